@@ -1,0 +1,50 @@
+/** Every way in which a command or a turn can fail. Scripts depend on these names; docs/commands.md lists them. */
+export type ErrorCode =
+  | 'usage'
+  | 'bad-config'
+  | 'missing-secret'
+  | 'unknown-agent'
+  | 'unknown-model'
+  | 'agent-unavailable'
+  | 'queue-full'
+  | 'image-withheld'
+  | 'model-unreachable'
+  | 'model-refused'
+  | 'model-unavailable'
+  | 'context-full'
+  | 'download-failed'
+  | 'bad-answer'
+  | 'max-steps'
+  | 'timeout'
+  | 'canceled'
+  | 'interrupted'
+  | 'internal';
+
+/** An error as it appears in JSON. */
+export interface Failure {
+  code: ErrorCode;
+  message: string;
+}
+
+/** A failure that a person can act on. Its message is one or two plain lines: the cause, then the remedy. */
+export class MurError extends Error {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, cause: string, remedy?: string) {
+    super(remedy ? `${cause}\n${remedy}` : cause);
+    this.code = code;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function failureOf(error: unknown): Failure {
+  return { code: error instanceof MurError ? error.code : 'internal', message: messageOf(error) };
+}
+
+/** The `ENOENT`-style code of a system error. */
+export function systemCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
