@@ -1,0 +1,74 @@
+// The words that go with a picture: for the model, and in the user's receipt.
+import { basename } from 'node:path';
+import type { Fit, FittedImage } from './fit.ts';
+import { formatRegion, formatSize } from './geometry.ts';
+import type { ImageRef, Origin } from './picture.ts';
+import type { SentReceipt, WithheldReceipt } from './receipt.ts';
+
+/** Past this, a page is no longer text to be read beside its picture. */
+const MAX_PAGE_TEXT = 20_000;
+
+/** Programs match this line, so its form is fixed. */
+export function headline(image: ImageRef): string {
+  return `[image ${nameForModel(image)} — ${image.original.mimeType}, ${image.original.bytes} bytes]`;
+}
+
+/** What the model reads before a picture. */
+export function caption(image: ImageRef, fit: Fit): string {
+  const { images, box, rest, text } = fit;
+  const [first] = images;
+  const lines = [headline(image), `id ${image.id}, ${formatSize(image.original)} pixels`, pageOf(image, fit)];
+  if (fit.changes.includes('cropped')) lines.push(`Shown: the region ${formatRegion(box)}.`);
+  if (images.length > 1) lines.push(`It is long, so it comes as ${images.length} overlapping tiles in reading order.`);
+  if (first && first.scale !== 1) lines.push(`Shown at a scale of ${Number(first.scale.toPrecision(3))}.`);
+  if (rest) lines.push(`The rest is not shown. To see it, call view_image with the region ${formatRegion(rest)}.`);
+  if (text)
+    lines.push('Text of the page:', text.length > MAX_PAGE_TEXT ? `${text.slice(0, MAX_PAGE_TEXT)} [cut]` : text);
+  return lines.filter(Boolean).join('\n');
+}
+
+export function tileCaption(image: ImageRef, { images }: Fit, tile: FittedImage): string {
+  return `Tile ${images.indexOf(tile) + 1} of ${images.length} of ${image.id}: ${formatRegion(tile.shows)}`;
+}
+
+/** What the model reads in place of a withheld picture. */
+export function notice(receipt: WithheldReceipt): string {
+  const id = receipt.id ? ` (id ${receipt.id})` : '';
+  return `[image not shown: ${nameForModel(receipt)}${id}. ${receipt.detail} Do not guess what it shows.]`;
+}
+
+export function gaveWay(image: ImageRef, canRecall: boolean): string {
+  const recall = canRecall ? ' Call view_image with this id to see it again.' : '';
+  const cause = 'It made way for newer pictures.';
+  return `[image not shown: ${nameForModel(image)} (id ${image.id}). ${cause}${recall} Do not guess what it shows.]`;
+}
+
+export function receiptFor(image: ImageRef, fit: Fit, status: SentReceipt['status']): SentReceipt {
+  const { id, source, name, original } = image;
+  const sent = fit.images.map(({ mimeType, bytes, width, height, sha256 }) => ({
+    mimeType,
+    bytes,
+    width,
+    height,
+    sha256,
+  }));
+  const { rest } = fit;
+  const note = [
+    pageOf(image, fit),
+    rest && `Only its first part was shown; the rest is --region ${[rest.x, rest.y, rest.width, rest.height].join()}.`,
+    fit.cramped && 'It is below half size, so small print may be lost; --region shows a part of it larger.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+  return { id, source, name, status, original, sent, changes: fit.changes, ...(note && { note }) };
+}
+
+/** The folder of an attachment is the sender's business. A tool's path is the model's own. */
+function nameForModel({ source, name }: Origin): string {
+  return (source === 'message' ? basename(name) : name).replace(/\p{Cc}/gu, ' ');
+}
+
+function pageOf({ view, original }: ImageRef, { pages }: Fit): string {
+  const noun = /gif|webp|png/.test(original.mimeType) ? 'frame' : 'page';
+  return pages > 1 ? `This is ${noun} ${view.page ?? 1} of ${pages}.` : '';
+}

@@ -1,0 +1,29 @@
+import { cicpToSrgb } from '../colour/cicp.ts';
+import { isSrgbProfile, profileToSrgb } from '../colour/icc.ts';
+import { walkHeif } from '../containers/heif.ts';
+import { checkPixels, MAX_HEIC_PIXELS } from '../limits.ts';
+import { cropped, pipelineOf, pixelsOf, resized } from '../pixels.ts';
+import { carriesMetadata, readHeader } from './native.ts';
+import { checkPage, type Page } from './page.ts';
+import { inWorker } from './pool.ts';
+
+/** sharp reads a HEIC's header, though not its pixels. */
+export async function openHeic(bytes: Buffer, number: number): Promise<Page> {
+  const cicp = walkHeif(bytes, 'HEIC');
+  const { pages = 1, pagePrimary = 0 } = await readHeader(bytes);
+  checkPage(number, pages);
+  // Page 1 is the picture that viewers show, wherever it is stored.
+  const index = number === 1 ? pagePrimary : number - (number - 2 < pagePrimary ? 2 : 1);
+  const header = await readHeader(bytes, index);
+  const { width, height, icc, hasAlpha } = header;
+  checkPixels(header, MAX_HEIC_PIXELS);
+
+  const draw: Page['draw'] = async (box, size) => {
+    const pipeline = resized(cropped(pipelineOf(await inWorker('heic', { bytes, index })), box), size);
+    const pixels = await pixelsOf(hasAlpha ? pipeline : pipeline.removeAlpha());
+    if (icc) return isSrgbProfile(icc) ? pixels : profileToSrgb(pixels, icc);
+    return cicp ? cicpToSrgb(pixels, cicp) : pixels;
+  };
+  const changes: Page['changes'] = carriesMetadata(header) ? ['metadata-removed'] : [];
+  return { size: { width, height }, pages, lossless: false, changes, draw };
+}

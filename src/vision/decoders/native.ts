@@ -1,0 +1,124 @@
+// The formats that sharp decodes, on libuv's threads.
+import sharp, { type Metadata, type SharpOptions } from 'sharp';
+import { messageOf } from '../../base/errors.ts';
+import { cicpToSrgb } from '../colour/cicp.ts';
+import { isSrgbProfile } from '../colour/icc.ts';
+import type { Container } from '../containers/container.ts';
+import { walkGif } from '../containers/gif.ts';
+import { walkHeif } from '../containers/heif.ts';
+import { walkJpeg } from '../containers/jpeg.ts';
+import { walkPng } from '../containers/png.ts';
+import { walkWebp } from '../containers/webp.ts';
+import { type Region, type Size, sameSize } from '../geometry.ts';
+import { checkPixels } from '../limits.ts';
+import { cutShort, undecodable, unsupported } from '../picture.ts';
+import { cropped, type Pixels, pixelsOf, resized } from '../pixels.ts';
+import type { Change } from '../receipt.ts';
+import { checkPage, type Page } from './page.ts';
+
+interface NativePage extends Page {
+  header: Metadata;
+  draw(box: Region, size: Size, failOn?: SharpOptions['failOn']): Promise<Pixels>;
+}
+
+export async function openPng(bytes: Buffer, number: number): Promise<Page> {
+  // A header that lies about the size is refused for that, however little follows it.
+  if (bytes.toString('latin1', 12, 16) === 'IHDR' && bytes.length >= 24) {
+    checkPixels({ width: bytes.readUInt32BE(16), height: bytes.readUInt32BE(20) });
+  }
+  const container = walkPng(bytes);
+  if (number > 1 && container.frames) throw unsupported('the later frames of an animated PNG');
+  return openContained(bytes, number, container);
+}
+
+export async function openJpeg(bytes: Buffer, number: number): Promise<Page> {
+  const page = await openContained(bytes, number, walkJpeg(bytes));
+  // libjpeg only warns of lost data, and paints it grey. It also warns of stray bytes, which many cameras write.
+  const draw: Page['draw'] = (box, size) =>
+    page.draw(box, size, 'warning').catch((error: unknown) => {
+      const warning = messageOf(error);
+      if (/premature end/i.test(warning)) throw cutShort('JPEG');
+      if (/bad \w+ code|instead of RST/i.test(warning)) throw undecodable('JPEG', 'part of its data is corrupt');
+      return page.draw(box, size);
+    });
+  return { ...page, draw };
+}
+
+export async function openGif(bytes: Buffer, number: number): Promise<Page> {
+  if (bytes.length >= 10) checkPixels({ width: bytes.readUInt16LE(6), height: bytes.readUInt16LE(8) });
+  return openContained(bytes, number, walkGif(bytes));
+}
+
+export async function openWebp(bytes: Buffer, number: number): Promise<Page> {
+  if (bytes.toString('latin1', 12, 16) === 'VP8X' && bytes.length >= 30) {
+    checkPixels({ width: bytes.readUIntLE(24, 3) + 1, height: bytes.readUIntLE(27, 3) + 1 });
+  }
+  return openContained(bytes, number, walkWebp(bytes));
+}
+
+export function openTiff(bytes: Buffer, number: number): Promise<Page> {
+  return openNative(bytes, number);
+}
+
+export async function openAvif(bytes: Buffer, number: number): Promise<Page> {
+  if (bytes.toString('latin1', 8, 12) === 'avis') throw unsupported('animated AVIF');
+  // What sharp counts as further pages are the tiles of the first.
+  checkPage(number, 1);
+  const cicp = walkHeif(bytes, 'AVIF');
+  const page = { ...(await openNative(bytes, 1)), pages: 1, lossless: false };
+  if (!cicp || page.header.icc) return page;
+  return { ...page, draw: async (box, size) => cicpToSrgb(await page.draw(box, size), cicp) };
+}
+
+/** Reads the header alone, whatever size it declares. */
+export function readHeader(bytes: Buffer, page?: number): Promise<Metadata> {
+  return sharp(bytes, { page, limitInputPixels: false, failOn: 'error' }).metadata();
+}
+
+export function carriesMetadata({ exif, xmp, iptc }: Metadata): boolean {
+  return Boolean(exif ?? xmp ?? iptc);
+}
+
+async function openContained(
+  bytes: Buffer,
+  number: number,
+  { kept, frames, lossless }: Container,
+): Promise<NativePage> {
+  const page = await openNative(bytes, number);
+  const pages = frames ?? page.pages;
+  const readsAlike = pages === 1 && !page.changes.some((change) => change !== 'metadata-removed');
+  const stripped = !frames && kept.reduce((size, slice) => size + slice.length, 0) < bytes.length;
+  return {
+    ...page,
+    pages,
+    lossless,
+    plain: readsAlike ? () => Buffer.concat(kept) : undefined,
+    changes: stripped ? [...page.changes, 'metadata-removed'] : page.changes,
+  };
+}
+
+async function openNative(bytes: Buffer, number: number): Promise<NativePage> {
+  const first = await readHeader(bytes);
+  const pages = first.pages ?? 1;
+  checkPage(number, pages);
+  const header = number === 1 ? first : await readHeader(bytes, number - 1);
+  const upright = header.autoOrient;
+  checkPixels(upright);
+
+  const ordinary = header.depth === 'uchar' && header.space !== 'cmyk';
+  const otherProfile = Boolean(header.icc && !isSrgbProfile(header.icc));
+  const convertsLate = ordinary && header.space === 'srgb';
+  const changes: Change[] = [];
+  if ((header.orientation ?? 1) > 1) changes.push('upright');
+  if (!ordinary || otherProfile) changes.push('converted');
+  if (carriesMetadata(header)) changes.push('metadata-removed');
+
+  const draw: NativePage['draw'] = (box, size, failOn = 'error') => {
+    const whole = sharp(bytes, { page: number - 1, failOn, autoOrient: true, ignoreIcc: convertsLate });
+    // A crop, even of everything, would stop the decoder from shrinking as it reads.
+    const pipeline = resized(sameSize(box, upright) ? whole : cropped(whole, box), size);
+    // Colour is converted after shrinking. Before it, a phone photo takes twice as long.
+    return pixelsOf(convertsLate && otherProfile ? pipeline.withIccProfile('srgb', { attach: false }) : pipeline);
+  };
+  return { header, size: upright, pages, lossless: true, changes, draw };
+}

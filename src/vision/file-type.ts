@@ -1,0 +1,77 @@
+// What a file is, judged by its first bytes.
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: signatures are bytes
+
+export type Format = 'png' | 'jpeg' | 'gif' | 'webp' | 'heic' | 'avif' | 'tiff' | 'bmp' | 'ico' | 'svg' | 'pdf';
+
+/** `format` marks what we can open, and `foreign` a picture that we cannot. */
+export interface FileType {
+  label: string;
+  mimeType: string;
+  format?: Format;
+  foreign?: true;
+}
+
+export const HEAD_BYTES = 8192;
+
+const picture = (format: Format, label: string, mimeType = `image/${format}`): FileType => ({
+  format,
+  label,
+  mimeType,
+});
+const foreign = (label: string, mimeType: string): FileType => ({ foreign: true, label, mimeType });
+
+export const HTML: FileType = { label: 'HTML page', mimeType: 'text/html' };
+export const LFS_POINTER: FileType = { label: 'Git LFS pointer', mimeType: 'text/plain' };
+
+/** Matched against the head as Latin-1, in order. Short signatures go on into the header, so "BMW" is no BMP. */
+const SIGNATURES: [RegExp, FileType][] = [
+  [/^\x89PNG/, picture('png', 'PNG')],
+  [/^\xff\xd8\xff/, picture('jpeg', 'JPEG')],
+  [/^GIF8[79]a/, picture('gif', 'GIF')],
+  [/^RIFF.{4}WEBP/s, picture('webp', 'WebP')],
+  [/^\0.{3}ftyp(avi[fs]|m(if|sf)1(.{4}){1,8}avi[fs])/s, picture('avif', 'AVIF')],
+  [/^\0.{3}ftyp(hei[cxms]|hev[cx]|m(if|sf)1)/s, picture('heic', 'HEIC')],
+  [/^(II\*\0.{4}CR|IIRO|IIU\0|FUJIFILMCCD|\0.{3}ftypcrx)/s, foreign('camera raw', 'image/x-raw')],
+  [/^(II[*+]\0|MM\0[*+])/, picture('tiff', 'TIFF')],
+  [/^BM.{12}[\f(48@l|]\0\0\0/s, picture('bmp', 'BMP')],
+  [/^\0\0\x01\0[^\0]\0.{3}[\0\xff]/s, picture('ico', 'ICO', 'image/x-icon')],
+  [/^(\xef\xbb\xbf)?\s*%PDF-\d/, picture('pdf', 'PDF', 'application/pdf')],
+  [/^(\xff\n|\0\0\0\fJXL )/, foreign('JPEG XL', 'image/jxl')],
+  [/^(\0\0\0\fjP {2}|\xffO\xffQ)/, foreign('JPEG 2000', 'image/jp2')],
+  [/^8BPS\0/, foreign('Photoshop', 'image/vnd.adobe.photoshop')],
+  [/^(\0.{3}ftyp|\x1aE\xdf\xa3|RIFF.{4}AVI )/s, { label: 'video or sound file', mimeType: 'video/*' }],
+  [/^PK(\x03\x04|\x05\x06)/, { label: 'ZIP archive', mimeType: 'application/zip' }],
+  [/^\x1f\x8b/, { label: 'gzip archive', mimeType: 'application/gzip' }],
+  [/^version https:\/\/git-lfs/, LFS_POINTER],
+];
+
+/** What may stand before a document's first element: a byte order mark, declarations, comments and a doctype. */
+const PROLOGUE = /\xef\xbb\xbf|\s+|<\?.*?\?>|<!--.*?-->|<!doctype svg[^>[]*(\[.*?\]\s*)?>/gisy;
+
+/** Where the first element of an XML or HTML file starts. */
+export function rootOffset(bytes: Buffer): number {
+  const head = bytes.toString('latin1', 0, HEAD_BYTES);
+  return head.length - head.replace(PROLOGUE, '').length;
+}
+
+/** `undefined` for text and for unknown data alike. */
+export function sniff(bytes: Buffer): FileType | undefined {
+  const head = bytes.toString('latin1', 0, HEAD_BYTES);
+  const known = SIGNATURES.find(([signature]) => signature.test(head));
+  if (known) return known[1];
+  const root = head.slice(rootOffset(bytes));
+  if (/^<svg[\s>]/.test(root)) return picture('svg', 'SVG', 'image/svg+xml');
+  return /^<(!doctype html|html|head|body)[\s>]/i.test(root) ? HTML : undefined;
+}
+
+export function isPicture(type: FileType | undefined): boolean {
+  return Boolean(type?.format ?? type?.foreign);
+}
+
+export const PICTURE_EXTENSION =
+  /\.(a?png|jpe?g|jfif|mpo|gif|webp|hei[cf]|hif|avif|tiff?|bmp|ico|svg|pdf|jxl|jp2|psd|dng|cr[23]|nef|arw)$/i;
+
+/** Whether a name promises a picture. It decides only what we look at; the bytes decide what that is. */
+export function hasPictureName(name: string): boolean {
+  return PICTURE_EXTENSION.test(name);
+}

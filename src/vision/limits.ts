@@ -1,0 +1,39 @@
+import { formatSize, type Size } from './geometry.ts';
+import { Unshowable } from './picture.ts';
+
+export const MAX_FILE_BYTES = 200_000_000;
+export const MAX_PIXELS = 268_000_000;
+/** HEIC is decoded whole, in a WebAssembly heap. */
+export const MAX_HEIC_PIXELS = 70_000_000;
+/** As base64 this is just under 5 MiB, the smallest limit among hosted APIs. */
+export const MAX_IMAGE_BYTES = 3_750_000;
+export const MAX_PICTURES_A_MESSAGE = 100;
+export const MAX_DECODE_SECONDS = 120;
+/** Some vision encoders fail on a shorter edge. */
+export const MIN_EDGE = 32;
+export const MAX_TILES = 12;
+
+export const ANY_SERVER_TYPES = ['image/png', 'image/jpeg'] as const;
+export const ALL_WIRE_TYPES = [...ANY_SERVER_TYPES, 'image/gif', 'image/webp'] as const;
+export type WireType = (typeof ALL_WIRE_TYPES)[number];
+
+/** What one model takes of a single picture. */
+export interface FitLimits {
+  types: readonly WireType[];
+  maxEdge: number;
+  maxBytes: number;
+  maxTiles: number;
+  /** For a model that cannot ask for the rest: tiles cover all of a long picture, however small that makes it. */
+  coverAll: boolean;
+}
+
+export function checkFileSize(bytes: number): void {
+  if (bytes <= MAX_FILE_BYTES) return;
+  throw new Unshowable('too-large', `The file is over the limit of ${MAX_FILE_BYTES / 1e6} MB. Save a smaller copy.`);
+}
+
+export function checkPixels(size: Size, limit: number = MAX_PIXELS): void {
+  if (size.width * size.height <= limit) return;
+  const cause = `It is ${formatSize(size)}, over the limit of ${limit / 1e6} million pixels`;
+  throw new Unshowable('too-large', `${cause}${limit === MAX_HEIC_PIXELS ? ' for HEIC' : ''}. Save a smaller copy.`);
+}

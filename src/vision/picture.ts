@@ -1,0 +1,65 @@
+// A picture as conversations hold it: a reference to a sound original, or the reason why there is none.
+import type { Region } from './geometry.ts';
+import type { ImageFacts, Reason, WithheldReceipt } from './receipt.ts';
+
+declare const admitted: unique symbol;
+
+export interface Origin {
+  source: string;
+  name: string;
+}
+
+/** The part of a file to show. */
+export interface View {
+  /** From 1. */
+  page?: number;
+  region?: Region;
+}
+
+/** Only `Gallery.admit` makes one, so holding it proves that the original decodes and is stored. */
+export interface ImageRef extends Origin {
+  readonly [admitted]: true;
+  id: string;
+  sha256: string;
+  original: ImageFacts;
+  view: View;
+}
+
+export type Picture = ImageRef | WithheldReceipt;
+
+export function isWithheld(picture: Picture): picture is WithheldReceipt {
+  return 'reason' in picture;
+}
+
+/** Why a file cannot be shown. It is thrown where the cause is known, and becomes a receipt where the name is. */
+export class Unshowable extends Error {
+  readonly reason: Reason;
+
+  constructor(reason: Reason, detail: string) {
+    super(detail);
+    this.reason = reason;
+  }
+}
+
+export function withhold(from: Origin | ImageRef, reason: Reason, detail: string): WithheldReceipt {
+  const receipt: WithheldReceipt = { source: from.source, name: from.name, status: 'withheld', reason, detail };
+  return 'id' in from ? { id: from.id, ...receipt, original: from.original } : receipt;
+}
+
+/** The receipt for an `Unshowable`. Any other error is thrown on. */
+export function withholdFor(from: Origin | ImageRef, error: unknown): WithheldReceipt {
+  if (error instanceof Unshowable) return withhold(from, error.reason, error.message);
+  throw error;
+}
+
+export function cutShort(format: string): Unshowable {
+  return new Unshowable('damaged', `The ${format} ends early. It may still be being written; if not, copy it again.`);
+}
+
+export function undecodable(format: string, cause: string): Unshowable {
+  return new Unshowable('damaged', `The ${format} is damaged (${cause}). Export or copy it again.`);
+}
+
+export function unsupported(what: string): Unshowable {
+  return new Unshowable('unsupported', `mur cannot open ${what}. Convert it to PNG or JPEG.`);
+}

@@ -1,0 +1,56 @@
+// What a user is told about each picture. These shapes are public: commands print them and the library exports them.
+
+/** Why a picture was not shown. */
+export type Reason =
+  | 'too-large'
+  | 'unsupported'
+  | 'damaged'
+  | 'not-an-image'
+  | 'not-found'
+  | 'not-permitted'
+  | 'extra-image'
+  | 'over-budget'
+  | 'model-cannot-see'
+  | 'text-only-route'
+  | 'provider-refused'
+  | 'turn-failed';
+
+/** What was done to a picture on its way. */
+export type Change =
+  'upright' | 'resized' | 'converted' | 'flattened' | 'padded' | 'cropped' | 'tiled' | 'metadata-removed';
+
+export interface ImageFacts {
+  mimeType: string;
+  bytes: number;
+  width: number;
+  height: number;
+}
+
+interface Named {
+  /** `message`, or the name of the tool that produced the picture. */
+  source: string;
+  name: string;
+}
+
+export interface SentReceipt extends Named {
+  id: string;
+  /** `delivered`: a server accepted a request with exactly these bytes. `ready`: no model was called. */
+  status: 'delivered' | 'ready';
+  original: ImageFacts;
+  sent: (ImageFacts & { sha256: string })[];
+  changes: Change[];
+  /** What of the file the model did not get, such as its other pages. */
+  note?: string;
+}
+
+export interface WithheldReceipt extends Named {
+  /** Present, like `original`, when the picture itself is sound. */
+  id?: string;
+  status: 'withheld';
+  reason: Reason;
+  /** The cause, and what to do. */
+  detail: string;
+  original?: ImageFacts;
+}
+
+export type Receipt = SentReceipt | WithheldReceipt;
