@@ -52,6 +52,10 @@ export function withholdFor(from: Origin | ImageRef, error: unknown): WithheldRe
   throw error;
 }
 
+export function turnFailed(from: Origin | ImageRef): WithheldReceipt {
+  return withhold(from, 'turn-failed', 'The turn failed before the model answered to it. Send it again.');
+}
+
 export function cutShort(format: string): Unshowable {
   return new Unshowable('damaged', `The ${format} ends early. It may still be being written; if not, copy it again.`);
 }

@@ -1,0 +1,139 @@
+// Talks A2A 1.0 to an agent on this machine, starting it if need be. It loads no SDK, so that `send` starts quickly.
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import { json } from 'node:stream/consumers';
+import type { TurnState } from '../agent/conversations.ts';
+import type { AgentFolder } from '../agent/folder.ts';
+import type { Outcome, TurnEvent } from '../agent/turn/types.ts';
+import { MurError, systemCode } from '../base/errors.ts';
+import { eventsOf, isEventStream, postJson } from '../base/http.ts';
+import { socketAddress } from '../base/socket.ts';
+import type { SendOptions, StatusMetadata, TaskMetadata } from './wire.ts';
+
+const INVALID_REQUESTS = [-32600, -32602];
+
+export interface OutgoingMessage {
+  /** In the shape of either version; the agent checks them. */
+  parts: unknown;
+  role?: unknown;
+  contextId?: unknown;
+  metadata: SendOptions;
+}
+
+export interface Finished extends Outcome {
+  id: string;
+  contextId: string;
+  state: TurnState;
+  /** The message as the agent took it, without bytes. */
+  asked: WirePart[];
+}
+
+interface WirePart {
+  text?: string;
+  filename?: string;
+}
+
+interface WireTask {
+  id: string;
+  contextId: string;
+  history: { parts: WirePart[] }[];
+}
+
+interface WireEvent {
+  task?: WireTask;
+  artifactUpdate?: { artifact: { parts: WirePart[] }; append?: boolean };
+  statusUpdate?: { status: { state: string; message?: { parts: WirePart[] } }; metadata: StatusMetadata | TaskMetadata };
+}
+
+type Answer<Result> = { result: Result } | { error: { code: number; message: string } };
+
+export class AgentClient {
+  readonly #folder: AgentFolder;
+
+  constructor(folder: AgentFolder) {
+    this.#folder = folder;
+  }
+
+  /** Aborting `signal` cancels the turn, which still ends with a result. */
+  send(message: OutgoingMessage, onEvent: (event: TurnEvent) => void, signal?: AbortSignal): Promise<Finished> {
+    return this.#stream(message, onEvent, signal).catch((error: unknown) => {
+      throw ['ECONNRESET', 'EPIPE'].includes(systemCode(error) ?? '') ? this.#lost() : error;
+    });
+  }
+
+  /** The conversation of the most recent turn. */
+  async lastContext(): Promise<string | undefined> {
+    return (await this.#call<{ tasks?: WireTask[] }>('ListTasks', { pageSize: 1 })).tasks?.[0]?.contextId;
+  }
+
+  async #stream(message: OutgoingMessage, onEvent: (event: TurnEvent) => void, signal?: AbortSignal): Promise<Finished> {
+    const response = await this.#post('SendStreamingMessage', { message: { role: 'ROLE_USER', ...message, messageId: randomUUID() } });
+    if (!isEventStream(response)) resultOf((await json(response)) as Answer<never>);
+
+    let task: WireTask | undefined;
+    let written = false;
+    for await (const data of eventsOf(response)) {
+      const { task: opened, artifactUpdate, statusUpdate } = resultOf<WireEvent>(JSON.parse(data));
+      if (opened) {
+        task = opened;
+        this.#cancelOn(signal, opened.id);
+      } else if (artifactUpdate) {
+        if (written && !artifactUpdate.append) onEvent({ type: 'restart' });
+        const text = artifactUpdate.artifact.parts[0]?.text ?? '';
+        written = Boolean(text) || (written && Boolean(artifactUpdate.append));
+        if (text) onEvent({ type: 'text', text });
+      } else if (statusUpdate && 'event' in statusUpdate.metadata) {
+        if (statusUpdate.metadata.event.type === 'tool') written = false;
+        onEvent(statusUpdate.metadata.event);
+      } else if (statusUpdate && task) {
+        return finished(task, statusUpdate.status, statusUpdate.metadata as TaskMetadata);
+      }
+    }
+    throw this.#lost();
+  }
+
+  #lost(): MurError {
+    const { name } = this.#folder;
+    return new MurError('interrupted', `${name} ended before it answered.`, `Send the message again. Its log may say why: mur agent logs ${name}`);
+  }
+
+  #cancelOn(signal: AbortSignal | undefined, id: string): void {
+    // The turn may end by itself first, and then there is nothing to cancel.
+    const cancel = (): void => void this.#call('CancelTask', { id }).catch(() => {});
+    if (signal?.aborted) cancel();
+    signal?.addEventListener('abort', cancel);
+  }
+
+  async #call<Result>(method: string, params: object): Promise<Result> {
+    return resultOf((await json(await this.#post(method, params))) as Answer<Result>);
+  }
+
+  async #post(method: string, params: object): Promise<IncomingMessage> {
+    const socketPath = socketAddress(`${this.#folder.daemonStem}.sock`);
+    const endpoint = { url: new URL('http://localhost/'), socketPath, headers: { 'a2a-version': '1.0' } };
+    const request = { jsonrpc: '2.0', id: 1, method, params };
+    try {
+      return await postJson(endpoint, request);
+    } catch (error) {
+      if (!['ENOENT', 'ECONNREFUSED'].includes(systemCode(error) ?? '')) throw error;
+      await (await import('../agent/lifecycle.ts')).startAgent(this.#folder);
+      return postJson(endpoint, request);
+    }
+  }
+}
+
+function resultOf<Result>(answer: Answer<Result>): Result {
+  if ('result' in answer) return answer.result;
+  throw new MurError(INVALID_REQUESTS.includes(answer.error.code) ? 'usage' : 'internal', answer.error.message);
+}
+
+function finished(task: WireTask, status: NonNullable<WireEvent['statusUpdate']>['status'], metadata: TaskMetadata): Finished {
+  return {
+    id: task.id,
+    contextId: task.contextId,
+    state: status.state.replace('TASK_STATE_', '').toLowerCase() as TurnState,
+    asked: task.history[0]?.parts ?? [],
+    text: metadata.error ? '' : (status.message?.parts[0]?.text ?? ''),
+    ...metadata,
+  };
+}

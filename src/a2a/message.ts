@@ -1,0 +1,142 @@
+// Reads an incoming message, in the shapes of A2A 0.3 and 1.0 alike. The SDK would let bad base64
+// and the other version's parts through without a word, and drop the type of a data part.
+import { isAbsolute } from 'node:path';
+import * as z from 'zod';
+import type { Submission } from '../agent/agent.ts';
+import { AnswerFormat } from '../agent/turn/answer-format.ts';
+import type { Attachment } from '../agent/turn/types.ts';
+import { MurError } from '../base/errors.ts';
+import { decodeText } from '../base/text.ts';
+import { type TextPart, textPart } from '../models/conversation.ts';
+import { isObject } from '../models/schema.ts';
+import { isPicture, sniff } from '../vision/file-type.ts';
+import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
+import { Unshowable } from '../vision/picture.ts';
+
+const text = z.string().nullish();
+const Unsent = z.object({ reason: z.enum(['too-large', 'not-an-image', 'not-found', 'not-permitted']), detail: z.string().max(1000) });
+
+const Part = z.object({
+  text,
+  data: z.unknown().optional(),
+  file: z.object({ bytes: text, uri: text, name: text, mimeType: text }).nullish(),
+  raw: text,
+  url: text,
+  filename: text,
+  mimeType: text,
+  mediaType: text,
+  metadata: z.object({ mimeType: text, withheld: Unsent.optional() }).nullish(),
+});
+type Part = z.infer<typeof Part>;
+
+const Message = z.object({
+  role: z.enum(['user', 'ROLE_USER'], 'must be "user"').optional(),
+  messageId: z.string().min(1),
+  contextId: z.string().max(256).nullish(),
+  parts: z.array(Part),
+  metadata: z
+    .object({
+      cwd: z.string().refine(isAbsolute, 'must be an absolute path').optional(),
+      requireImages: z.boolean().optional(),
+      schema: z.unknown().optional(),
+    })
+    .nullish(),
+});
+
+const DATA_FORM = '{"kind":"data","mimeType":"image/png","data":{"base64":"…"}}';
+const FILE_FORM = '{"kind":"file","file":{"name":"a.png","bytes":"…"}}';
+const DATA_URL_PREFIX = /^data:[^,]{0,200},/;
+const PASTED_PICTURE = /data:image\/[\w.+-]+;base64,([A-Za-z0-9+/]+=*)/g;
+const TEXT_TYPE = /^(text\/|application\/(json|xml|yaml))/;
+const MAX_NAME_LENGTH = 1024;
+
+/** Throws a `usage` error for a malformed message. A bad picture is not one: it gets a receipt. */
+export async function readMessage(message: unknown): Promise<Submission> {
+  const checked = Message.safeParse(message);
+  if (!checked.success) {
+    const [{ path, message: problem }] = checked.error.issues as [z.core.$ZodIssue];
+    const remedy = 'A message looks like {"role":"user","parts":[{"kind":"text","text":"…"}]}.';
+    throw new MurError('usage', `The message is malformed at ${path.join('.') || 'its top'}: ${problem}.`, remedy);
+  }
+  const { messageId, contextId, metadata } = checked.data;
+  const reader = new PartReader();
+  const parts = checked.data.parts.flatMap((part, i) => reader.read(part, i + 1));
+  if (!parts.length) throw new MurError('usage', 'The message is empty.', 'Give it a text or a picture.');
+  const format = metadata?.schema === undefined ? undefined : await AnswerFormat.compile(metadata.schema);
+  return { messageId, contextId: contextId ?? undefined, parts, format, cwd: metadata?.cwd, requireImages: metadata?.requireImages ?? false };
+}
+
+class PartReader {
+  #pictures = 0;
+  #hadDataPicture = false;
+
+  read(part: Part, number: number): (TextPart | Attachment)[] {
+    if (typeof part.text === 'string') return this.#text(part.text);
+    const { file, metadata } = part;
+    const type = file?.mimeType ?? part.mimeType ?? part.mediaType ?? metadata?.mimeType ?? '';
+    if (part.data !== undefined) return [this.#data(part.data, type, number)];
+
+    const name = file?.name || part.filename;
+    const [url, base64] = [file?.uri ?? part.url, file?.bytes ?? part.raw];
+    if (metadata?.withheld) return [this.#refused(name, new Unshowable(metadata.withheld.reason, metadata.withheld.detail))];
+    if (typeof base64 === 'string') return [this.#file(name, base64, type)];
+    if (url && DATA_URL_PREFIX.test(url)) return [this.#file(name, url, type)];
+    if (url) return [this.#refused(name || url.replace(/[?#].*/s, ''), new Unshowable('not-permitted', 'mur does not fetch URLs. Send the bytes of the file.'))];
+    throw new MurError('usage', `Part ${number} of the message holds no text, file or data.`, `A file looks like ${FILE_FORM}.`);
+  }
+
+  /** A picture that is pasted into the text as a data URL is taken out, and sent as a picture. */
+  #text(written: string): (TextPart | Attachment)[] {
+    const pasted: Attachment[] = [];
+    const rest = written.replace(PASTED_PICTURE, (whole, base64: string) => {
+      if (base64.length < 64) return whole;
+      const attachment = this.#picture(undefined, base64);
+      pasted.push(attachment);
+      return `[${attachment.name}]`;
+    });
+    return rest.trim() ? [textPart(rest), ...pasted] : [];
+  }
+
+  #data(data: unknown, type: string, number: number): TextPart | Attachment {
+    if (isObject(data) && !('base64' in data) && !type.startsWith('image/')) return textPart(JSON.stringify(data));
+    if (!isObject(data) || typeof data.base64 !== 'string') {
+      throw new MurError('usage', `In part ${number}, "data" must be an object with a base64 key.`, `Write it as ${DATA_FORM}.`);
+    }
+    if (!this.#hadDataPicture) {
+      this.#hadDataPicture = true;
+      return this.#picture(undefined, data.base64);
+    }
+    const detail = `Of data parts only the first image is sent. Use file parts for several: ${FILE_FORM}.`;
+    return this.#refused(undefined, new Unshowable('extra-image', detail));
+  }
+
+  /** Text if it says so and is; whatever else it is, it was meant to be seen. */
+  #file(name: string | null | undefined, base64: string, type: string): TextPart | Attachment {
+    const bytes = TEXT_TYPE.test(type) ? decodeBase64(base64) : undefined;
+    const content = bytes && !isPicture(sniff(bytes)) ? decodeText(bytes) : undefined;
+    return content === undefined ? this.#picture(name, base64) : textPart(`[file ${name ?? 'attached'}]\n${content}`);
+  }
+
+  #picture(name: string | null | undefined, base64: string): Attachment {
+    const bytes = decodeBase64(base64);
+    if (bytes) return this.#attachment(name, bytes);
+    return this.#refused(name, new Unshowable('damaged', 'Its content is not base64. Encode the file again.'));
+  }
+
+  #refused(name: string | null | undefined, why: Unshowable): Attachment {
+    return this.#attachment(name, () => Promise.reject(why));
+  }
+
+  #attachment(name: string | null | undefined, content: Attachment['content']): Attachment {
+    if (++this.#pictures > MAX_PICTURES_A_MESSAGE) {
+      throw new MurError('usage', `The message is over the limit of ${MAX_PICTURES_A_MESSAGE} pictures.`, 'Send fewer at a time.');
+    }
+    return { type: 'attachment', name: name && name.length <= MAX_NAME_LENGTH ? name : `image ${this.#pictures}`, content };
+  }
+}
+
+/** Node's decoder skips what is not base64, which would turn a mistake into a damaged picture with no cause. */
+function decodeBase64(written: string): Buffer | undefined {
+  const base64 = written.trimStart().replace(DATA_URL_PREFIX, '');
+  return /[^\w+/=\s-]/.test(base64) ? undefined : Buffer.from(base64, 'base64');
+}

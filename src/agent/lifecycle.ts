@@ -1,0 +1,32 @@
+// An agent's process, as other commands see it.
+import { Daemon } from '../base/daemon.ts';
+import { packagePath } from '../base/install.ts';
+import type { AgentFolder } from './folder.ts';
+
+/** Asks an agent to end once its turns have. SIGTERM cancels them. */
+export const DRAIN_SIGNAL = 'SIGUSR2';
+const STOP_GRACE_MS = 10_000;
+
+export function daemonOf(folder: AgentFolder): Daemon {
+  return new Daemon(folder.daemonStem);
+}
+
+/** Gives `false` when it was running already. */
+export function startAgent(folder: AgentFolder): Promise<boolean> {
+  return daemonOf(folder).start({
+    args: [packagePath('dist', 'mur.js'), 'agent', 'run', folder.name],
+    // sharp and file access share libuv's threads; with the usual four, four slow decodes would stall every turn.
+    env: { UV_THREADPOOL_SIZE: '16' },
+    failsAs: 'agent-unavailable',
+  });
+}
+
+/** Gives `false` when it was not running. */
+export function stopAgent(folder: AgentFolder): Promise<boolean> {
+  return daemonOf(folder).stop('SIGTERM', STOP_GRACE_MS);
+}
+
+/** Waits for running turns, but no longer than one may take. */
+export function drainAgent(folder: AgentFolder, turnTimeoutSecs: number): Promise<boolean> {
+  return daemonOf(folder).stop(DRAIN_SIGNAL, turnTimeoutSecs * 1000 + STOP_GRACE_MS);
+}

@@ -1,0 +1,64 @@
+// profile.yaml, and the system prompt beside it.
+import { writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { stringify } from 'yaml';
+import * as z from 'zod';
+import { MurError } from '../base/errors.ts';
+import { ensureHome, makePrivateFolder } from '../base/home.ts';
+import { readTextFile } from '../base/text.ts';
+import { formatVersion, YamlFile } from '../base/yaml.ts';
+import { DENIED_AT_FIRST } from '../tools/entitlements.ts';
+import type { AgentFolder } from './folder.ts';
+
+export const DEFAULT_LIMITS = { max_steps: 100, turn_timeout_secs: 1800, max_queue: 256 };
+/** Timers overflow after 24 days. */
+const MAX_TIMEOUT_SECS = 2_000_000;
+
+const positive = z.int().positive('must be above 0');
+const paths = z.array(z.string().min(1, 'is empty'));
+
+const Profile = z.looseObject({
+  schema: formatVersion(1),
+  model_ref: z.string().optional(),
+  sys_prompt_file: z.string().default('sys_prompt.md'),
+  entitlements: z
+    .looseObject({ filesystem: z.looseObject({ read: paths.default([]), deny: paths.default(DENIED_AT_FIRST) }).prefault({}) })
+    .prefault({}),
+  vision: z.looseObject({ oversize: z.enum(['error', 'fit']).default('error') }).prefault({}),
+  limits: z
+    .looseObject({
+      max_steps: positive.default(DEFAULT_LIMITS.max_steps),
+      turn_timeout_secs: positive.max(MAX_TIMEOUT_SECS, `must be at most ${MAX_TIMEOUT_SECS}`).default(DEFAULT_LIMITS.turn_timeout_secs),
+      max_queue: z.int().min(0, 'must not be below 0').default(DEFAULT_LIMITS.max_queue),
+    })
+    .prefault({}),
+});
+
+export type Profile = z.infer<typeof Profile>;
+
+export function readProfile(folder: AgentFolder): YamlFile<Profile> {
+  return new YamlFile(folder.profilePath, Profile);
+}
+
+export function editProfile(folder: AgentFolder, change: (file: YamlFile<Profile>) => void): Promise<void> {
+  return YamlFile.edit(folder.profilePath, Profile, change);
+}
+
+export function createProfile(folder: AgentFolder, modelKey: string | undefined): void {
+  if (folder.exists) {
+    throw new MurError('usage', `The agent "${folder.name}" already exists.`, `Choose another name, or see: mur agent status ${folder.name}`);
+  }
+  ensureHome();
+  makePrivateFolder(folder.path);
+  const profile = { schema: 1, model_ref: modelKey, entitlements: { filesystem: { read: [], deny: DENIED_AT_FIRST } } };
+  writeFileSync(folder.file('sys_prompt.md'), '', { flag: 'a', mode: 0o600 });
+  writeFileSync(folder.profilePath, `# Changes apply after: mur agent restart ${folder.name}\n${stringify(profile)}`, { mode: 0o600 });
+}
+
+export function promptPath(folder: AgentFolder, profile: Profile): string {
+  return resolve(folder.path, profile.sys_prompt_file);
+}
+
+export function readPrompt(folder: AgentFolder, profile: Profile): string {
+  return readTextFile(promptPath(folder, profile))?.trim() ?? '';
+}

@@ -1,0 +1,43 @@
+// All that an agent reads at start-up. Nothing of it changes until the next.
+import { Model } from '../models/model.ts';
+import { Registry } from '../models/registry.ts';
+import { Entitlements } from '../tools/entitlements.ts';
+import type { AgentFolder } from './folder.ts';
+import { type Profile, readProfile, readPrompt } from './profile.ts';
+
+export interface Settings {
+  profile: Profile;
+  model: Model;
+  entitlements: Entitlements;
+  system: string;
+}
+
+export async function loadSettings(folder: AgentFolder): Promise<Settings> {
+  const file = readProfile(folder);
+  const profile = file.value;
+  const { name } = folder;
+
+  const registry = new Registry();
+  if (profile.model_ref && !registry.entries.has(profile.model_ref)) {
+    throw file.mistake(['model_ref'], `there is no model "${profile.model_ref}"`, `Pick one with: mur agent set-model ${name} KEY`);
+  }
+  const model = await new Model(registry.choose(profile.model_ref)).unlock();
+
+  const entitlements = await Entitlements.load(name, profile.entitlements.filesystem);
+  for (const [i, grant] of entitlements.grants.entries()) {
+    const objection = entitlements.whyNotGrantable(grant);
+    if (objection) throw file.mistake(['entitlements', 'filesystem', 'read', i], 'this cannot be granted', objection);
+  }
+  // A model that guesses takes instructions for things to describe.
+  const system = [readPrompt(folder, profile), model.traits.guesses ? '' : guidance(name, entitlements)];
+  return { profile, model, entitlements, system: system.filter(Boolean).join('\n\n') };
+}
+
+function guidance(name: string, { grants }: Entitlements): string {
+  return [
+    `You are ${name}, an agent that can see pictures.`,
+    'Say what a picture shows only when you have it before you; its file name is no evidence.',
+    'When a picture was not shown to you, tell the user so, with the cause and the remedy that you were given.',
+    grants.length ? `You may read: ${grants.join(', ')}` : 'You may not read any folder yet.',
+  ].join(' ');
+}

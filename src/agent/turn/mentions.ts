@@ -1,0 +1,87 @@
+// Finds where a text may name a file. Pure: whether a file is there is for `named.ts` to say.
+import { PICTURE_EXTENSION } from '../../vision/file-type.ts';
+
+export interface Span {
+  start: number;
+  end: number;
+  text: string;
+}
+
+export interface Mention {
+  /** The likeliest reading. */
+  span: Span;
+  /** `path`: it is meant as one whether or not it exists. `name`: it may be just a word. */
+  kind: 'path' | 'name' | 'url';
+  /** Readings that hold only if such a file exists, the longest first. A name may have spaces. */
+  alternatives: Span[];
+}
+
+const MAX_PATH_LENGTH = 1024;
+const MAX_ALTERNATIVES = 12;
+
+const PICTURE_END = new RegExp(`(?<=[^\\s*/"'\`])${PICTURE_EXTENSION.source.replace('$', '')}(?![\\w/-]|\\.\\w)`, 'gi');
+const ROOTED = /^(\/|~\/|\.\.?\/|file:\/\/)/;
+const URL_START = /^(https?:\/\/|www\.|([\w-]+\.)+(com|org|net|io)\/)/i;
+/** After a space or opening punctuation; or, in scripts that put no space before it, at a rooted path. */
+const START =
+  /(?<=^|(?<!\\)[\s"'`([<{=,;:*“‘「：，、])(?![\s"'`([<{,;:*“‘「]|\/\/)|(?<=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])(?=~?\/)/gu;
+const SPACE = /(?<!\\)[ \t]/;
+const CLOSING_QUOTES: Record<string, string> = { '"': '"', "'": "'", '`': '`', '“': '”', '‘': '’', '<': '>' };
+/** Between a path and a name, these show a sentence and not one path with spaces in it. */
+const PROSE = /[,;:.?!]\s|\s(a|an|and|are|as|called|for|from|has|if|in|into|is|it|me|named|of|or|the|then|to|with)\s/;
+
+/** Everything that ends like a picture's name. */
+export function pictureMentions(text: string): Mention[] {
+  const mentions: Mention[] = [];
+  for (const { index, 0: extension } of text.matchAll(PICTURE_END)) {
+    const end = index + extension.length;
+    const reach = text.slice(Math.max(mentions.at(-1)?.span.end ?? 0, end - MAX_PATH_LENGTH), end);
+    const line = reach.slice(reach.lastIndexOf('\n') + 1);
+    const readings = [...line.matchAll(START)].map((start) => spanOf(text, end - line.length + start.index, end));
+    const mention = choose(
+      text,
+      readings.filter((span) => span.text.length > extension.length),
+    );
+    if (mention) mentions.push(mention);
+  }
+  return mentions;
+}
+
+function choose(text: string, readings: Span[]): Mention | undefined {
+  const inWord = readings.filter((span) => !SPACE.test(span.text));
+  const url = inWord.find((span) => URL_START.test(span.text));
+  if (url) return { span: url, kind: 'url', alternatives: [] };
+  const rooted = readings.filter((span) => ROOTED.test(span.text));
+  const certain = inWord.find((span) => ROOTED.test(span.text)) ?? rooted.findLast((span) => isQuoted(text, span));
+  if (certain) return { span: certain, kind: 'path', alternatives: [] };
+
+  const alternatives = readings.slice(-MAX_ALTERNATIVES);
+  const spaced = rooted.at(-1);
+  if (spaced && !PROSE.test(spaced.text)) return { span: spaced, kind: 'path', alternatives };
+  const span = inWord.find((word) => !/[=,;:([]/.test(word.text)) ?? readings.at(-1);
+  return span && { span, kind: span.text.includes('/') ? 'path' : 'name', alternatives };
+}
+
+function isQuoted(text: string, { start, end }: Span): boolean {
+  return end < text.length && CLOSING_QUOTES[text.charAt(start - 1)] === text[end];
+}
+
+const OTHER_FILE = /(?<=(["'`]))(?:\/|~\/|\.\.?\/)[^\n"'`]{1,1024}(?=\1)|(?:\\.|[^\s"'`()[\]<>{},;])+/g;
+const EXTENSION = /[^./]\.[a-z]\w{0,7}$/i;
+
+/** Every other word that could be a file, outside the spans that are `taken`, which come in order. */
+export function otherMentions(text: string, taken: Span[]): Mention[] {
+  const gaps = [0, ...taken.map(({ end }) => end)].map((from, i) => spanOf(text, from, taken[i]?.start ?? text.length));
+  return gaps.flatMap((gap) =>
+    [...gap.text.matchAll(OTHER_FILE)].flatMap(({ index, 0: word }): Mention[] => {
+      if (word.length > MAX_PATH_LENGTH || URL_START.test(word)) return [];
+      const span = spanOf(text, gap.start + index, gap.start + index + word.replace(/[.:?!]+$/, '').length);
+      const [rooted, extended] = [ROOTED.test(span.text) && /\w/.test(span.text), EXTENSION.test(span.text)];
+      return rooted || extended ? [{ span, kind: rooted && extended ? 'path' : 'name', alternatives: [span] }] : [];
+    }),
+  );
+}
+
+function spanOf(text: string, start: number, end: number): Span {
+  return { start, end, text: text.slice(start, end) };
+}

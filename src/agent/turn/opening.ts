@@ -1,0 +1,138 @@
+// The user's side of a turn: the message with its attachments, and the files that its text names.
+import { decodeText } from '../../base/text.ts';
+import { type Content, picturePart, type TextPart, textPart, type UserMessage } from '../../models/conversation.ts';
+import type { Traits } from '../../models/providers.ts';
+import type { Place } from '../../tools/files.ts';
+import { excerpt, MAX_TEXT_BYTES } from '../../tools/text-file.ts';
+import type { ToolContext } from '../../tools/tool.ts';
+import { type ImageRef, withhold, withholdFor } from '../../vision/picture.ts';
+import type { Disclosure } from './disclosure.ts';
+import { type Named, namedIn } from './named.ts';
+import { BYTES_A_TOKEN } from './plan.ts';
+import type { TurnRequest } from './types.ts';
+
+export class Opening {
+  readonly message: UserMessage = { role: 'user', parts: [] };
+  readonly #disclosure: Disclosure;
+  readonly #context: ToolContext;
+  readonly #named = new Map<TextPart, Named[]>();
+  /** What needs no opening any more, by path or name. */
+  readonly #settled = new Set<string>();
+
+  constructor(context: ToolContext, disclosure: Disclosure) {
+    this.#disclosure = disclosure;
+    this.#context = context;
+  }
+
+  async receive({ parts }: TurnRequest, earlier: ImageRef[]): Promise<void> {
+    const { admit, files } = this.#context;
+    const admitted = parts.map(async (part) =>
+      part.type === 'text'
+        ? textPart(part.text)
+        : picturePart(await admit(part.content, { source: 'message', name: part.name }, part.view)),
+    );
+    this.message.parts.push(...(await Promise.all(admitted)));
+
+    const attached = parts.flatMap((part) => (part.type === 'attachment' ? [part.name] : []));
+    for (const part of this.message.parts) {
+      if (part.type === 'text') this.#named.set(part, await namedIn(part.text, { files, attached, earlier }));
+    }
+    this.#writeNameless(attached.length);
+  }
+
+  settle(path: string): void {
+    this.#settled.add(path);
+  }
+
+  /** Whether the text names a picture that the model has neither had nor been told about. */
+  get hasUnopened(): boolean {
+    return this.#unsettled().some(({ is }) => is === 'picture' || is === 'svg');
+  }
+
+  /** Opens the named pictures that a model with tools has left alone. */
+  openPictures(): Promise<Content[]> {
+    return this.#openEach((named) =>
+      named.is === 'picture' || named.is === 'svg' ? this.#view(named.place) : undefined,
+    );
+  }
+
+  /** Opens all that is named, for a model that cannot. */
+  openAll(traits: Traits): Promise<Content[]> {
+    // Named text may take half of the context between them.
+    const texts = this.#unsettled().filter(({ is }) => is === 'file' || is === 'svg').length;
+    const share = Math.min(MAX_TEXT_BYTES, Math.floor((traits.contextWindow * BYTES_A_TOKEN) / 2 / (texts || 1)));
+    return this.#openEach((named) => {
+      if (named.is === 'picture') return this.#view(named.place);
+      if (named.is === 'file' || named.is === 'svg') return this.#read(named.place, share);
+      // It may have given way, and this model cannot ask for it.
+      if (named.is === 'earlier') return picturePart(named.image);
+      if (named.is === 'attached' || !traits.guesses) return undefined;
+      const detail =
+        named.is === 'url'
+          ? 'mur does not fetch URLs. Download it, and give the file.'
+          : 'No such file was found. Give its full path.';
+      return picturePart(withhold({ source: 'message', name: named.span.text }, 'not-found', detail));
+    });
+  }
+
+  async #openEach(open: (named: Named) => Content | Promise<Content> | undefined): Promise<Content[]> {
+    const opened = this.#unsettled().flatMap((named) => {
+      const content = open(named);
+      if (content) this.settle(keyOf(named));
+      return content ?? [];
+    });
+    return Promise.all(opened);
+  }
+
+  /** Each once, however often it is named. */
+  #unsettled(): Named[] {
+    const byKey = new Map([...this.#named.values()].flat().map((named) => [keyOf(named), named]));
+    return [...byKey].flatMap(([key, named]) => (this.#settled.has(key) ? [] : [named]));
+  }
+
+  async #view(place: Place): Promise<Content> {
+    const { admit, files } = this.#context;
+    return picturePart(await admit(() => files.read(place), { source: 'view_image', name: place.path }));
+  }
+
+  async #read(place: Place, maxBytes: number): Promise<Content> {
+    const { path } = place;
+    const bytes = await this.#context.files
+      .read(place)
+      .catch((error: unknown) => withholdFor({ source: 'read_file', name: path }, error));
+    const text = Buffer.isBuffer(bytes) ? decodeText(bytes) : undefined;
+    const part = text === undefined ? undefined : excerpt(text, 1, Number.POSITIVE_INFINITY, maxBytes);
+    if (!part) {
+      const why = Buffer.isBuffer(bytes) ? 'It is neither a picture nor UTF-8 text.' : bytes.detail;
+      this.#disclosure.fileUnread(path, why);
+      return { ...textPart(`[file not shown: ${path}. ${why} Do not guess what it holds.]`), nameless: '' };
+    }
+    this.#disclosure.fileRead(path, part.cutAt);
+    const content = part.cutAt ? `${part.text}\n[The rest is cut off.]` : part.text;
+    return { ...textPart(`[file ${path}]\n${content}`), nameless: `The file:\n${content}` };
+  }
+
+  /** Pictures are numbered as they are sent: the attached ones, then the named ones. */
+  #writeNameless(attachments: number): void {
+    const isSent = (named: Named): boolean => named.is === 'earlier' || (named.is === 'picture' && named.place.found);
+    const sent = [...new Set([...this.#named.values()].flat().filter(isSent).map(keyOf))];
+    const inPlaceOf = (named: Named): string => {
+      if (named.is === 'file' || named.is === 'svg') return 'the file';
+      const index =
+        named.is === 'attached' ? named.index : isSent(named) ? attachments + sent.indexOf(keyOf(named)) : -1;
+      if (index < 0) return 'another picture';
+      return attachments + sent.length > 1 ? `picture ${index + 1}` : 'the picture';
+    };
+    for (const [part, names] of this.#named) {
+      const pieces = names.map(
+        (named, i) => part.text.slice(names[i - 1]?.span.end ?? 0, named.span.start) + inPlaceOf(named),
+      );
+      if (names.length) part.nameless = pieces.join('') + part.text.slice(names.at(-1)?.span.end);
+    }
+  }
+}
+
+function keyOf(named: Named): string {
+  if ('place' in named) return named.place.path;
+  return named.is === 'earlier' ? named.image.id : named.span.text;
+}

@@ -1,0 +1,116 @@
+// When a server refuses a request, finds out why, so that the turn can go on with all that is not at fault.
+import { Refusal } from '../../models/adapter.ts';
+import { textPart } from '../../models/conversation.ts';
+import { isOverflow, lessonIn, tightened } from '../../models/lessons.ts';
+import type { Model } from '../../models/model.ts';
+import type { Traits } from '../../models/providers.ts';
+import type { Fit } from '../../vision/fit.ts';
+import type { Plan, Situation } from './plan.ts';
+import type { Ban } from './types.ts';
+
+/** The statuses with which servers refuse a picture. */
+const SUSPICIOUS = [400, 413, 422];
+
+interface Suspect {
+  id: string;
+  fit: Fit;
+}
+
+export class Recovery {
+  readonly bans: Ban[] = [];
+  maxOld: Situation['maxOld'];
+  readonly #model: Model;
+  readonly #signal: AbortSignal;
+  /** A limit that is only inferred. The model keeps it once a request within it is accepted. */
+  #hunch: Partial<Traits> = {};
+  #triedAgain = false;
+
+  constructor(model: Model, signal: AbortSignal) {
+    this.#model = model;
+    this.#signal = signal;
+  }
+
+  get traits(): Traits {
+    return tightened(this.#model.traits, this.#hunch);
+  }
+
+  accepted(): void {
+    this.#model.learn(this.#hunch);
+    this.#triedAgain = false;
+  }
+
+  /** Returns when it is worth asking again, and otherwise throws the error that ends the turn. */
+  async refused(refusal: Refusal, plan: Plan, used: Traits): Promise<void> {
+    const lesson = lessonIn(refusal) ?? {};
+    this.#model.learn(lesson);
+    if (tightened(used, lesson) !== used) return;
+    const hopeful = isOverflow(refusal) ? this.#makeRoom(plan) : await this.#blamePictures(refusal, plan);
+    if (!hopeful) throw this.#model.explain(refusal);
+  }
+
+  #makeRoom({ turns, oldPictures }: Plan): boolean {
+    this.maxOld = { turns: turns.kept >> 1, pictures: oldPictures >> 1 };
+    return turns.kept + oldPictures > 0;
+  }
+
+  async #blamePictures(refusal: Refusal, { fits }: Plan): Promise<boolean> {
+    if (!SUSPICIOUS.includes(refusal.status) || !fits.size) return false;
+    if (!this.#triedAgain) {
+      this.#triedAgain = true;
+      return true;
+    }
+    const suspects = [...fits].map(([{ picture }, fit]) => ({ id: picture.id ?? '', fit }));
+    const { culprits, mostAccepted } = await this.#bisect(suspects);
+    if (!culprits.length) {
+      this.#hunch = { maxImages: mostAccepted };
+      return mostAccepted < imageCount(suspects);
+    }
+    // A server that refuses everything says nothing about pictures.
+    if (!mostAccepted && (await this.#probe([]))) return false;
+    this.bans.push(...culprits);
+    return true;
+  }
+
+  async #bisect(suspects: Suspect[]): Promise<{ culprits: Ban[]; mostAccepted: number }> {
+    const culprits: Ban[] = [];
+    let mostAccepted = 0;
+    const groups = halves(suspects);
+    for (let group = groups.pop(); group; group = groups.pop()) {
+      const refusal = await this.#probe(group);
+      if (!refusal) mostAccepted = Math.max(mostAccepted, imageCount(group));
+      else if (group.length > 1) groups.push(...halves(group));
+      else culprits.push(...group.map(({ id }) => this.#ban(id, refusal)));
+    }
+    return { culprits, mostAccepted };
+  }
+
+  /** Sends these pictures and next to nothing else. */
+  async #probe(suspects: Suspect[]): Promise<Refusal | undefined> {
+    const parts = [textPart('Reply with OK.'), ...suspects.flatMap(({ fit }) => fit.images)];
+    try {
+      await this.#model.ask(
+        { system: '', tools: [], maxTokens: 16, messages: [{ role: 'user', parts }] },
+        { signal: this.#signal },
+      );
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (!SUSPICIOUS.includes(error.status)) throw this.#model.explain(error);
+      return error;
+    }
+  }
+
+  #ban(id: string, refusal: Refusal): Ban {
+    const detail = `The model's server refuses this picture, also alone (${this.#model.quote(refusal)}). Try another model.`;
+    return { id, model: this.#model.key, detail };
+  }
+}
+
+function halves<Item>(items: Item[]): Item[][] {
+  const middle = items.length >> 1;
+  return [items.slice(middle), items.slice(0, middle)].filter((half) => half.length);
+}
+
+function imageCount(suspects: Suspect[]): number {
+  return suspects.reduce((sum, { fit }) => sum + fit.images.length, 0);
+}

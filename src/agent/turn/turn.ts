@@ -1,0 +1,283 @@
+// The turn loop that every interface shares: plan a request, ask, run the tools, until there is an answer to show.
+import { failureOf, MurError } from '../../base/errors.ts';
+import { count } from '../../base/format.ts';
+import { type Prompt, Refusal, type Reply, type StopReason, type ToolSpec } from '../../models/adapter.ts';
+import {
+  type Content,
+  callsOf,
+  type Message,
+  picturesOf,
+  type ToolCall,
+  textOf,
+  textPart,
+} from '../../models/conversation.ts';
+import { fitLimitsOf, type Traits } from '../../models/providers.ts';
+import { isObject } from '../../models/schema.ts';
+import { failure, type ToolContext } from '../../tools/tool.ts';
+import type { Fit } from '../../vision/fit.ts';
+import { type ImageRef, isWithheld } from '../../vision/picture.ts';
+import { Ledger } from './ledger.ts';
+import { Disclosure } from './disclosure.ts';
+import { Opening } from './opening.ts';
+import { type Plan, planRequest } from './plan.ts';
+import { messagesFor } from './prompt.ts';
+import { Recovery } from './recovery.ts';
+import type { Outcome, TurnRecord, TurnRequest, TurnSetting } from './types.ts';
+
+const STOP_NOTICES: Partial<Record<StopReason, string>> = {
+  length: 'The answer was cut off at the limit on its length.',
+  repetition: 'The answer was stopped because the model began to repeat itself.',
+  refusal: 'The provider stopped the answer under its content policy.',
+};
+
+type Answer = Pick<Outcome, 'text' | 'data'>;
+
+export class Turn {
+  readonly #request: TurnRequest;
+  readonly #setting: TurnSetting;
+  readonly #messages: Message[] = [];
+  readonly #ledger = new Ledger(this.#messages);
+  readonly #opening: Opening;
+  readonly #recovery: Recovery;
+  readonly #context: ToolContext;
+  readonly #disclosure: Disclosure;
+  readonly #usage = { input_tokens: 0, output_tokens: 0 };
+  readonly #stop = new AbortController();
+  #deadline?: NodeJS.Timeout;
+  #plan?: Plan;
+  #corrected = false;
+
+  constructor(request: TurnRequest, setting: TurnSetting) {
+    const { files, gallery, model } = setting;
+    this.#request = request;
+    this.#setting = setting;
+    this.#recovery = new Recovery(model, this.#stop.signal);
+    this.#context = {
+      files,
+      admit: (content, origin, view) => gallery.admit(content, origin, fitLimitsOf(this.#recovery.traits), view),
+      recall: (id) => {
+        const image = this.#images().findLast((known) => known.id === id);
+        return image && { name: image.name, view: image.view, content: () => gallery.store.get(image.sha256) };
+      },
+    };
+    this.#disclosure = new Disclosure(setting.history, model.traits.guesses);
+    this.#opening = new Opening(this.#context, this.#disclosure);
+  }
+
+  /** Never throws: a failure is part of the record. */
+  run(): Promise<TurnRecord> {
+    return this.#record(() => this.#loop());
+  }
+
+  /** Does all that comes before the first request, and no more. */
+  rehearse(): Promise<TurnRecord> {
+    return this.#record(async () => {
+      await this.#prepare(this.#recovery.traits);
+      return { text: '' };
+    });
+  }
+
+  /** The pictures of the last request that was planned, exactly as they go. */
+  get fitted(): { name: string; fit: Fit }[] {
+    return [...(this.#plan?.fits ?? [])].map(([{ picture }, fit]) => ({ name: picture.name, fit }));
+  }
+
+  async #record(work: () => Promise<Answer>): Promise<TurnRecord> {
+    const { signal, gallery } = this.#setting;
+    const cancel = (): void => this.#stop.abort(new MurError('canceled', 'The turn was canceled.'));
+    if (signal?.aborted) cancel();
+    signal?.addEventListener('abort', cancel);
+    let ending: Answer & Pick<Outcome, 'error'>;
+    try {
+      this.#messages.push(this.#opening.message);
+      await this.#opening.receive(this.#request, this.#images());
+      ending = await work();
+      await gallery.store.flush();
+    } catch (error) {
+      ending = { text: '', error: failureOf(this.#stop.signal.reason ?? error) };
+    }
+    clearTimeout(this.#deadline);
+    signal?.removeEventListener('abort', cancel);
+
+    const images = this.#ledger.receipts(ending.error);
+    const { notices, missing, gotFile } = this.#disclosure;
+    return {
+      ...ending,
+      images,
+      notices: [...notices],
+      usage: this.#usage,
+      messages: this.#messages,
+      bans: this.#recovery.bans,
+      missing,
+      delivered: gotFile || images.some(({ status }) => status === 'delivered'),
+    };
+  }
+
+  async #loop(): Promise<Answer> {
+    const { maxSteps } = this.#setting;
+    for (let steps = 0; steps < maxSteps; ) {
+      const { traits } = this.#recovery;
+      const plan = await this.#prepare(traits);
+      const own = this.#disclosure.replyInPlaceOfModel(plan);
+      if (own && this.#request.format) throw new MurError('image-withheld', own);
+      if (own) return { text: own };
+
+      const reply = await this.#ask(plan, traits);
+      if (!reply) continue;
+      steps++;
+      const answer = await this.#actOn(reply);
+      if (answer) return answer;
+    }
+    const remedy = "Ask for less, or raise limits.max_steps in the agent's profile.";
+    throw new MurError('max-steps', `There was no answer after ${count(maxSteps, 'model call')}.`, remedy);
+  }
+
+  async #prepare(traits: Traits): Promise<Plan> {
+    const { model, gallery, history, system } = this.#setting;
+    this.#stop.signal.throwIfAborted();
+    if (!traits.callsTools) this.#addToQuestion(await this.#opening.openAll(traits));
+
+    const plan = await planRequest({
+      modelKey: model.key,
+      traits,
+      gallery,
+      // A turn that mur answered alone is none of the model's.
+      history: history.map(({ messages }) => messages).filter((messages) => messages.at(-1)?.role === 'assistant'),
+      current: this.#messages,
+      bans: [...history.flatMap(({ bans }) => bans), ...this.#recovery.bans],
+      fixedBytes: Buffer.byteLength(JSON.stringify([system, this.#tools(traits), this.#request.format?.instruction])),
+      maxOld: this.#recovery.maxOld,
+    });
+    this.#plan = plan;
+    this.#ledger.planned(plan);
+    this.#disclosure.planned(plan, this.#messages);
+
+    const names = this.#disclosure.withheld.map(({ name }) => name).join(', ');
+    if (names && this.#request.requireImages) {
+      throw new MurError('image-withheld', `No answer, since the model could not be shown ${names}.`);
+    }
+    return plan;
+  }
+
+  /** Gives `undefined` when the server refused, and something has been learnt or changed for the next try. */
+  async #ask(plan: Plan, traits: Traits): Promise<Reply | undefined> {
+    const { model, onEvent } = this.#setting;
+    const { signal } = this.#stop;
+    if (!this.#deadline) await this.#beforeFirstRequest();
+
+    // While a named picture is unopened, whatever the model says may be a guess from the name.
+    const shown = !this.#opening.hasUnopened && !this.#request.format;
+    let started = false;
+    const onText = (piece: string): void => {
+      if (!shown || (!started && !piece.trim())) return;
+      onEvent({ type: 'text', text: started ? piece : this.#disclosure.preface + piece.trimStart() });
+      started = true;
+    };
+    const onRetry = (): void => {
+      if (started) onEvent({ type: 'restart' });
+      started = false;
+    };
+    try {
+      this.#ledger.calling();
+      const reply = await model.ask(this.#prompt(plan, traits), { signal, onText, onRetry });
+      this.#ledger.accepted(plan);
+      this.#recovery.accepted();
+      this.#usage.input_tokens += reply.usage.input_tokens;
+      this.#usage.output_tokens += reply.usage.output_tokens;
+      return reply;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      onRetry();
+      await this.#recovery.refused(error, plan, traits);
+      return undefined;
+    }
+  }
+
+  /** The clock starts after any download. */
+  async #beforeFirstRequest(): Promise<void> {
+    const { model, onEvent, timeoutSecs } = this.#setting;
+    await model.pull(onEvent, this.#stop.signal);
+    const remedy = "Try again, or raise limits.turn_timeout_secs in the agent's profile.";
+    const expire = (): void =>
+      this.#stop.abort(new MurError('timeout', `There was no answer within ${timeoutSecs} s.`, remedy));
+    this.#deadline = setTimeout(expire, timeoutSecs * 1000);
+  }
+
+  #prompt(plan: Plan, traits: Traits): Prompt {
+    const { format } = this.#request;
+    return {
+      system: [this.#setting.system, !traits.guesses && format?.instruction].filter(Boolean).join('\n\n'),
+      messages: messagesFor(plan, traits),
+      tools: this.#tools(traits),
+      schema: traits.takesSchema ? format?.schema : undefined,
+    };
+  }
+
+  #tools({ callsTools }: Traits): ToolSpec[] {
+    return callsTools
+      ? this.#setting.tools.map(({ name, description, parameters }) => ({ name, description, parameters }))
+      : [];
+  }
+
+  /** Gives the answer, or `undefined` when the model has to be asked again. */
+  async #actOn(reply: Reply): Promise<Answer | undefined> {
+    const calls = callsOf(reply);
+    if (!calls.length && this.#opening.hasUnopened) {
+      this.#addToQuestion(await this.#opening.openPictures());
+      return undefined;
+    }
+    this.#messages.push({ role: 'assistant', parts: reply.parts });
+    if (!calls.length) return this.#conclude(reply);
+
+    this.#messages.push(...(await Promise.all(calls.map((call) => this.#runTool(call)))));
+    return undefined;
+  }
+
+  async #runTool({ id, name, args }: ToolCall): Promise<Message> {
+    const { tools, onEvent } = this.#setting;
+    onEvent({ type: 'tool', name, subject: isObject(args) ? String(args.path ?? args.id ?? '') : '' });
+    const tool = tools.find((known) => known.name === name);
+    const result = tool ? await tool.run(args, this.#context) : failure(`There is no tool named ${name}.`);
+    const { parts, isError, settles } = result;
+    // Where pictures are required, a failure is left for the runtime to meet again, which fails the turn.
+    const arrives = !isError && this.#recovery.traits.sees;
+    if (settles && (arrives || !this.#request.requireImages)) this.#opening.settle(settles);
+    return { role: 'tool', callId: id, isError, parts };
+  }
+
+  #conclude(reply: Reply): Answer | undefined {
+    const { format } = this.#request;
+    const text = textOf(reply.parts, '').trim();
+    const stopped = STOP_NOTICES[reply.stop];
+    if (!text)
+      throw new MurError(
+        'bad-answer',
+        'The model gave an empty answer.',
+        stopped ?? 'Try again, or use another model.',
+      );
+    if (stopped) this.#disclosure.notices.add(stopped);
+    if (!format) return { text: this.#disclosure.preface + text };
+
+    const reading = format.read(text);
+    if ('data' in reading) return { text: this.#disclosure.preface + text, data: reading.data };
+    const cause = `The answer does not fit the schema: ${reading.problem}.`;
+    // A model that guesses also answers alike each time.
+    if (this.#corrected || this.#recovery.traits.guesses)
+      throw new MurError('bad-answer', cause, 'Simplify the schema, or use a stronger model.');
+    this.#corrected = true;
+    this.#addToQuestion([textPart(`${cause} Answer again, with fitting JSON alone.`)]);
+    return undefined;
+  }
+
+  #addToQuestion(parts: Content[]): void {
+    const last = this.#messages.at(-1);
+    if (last?.role === 'user') last.parts.push(...parts);
+    else if (parts.length) this.#messages.push({ role: 'user', parts });
+  }
+
+  /** Every sound picture of the conversation so far. */
+  #images(): ImageRef[] {
+    const messages = [...this.#setting.history.flatMap((turn) => turn.messages), ...this.#messages];
+    return messages.flatMap(picturesOf).flatMap(({ picture }) => (isWithheld(picture) ? [] : [picture]));
+  }
+}

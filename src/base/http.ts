@@ -1,0 +1,43 @@
+// node:http and not fetch, which gives up on a slow local model after 300 s and knows no Unix sockets.
+import { type IncomingMessage, request } from 'node:http';
+import { createParser } from 'eventsource-parser';
+
+export interface Endpoint {
+  url: URL;
+  /** Connects here in place of the URL's host. */
+  socketPath?: string;
+  headers?: Record<string, string>;
+}
+
+/** Resolves when the response's headers are in. */
+export async function postJson(
+  { url, socketPath, headers }: Endpoint,
+  json: unknown,
+  signal?: AbortSignal,
+): Promise<IncomingMessage> {
+  const send = url.protocol === 'https:' ? (await import('node:https')).request : request;
+  const body = Buffer.from(JSON.stringify(json));
+  const options = {
+    method: 'POST',
+    socketPath,
+    signal,
+    // A daemon may have been restarted since the last request, and a new local connection costs nothing.
+    ...(socketPath && { agent: false }),
+    headers: { 'content-type': 'application/json', 'content-length': body.length, ...headers },
+  };
+  return new Promise((resolve, reject) => send(url, options, resolve).on('error', reject).end(body));
+}
+
+export function isEventStream(response: IncomingMessage): boolean {
+  return Boolean(response.headers['content-type']?.includes('text/event-stream'));
+}
+
+/** The data of each server-sent event. */
+export async function* eventsOf(response: IncomingMessage): AsyncGenerator<string> {
+  const ready: string[] = [];
+  const parser = createParser({ onEvent: ({ data }) => ready.push(data) });
+  for await (const chunk of response.setEncoding('utf8')) {
+    parser.feed(chunk);
+    yield* ready.splice(0);
+  }
+}

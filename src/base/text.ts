@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+import { MurError, messageOf, systemCode } from './errors.ts';
+
+/** The text of UTF-8 bytes, without a byte order mark; `undefined` for any other bytes. */
+export function decodeText(bytes: Uint8Array): string | undefined {
+  if (bytes.includes(0)) return undefined;
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A file that a person wrote; `undefined` if there is none. */
+export function readTextFile(path: string): string | undefined {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    if (systemCode(error) === 'ENOENT') return undefined;
+    throw new MurError('bad-config', `Cannot read ${path} (${systemCode(error) ?? messageOf(error)}).`);
+  }
+  const text = decodeText(bytes);
+  if (text === undefined) throw new MurError('bad-config', `${path} is not UTF-8 text.`, 'Save it as UTF-8.');
+  return text;
+}
+
+/** `undefined` when the text is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

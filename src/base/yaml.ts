@@ -1,0 +1,133 @@
+// YAML that people edit by hand: mistakes are located, and our own edits keep comments and unknown keys.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Document, isCollection, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import * as z from 'zod';
+import { MurError, messageOf } from './errors.ts';
+import { ensureHome, homePath } from './home.ts';
+import { replaceFile } from './replace-file.ts';
+import { readTextFile } from './text.ts';
+
+type Key = readonly PropertyKey[];
+
+export class YamlFile<Value> {
+  readonly path: string;
+  readonly value: Value;
+  readonly #lines = new LineCounter();
+  readonly #document: Document;
+
+  /** A missing or empty file reads as an empty mapping. */
+  constructor(path: string, schema: z.ZodType<Value>) {
+    this.path = path;
+    // Pretty errors would quote the line, which may hold a key.
+    const options = { lineCounter: this.#lines, prettyErrors: false, merge: true };
+    const text = readTextFile(path) ?? '';
+    this.#document = parseDocument(text, options);
+    const [fault] = this.#document.errors;
+    if (fault) {
+      const { line } = this.#lines.linePos(fault.pos[0]);
+      const key = /^[\s-]*([\w.-]+):/.exec(text.split('\n')[line - 1] ?? '')?.[1];
+      throw new MurError('bad-config', `${path}, line ${line}${key ? `, ${key}` : ''}: ${fault.message}.`, FIX_IT);
+    }
+    const checked = schema.safeParse(this.#data() ?? {}, { error: plainIssue });
+    if (!checked.success)
+      throw this.mistake(checked.error.issues[0]?.path ?? [], checked.error.issues[0]?.message ?? '');
+    this.value = checked.data;
+  }
+
+  /** Reads the file, lets `change` edit it, and saves it. Edits by two commands at once happen one after the other. */
+  static async edit<Value>(
+    path: string,
+    schema: z.ZodType<Value>,
+    change: (file: YamlFile<Value>) => void,
+  ): Promise<void> {
+    ensureHome();
+    const { tryLock } = await import('./lock.ts');
+    let lock = tryLock(homePath('edit.lock'));
+    for (; !lock; lock = tryLock(homePath('edit.lock'))) await sleep(10);
+    try {
+      const file = new YamlFile(path, schema);
+      change(file);
+      replaceFile(path, file.#document.toString({ lineWidth: 0, flowCollectionPadding: false }));
+    } finally {
+      lock.release();
+    }
+  }
+
+  /** An error that points at `key`. */
+  mistake(key: Key, problem: string, remedy: string = FIX_IT): MurError {
+    const where = `${this.path}, line ${this.#lineOf(key)}${key.length ? `, ${key.join('.')}` : ''}`;
+    return new MurError('bad-config', `${where}: ${problem}.`, remedy);
+  }
+
+  set(key: Key, value: unknown): void {
+    this.#makeRoomFor(key);
+    this.#document.setIn(key, typeof value === 'object' ? this.#document.createNode(value) : value);
+  }
+
+  /** Adds to the list at `key`, whose items are `current` if the file does not spell it out. */
+  append(key: Key, current: readonly string[], item: string): void {
+    const list = this.#document.getIn(key);
+    if (isSeq(list) && list.items.length) list.add(this.#document.createNode(item));
+    else this.set(key, [...current, item]);
+  }
+
+  delete(key: Key): void {
+    if (this.#document.hasIn(key)) this.#document.deleteIn(key);
+  }
+
+  /** Replaces a parent that was left blank, such as `models:`, with a mapping. */
+  #makeRoomFor(key: Key): void {
+    if (!isCollection(this.#document.contents)) this.#document.contents = this.#document.createNode({});
+    for (let depth = 1; depth < key.length; depth++) {
+      const parent = key.slice(0, depth);
+      const node = this.#document.getIn(parent, true);
+      if (isMap(node) && !node.items.length) node.flow = false;
+      if (!isScalar(node)) continue;
+      const { comment, commentBefore } = node;
+      const kept = [commentBefore, comment].filter(Boolean).join('\n');
+      this.#document.setIn(parent, Object.assign(this.#document.createNode({}), { commentBefore: kept || undefined }));
+    }
+  }
+
+  #data(): unknown {
+    try {
+      // A key left blank counts as absent.
+      return this.#document.toJS({ reviver: (_key, value) => value ?? undefined });
+    } catch (error) {
+      throw new MurError('bad-config', `${this.path}: ${messageOf(error)}.`, FIX_IT);
+    }
+  }
+
+  /** The line of `key`, or of its nearest parent that is there. */
+  #lineOf(key: Key): number {
+    if (!key.length) return 1;
+    const parent = this.#document.getIn(key.slice(0, -1), true);
+    const node = isMap(parent)
+      ? parent.items.find((pair) => String(pair.key) === String(key.at(-1)))?.key
+      : this.#document.getIn(key, true);
+    return isNode(node) && node.range ? this.#lines.linePos(node.range[0]).line : this.#lineOf(key.slice(0, -1));
+  }
+}
+
+const FIX_IT = 'Correct the file and try again.';
+
+const KINDS: Record<string, string> = {
+  string: 'text; put quotes around it',
+  number: 'a number',
+  int: 'a whole number',
+  array: 'a list, such as [a, b]',
+  object: 'a mapping of keys to values',
+  record: 'a mapping of keys to values',
+};
+
+/** zod's words for a wrong type are for programmers. */
+export function plainIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'invalid_value') return `must be ${issue.values.join(' or ')}`;
+  if (issue.code !== 'invalid_type') return undefined;
+  return issue.input === undefined ? 'is missing' : `must be ${KINDS[issue.expected] ?? issue.expected}`;
+}
+
+/** The key that holds a file's format version. Files written by hand may leave it out. */
+export function formatVersion<Version extends number>(version: Version): z.ZodOptional<z.ZodLiteral<Version>> {
+  return z.literal(version, `must be ${version}; a later version needs a newer mur`).optional();
+}

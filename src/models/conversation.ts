@@ -1,0 +1,75 @@
+// A conversation as it is stored: plain data, appended to and never rewritten, and richer than any prompt.
+import type { Picture } from '../vision/picture.ts';
+
+export interface TextPart {
+  type: 'text';
+  text: string;
+  /** The same without the names of files, for a model that would answer from a name. */
+  nameless?: string;
+}
+
+export interface PicturePart {
+  type: 'picture';
+  picture: Picture;
+  /** It came with more pictures than one request takes, so only its id was sent. */
+  overBudget?: true;
+  /** It came with too many bytes of other pictures, and was shrunk to this. Later requests repeat those bytes. */
+  maxBytes?: number;
+}
+
+export type Content = TextPart | PicturePart;
+
+export interface ToolCall {
+  type: 'tool-call';
+  id: string;
+  name: string;
+  /** `undefined` when the model wrote something that is not JSON. */
+  args: unknown;
+}
+
+/** A provider's own record of a model's thinking, to be handed back untouched. */
+export interface Reasoning {
+  type: 'reasoning';
+  block: Record<string, unknown>;
+  /** Names the model and all that it had read. Providers refuse the block after any other history. */
+  boundTo?: string;
+}
+
+export interface UserMessage<Part = Content> {
+  role: 'user';
+  parts: Part[];
+}
+
+export interface AssistantMessage {
+  role: 'assistant';
+  parts: (TextPart | ToolCall | Reasoning)[];
+}
+
+export interface ToolMessage<Part = Content> {
+  role: 'tool';
+  callId: string;
+  isError: boolean;
+  parts: Part[];
+}
+
+export type Message<Part = Content> = UserMessage<Part> | AssistantMessage | ToolMessage<Part>;
+
+export function textPart(text: string): TextPart {
+  return { type: 'text', text };
+}
+
+export function picturePart(picture: Picture): PicturePart {
+  return { type: 'picture', picture };
+}
+
+export function textOf(parts: readonly { type: string; text?: string }[], separator = '\n'): string {
+  return parts.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join(separator);
+}
+
+export function callsOf({ parts }: AssistantMessage): ToolCall[] {
+  return parts.filter((part) => part.type === 'tool-call');
+}
+
+export function picturesOf(message: Message): PicturePart[] {
+  return message.role === 'assistant' ? [] : message.parts.filter((part) => part.type === 'picture');
+}

@@ -1,0 +1,114 @@
+// One request to a model's server, tried again when the fault is a passing one.
+import type { IncomingMessage } from 'node:http';
+import { text as readText } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as z from 'zod';
+import { MurError, messageOf, systemCode } from '../base/errors.ts';
+import { type Endpoint, eventsOf, isEventStream, postJson } from '../base/http.ts';
+import { parseJson } from '../base/text.ts';
+import { type Adapter, Refusal, type Reply } from './adapter.ts';
+import { isOverflow, lessonIn } from './lessons.ts';
+
+const MAX_RETRIES = 3;
+const FIRST_WAIT_MS = 500;
+/** A server that asks for a longer wait is better reported than waited for. */
+const MAX_WAIT_MS = 60_000;
+/** The connection was there and broke. Other network faults, such as a refused connection, do not pass by themselves. */
+const DROPPED = ['ECONNRESET', 'EPIPE', 'EAI_AGAIN'];
+
+export interface Listener {
+  signal?: AbortSignal;
+  onText?(text: string): void;
+  /** The text so far is void, and the answer starts again. */
+  onRetry?(): void;
+}
+
+/** The server could not be reached, or stopped in the middle of its answer. */
+export class NoAnswer extends Error {
+  readonly dropped: boolean;
+
+  constructor(cause: string, dropped: boolean) {
+    super(cause);
+    this.dropped = dropped;
+  }
+}
+
+/** Throws `Refusal` or `NoAnswer`. `locate` runs before each try, since the built-in engine may need starting. */
+export async function exchange(
+  adapter: Adapter,
+  locate: () => Promise<Endpoint>,
+  body: unknown,
+  listener: Listener,
+): Promise<Reply> {
+  const { signal } = listener;
+  for (let retries = 0; ; retries++) {
+    try {
+      return await attempt(adapter, await locate(), body, listener);
+    } catch (error) {
+      signal?.throwIfAborted();
+      const backoff = FIRST_WAIT_MS * 2 ** retries * (1 - Math.random() / 4);
+      const waitMs = (error instanceof Refusal ? error.waitMs : undefined) ?? backoff;
+      if (retries === MAX_RETRIES || !isPassing(error) || waitMs > MAX_WAIT_MS) throw error;
+      listener.onRetry?.();
+      await sleep(waitMs, undefined, { signal });
+    }
+  }
+}
+
+async function attempt(
+  adapter: Adapter,
+  endpoint: Endpoint,
+  body: unknown,
+  { signal, onText }: Listener,
+): Promise<Reply> {
+  try {
+    const response = await postJson(endpoint, body, signal);
+    if (response.statusCode !== 200 || !isEventStream(response)) throw await refusalOf(response);
+    const reply = await adapter.read(eventsOf(response), (text) => onText?.(text));
+    if (!reply) throw new NoAnswer('its answer broke off', true);
+    return reply;
+  } catch (error) {
+    const code = systemCode(error);
+    if (!code || error instanceof MurError) throw error;
+    if (DROPPED.includes(code)) throw new NoAnswer('the connection broke', true);
+    throw new NoAnswer(NETWORK_FAULTS[code] ?? (messageOf(error) || code), false);
+  }
+}
+
+const NETWORK_FAULTS: Record<string, string> = {
+  ECONNREFUSED: 'the connection was refused',
+  ENOTFOUND: 'its host name is not known',
+  ENETUNREACH: 'there is no network',
+  ETIMEDOUT: 'the connection timed out',
+  EPROTO: 'it does not speak https',
+};
+
+function isPassing(error: unknown): boolean {
+  if (error instanceof NoAnswer) return error.dropped;
+  // "I cannot see" comes as a 500 from some servers.
+  if (!(error instanceof Refusal) || lessonIn(error) || isOverflow(error)) return false;
+  return error.retry ?? ([408, 409, 429].includes(error.status) || error.status >= 500);
+}
+
+const Words = z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]);
+const ErrorBody = z.union([z.object({ error: Words }).transform(({ error }) => error), Words]);
+
+async function refusalOf(response: IncomingMessage): Promise<Refusal> {
+  const { statusCode: status = 0, statusMessage, headers } = response;
+  const body = await readText(response);
+  const plain =
+    status === 200 ? 'The answer is not an event stream.' : /^\s*(<|$)/.test(body) ? (statusMessage ?? '') : body;
+  const retry = headers['x-should-retry'];
+  return new Refusal(status, ErrorBody.safeParse(parseJson(body)).data ?? plain, {
+    waitMs: requestedWait(headers),
+    retry: retry === undefined ? undefined : retry === 'true',
+  });
+}
+
+function requestedWait({
+  'retry-after-ms': ms,
+  'retry-after': after = '',
+}: IncomingMessage['headers']): number | undefined {
+  const waits = [Number(ms), after ? Number(after) * 1000 : Number.NaN, Date.parse(after) - Date.now()];
+  return waits.find((wait) => wait >= 0);
+}

@@ -1,0 +1,40 @@
+// Providers enforce only a subset of JSON Schema. The whole schema is always checked on our side.
+import type { JsonSchema } from './adapter.ts';
+
+const MAPS_OF_SCHEMAS = ['properties', '$defs', 'definitions'];
+const SCHEMAS = ['items', 'anyOf', 'allOf', 'oneOf'];
+/** What Anthropic's structured output refuses. */
+const UNENFORCED = /^(\$schema|m(in|ax)(imum|Length|Items|Properties)|exclusiveM(in|ax)imum|multipleOf|uniqueItems)$/;
+
+export function isObject(value: unknown): value is JsonSchema {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The schema with every object closed and without bounds. */
+export function closedSchema(schema: JsonSchema): JsonSchema {
+  const close = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(close) : isObject(value) ? closedSchema(value) : value;
+  const entries = Object.entries(schema).flatMap(([keyword, value]) => {
+    if (UNENFORCED.test(keyword)) return [];
+    if (SCHEMAS.includes(keyword)) return [[keyword, close(value)]];
+    if (!MAPS_OF_SCHEMAS.includes(keyword) || !isObject(value)) return [[keyword, value]];
+    return [[keyword, Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, close(inner)]))]];
+  });
+  return { ...(isObject(schema.properties) && { additionalProperties: false }), ...Object.fromEntries(entries) };
+}
+
+/** Whether OpenAI's strict mode takes it: every object is closed, and all its properties are required. */
+export function isStrict(schema: JsonSchema): boolean {
+  const { properties, required } = schema;
+  if (isObject(properties) || schema.type === 'object') {
+    const allRequired = Object.keys(properties ?? {}).every(
+      (name) => Array.isArray(required) && required.includes(name),
+    );
+    if (!allRequired || schema.additionalProperties !== false) return false;
+  }
+  const inner = [
+    ...MAPS_OF_SCHEMAS.flatMap((keyword) => Object.values(schema[keyword] ?? {})),
+    ...SCHEMAS.flatMap((keyword) => schema[keyword]),
+  ];
+  return inner.filter(isObject).every(isStrict);
+}

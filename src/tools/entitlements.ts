@@ -1,0 +1,85 @@
+// What an agent may read. Every path here has been resolved through its links.
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
+import { shellWord } from '../base/format.ts';
+import { expandTilde, homePath } from '../base/home.ts';
+import { followLinks, isWithin } from './paths.ts';
+
+export const DENIED_AT_FIRST = ['~/.ssh', '~/.aws', '~/.gnupg'];
+
+export interface Rules {
+  read: readonly string[];
+  deny: readonly string[];
+}
+
+/** The places that no rule can open. */
+interface Landmarks {
+  home: string;
+  murHome: string;
+  artifacts: string;
+}
+
+export class Entitlements {
+  readonly grants: readonly string[];
+  /** Each denied path, and the rule as it is written. */
+  readonly #denials: ReadonlyMap<string, string>;
+  readonly #landmarks: Landmarks;
+  readonly #agent: string;
+
+  private constructor(agent: string, grants: string[], denials: Map<string, string>, landmarks: Landmarks) {
+    this.#agent = agent;
+    this.#landmarks = landmarks;
+    this.#denials = denials;
+    this.grants = grants;
+  }
+
+  static async load(agent: string, { read, deny }: Rules): Promise<Entitlements> {
+    const [home, murHome, artifacts] = await Promise.all([
+      realOf(homedir()),
+      realOf(homePath()),
+      realOf(homePath('artifacts')),
+    ]);
+    const denials = await Promise.all(deny.map(async (rule) => [await realOf(rule), rule] as const));
+    return new Entitlements(agent, await Promise.all(read.map(realOf)), new Map(denials), { home, murHome, artifacts });
+  }
+
+  /** `undefined` when the path may be read. The words are the same whether or not it exists. */
+  whyNot(path: string): string | undefined {
+    const agent = this.#agent;
+    const thenRestart = `then \`mur agent restart ${agent}\`.`;
+    if (this.#isMurs(path))
+      return `It is among mur's own files. Move it to ${this.#landmarks.artifacts}, and grant that.`;
+
+    const denial = this.denialOver(path);
+    const target = this.whyNotGrantable(dirname(path)) ? path : dirname(path);
+    const commands = [
+      denial && `\`mur agent perm remove-path ${agent} deny ${shellWord(denial)}\``,
+      !this.grants.some((grant) => isWithin(path, grant)) &&
+        `\`mur agent perm allow-read ${agent} ${shellWord(target)}\``,
+    ].filter(Boolean);
+    if (!commands.length) return undefined;
+    return `${agent} may not read it. ${this.whyNotGrantable(target) ?? `To allow that, run ${commands.join(' and ')}, ${thenRestart}`}`;
+  }
+
+  /** The deny rule that covers this path. */
+  denialOver(path: string): string | undefined {
+    return [...this.#denials].find(([denied]) => isWithin(path, denied))?.[1];
+  }
+
+  whyNotGrantable(path: string): string | undefined {
+    const { home, artifacts } = this.#landmarks;
+    if (isWithin(home, path))
+      return `${path} is too much to grant: it holds your whole home folder. Name a folder inside.`;
+    if (this.#isMurs(path)) return `${path} is among mur's own files. Of those, only ${artifacts} can be granted.`;
+    return undefined;
+  }
+
+  #isMurs(path: string): boolean {
+    return isWithin(path, this.#landmarks.murHome) && !isWithin(path, this.#landmarks.artifacts);
+  }
+}
+
+/** A rule's path. One that is relative counts from the home folder, since an agent has no folder of its own. */
+export function realOf(rule: string): Promise<string> {
+  return followLinks(resolve(homedir(), expandTilde(rule)));
+}

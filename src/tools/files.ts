@@ -1,0 +1,102 @@
+// The file system as one turn sees it: through the entitlements, from the caller's folder.
+import type { Dirent } from 'node:fs';
+import { constants, lstat, readdir, readlink } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { systemCode } from '../base/errors.ts';
+import { Unshowable } from '../vision/picture.ts';
+import { openFile, readAndClose, unreadable } from '../vision/read.ts';
+import type { Entitlements } from './entitlements.ts';
+import { followLinks, looksOf, plainPath } from './paths.ts';
+
+/** macOS refuses a link anywhere in the path with this flag. Linux has none, but can say what was opened. */
+const O_NOFOLLOW_ANY = 0x2000_0000;
+const MAX_PATH_LENGTH = 4096;
+
+export interface Place {
+  /** Absolute, and through all links. */
+  path: string;
+  /** Why it may not be read. */
+  refusal?: string;
+  /** Never true of a refused path. */
+  found: boolean;
+}
+
+export type Gate = Pick<Entitlements, 'grants' | 'whyNot'>;
+
+export class Files {
+  readonly #gate: Gate;
+  readonly #base: string;
+  /** For each folder searched in this turn, its entries by their looks; `undefined` where two look alike. */
+  readonly #lookalikes = new Map<string, Promise<Map<string, string | undefined>>>();
+
+  constructor(gate: Gate, callersFolder?: string) {
+    this.#gate = gate;
+    this.#base = callersFolder ?? gate.grants[0] ?? homedir();
+  }
+
+  async locate(written: string, base: string = this.#base): Promise<Place> {
+    const exact = await this.#check(resolve(base, plainPath(written.slice(0, MAX_PATH_LENGTH))));
+    if (exact.found || exact.refusal) return exact;
+    const lookalike = await this.#lookalike(exact.path);
+    return lookalike ? this.#check(lookalike) : exact;
+  }
+
+  /** A readable file of this name: from the caller's folder, or else from any grant. */
+  async find(written: string): Promise<Place | undefined> {
+    for (const base of new Set([this.#base, ...this.#gate.grants])) {
+      const place = await this.locate(written, base);
+      if (place.found) return place;
+    }
+    return undefined;
+  }
+
+  /** The whole file, or its first `length` bytes. Throws `Unshowable`. */
+  async read({ path, refusal }: Place, length?: number): Promise<Buffer> {
+    if (refusal) throw new Unshowable('not-permitted', refusal);
+    const file = await openFile(path, process.platform === 'darwin' ? O_NOFOLLOW_ANY : constants.O_NOFOLLOW);
+    // A folder on the way may have become a link since the check.
+    if (process.platform === 'linux' && (await readlink(`/proc/self/fd/${file.fd}`).catch(() => '')) !== path) {
+      await file.close();
+      throw new Unshowable('not-found', 'It moved while it was being opened. Try again.');
+    }
+    return readAndClose(file, length);
+  }
+
+  /** The entries that may be read. Throws `Unshowable`. */
+  async list({ path, refusal }: Place): Promise<Dirent[]> {
+    if (refusal) throw new Unshowable('not-permitted', refusal);
+    const entries = await readdir(path, { withFileTypes: true }).catch((error: unknown) => {
+      throw systemCode(error) === 'ENOTDIR' ? new Unshowable('not-found', 'It is not a folder.') : unreadable(error);
+    });
+    return entries.filter(({ name }) => !this.#gate.whyNot(join(path, name)));
+  }
+
+  async #check(absolute: string): Promise<Place> {
+    const path = await followLinks(absolute);
+    const refusal = this.#gate.whyNot(path);
+    return { path, refusal, found: !refusal && (await exists(path)) };
+  }
+
+  async #lookalike(path: string): Promise<string | undefined> {
+    const parent = dirname(path);
+    if (parent === path || this.#gate.whyNot(parent)) return undefined;
+    const folder = (await exists(parent)) ? parent : await this.#lookalike(parent);
+    if (!folder) return undefined;
+    if (!this.#lookalikes.has(folder)) this.#lookalikes.set(folder, entriesByLooks(folder));
+    const name = (await this.#lookalikes.get(folder))?.get(looksOf(basename(path)));
+    return name && join(folder, name);
+  }
+}
+
+function exists(path: string): Promise<boolean> {
+  return lstat(path).then(Boolean, () => false);
+}
+
+async function entriesByLooks(folder: string): Promise<Map<string, string | undefined>> {
+  const entries = new Map<string, string | undefined>();
+  for (const name of await readdir(folder).catch(() => [])) {
+    entries.set(looksOf(name), entries.has(looksOf(name)) ? undefined : name);
+  }
+  return entries;
+}

@@ -1,0 +1,69 @@
+import * as z from 'zod';
+import { decodeText } from '../base/text.ts';
+import { type FileType, HTML, hasPictureName, isPicture, LFS_POINTER, sniff } from '../vision/file-type.ts';
+import { ALL_WIRE_TYPES, MAX_IMAGE_BYTES } from '../vision/limits.ts';
+import { type Origin, withhold, withholdFor } from '../vision/picture.ts';
+import { excerpt, MAX_TEXT_BYTES } from './text-file.ts';
+import { defineTool, failure, showing, success, type Tool, type ToolResult } from './tool.ts';
+
+const Args = z.object({
+  path: z.string().describe('Absolute, relative, or starting with ~'),
+  offset: z.int().min(1).optional().describe('For text: the first line, from 1'),
+  limit: z.int().min(1).optional().describe('For text: how many lines'),
+});
+
+/** `oversize` says what becomes of a picture over the byte limit. */
+export function readFileTool(oversize: 'error' | 'fit'): Tool {
+  return defineTool({
+    name: 'read_file',
+    description: 'Reads a file. A PNG, JPEG, GIF or WebP comes back as a picture that you can see, and text as text.',
+    args: Args,
+    async run({ path, offset = 1, limit = Number.POSITIVE_INFINITY }, { files, admit }) {
+      const place = await files.locate(path);
+      const origin = { source: 'read_file', name: place.path };
+      const settled = (result: ToolResult): ToolResult => ({ ...result, settles: place.path });
+
+      const bytes = await files.read(place).catch((error: unknown) => withholdFor(origin, error));
+      if (!Buffer.isBuffer(bytes)) {
+        return settled(
+          hasPictureName(place.path) ? showing(bytes) : failure(`Cannot read ${place.path}. ${bytes.detail}`),
+        );
+      }
+      const type = sniff(bytes);
+      const isWireType = ALL_WIRE_TYPES.some((wire) => wire === type?.mimeType);
+      if (isWireType && bytes.length > MAX_IMAGE_BYTES && oversize === 'error') return tooLarge(origin, bytes);
+      if (isWireType || type?.foreign || isImpostor(place.path, bytes, type))
+        return settled(showing(await admit(bytes, origin)));
+      if (type && isPicture(type) && type.format !== 'svg') return forViewImage(origin, bytes, type);
+
+      const text = decodeText(bytes);
+      if (text !== undefined) return settled(lines(text, offset, limit));
+      const what = `${type?.label ?? 'binary data, or text that is not UTF-8'}, ${bytes.length} bytes`;
+      if (hasPictureName(place.path))
+        return settled(showing(withhold(origin, 'not-an-image', `It is no picture: ${what}.`)));
+      return success(`[file ${place.path} — ${what}. It cannot be read as text.]`);
+    },
+  });
+}
+
+/** What a failed download or checkout leaves under a picture's name. */
+function isImpostor(path: string, bytes: Buffer, type: FileType | undefined): boolean {
+  return hasPictureName(path) && (!bytes.length || type === HTML || type === LFS_POINTER);
+}
+
+function tooLarge(origin: Origin, { length }: Buffer): ToolResult {
+  const cause = `The image is ${length} bytes, over the ${MAX_IMAGE_BYTES} byte limit of read_file.`;
+  return showing(withhold(origin, 'too-large', `${cause} Resize it, or call view_image, which fits it.`));
+}
+
+function forViewImage(origin: Origin, { length }: Buffer, { label }: FileType): ToolResult {
+  const detail = `This is a ${label} file of ${length} bytes, which read_file does not open. Call view_image to see it.`;
+  return showing(withhold(origin, 'unsupported', detail));
+}
+
+function lines(text: string, offset: number, limit: number): ToolResult {
+  const part = excerpt(text, offset, limit, MAX_TEXT_BYTES);
+  if (!part) return failure(`The file ends before line ${offset}.`);
+  const more = part.cutAt ? `\n[Cut at 512 KiB. To go on, call read_file with offset ${part.cutAt}.]` : '';
+  return success(part.text.trim() ? part.text + more : `[The text is empty or blank.]${more}`);
+}

@@ -1,0 +1,29 @@
+export const MAX_TEXT_BYTES = 512 * 1024;
+
+const EMBEDDED_PICTURE = /(data:image\/[\w.+-]+;base64,)[A-Za-z0-9+/=\s]{200,}/g;
+
+export interface Excerpt {
+  text: string;
+  /** The number of the first line that was cut or left out for size. */
+  cutAt?: number;
+}
+
+/** `limit` lines from line `offset` on, within `maxBytes`; `undefined` when the text has no such line. */
+export function excerpt(whole: string, offset: number, limit: number, maxBytes: number): Excerpt | undefined {
+  // An SVG or a web page may hold a whole photo, which as text tells a model nothing.
+  const text = whole.replace(EMBEDDED_PICTURE, '$1[left out]');
+  const start = skipLines(text, 0, offset - 1);
+  if (start >= text.length && offset > 1) return undefined;
+  const wanted = text.slice(start, skipLines(text, start, limit));
+
+  const { read } = new TextEncoder().encodeInto(wanted, new Uint8Array(maxBytes));
+  if (read === wanted.length) return { text: wanted };
+  const kept = wanted.slice(0, wanted.lastIndexOf('\n', read - 1) + 1 || read);
+  return { text: kept, cutAt: offset + Math.max(1, kept.split('\n').length - 1) };
+}
+
+function skipLines(text: string, from: number, lines: number): number {
+  let at = from;
+  for (let skipped = 0; skipped < lines && at < text.length; skipped++) at = text.indexOf('\n', at) + 1 || text.length;
+  return at;
+}

@@ -1,0 +1,59 @@
+import * as z from 'zod';
+import type { ToolSpec } from '../models/adapter.ts';
+import { type Content, picturePart, textPart } from '../models/conversation.ts';
+import type { Bytes } from '../vision/gallery.ts';
+import { isWithheld, type Origin, type Picture, type View } from '../vision/picture.ts';
+import type { Files } from './files.ts';
+
+export interface ToolContext {
+  files: Files;
+  admit(content: Bytes, origin: Origin, view?: View): Promise<Picture>;
+  /** A picture of this conversation. */
+  recall(id: string): { name: string; view: View; content: Bytes } | undefined;
+}
+
+export interface ToolResult {
+  parts: Content[];
+  isError: boolean;
+  /** A file that the model has now had, or been told why not, as well as `view_image` could do. */
+  settles?: string;
+}
+
+export interface Tool extends ToolSpec {
+  run(args: unknown, context: ToolContext): Promise<ToolResult>;
+}
+
+export function defineTool<Args>(definition: {
+  name: string;
+  description: string;
+  args: z.ZodType<Args>;
+  run(args: Args, context: ToolContext): Promise<ToolResult>;
+}): Tool {
+  const { $schema: _, ...parameters } = z.toJSONSchema(definition.args);
+  return {
+    name: definition.name,
+    description: definition.description,
+    parameters,
+    async run(args, context) {
+      if (args === undefined) return failure('The arguments are not valid JSON.');
+      // Models write null for an argument that they mean to leave out.
+      const given = Object.entries(args ?? {}).filter(([, value]) => value !== null);
+      const checked = definition.args.safeParse(Object.fromEntries(given));
+      return checked.success
+        ? definition.run(checked.data, context)
+        : failure(`Wrong arguments:\n${z.prettifyError(checked.error)}`);
+    },
+  };
+}
+
+export function success(text: string): ToolResult {
+  return { parts: [textPart(text)], isError: false };
+}
+
+export function failure(text: string): ToolResult {
+  return { parts: [textPart(text)], isError: true };
+}
+
+export function showing(picture: Picture): ToolResult {
+  return { parts: [picturePart(picture)], isError: isWithheld(picture) };
+}

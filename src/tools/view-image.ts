@@ -1,0 +1,43 @@
+import * as z from 'zod';
+import { withhold } from '../vision/picture.ts';
+import { defineTool, failure, showing, type Tool } from './tool.ts';
+
+const SOURCE = 'view_image';
+
+export const Region = z.object({ x: z.int().min(0), y: z.int().min(0), width: z.int().min(1), height: z.int().min(1) });
+
+const Args = z.object({
+  path: z.string().optional().describe('The file. Give this or id'),
+  id: z.string().optional().describe('The id of any picture of this conversation, such as img_3fa9c1d2'),
+  region: Region.optional().describe('The part to zoom into, in pixels of the upright original'),
+  page: z.int().min(1).optional().describe('The page of a document or the frame of an animation, from 1'),
+});
+
+export const viewImageTool: Tool = defineTool({
+  name: SOURCE,
+  description:
+    'Shows a picture of any size: PNG, JPEG, GIF, WebP, HEIC, AVIF, TIFF, BMP, ICO, SVG, or a page of a PDF. ' +
+    'To read small print or fine detail, give a region: it is cut from the original and enlarged.',
+  args: Args,
+  async run({ path, id, region, page }, { files, admit, recall }) {
+    const known = id ? recall(id) : undefined;
+    if (known) {
+      // An id alone brings back what it showed. A new region stays on its page; a new page is shown whole.
+      const view = page || region ? { page: page ?? known.view.page, region } : known.view;
+      return showing(await admit(known.content, { source: SOURCE, name: known.name }, view));
+    }
+    if (path) {
+      const place = await files.locate(path);
+      const picture = await admit(() => files.read(place), { source: SOURCE, name: place.path }, { page, region });
+      return { ...showing(picture), settles: place.path };
+    }
+    if (!id) return failure('Give a path or an id.');
+    return showing(
+      withhold(
+        { source: SOURCE, name: id },
+        'not-found',
+        'No picture of this conversation has that id. Give its path.',
+      ),
+    );
+  },
+});
