@@ -1,0 +1,1 @@
+export const BUILTIN_MODEL = 'HuggingFaceTB/SmolVLM-500M-Instruct';

@@ -1,0 +1,70 @@
+// New positions' embeddings and the past's keys and values in; the next token's logits and the *new* keys and
+// values out. The usual export returns the whole past as well, which doubles 670 MB at a full context.
+import type { Architecture } from '../architecture.ts';
+import type { Network } from './network.ts';
+import { DataType, type Value } from './onnx.ts';
+
+const ROOT = 'model.text_model';
+
+type TextConfig = Architecture['text_config'];
+
+export function buildDecoderGraph(net: Network, config: TextConfig): void {
+  const { hidden_size, head_dim, num_attention_heads, num_key_value_heads } = config;
+
+  let x = net.input('embeddings', DataType.FLOAT, [1, 'new', hidden_size]);
+  const firstPosition = net.input('first_position', DataType.INT64, [1]);
+  const lastPosition = net.input('last_position', DataType.INT32, [1]);
+  const length = net.input('length', DataType.INT32, []);
+  const rotations = [Math.cos, Math.sin].map((wave) =>
+    net.constant(rotaryTable(config, wave), [config.max_position_embeddings, head_dim / 2]),
+  );
+
+  const rotate = (x: Value): Value => net.op('com.microsoft:RotaryEmbedding', [x, firstPosition, ...rotations]);
+  const norm = (layer: string, x: Value): Value =>
+    net.op('SimplifiedLayerNormalization', [x, net.weight(`${layer}.weight`)], {
+      epsilon: { float: config.rms_norm_eps },
+    });
+
+  /** Hands out the new keys or values, and gives the earlier ones. */
+  function remember(slot: string, fresh: Value): Value {
+    net.output(`new.${slot}`, fresh, [1, 'new', num_key_value_heads * head_dim]);
+    // Position comes first, so that the caller appends to one array and passes a prefix of it.
+    const past = net.input(`past.${slot}`, DataType.FLOAT, [1, 'past', num_key_value_heads, head_dim]);
+    return net.transpose(past, 0, 2, 1, 3);
+  }
+
+  function attend(layer: string, index: number, x: Value): Value {
+    const query = rotate(net.linear(`${layer}.q_proj`, x));
+    const key = rotate(net.linear(`${layer}.k_proj`, x));
+    const value = net.linear(`${layer}.v_proj`, x);
+    const past = [remember(`key.${index}`, key), remember(`value.${index}`, value)];
+    const attended = net.op(
+      'com.microsoft:GroupQueryAttention',
+      [query, key, value, ...past, lastPosition, length],
+      { num_heads: num_attention_heads, kv_num_heads: num_key_value_heads },
+      3,
+    );
+    return net.linear(`${layer}.o_proj`, attended);
+  }
+
+  function feedForward(layer: string, x: Value): Value {
+    const gate = net.linear(`${layer}.gate_proj`, x);
+    const swish = net.op('Mul', [gate, net.op('Sigmoid', [gate])]);
+    return net.linear(`${layer}.down_proj`, net.op('Mul', [swish, net.linear(`${layer}.up_proj`, x)]));
+  }
+
+  for (let index = 0; index < config.num_hidden_layers; index++) {
+    const layer = `${ROOT}.layers.${index}`;
+    x = net.add(x, attend(`${layer}.self_attn`, index, norm(`${layer}.input_layernorm`, x)));
+    x = net.add(x, feedForward(`${layer}.mlp`, norm(`${layer}.post_attention_layernorm`, x)));
+  }
+  const last = net.op('Gather', [x, net.integers(-1)], { axis: 1 });
+  net.output('logits', net.linear('lm_head', norm(`${ROOT}.norm`, last)), [1, 1, 'vocabulary']);
+}
+
+function rotaryTable(config: TextConfig, wave: (angle: number) => number): Float32Array {
+  const pairs = config.head_dim / 2;
+  return Float32Array.from({ length: config.max_position_embeddings * pairs }, (_, i) =>
+    wave(Math.floor(i / pairs) / config.rope_theta ** ((i % pairs) / pairs)),
+  );
+}

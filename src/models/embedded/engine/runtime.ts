@@ -1,0 +1,60 @@
+// The packages that `pull` installed in the cache. They are not dependencies of mur, so the little that we use
+// of them is described here; engine/package-lock.json pins the versions that this holds for.
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type sharp from 'sharp';
+import { engineFolder } from '../layout.ts';
+
+export interface Tensor<Data = unknown> {
+  data: Data;
+}
+
+export interface Session {
+  /** Blocks the event loop while it computes. All the outputs of our graphs are floats. */
+  run(inputs: Record<string, Tensor>): Promise<Record<string, Tensor<Float32Array>>>;
+  release(): Promise<void>;
+}
+
+export interface TextCodec {
+  encode(text: string, options: { add_special_tokens: false }): number[];
+  decode(tokens: number[], options: { clean_up_tokenization_spaces: false }): string;
+}
+
+export interface TokenizerSource {
+  tokenizer_json: object;
+  eos_token_id: number;
+}
+
+/** Sets the logits of tokens that may not follow `sequences[0]` to minus infinity. */
+export type LogitsProcessor = (sequences: number[][], logits: { data: Float32Array; dims: number[] }) => void;
+
+export interface Runtime {
+  onnx: {
+    InferenceSession: { create(path: string, options: object): Promise<Session> };
+    /** Wraps `data` without copying it. */
+    Tensor: new (
+      data: Float32Array | Uint8Array | Int32Array | BigInt64Array,
+      dims: number[],
+    ) => Tensor;
+  };
+  transformers: { PreTrainedTokenizer: new (tokenizerJson: object, config: object) => TextCodec };
+  structuredOutput: {
+    StructuredOutputProcessor: new (
+      tokenizer: TokenizerSource,
+      format: { type: 'json_schema'; json_schema: object },
+    ) => LogitsProcessor;
+  };
+  /** transformers.js loads this copy anyway, and two libvips in one process can clash. */
+  sharp: typeof sharp;
+}
+
+export function loadRuntime(): Runtime {
+  process.env.ORT_DISABLE_TELEMETRY = '1';
+  const load = createRequire(join(engineFolder(), 'package.json'));
+  return {
+    onnx: load('onnxruntime-node'),
+    transformers: load('@huggingface/transformers'),
+    structuredOutput: load('@huggingface/transformers-structured-output'),
+    sharp: load('sharp'),
+  };
+}
