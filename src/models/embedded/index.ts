@@ -8,6 +8,8 @@ import type { PullOptions } from './pull/pull.ts';
 
 export { BUILTIN_MODEL } from './builtin.ts';
 
+/** The model lives outside V8's heap. Given more room, V8 would let garbage take the engine past 2 GB. */
+const HEAP_LIMIT = '--max-old-space-size=384';
 const STOP_GRACE_MS = 5000;
 
 /** `model` is a repo id or an absolute folder. Quick and silent when all is there; gives `true` if it did work. */
@@ -25,7 +27,7 @@ export function isPulled(model: string): boolean {
 export async function engineSocket(): Promise<string> {
   ensureHome();
   const engine = new Daemon(homePath('engine'));
-  await engine.start({ args: [packagePath('dist', 'engine.js')], failsAs: 'model-unavailable' });
+  await engine.start({ args: [HEAP_LIMIT, packagePath('dist', 'engine.js')], failsAs: 'model-unavailable' });
   return engine.socketPath;
 }
 

@@ -3,7 +3,8 @@ import { type Answer, generate } from './generate.ts';
 import { Model } from './model.ts';
 import { type Turn, writePrompt } from './prompt.ts';
 import type { ChatRequest } from './request.ts';
-import { cutIntoTiles } from './tiles.ts';
+import { fillForm } from './structured/form.ts';
+import { cutIntoTiles, type Detail } from './tiles.ts';
 
 /** Answers requests, one at a time, with one model in memory. */
 export class Engine {
@@ -11,8 +12,12 @@ export class Engine {
 
   async answer(request: ChatRequest, onText: (text: string) => void, signal: AbortSignal): Promise<Answer> {
     const model = await this.#load(convertedFolder(request.model));
-    const turns = await Promise.all(request.messages.map((message) => toTurn(model, message)));
+    const schema = request.response_format?.json_schema.schema;
+    // A misread field goes into a table unseen, so fields are worth the time that a closer look takes.
+    const detail = schema ? 'fine' : 'natural';
+    const turns = await Promise.all(request.messages.map((message) => toTurn(model, message, detail)));
     const options = { maxTokens: request.max_tokens, onText, signal };
+    if (schema) return fillForm(model, turns, schema, options);
     return generate(model, writePrompt(model.vocabulary, turns), options);
   }
 
@@ -26,7 +31,11 @@ export class Engine {
   }
 }
 
-async function toTurn({ runtime }: Model, { role, parts }: ChatRequest['messages'][number]): Promise<Turn> {
-  const tiled = parts.map((part) => (typeof part === 'string' ? part : cutIntoTiles(runtime, part)));
+async function toTurn(
+  { runtime }: Model,
+  { role, parts }: ChatRequest['messages'][number],
+  detail: Detail,
+): Promise<Turn> {
+  const tiled = parts.map((part) => (typeof part === 'string' ? part : cutIntoTiles(runtime, part, detail)));
   return { role, parts: await Promise.all(tiled) };
 }

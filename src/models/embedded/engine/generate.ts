@@ -16,13 +16,15 @@ export interface Answer {
 export interface GenerateOptions {
   maxTokens: number;
   signal: AbortSignal;
+  /** Leaves loops to `steer`. */
+  mayRepeat?: boolean;
   onText?: (text: string) => void;
   /** Sees the logits before each choice, and may rule tokens out by lowering theirs. */
   steer?: (logits: Float32Array, chosen: number[]) => void;
 }
 
 export async function generate(model: Model, prompt: Chunk[], options: GenerateOptions): Promise<Answer> {
-  const { signal, onText, steer } = options;
+  const { signal, onText, steer, mayRepeat } = options;
   const promptTokens = model.countTokens(prompt);
   if (promptTokens >= model.contextTokens) throw new ContextExceeded(promptTokens, model.contextTokens);
   const maxTokens = Math.min(options.maxTokens, model.contextTokens - promptTokens);
@@ -51,7 +53,7 @@ export async function generate(model: Model, prompt: Chunk[], options: GenerateO
     if (decoded.length > text.length) onText?.(decoded.slice(text.length));
     text = decoded;
 
-    if (endsInLoop(tokens)) return finish('repetition');
+    if (!mayRepeat && endsInLoop(tokens)) return finish('repetition');
     if (tokens.length >= maxTokens) return finish('length');
     logits = await model.advance(token, signal);
   }

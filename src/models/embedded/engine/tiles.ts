@@ -21,17 +21,20 @@ export interface TiledPicture {
   rows: Tile[][];
 }
 
-export function gridFor(width: number, height: number): { columns: number; rows: number } {
+/** `fine` enlarges a picture that would fit one tile, which helps with small print and takes up to five times as long. */
+export type Detail = 'natural' | 'fine';
+
+/** Each edge is stretched to a whole number of tiles, as in training. */
+function gridFor(width: number, height: number, detail: Detail): { columns: number; rows: number } {
   const longest = Math.max(width, height);
-  const along = Math.min(Math.ceil(longest / TILE_EDGE), MAX_TILES_A_SIDE);
-  const across = (edge: number): number => Math.ceil((along * edge) / longest);
-  return { columns: across(width), rows: across(height) };
+  const along = Math.min(Math.max(Math.ceil(longest / TILE_EDGE), detail === 'fine' ? 2 : 1), MAX_TILES_A_SIDE);
+  return { columns: Math.ceil((along * width) / longest), rows: Math.ceil((along * height) / longest) };
 }
 
-export async function cutIntoTiles({ sharp }: Runtime, bytes: Buffer): Promise<TiledPicture> {
+export async function cutIntoTiles({ sharp }: Runtime, bytes: Buffer, detail: Detail): Promise<TiledPicture> {
   const hash = createHash('sha256').update(bytes).digest('hex');
   const { width, height } = await sharp(bytes).metadata().catch(refuse);
-  const { columns, rows } = gridFor(width, height);
+  const { columns, rows } = gridFor(width, height, detail);
 
   const tile = (across: number, down: number, column: number, row: number): Tile => ({
     key: `${hash} ${across}x${down} ${column},${row}`,

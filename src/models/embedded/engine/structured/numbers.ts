@@ -1,0 +1,51 @@
+// Reads the number out of a short answer. A wrong number is worse than none, so any doubt gives null.
+
+const WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
+/** Digits, with whatever separators come between them. */
+const FIGURE = /[.,]?\d(?:[.,'’\s]?\d)*/g;
+/** Ways to write a number: a pattern for its whole and fractional digits. */
+const NOTATIONS = [
+  /^(\d*)(?:\.(\d+))?$/, // 1234.5
+  /^(\d+),(\d+)$/, // 1234,5
+  /^([1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d+))?$/, // 1,234.5
+  /^([1-9]\d{0,2}(?:\.\d{3})+)(?:,(\d+))?$/, // 1.234,5
+  /^([1-9]\d{0,2}(?:['’\s]\d{3})+)(?:[.,](\d+))?$/, // 1 234,5 and 1'234.5
+  /^([1-9]\d?(?:,\d{2})+,\d{3})(?:\.(\d+))?$/, // 1,23,456.5
+];
+const MULTIPLIER = /^\s*(?:k|m|b|bn|hundred|thousand|million|billion|trillion|lakh|crore|dozen)\b/i;
+const MINUS_BEFORE = /(?:^|[\s\p{Sc}])(?:[-−–]|minus |negative )(?:\s?\p{Sc}\s?|[A-Z]{3} ?)?$/u;
+/** Accountants' marks for a negative amount, which other people use for other things. */
+const DOUBTFUL_SIGN = /^[-−–]|^[\s\p{Sc}]*\)/u;
+
+export function readNumber(text: string): number | null {
+  const figures = [...text.matchAll(FIGURE)];
+  const [figure] = figures;
+  if (!figure) return readWord(text);
+  if (figures.length > 1) return null;
+
+  const before = text.slice(0, figure.index);
+  const after = text.slice(figure.index + figure[0].length);
+  // In "Rs.50" the point belongs to the word.
+  const digits = /\p{L}$/u.test(before) ? figure[0].replace(/^\./, '') : figure[0];
+  if (MULTIPLIER.test(after) || DOUBTFUL_SIGN.test(after) || /[-−–]\s+$/.test(before)) return null;
+
+  const size = readFigure(digits, `${before}${after}`);
+  if (size === null || size > Number.MAX_SAFE_INTEGER) return null;
+  return size && MINUS_BEFORE.test(before) ? -size : size;
+}
+
+function readFigure(digits: string, surroundings: string): number | null {
+  const readings = NOTATIONS.flatMap((notation) => {
+    const [, whole, fraction = '0'] = notation.exec(digits) ?? [];
+    return whole === undefined ? [] : [Number(`${whole.replace(/\D/g, '')}.${fraction}`)];
+  });
+  if (readings.length === 1) return readings[0] ?? null;
+  // 1,234 is a thousand in one country and about one in the next. Only the currency can settle it.
+  const isEnglish = readings.length === 2 && /(?<!R)[$£¥₹]|\b(?:USD|GBP|JPY|INR)\b/.test(surroundings);
+  return isEnglish ? Number(digits.replace(',', '')) : null;
+}
+
+function readWord(text: string): number | null {
+  const index = WORDS.indexOf(text.trim().toLowerCase());
+  return index < 0 ? null : index;
+}
