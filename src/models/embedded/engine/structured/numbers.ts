@@ -13,7 +13,10 @@ const NOTATIONS = [
   /^([1-9]\d?(?:,\d{2})+,\d{3})(?:\.(\d+))?$/, // 1,23,456.5
 ];
 const MULTIPLIER = /^\s*(?:k|m|b|bn|hundred|thousand|million|billion|trillion|lakh|crore|dozen)\b/i;
-const MINUS_BEFORE = /(?:^|[\s\p{Sc}])(?:[-−–]|minus |negative )(?:\s?\p{Sc}\s?|[A-Z]{3} ?)?$/u;
+/** A sign at the front, perhaps with a currency on either side: `-5`, `-US$ 5`, `CHF-5`. */
+const MINUS_BEFORE =
+  /^(?:[A-Z]{0,2}\p{Sc}\s?|CHF|EUR|GBP|USD)?(?:[-−–]|minus |negative )(?:[A-Z]{0,3}\p{Sc}\s?|[A-Z]{3}\s)?$/u;
+const ANY_MINUS = /[-−–]|minus|negative/i;
 /** Accountants' marks for a negative amount, which other people use for other things. */
 const DOUBTFUL_SIGN = /^[-−–]|^[\s\p{Sc}]*\)/u;
 
@@ -27,11 +30,13 @@ export function readNumber(text: string): number | null {
   const after = text.slice(figure.index + figure[0].length);
   // In "Rs.50" the point belongs to the word.
   const digits = /\p{L}$/u.test(before) ? figure[0].replace(/^\./, '') : figure[0];
-  if (MULTIPLIER.test(after) || DOUBTFUL_SIGN.test(after) || /[-−–]\s+$/.test(before)) return null;
+  if (MULTIPLIER.test(after) || DOUBTFUL_SIGN.test(after)) return null;
+  const isNegative = MINUS_BEFORE.test(before);
+  if (!isNegative && ANY_MINUS.test(before)) return null;
 
   const size = readFigure(digits, `${before}${after}`);
   if (size === null || size > Number.MAX_SAFE_INTEGER) return null;
-  return size && MINUS_BEFORE.test(before) ? -size : size;
+  return size && isNegative ? -size : size;
 }
 
 function readFigure(digits: string, surroundings: string): number | null {
