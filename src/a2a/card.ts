@@ -11,7 +11,11 @@ export function cardOf(name: string): Record<string, unknown> {
     name,
     description: 'A mur agent. It sees the pictures that it is sent or pointed at, and gives a receipt for each.',
     version: packageVersion(),
-    supportedInterfaces: ['1.0', '0.3'].map((protocolVersion) => ({ url: URL, protocolBinding: 'JSONRPC', protocolVersion })),
+    supportedInterfaces: ['1.0', '0.3'].map((protocolVersion) => ({
+      url: URL,
+      protocolBinding: 'JSONRPC',
+      protocolVersion,
+    })),
     url: URL,
     protocolVersion: '0.3',
     preferredTransport: 'JSONRPC',

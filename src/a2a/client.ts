@@ -42,7 +42,10 @@ interface WireTask {
 interface WireEvent {
   task?: WireTask;
   artifactUpdate?: { artifact: { parts: WirePart[] }; append?: boolean };
-  statusUpdate?: { status: { state: string; message?: { parts: WirePart[] } }; metadata: StatusMetadata | TaskMetadata };
+  statusUpdate?: {
+    status: { state: string; message?: { parts: WirePart[] } };
+    metadata: StatusMetadata | TaskMetadata;
+  };
 }
 
 type Answer<Result> = { result: Result } | { error: { code: number; message: string } };
@@ -66,8 +69,12 @@ export class AgentClient {
     return (await this.#call<{ tasks?: WireTask[] }>('ListTasks', { pageSize: 1 })).tasks?.[0]?.contextId;
   }
 
-  async #stream(message: OutgoingMessage, onEvent: (event: TurnEvent) => void, signal?: AbortSignal): Promise<Finished> {
-    const response = await this.#post('SendStreamingMessage', { message: { role: 'ROLE_USER', ...message, messageId: randomUUID() } });
+  async #stream(
+    message: OutgoingMessage,
+    onEvent: (event: TurnEvent) => void,
+    signal?: AbortSignal,
+  ): Promise<Finished> {
+    const response = await this.#post('SendStreamingMessage', { message: { ...message, messageId: randomUUID() } });
     if (!isEventStream(response)) resultOf((await json(response)) as Answer<never>);
 
     let task: WireTask | undefined;
@@ -94,7 +101,11 @@ export class AgentClient {
 
   #lost(): MurError {
     const { name } = this.#folder;
-    return new MurError('interrupted', `${name} ended before it answered.`, `Send the message again. Its log may say why: mur agent logs ${name}`);
+    return new MurError(
+      'interrupted',
+      `${name} ended before it answered.`,
+      `Send the message again. Its log may say why: mur agent logs ${name}`,
+    );
   }
 
   #cancelOn(signal: AbortSignal | undefined, id: string): void {
@@ -127,7 +138,11 @@ function resultOf<Result>(answer: Answer<Result>): Result {
   throw new MurError(INVALID_REQUESTS.includes(answer.error.code) ? 'usage' : 'internal', answer.error.message);
 }
 
-function finished(task: WireTask, status: NonNullable<WireEvent['statusUpdate']>['status'], metadata: TaskMetadata): Finished {
+function finished(
+  task: WireTask,
+  status: NonNullable<WireEvent['statusUpdate']>['status'],
+  metadata: TaskMetadata,
+): Finished {
   return {
     id: task.id,
     contextId: task.contextId,

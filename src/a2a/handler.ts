@@ -74,18 +74,30 @@ export class Handler implements A2ARequestHandler {
   async listTasks(request: ListTasksRequest): Promise<ListTasksResponse> {
     const { contextId, status, pageSize = 50, pageToken, statusTimestampAfter: after } = request;
     const offset = Number(pageToken);
-    if (!(pageSize >= 1 && pageSize <= MAX_PAGE_SIZE)) throw new RequestMalformedError(`pageSize must be 1 to ${MAX_PAGE_SIZE}.`);
+    if (!(pageSize >= 1 && pageSize <= MAX_PAGE_SIZE))
+      throw new RequestMalformedError(`pageSize must be 1 to ${MAX_PAGE_SIZE}.`);
     if (!Number.isSafeInteger(offset) || offset < 0) throw new RequestMalformedError('pageToken is not one of ours.');
-    if (after && Number.isNaN(Date.parse(after))) throw new RequestMalformedError('statusTimestampAfter is not a time.');
+    if (after && Number.isNaN(Date.parse(after)))
+      throw new RequestMalformedError('statusTimestampAfter is not a time.');
 
     const state = status ? TaskState[status].replace('TASK_STATE_', '').toLowerCase() : undefined;
-    const filter = { contextId: contextId || undefined, state, since: after ? new Date(after).toISOString() : undefined };
+    const filter = {
+      contextId: contextId || undefined,
+      state,
+      since: after ? new Date(after).toISOString() : undefined,
+    };
     const { turns, total } = this.#agent.conversations.list(filter, offset, pageSize);
     const tasks = turns.map((turn) => taskOf(turn, request.historyLength));
-    return { tasks, pageSize, totalSize: total, nextPageToken: offset + pageSize < total ? String(offset + pageSize) : '' };
+    return {
+      tasks,
+      pageSize,
+      totalSize: total,
+      nextPageToken: offset + pageSize < total ? String(offset + pageSize) : '',
+    };
   }
 
-  getAuthenticatedExtendedAgentCard = (): Promise<never> => Promise.reject(new UnsupportedOperationError('There is no extended card.'));
+  getAuthenticatedExtendedAgentCard = (): Promise<never> =>
+    Promise.reject(new UnsupportedOperationError('There is no extended card.'));
   createTaskPushNotificationConfig = noPush;
   getTaskPushNotificationConfig = noPush;
   listTaskPushNotificationConfigs = noPush;
@@ -94,7 +106,9 @@ export class Handler implements A2ARequestHandler {
   #submit({ message }: SendMessageRequest, context: ServerCallContext): LiveTurn {
     if (message?.taskId) {
       const { contextId } = this.#find(message.taskId);
-      throw new UnsupportedOperationError(`A task takes one message. To go on, send contextId ${contextId} and no taskId.`);
+      throw new UnsupportedOperationError(
+        `A task takes one message. To go on, send contextId ${contextId} and no taskId.`,
+      );
     }
     return this.#agent.submit(context.state.get(SUBMISSION) as Submission);
   }

@@ -14,7 +14,10 @@ import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
 import { Unshowable } from '../vision/picture.ts';
 
 const text = z.string().nullish();
-const Unsent = z.object({ reason: z.enum(['too-large', 'not-an-image', 'not-found', 'not-permitted']), detail: z.string().max(1000) });
+const Unsent = z.object({
+  reason: z.enum(['too-large', 'not-an-image', 'not-found', 'not-permitted']),
+  detail: z.string().max(1000),
+});
 
 const Part = z.object({
   text,
@@ -63,7 +66,14 @@ export async function readMessage(message: unknown): Promise<Submission> {
   const parts = checked.data.parts.flatMap((part, i) => reader.read(part, i + 1));
   if (!parts.length) throw new MurError('usage', 'The message is empty.', 'Give it a text or a picture.');
   const format = metadata?.schema === undefined ? undefined : await AnswerFormat.compile(metadata.schema);
-  return { messageId, contextId: contextId ?? undefined, parts, format, cwd: metadata?.cwd, requireImages: metadata?.requireImages ?? false };
+  return {
+    messageId,
+    contextId: contextId ?? undefined,
+    parts,
+    format,
+    cwd: metadata?.cwd,
+    requireImages: metadata?.requireImages ?? false,
+  };
 }
 
 class PartReader {
@@ -78,11 +88,22 @@ class PartReader {
 
     const name = file?.name || part.filename;
     const [url, base64] = [file?.uri ?? part.url, file?.bytes ?? part.raw];
-    if (metadata?.withheld) return [this.#refused(name, new Unshowable(metadata.withheld.reason, metadata.withheld.detail))];
+    if (metadata?.withheld)
+      return [this.#refused(name, new Unshowable(metadata.withheld.reason, metadata.withheld.detail))];
     if (typeof base64 === 'string') return [this.#file(name, base64, type)];
     if (url && DATA_URL_PREFIX.test(url)) return [this.#file(name, url, type)];
-    if (url) return [this.#refused(name || url.replace(/[?#].*/s, ''), new Unshowable('not-permitted', 'mur does not fetch URLs. Send the bytes of the file.'))];
-    throw new MurError('usage', `Part ${number} of the message holds no text, file or data.`, `A file looks like ${FILE_FORM}.`);
+    if (url)
+      return [
+        this.#refused(
+          name || url.replace(/[?#].*/s, ''),
+          new Unshowable('not-permitted', 'mur does not fetch URLs. Send the bytes of the file.'),
+        ),
+      ];
+    throw new MurError(
+      'usage',
+      `Part ${number} of the message holds no text, file or data.`,
+      `A file looks like ${FILE_FORM}.`,
+    );
   }
 
   /** A picture that is pasted into the text as a data URL is taken out, and sent as a picture. */
@@ -100,7 +121,11 @@ class PartReader {
   #data(data: unknown, type: string, number: number): TextPart | Attachment {
     if (isObject(data) && !('base64' in data) && !type.startsWith('image/')) return textPart(JSON.stringify(data));
     if (!isObject(data) || typeof data.base64 !== 'string') {
-      throw new MurError('usage', `In part ${number}, "data" must be an object with a base64 key.`, `Write it as ${DATA_FORM}.`);
+      throw new MurError(
+        'usage',
+        `In part ${number}, "data" must be an object with a base64 key.`,
+        `Write it as ${DATA_FORM}.`,
+      );
     }
     if (!this.#hadDataPicture) {
       this.#hadDataPicture = true;
@@ -129,9 +154,17 @@ class PartReader {
 
   #attachment(name: string | null | undefined, content: Attachment['content']): Attachment {
     if (++this.#pictures > MAX_PICTURES_A_MESSAGE) {
-      throw new MurError('usage', `The message is over the limit of ${MAX_PICTURES_A_MESSAGE} pictures.`, 'Send fewer at a time.');
+      throw new MurError(
+        'usage',
+        `The message is over the limit of ${MAX_PICTURES_A_MESSAGE} pictures.`,
+        'Send fewer at a time.',
+      );
     }
-    return { type: 'attachment', name: name && name.length <= MAX_NAME_LENGTH ? name : `image ${this.#pictures}`, content };
+    return {
+      type: 'attachment',
+      name: name && name.length <= MAX_NAME_LENGTH ? name : `image ${this.#pictures}`,
+      content,
+    };
   }
 }
 

@@ -20,7 +20,10 @@ const VERSIONS = /^(0\.3|1\.0)(\.\d+)?$/;
 
 export function routesOf(agent: Agent, name: string): Hono {
   const handler = new Handler(agent, name);
-  const transports = { current: new JsonRpcTransportHandler(handler), legacy: new LegacyJsonRpcTransportHandler(handler) };
+  const transports = {
+    current: new JsonRpcTransportHandler(handler),
+    legacy: new LegacyJsonRpcTransportHandler(handler),
+  };
   const limit = bodyLimit({
     maxSize: MAX_MESSAGE_BYTES,
     onError: (c) => c.json(rpcError(null, { code: A2A_ERROR_CODE.INVALID_REQUEST, message: MESSAGE_TOO_LARGE }), 413),
@@ -28,11 +31,15 @@ export function routesOf(agent: Agent, name: string): Hono {
 
   async function call(c: Context): Promise<Response> {
     const request = parseJson(await c.req.text());
-    if (request === undefined) return c.json(rpcError(null, { code: A2A_ERROR_CODE.PARSE_ERROR, message: 'The body is not JSON.' }));
-    if (!isObject(request)) return c.json(rpcError(null, { code: A2A_ERROR_CODE.INVALID_REQUEST, message: 'The body is no request.' }));
+    if (request === undefined)
+      return c.json(rpcError(null, { code: A2A_ERROR_CODE.PARSE_ERROR, message: 'The body is not JSON.' }));
+    if (!isObject(request))
+      return c.json(rpcError(null, { code: A2A_ERROR_CODE.INVALID_REQUEST, message: 'The body is no request.' }));
     const { id = null, method, params } = request;
     if (!VERSIONS.test(c.req.header('a2a-version') || '0.3')) {
-      return c.json(rpcError(id, { code: A2A_ERROR_CODE.VERSION_NOT_SUPPORTED, message: 'This agent speaks A2A 1.0 and 0.3.' }));
+      return c.json(
+        rpcError(id, { code: A2A_ERROR_CODE.VERSION_NOT_SUPPORTED, message: 'This agent speaks A2A 1.0 and 0.3.' }),
+      );
     }
 
     const legacy = isLegacyJsonRpcMethod(method);
@@ -41,13 +48,20 @@ export function routesOf(agent: Agent, name: string): Hono {
       if (SENDS.includes(String(method)) && isObject(params)) {
         context.state.set(SUBMISSION, await readMessage(params.message));
         // The SDK needs only the envelope now, and would copy every picture again.
-        params.message = { ...(params.message as object), kind: 'message', role: legacy ? 'user' : 'ROLE_USER', parts: [] };
+        params.message = {
+          ...(params.message as object),
+          kind: 'message',
+          role: legacy ? 'user' : 'ROLE_USER',
+          parts: [],
+        };
       }
       const result = await transports[legacy ? 'legacy' : 'current'].handle(request, context);
       return Symbol.asyncIterator in result ? await stream(c, result) : c.json(result);
     } catch (error) {
       const malformed = error instanceof MurError && error.code === 'usage';
-      const fault = malformed ? { code: A2A_ERROR_CODE.INVALID_PARAMS, message: error.message } : JsonRpcTransportHandler.mapToJSONRPCError(error);
+      const fault = malformed
+        ? { code: A2A_ERROR_CODE.INVALID_PARAMS, message: error.message }
+        : JsonRpcTransportHandler.mapToJSONRPCError(error);
       return c.json(rpcError(id, fault));
     }
   }

@@ -23,7 +23,12 @@ export async function serve(folder: AgentFolder): Promise<void> {
   const log = openLog(daemon.logPath, !process.send);
   const told = Promise.race([DRAIN_SIGNAL, 'SIGTERM', 'SIGINT'].map((signal) => once(process, signal)));
   try {
-    if (!daemon.claim()) throw new MurError('agent-unavailable', `${folder.name} is running already.`, `Stop it with: mur agent stop ${folder.name}`);
+    if (!daemon.claim())
+      throw new MurError(
+        'agent-unavailable',
+        `${folder.name} is running already.`,
+        `Stop it with: mur agent stop ${folder.name}`,
+      );
     process.umask(0o077);
     tuneSharp();
     const settings = await loadSettings(folder);

@@ -11,7 +11,10 @@ export const STATES = {
   canceled: 'TASK_STATE_CANCELED',
 } as const satisfies Record<TurnState, string>;
 
-const answer = (text: string): { artifactId: string; parts: { text: string }[] } => ({ artifactId: 'answer', parts: [{ text }] });
+const answer = (text: string): { artifactId: string; parts: { text: string }[] } => ({
+  artifactId: 'answer',
+  parts: [{ text }],
+});
 
 export function taskOf(turn: StoredTurn, historyLength?: number): Task {
   const { id, contextId, state, asked, record } = turn;
@@ -54,8 +57,11 @@ export class TaskStream {
 
   *atEnd(turn: StoredTurn): Generator<StreamResponse> {
     const { text = '', error } = turn.record ?? {};
-    if (!error) yield this.#streamed.trim() === text ? this.#artifact('', true, true) : this.#artifact(text, false, true);
-    yield StreamResponse.fromJSON({ statusUpdate: { ...this.#ids, status: statusOf(turn), metadata: metadataOf(turn) } });
+    if (!error)
+      yield this.#streamed.trim() === text ? this.#artifact('', true, true) : this.#artifact(text, false, true);
+    yield StreamResponse.fromJSON({
+      statusUpdate: { ...this.#ids, status: statusOf(turn), metadata: metadataOf(turn) },
+    });
   }
 
   #artifact(text: string, append: boolean, lastChunk = false): StreamResponse {
@@ -64,7 +70,11 @@ export class TaskStream {
   }
 }
 
-function statusOf({ id, contextId, state, updatedAt, record }: StoredTurn): { state: string; timestamp: string; message?: object } {
+function statusOf({ id, contextId, state, updatedAt, record }: StoredTurn): {
+  state: string;
+  timestamp: string;
+  message?: object;
+} {
   const parts = record && [{ text: record.error?.message ?? record.text }];
   const message = parts && { messageId: `${id}-reply`, taskId: id, contextId, role: 'ROLE_AGENT', parts };
   return { state: STATES[state], timestamp: updatedAt, message };

@@ -57,7 +57,13 @@ export class Agent {
   submit(submission: Submission): LiveTurn {
     const contextId = submission.contextId || randomUUID();
     const ahead = this.#queues.get(contextId);
-    const turn: StoredTurn = { id: randomUUID(), contextId, state: 'working', updatedAt: now(), asked: askedIn(submission) };
+    const turn: StoredTurn = {
+      id: randomUUID(),
+      contextId,
+      state: 'working',
+      updatedAt: now(),
+      asked: askedIn(submission),
+    };
     const events: LiveTurn['events'] = new EventEmitter();
     const stop = new AbortController();
     const full = ahead && this.#live.size - this.#queues.size >= this.#settings.profile.limits.max_queue;
@@ -95,7 +101,12 @@ export class Agent {
     while (this.#queues.size) await Promise.all(this.#queues.values());
   }
 
-  #run({ contextId }: StoredTurn, submission: Submission, signal: AbortSignal, onEvent: (event: TurnEvent) => void): Promise<TurnRecord> {
+  #run(
+    { contextId }: StoredTurn,
+    submission: Submission,
+    signal: AbortSignal,
+    onEvent: (event: TurnEvent) => void,
+  ): Promise<TurnRecord> {
     const { model, entitlements, system, profile } = this.#settings;
     const history = this.conversations.history(contextId);
     if (!history.length || submission.format) {
@@ -127,7 +138,11 @@ export class Agent {
 
   #queueFull(): MurError {
     const waiting = count(this.#settings.profile.limits.max_queue, 'turn');
-    return new MurError('queue-full', `The agent has ${waiting} waiting already.`, 'Try again later, or raise limits.max_queue in its profile.');
+    return new MurError(
+      'queue-full',
+      `The agent has ${waiting} waiting already.`,
+      'Try again later, or raise limits.max_queue in its profile.',
+    );
   }
 }
 
@@ -136,12 +151,17 @@ function now(): string {
 }
 
 function askedIn({ messageId, parts }: Submission): Asked {
-  return { messageId, parts: parts.map((part) => (part.type === 'text' ? { text: part.text } : { filename: part.name })) };
+  return {
+    messageId,
+    parts: parts.map((part) => (part.type === 'text' ? { text: part.text } : { filename: part.name })),
+  };
 }
 
 /** For a turn that did not run to an end of its own. */
 function failedRecord({ asked }: StoredTurn, error: Failure): TurnRecord {
-  const images = asked.parts.flatMap((part) => ('filename' in part ? [turnFailed({ source: 'message', name: part.filename })] : []));
+  const images = asked.parts.flatMap((part) =>
+    'filename' in part ? [turnFailed({ source: 'message', name: part.filename })] : [],
+  );
   const usage = { input_tokens: 0, output_tokens: 0 };
   return { text: '', error, images, usage, notices: [], messages: [], bans: [], delivered: false };
 }

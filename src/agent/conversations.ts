@@ -57,7 +57,11 @@ export class Conversations {
     this.#db = new DatabaseSync(path, { timeout: 5000 });
     const { user_version: version } = this.#db.prepare('PRAGMA user_version').get() as { user_version: number };
     if (version > MIGRATIONS.length) {
-      throw new MurError('bad-config', `${path} was written by a newer mur (format ${version}).`, 'Upgrade mur to open it.');
+      throw new MurError(
+        'bad-config',
+        `${path} was written by a newer mur (format ${version}).`,
+        'Upgrade mur to open it.',
+      );
     }
     this.#db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
     for (const [from, migration] of MIGRATIONS.entries()) {
@@ -80,7 +84,9 @@ export class Conversations {
 
   /** What a model may be reminded of. */
   history(contextId: string): TurnRecord[] {
-    return this.#select("context_id = ? AND state = 'completed' ORDER BY seq", contextId).flatMap(({ record }) => record ?? []);
+    return this.#select("context_id = ? AND state = 'completed' ORDER BY seq", contextId).flatMap(
+      ({ record }) => record ?? [],
+    );
   }
 
   unfinished(): StoredTurn[] {
@@ -90,8 +96,14 @@ export class Conversations {
   /** The newest first. */
   list(filter: TurnFilter, offset: number, limit: number): { turns: StoredTurn[]; total: number } {
     const wanted = { contextId: filter.contextId ?? null, state: filter.state ?? null, since: filter.since ?? null };
-    const { total } = this.#db.prepare(`SELECT count(*) AS total FROM turns WHERE ${MATCHES}`).get(wanted) as { total: number };
-    const turns = this.#select(`${MATCHES} ORDER BY updated_at DESC, seq DESC LIMIT :limit OFFSET :offset`, { ...wanted, limit, offset });
+    const { total } = this.#db.prepare(`SELECT count(*) AS total FROM turns WHERE ${MATCHES}`).get(wanted) as {
+      total: number;
+    };
+    const turns = this.#select(`${MATCHES} ORDER BY updated_at DESC, seq DESC LIMIT :limit OFFSET :offset`, {
+      ...wanted,
+      limit,
+      offset,
+    });
     return { turns, total };
   }
 
@@ -101,6 +113,10 @@ export class Conversations {
 
   #select(where: string, ...values: (string | Record<string, string | number | null>)[]): StoredTurn[] {
     const rows = this.#db.prepare(`SELECT ${COLUMNS} FROM turns WHERE ${where}`).all(...values) as Row[];
-    return rows.map((row) => ({ ...row, asked: JSON.parse(row.asked), record: row.record ? JSON.parse(row.record) : undefined }));
+    return rows.map((row) => ({
+      ...row,
+      asked: JSON.parse(row.asked),
+      record: row.record ? JSON.parse(row.record) : undefined,
+    }));
   }
 }

@@ -12,7 +12,11 @@ export class AgentFolder {
 
   constructor(name: string) {
     if (!NAME.test(name)) {
-      throw new MurError('usage', `"${name}" cannot be an agent's name.`, 'Use up to 64 letters, digits, _ and -, such as car-eye.');
+      throw new MurError(
+        'usage',
+        `"${name}" cannot be an agent's name.`,
+        'Use up to 64 letters, digits, _ and -, such as car-eye.',
+      );
     }
     this.name = name;
     this.path = homePath('agents', name);

@@ -22,13 +22,17 @@ const Profile = z.looseObject({
   model_ref: z.string().optional(),
   sys_prompt_file: z.string().default('sys_prompt.md'),
   entitlements: z
-    .looseObject({ filesystem: z.looseObject({ read: paths.default([]), deny: paths.default(DENIED_AT_FIRST) }).prefault({}) })
+    .looseObject({
+      filesystem: z.looseObject({ read: paths.default([]), deny: paths.default(DENIED_AT_FIRST) }).prefault({}),
+    })
     .prefault({}),
   vision: z.looseObject({ oversize: z.enum(['error', 'fit']).default('error') }).prefault({}),
   limits: z
     .looseObject({
       max_steps: positive.default(DEFAULT_LIMITS.max_steps),
-      turn_timeout_secs: positive.max(MAX_TIMEOUT_SECS, `must be at most ${MAX_TIMEOUT_SECS}`).default(DEFAULT_LIMITS.turn_timeout_secs),
+      turn_timeout_secs: positive
+        .max(MAX_TIMEOUT_SECS, `must be at most ${MAX_TIMEOUT_SECS}`)
+        .default(DEFAULT_LIMITS.turn_timeout_secs),
       max_queue: z.int().min(0, 'must not be below 0').default(DEFAULT_LIMITS.max_queue),
     })
     .prefault({}),
@@ -46,13 +50,19 @@ export function editProfile(folder: AgentFolder, change: (file: YamlFile<Profile
 
 export function createProfile(folder: AgentFolder, modelKey: string | undefined): void {
   if (folder.exists) {
-    throw new MurError('usage', `The agent "${folder.name}" already exists.`, `Choose another name, or see: mur agent status ${folder.name}`);
+    throw new MurError(
+      'usage',
+      `The agent "${folder.name}" already exists.`,
+      `Choose another name, or see: mur agent status ${folder.name}`,
+    );
   }
   ensureHome();
   makePrivateFolder(folder.path);
   const profile = { schema: 1, model_ref: modelKey, entitlements: { filesystem: { read: [], deny: DENIED_AT_FIRST } } };
   writeFileSync(folder.file('sys_prompt.md'), '', { flag: 'a', mode: 0o600 });
-  writeFileSync(folder.profilePath, `# Changes apply after: mur agent restart ${folder.name}\n${stringify(profile)}`, { mode: 0o600 });
+  writeFileSync(folder.profilePath, `# Changes apply after: mur agent restart ${folder.name}\n${stringify(profile)}`, {
+    mode: 0o600,
+  });
 }
 
 export function promptPath(folder: AgentFolder, profile: Profile): string {

@@ -19,7 +19,11 @@ export async function loadSettings(folder: AgentFolder): Promise<Settings> {
 
   const registry = new Registry();
   if (profile.model_ref && !registry.entries.has(profile.model_ref)) {
-    throw file.mistake(['model_ref'], `there is no model "${profile.model_ref}"`, `Pick one with: mur agent set-model ${name} KEY`);
+    throw file.mistake(
+      ['model_ref'],
+      `there is no model "${profile.model_ref}"`,
+      `Pick one with: mur agent set-model ${name} KEY`,
+    );
   }
   const model = await new Model(registry.choose(profile.model_ref)).unlock();
 

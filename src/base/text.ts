@@ -33,3 +33,16 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** Control characters, and those that reorder a line. */
+const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Text that a terminal will only show. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, '');
+}
+
+/** One line of JSON. JSON itself escapes only some control characters. */
+export function jsonLine(value: unknown): string {
+  return `${JSON.stringify(value).replace(UNPRINTABLE, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`)}\n`;
+}

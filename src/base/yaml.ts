@@ -71,6 +71,13 @@ export class YamlFile<Value> {
     else this.set(key, [...current, item]);
   }
 
+  removeItems(key: Key, current: readonly string[], doomed: readonly string[]): void {
+    const list = this.#document.getIn(key);
+    const stays = (_: unknown, i: number): boolean => !doomed.includes(current[i] ?? '');
+    if (isSeq(list)) list.items = list.items.filter(stays);
+    else this.set(key, current.filter(stays));
+  }
+
   delete(key: Key): void {
     if (this.#document.hasIn(key)) this.#document.deleteIn(key);
   }

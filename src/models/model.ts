@@ -3,7 +3,7 @@ import { MurError } from '../base/errors.ts';
 import { expandTilde } from '../base/home.ts';
 import type { Endpoint } from '../base/http.ts';
 import type { OnProgress } from '../base/progress.ts';
-import { type Adapter, type Prompt, type Refusal, type Reply } from './adapter.ts';
+import type { Adapter, Prompt, Refusal, Reply } from './adapter.ts';
 import { anthropic } from './anthropic/index.ts';
 import { chat } from './chat/index.ts';
 import type { Entry } from './entry.ts';
@@ -11,13 +11,11 @@ import { exchange, type Listener, NoAnswer } from './exchange.ts';
 import { isOverflow, tightened } from './lessons.ts';
 import { PROVIDERS, type Provider, type Traits, traitsOf } from './providers.ts';
 import { withBoundReasoning, withValidReasoning } from './reasoning.ts';
-import { ADD_A_MODEL, type Choice } from './registry.ts';
+import { ADD_A_MODEL, type Choice, SMALL_MODEL_CAVEAT } from './registry.ts';
 import { resolveSecret } from './secrets.ts';
 
 const ADAPTERS: Record<Provider['api'], Adapter> = { anthropic, chat };
 const MAX_QUOTED_CHARACTERS = 300;
-
-export const SMALL_MODEL_CAVEAT = `The built-in model is small: it misses things, guesses what it cannot read, and calls no tools.\nFor a stronger one: ${ADD_A_MODEL}`;
 
 export class Model {
   readonly key: string;

@@ -1,11 +1,11 @@
 // The file system as one turn sees it: through the entitlements, from the caller's folder.
 import type { Dirent } from 'node:fs';
-import { constants, lstat, readdir, readlink } from 'node:fs/promises';
+import { constants, type FileHandle, lstat, readdir, readlink } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { systemCode } from '../base/errors.ts';
 import { Unshowable } from '../vision/picture.ts';
-import { openFile, readAndClose, unreadable } from '../vision/read.ts';
+import { openFile, readWhole, unreadable } from '../vision/read.ts';
 import type { Entitlements } from './entitlements.ts';
 import { followLinks, looksOf, plainPath } from './paths.ts';
 
@@ -51,8 +51,13 @@ export class Files {
     return undefined;
   }
 
-  /** The whole file, or its first `length` bytes. Throws `Unshowable`. */
-  async read({ path, refusal }: Place, length?: number): Promise<Buffer> {
+  /** Throws `Unshowable`. */
+  async read(place: Place): Promise<Buffer> {
+    return readWhole(await this.open(place));
+  }
+
+  /** Throws `Unshowable`. */
+  async open({ path, refusal }: Place): Promise<FileHandle> {
     if (refusal) throw new Unshowable('not-permitted', refusal);
     const file = await openFile(path, process.platform === 'darwin' ? O_NOFOLLOW_ANY : constants.O_NOFOLLOW);
     // A folder on the way may have become a link since the check.
@@ -60,7 +65,7 @@ export class Files {
       await file.close();
       throw new Unshowable('not-found', 'It moved while it was being opened. Try again.');
     }
-    return readAndClose(file, length);
+    return file;
   }
 
   /** The entries that may be read. Throws `Unshowable`. */

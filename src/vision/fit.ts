@@ -7,7 +7,7 @@ import { type Encoded, encode, paddedSize } from './encode.ts';
 import { type FileType, sniff } from './file-type.ts';
 import { type Region, sameSize } from './geometry.ts';
 import { type Layout, layOut } from './layout.ts';
-import { checkFileSize, type FitLimits, type WireType } from './limits.ts';
+import { FILE_LIMIT, type FitLimits, type WireType } from './limits.ts';
 import type { View } from './picture.ts';
 import { cropped, type Pixels, pipelineOf, pixelsOf } from './pixels.ts';
 import type { Change, ImageFacts } from './receipt.ts';
@@ -36,7 +36,7 @@ export interface Fit extends Pick<Layout, 'box' | 'rest' | 'cramped'>, Pick<Page
 
 /** Throws `Unshowable`. The picture is decoded once, and that is also the check that it is sound. */
 export async function fit(bytes: Buffer, view: View, limits: FitLimits): Promise<Fit> {
-  checkFileSize(bytes.length);
+  if (bytes.length > FILE_LIMIT.bytes) throw FILE_LIMIT.error;
   const type = sniff(bytes);
   if (!type?.format) throw whyNotAPicture(bytes, type);
   try {

@@ -1,7 +1,6 @@
 import { formatSize, type Size } from './geometry.ts';
 import { Unshowable } from './picture.ts';
 
-export const MAX_FILE_BYTES = 200_000_000;
 export const MAX_PIXELS = 268_000_000;
 /** HEIC is decoded whole, in a WebAssembly heap. */
 export const MAX_HEIC_PIXELS = 70_000_000;
@@ -27,10 +26,15 @@ export interface FitLimits {
   coverAll: boolean;
 }
 
-export function checkFileSize(bytes: number): void {
-  if (bytes <= MAX_FILE_BYTES) return;
-  throw new Unshowable('too-large', `The file is over the limit of ${MAX_FILE_BYTES / 1e6} MB. Save a smaller copy.`);
+export interface SizeLimit {
+  bytes: number;
+  error: Error;
 }
+
+export const FILE_LIMIT: SizeLimit = {
+  bytes: 200_000_000,
+  error: new Unshowable('too-large', 'The file is over the limit of 200 MB. Save a smaller copy.'),
+};
 
 export function checkPixels(size: Size, limit: number = MAX_PIXELS): void {
   if (size.width * size.height <= limit) return;

@@ -1,7 +1,8 @@
 // Getting a file's bytes, within the size limit and without ever hanging on a pipe.
 import { constants, type FileHandle, open } from 'node:fs/promises';
 import { messageOf, systemCode } from '../base/errors.ts';
-import { checkFileSize } from './limits.ts';
+import { type FileType, HEAD_BYTES, sniff } from './file-type.ts';
+import { FILE_LIMIT, type SizeLimit } from './limits.ts';
 import { Unshowable } from './picture.ts';
 
 /** Opens a regular file for reading. */
@@ -16,31 +17,42 @@ export async function openFile(path: string, flags = 0): Promise<FileHandle> {
   throw new Unshowable('not-an-image', `This is ${what}, not a file. Name a file instead.`);
 }
 
-/** The whole file, or its first `length` bytes. Closes it. */
-export async function readAndClose(file: FileHandle, length?: number): Promise<Buffer> {
+/** The whole file, which is then closed. */
+export async function readWhole(file: FileHandle, limit: SizeLimit = FILE_LIMIT): Promise<Buffer> {
   try {
-    const size = length ?? (await file.stat()).size;
-    checkFileSize(size);
-    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(size), 0, size, 0);
-    return buffer.subarray(0, bytesRead);
+    const { size } = await file.stat();
+    if (size > limit.bytes) throw limit.error;
+    return await readUpTo(file, size);
   } finally {
     await file.close();
   }
 }
 
-export async function readPath(path: string, length?: number): Promise<Buffer> {
-  return readAndClose(await openFile(path), length);
+/** The type of the file, which is then closed. */
+export async function readType(file: FileHandle): Promise<FileType | undefined> {
+  return sniff(await readUpTo(file, HEAD_BYTES).finally(() => file.close()));
 }
 
-export async function readStream(stream: AsyncIterable<Buffer>): Promise<Buffer> {
+export async function readPath(path: string, limit?: SizeLimit): Promise<Buffer> {
+  return readWhole(await openFile(path), limit);
+}
+
+export async function readStream(stream: AsyncIterable<Buffer>, limit: SizeLimit = FILE_LIMIT): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream) {
     size += chunk.length;
-    checkFileSize(size);
+    if (size > limit.bytes) throw limit.error;
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
+}
+
+async function readUpTo(file: FileHandle, length: number): Promise<Buffer> {
+  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, 0).catch((error: unknown) => {
+    throw unreadable(error);
+  });
+  return buffer.subarray(0, bytesRead);
 }
 
 export function unreadable(error: unknown): Unshowable {

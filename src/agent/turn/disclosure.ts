@@ -39,7 +39,8 @@ export class Disclosure {
 
   fileRead(path: string, cutAt: number | undefined): void {
     this.#filesRead++;
-    if (cutAt) this.notices.add(`${basename(path)} is too long for this model, which got it only up to line ${cutAt - 1}.`);
+    if (cutAt)
+      this.notices.add(`${basename(path)} is too long for this model, which got it only up to line ${cutAt - 1}.`);
   }
 
   fileUnread(path: string, why: string): void {
@@ -60,7 +61,9 @@ export class Disclosure {
     }
     // Other models get a note for a picture that gave way. This one cannot be told, so the user must know.
     if (this.#guesses && plan.gaveWay && plan.fits.size > plan.oldPictures) {
-      this.notices.add(`The model now sees only the last ${count(plan.fits.size, 'picture')}. Name an earlier one to show it again.`);
+      this.notices.add(
+        `The model now sees only the last ${count(plan.fits.size, 'picture')}. Name an earlier one to show it again.`,
+      );
     }
   }
 
@@ -79,5 +82,7 @@ function notShown(name: string, why: string): string {
 }
 
 function hasTold({ images, notices }: TurnRecord, { id, reason }: WithheldReceipt, notice: string): boolean {
-  return notices.includes(notice) || images.some((told) => told.id === id && 'reason' in told && told.reason === reason);
+  return (
+    notices.includes(notice) || images.some((told) => told.id === id && 'reason' in told && told.reason === reason)
+  );
 }

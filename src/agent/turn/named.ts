@@ -1,11 +1,11 @@
 // Works out which files a user's text names.
-import { basename } from 'node:path';
 import { MurError } from '../../base/errors.ts';
 import type { Files, Place } from '../../tools/files.ts';
 import { looksOf, plainPath } from '../../tools/paths.ts';
-import { HEAD_BYTES, hasPictureName, isPicture, sniff } from '../../vision/file-type.ts';
+import { hasPictureName, isPicture } from '../../vision/file-type.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
 import type { ImageRef } from '../../vision/picture.ts';
+import { readType } from '../../vision/read.ts';
 import { type Mention, otherMentions, pictureMentions, type Span } from './mentions.ts';
 
 /** What a mention turned out to be. */
@@ -73,7 +73,10 @@ function refersTo({ text }: Span, name: string): boolean {
 }
 
 async function natureOf(place: Place, files: Files): Promise<'picture' | 'svg' | 'file'> {
-  const type = await files.read(place, HEAD_BYTES).then(sniff, () => undefined);
+  const type = await files
+    .open(place)
+    .then(readType)
+    .catch(() => undefined);
   if (type?.format === 'svg') return 'svg';
-  return isPicture(type) || hasPictureName(basename(place.path)) ? 'picture' : 'file';
+  return isPicture(type) || hasPictureName(place.path) ? 'picture' : 'file';
 }

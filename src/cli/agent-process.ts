@@ -1,0 +1,81 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { AgentFolder } from '../agent/folder.ts';
+import { daemonOf, drainAgent, startAgent, stopAgent } from '../agent/lifecycle.ts';
+import { formatBytes } from '../base/format.ts';
+import { print, printJson, printTable, setStatus, tell } from './terminal.ts';
+
+export function list(json: boolean): void {
+  const agents = AgentFolder.all().map((folder) => {
+    const pid = daemonOf(folder).pid();
+    return { name: folder.name, status: pid ? 'running' : 'stopped', pid };
+  });
+  if (json) printJson(agents);
+  else if (!agents.length) tell('There are no agents yet. Make one with: mur agent create NAME');
+  else
+    printTable([
+      ['NAME', 'STATUS', 'PID'],
+      ...agents.map(({ name, status, pid }) => [name, status, String(pid ?? '')]),
+    ]);
+}
+
+export async function status(name: string): Promise<void> {
+  const folder = AgentFolder.existing(name);
+  const [{ readProfile }, { Registry, SMALL_MODEL_CAVEAT }] = await Promise.all([
+    import('../agent/profile.ts'),
+    import('../models/registry.ts'),
+  ]);
+  const { model_ref, entitlements } = readProfile(folder).value;
+  const registry = new Registry();
+  const key = model_ref ?? registry.defaultKey;
+  const entry = registry.entries.get(key);
+  const daemon = daemonOf(folder);
+  const pid = daemon.pid();
+  printTable([
+    ['name', name],
+    ['status', pid ? `running as process ${pid}` : 'stopped'],
+    [
+      'model',
+      `${key} (${entry ? `${entry.provider}, ${entry.model}` : 'not in models.yaml'})${model_ref ? '' : ', the default'}`,
+    ],
+    ['may read', entitlements.filesystem.read.join(', ') || 'nothing'],
+    ['socket', daemon.socketPath],
+    ['disk use', formatBytes(diskUse(folder.path))],
+  ]);
+  if (entry?.provider === 'embedded') print(`\n${SMALL_MODEL_CAVEAT}`);
+}
+
+export async function start(name: string): Promise<void> {
+  print((await startAgent(AgentFolder.existing(name))) ? `${name} is running.` : `${name} was running already.`);
+}
+
+export async function stop(name: string): Promise<void> {
+  print((await stopAgent(AgentFolder.existing(name))) ? `${name} has stopped.` : `${name} was not running.`);
+}
+
+export async function restart(name: string): Promise<void> {
+  const folder = AgentFolder.existing(name);
+  if (daemonOf(folder).pid()) {
+    // A mistake in the new settings must not take down an agent that works.
+    const { profile } = await (await import('../agent/settings.ts')).loadSettings(folder);
+    setStatus('Waiting for running turns…');
+    await drainAgent(folder, profile.limits.turn_timeout_secs);
+    setStatus('');
+  }
+  await startAgent(folder);
+  print(`${name} is running.`);
+}
+
+export async function run(name: string): Promise<void> {
+  const folder = AgentFolder.existing(name);
+  await (await import('../a2a/serve.ts')).serve(folder);
+  // Idle connections to a model's server would keep the process alive.
+  process.exit();
+}
+
+function diskUse(folder: string): number {
+  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) =>
+    statSync(join(folder, name), { throwIfNoEntry: false }),
+  );
+  return files.reduce((total, stats) => total + (stats?.isFile() ? stats.size : 0), 0);
+}

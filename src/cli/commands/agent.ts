@@ -1,0 +1,138 @@
+import { Argument, type Command } from 'commander';
+import { examples } from './help.ts';
+import { repeated, wholeNumber, withAnswerFormat } from './options.ts';
+
+const setup = (): Promise<typeof import('../agent-setup.ts')> => import('../agent-setup.ts');
+const control = (): Promise<typeof import('../agent-process.ts')> => import('../agent-process.ts');
+const perm = (): Promise<typeof import('../agent-perm.ts')> => import('../agent-perm.ts');
+
+export function defineAgent(program: Command): void {
+  const agent = program
+    .command('agent')
+    .description('create, run and talk to agents')
+    .addHelpText(
+      'after',
+      examples(
+        'mur agent create car-eye',
+        'mur agent perm allow-read car-eye ~/.mur/artifacts',
+        'mur agent restart car-eye',
+        'mur agent cli car-eye',
+      ),
+    );
+  defineTalk(agent);
+  defineSetup(agent);
+  defineProcess(agent);
+  definePerm(agent.command('perm').description('say what an agent may read'));
+}
+
+function defineTalk(agent: Command): void {
+  agent
+    .command('cli <name>')
+    .alias('chat')
+    .description('chat with an agent; with piped input, a line is a turn')
+    .option('--resume', 'go on with the last conversation')
+    .action(async (name, options) => (await import('../chat.ts')).chat(name, options));
+  const send = agent
+    .command('send')
+    .description('send one message, and print the result as JSON')
+    .argument('<name>')
+    .argument('<message>', 'text; JSON if it starts with {; - for stdin')
+    .option('--image <file>', 'attach a picture; may be repeated', repeated)
+    .option('--context <id>', 'continue this conversation, or start one under this id')
+    .option('--require-images', 'fail, with exit code 3, when an attached or named picture is withheld')
+    .option('--text', 'print the reply alone');
+  withAnswerFormat(send)
+    .addHelpText(
+      'after',
+      examples(
+        'mur agent send car-eye "Which lights are on?" --image a.jpg --image b.heic --text',
+        'mur agent send car-eye - < message.json',
+      ),
+    )
+    .action(async (name, message, options) => (await import('../send.ts')).send(name, message, options));
+}
+
+function defineSetup(agent: Command): void {
+  agent
+    .command('create <name>')
+    .description('create an agent; at first it may read nothing')
+    .option('--model <key>', 'its model; without one it follows the default')
+    .option('--no-interactive', 'accepted for scripts; create never asks')
+    .action(async (name, options) => (await setup()).create(name, options.model));
+  agent
+    .command('remove <name>')
+    .description('stop and remove an agent; its conversations stay')
+    .option('--purge', 'delete its conversations and pictures too')
+    .action(async (name, options) => (await setup()).remove(name, Boolean(options.purge)));
+  agent
+    .command('set-model <name> <key>')
+    .description("set an agent's model")
+    .action(async (name, key) => (await setup()).setModel(name, key));
+  agent
+    .command('card <name>')
+    .description("print an agent's A2A card")
+    .action(async (name) => (await setup()).card(name));
+  const prompt = agent.command('prompt').description("show or set an agent's system prompt");
+  prompt
+    .command('show <name>')
+    .description('print it')
+    .action(async (name) => (await setup()).showPrompt(name));
+  prompt
+    .command('set <name> [text]')
+    .description('replace it; - is stdin')
+    .option('-f, --file <file>', 'take it from this file')
+    .action(async (name, text, options) => (await setup()).setPrompt(name, text, options.file));
+}
+
+function defineProcess(agent: Command): void {
+  agent
+    .command('list')
+    .description('list the agents')
+    .option('--json', 'print JSON')
+    .action(async (options) => (await control()).list(Boolean(options.json)));
+  const verbs = {
+    status: "show an agent's process, model, grants and disk use",
+    start: 'start an agent in the background',
+    stop: 'stop an agent; running turns are canceled',
+    restart: 'load its settings anew; running turns finish first',
+    run: 'run an agent in the foreground, for a service manager',
+  };
+  for (const verb of Object.keys(verbs) as (keyof typeof verbs)[]) {
+    agent
+      .command(`${verb} <name>`)
+      .description(verbs[verb])
+      .action(async (name) => (await control())[verb](name));
+  }
+  agent
+    .command('logs <name>')
+    .description("print the end of an agent's log")
+    .option('--tail <n>', 'how many lines', wholeNumber(0), 20)
+    .option('-f, --follow', 'go on printing new lines')
+    .action(async (name, options) => (await import('../agent-logs.ts')).logs(name, options));
+}
+
+function definePerm(command: Command): void {
+  command.addHelpText(
+    'after',
+    examples('mur agent perm allow-read car-eye ~/Pictures', 'mur agent perm deny-path car-eye ~/Pictures/private'),
+  );
+  command
+    .command('allow-read <name> <path>')
+    .description('let it read a folder or a file')
+    .action(async (name, path) => (await perm()).allowRead(name, path));
+  command
+    .command('deny-path <name> <path>')
+    .description('keep it out of a path, also inside a grant')
+    .action(async (name, path) => (await perm()).denyPath(name, path));
+  command
+    .command('remove-path')
+    .description('take a path off one of the two lists')
+    .argument('<name>')
+    .addArgument(new Argument('<list>').choices(['read', 'deny']))
+    .argument('<path>')
+    .action(async (name, list, path) => (await perm()).removePath(name, list, path));
+  command
+    .command('show <name>')
+    .description('print both lists')
+    .action(async (name) => (await perm()).show(name));
+}

@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+import { examples } from './help.ts';
+import { region, wholeNumber, withAnswerFormat } from './options.ts';
+
+export function defineLook(program: Command): void {
+  const look = program
+    .command('look')
+    .description('ask once about pictures, with no agent to set up')
+    .argument('<question>')
+    .argument('<file...>', 'pictures or PDFs; - is stdin; with --each, folders too')
+    .option('--model <key>', 'the model to ask, in place of the default')
+    .option('--page <n>', 'the page or frame, from 1', wholeNumber(1))
+    .option('--region <x,y,w,h>', 'zoom into this part, in pixels of the upright original', region);
+  withAnswerFormat(look)
+    .option('--json', 'print the answer, the receipts and the usage as JSON')
+    .option('--save <dir>', 'write exactly what is sent into this folder')
+    .option('--dry-run', 'call no model')
+    .option('--each', 'ask about each file alone, and print a JSON line for each')
+    .option('--jobs <n>', 'with --each: how many at a time (default: 4, or 1 for the built-in model)', wholeNumber(1))
+    .option('--csv', 'with --each: print a table')
+    .option('--out <file>', 'with --each: write here; run again, it skips what is answered')
+    .addHelpText(
+      'after',
+      examples(
+        'mur look "Which warning lights are on?" dashboard.png',
+        'mur look "What does the small print say?" contract.pdf --page 3 --region 0,700,595,140',
+        `mur look "vendor and total" receipts --each --fields 'vendor, total number' --csv --out r.csv`,
+      ),
+    )
+    .action(async (question, files, options) => (await import('../look.ts')).look(question, files, options));
+}

@@ -1,0 +1,54 @@
+import type { Command } from 'commander';
+import { examples } from './help.ts';
+import { commaList } from './options.ts';
+
+const actions = (): Promise<typeof import('../model.ts')> => import('../model.ts');
+
+const ADD_EXAMPLES = [
+  'mur model add claude --provider anthropic --model claude-sonnet-5-6 --default',
+  'mur model add qwen --provider local --model qwen3.5:2b --base-url http://127.0.0.1:11434/v1',
+];
+
+export function defineModel(program: Command): void {
+  const model = program
+    .command('model')
+    .description('manage the models in models.yaml')
+    .addHelpText('after', examples(...ADD_EXAMPLES, 'mur model default builtin'));
+
+  model
+    .command('add <key>')
+    .description('add a model, or change the given fields of one')
+    .requiredOption('--provider <name>', 'anthropic, openai, local (openai without a key) or embedded')
+    .requiredOption('--model <id>', "the provider's name for the model")
+    .option('--base-url <url>', 'the server: for anthropic its origin, for the others with /v1')
+    .option('--api <name>', 'for openai: chat')
+    .option('--secret <ref>', 'where the key is: env:NAME, file:PATH, cmd:COMMAND or keychain:SERVICE/ACCOUNT')
+    .option('--capabilities <list>', 'such as chat,tools,vision', commaList)
+    .option('--default', 'make it the default')
+    .addHelpText('after', examples(...ADD_EXAMPLES))
+    .action(async (key, options) => (await actions()).add(key, options));
+  model
+    .command('list')
+    .description('list the models')
+    .action(async () => (await actions()).list());
+  model
+    .command('show <key>')
+    .description("print a model's entry")
+    .action(async (key) => (await actions()).show(key));
+  model
+    .command('remove <key>')
+    .description('remove a model')
+    .action(async (key) => (await actions()).remove(key));
+  model
+    .command('default [key]')
+    .description('set the default model, or print it')
+    .action(async (key) => (await actions()).setDefault(key));
+  model
+    .command('pull <key>')
+    .description('download a built-in model now, in place of on first use')
+    .action(async (key) => (await actions()).pull(key));
+  model
+    .command('unload')
+    .description("end the built-in model's engine, and free its memory")
+    .action(async () => (await actions()).unload());
+}

@@ -1,0 +1,35 @@
+// Parsers for the values of options, and the options that several commands share.
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Region } from '../../vision/geometry.ts';
+
+export function wholeNumber(least: number): (value: string) => number {
+  return (value) => {
+    if (/^\d{1,9}$/.test(value) && Number(value) >= least) return Number(value);
+    throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
+  };
+}
+
+export function region(value: string): Region {
+  const [x, y, width, height] =
+    /^\s*(\d{1,9})[,\s]+(\d{1,9})[,\s]+(\d{1,9})[,\s]+(\d{1,9})\s*$/.exec(value)?.slice(1).map(Number) ?? [];
+  if (x !== undefined && y !== undefined && width && height) return { x, y, width, height };
+  throw new InvalidArgumentError('Give X,Y,WIDTH,HEIGHT in pixels, such as 0,0,800,600.');
+}
+
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function commaList(value: string): string[] {
+  return value.split(/[,\s]+/).filter(Boolean);
+}
+
+export function withAnswerFormat(command: Command): Command {
+  return command
+    .option('--schema <file>', 'answer with JSON that fits this JSON Schema')
+    .addOption(
+      new Option('--fields <list>', "answer with these fields, such as 'vendor, date, total number'").conflicts(
+        'schema',
+      ),
+    );
+}

@@ -1,0 +1,41 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { failureOf } from '../base/errors.ts';
+import { packageVersion } from '../base/install.ts';
+import { printable } from '../base/text.ts';
+import { defineAgent } from './commands/agent.ts';
+import { examples } from './commands/help.ts';
+import { defineLook } from './commands/look.ts';
+import { defineModel } from './commands/model.ts';
+import { EXIT, exitCodeFor } from './exit.ts';
+import { complain } from './terminal.ts';
+
+const program = new Command('mur')
+  .description('Runs AI agents that really see the pictures they are asked about.')
+  .version(packageVersion())
+  .exitOverride()
+  .showHelpAfterError('Add --help to see the usage.')
+  .configureOutput({ outputError: (text, write) => write(printable(text)) })
+  .addHelpText(
+    'after',
+    examples(
+      'mur look "What is wrong here?" screenshot.png',
+      'mur agent create car-eye',
+      'mur agent cli car-eye',
+      'mur model list',
+    ),
+  );
+defineLook(program);
+defineAgent(program);
+defineModel(program);
+
+// A reader such as `head` may leave early.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => process.exit());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const failure = error instanceof CommanderError ? undefined : failureOf(error);
+  if (failure) complain(failure);
+  process.exitCode = failure ? exitCodeFor(failure) : (error as CommanderError).exitCode && EXIT.usage;
+}

@@ -1,0 +1,98 @@
+// How turns look to a person: receipts, progress, and an answer as it comes.
+import { basename } from 'node:path';
+import type { TurnEvent } from '../agent/turn/types.ts';
+import type { Failure } from '../base/errors.ts';
+import { formatBytes } from '../base/format.ts';
+import type { Progress } from '../base/progress.ts';
+import { formatSize, sameSize } from '../vision/geometry.ts';
+import type { Receipt } from '../vision/receipt.ts';
+import { complain, endLine, setStatus, tell, write } from './terminal.ts';
+
+const BAR_WIDTH = 24;
+
+type Unit = Extract<Progress, { type: 'progress' }>['unit'];
+
+export function receiptLine(receipt: Receipt): string {
+  const name = basename(receipt.name).replace(/\s/g, ' ');
+  if (receipt.status === 'withheld') return `✗ ${name} not shown: ${receipt.detail}`;
+  const { original, sent, status, note } = receipt;
+  const [first = original] = sent;
+  const went =
+    sent.length > 1
+      ? ` → ${sent.length} tiles of ${formatSize(first)}`
+      : sameSize(first, original)
+        ? ''
+        : ` → ${formatSize(first)}`;
+  return `✓ ${name} ${formatSize(original)}${went}${status === 'ready' ? ' (ready, not sent)' : ''}${note ? `. ${note}` : ''}`;
+}
+
+export function tellOutcome({
+  images,
+  notices = [],
+  error,
+}: {
+  images: Receipt[];
+  notices?: string[];
+  error?: Failure;
+}): void {
+  for (const receipt of images) tell(receiptLine(receipt), receipt.status === 'withheld' ? 'red' : 'green');
+  for (const notice of notices) tell(notice);
+  if (error) complain(error);
+}
+
+let lastMilestone = '';
+
+export function showProgress(progress: Progress): void {
+  if (progress.type === 'notice') {
+    tell(progress.text);
+    return;
+  }
+  const { label, done, total, unit } = progress;
+  if (setStatus(done < total ? statusBar(label, done, total, unit) : '')) return;
+  // A log gets a line for each quarter.
+  const milestone = `${label} ${Math.floor((4 * done) / total)}`;
+  if (milestone !== lastMilestone) tell(`${label}: ${amountOf(done, total, unit)}`);
+  lastMilestone = milestone;
+}
+
+export function statusBar(label: string, done: number, total: number, unit: Unit): string {
+  const filled = Math.round(BAR_WIDTH * Math.min(1, done / (total || 1)));
+  return `${label} ${'█'.repeat(filled).padEnd(BAR_WIDTH, '░')} ${amountOf(done, total, unit)}`;
+}
+
+function amountOf(done: number, total: number, unit: Unit): string {
+  return unit === 'bytes' ? `${formatBytes(done)} of ${formatBytes(total)}` : `${done} of ${total}`;
+}
+
+/** Draws one turn. Text is streamed only to a terminal: a pipe must never hold words that were taken back. */
+export class TurnView {
+  readonly #streams: boolean;
+  #hasStreamed = false;
+
+  constructor({ showsText }: { showsText: boolean }) {
+    this.#streams = showsText && Boolean(process.stdout.isTTY);
+    setStatus('Looking…');
+  }
+
+  readonly onEvent = (event: TurnEvent): void => {
+    if (event.type === 'text') {
+      if (!this.#streams) return;
+      setStatus('');
+      write(event.text);
+      this.#hasStreamed = true;
+      return;
+    }
+    if (event.type === 'tool') tell(`· ${event.name} ${event.subject}`.replace(/\s+/g, ' '), 'dim');
+    else if (event.type !== 'restart') showProgress(event);
+    else if (this.#hasStreamed) tell('(That answer broke off. It starts again.)', 'dim');
+    if (event.type === 'tool' || event.type === 'restart') this.#hasStreamed = false;
+    if (event.type !== 'progress' || event.done >= event.total) setStatus('Looking…');
+  };
+
+  /** Prints the answer, unless it has been streamed. */
+  end(answer?: string): void {
+    setStatus('');
+    if (answer && !this.#hasStreamed) write(answer);
+    endLine();
+  }
+}

@@ -1,0 +1,113 @@
+import { resolve } from 'node:path';
+import { AgentClient, type Finished, type OutgoingMessage } from '../a2a/client.ts';
+import { MAX_MESSAGE_BYTES, type UnsentFile } from '../a2a/wire.ts';
+import { AgentFolder } from '../agent/folder.ts';
+import { MurError } from '../base/errors.ts';
+import { parseJson } from '../base/text.ts';
+import { isObject } from '../models/schema.ts';
+import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
+import { Unshowable } from '../vision/picture.ts';
+import { readPath } from '../vision/read.ts';
+import { exitCodeFor, interruption } from './exit.ts';
+import { TurnView, tellOutcome } from './report.ts';
+import { type SchemaOptions, schemaOf } from './schema-option.ts';
+import { readStdinText } from './stdin.ts';
+import { printJson } from './terminal.ts';
+
+/** For the JSON around the message. */
+const ENVELOPE_BYTES = 256 * 1024;
+
+export interface SendOptions extends SchemaOptions {
+  image?: string[];
+  context?: string;
+  requireImages?: boolean;
+  text?: boolean;
+}
+
+export async function send(name: string, written: string, options: SendOptions): Promise<void> {
+  const client = new AgentClient(AgentFolder.existing(name));
+  const message = await compose(written === '-' ? await readStdinText() : written, options);
+  const view = new TurnView({ showsText: Boolean(options.text) });
+  const turn = await client.send(message, view.onEvent, interruption());
+  view.end(options.text ? turn.text : undefined);
+  if (!options.text) printJson(jsonOf(turn));
+  tellOutcome(turn);
+  process.exitCode = exitCodeFor(turn.error);
+}
+
+async function compose(written: string, options: SendOptions): Promise<OutgoingMessage> {
+  const { image: images = [], context, requireImages } = options;
+  const message = written.trimStart().startsWith('{')
+    ? parseJson(written)
+    : { parts: written.trim() ? [{ text: written }] : [] };
+  if (!isObject(message) || !Array.isArray(message.parts)) {
+    const cause = message ? 'The message has no list of "parts".' : 'The message starts with { but is not JSON.';
+    throw new MurError('usage', cause, 'A message looks like {"role":"user","parts":[{"kind":"text","text":"…"}]}.');
+  }
+  if (!message.parts.length && !images.length) {
+    throw new MurError(
+      'usage',
+      'The message is empty.',
+      'If it was too long for one argument, attach the picture with --image FILE, or give - and use stdin.',
+    );
+  }
+  if (images.length > MAX_PICTURES_A_MESSAGE) {
+    throw new MurError(
+      'usage',
+      `The message is over the limit of ${MAX_PICTURES_A_MESSAGE} pictures.`,
+      'Send fewer at a time.',
+    );
+  }
+  return {
+    role: message.role,
+    contextId: context ?? message.contextId,
+    parts: [
+      ...message.parts,
+      ...(await fileParts(images, MAX_MESSAGE_BYTES - ENVELOPE_BYTES - Buffer.byteLength(written))),
+    ],
+    metadata: { cwd: process.cwd(), requireImages, schema: schemaOf(options) },
+  };
+}
+
+/** A file that cannot go is sent as its name and the reason, so that it costs only itself and the model is told too. */
+async function fileParts(paths: string[], room: number): Promise<object[]> {
+  const tooLarge = new Unshowable(
+    'too-large',
+    'It would take the message over the limit of 64 MiB. Name it by its path instead, and let the agent read it.',
+  );
+  const parts: object[] = [];
+  let left = room;
+  for (const path of paths) {
+    const filename = resolve(path);
+    try {
+      const raw = (await readPath(path, { bytes: (left * 3) / 4, error: tooLarge })).toString('base64');
+      left -= raw.length;
+      parts.push({ filename, raw });
+    } catch (error) {
+      if (!(error instanceof Unshowable)) throw error;
+      const metadata: UnsentFile = { withheld: { reason: error.reason, detail: error.message } };
+      parts.push({ filename, raw: '', metadata });
+    }
+  }
+  return parts;
+}
+
+function jsonOf({ id, contextId, state, asked, text, data, images, usage, notices, error }: Finished): object {
+  const parts = asked.map(({ text, filename }) =>
+    text === undefined ? { kind: 'file', file: { name: filename } } : { kind: 'text', text },
+  );
+  const reply = error ? [] : [{ role: 'agent', parts: [{ kind: 'text', text }] }];
+  const messages = [{ role: 'user', parts }, ...reply];
+  return {
+    id,
+    contextId,
+    state,
+    messages,
+    text,
+    data,
+    images,
+    usage,
+    notices: notices.length ? notices : undefined,
+    error,
+  };
+}

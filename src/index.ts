@@ -1,0 +1,56 @@
+// The library. Importing it loads nothing else; the first call does.
+import type { LookResult, PreparedImage } from './look/result.ts';
+import type { Region } from './vision/geometry.ts';
+
+export type { Receipt } from './vision/receipt.ts';
+export type { LookResult, PreparedImage, Region };
+
+export interface PrepareOptions {
+  /** Whose limits to meet. Without it, the result is one that every server takes. */
+  provider?: 'anthropic' | 'openai' | 'gemini' | 'ollama' | 'local' | 'embedded';
+  /** In pixels, at least 64. The default is 2000, and 1024 for `embedded`. */
+  maxEdge?: number;
+  /** A page or frame, from 1. */
+  page?: number;
+  /** The part to cut from the upright original. */
+  region?: Region;
+}
+
+export interface LookOptions {
+  /** A key in models.yaml. Without it, the default model answers. */
+  model?: string;
+  /** A JSON Schema that the answer must fit. */
+  schema?: object;
+  /** Ends the call with the error `canceled`. */
+  signal?: AbortSignal;
+}
+
+/** A path, or the bytes of a file. */
+type Input = string | Uint8Array;
+
+/**
+ * Makes a picture fit to send to a model: upright, in sRGB, without metadata, and within the provider's limits.
+ * A bad picture gives no images and a withheld receipt. Only wrong arguments throw.
+ */
+export async function prepareImage(input: Input, options: PrepareOptions = {}): Promise<PreparedImage> {
+  return (await import('./look/library.ts')).prepareImage({ input, options });
+}
+
+/** Asks a model about pictures. A failure gives `error` in place of `answer`. Only wrong arguments throw. */
+export function look(
+  question: string,
+  inputs: Input | readonly Input[],
+  options?: LookOptions & { schema?: undefined },
+): Promise<LookResult<string>>;
+export function look<Answer = unknown>(
+  question: string,
+  inputs: Input | readonly Input[],
+  options: LookOptions,
+): Promise<LookResult<Answer>>;
+export async function look(
+  question: string,
+  inputs: Input | readonly Input[],
+  options: LookOptions = {},
+): Promise<LookResult> {
+  return (await import('./look/library.ts')).look({ question, inputs: [inputs].flat(), options });
+}

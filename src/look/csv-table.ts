@@ -1,0 +1,85 @@
+import { CsvError, parse } from 'csv-parse/sync';
+import { stringify } from 'csv-stringify/sync';
+import type { AnswerFormat } from '../agent/turn/answer-format.ts';
+import { MurError } from '../base/errors.ts';
+import { printable } from '../base/text.ts';
+import { isObject } from '../models/schema.ts';
+import type { Unanswered } from './result.ts';
+import type { Row, Table } from './table.ts';
+
+/** What a spreadsheet would run. An apostrophe is marked too, so that reading a mark back is never ambiguous. */
+const NEEDS_MARK = /^(\s*[=+\-@＝＋－＠]|[\t'])/;
+const MARK = "'";
+
+export function csvTable(format: AnswerFormat | undefined): Table {
+  const properties = format?.schema.properties;
+  const fields = isObject(properties) && Object.keys(properties).length ? Object.keys(properties) : undefined;
+  const clash = fields?.find((field) => field === 'file' || field === 'error');
+  if (clash)
+    throw new MurError('usage', `The table has a column "${clash}" of its own.`, 'Give that field another name.');
+  const columns = ['file', ...(fields ?? ['answer']), 'error'].map(cellOf);
+
+  return {
+    header: stringify([columns]),
+    row(file, result) {
+      const { answer } = result;
+      const values = fields?.map((field) => (isObject(answer) ? answer[field] : undefined)) ?? [answer];
+      const text = stringify([[fileCell(file), ...[...values, result.error && whyUnanswered(result)].map(cellOf)]]);
+      return { file, answered: !result.error, text };
+    },
+    read(text) {
+      const [header, ...records] = recordsOf(text);
+      if (header && header.join('\n') !== columns.join('\n')) {
+        const hint = /^"?file"?[;\t]/.test(text) ? ' separated by commas' : '';
+        throw new Error(`its first line is not the columns ${columns.join(', ')}${hint}`);
+      }
+      return records.flatMap((cells, i): Row[] => {
+        if (cells.length === columns.length)
+          return [{ file: fileIn(cells[0] ?? ''), answered: !cells.at(-1), text: stringify([cells]) }];
+        if (i === records.length - 1 && cells.length < columns.length && !text.endsWith('\n')) return [];
+        throw new Error(`row ${i + 2} has ${cells.length} cells, not ${columns.length}`);
+      });
+    },
+  };
+}
+
+function recordsOf(text: string): string[][] {
+  const records: string[][] = [];
+  const options = {
+    relax_column_count: true,
+    skip_records_with_empty_values: true,
+    record_delimiter: ['\r\n', '\n', '\r'],
+  };
+  try {
+    parse(text, { ...options, on_record: (record) => void records.push(record) });
+  } catch (error) {
+    // A crash may have cut the last row inside a quoted cell.
+    const torn = error instanceof CsvError && error.code === 'CSV_QUOTE_NOT_CLOSED' && records.length > 0;
+    if (!torn) throw new Error(`row ${records.length + 1} is not comma-separated values`);
+  }
+  return records;
+}
+
+function cellOf(value: unknown): string {
+  if (typeof value === 'number' || typeof value === 'boolean') return String(value);
+  const text = printable(
+    typeof value === 'string' ? value : value === null || value === undefined ? '' : JSON.stringify(value),
+  );
+  return NEEDS_MARK.test(text) ? MARK + text : text;
+}
+
+/** Control characters in a name are spelt out and not dropped, so that a second run knows the file again. */
+function fileCell(file: string): string {
+  return cellOf(file.replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`));
+}
+
+function fileIn(cell: string): string {
+  const unmarked = cell.startsWith(MARK) ? cell.slice(1) : cell;
+  return unmarked.replace(/\\x([01789][\da-f])/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+}
+
+/** A table has no column for receipts, so a withheld picture's cause goes here. */
+function whyUnanswered({ error, images }: Unanswered): string {
+  const withheld = error.code === 'image-withheld' && images.find((receipt) => receipt.status === 'withheld');
+  return withheld ? `not shown: ${withheld.detail}` : error.message.replaceAll('\n', ' ');
+}

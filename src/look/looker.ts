@@ -1,0 +1,81 @@
+// One question about some files, with no agent: a single turn that has no tools and leaves nothing behind.
+import { DEFAULT_LIMITS } from '../agent/profile.ts';
+import { AnswerFormat } from '../agent/turn/answer-format.ts';
+import { Turn } from '../agent/turn/turn.ts';
+import type { Attachment, TurnEvent } from '../agent/turn/types.ts';
+import { textPart } from '../models/conversation.ts';
+import { Model } from '../models/model.ts';
+import { Registry } from '../models/registry.ts';
+import { Files, type Gate } from '../tools/files.ts';
+import { Gallery } from '../vision/gallery.ts';
+import type { View } from '../vision/picture.ts';
+import { readPath } from '../vision/read.ts';
+import { MemoryStore } from '../vision/store.ts';
+import type { LookResult } from './result.ts';
+import { savePictures } from './save.ts';
+
+/** Only the files that are given are read. A question may come from someone who must not choose more. */
+const NOTHING_ELSE: Gate = {
+  grants: [],
+  whyNot: () => 'It is only named in the question. Give it as a file to look at.',
+};
+
+export interface LookerOptions {
+  model?: string;
+  schema?: unknown;
+  dryRun?: boolean;
+  /** A folder for exactly what is sent. */
+  save?: string;
+}
+
+export class Looker {
+  readonly model: Model;
+  readonly format?: AnswerFormat;
+  readonly #options: LookerOptions;
+
+  private constructor(model: Model, format: AnswerFormat | undefined, options: LookerOptions) {
+    this.model = model;
+    this.format = format;
+    this.#options = options;
+  }
+
+  static async create(options: LookerOptions): Promise<Looker> {
+    const format = options.schema === undefined ? undefined : await AnswerFormat.compile(options.schema);
+    const model = new Model(new Registry().choose(options.model));
+    return new Looker(options.dryRun ? model : await model.unlock(), format, options);
+  }
+
+  async ask(
+    question: string,
+    files: Attachment[],
+    onEvent: (event: TurnEvent) => void,
+    signal?: AbortSignal,
+  ): Promise<LookResult> {
+    const { model, format } = this;
+    const { dryRun, save } = this.#options;
+    const turn = new Turn(
+      { parts: question.trim() ? [...files, textPart(question)] : files, requireImages: true, format },
+      {
+        model,
+        signal,
+        onEvent,
+        gallery: new Gallery(new MemoryStore()),
+        files: new Files(NOTHING_ELSE, process.cwd()),
+        tools: [],
+        system: '',
+        history: [],
+        maxSteps: DEFAULT_LIMITS.max_steps,
+        timeoutSecs: DEFAULT_LIMITS.turn_timeout_secs,
+      },
+    );
+    const { text, data, images, usage, notices, error } = await (dryRun ? turn.rehearse() : turn.run());
+    if (save) await savePictures(save, turn.fitted);
+    if (error) return { error, images };
+    const answer = dryRun ? null : format ? data : text;
+    return { answer, images, model: model.key, usage, ...(notices.length > 0 && { notices }) };
+  }
+}
+
+export function fileAttachment(path: string, view?: View): Attachment {
+  return { type: 'attachment', name: path, content: () => readPath(path), view };
+}

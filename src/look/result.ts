@@ -1,0 +1,34 @@
+// What `mur look --json` prints and the library gives. Public, so it imports nothing but other public shapes.
+import type { Failure } from '../base/errors.ts';
+import type { Receipt } from '../vision/receipt.ts';
+
+export interface Answered<Answer = unknown> {
+  /** Text; or with a schema, JSON that fits it. */
+  answer: Answer;
+  images: Receipt[];
+  /** The model's key. */
+  model: string;
+  usage: { input_tokens: number; output_tokens: number };
+  /** What else the user should know, such as that the answer was cut off. */
+  notices?: string[];
+  error?: undefined;
+}
+
+export interface Unanswered {
+  error: Failure;
+  images: Receipt[];
+  answer?: undefined;
+}
+
+export type LookResult<Answer = unknown> = Answered<Answer> | Unanswered;
+
+export interface PreparedImage {
+  /** One; or the tiles of a long picture, in reading order; or none, when the receipt says `withheld`. */
+  images: {
+    mimeType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp';
+    base64: string;
+    width: number;
+    height: number;
+  }[];
+  receipt: Receipt;
+}

@@ -1,0 +1,19 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join, parse } from 'node:path';
+import type { Fit } from '../vision/fit.ts';
+
+/** Each name ends in the start of the file's SHA-256, so nothing else in the folder is ever overwritten. */
+export async function savePictures(folder: string, pictures: { name: string; fit: Fit }[]): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  for (const { name, fit } of pictures) {
+    for (const [i, { mimeType, base64, sha256 }] of fit.images.entries()) {
+      const tile = fit.images.length > 1 ? `-${String(i + 1).padStart(2, '0')}` : '';
+      const extension = mimeType === 'image/jpeg' ? 'jpg' : mimeType.replace('image/', '');
+      await writeFile(
+        join(folder, `${parse(name).name.slice(0, 60)}${tile}-${sha256.slice(0, 8)}.${extension}`),
+        base64,
+        'base64',
+      );
+    }
+  }
+}
