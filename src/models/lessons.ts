@@ -16,8 +16,7 @@ const CANNOT_SEE = new RegExp(
 );
 const NO_TOOLS =
   /(does not|doesn't) support (tool|function)|tools param requires --jinja|no endpoints found that support tool|enable-auto-tool-choice/i;
-const OVERFLOW =
-  /exceed_context_size|exceeds the available context|maximum context length|context_length_exceeded|prompt is too long/i;
+const OVERFLOW = /exceeds .*context (size|window)|maximum context length|prompt is too long/i;
 const ABOUT_SCHEMA = /response_format|json_schema|output_config|structured output|\bschema\b|grammar/i;
 
 const NAMED_LIMITS: [RegExp, (limit: number) => Partial<Traits>][] = [

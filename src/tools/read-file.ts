@@ -1,9 +1,8 @@
 import * as z from 'zod';
-import { decodeText } from '../base/text.ts';
 import { type FileType, HTML, hasPictureName, isPicture, LFS_POINTER, sniff } from '../vision/file-type.ts';
 import { ALL_WIRE_TYPES, MAX_IMAGE_BYTES } from '../vision/limits.ts';
 import { type Origin, withhold, withholdFor } from '../vision/picture.ts';
-import { excerpt, MAX_TEXT_BYTES } from './text-file.ts';
+import { excerpt, MAX_TEXT_BYTES, textIn } from './text-file.ts';
 import { defineTool, failure, showing, success, type Tool, type ToolResult } from './tool.ts';
 
 const Args = z.object({
@@ -36,7 +35,7 @@ export function readFileTool(oversize: 'error' | 'fit'): Tool {
         return settled(showing(await admit(bytes, origin)));
       if (type && isPicture(type) && type.format !== 'svg') return forViewImage(origin, bytes, type);
 
-      const text = decodeText(bytes);
+      const text = textIn(bytes);
       if (text !== undefined) return settled(lines(text, offset, limit));
       const what = `${type?.label ?? 'binary data, or text that is not UTF-8'}, ${bytes.length} bytes`;
       if (hasPictureName(place.path))

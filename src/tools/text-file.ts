@@ -1,3 +1,6 @@
+import { decodeText } from '../base/text.ts';
+import { sniff } from '../vision/file-type.ts';
+
 export const MAX_TEXT_BYTES = 512 * 1024;
 
 const EMBEDDED_PICTURE = /(data:image\/[\w.+-]+;base64,)[A-Za-z0-9+/=\s]{200,}/g;
@@ -6,6 +9,11 @@ export interface Excerpt {
   text: string;
   /** The number of the first line that was cut or left out for size. */
   cutAt?: number;
+}
+
+/** `undefined` for a file that is not UTF-8 text, even if its bytes happen to decode as that. */
+export function textIn(bytes: Buffer): string | undefined {
+  return /^text\/|\+xml$/.test(sniff(bytes)?.mimeType ?? 'text/plain') ? decodeText(bytes) : undefined;
 }
 
 /** `limit` lines from line `offset` on, within `maxBytes`; `undefined` when the text has no such line. */

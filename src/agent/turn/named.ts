@@ -46,15 +46,13 @@ export async function namedIn(text: string, around: Surroundings): Promise<Named
 }
 
 async function identify({ span, kind, alternatives }: Mention, around: Surroundings): Promise<Named | undefined> {
-  const { files, attached, earlier } = around;
+  const { files, earlier } = around;
   if (kind === 'url') return { span, is: 'url' };
   const readings = alternatives.length ? alternatives : [span];
 
   for (const reading of readings) {
-    const index = attached.findIndex((name) => refersTo(reading, name));
+    const index = await attachmentIndex(reading, around);
     if (index >= 0) return { span: reading, is: 'attached', index };
-  }
-  for (const reading of readings) {
     const place = await files.find(reading.text);
     if (place) return { span: reading, place, is: await natureOf(place, files) };
     const image = earlier.findLast(({ name }) => refersTo(reading, name));
@@ -63,6 +61,13 @@ async function identify({ span, kind, alternatives }: Mention, around: Surroundi
   const promisesPicture = hasPictureName(span.text);
   if (kind === 'name') return promisesPicture ? { span, is: 'word' } : undefined;
   return { span, place: await files.locate(span.text), is: promisesPicture ? 'picture' : 'file' };
+}
+
+async function attachmentIndex(reading: Span, { attached, files }: Surroundings): Promise<number> {
+  const byName = attached.findIndex((name) => refersTo(reading, name));
+  if (byName >= 0 || !attached.length || !reading.text.includes('/')) return byName;
+  const [named, ...places] = await Promise.all([reading.text, ...attached].map((path) => files.locate(path)));
+  return places.findIndex(({ path }) => path === named?.path);
 }
 
 /** Whether the words are this name, or its last part. */

@@ -1,9 +1,8 @@
 // The user's side of a turn: the message with its attachments, and the files that its text names.
-import { decodeText } from '../../base/text.ts';
 import { type Content, picturePart, type TextPart, textPart, type UserMessage } from '../../models/conversation.ts';
 import type { Traits } from '../../models/providers.ts';
 import type { Place } from '../../tools/files.ts';
-import { excerpt, MAX_TEXT_BYTES } from '../../tools/text-file.ts';
+import { excerpt, MAX_TEXT_BYTES, textIn } from '../../tools/text-file.ts';
 import type { ToolContext } from '../../tools/tool.ts';
 import { type ImageRef, withhold, withholdFor } from '../../vision/picture.ts';
 import type { Disclosure } from './disclosure.ts';
@@ -100,7 +99,7 @@ export class Opening {
     const bytes = await this.#context.files
       .read(place)
       .catch((error: unknown) => withholdFor({ source: 'read_file', name: path }, error));
-    const text = Buffer.isBuffer(bytes) ? decodeText(bytes) : undefined;
+    const text = Buffer.isBuffer(bytes) ? textIn(bytes) : undefined;
     const part = text === undefined ? undefined : excerpt(text, 1, Number.POSITIVE_INFINITY, maxBytes);
     if (!part) {
       const why = Buffer.isBuffer(bytes) ? 'It is neither a picture nor UTF-8 text.' : bytes.detail;

@@ -14,7 +14,7 @@ export const BYTES_A_TOKEN = 3;
 const USUAL_ANSWER_TOKENS = 4096;
 /** A picture squeezed into less shows nothing. */
 const MIN_IMAGE_BYTES = 4000;
-/** The JSON around one image, with its caption. */
+/** The JSON around one image with its caption, or a note in its place. */
 const FRAMING_BYTES = 400;
 
 export interface Situation {
@@ -66,7 +66,9 @@ export async function planRequest(situation: Situation): Promise<Plan> {
   const old = sift(messages.slice(0, firstNew), situation, plan);
   const fresh = sift(messages.slice(firstNew), situation, plan);
 
-  const room = { images: traits.maxImages, bytes: traits.maxRequestBytes - situation.fixedBytes - bytesOf(messages) };
+  // Any picture may turn into a note.
+  const textBytes = situation.fixedBytes + bytesOf(messages) + messages.flatMap(picturesOf).length * FRAMING_BYTES;
+  const room = { images: traits.maxImages, bytes: traits.maxRequestBytes - textBytes };
   await placeNew(fresh, room, situation, plan);
   await placeOld(old, room, situation, plan);
   return plan;
