@@ -22,6 +22,8 @@ import {
 const SURE = 0.8;
 /** Any other is kept only if the model finds the field mentioned. It leans towards yes, so the bar is over half. */
 const MENTIONED = 0.65;
+/** Longer text beside a picture is material to read, not a request. */
+const MAX_REQUEST_CHARS = 200;
 
 type Scalar = Extract<Shape, { kind: 'scalar' }>;
 
@@ -31,11 +33,24 @@ export async function fillForm(
   schema: JsonSchema,
   options: GenerateOptions,
 ): Promise<Answer> {
-  const interview = new Interview(model, turns, options);
+  const interview = new Interview(model, hasSeveralFields(schema) ? withoutRequest(turns) : turns, options);
   const form = new Form(interview);
   const text = JSON.stringify(await form.fill({ path: [], schema: enforceablePart(schema) }));
   options.onText?.(text);
   return { text, finishReason: form.finishReason, ...interview.usage };
+}
+
+function hasSeveralFields(schema: JsonSchema): boolean {
+  const shape = shapeOf(schema);
+  return shape.kind === 'record' && Object.keys(shape.properties).length > 1;
+}
+
+/** A request that covers several fields, such as "vendor and total", makes the model mix up their questions. */
+function withoutRequest(turns: Turn[]): Turn[] {
+  const last = turns.at(-1);
+  if (!last || last.parts.every((part) => typeof part === 'string')) return turns;
+  const parts = last.parts.filter((part) => typeof part !== 'string' || part.length > MAX_REQUEST_CHARS);
+  return turns.with(-1, { ...last, parts });
 }
 
 class Form {

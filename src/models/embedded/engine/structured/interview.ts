@@ -73,13 +73,10 @@ export class Interview {
   }
 }
 
-/** The user's own words move in front of the pictures. Right beside the question, they confuse the model. */
 function withQuestion(turns: Turn[], question: string): Turn[] {
   const last = turns.at(-1);
   if (last?.role !== 'user') return [...turns, { role: 'user', parts: [question] }];
-  const texts = last.parts.filter((part) => typeof part === 'string');
-  const pictures = last.parts.filter((part) => typeof part !== 'string');
-  return turns.with(-1, { role: 'user', parts: [...texts, ...pictures, question] });
+  return turns.with(-1, { role: 'user', parts: [...last.parts, question] });
 }
 
 function topProbability(logits: Float32Array): number {

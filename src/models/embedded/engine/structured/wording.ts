@@ -59,7 +59,7 @@ export function bareValue(rest: string): string {
   return rest
     .replace(/^[:\s]+|\.$/g, '')
     .replace(/^["“]([^"“”]*?)\.?["”]$/, '$1')
-    .replace(/^an? /, '');
+    .replace(/^(?:an?|the) /, '');
 }
 
 /** Whether the model says that there is no such value. */
