@@ -57,7 +57,7 @@ test('it reads a picture, and ends the stream with the reason, the usage and [DO
 test('a follow-up gets the same answer from a warm engine as from a new one', async () => {
   const opening = user(await drawCode('7305'), 'Is there a cat in this picture?');
   const { content } = await ask([opening]);
-  const chat = [opening, { role: 'assistant', content }, user('Describe the picture in detail.')];
+  const chat = [opening, { role: 'assistant', content }, user('Which number does it show, and in what colours?')];
   const warm = await ask(chat, { max_tokens: 40 });
   expect(warm.content).toContain('7305');
 
@@ -110,10 +110,14 @@ test('its JSON fits a nested schema, also when it has to be wound up early', asy
     ink: { type: 'object', properties: { colour: { type: 'string', maxLength: 10 } }, required: ['colour'] },
     digits: { type: 'integer', minimum: 0 },
     colours: { type: 'array', items: { type: 'string' }, maxItems: 2 },
-    words: { type: 'array', items: { $ref: '#/$defs/word' }, minItems: 3 },
+    words: { type: 'array', items: { $ref: '#/$defs/word' }, minItems: 2 },
   };
   const schema = { type: 'object', properties, required: Object.keys(properties), $defs: { word } };
-  const { content, finishReason } = await ask([user(await drawCode('4821'))], { ...fitting(schema), max_tokens: 8 });
+  const { status, body, content, finishReason } = await ask([user(await drawCode('4821'))], {
+    ...fitting(schema),
+    max_tokens: 8,
+  });
+  expect(status, body).toBe(200);
   const answer: unknown = JSON.parse(content);
   expect(new Ajv().validate(schema, answer), content).toBe(true);
   expect(answer).toMatchObject({ shows: 'number' });

@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { BLOCK, quantize, ZERO } from '../../src/models/embedded/convert/quantize.ts';
 import { endsInLoop } from '../../src/models/embedded/engine/repetition.ts';
 import { readNumber } from '../../src/models/embedded/engine/structured/numbers.ts';
-import { enforceablePart, shapeOf } from '../../src/models/embedded/engine/structured/shape.ts';
+import { shapeOf } from '../../src/models/embedded/engine/structured/shape.ts';
+import { simplify } from '../../src/models/embedded/engine/structured/simplify.ts';
 
 fc.configureGlobal({ seed: 20_240_611, numRuns: 500 });
 
@@ -103,14 +104,15 @@ describe('schemas', () => {
     [{ type: 'array', items: { type: 'string' } }, 'list'],
     [{ type: 'object', properties: { a: { $ref: '#/$defs/a' } }, $defs: { a: {} } }, 'record'],
     [{ type: 'object', properties: { next: { $ref: '#' } } }, 'other'],
+    [{ $ref: '#/$defs/a', $defs: { a: { type: 'array', items: { $ref: '#/$defs/a' } } } }, 'other'],
     [{ type: 'string', maxLength: 3 }, 'other'],
     [{ type: 'array', items: { type: 'string' }, minItems: 2 }, 'other'],
   ])('%j is filled as %s', (schema, kind) => {
-    expect(shapeOf(schema).kind).toBe(kind);
+    expect(shapeOf(simplify(schema)).kind).toBe(kind);
   });
 
   test('the format keyword is dropped, but not a property of that name', () => {
     const schema = { properties: { format: { type: 'string', format: 'date' } } };
-    expect(enforceablePart(schema)).toEqual({ properties: { format: { type: 'string' } } });
+    expect(simplify(schema)).toEqual({ properties: { format: { type: 'string' } } });
   });
 });

@@ -11,39 +11,47 @@ type TextConfig = Architecture['text_config'];
 export function buildDecoderGraph(net: Network, config: TextConfig): void {
   const { hidden_size, head_dim, num_attention_heads, num_key_value_heads } = config;
 
-  let x = net.input('embeddings', DataType.FLOAT, [1, 'new', hidden_size]);
+  let x = net.input('embeddings', DataType.FLOAT, [1, 'any', hidden_size]);
   const firstPosition = net.input('first_position', DataType.INT64, [1]);
-  const lastPosition = net.input('last_position', DataType.INT32, [1]);
-  const length = net.input('length', DataType.INT32, []);
+  let lastPosition = net.input('last_position', DataType.INT32, [1]);
+  let length = net.input('length', DataType.INT32, []);
   const rotations = [Math.cos, Math.sin].map((wave) =>
     net.constant(rotaryTable(config, wave), [config.max_position_embeddings, head_dim / 2]),
   );
 
+  const positionsIn = (x: Value): Value => net.op('Shape', [x], { start: 2, end: 3 });
+  const toInt32 = (x: Value): Value => net.op('Cast', [x], { to: DataType.INT32 });
   const rotate = (x: Value): Value => net.op('com.microsoft:RotaryEmbedding', [x, firstPosition, ...rotations]);
   const norm = (layer: string, x: Value): Value =>
     net.op('SimplifiedLayerNormalization', [x, net.weight(`${layer}.weight`)], {
       epsilon: { float: config.rms_norm_eps },
     });
 
-  /** Hands out the new keys or values, and gives the earlier ones. */
-  function remember(slot: string, fresh: Value): Value {
-    net.output(`new.${slot}`, fresh, [1, 'new', num_key_value_heads * head_dim]);
-    // Position comes first, so that the caller appends to one array and passes a prefix of it.
-    const past = net.input(`past.${slot}`, DataType.FLOAT, [1, 'past', num_key_value_heads, head_dim]);
+  /** Position comes first in the input, so that the caller appends to one array and passes a prefix of it. */
+  function recall(slot: string): Value {
+    const past = net.input(`past.${slot}`, DataType.FLOAT, [1, 'any', num_key_value_heads, head_dim]);
     return net.transpose(past, 0, 2, 1, 3);
   }
 
   function attend(layer: string, index: number, x: Value): Value {
+    // Keep these first. ONNX Runtime computes a node's last-added inputs first, and would otherwise transpose
+    // every layer's past before it starts on any layer: a second copy after all.
+    const past = [recall(`key.${index}`), recall(`value.${index}`)];
     const query = rotate(net.linear(`${layer}.q_proj`, x));
     const key = rotate(net.linear(`${layer}.k_proj`, x));
     const value = net.linear(`${layer}.v_proj`, x);
-    const past = [remember(`key.${index}`, key), remember(`value.${index}`, value)];
+    net.output(`new.key.${index}`, key, [1, 'any', num_key_value_heads * head_dim]);
+    net.output(`new.value.${index}`, value, [1, 'any', num_key_value_heads * head_dim]);
+    const [allKeys, allValues] = [`present.key.${index}`, `present.value.${index}`];
     const attended = net.op(
       'com.microsoft:GroupQueryAttention',
       [query, key, value, ...past, lastPosition, length],
       { num_heads: num_attention_heads, kv_num_heads: num_key_value_heads },
-      3,
+      [allKeys, allValues],
     );
+    // An output is freed only once it has been used, so the next layer takes these two numbers from them.
+    length = toInt32(positionsIn(allKeys));
+    lastPosition = toInt32(net.add(positionsIn(allValues), net.integers(-1)));
     return net.linear(`${layer}.o_proj`, attended);
   }
 
@@ -59,7 +67,7 @@ export function buildDecoderGraph(net: Network, config: TextConfig): void {
     x = net.add(x, feedForward(`${layer}.mlp`, norm(`${layer}.post_attention_layernorm`, x)));
   }
   const last = net.op('Gather', [x, net.integers(-1)], { axis: 1 });
-  net.output('logits', net.linear('lm_head', norm(`${ROOT}.norm`, last)), [1, 1, 'vocabulary']);
+  net.output('logits', net.linear('lm_head', norm(`${ROOT}.norm`, last)), [1, 1, 'any']);
 }
 
 function rotaryTable(config: TextConfig, wave: (angle: number) => number): Float32Array {

@@ -21,8 +21,8 @@ export { DataType };
 export type Value = string;
 type Attribute = number | number[] | { float: number };
 type Attributes = Record<string, Attribute>;
-/** A string names a dimension that varies. */
-type Shape = (number | string)[];
+/** Sizes that vary get no name: ONNX Runtime would infer that the past and the present have the same length. */
+type Shape = (number | 'any')[];
 
 const OPSETS = [
   { domain: '', version: 21n },
@@ -51,13 +51,14 @@ export class Graph {
     this.#proto.output.push(describe(name, DataType.FLOAT, shape));
   }
 
-  /** Adds an operator, such as `Add` or `com.microsoft:FastGelu`, and gives the first of its outputs. */
-  op(operator: string, input: Value[], attributes: Attributes = {}, outputs = 1): Value {
+  /** Adds an operator, such as `Add` or `com.microsoft:FastGelu`, and gives its first output. */
+  op(operator: string, input: Value[], attributes: Attributes = {}, furtherOutputs: Value[] = []): Value {
     const [opType, domain] = operator.split(':').reverse();
     const result = this.#newValue();
-    const output = [result, ...Array.from({ length: outputs - 1 }, () => this.#newValue())];
     const attribute = Object.entries(attributes).map(([name, value]) => ({ name, ...encodeAttribute(value) }));
-    this.#proto.node.push(create(NodeProtoSchema, { opType, domain, input, output, attribute }));
+    this.#proto.node.push(
+      create(NodeProtoSchema, { opType, domain, input, output: [result, ...furtherOutputs], attribute }),
+    );
     return result;
   }
 
@@ -98,9 +99,7 @@ export class Graph {
 
 function describe(name: string, elemType: DataType, shape: Shape): ValueInfoProto {
   const dim = shape.map((size) =>
-    typeof size === 'string'
-      ? { value: { case: 'dimParam', value: size } as const }
-      : { value: { case: 'dimValue', value: BigInt(size) } as const },
+    size === 'any' ? {} : { value: { case: 'dimValue', value: BigInt(size) } as const },
   );
   return create(ValueInfoProtoSchema, {
     name,

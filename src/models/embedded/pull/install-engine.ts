@@ -1,11 +1,12 @@
 // Installs the packages that run the model, exactly as the shipped lockfile names them.
 import { execFile } from 'node:child_process';
-import { copyFile, readdir, rm } from 'node:fs/promises';
+import { copyFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { MurError, messageOf, systemCode } from '../../../base/errors.ts';
 import { packagePath } from '../../../base/install.ts';
 import { diskFull } from './failures.ts';
+import { removeSiblings } from './staging.ts';
 
 const NPM_CI = [
   'ci',
@@ -38,15 +39,10 @@ export async function installEngine(folder: string, signal?: AbortSignal): Promi
     throw explain(error);
   }
   await rm(cache, { recursive: true, force: true });
-  await removeOtherPlatforms(join(folder, 'node_modules', 'onnxruntime-node', 'bin', 'napi-v6'));
-}
-
-async function removeOtherPlatforms(binaries: string): Promise<void> {
-  const keepOnly = async (folder: string, kept: string): Promise<void> => {
-    for (const name of await readdir(folder)) if (name !== kept) await rm(join(folder, name), { recursive: true });
-  };
-  await keepOnly(binaries, process.platform);
-  await keepOnly(join(binaries, process.platform), process.arch);
+  // ONNX Runtime brings every platform's binaries in one package.
+  const binaries = join(folder, 'node_modules', 'onnxruntime-node', 'bin', 'napi-v6', process.platform);
+  await removeSiblings(binaries);
+  await removeSiblings(join(binaries, process.arch));
 }
 
 function explain(error: unknown): MurError {

@@ -1,6 +1,6 @@
 // First use: says what will happen, installs the engine, then fetches and converts the model.
 import { existsSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MurError, messageOf } from '../../../base/errors.ts';
@@ -14,7 +14,7 @@ import { explainDiskError } from './failures.ts';
 import { fetchJsonFile, fetchWeights } from './hub.ts';
 import { installEngine } from './install-engine.ts';
 import { runConversion } from './run-conversion.ts';
-import { buildFolder } from './staging.ts';
+import { buildFolder, removeSiblings } from './staging.ts';
 
 /** Where ONNX Runtime has a binary. */
 const PLATFORMS = ['linux-x64', 'linux-arm64', 'darwin-arm64'];
@@ -69,7 +69,8 @@ async function supply(model: string, missing: Missing, { onProgress, signal }: P
     const onBytes = byteBar('Converting the model', onProgress);
     await buildFolder(convertedFolder(model), (folder) => runConversion(source, folder, { onBytes, signal }));
   }
-  await rm(downloadFolder(model), { recursive: true, force: true });
+  // That is the download, and conversions of older weights or to an older format.
+  await removeSiblings(convertedFolder(model));
 }
 
 async function lockCache({ onProgress, signal }: PullOptions): Promise<Lock> {

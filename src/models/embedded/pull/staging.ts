@@ -1,5 +1,5 @@
 import { mkdir, mkdtemp, open, readdir, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 
 const PREFIX = 'unfinished-';
 
@@ -18,6 +18,11 @@ export async function buildFolder(target: string, fill: (folder: string) => Prom
   } finally {
     await discard(folder);
   }
+}
+
+export async function removeSiblings(kept: string): Promise<void> {
+  const parent = dirname(kept);
+  for (const name of await readdir(parent)) if (name !== basename(kept)) await discard(join(parent, name));
 }
 
 /** Without this, a power cut soon after the rename could leave the weights empty. */

@@ -5,7 +5,8 @@ import type { Model } from '../model.ts';
 import type { Turn } from '../prompt.ts';
 import { Interview } from './interview.ts';
 import { readNumber } from './numbers.ts';
-import { enforceablePart, type JsonSchema, type Shape, shapeOf } from './shape.ts';
+import { type JsonSchema, type Shape, shapeOf } from './shape.ts';
+import { simplify } from './simplify.ts';
 import {
   bareValue,
   countingQuestionFor,
@@ -35,7 +36,7 @@ export async function fillForm(
 ): Promise<Answer> {
   const interview = new Interview(model, hasSeveralFields(schema) ? withoutRequest(turns) : turns, options);
   const form = new Form(interview);
-  const text = JSON.stringify(await form.fill({ path: [], schema: enforceablePart(schema) }));
+  const text = JSON.stringify(await form.fill({ path: [], schema: simplify(schema) }));
   options.onText?.(text);
   return { text, finishReason: form.finishReason, ...interview.usage };
 }

@@ -49,15 +49,11 @@ const listSchema = z.strictObject({
 });
 
 export function shapeOf(schema: JsonSchema): Shape {
-  const constraints = Object.fromEntries(
-    Object.entries(schema).filter(([keyword]) => !ANNOTATIONS.has(keyword) && !DEFINITIONS.has(keyword)),
-  );
+  const constraints = constraintsOf(schema);
   const record = recordSchema.safeParse(constraints).data;
-  // A reference to anything but a definition would lose its target once the properties are taken apart.
-  if (record && !/"\$ref":"(?!#\/(?:\$defs|definitions)\/)/.test(JSON.stringify(schema))) {
-    const definitions = Object.fromEntries(Object.entries(schema).filter(([keyword]) => DEFINITIONS.has(keyword)));
-    const properties = Object.entries(record.properties).map(([name, part]) => [name, { ...part, ...definitions }]);
-    return { kind: 'record', properties: Object.fromEntries(properties), required: record.required };
+  // A reference would lose its target once the properties are taken apart.
+  if (record && !JSON.stringify(schema).includes('"$ref":')) {
+    return { kind: 'record', properties: record.properties, required: record.required };
   }
 
   const list = listSchema.safeParse(constraints).data;
@@ -70,10 +66,12 @@ export function shapeOf(schema: JsonSchema): Shape {
   return { kind: 'scalar', type, nullable: scalar.type.includes('null'), minimum, maximum };
 }
 
-/** Without `pattern`, `format` and extensions, which the grammar refuses. The caller's validation still has them. */
-export function enforceablePart(schema: JsonSchema): JsonSchema {
-  // A property that has one of these names is told apart by its value, which is a schema.
-  const isRefused = (key: string, value: unknown): boolean =>
-    typeof value === 'string' && /^(?:pattern|format|x-.*)$/.test(key);
-  return JSON.parse(JSON.stringify(schema), (key, value) => (isRefused(key, value) ? undefined : value));
+/** Whether `value` is an object's schema that names all the properties that it requires, and says no more. */
+export function isPlainRecord(value: JsonSchema): boolean {
+  return recordSchema.safeParse(constraintsOf(value)).success;
+}
+
+function constraintsOf(schema: JsonSchema): JsonSchema {
+  const constrains = (keyword: string): boolean => !ANNOTATIONS.has(keyword) && !DEFINITIONS.has(keyword);
+  return Object.fromEntries(Object.entries(schema).filter(([keyword]) => constrains(keyword)));
 }
