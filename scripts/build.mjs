@@ -5,6 +5,17 @@ import { build } from 'esbuild';
 
 rmSync('dist', { recursive: true, force: true });
 
+/** Node loads sharp in about half the time by `require` as by `import`. */
+const requireSharp = {
+  name: 'require-sharp',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^sharp$/ }, ({ kind, path }) =>
+      kind === 'require-call' ? undefined : { path, namespace: 'required' },
+    );
+    onLoad({ filter: /^/, namespace: 'required' }, () => ({ contents: "export default require('sharp');" }));
+  },
+};
+
 await build({
   entryPoints: {
     mur: 'src/cli/main.ts',
@@ -16,6 +27,11 @@ await build({
   bundle: true,
   // Each command then loads only the chunks that it runs.
   splitting: true,
+  chunkNames: 'chunks/[name]-[hash]',
+  // Less to parse at each start. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  plugins: [requireSharp],
   format: 'esm',
   platform: 'node',
   target: 'node20',

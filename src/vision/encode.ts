@@ -18,9 +18,10 @@ export interface Encoded {
 export async function encode(pixels: Pixels, lossless: boolean, maxBytes: number): Promise<Encoded> {
   let content: Size = { width: pixels.width, height: pixels.height };
   const prepared = (): Sharp => padded(resized(pipelineOf(pixels), content), content).removeAlpha();
+  // Tuning the Huffman tables takes twice as long as all the rest of encoding, for about 1% of a photo's bytes.
   const jpeg = (quality: number): Promise<Buffer> =>
     prepared()
-      .jpeg({ quality, chromaSubsampling: lossless ? '4:4:4' : '4:2:0' })
+      .jpeg({ quality, chromaSubsampling: lossless ? '4:4:4' : '4:2:0', optimiseCoding: false })
       .toBuffer();
 
   if (lossless) {

@@ -1,7 +1,7 @@
 // The models that we can run: SmolVLM's small sizes, a SigLIP vision encoder in front of a Llama decoder.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MurError } from '../../base/errors.ts';
 import { SOURCE } from './layout.ts';
 

@@ -1,6 +1,6 @@
 // A safetensors file is a length, a JSON table of that length, then the tensors' bytes.
 import { openSync, readSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const LENGTH_BYTES = 8;
 /** The format's own limit. */

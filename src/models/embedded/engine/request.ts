@@ -1,5 +1,5 @@
 // The part of a Chat Completions request that the engine takes, and its reasons for refusing one.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const MAX_ANSWER_TOKENS = 512;
 const DATA_URL = /^data:image\/(?:png|jpeg);base64,/;

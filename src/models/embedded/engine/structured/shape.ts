@@ -1,5 +1,5 @@
 // Sorts a JSON Schema by how its value is best got out of a small model.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export type JsonSchema = Record<string, unknown>;
 export type ScalarType = z.infer<typeof scalarType>;
