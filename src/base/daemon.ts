@@ -1,12 +1,13 @@
 // Background processes that serve HTTP on a Unix socket: the agents, and the built-in model's engine.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, closeSync, openSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, closeSync, openSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import type { Server } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ErrorCode, type Failure, failureOf, MurError, systemCode } from './errors.ts';
 import { isLocked, tryLock } from './lock.ts';
 import { isListening, socketAddress } from './socket.ts';
+import { readTextFile } from './text.ts';
 
 const POLL_MS = 25;
 
@@ -36,7 +37,7 @@ export class Daemon {
   /** The process that holds the lock now. A pid file that a crash left behind does not count. */
   pid(): number | undefined {
     if (!this.#isClaimed()) return undefined;
-    return Number(readFileSync(`${this.#stem}.pid`, { encoding: 'utf8', flag: 'a+' })) || undefined;
+    return Number(readTextFile(`${this.#stem}.pid`)) || undefined;
   }
 
   /** Returns once the socket answers. Gives `false` when it did so without our starting anything. */
@@ -55,7 +56,8 @@ export class Daemon {
     if (!pid) return false;
     const deadline = performance.now() + graceMs;
     signalIfAlive(pid, signal);
-    while (this.pid() === pid) {
+    // Its pid file goes a moment before its lock does.
+    while (this.#isClaimed() && (this.pid() ?? pid) === pid) {
       if (performance.now() > deadline) signalIfAlive(pid, 'SIGKILL');
       await sleep(POLL_MS);
     }

@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import type { Attachment } from '../agent/turn/types.ts';
 import { MurError } from '../base/errors.ts';
 import { count } from '../base/format.ts';
+import { collectGarbage } from '../base/memory.ts';
 import { expandFolders } from '../look/folders.ts';
 import type { Looker } from '../look/looker.ts';
 import { OutFile } from '../look/out-file.ts';
@@ -12,6 +13,8 @@ import { showProgress, statusBar, tellOutcome } from './report.ts';
 import { setStatus, tell, write } from './terminal.ts';
 
 const USUAL_JOBS = 4;
+/** Keeps the memory of a long run at that of a short one. */
+const FILES_BETWEEN_COLLECTIONS = 8;
 
 export interface EachOptions {
   jobs?: number;
@@ -54,6 +57,7 @@ export async function lookAtEach(
     const row = table.row(file, result);
     out?.add(row);
     tally.add(result);
+    if (tally.done % FILES_BETWEEN_COLLECTIONS === 0) collectGarbage();
     return row.text;
   };
 
@@ -104,7 +108,7 @@ class Tally {
       'answered earlier': earlier,
       'not shown': withheld,
       failed,
-      'not asked yet': this.#asked - this.#done,
+      'not asked yet': this.#asked - this.done,
     };
     const parts = [
       `${good} ${verb}`,
@@ -115,11 +119,11 @@ class Tally {
     return `${count(this.#asked + earlier, 'file')}: ${parts.join(', ')}, in ${seconds} s.${skipped}`;
   }
 
-  get #done(): number {
+  get done(): number {
     return this.#ends.good + this.#ends.withheld + this.#ends.failed;
   }
 
   #draw(): void {
-    setStatus(statusBar('Looking', this.#done, this.#asked, 'items'));
+    setStatus(statusBar('Looking', this.done, this.#asked, 'items'));
   }
 }

@@ -1,6 +1,6 @@
 import type { Sharp } from 'sharp';
 import { type Size, scaled } from './geometry.ts';
-import { MIN_EDGE, type WireType } from './limits.ts';
+import { MAX_DECODE_SECONDS, MIN_EDGE, type WireType } from './limits.ts';
 import { type Pixels, pipelineOf, resized } from './pixels.ts';
 
 const QUALITY = 85;
@@ -18,11 +18,7 @@ export interface Encoded {
 export async function encode(pixels: Pixels, lossless: boolean, maxBytes: number): Promise<Encoded> {
   let content: Size = { width: pixels.width, height: pixels.height };
   const prepared = (): Sharp => padded(resized(pipelineOf(pixels), content), content).removeAlpha();
-  // Tuning the Huffman tables takes twice as long as all the rest of encoding, for about 1% of a photo's bytes.
-  const jpeg = (quality: number): Promise<Buffer> =>
-    prepared()
-      .jpeg({ quality, chromaSubsampling: lossless ? '4:4:4' : '4:2:0', optimiseCoding: false })
-      .toBuffer();
+  const jpeg = (quality: number): Promise<Buffer> => jpegOf(prepared(), quality, lossless);
 
   if (lossless) {
     const data = await prepared().png().toBuffer();
@@ -35,6 +31,14 @@ export async function encode(pixels: Pixels, lossless: boolean, maxBytes: number
     data = await jpeg(THRIFTY_QUALITY);
   }
   return { mimeType: 'image/jpeg', data, content };
+}
+
+export function jpegOf(pipeline: Sharp, quality: number = QUALITY, fullColour = false): Promise<Buffer> {
+  // Tuning the Huffman tables takes twice as long as all the rest of encoding, for about 1% of a photo's bytes.
+  return pipeline
+    .timeout({ seconds: MAX_DECODE_SECONDS })
+    .jpeg({ quality, chromaSubsampling: fullColour ? '4:4:4' : '4:2:0', optimiseCoding: false })
+    .toBuffer();
 }
 
 export function paddedSize({ width, height }: Size): Size {

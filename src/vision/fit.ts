@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { chooseBackdrop } from './colour/backdrop.ts';
 import { decoderFor, whyNotAPicture, whyUndecodable } from './decoders/index.ts';
 import type { Page } from './decoders/page.ts';
-import { type Encoded, encode, paddedSize } from './encode.ts';
+import { type Encoded, encode, jpegOf, paddedSize } from './encode.ts';
 import { type FileType, sniff } from './file-type.ts';
 import { type Region, sameSize } from './geometry.ts';
 import { type Layout, layOut } from './layout.ts';
@@ -56,28 +56,32 @@ export async function fit(bytes: Buffer, view: View, limits: FitLimits): Promise
   }
 }
 
-async function render(
-  page: Page,
-  type: FileType,
-  layout: Layout,
-  limits: FitLimits,
-): Promise<Pick<Fit, 'images' | 'changes'>> {
+type Rendered = Pick<Fit, 'images' | 'changes'>;
+
+async function render(page: Page, type: FileType, layout: Layout, limits: FitLimits): Promise<Rendered> {
   const { box, canvas, tiles } = layout;
-  const drawn = await page.draw(box, canvas);
-  const backdrop = chooseBackdrop(drawn);
   const changes = new Set(page.changes);
   if (!sameSize(box, page.size)) changes.add('cropped');
   if (!sameSize(canvas, box)) changes.add('resized');
   if (tiles.length > 1) changes.add('tiled');
-  if (backdrop !== undefined) changes.add('flattened');
   if (!sameSize(canvas, paddedSize(canvas))) changes.add('padded');
+  const whole = (mimeType: WireType, data: Buffer): Rendered => ({
+    images: [seal({ mimeType, data, content: canvas }, box)],
+    changes: [...changes],
+  });
 
-  const mimeType = limits.types.find((taken) => taken === type.mimeType);
-  const untouched = mimeType && [...changes].every((change) => change === 'metadata-removed') && page.plain?.();
-  if (untouched && untouched.length <= limits.maxBytes) {
-    return { images: [seal({ mimeType, data: untouched, content: canvas }, box)], changes: [...changes] };
+  const ownType = limits.types.find((taken) => taken === type.mimeType);
+  const plain = ownType && [...changes].every((change) => change === 'metadata-removed') && page.plain?.();
+  if (!plain && page.pour && !changes.has('tiled') && !changes.has('padded')) {
+    const photo = await page.pour(box, canvas, jpegOf);
+    if (photo.length <= limits.maxBytes) return whole('image/jpeg', photo);
   }
 
+  const drawn = await page.draw(box, canvas);
+  const backdrop = chooseBackdrop(drawn);
+  if (plain && backdrop === undefined && plain.length <= limits.maxBytes) return whole(ownType, plain);
+
+  if (backdrop !== undefined) changes.add('flattened');
   const opaque = backdrop === undefined ? drawn : await flatten(drawn, backdrop);
   const images = await Promise.all(
     tiles.map(async (tile) => {

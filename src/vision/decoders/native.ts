@@ -1,5 +1,5 @@
 // The formats that sharp decodes, on libuv's threads.
-import sharp, { type Metadata, type SharpOptions } from 'sharp';
+import sharp, { type Metadata, type Sharp, type SharpOptions } from 'sharp';
 import { messageOf } from '../../base/errors.ts';
 import { cicpToSrgb } from '../colour/cicp.ts';
 import { isSrgbProfile } from '../colour/icc.ts';
@@ -12,13 +12,13 @@ import { walkWebp } from '../containers/webp.ts';
 import { type Region, type Size, sameSize } from '../geometry.ts';
 import { checkPixels } from '../limits.ts';
 import { cutShort, undecodable, unsupported } from '../picture.ts';
-import { cropped, type Pixels, pixelsOf, resized } from '../pixels.ts';
+import { cropped, pixelsOf, resized } from '../pixels.ts';
 import type { Change } from '../receipt.ts';
-import { checkPage, type Page } from './page.ts';
+import { checkPage, type Page, type Pour } from './page.ts';
 
 interface NativePage extends Page {
   header: Metadata;
-  draw(box: Region, size: Size, failOn?: SharpOptions['failOn']): Promise<Pixels>;
+  pipeline(box: Region, size: Size, failOn: SharpOptions['failOn']): Sharp;
 }
 
 export async function openPng(bytes: Buffer, number: number): Promise<Page> {
@@ -34,14 +34,14 @@ export async function openPng(bytes: Buffer, number: number): Promise<Page> {
 export async function openJpeg(bytes: Buffer, number: number): Promise<Page> {
   const page = await openContained(bytes, number, walkJpeg(bytes));
   // libjpeg only warns of lost data, and paints it grey. It also warns of stray bytes, which many cameras write.
-  const draw: Page['draw'] = (box, size) =>
-    page.draw(box, size, 'warning').catch((error: unknown) => {
+  const pour: Pour = (box, size, into) =>
+    into(page.pipeline(box, size, 'warning')).catch((error: unknown) => {
       const warning = messageOf(error);
       if (/premature end/i.test(warning)) throw cutShort('JPEG');
       if (/bad \w+ code|instead of RST/i.test(warning)) throw undecodable('JPEG', 'part of its data is corrupt');
-      return page.draw(box, size);
+      return into(page.pipeline(box, size, 'error'));
     });
-  return { ...page, draw };
+  return { ...page, pour, draw: (box, size) => pour(box, size, pixelsOf) };
 }
 
 export async function openGif(bytes: Buffer, number: number): Promise<Page> {
@@ -113,12 +113,13 @@ async function openNative(bytes: Buffer, number: number): Promise<NativePage> {
   if (!ordinary || otherProfile) changes.push('converted');
   if (carriesMetadata(header)) changes.push('metadata-removed');
 
-  const draw: NativePage['draw'] = (box, size, failOn = 'error') => {
+  const pipeline: NativePage['pipeline'] = (box, size, failOn) => {
     const whole = sharp(bytes, { page: number - 1, failOn, autoOrient: true, ignoreIcc: convertsLate });
     // A crop, even of everything, would stop the decoder from shrinking as it reads.
-    const pipeline = resized(sameSize(box, upright) ? whole : cropped(whole, box), size);
+    const shrunk = resized(sameSize(box, upright) ? whole : cropped(whole, box), size);
     // Colour is converted after shrinking. Before it, a phone photo takes twice as long.
-    return pixelsOf(convertsLate && otherProfile ? pipeline.withIccProfile('srgb', { attach: false }) : pipeline);
+    return convertsLate && otherProfile ? shrunk.withIccProfile('srgb', { attach: false }) : shrunk;
   };
-  return { header, size: upright, pages, lossless: true, changes, draw };
+  const draw: Page['draw'] = (box, size) => pixelsOf(pipeline(box, size, 'error'));
+  return { header, size: upright, pages, lossless: true, changes, pipeline, draw };
 }

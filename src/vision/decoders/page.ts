@@ -1,3 +1,4 @@
+import type { Sharp } from 'sharp';
 import { count } from '../../base/format.ts';
 import type { Region, Size } from '../geometry.ts';
 import { Unshowable } from '../picture.ts';
@@ -22,7 +23,11 @@ export interface Page {
   changes: Change[];
   /** The `box` of the page at `size`: upright, and in sRGB. */
   draw(box: Region, size: Size): Promise<Pixels>;
+  /** For an opaque photo: the same, streamed into an encoder, so that its pixels are never all in memory. */
+  pour?: Pour;
 }
+
+export type Pour = <Result>(box: Region, size: Size, into: (pipeline: Sharp) => Promise<Result>) => Promise<Result>;
 
 /** `number` counts from 1. */
 export type Decoder = (bytes: Buffer, number: number) => Promise<Page>;
