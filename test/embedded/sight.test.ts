@@ -1,0 +1,126 @@
+// The built-in model through the commands: only a real model proves that the pixels arrive.
+import { randomInt } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { EXAMPLE, LAMPS } from '../../bench/dashboard.mjs';
+import { drawReceipt } from '../../bench/receipts.mjs';
+import { cachePath } from '../../src/base/home.ts';
+import { cutPng, svg } from '../support/draw.ts';
+import { fates, openWorld, ROOT } from '../support/world.ts';
+
+const PULL_TIMEOUT_MS = 30 * 60_000;
+const QUESTION = 'What number is written in the picture?';
+const world = await openWorld();
+
+/** A code that no file name here holds. */
+const randomCode = () => String(randomInt(2000, 10_000));
+const drawCode = (code) => {
+  const digits = `<text x="256" y="175" font-family="DejaVu Sans, sans-serif" font-size="140" text-anchor="middle">${code}</text>`;
+  return sharp(svg(512, 256, `<rect width="512" height="256" fill="white"/>${digits}`))
+    .png()
+    .toBuffer();
+};
+
+beforeAll(async () => {
+  // The caller's cache and network settings, with a home of our own.
+  world.env = { ...process.env, MUR_HOME: world.murPath(), MUR_CACHE: cachePath() };
+  world.agent();
+  await world.mur(['model', 'pull', 'builtin']);
+}, PULL_TIMEOUT_MS);
+
+afterAll(async () => {
+  await world.mur(['model', 'unload']);
+  await world.close();
+});
+
+test.each([
+  ['a path in the text', (bytes) => `Read ${world.file('code-1234.png', bytes)}. ${QUESTION}`],
+  [
+    'a data part',
+    (bytes) => {
+      const picture = { kind: 'data', mimeType: 'image/png', data: { base64: bytes.toString('base64') } };
+      return JSON.stringify({
+        role: 'user',
+        parts: [{ kind: 'text', text: `The file is called code-1234. ${QUESTION}` }, picture],
+      });
+    },
+  ],
+])('it reads random codes from %s, whatever the name says', async (_, messageWith) => {
+  const misread = [];
+  for (const code of [randomCode(), randomCode(), randomCode(), randomCode()]) {
+    const { text } = await world.send(messageWith(await drawCode(code)));
+    if (!text.includes(code)) misread.push(`${code} as ${text}`);
+  }
+  // One slip is the model's. Without the pixels it would get none right.
+  expect(misread.slice(1)).toEqual([]);
+});
+
+test('a chat of ten pictures goes on, and an old one comes back by its name', async () => {
+  const codes = ['5190', '7342', '2865', '9417', '3608', '8273', '4951', '6024', '7786', '2539'];
+  const paths = await Promise.all(
+    codes.map(async (code, i) => world.file(`${'abcdefghij'[i]}.png`, await drawCode(code))),
+  );
+  const stdin = [...paths, 'a.png'].map((path) => `What number is written in ${path}?\n`).join('');
+  const { stdout, stderr } = await world.mur(['agent', 'cli', 'eye'], { stdin });
+  expect(stdout.match(/\d{4}/g)).toEqual([...codes, codes[0]]);
+  expect(stderr).toContain('now sees only the last');
+});
+
+test('mur answers for it about what it did not get, also in the follow-up', async () => {
+  const first = await world.send(`What car is in ${world.file('red-ferrari.png', await cutPng())}?`);
+  expect(first.text).toMatch(/^red-ferrari\.png was not shown: The PNG ends early[^\n]*$/);
+  expect(await world.send(['Which make?', '--context', first.contextId])).toMatchObject({
+    text: first.text,
+    usage: { input_tokens: 0 },
+  });
+  for (const name of ['blue-porsche.jpg', 'https://example.com/jaguar.png', '/etc/fiat.txt']) {
+    expect(await world.send(`What car is in ${name}?`)).toMatchObject({
+      text: expect.stringContaining('not shown'),
+      usage: { input_tokens: 0 },
+    });
+  }
+
+  const beside = await world.send([
+    'What car is in red-ferrari.png?',
+    '--image',
+    world.file('code.png', await drawCode('2468')),
+  ]);
+  expect(fates(beside)).toEqual(['delivered', 'damaged']);
+  expect(beside.text).toMatch(/^red-ferrari\.png was not shown/);
+  expect(beside.text.split('\n').at(-1)).not.toMatch(/ferrari/i);
+});
+
+test("the README's question names the example's lit lamps, and no other", async () => {
+  const [, question, file] = /look "(.+?)" (\S+)/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'));
+  const { stdout } = await world.mur(['look', question, file], { cwd: ROOT });
+  expect(LAMPS.filter(({ words }) => words.test(stdout)).map(({ label }) => label)).toEqual(EXAMPLE);
+});
+
+test('--fields reads a receipt into a table', async () => {
+  const { png, truth } = await drawReceipt(101);
+  world.file('receipts/a.png', png);
+  const { stdout, stderr } = await world.mur([
+    'look',
+    'vendor and total',
+    'receipts',
+    '--each',
+    '--csv',
+    '--fields',
+    'vendor, total number',
+  ]);
+  expect(stdout.toLowerCase()).toBe(
+    `file,vendor,total,error\nreceipts/a.png,${truth.vendor},${truth.total},\n`.toLowerCase(),
+  );
+  expect(stderr).toContain('may invent a field');
+});
+
+test('with no way to the hub, the first use fails with the cause and the remedy', async () => {
+  const offline = await openWorld();
+  offline.server.close();
+  offline.env.HF_ENDPOINT = offline.server.origin;
+  const { stderr } = await offline.mur(['look', QUESTION, offline.file('a.png', await drawCode('1'))], { exit: 1 });
+  expect(stderr).toMatch(/Downloading[\s\S]*✗ a\.png not shown[\s\S]*failed \(ECONNREFUSED\)\.\nCheck the network/);
+  await offline.close();
+});
