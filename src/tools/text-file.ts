@@ -3,7 +3,8 @@ import { sniff } from '../vision/file-type.ts';
 
 export const MAX_TEXT_BYTES = 512 * 1024;
 
-const EMBEDDED_PICTURE = /(data:image\/[\w.+-]+;base64,)[A-Za-z0-9+/=\s]{200,}/g;
+/** Not `{200,}`, which overflows the stack on a photo of some megabytes. */
+const EMBEDDED_PICTURE = /(data:image\/[\w.+-]+;base64,)[A-Za-z0-9+/=\s]{200}[A-Za-z0-9+/=\s]*/g;
 
 export interface Excerpt {
   text: string;
@@ -16,10 +17,14 @@ export function textIn(bytes: Buffer): string | undefined {
   return /^text\/|\+xml$/.test(sniff(bytes)?.mimeType ?? 'text/plain') ? decodeText(bytes) : undefined;
 }
 
+/** An SVG or a web page may hold a whole photo, which as text tells a model nothing. */
+export function withoutPictures(text: string): string {
+  return text.replace(EMBEDDED_PICTURE, '$1[left out]');
+}
+
 /** `limit` lines from line `offset` on, within `maxBytes`; `undefined` when the text has no such line. */
 export function excerpt(whole: string, offset: number, limit: number, maxBytes: number): Excerpt | undefined {
-  // An SVG or a web page may hold a whole photo, which as text tells a model nothing.
-  const text = whole.replace(EMBEDDED_PICTURE, '$1[left out]');
+  const text = withoutPictures(whole);
   const start = skipLines(text, 0, offset - 1);
   if (start >= text.length && offset > 1) return undefined;
   const wanted = text.slice(start, skipLines(text, start, limit));

@@ -53,7 +53,7 @@ test('read_file gives text by lines, and never bytes or base64 as text', async (
   world.agent();
   await world.use(
     read(world.file('a.txt', '\ufeffone\r\ntwo\r\nthree\r\nfour'), { offset: 2, limit: 2 }),
-    read(world.file('b.svg', `<svg ><image href="data:image/png;base64,${'QUJD'.repeat(100)}"/></svg>`), {
+    read(world.file('b.svg', `<svg ><image href="data:image/png;base64,${'QUJD'.repeat(4_000_000)}"/></svg>`), {
       offset: null,
     }),
     read(world.file('c.txt', 'PK\x03\x04SECRET')),
