@@ -9,6 +9,7 @@ import { MurError } from '../base/errors.ts';
 import { decodeText } from '../base/text.ts';
 import { type TextPart, textPart } from '../models/conversation.ts';
 import { isObject } from '../models/schema.ts';
+import { withoutPictures } from '../tools/text-file.ts';
 import { isPicture, sniff } from '../vision/file-type.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
 import { Unshowable } from '../vision/picture.ts';
@@ -49,7 +50,18 @@ const Message = z.object({
 const DATA_FORM = '{"kind":"data","mimeType":"image/png","data":{"base64":"…"}}';
 const FILE_FORM = '{"kind":"file","file":{"name":"a.png","bytes":"…"}}';
 const DATA_URL_PREFIX = /^data:[^,]{0,200},/;
-const PASTED_PICTURE = /data:image\/[\w.+-]+;base64,([A-Za-z0-9+/]+=*)/g;
+/** A data URL's prefix, or the way a PNG, JPEG, GIF or WebP starts in base64. */
+const PASTE_START = /(data:image\/[\w.+-]+;base64,|(?<![\w+/])(?=iVBORw0KGgo|\/9j\/|R0lGOD|UklGR))/;
+const DIGIT = '[A-Za-z0-9+/]';
+/** `base64` wraps at 76 characters, and `openssl` at 64. */
+const WRAP = `(?<=(?<!${DIGIT})(?:${DIGIT}{76}|${DIGIT}{64}))\\r?\\n${DIGIT}`;
+/** Lazy, since a group repeated for each line of a photo overflows the stack. */
+const PASTED_PICTURE = new RegExp(
+  `${PASTE_START.source}(${DIGIT}[A-Za-z0-9+/\\r\\n]*?(?<=${DIGIT})(?!${DIGIT}|${WRAP})=*)`,
+  'g',
+);
+/** Anything shorter is a sample that the text talks about. */
+const MIN_PASTED_LENGTH = { inUrl: 64, bare: 200 };
 const TEXT_TYPE = /^(text\/|application\/(json|xml|yaml))/;
 const MAX_NAME_LENGTH = 1024;
 
@@ -81,21 +93,28 @@ class PartReader {
   #hadDataPicture = false;
 
   read(part: Part, number: number): (TextPart | Attachment)[] {
-    if (typeof part.text === 'string') return this.#text(part.text);
+    // Some clients write every field of a part, and leave the unused ones empty.
+    const { text, data, file, raw, url } = part;
+    if (typeof text !== 'string') return this.#content(part, number);
+    return [...this.#text(text), ...(data || file || raw || url ? this.#content(part, number) : [])];
+  }
+
+  #content(part: Part, number: number): (TextPart | Attachment)[] {
     const { file, metadata } = part;
-    const type = file?.mimeType ?? part.mimeType ?? part.mediaType ?? metadata?.mimeType ?? '';
-    if (part.data !== undefined) return [this.#data(part.data, type, number)];
+    const type = (file?.mimeType || part.mimeType || part.mediaType || metadata?.mimeType || '').toLowerCase();
+    if (part.data !== undefined && part.data !== null) return this.#data(part.data, type, number);
 
     const name = file?.name || part.filename;
     const [url, base64] = [file?.uri ?? part.url, file?.bytes ?? part.raw];
     if (metadata?.withheld)
       return [this.#refused(name, new Unshowable(metadata.withheld.reason, metadata.withheld.detail))];
-    if (typeof base64 === 'string') return [this.#file(name, base64, type)];
+    if (typeof base64 === 'string' && (base64 || !url)) return [this.#file(name, base64, type)];
     if (url && DATA_URL_PREFIX.test(url)) return [this.#file(name, url, type)];
     if (url)
       return [
         this.#refused(
-          name || url.replace(/[?#].*/s, ''),
+          // The query and the user's part of a URL may hold a secret.
+          name || url.replace(/[?#].*/s, '').replace(/(?<=^[^/]*\/\/)[^/]*@/, ''),
           new Unshowable('not-permitted', 'mur does not fetch URLs. Send the bytes of the file.'),
         ),
       ];
@@ -106,11 +125,12 @@ class PartReader {
     );
   }
 
-  /** A picture that is pasted into the text as a data URL is taken out, and sent as a picture. */
+  /** A picture that is pasted into the text as base64 is taken out, and sent as a picture. */
   #text(written: string): (TextPart | Attachment)[] {
     const pasted: Attachment[] = [];
-    const rest = written.replace(PASTED_PICTURE, (whole, base64: string) => {
-      if (base64.length < 64) return whole;
+    const rest = written.replace(PASTED_PICTURE, (whole, prefix: string, base64: string) => {
+      if (base64.length < MIN_PASTED_LENGTH[prefix ? 'inUrl' : 'bare']) return whole;
+      if (!prefix && !holdsPicture(base64)) return whole;
       const attachment = this.#picture(undefined, base64);
       pasted.push(attachment);
       return `[${attachment.name}]`;
@@ -118,8 +138,8 @@ class PartReader {
     return rest.trim() ? [textPart(rest), ...pasted] : [];
   }
 
-  #data(data: unknown, type: string, number: number): TextPart | Attachment {
-    if (isObject(data) && !('base64' in data) && !type.startsWith('image/')) return textPart(JSON.stringify(data));
+  #data(data: unknown, type: string, number: number): (TextPart | Attachment)[] {
+    if (isObject(data) && !('base64' in data) && !type.startsWith('image/')) return this.#text(JSON.stringify(data));
     if (!isObject(data) || typeof data.base64 !== 'string') {
       throw new MurError(
         'usage',
@@ -127,19 +147,21 @@ class PartReader {
         `Write it as ${DATA_FORM}.`,
       );
     }
+    if (!type.startsWith('image/') && !holdsPicture(data.base64)) return [this.#file(undefined, data.base64, type)];
     if (!this.#hadDataPicture) {
       this.#hadDataPicture = true;
-      return this.#picture(undefined, data.base64);
+      return [this.#picture(undefined, data.base64)];
     }
     const detail = `Of data parts only the first image is sent. Use file parts for several: ${FILE_FORM}.`;
-    return this.#refused(undefined, new Unshowable('extra-image', detail));
+    return [this.#refused(undefined, new Unshowable('extra-image', detail))];
   }
 
   /** Text if it says so and is; whatever else it is, it was meant to be seen. */
   #file(name: string | null | undefined, base64: string, type: string): TextPart | Attachment {
     const bytes = TEXT_TYPE.test(type) ? decodeBase64(base64) : undefined;
     const content = bytes && !isPicture(sniff(bytes)) ? decodeText(bytes) : undefined;
-    return content === undefined ? this.#picture(name, base64) : textPart(`[file ${name ?? 'attached'}]\n${content}`);
+    if (content === undefined) return this.#picture(name, base64);
+    return textPart(`[file ${name ?? 'attached'}]\n${withoutPictures(content)}`);
   }
 
   #picture(name: string | null | undefined, base64: string): Attachment {
@@ -166,6 +188,11 @@ class PartReader {
       content,
     };
   }
+}
+
+function holdsPicture(base64: string): boolean {
+  const bytes = decodeBase64(base64);
+  return bytes !== undefined && isPicture(sniff(bytes));
 }
 
 /** Node's decoder skips what is not base64, which would turn a mistake into a damaged picture with no cause. */
