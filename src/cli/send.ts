@@ -58,6 +58,10 @@ async function compose(written: string, options: SendOptions): Promise<OutgoingM
       'Send fewer at a time.',
     );
   }
+  if (images.includes('')) throw new MurError('usage', 'The path after --image is empty.', 'Name a file.');
+  // The agent checks these.
+  const own: OutgoingMessage['metadata'] = isObject(message.metadata) ? message.metadata : {};
+  const schema = schemaOf(options);
   return {
     role: message.role,
     contextId: context ?? message.contextId,
@@ -65,7 +69,11 @@ async function compose(written: string, options: SendOptions): Promise<OutgoingM
       ...message.parts,
       ...(await fileParts(images, MAX_MESSAGE_BYTES - ENVELOPE_BYTES - Buffer.byteLength(written))),
     ],
-    metadata: { cwd: process.cwd(), requireImages, schema: schemaOf(options) },
+    metadata: {
+      cwd: own.cwd ?? process.cwd(),
+      requireImages: requireImages ?? own.requireImages,
+      schema: schema === undefined ? own.schema : schema,
+    },
   };
 }
 

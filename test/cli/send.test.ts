@@ -62,6 +62,20 @@ test.for([
   expect(world.server.requests).toEqual([]);
 });
 
+test("a JSON message's own metadata counts, and an empty --image is a mistake", async ({ world }) => {
+  const message = (text, metadata) => JSON.stringify({ parts: [{ text }], metadata });
+  const strict = await world.send([message('Hi', { requireImages: true }), '--image', 'missing.png'], { exit: 3 });
+  expect(strict.error.code).toBe('image-withheld');
+
+  const path = world.file('deep/a.png', await png());
+  world.server.otherwise = () => ({ text: '7' });
+  const turn = await world.send(message('Count ./a.png', { cwd: `${world.pics}/deep`, schema: { type: 'number' } }));
+  expect(turn).toMatchObject({ data: 7, images: [{ name: path, status: 'delivered' }] });
+
+  const { stderr } = await world.mur(['agent', 'send', 'eye', 'Hi', '--image', ''], { exit: 2 });
+  expect(stderr).toContain('after --image is empty');
+});
+
 test('--fields puts the answer at .data, after one correction if need be', async ({ world }) => {
   world.server.steps.push({ text: '{"total":"ten"}' }, { text: '{"total":10}' });
   expect((await world.send(['Read.', '--fields', 'total number'])).data).toEqual({ total: 10 });
