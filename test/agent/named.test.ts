@@ -1,6 +1,6 @@
 // No answer from a file name.
 import { expect } from 'vitest';
-import { cutPng, fixture, noise, png } from '../support/draw.ts';
+import { cutPng, fixture, noise, numbered, png } from '../support/draw.ts';
 import { APIS, fates, test } from '../support/world.ts';
 
 const guessing = ({ pictures, text }) => ({
@@ -63,6 +63,39 @@ test('a bare name counts only when it is a file that the agent may read; an atta
   expect(fates(await world.send('What is in inside.png?', { cwd: world.home }))).toEqual(['delivered']);
   expect(fates(await world.send([`What is in ${outside}?`, '--image', outside]))).toEqual(['delivered']);
   expect(fates(await world.send(`What is in ${world.file('no-extension', await png())}?`))).toEqual(['delivered']);
+});
+
+test('a name is found after @ and in unspaced text, and so is a relative folder in such a script', async ({
+  world,
+}) => {
+  world.model();
+  world.agent();
+  const paths = await Promise.all(
+    ['a.png', 'b.png', '照片/c.png'].map(async (name, i) => world.file(name, await numbered(i))),
+  );
+  const { images } = await world.send('@a.png 看看b.png和 照片/c.png');
+  expect(images).toMatchObject(paths.map((name) => ({ name, status: 'delivered' })));
+});
+
+test('a path whose name reads like words is still a path when it cannot be opened', async ({ world }) => {
+  world.model();
+  world.agent();
+  world.server.otherwise = guessing;
+  const name = world.file('../outside/Photo of a stop sign.png', await png());
+  expect(await world.send(`What is in ${name}?`)).toMatchObject({
+    text: 'I did not get it.',
+    images: [{ name, reason: 'not-permitted' }],
+  });
+  expect(fates(await world.send(`Search ${world.pics} for logo.png`))).toEqual([]);
+});
+
+test('a named path is not taken for an attachment of the same name from another folder', async ({ world }) => {
+  world.model();
+  world.agent();
+  const pictures = await Promise.all([0, 1].map(numbered));
+  world.file('a.png', pictures[1]);
+  await world.send(['Compare with ./a.png', '--image', world.file('old/a.png', pictures[0])]);
+  expect(world.server.last.pictures).toEqual(pictures);
 });
 
 test('for a model without tools, named pictures and texts come with the first request', async ({ world }) => {

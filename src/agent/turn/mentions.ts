@@ -14,6 +14,8 @@ export interface Mention {
   kind: 'path' | 'name' | 'url';
   /** Readings that hold only if such a file exists, the longest first. A name may have spaces. */
   alternatives: Span[];
+  /** A path with spaces that may as well be a folder and then some words, as in `/a/Tom and Jerry.png`. */
+  doubtful?: { whole: Span; firstWord: string };
 }
 
 const MAX_PATH_LENGTH = 1024;
@@ -22,13 +24,20 @@ const MAX_ALTERNATIVES = 12;
 const PICTURE_END = new RegExp(`(?<=[^\\s*/"'\`])${PICTURE_EXTENSION.source.replace('$', '')}(?![\\w/-]|\\.\\w)`, 'gi');
 const ROOTED = /^(\/|~\/|\.\.?\/|file:\/\/)/;
 const URL_START = /^(https?:\/\/|www\.|([\w-]+\.)+(com|org|net|io)\/)/i;
-/** After a space or opening punctuation; or, in scripts that put no space before it, at a rooted path. */
-const START =
-  /(?<=^|(?<!\\)[\s"'`([<{=,;:*“‘「：，、])(?![\s"'`([<{,;:*“‘「]|\/\/)|(?<=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])(?=~?\/)/gu;
+const AFTER_BREAK = /(?<=^|(?<!\\)[\s"'`([<{=,;:*“‘「：，、])(?![\s"'`([<{,;:*“‘「]|\/\/)/u;
+/** These can be part of a name too, so they count only at the start of a word. */
+const AFTER_MARK = /(?<=(?:^|\s)[@>«„¿¡])(?=\S)/u;
+/** Some scripts put no space before a path or a name, and nor do dashes and table borders. */
+const UNSPACED =
+  /(?<=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}（【《『。？！])(?=~?\/|\w)|(?<=[—–→|>])(?=~?\/)/u;
+const START = new RegExp([AFTER_BREAK, AFTER_MARK, UNSPACED].map(({ source }) => source).join('|'), 'gu');
 const SPACE = /(?<!\\)[ \t]/;
 const CLOSING_QUOTES: Record<string, string> = { '"': '"', "'": "'", '`': '`', '“': '”', '‘': '’', '<': '>' };
 /** Between a path and a name, these show a sentence and not one path with spaces in it. */
 const PROSE = /[,;:.?!]\s|\s(a|an|and|are|as|called|for|from|has|if|in|into|is|it|me|named|of|or|the|then|to|with)\s/;
+
+/** A few plain words at the end of a path that has a folder. */
+const SHORT_TITLE = /^(~|\.\.?|\/\S+)\/[^\s/.,;:?!]+( [^\s/,;:?!]+){1,4}$/;
 
 /** Everything that ends like a picture's name. */
 export function pictureMentions(text: string): Mention[] {
@@ -53,13 +62,21 @@ function choose(text: string, readings: Span[]): Mention | undefined {
   if (url) return { span: url, kind: 'url', alternatives: [] };
   const rooted = readings.filter((span) => ROOTED.test(span.text));
   const certain = inWord.find((span) => ROOTED.test(span.text)) ?? rooted.findLast((span) => isQuoted(text, span));
-  if (certain) return { span: certain, kind: 'path', alternatives: [] };
+  if (certain) {
+    // In `照片/a.png` the path may start before the slash.
+    const longer = inWord.filter(({ start }) => start < certain.start).slice(-MAX_ALTERNATIVES);
+    return { span: certain, kind: 'path', alternatives: [...longer, certain] };
+  }
 
   const alternatives = readings.slice(-MAX_ALTERNATIVES);
   const spaced = rooted.at(-1);
   if (spaced && !PROSE.test(spaced.text)) return { span: spaced, kind: 'path', alternatives };
+  const quoted = readings.findLast((span) => isQuoted(text, span) && span.text.includes('/'));
+  if (quoted && !PROSE.test(quoted.text)) return { span: quoted, kind: 'path', alternatives };
   const span = inWord.find((word) => !/[=,;:([]/.test(word.text)) ?? readings.at(-1);
-  return span && { span, kind: span.text.includes('/') ? 'path' : 'name', alternatives };
+  const doubtful =
+    spaced && SHORT_TITLE.test(spaced.text) ? { whole: spaced, firstWord: spaced.text.replace(/ .*/, '') } : undefined;
+  return span && { span, kind: span.text.includes('/') ? 'path' : 'name', alternatives, doubtful };
 }
 
 function isQuoted(text: string, { start, end }: Span): boolean {

@@ -45,7 +45,10 @@ export async function namedIn(text: string, around: Surroundings): Promise<Named
   return found.sort((a, b) => a.span.start - b.span.start);
 }
 
-async function identify({ span, kind, alternatives }: Mention, around: Surroundings): Promise<Named | undefined> {
+async function identify(
+  { span, kind, alternatives, doubtful }: Mention,
+  around: Surroundings,
+): Promise<Named | undefined> {
   const { files, earlier } = around;
   if (kind === 'url') return { span, is: 'url' };
   const readings = alternatives.length ? alternatives : [span];
@@ -58,6 +61,10 @@ async function identify({ span, kind, alternatives }: Mention, around: Surroundi
     const image = earlier.findLast(({ name }) => refersTo(reading, name));
     if (image) return { span: reading, is: 'earlier', image };
   }
+  // It is a path unless its first word exists. A needless notice costs less than an answer from the name.
+  if (doubtful && !(await files.locate(doubtful.firstWord)).found) {
+    return { span: doubtful.whole, place: await files.locate(doubtful.whole.text), is: 'picture' };
+  }
   const promisesPicture = hasPictureName(span.text);
   if (kind === 'name') return promisesPicture ? { span, is: 'word' } : undefined;
   return { span, place: await files.locate(span.text), is: promisesPicture ? 'picture' : 'file' };
@@ -65,9 +72,11 @@ async function identify({ span, kind, alternatives }: Mention, around: Surroundi
 
 async function attachmentIndex(reading: Span, { attached, files }: Surroundings): Promise<number> {
   const byName = attached.findIndex((name) => refersTo(reading, name));
-  if (byName >= 0 || !attached.length || !reading.text.includes('/')) return byName;
+  if (!attached.length || !reading.text.includes('/')) return byName;
   const [named, ...places] = await Promise.all([reading.text, ...attached].map((path) => files.locate(path)));
-  return places.findIndex(({ path }) => path === named?.path);
+  const byPlace = places.findIndex(({ path }) => path === named?.path);
+  // `./a.png` is not the attached `old/a.png` when it is a file of its own.
+  return byPlace >= 0 || named?.found ? byPlace : byName;
 }
 
 /** Whether the words are this name, or its last part. */
