@@ -1,6 +1,6 @@
 // YAML that people edit by hand: mistakes are located, and our own edits keep comments and unknown keys.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Document, isCollection, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { type Document, isCollection, isMap, isNode, isSeq, LineCounter, type Node, parseDocument } from 'yaml';
 import * as z from 'zod';
 import { MurError, messageOf } from './errors.ts';
 import { ensureHome, homePath } from './home.ts';
@@ -19,14 +19,16 @@ export class YamlFile<Value> {
   constructor(path: string, schema: z.ZodType<Value>) {
     this.path = path;
     // Pretty errors would quote the line, which may hold a key.
-    const options = { lineCounter: this.#lines, prettyErrors: false, merge: true };
+    // As a plain number, a long id would be written back rounded.
+    const options = { lineCounter: this.#lines, prettyErrors: false, merge: true, intAsBigInt: true };
     const text = readTextFile(path) ?? '';
     this.#document = parseDocument(text, options);
     const [fault] = this.#document.errors;
     if (fault) {
       const { line } = this.#lines.linePos(fault.pos[0]);
       const key = /^[\s-]*([\w.-]+):/.exec(text.split('\n')[line - 1] ?? '')?.[1];
-      throw new MurError('bad-config', `${path}, line ${line}${key ? `, ${key}` : ''}: ${fault.message}.`, FIX_IT);
+      const problem = fault.code === 'MULTIPLE_DOCS' ? 'a second document starts here; remove the ---' : fault.message;
+      throw new MurError('bad-config', `${path}, line ${line}${key ? `, ${key}` : ''}: ${problem}.`, FIX_IT);
     }
     const checked = schema.safeParse(this.#data() ?? {}, { error: plainIssue });
     if (!checked.success)
@@ -80,26 +82,38 @@ export class YamlFile<Value> {
 
   delete(key: Key): void {
     if (this.#document.hasIn(key)) this.#document.deleteIn(key);
+    // What an alias or a merge key brings in can only be overridden, with a blank.
+    if (this.#valueAt(key) !== undefined) this.set(key, null);
   }
 
-  /** Replaces a parent that was left blank, such as `models:`, with a mapping. */
+  /** Makes each parent a mapping of its own, where it was left blank, such as `models:`, or comes from an anchor. */
   #makeRoomFor(key: Key): void {
-    if (!isCollection(this.#document.contents)) this.#document.contents = this.#document.createNode({});
+    if (!isCollection(this.#document.contents)) this.#document.contents = this.#mappingFor(this.#document.contents);
     for (let depth = 1; depth < key.length; depth++) {
       const parent = key.slice(0, depth);
       const node = this.#document.getIn(parent, true);
       if (isMap(node) && !node.items.length) node.flow = false;
-      if (!isScalar(node)) continue;
-      const { comment, commentBefore } = node;
-      const kept = [commentBefore, comment].filter(Boolean).join('\n');
-      this.#document.setIn(parent, Object.assign(this.#document.createNode({}), { commentBefore: kept || undefined }));
+      if (!isCollection(node)) this.#document.setIn(parent, this.#mappingFor(node, this.#valueAt(parent)));
     }
+  }
+
+  /** A mapping to take the place of `node`, with its comments. */
+  #mappingFor(node: unknown, value: unknown = {}): Node {
+    const kept = isNode(node) ? [node.commentBefore, node.comment].filter(Boolean).join('\n') : '';
+    const mapping = this.#document.createNode(value, { aliasDuplicateObjects: false });
+    return Object.assign(mapping, { commentBefore: kept || undefined });
+  }
+
+  #valueAt(key: Key): unknown {
+    return key.reduce((value, step) => Object(value)[step], this.#data());
   }
 
   #data(): unknown {
     try {
       // A key left blank counts as absent.
-      return this.#document.toJS({ reviver: (_key, value) => value ?? undefined });
+      return this.#document.toJS({
+        reviver: (_key, value) => (typeof value === 'bigint' ? Number(value) : (value ?? undefined)),
+      });
     } catch (error) {
       throw new MurError('bad-config', `${this.path}: ${messageOf(error)}.`, FIX_IT);
     }

@@ -61,10 +61,32 @@ test('our edits keep comments and unknown keys, also when they run at once', asy
   expect(read(path)).toBe(`${yaml.replace('/b', world.pics)}    deny:\n${denials}`);
 });
 
+test.for(['entitlements: *shared', 'entitlements:\n  <<: *shared'])(
+  'a grant keeps the denials that come from an anchor, and a long number its digits: %j',
+  async (use, { world }) => {
+    const shared = 'id: 12345678901234567890\nshared: &shared\n  filesystem: {read: [/a], deny: [/secret]}\n';
+    const path = world.file(world.murPath('agents/eye/profile.yaml'), `${shared}${use}\n`);
+    await world.mur(['agent', 'perm', 'allow-read', 'eye', '.']);
+    expect((await world.mur(['agent', 'perm', 'show', 'eye'])).stdout).toBe(
+      `read  /a\nread  ${world.pics}\ndeny  /secret\n`,
+    );
+    expect(read(path)).toContain(shared);
+  },
+);
+
+test('a key that an entry inherits does not follow it to another provider', async ({ world }) => {
+  const yaml = 'models:\n  a: &a {provider: anthropic, model: m, secret: env:THE_KEY}\n  b:\n    <<: *a\n';
+  world.file(world.murPath('models.yaml'), yaml);
+  await world.mur(['model', 'add', 'b', '--provider', 'openai', '--model', 'n']);
+  expect((await world.mur(['model', 'show', 'b'])).stdout).toBe('provider: openai\nmodel: n\n');
+  expect((await world.mur(['model', 'show', 'a'])).stdout).toContain('secret: env:THE_KEY');
+});
+
 test.for([
   ['a blank list', '# Mine.\nmodels: # none yet\n'],
   ['an empty mapping', '# Mine.\nmodels: {}\n'],
   ['only a comment', '# Mine.\n'],
+  ['only a document marker and a comment', '---\n# Mine.\n'],
   [
     'Windows line ends and a byte order mark',
     '\ufeff# Mine.\r\nmodels:\r\n  old:\r\n    provider: codex\r\n    model: m\r\n    vision:\r\n',
@@ -95,6 +117,7 @@ test.for([
   [`\tsecret: ${KEY}`, /line 5, secret: Tabs/],
   ['    model: again', /line 5, model: Map keys must be unique/],
   ['  other:\n    model: m', /line 5, models\.other\.provider: is missing/],
+  ['---\nmodels: {}', /line 5: a second document starts here/],
   ['schema_version: 2', /line 5, schema_version: .*newer mur/],
 ])('a mistake is located, and the file is left alone: %s', async ([line, words], { world }) => {
   const yaml = `models:\n  eyes:\n    provider: anthropic\n    model: m\n${line}\n`;
