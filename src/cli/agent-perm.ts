@@ -34,8 +34,11 @@ export async function allowRead(name: string, written: string): Promise<void> {
 
 export async function denyPath(name: string, written: string): Promise<void> {
   const folder = AgentFolder.existing(name);
-  await add(folder, 'deny', absolute(written));
-  printChange(folder, `${name} may not read ${absolute(written)}.`);
+  const path = absolute(written);
+  await add(folder, 'deny', path);
+  printChange(folder, `${name} may not read ${path}.`);
+  // A slip or a pattern would otherwise leave open what the user believes closed.
+  if (!existsSync(path)) tell(`But there is no ${path} now. Check the path; patterns such as *.png are not expanded.`);
 }
 
 export async function removePath(name: string, list: keyof Rules, written: string): Promise<void> {
