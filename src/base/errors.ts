@@ -36,12 +36,21 @@ export class MurError extends Error {
   }
 }
 
+/** The system's own words name the cause and the file, but no remedy. */
+const SYSTEM_REMEDIES: Record<string, string> = {
+  EACCES: 'Check its owner and permissions.',
+  EROFS: 'Set MUR_HOME, or the path that you gave, to a folder that can be written to.',
+  ENOSPC: 'Free some disk space, and try again.',
+};
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
 export function failureOf(error: unknown): Failure {
-  return { code: error instanceof MurError ? error.code : 'internal', message: messageOf(error) };
+  const remedy = error instanceof MurError ? undefined : SYSTEM_REMEDIES[systemCode(error) ?? ''];
+  const message = remedy ? `${messageOf(error)}\n${remedy}` : messageOf(error);
+  return { code: error instanceof MurError ? error.code : 'internal', message };
 }
 
 /** The `ENOENT`-style code of a system error. */

@@ -1,7 +1,8 @@
 // Locks between processes. They are SQLite's file locks, which the kernel drops when the holder dies,
 // so `kill -9` leaves nothing stale. Node has no flock of its own.
 import { existsSync } from 'node:fs';
-import { DatabaseSync } from '@photostructure/sqlite';
+import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
+import { MurError } from './errors.ts';
 
 const SQLITE_BUSY = 5;
 /** Long enough to outlast another process's `isLocked`. */
@@ -14,8 +15,17 @@ export interface Lock {
 /** Keeps held locks from the garbage collector, which would close them. */
 const held = new Set<unknown>();
 
+function open(path: string, timeout: number): DatabaseSyncInstance {
+  try {
+    return new DatabaseSync(path, { timeout });
+  } catch {
+    // SQLite's own words name neither the file nor the cause.
+    throw new MurError('bad-config', `Cannot write ${path}.`, 'Check the owner and permissions of it and its folder.');
+  }
+}
+
 function attempt(path: string, statement: string, timeout: number): Lock | undefined {
-  const file = new DatabaseSync(path, { timeout });
+  const file = open(path, timeout);
   try {
     file.exec(statement);
   } catch (error) {
