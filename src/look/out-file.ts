@@ -1,5 +1,5 @@
 // The file behind `--out`. It is the only state of a run: what it holds as answered is not asked again.
-import { appendFileSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { MurError, messageOf, systemCode } from '../base/errors.ts';
 import { replaceFile } from '../base/replace-file.ts';
@@ -18,6 +18,9 @@ export class OutFile {
     this.#path = path;
     this.#header = table.header;
     this.#order = new Map(files.map((file, i) => [keyOf(file), i]));
+    // Reading a pipe would hang, and the rewrite would put a file in a device's place.
+    if (existsSync(path) && !statSync(path).isFile())
+      throw new MurError('usage', `${path} is not a file.`, 'Give --out a file, or leave it out to print the results.');
     const text = readTextFile(path) ?? '';
     try {
       // A failure is dropped when its file is about to be tried again.

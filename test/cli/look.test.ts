@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -167,4 +168,13 @@ describe.each([
       expect(readFileSync(path, 'utf8')).toBe(content);
     }
   });
+});
+
+test('--out refuses a pipe and a folder', async ({ world }) => {
+  world.file('a.png', await png());
+  execFileSync('mkfifo', [join(world.pics, 'pipe')]);
+  for (const out of ['pipe', '.']) {
+    const { stderr } = await world.mur(['look', 'What?', 'a.png', '--each', '--out', out], { exit: 2 });
+    expect(stderr).toContain(`${out} is not a file.`);
+  }
 });
