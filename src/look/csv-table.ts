@@ -50,12 +50,22 @@ function recordsOf(text: string): string[][] {
     skip_records_with_empty_values: true,
     record_delimiter: ['\r\n', '\n', '\r'],
   };
+  let bytesRead = 0;
   try {
-    parse(text, { ...options, on_record: (record) => void records.push(record) });
+    parse(text, {
+      ...options,
+      on_record: (record, { bytes }) => {
+        records.push(record);
+        bytesRead = bytes;
+        return undefined;
+      },
+    });
   } catch (error) {
     // A crash may have cut the last row inside a quoted cell.
     const torn = error instanceof CsvError && error.code === 'CSV_QUOTE_NOT_CLOSED' && records.length > 0;
-    if (!torn) throw new Error(`row ${records.length + 1} is not comma-separated values`);
+    // A quote that an edit left open swallows whole rows. An answered one ends in its empty error cell.
+    const holdsAnswers = /,[\r\n]/.test(Buffer.from(text).subarray(bytesRead).toString());
+    if (!torn || holdsAnswers) throw new Error(`row ${records.length + 1} is not comma-separated values`);
   }
   return records;
 }

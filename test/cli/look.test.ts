@@ -178,3 +178,12 @@ test('--out refuses a pipe and a folder', async ({ world }) => {
     expect(stderr).toContain(`${out} is not a file.`);
   }
 });
+
+test('a quote left open in --out does not cost the rows after it', async ({ world }) => {
+  world.file('a.png', await png());
+  const edited = 'file,answer,error\na.png,één,\nb.png,"two,\nc.png,three,\n';
+  const path = world.file('r.csv', edited);
+  const { stderr } = await world.mur(['look', 'What?', 'a.png', '--each', '--csv', '--out', path], { exit: 2 });
+  expect(stderr).toContain('row 3 is not comma-separated values');
+  expect(readFileSync(path, 'utf8')).toBe(edited);
+});
