@@ -12,7 +12,7 @@ import type { View } from '../vision/picture.ts';
 import { readPath } from '../vision/read.ts';
 import { MemoryStore } from '../vision/store.ts';
 import type { LookResult } from './result.ts';
-import { savePictures } from './save.ts';
+import { makeSaveFolder, savePictures } from './save.ts';
 
 /** Only the files that are given are read. A question may come from someone who must not choose more. */
 const NOTHING_ELSE: Gate = {
@@ -42,6 +42,7 @@ export class Looker {
   static async create(options: LookerOptions): Promise<Looker> {
     const format = options.schema === undefined ? undefined : await AnswerFormat.compile(options.schema);
     const model = new Model(new Registry().choose(options.model));
+    if (options.save) await makeSaveFolder(options.save);
     return new Looker(options.dryRun ? model : await model.unlock(), format, options);
   }
 

@@ -1,10 +1,21 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { access, constants, mkdir, writeFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
+import { MurError, messageOf, systemCode } from '../base/errors.ts';
 import type { Fit } from '../vision/fit.ts';
+
+/** Called before the model is asked, so that a wrong folder costs no answer. */
+export async function makeSaveFolder(folder: string): Promise<void> {
+  try {
+    await mkdir(folder, { recursive: true });
+    await access(folder, constants.W_OK);
+  } catch (error) {
+    const cause = `Cannot save pictures in ${folder} (${systemCode(error) ?? messageOf(error)}).`;
+    throw new MurError('usage', cause, 'Give --save a folder that you may write to.');
+  }
+}
 
 /** Each name ends in the start of the file's SHA-256, so nothing else in the folder is ever overwritten. */
 export async function savePictures(folder: string, pictures: { name: string; fit: Fit }[]): Promise<void> {
-  await mkdir(folder, { recursive: true });
   for (const { name, fit } of pictures) {
     for (const [i, { mimeType, base64, sha256 }] of fit.images.entries()) {
       const tile = fit.images.length > 1 ? `-${String(i + 1).padStart(2, '0')}` : '';

@@ -187,3 +187,10 @@ test('a quote left open in --out does not cost the rows after it', async ({ worl
   expect(stderr).toContain('row 3 is not comma-separated values');
   expect(readFileSync(path, 'utf8')).toBe(edited);
 });
+
+test('a wrong --save is refused before the model is asked', async ({ world }) => {
+  world.file('a.png', await png());
+  const { stderr } = await world.mur(['look', 'What?', 'a.png', '--save', 'a.png'], { exit: 2 });
+  expect(stderr).toContain('Give --save a folder');
+  expect(world.server.requests).toEqual([]);
+});
