@@ -22,6 +22,7 @@ export function caption(image: ImageRef, fit: Fit): string {
   if (images.length > 1) lines.push(`It is long, so it comes as ${images.length} overlapping tiles in reading order.`);
   if (first && first.scale !== 1) lines.push(`Shown at a scale of ${Number(first.scale.toPrecision(3))}.`);
   if (rest) lines.push(`The rest is not shown. To see it, call view_image with the region ${formatRegion(rest)}.`);
+  if (fit.omitted) lines.push(fit.omitted);
   if (text)
     lines.push('Text of the page:', text.length > MAX_PAGE_TEXT ? `${text.slice(0, MAX_PAGE_TEXT)} [cut]` : text);
   return lines.filter(Boolean).join('\n');
@@ -55,6 +56,7 @@ export function receiptFor(image: ImageRef, fit: Fit, status: SentReceipt['statu
   const { rest } = fit;
   const note = [
     pageOf(image, fit),
+    fit.omitted,
     rest && `Only its first part was shown; the rest is --region ${[rest.x, rest.y, rest.width, rest.height].join()}.`,
     fit.cramped && 'It is below half size, so small print may be lost; --region shows a part of it larger.',
   ]

@@ -27,7 +27,7 @@ export interface FittedImage extends ImageFacts {
   scale: number;
 }
 
-export interface Fit extends Pick<Layout, 'box' | 'rest' | 'cramped'>, Pick<Page, 'pages' | 'text'> {
+export interface Fit extends Pick<Layout, 'box' | 'rest' | 'cramped'>, Pick<Page, 'pages' | 'text' | 'omitted'> {
   original: ImageFacts;
   /** One, or the tiles of a long picture. */
   images: FittedImage[];
@@ -47,6 +47,7 @@ export async function fit(bytes: Buffer, view: View, limits: FitLimits): Promise
       original: { mimeType: type.mimeType, bytes: bytes.length, ...page.size },
       pages: page.pages,
       text: view.region ? undefined : page.text,
+      omitted: page.omitted,
       box: layout.box,
       rest: layout.rest,
       cramped: layout.cramped,

@@ -17,6 +17,8 @@ export interface Page {
   vectorScale?: number;
   /** The words on a page of a document. */
   text?: string;
+  /** What the file holds that drawing leaves out, in words for the model and the user. */
+  omitted?: string;
   /** The file without its metadata, if a server would read that just as we do. */
   plain?: () => Buffer;
   /** What drawing changes, beyond size. */

@@ -18,6 +18,7 @@ export async function openSvg(file: Buffer, number: number): Promise<Page> {
     pages: 1,
     lossless: true,
     vectorScale: 1,
+    omitted: omittedFrom(bytes.toString('latin1')),
     changes: [],
     draw: (box, to) => drawVector(size, box, to, (canvas) => resized(sharp(bytes, { failOn: 'error' }), canvas)),
   };
@@ -28,4 +29,13 @@ function withShortPrologue(file: Buffer): Buffer {
   const root = rootOffset(file);
   const prologue = file.toString('latin1', 0, root).replace(/^\s+|<!--.*?-->/gs, '');
   return Buffer.concat([Buffer.from(prologue, 'latin1'), file.subarray(root)]);
+}
+
+/** librsvg skips these without a word, and a diagram then arrives as empty boxes. */
+function omittedFrom(markup: string): string | undefined {
+  const parts = [
+    /<foreignObject[\s>]/.test(markup) && 'its HTML text (foreignObject)',
+    /<image\s[^<>]*?href\s*=\s*["'](?!data:)/.test(markup) && 'the pictures that it links to',
+  ].filter(Boolean);
+  return parts.length ? `The SVG is drawn without ${parts.join(' and ')}.` : undefined;
 }
