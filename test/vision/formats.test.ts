@@ -173,3 +173,20 @@ test.each([
   const { receipt } = await prepareImage(svg(200, 120, body));
   expect([receipt.status, receipt.note]).toEqual(['ready', note]);
 });
+
+test('a camera raw in a TIFF is unsupported, and its thumbnail is not sent in its place', async () => {
+  const tiff = await FILES.tiff();
+  const directory = tiff.readUInt32LE(4);
+  const count = tiff.readUInt16LE(directory);
+  const entry = (tag, value) => Buffer.from(Uint32Array.of(tag + (4 << 16), 1, value).buffer);
+  const entries = [entry(254, 1), tiff.subarray(directory + 2, directory + 2 + 12 * count), entry(330, directory)];
+  const raw = Buffer.concat([tiff, Buffer.from([count + 2, 0]), ...entries, Buffer.alloc(4)]);
+  raw.writeUInt32LE(tiff.length, 4);
+  expect((await prepareImage(raw)).receipt).toMatchObject({
+    reason: 'unsupported',
+    detail: expect.stringContaining('camera raw'),
+  });
+  // The same file, no longer marked as a preview.
+  raw.writeUInt32LE(0, tiff.length + 10);
+  expect((await prepareImage(raw)).receipt.status).toBe('ready');
+});

@@ -8,6 +8,7 @@ import { walkGif } from '../containers/gif.ts';
 import { walkHeif } from '../containers/heif.ts';
 import { walkJpeg } from '../containers/jpeg.ts';
 import { walkPng } from '../containers/png.ts';
+import { startsWithPreview } from '../containers/tiff.ts';
 import { walkWebp } from '../containers/webp.ts';
 import { type Region, type Size, sameSize } from '../geometry.ts';
 import { checkPixels } from '../limits.ts';
@@ -56,7 +57,8 @@ export async function openWebp(bytes: Buffer, number: number): Promise<Page> {
   return openContained(bytes, number, walkWebp(bytes));
 }
 
-export function openTiff(bytes: Buffer, number: number): Promise<Page> {
+export async function openTiff(bytes: Buffer, number: number): Promise<Page> {
+  if (startsWithPreview(bytes)) throw unsupported('camera raw files');
   return openNative(bytes, number);
 }
 
