@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -167,4 +168,29 @@ describe.each([
       expect(readFileSync(path, 'utf8')).toBe(content);
     }
   });
+});
+
+test('--out refuses a pipe and a folder', async ({ world }) => {
+  world.file('a.png', await png());
+  execFileSync('mkfifo', [join(world.pics, 'pipe')]);
+  for (const out of ['pipe', '.']) {
+    const { stderr } = await world.mur(['look', 'What?', 'a.png', '--each', '--out', out], { exit: 2 });
+    expect(stderr).toContain(`${out} is not a file.`);
+  }
+});
+
+test('a quote left open in --out does not cost the rows after it', async ({ world }) => {
+  world.file('a.png', await png());
+  const edited = 'file,answer,error\na.png,één,\nb.png,"two,\nc.png,three,\n';
+  const path = world.file('r.csv', edited);
+  const { stderr } = await world.mur(['look', 'What?', 'a.png', '--each', '--csv', '--out', path], { exit: 2 });
+  expect(stderr).toContain('row 3 is not comma-separated values');
+  expect(readFileSync(path, 'utf8')).toBe(edited);
+});
+
+test('a wrong --save is refused before the model is asked', async ({ world }) => {
+  world.file('a.png', await png());
+  const { stderr } = await world.mur(['look', 'What?', 'a.png', '--save', 'a.png'], { exit: 2 });
+  expect(stderr).toContain('Give --save a folder');
+  expect(world.server.requests).toEqual([]);
 });
