@@ -32,9 +32,10 @@ export async function lookAtEach(
 ): Promise<void> {
   if (options.out !== undefined && options.dryRun)
     throw new MurError('usage', 'A dry run has no answers for --out.', 'Leave one of the two out.');
-  const table = options.csv
-    ? (await import('../look/csv-table.ts')).csvTable(looker.format)
-    : jsonLinesTable(looker.format);
+  const table =
+    options.csv || /\.csv$/i.test(options.out ?? '')
+      ? (await import('../look/csv-table.ts')).csvTable(looker.format)
+      : jsonLinesTable(looker.format);
   const { files, passedOver } = await expandFolders(paths);
   if (!files.length)
     throw new MurError(
@@ -61,7 +62,7 @@ export async function lookAtEach(
     return row.text;
   };
 
-  if (!out) write(table.header);
+  if (!out) write(table.header());
   const rows = pending.map((file) => limit(answer, file));
   const printInOrder = async (): Promise<void> => {
     for (const row of rows) write(await row);

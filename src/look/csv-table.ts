@@ -17,25 +17,30 @@ export function csvTable(format: AnswerFormat | undefined): Table {
   const clash = fields?.find((field) => field === 'file' || field === 'error');
   if (clash)
     throw new MurError('usage', `The table has a column "${clash}" of its own.`, 'Give that field another name.');
-  const columns = ['file', ...(fields ?? ['answer']), 'error'].map(cellOf);
+  const own = ['file', ...(fields ?? ['answer']), 'error'].map(cellOf);
+  /** A sheet that was saved again keeps its separator, its order and any columns that were added. */
+  let sheet = { columns: own, places: own.map((_, i) => i), delimiter: ',' };
+  const line = (cells: string[]): string => stringify([cells], { delimiter: sheet.delimiter });
 
   return {
-    header: stringify([columns]),
+    header: () => line(sheet.columns),
     row(file, result) {
       const { answer } = result;
       const values = fields?.map((field) => (isObject(answer) ? answer[field] : undefined)) ?? [answer];
-      const text = stringify([[fileCell(file), ...[...values, result.error && whyUnanswered(result)].map(cellOf)]]);
+      const cells = [fileCell(file), ...[...values, result.error && whyUnanswered(result)].map(cellOf)];
+      const text = line(sheet.columns.map((_, place) => cells[sheet.places.indexOf(place)] ?? ''));
       return { file, answered: !result.error, text };
     },
     read(text) {
-      const [header, ...records] = recordsOf(text);
-      if (header && header.join('\n') !== columns.join('\n')) {
-        const hint = /^"?file"?[;\t]/.test(text) ? ' separated by commas' : '';
-        throw new Error(`its first line is not the columns ${columns.join(', ')}${hint}`);
-      }
+      const delimiter = /^[^,;\t\n]*([;\t])/.exec(text.trimStart())?.[1] ?? ',';
+      const [columns = own, ...records] = recordsOf(text, delimiter);
+      const places = own.map((name) => placeOf(name, columns));
+      if (places.includes(-1)) throw new Error(`its first line lacks some of the columns ${own.join(', ')}`);
+      sheet = { columns, places, delimiter };
       return records.flatMap((cells, i): Row[] => {
+        const [file = '', ...others] = places.map((place) => cells[place]);
         if (cells.length === columns.length)
-          return [{ file: fileIn(cells[0] ?? ''), answered: !cells.at(-1), text: stringify([cells]) }];
+          return [{ file: fileIn(file), answered: !others.at(-1), text: line(cells) }];
         if (i === records.length - 1 && cells.length < columns.length && !text.endsWith('\n')) return [];
         throw new Error(`row ${i + 2} has ${cells.length} cells, not ${columns.length}`);
       });
@@ -43,9 +48,15 @@ export function csvTable(format: AnswerFormat | undefined): Table {
   };
 }
 
-function recordsOf(text: string): string[][] {
+function placeOf(name: string, columns: string[]): number {
+  const loosely = (column: string): boolean => column.trim().toLowerCase() === name.toLowerCase();
+  return columns.includes(name) ? columns.indexOf(name) : columns.findIndex(loosely);
+}
+
+function recordsOf(text: string, delimiter: string): string[][] {
   const records: string[][] = [];
   const options = {
+    delimiter,
     relax_column_count: true,
     skip_records_with_empty_values: true,
     record_delimiter: ['\r\n', '\n', '\r'],
@@ -64,7 +75,7 @@ function recordsOf(text: string): string[][] {
     // A crash may have cut the last row inside a quoted cell.
     const torn = error instanceof CsvError && error.code === 'CSV_QUOTE_NOT_CLOSED' && records.length > 0;
     // A quote that an edit left open swallows whole rows. An answered one ends in its empty error cell.
-    const holdsAnswers = /,[\r\n]/.test(Buffer.from(text).subarray(bytesRead).toString());
+    const holdsAnswers = /[,;\t][\r\n]/.test(Buffer.from(text).subarray(bytesRead).toString());
     if (!torn || holdsAnswers) throw new Error(`row ${records.length + 1} is not comma-separated values`);
   }
   return records;

@@ -16,7 +16,6 @@ export class OutFile {
 
   constructor(path: string, table: Table, files: string[]) {
     this.#path = path;
-    this.#header = table.header;
     this.#order = new Map(files.map((file, i) => [keyOf(file), i]));
     // Reading a pipe would hang, and the rewrite would put a file in a device's place.
     if (existsSync(path) && !statSync(path).isFile())
@@ -32,6 +31,7 @@ export class OutFile {
         'It is unchanged. Correct it, or give another --out.',
       );
     }
+    this.#header = table.header();
     this.#answered = new Set(this.#rows.filter(({ answered }) => answered).map(({ file }) => keyOf(file)));
     try {
       mkdirSync(dirname(path), { recursive: true });

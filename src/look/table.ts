@@ -12,7 +12,7 @@ export interface Row {
 }
 
 export interface Table {
-  header: string;
+  header(): string;
   row(file: string, result: LookResult): Row;
   /** Leaves out a last row that a crash cut short. Throws, with the cause alone, on text that is not such a table. */
   read(text: string): Row[];
@@ -22,7 +22,7 @@ export function jsonLinesTable(format: AnswerFormat | undefined): Table {
   const fits = (answer: unknown): boolean =>
     format ? 'data' in format.read(JSON.stringify(answer)) : typeof answer === 'string';
   return {
-    header: '',
+    header: () => '',
     row(file, result) {
       const { answer, images, error } = result;
       const notices = result.error ? undefined : result.notices;

@@ -34,6 +34,7 @@ export async function readType(file: FileHandle): Promise<FileType | undefined> 
 }
 
 export async function readPath(path: string, limit?: SizeLimit): Promise<Buffer> {
+  if (/^https?:\/\//i.test(path)) throw new Unshowable('not-found', 'This is a URL. Download it, and give the file.');
   return readWhole(await openFile(path), limit);
 }
 

@@ -194,3 +194,19 @@ test('a wrong --save is refused before the model is asked', async ({ world }) =>
   expect(stderr).toContain('Give --save a folder');
   expect(world.server.requests).toEqual([]);
 });
+
+test('a sheet that was saved again with semicolons and a column of notes goes on in that form', async ({ world }) => {
+  world.model();
+  for (const name of ['a', 'b']) world.file(`in/${name}.png`, await png());
+  const out = world.file('r.csv', '\ufeffNotes;File;Answer;Error\r\nchecked;in/a.png;Yes, twice;\r\n');
+  await world.mur(['look', 'What?', 'in', '--each', '--out', 'r.csv']);
+  expect(readFileSync(out, 'utf8')).toBe(
+    'Notes;File;Answer;Error\nchecked;in/a.png;Yes, twice;\n;in/b.png;An answer.;\n',
+  );
+  expect(world.server.requests).toHaveLength(1);
+});
+
+test('a URL in place of a file is told to be one', async ({ world }) => {
+  const { stderr } = await world.mur(['look', 'What?', 'https://example.com/a.png', '--dry-run'], { exit: 3 });
+  expect(stderr).toContain('This is a URL.');
+});
