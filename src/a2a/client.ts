@@ -2,12 +2,13 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
-import type { TurnState } from '../agent/conversations.ts';
 import type { AgentFolder } from '../agent/folder.ts';
-import type { Outcome, TurnEvent } from '../agent/turn/types.ts';
+import type { TurnState } from '../agent/store/conversations.ts';
+import type { TurnEvent } from '../agent/turn/types.ts';
 import { MurError, systemCode } from '../base/errors.ts';
-import { eventsOf, isEventStream, postJson } from '../base/http.ts';
+import { eventsOf, isEventStream, requestJson } from '../base/http.ts';
 import { socketAddress } from '../base/socket.ts';
+import type { Finished } from './summary.ts';
 import type { SendOptions, StatusMetadata, TaskMetadata } from './wire.ts';
 
 const INVALID_REQUESTS = [-32600, -32602];
@@ -18,14 +19,6 @@ export interface OutgoingMessage {
   role?: unknown;
   contextId?: unknown;
   metadata: SendOptions;
-}
-
-export interface Finished extends Outcome {
-  id: string;
-  contextId: string;
-  state: TurnState;
-  /** The message as the agent took it, without bytes. */
-  asked: WirePart[];
 }
 
 interface WirePart {
@@ -124,11 +117,11 @@ export class AgentClient {
     const endpoint = { url: new URL('http://localhost/'), socketPath, headers: { 'a2a-version': '1.0' } };
     const request = { jsonrpc: '2.0', id: 1, method, params };
     try {
-      return await postJson(endpoint, request);
+      return await requestJson(endpoint, request);
     } catch (error) {
       if (!['ENOENT', 'ECONNREFUSED'].includes(systemCode(error) ?? '')) throw error;
       await (await import('../agent/lifecycle.ts')).startAgent(this.#folder);
-      return postJson(endpoint, request);
+      return requestJson(endpoint, request);
     }
   }
 }
@@ -147,7 +140,9 @@ function finished(
     id: task.id,
     contextId: task.contextId,
     state: status.state.replace('TASK_STATE_', '').toLowerCase() as TurnState,
-    asked: task.history[0]?.parts ?? [],
+    asked: (task.history[0]?.parts ?? []).map(({ text, filename = '' }) =>
+      text === undefined ? { filename } : { text },
+    ),
     text: metadata.error ? '' : (status.message?.parts[0]?.text ?? ''),
     ...metadata,
   };

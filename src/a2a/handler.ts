@@ -22,7 +22,7 @@ import {
 } from '@a2a-js/sdk/errors';
 import type { A2ARequestHandler, ServerCallContext } from '@a2a-js/sdk/server';
 import type { Agent, LiveTurn, Submission } from '../agent/agent.ts';
-import type { StoredTurn } from '../agent/conversations.ts';
+import type { StoredTurn } from '../agent/store/conversations.ts';
 import { cardOf } from './card.ts';
 import { TaskStream, taskOf } from './task.ts';
 

@@ -1,6 +1,6 @@
 // A turn, as A2A's tasks and stream events.
 import { StreamResponse, Task } from '@a2a-js/sdk';
-import type { StoredTurn, TurnState } from '../agent/conversations.ts';
+import type { StoredTurn, TurnState } from '../agent/store/conversations.ts';
 import type { TurnEvent } from '../agent/turn/types.ts';
 import type { StatusMetadata, TaskMetadata } from './wire.ts';
 

@@ -1,20 +1,19 @@
 // A running agent: conversations side by side, and the turns of each in order.
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import { type Failure, failureOf, MurError } from '../base/errors.ts';
+import { type Failure, failureOf, MurError, messageOf } from '../base/errors.ts';
 import { count } from '../base/format.ts';
 import { Files } from '../tools/files.ts';
 import { listDirTool } from '../tools/list-dir.ts';
 import { readFileTool } from '../tools/read-file.ts';
 import type { Tool } from '../tools/tool.ts';
 import { viewImageTool } from '../tools/view-image.ts';
-import { Gallery } from '../vision/gallery.ts';
+import { fitCache, Gallery } from '../vision/gallery.ts';
 import { turnFailed } from '../vision/picture.ts';
-import { DiskStore } from '../vision/store.ts';
-import { type Asked, Conversations, type StoredTurn } from './conversations.ts';
 import type { AgentFolder } from './folder.ts';
 import type { Log } from './log.ts';
 import type { Settings } from './settings.ts';
+import { type Asked, Conversations, type StoredTurn } from './store/conversations.ts';
 import { Turn } from './turn/turn.ts';
 import type { TurnEvent, TurnRecord, TurnRequest } from './turn/types.ts';
 
@@ -37,7 +36,7 @@ export class Agent {
   readonly conversations: Conversations;
   readonly #settings: Settings;
   readonly #log: Log;
-  readonly #gallery: Gallery;
+  readonly #fits = fitCache();
   readonly #tools: Tool[];
   readonly #live = new Map<string, LiveTurn>();
   /** For each busy conversation, the end of all its turns. */
@@ -46,12 +45,13 @@ export class Agent {
   constructor(folder: AgentFolder, settings: Settings, log: Log) {
     this.#settings = settings;
     this.#log = log;
-    this.#gallery = new Gallery(new DiskStore(folder.file('pictures')));
     this.#tools = [readFileTool(settings.profile.vision.oversize), viewImageTool, listDirTool];
-    this.conversations = new Conversations(folder.file('conversations.db'));
+    this.conversations = new Conversations(folder);
+    this.conversations.tidy();
     for (const turn of this.conversations.unfinished()) {
       this.#finish(turn, failedRecord(turn, { code: 'interrupted', message: 'The agent ended during this turn.' }));
     }
+    this.#forgetOld();
   }
 
   submit(submission: Submission): LiveTurn {
@@ -81,6 +81,7 @@ export class Agent {
       });
     const queue = Promise.allSettled([ahead, done]).then(() => {
       if (this.#queues.get(contextId) === queue) this.#queues.delete(contextId);
+      this.#forgetOld();
     });
     this.#queues.set(contextId, queue);
 
@@ -102,7 +103,7 @@ export class Agent {
   }
 
   #run(
-    { contextId }: StoredTurn,
+    { id, contextId }: StoredTurn,
     submission: Submission,
     signal: AbortSignal,
     onEvent: (event: TurnEvent) => void,
@@ -118,7 +119,7 @@ export class Agent {
       history,
       signal,
       onEvent,
-      gallery: this.#gallery,
+      gallery: new Gallery(this.conversations.storeOf(id), this.#fits),
       tools: this.#tools,
       files: new Files(entitlements, submission.cwd),
       maxSteps: profile.limits.max_steps,
@@ -134,6 +135,17 @@ export class Agent {
     const fates = images.map((receipt) => `; ${receipt.name} ${'reason' in receipt ? receipt.reason : receipt.status}`);
     this.#log(`turn ${turn.id} in ${turn.contextId} ${state}${fates.join('')}${error ? `; ${error.message}` : ''}`);
     return finished;
+  }
+
+  #forgetOld(): void {
+    const { retention } = this.#settings.profile;
+    if (retention.days === undefined && retention.max_bytes === undefined) return;
+    try {
+      const touched = this.conversations.forgetting.beyond(retention);
+      if (touched) this.#log(`retention deleted from ${count(touched, 'conversation')}`);
+    } catch (error) {
+      this.#log(`retention failed: ${messageOf(error)}`);
+    }
   }
 
   #queueFull(): MurError {

@@ -36,6 +36,9 @@ const Profile = z.looseObject({
       max_queue: z.int().min(0, 'must not be below 0').default(DEFAULT_LIMITS.max_queue),
     })
     .prefault({}),
+  retention: z
+    .looseObject({ days: z.number().positive('must be above 0').optional(), max_bytes: positive.optional() })
+    .prefault({}),
 });
 
 export type Profile = z.infer<typeof Profile>;

@@ -5,6 +5,7 @@ export type ErrorCode =
   | 'missing-secret'
   | 'unknown-agent'
   | 'unknown-model'
+  | 'unknown-conversation'
   | 'agent-unavailable'
   | 'queue-full'
   | 'image-withheld'

@@ -9,21 +9,21 @@ export interface Endpoint {
   headers?: Record<string, string>;
 }
 
-/** Resolves when the response's headers are in. */
-export async function postJson(
+/** A POST, or without `json` a GET. Resolves when the response's headers are in. */
+export async function requestJson(
   { url, socketPath, headers }: Endpoint,
   json: unknown,
   signal?: AbortSignal,
 ): Promise<IncomingMessage> {
   const send = url.protocol === 'https:' ? (await import('node:https')).request : request;
-  const body = Buffer.from(JSON.stringify(json));
+  const body = json === undefined ? undefined : Buffer.from(JSON.stringify(json));
   const options = {
-    method: 'POST',
+    method: body ? 'POST' : 'GET',
     socketPath,
     signal,
     // A daemon may have been restarted since the last request, and a new local connection costs nothing.
     ...(socketPath && { agent: false }),
-    headers: { 'content-type': 'application/json', 'content-length': body.length, ...headers },
+    headers: { ...(body && { 'content-type': 'application/json', 'content-length': body.length }), ...headers },
   };
   return new Promise((resolve, reject) => send(url, options, resolve).on('error', reject).end(body));
 }
@@ -35,9 +35,23 @@ export function isEventStream(response: IncomingMessage): boolean {
 /** The data of each server-sent event. */
 export async function* eventsOf(response: IncomingMessage): AsyncGenerator<string> {
   const ready: string[] = [];
-  const parser = createParser({ onEvent: ({ data }) => ready.push(data) });
+  const parser = createParser({
+    onEvent: ({ data }) => ready.push(data),
+    // Older builds of llama.cpp send a failure in a field of their own.
+    onError: ({ field, value }) => field === 'error' && ready.push(`{"error":${value}}`),
+  });
   for await (const chunk of response.setEncoding('utf8')) {
     parser.feed(chunk);
     yield* ready.splice(0);
+  }
+}
+
+/** Each whole line that is not blank. readline would wait for ever on a connection that breaks. */
+export async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
+  let rest = '';
+  for await (const chunk of response.setEncoding('utf8')) {
+    const lines = (rest + chunk).split('\n');
+    rest = lines.pop() ?? '';
+    yield* lines.filter((line) => line.trim());
   }
 }

@@ -1,4 +1,4 @@
-import { readFileSync, watchFile } from 'node:fs';
+import { existsSync, readFileSync, watchFile } from 'node:fs';
 import { AgentFolder } from '../agent/folder.ts';
 import { daemonOf } from '../agent/lifecycle.ts';
 import { write } from './terminal.ts';
@@ -6,7 +6,7 @@ import { write } from './terminal.ts';
 export function logs(name: string, { tail, follow }: { tail: number; follow?: boolean }): void {
   const { logPath } = daemonOf(AgentFolder.existing(name));
   // Rotation keeps the file small enough to read whole.
-  const read = (): string => readFileSync(logPath, { encoding: 'utf8', flag: 'a+' });
+  const read = (): string => (existsSync(logPath) ? readFileSync(logPath, 'utf8') : '');
   let shown = read();
   if (tail) write(shown.split(/^/m).slice(-tail).join(''));
   if (!follow) return;

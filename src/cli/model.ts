@@ -39,6 +39,7 @@ export async function add(key: string, options: AddOptions): Promise<void> {
   if (before) tellWhoMustRestart((own) => (own ?? new Registry().defaultKey) === key);
   if (options.default) await setDefault(key);
   else if (!before) tell(`To make it the default: mur model default ${key}`, 'dim');
+  tell(`To prove that it sees: mur model check ${key}`, 'dim');
   // A key that is not there yet is no reason to refuse the entry, but is better heard of now.
   const model = new Model(new Registry().choose(key));
   if (!/^(cmd|keychain):/.test(model.entry.secret ?? ''))
@@ -52,7 +53,7 @@ function entryOf(
   // Agents run from any folder, so paths are stored whole.
   const given = {
     provider,
-    model: provider === 'embedded' && existsSync(model) ? resolve(model) : model,
+    model: provider.toLowerCase() === 'embedded' && existsSync(model) ? resolve(model) : model,
     base_url: baseUrl,
     api,
     secret: secret?.replace(/^file:([^~/].*)/, (_, path: string) => `file:${resolve(path)}`),
@@ -62,7 +63,7 @@ function entryOf(
   const checked = Entry.safeParse(given, { error: plainIssue });
   if (!checked.success)
     throw new MurError('usage', `${flag(checked.error.issues[0]?.path[0])} ${checked.error.issues[0]?.message}.`);
-  const kept = before?.provider === provider ? before.base_url : undefined;
+  const kept = before?.provider === checked.data.provider ? before.base_url : undefined;
   const fault = whyUnusable({ ...checked.data, base_url: baseUrl ?? kept });
   if (fault) throw new MurError('usage', `${flag(fault.key)}: ${fault.problem}.`, fault.remedy);
   return checked.data;
@@ -95,6 +96,8 @@ export async function remove(key: string): Promise<void> {
   await removeEntry(key);
   print(`Removed ${key}.`);
   if (registry.defaultKey === key) await setDefault(BUILTIN);
+  for (const [other, { vision }] of registry.entries)
+    if (vision?.describer === key) tell(`${other} still names it as its describer. Change that in models.yaml.`);
   for (const { name } of agentsWhose((own) => own === key))
     tell(`${name} still names it. Give it another: mur agent set-model ${name} KEY`);
 }

@@ -23,7 +23,8 @@ export function receiptLine(receipt: Receipt): string {
       : sameSize(first, original)
         ? ''
         : ` → ${formatSize(first)}`;
-  return `✓ ${name} ${formatSize(original)}${went}${status === 'ready' ? ' (ready, not sent)' : ''}${note ? `. ${note}` : ''}`;
+  const how = { delivered: '', ready: ' (ready, not sent)', described: ` (described by ${receipt.describedBy})` };
+  return `✓ ${name} ${formatSize(original)}${went}${how[status]}${note ? `. ${note}` : ''}`;
 }
 
 export function tellOutcome({

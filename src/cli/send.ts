@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { AgentClient, type Finished, type OutgoingMessage } from '../a2a/client.ts';
+import { AgentClient, type OutgoingMessage } from '../a2a/client.ts';
+import { summaryOf } from '../a2a/summary.ts';
 import { MAX_MESSAGE_BYTES, type UnsentFile } from '../a2a/wire.ts';
 import { AgentFolder } from '../agent/folder.ts';
 import { MurError } from '../base/errors.ts';
@@ -30,7 +31,7 @@ export async function send(name: string, written: string, options: SendOptions):
   const view = new TurnView({ showsText: Boolean(options.text) });
   const turn = await client.send(message, view.onEvent, interruption());
   view.end(options.text ? turn.text : undefined);
-  if (!options.text) printJson(jsonOf(turn));
+  if (!options.text) printJson(summaryOf(turn));
   tellOutcome(turn);
   process.exitCode = exitCodeFor(turn.error);
 }
@@ -98,24 +99,4 @@ async function fileParts(paths: string[], room: number): Promise<object[]> {
     }
   }
   return parts;
-}
-
-function jsonOf({ id, contextId, state, asked, text, data, images, usage, notices, error }: Finished): object {
-  const parts = asked.map(({ text, filename }) =>
-    text === undefined ? { kind: 'file', file: { name: filename } } : { kind: 'text', text },
-  );
-  const reply = error ? [] : [{ role: 'agent', parts: [{ kind: 'text', text }] }];
-  const messages = [{ role: 'user', parts }, ...reply];
-  return {
-    id,
-    contextId,
-    state,
-    messages,
-    text,
-    data,
-    images,
-    usage,
-    notices: notices.length ? notices : undefined,
-    error,
-  };
 }

@@ -6,19 +6,13 @@ import type { Attachment, TurnEvent } from '../agent/turn/types.ts';
 import { textPart } from '../models/conversation.ts';
 import { Model } from '../models/model.ts';
 import { Registry } from '../models/registry.ts';
-import { Files, type Gate } from '../tools/files.ts';
+import { noFiles } from '../tools/files.ts';
 import { Gallery } from '../vision/gallery.ts';
 import type { View } from '../vision/picture.ts';
 import { readPath } from '../vision/read.ts';
 import { MemoryStore } from '../vision/store.ts';
 import type { LookResult } from './result.ts';
 import { makeSaveFolder, savePictures } from './save.ts';
-
-/** Only the files that are given are read. A question may come from someone who must not choose more. */
-const NOTHING_ELSE: Gate = {
-  grants: [],
-  whyNot: () => 'It is only named in the question. Give it as a file to look at.',
-};
 
 export interface LookerOptions {
   model?: string;
@@ -43,7 +37,9 @@ export class Looker {
     const format = options.schema === undefined ? undefined : await AnswerFormat.compile(options.schema);
     const model = new Model(new Registry().choose(options.model));
     if (options.save) await makeSaveFolder(options.save);
-    return new Looker(options.dryRun ? model : await model.unlock(), format, options);
+    // What a dry run shows is what would be sent, and for a model without vision that goes to its describer.
+    const recipient = (!model.traits.sees && model.describer) || model;
+    return new Looker(options.dryRun ? recipient : await model.unlock(), format, options);
   }
 
   async ask(
@@ -61,7 +57,7 @@ export class Looker {
         signal,
         onEvent,
         gallery: new Gallery(new MemoryStore()),
-        files: new Files(NOTHING_ELSE, process.cwd()),
+        files: noFiles(),
         tools: [],
         system: '',
         history: [],

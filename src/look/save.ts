@@ -3,6 +3,8 @@ import { join, parse } from 'node:path';
 import { MurError, messageOf, systemCode } from '../base/errors.ts';
 import type { Fit } from '../vision/fit.ts';
 
+const EXTENSIONS: Record<string, string> = { jpeg: 'jpg', 'svg+xml': 'svg', 'x-icon': 'ico' };
+
 /** Called before the model is asked, so that a wrong folder costs no answer. */
 export async function makeSaveFolder(folder: string): Promise<void> {
   try {
@@ -14,17 +16,20 @@ export async function makeSaveFolder(folder: string): Promise<void> {
   }
 }
 
-/** Each name ends in the start of the file's SHA-256, so nothing else in the folder is ever overwritten. */
 export async function savePictures(folder: string, pictures: { name: string; fit: Fit }[]): Promise<void> {
   for (const { name, fit } of pictures) {
     for (const [i, { mimeType, base64, sha256 }] of fit.images.entries()) {
       const tile = fit.images.length > 1 ? `-${String(i + 1).padStart(2, '0')}` : '';
-      const extension = mimeType === 'image/jpeg' ? 'jpg' : mimeType.replace('image/', '');
-      await writeFile(
-        join(folder, `${parse(name).name.slice(0, 60)}${tile}-${sha256.slice(0, 8)}.${extension}`),
-        base64,
-        'base64',
-      );
+      await writeFile(join(folder, savedName(name, sha256, mimeType, tile)), base64, 'base64');
     }
   }
+}
+
+/** It ends in the start of the file's SHA-256, so nothing else in the folder is ever overwritten. */
+export function savedName(name: string, sha256: string, mimeType: string, suffix = ''): string {
+  const subtype = mimeType.replace(/^.*\//, '');
+  const stem = parse(name)
+    .name.replace(/\p{Cc}/gu, ' ')
+    .slice(0, 60);
+  return `${stem}${suffix}-${sha256.slice(0, 8)}.${EXTENSIONS[subtype] ?? subtype}`;
 }

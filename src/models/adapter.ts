@@ -1,8 +1,7 @@
 // The seam between mur and a model's API. An adapter builds a request and reads a stream; it has no image rules.
 import type { FittedImage } from '../vision/fit.ts';
 import type { AssistantMessage, Message, TextPart } from './conversation.ts';
-
-export type JsonSchema = Record<string, unknown>;
+import type { JsonSchema } from './schema.ts';
 
 export interface ToolSpec {
   name: string;
@@ -39,35 +38,61 @@ export interface Target {
   model: string;
   /** Whether this is the vendor's own server, and not one that imitates it. */
   official: boolean;
+  contextWindow: number;
+  takesStreamOptions: boolean;
 }
 
 export interface Adapter {
   /** Goes after the base URL. */
-  path: string;
+  path(model: string): string;
   headers(secret: string | undefined): Record<string, string>;
   body(prompt: Prompt, target: Target): unknown;
-  /** Reads the data of server-sent events. Gives `undefined` when they end before the reply does. */
+  /** How the answer streams: as server-sent events, or as lines of JSON. */
+  framing: 'events' | 'lines';
+  /** Gives `undefined` when the events end before the reply does. */
   read(events: AsyncIterable<string>, onText: (text: string) => void): Promise<Reply | undefined>;
+  /** What an error's body says beyond its status and its words. */
+  advice?(body: unknown): Advice;
+  /** The API signs reasoning together with all that came before it, and refuses it after any other history. */
+  bindsReasoning?: boolean;
+}
+
+export interface Advice {
+  /** The status that other APIs give for this fault. */
+  status?: number;
+  /** How long the server asked us to wait. */
+  waitMs?: number;
+  /** The server's own word on whether another try can help. */
+  retry?: boolean;
 }
 
 /** A server's "no", in an error response or in the middle of a stream. */
 export class Refusal extends Error {
   readonly status: number;
-  /** How long the server asked us to wait. */
   readonly waitMs?: number;
-  /** The server's own word on whether another try can help. */
   readonly retry?: boolean;
 
-  constructor(status: number, message: string, advice: { waitMs?: number; retry?: boolean } = {}) {
+  constructor(status: number, message: string, advice: Advice = {}) {
     super(message);
-    this.status = status;
+    this.status = advice.status ?? status;
     this.waitMs = advice.waitMs;
     this.retry = advice.retry;
   }
 }
 
-export function imagesOf({ messages }: Prompt): FittedImage[] {
-  return messages.flatMap((message) =>
-    message.role === 'assistant' ? [] : message.parts.filter((part) => part.type === 'image'),
-  );
+/** For an event that cannot be read. Skipping it could drop a word from the answer. */
+export function garbled(api: string): Refusal {
+  return new Refusal(502, `It sent an event that is not of ${api}.`, { retry: false });
+}
+
+export function imagesIn(parts: PromptPart[]): FittedImage[] {
+  return parts.filter((part) => part.type === 'image');
+}
+
+export function dataUrl({ mimeType, base64 }: FittedImage): string {
+  return `data:${mimeType};base64,${base64}`;
+}
+
+export function bearer(secret: string | undefined): Record<string, string> {
+  return secret ? { authorization: `Bearer ${secret}` } : {};
 }

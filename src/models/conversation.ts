@@ -1,5 +1,7 @@
 // A conversation as it is stored: plain data, appended to and never rewritten, and richer than any prompt.
 import type { Picture } from '../vision/picture.ts';
+import type { SentReceipt } from '../vision/receipt.ts';
+import { isObject } from './schema.ts';
 
 export interface TextPart {
   type: 'text';
@@ -15,6 +17,13 @@ export interface PicturePart {
   overBudget?: true;
   /** It came with too many bytes of other pictures, and was shrunk to this. Later requests repeat those bytes. */
   maxBytes?: number;
+  /** What another model saw in it, for one that cannot see. */
+  description?: Description;
+}
+
+export interface Description {
+  text: string;
+  receipt: SentReceipt;
 }
 
 export type Content = TextPart | PicturePart;
@@ -27,11 +36,11 @@ export interface ToolCall {
   args: unknown;
 }
 
-/** A provider's own record of a model's thinking, to be handed back untouched. */
+/** A provider's own record of a model's thinking, to be handed back untouched to that model alone. */
 export interface Reasoning {
   type: 'reasoning';
   block: Record<string, unknown>;
-  /** Names the model and all that it had read. Providers refuse the block after any other history. */
+  /** A digest of all that the model had read, for an API that refuses the block after any other history. */
   boundTo?: string;
 }
 
@@ -42,6 +51,8 @@ export interface UserMessage<Part = Content> {
 
 export interface AssistantMessage {
   role: 'assistant';
+  /** A digest of the server and the model that wrote it. */
+  author?: string;
   parts: (TextPart | ToolCall | Reasoning)[];
 }
 
@@ -72,4 +83,13 @@ export function callsOf({ parts }: AssistantMessage): ToolCall[] {
 
 export function picturesOf(message: Message): PicturePart[] {
   return message.role === 'assistant' ? [] : message.parts.filter((part) => part.type === 'picture');
+}
+
+export function reasoningOf({ parts }: AssistantMessage): Reasoning[] {
+  return parts.filter((part) => part.type === 'reasoning');
+}
+
+/** For an API that takes arguments only as an object. */
+export function argumentsOf({ args }: ToolCall): Record<string, unknown> {
+  return isObject(args) ? args : {};
 }

@@ -3,12 +3,16 @@ import * as z from 'zod';
 
 const positive = z.int().positive('must be above 0');
 
+function word<const Word extends string>(words: Word[]): z.ZodType<Word> {
+  return z.string().toLowerCase().pipe(z.enum(words));
+}
+
 export const Entry = z.looseObject({
   // Any word: a file may list providers that we cannot use beside ones that we can.
-  provider: z.string(),
+  provider: z.string().toLowerCase(),
   model: z.string().min(1, 'is empty'),
   base_url: z.url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://' }).optional(),
-  api: z.enum(['chat', 'responses']).optional(),
+  api: word(['chat', 'responses']).optional(),
   secret: z
     .string()
     .regex(
@@ -16,7 +20,7 @@ export const Entry = z.looseObject({
       'must say where the key is (env:NAME, file:PATH, cmd:COMMAND or keychain:SERVICE/ACCOUNT), not be the key',
     )
     .optional(),
-  capabilities: z.array(z.string()).optional(),
+  capabilities: z.array(z.string().toLowerCase()).optional(),
   max_tokens: positive.optional(),
   context_window: positive.optional(),
   vision: z
@@ -24,7 +28,8 @@ export const Entry = z.looseObject({
       max_edge: z.int().min(64, 'must be at least 64').optional(),
       max_images: positive.optional(),
       max_request_bytes: positive.optional(),
-      tool_images: z.enum(['native', 'relay', 'text']).optional(),
+      tool_images: word(['native', 'relay', 'text']).optional(),
+      describer: z.string().optional(),
     })
     .optional(),
 });

@@ -4,7 +4,7 @@ import { text as readText } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { MurError, messageOf, systemCode } from '../base/errors.ts';
-import { type Endpoint, eventsOf, isEventStream, postJson } from '../base/http.ts';
+import { type Endpoint, eventsOf, isEventStream, linesOf, requestJson } from '../base/http.ts';
 import { parseJson } from '../base/text.ts';
 import { type Adapter, Refusal, type Reply } from './adapter.ts';
 import { isOverflow, lessonIn } from './lessons.ts';
@@ -62,9 +62,11 @@ async function attempt(
   { signal, onText }: Listener,
 ): Promise<Reply> {
   try {
-    const response = await postJson(endpoint, body, signal);
-    if (response.statusCode !== 200 || !isEventStream(response)) throw await refusalOf(response);
-    const reply = await adapter.read(eventsOf(response), (text) => onText?.(text));
+    const response = await requestJson(endpoint, body, signal);
+    const inLines = adapter.framing === 'lines';
+    const isStream = inLines ? response.headers['content-type']?.includes('json') : isEventStream(response);
+    if (response.statusCode !== 200 || !isStream) throw await refusalOf(response, adapter);
+    const reply = await adapter.read(inLines ? linesOf(response) : eventsOf(response), (text) => onText?.(text));
     if (!reply) throw new NoAnswer('its answer broke off', true);
     return reply;
   } catch (error) {
@@ -91,16 +93,21 @@ function isPassing(error: unknown): boolean {
 }
 
 const Words = z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]);
-const ErrorBody = z.union([z.object({ error: Words }).transform(({ error }) => error), Words]);
+/** OpenRouter's own words are only that its provider failed. */
+const Relayed = z.object({ metadata: z.object({ raw: z.string() }) }).transform(({ metadata }) => metadata.raw);
+const ErrorBody = z.union([z.object({ error: Relayed.or(Words) }).transform(({ error }) => error), Words]);
 
-async function refusalOf(response: IncomingMessage): Promise<Refusal> {
-  const { statusCode: status = 0, statusMessage, headers } = response;
+async function refusalOf(response: IncomingMessage, adapter: Adapter): Promise<Refusal> {
+  const { statusCode: status = 0, statusMessage = '', headers } = response;
   const body = await readText(response);
-  const plain =
-    status === 200 ? 'The answer is not an event stream.' : /^\s*(<|$)/.test(body) ? (statusMessage ?? '') : body;
+  // Gemini puts the error of a stream in a list.
+  const [json] = [parseJson(body)].flat();
+  const plain = status === 200 ? 'The answer is not a stream.' : /^\s*(<|$)/.test(body) ? statusMessage : body;
+  const advice = adapter.advice?.(json);
   const retry = headers['x-should-retry'];
-  return new Refusal(status, ErrorBody.safeParse(parseJson(body)).data ?? plain, {
-    waitMs: requestedWait(headers),
+  return new Refusal(status, ErrorBody.safeParse(json).data ?? plain, {
+    status: advice?.status,
+    waitMs: requestedWait(headers) ?? advice?.waitMs,
     retry: retry === undefined ? undefined : retry === 'true',
   });
 }

@@ -6,34 +6,42 @@ import type { OnProgress } from '../base/progress.ts';
 import type { Adapter, Prompt, Refusal, Reply } from './adapter.ts';
 import { anthropic } from './anthropic/index.ts';
 import { chat } from './chat/index.ts';
+import { textPart } from './conversation.ts';
 import type { Entry } from './entry.ts';
 import { exchange, type Listener, NoAnswer } from './exchange.ts';
+import { gemini } from './gemini/index.ts';
 import { isOverflow, tightened } from './lessons.ts';
-import { PROVIDERS, type Provider, type Traits, traitsOf } from './providers.ts';
-import { withBoundReasoning, withValidReasoning } from './reasoning.ts';
+import { ollama } from './ollama/index.ts';
+import { type Address, type Api, addressOf, type Traits, traitsOf } from './providers.ts';
 import { ADD_A_MODEL, type Choice, SMALL_MODEL_CAVEAT } from './registry.ts';
+import { replayedFor, signed } from './replay.ts';
+import { responses } from './responses/index.ts';
 import { resolveSecret } from './secrets.ts';
 
-const ADAPTERS: Record<Provider['api'], Adapter> = { anthropic, chat };
+const ADAPTERS: Record<Api, Adapter> = { anthropic, responses, chat, gemini, ollama };
 const MAX_QUOTED_CHARACTERS = 300;
 
 export class Model {
   readonly key: string;
   readonly entry: Entry;
+  /** Looks at pictures for this model, should it turn out not to see. */
+  readonly describer?: Model;
   /** Replaced, never changed, so that a request can tell whether anything was learnt since it was planned. */
   traits: Traits;
   readonly #overlooked: string[];
-  readonly #provider: Provider;
-  readonly #baseUrl: string;
+  readonly #address: Address;
+  readonly #adapter: Adapter;
   #secret?: string;
+  #inquiry?: Promise<void>;
 
-  constructor({ key, entry, overlooked }: Choice) {
+  constructor({ key, entry, overlooked, describer }: Choice) {
     this.key = key;
     this.entry = entry;
+    this.describer = describer && new Model(describer);
     this.traits = traitsOf(entry);
     this.#overlooked = overlooked;
-    this.#provider = PROVIDERS[entry.provider] as Provider;
-    this.#baseUrl = (entry.base_url ?? this.#provider.official?.baseUrl ?? 'http://engine/v1').replace(/\/+$/, '');
+    this.#address = addressOf(entry);
+    this.#adapter = ADAPTERS[this.#address.api];
   }
 
   get isEmbedded(): boolean {
@@ -42,12 +50,19 @@ export class Model {
 
   /** Fetches the key, so that a missing one is reported before any work is done. */
   async unlock(): Promise<this> {
-    const usual = this.#provider.official?.keyVariable;
+    const { keyVariable: usual, baseUrl } = this.#address;
     // A server on this machine seldom wants a key.
-    const optional = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(this.#baseUrl).hostname);
+    const optional = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(baseUrl).hostname);
     const reference = this.entry.secret ?? (usual && (process.env[usual] || !optional) ? `env:${usual}` : undefined);
     this.#secret = reference && (await resolveSecret(reference, this.key));
+    await this.describer?.unlock();
     return this;
+  }
+
+  /** Learns, once, what the server can say and the entry does not. Never throws. */
+  inquire(): Promise<void> {
+    this.#inquiry ??= this.#inquire();
+    return this.#inquiry;
   }
 
   /** Downloads what a built-in model needs, the first time. */
@@ -70,32 +85,15 @@ export class Model {
 
   /** Throws `Refusal` when the server says no; `explain` words that for a person. */
   async ask(asked: Prompt, listener: Listener): Promise<Reply> {
-    const adapter = ADAPTERS[this.#provider.api];
-    const prompt = withValidReasoning({ maxTokens: this.traits.maxTokens, ...asked }, this.entry.model);
-    const body = adapter.body(prompt, {
-      model: this.#name,
-      official: this.#baseUrl === this.#provider.official?.baseUrl,
-    });
+    const { api, baseUrl, official } = this.#address;
+    const { maxTokens, contextWindow, takesSystem, takesStreamOptions } = this.traits;
+    const author = { name: [api, baseUrl, this.entry.model].join(' '), bindsReasoning: this.#adapter.bindsReasoning };
+    const prompt = replayedFor({ maxTokens, ...(takesSystem ? asked : withSystemAsUser(asked)) }, author);
+    const body = this.#adapter.body(prompt, { model: this.#name, official, contextWindow, takesStreamOptions });
     try {
-      return withBoundReasoning(
-        await exchange(adapter, () => this.#locate(adapter), body, listener),
-        prompt,
-        this.entry.model,
-      );
+      return signed(await exchange(this.#adapter, () => this.#locate(), body, listener), prompt, author);
     } catch (error) {
-      if (!(error instanceof NoAnswer)) throw error;
-      if (this.isEmbedded)
-        throw new MurError(
-          'model-unavailable',
-          `The built-in model stopped: ${error.message}.`,
-          'Try again; engine.log in the mur home may say why.',
-        );
-      const cause = `No answer from "${this.key}" at ${new URL(this.#baseUrl).origin}: ${error.message}.`;
-      throw new MurError(
-        'model-unreachable',
-        cause,
-        'Check that the server is running and reachable, and its base_url in models.yaml.',
-      );
+      throw error instanceof NoAnswer ? this.#unreachable(error) : error;
     }
   }
 
@@ -119,7 +117,8 @@ export class Model {
     if (isOverflow(refusal))
       return new MurError('context-full', cause, 'Send less at once, or use a model with a larger context.');
     if (status === 429 || status >= 500) return new MurError('model-unavailable', cause, 'Try again later.');
-    const suspects = [401, 403].includes(status) ? 'its key, and `secret`' : '`model` and `base_url`';
+    if (status === 402) return new MurError('model-refused', cause, 'Check the credit of its account.');
+    const suspects = [401, 403].includes(status) ? 'its key, and `secret`' : '`model`, `api` and `base_url`';
     return new MurError('model-refused', cause, `Check ${suspects} in its entry in models.yaml.`);
   }
 
@@ -128,8 +127,41 @@ export class Model {
     return this.isEmbedded ? expandTilde(this.entry.model) : this.entry.model;
   }
 
-  async #locate(adapter: Adapter): Promise<Endpoint> {
+  async #locate(): Promise<Endpoint> {
     const socketPath = this.isEmbedded ? await (await import('./embedded/index.ts')).engineSocket() : undefined;
-    return { url: new URL(this.#baseUrl + adapter.path), socketPath, headers: adapter.headers(this.#secret) };
+    const url = new URL(this.#address.baseUrl + this.#adapter.path(this.#name));
+    return { url, socketPath, headers: this.#adapter.headers(this.#secret) };
   }
+
+  async #inquire(): Promise<void> {
+    const { model, capabilities, context_window, vision } = this.entry;
+    // A server that is not the vendor's is asked in any case: its context may be small, and overflow silently.
+    if (this.isEmbedded || (capabilities && (this.#address.official || context_window))) return;
+    const { inquire } = await import('./inquiry.ts');
+    const findings = await inquire({ ...this.#address, model, headers: this.#adapter.headers(this.#secret) });
+    if (!findings) this.#inquiry = undefined;
+    const { sees, callsTools, contextWindow, toolImages } = findings ?? {};
+    this.learn({
+      ...(!capabilities && { sees, callsTools }),
+      ...(!context_window && { contextWindow }),
+      ...(!vision?.tool_images && { toolImages }),
+    });
+  }
+
+  #unreachable({ message }: NoAnswer): MurError {
+    if (this.isEmbedded) {
+      const remedy = 'Try again; engine.log in the mur home may say why.';
+      return new MurError('model-unavailable', `The built-in model stopped: ${message}.`, remedy);
+    }
+    const cause = `No answer from "${this.key}" at ${new URL(this.#address.baseUrl).origin}: ${message}.`;
+    const remedy = 'Check that the server is running and reachable, and its base_url in models.yaml.';
+    return new MurError('model-unreachable', cause, remedy);
+  }
+}
+
+function withSystemAsUser(prompt: Prompt): Prompt {
+  const [first, ...rest] = prompt.messages;
+  if (!prompt.system || first?.role !== 'user') return prompt;
+  const opening = { ...first, parts: [textPart(`${prompt.system}\n\n`), ...first.parts] };
+  return { ...prompt, system: '', messages: [opening, ...rest] };
 }

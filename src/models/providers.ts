@@ -13,6 +13,12 @@ import type { Entry } from './entry.ts';
 export interface Traits {
   sees: boolean;
   callsTools: boolean;
+  /** A user's message may come straight after a tool's. */
+  takesUserAfterTool: boolean;
+  /** The system prompt may go apart from the user's words. */
+  takesSystem: boolean;
+  /** A request may ask for the count of tokens with `stream_options`. */
+  takesStreamOptions: boolean;
   /** Its API has structured output. */
   takesSchema: boolean;
   /** It describes a missing picture from its name, whatever it is told. So it gets no names and no notices. */
@@ -30,17 +36,26 @@ export interface Traits {
   maxTokens?: number;
 }
 
-export interface Provider {
-  api: 'anthropic' | 'chat';
-  /** The vendor's own server, and the variable that usually holds its key. */
-  official?: { baseUrl: string; keyVariable: string };
-  traits: Partial<Traits>;
+export type Api = 'anthropic' | 'responses' | 'chat' | 'gemini' | 'ollama';
+
+interface Provider {
+  api: Api;
+  /** The server when the entry names none. */
+  baseUrl?: string;
+  /** The variable that usually holds the key. */
+  keyVariable?: string;
+  /** What the vendor's own server takes. Any other gets PNG and JPEG. */
+  types?: readonly WireType[];
+  traits?: Partial<Traits>;
 }
 
 /** What every server that we know of takes. Past 20 images, or 2000 px, some refuse a whole conversation. */
 const SAFE: Traits = {
   sees: true,
   callsTools: true,
+  takesUserAfterTool: true,
+  takesSystem: true,
+  takesStreamOptions: true,
   takesSchema: true,
   guesses: false,
   toolImages: 'relay',
@@ -53,20 +68,27 @@ const SAFE: Traits = {
   imageTokens: 1600,
 };
 
-export const PROVIDERS: Record<string, Provider> = {
+const PROVIDERS: Record<string, Provider> = {
   anthropic: {
     api: 'anthropic',
-    official: { baseUrl: 'https://api.anthropic.com', keyVariable: 'ANTHROPIC_API_KEY' },
-    traits: { toolImages: 'native', types: ALL_WIRE_TYPES, contextWindow: 200_000 },
+    baseUrl: 'https://api.anthropic.com',
+    keyVariable: 'ANTHROPIC_API_KEY',
+    types: ALL_WIRE_TYPES,
+    traits: { contextWindow: 200_000 },
   },
-  openai: {
-    api: 'chat',
-    official: { baseUrl: 'https://api.openai.com/v1', keyVariable: 'OPENAI_API_KEY' },
-    traits: {},
+  openai: { api: 'chat', baseUrl: 'https://api.openai.com/v1', keyVariable: 'OPENAI_API_KEY', types: ALL_WIRE_TYPES },
+  gemini: {
+    api: 'gemini',
+    baseUrl: 'https://generativelanguage.googleapis.com',
+    keyVariable: 'GEMINI_API_KEY',
+    types: [...ANY_SERVER_TYPES, 'image/webp'],
   },
-  local: { api: 'chat', traits: {} },
+  // Ollama sets memory aside for all of the context that it is asked for.
+  ollama: { api: 'ollama', baseUrl: 'http://127.0.0.1:11434', traits: { contextWindow: 32_768 } },
+  local: { api: 'chat' },
   embedded: {
     api: 'chat',
+    baseUrl: 'http://engine/v1',
     traits: {
       callsTools: false,
       guesses: true,
@@ -79,17 +101,44 @@ export const PROVIDERS: Record<string, Provider> = {
   },
 };
 
-export function traitsOf(entry: Partial<Entry> & { provider: string }): Traits {
-  const { provider, capabilities, vision } = entry;
+/** Where a model is, and what is spoken there. */
+export interface Address {
+  api: Api;
+  baseUrl: string;
+  /** Whether this is the vendor's own server, and not one that imitates it. */
+  official: boolean;
+  keyVariable?: string;
+}
+
+type Described = Partial<Entry> & { provider: string };
+
+export function addressOf({ provider, base_url, api }: Described): Address {
+  const { api: usual = 'chat', baseUrl: own = '', keyVariable } = PROVIDERS[provider] ?? {};
+  const baseUrl = (base_url ?? own).replace(/\/+$/, '');
+  const speaksOpenAi = usual === 'chat' && provider !== 'embedded';
+  return {
+    api: speaksOpenAi ? (api ?? (base_url || provider === 'local' ? 'chat' : 'responses')) : usual,
+    // These adapters add the version themselves, and people copy it along with the address.
+    baseUrl: usual === 'chat' ? baseUrl : baseUrl.replace(/\/v1(beta)?$/, ''),
+    official: Boolean(keyVariable) && new URL(baseUrl).origin === new URL(own).origin,
+    keyVariable,
+  };
+}
+
+export function traitsOf(entry: Described): Traits {
+  const { provider, model = '', capabilities, vision } = entry;
+  const { api, official } = addressOf(entry);
   const usual = { ...SAFE, ...PROVIDERS[provider]?.traits };
   const has = (capability: string): boolean => capabilities?.includes(capability) ?? true;
+  // An API without a place for a tool's picture drops it without a word, so `native` cannot be chosen there.
+  const canBeNative = api === 'anthropic' || api === 'responses' || api === 'gemini';
+  const toolImages = vision?.tool_images ?? (/(^|\/)(gemini-[12]|gemma)/.test(model) ? 'relay' : 'native');
   return {
     ...usual,
     sees: has('vision'),
     callsTools: usual.callsTools && has('tools'),
-    // `native` cannot be chosen: an API that lacks it drops such a picture without a word.
-    toolImages: !vision?.tool_images || vision.tool_images === 'native' ? usual.toolImages : vision.tool_images,
-    types: provider === 'openai' && !entry.base_url ? ALL_WIRE_TYPES : usual.types,
+    toolImages: toolImages === 'native' && !canBeNative ? 'relay' : toolImages,
+    types: (official && PROVIDERS[provider]?.types) || usual.types,
     maxEdge: vision?.max_edge ?? usual.maxEdge,
     maxImages: vision?.max_images ?? usual.maxImages,
     maxRequestBytes: vision?.max_request_bytes ?? usual.maxRequestBytes,
@@ -103,27 +152,21 @@ export function fitLimitsOf({ types, maxEdge, maxImageBytes, maxImages, guesses 
 }
 
 /** Why we cannot use this entry, with the key at fault; `undefined` when we can. */
-export function whyUnusable(entry: Entry): { key: string; problem: string; remedy: string } | undefined {
-  const { provider, api, base_url } = entry;
+export function whyUnusable({
+  provider,
+  base_url,
+}: Entry): { key: string; problem: string; remedy: string } | undefined {
   if (!Object.hasOwn(PROVIDERS, provider)) {
     const problem = `"${provider}" is not one of ${Object.keys(PROVIDERS).join(', ')}`;
-    if (provider === 'ollama')
-      return { key: 'provider', problem, remedy: `For Ollama, use provider local with ${OLLAMA_URL}.` };
     return {
       key: 'provider',
       problem,
       remedy: 'For a server that speaks Chat Completions, use openai with a base URL.',
     };
   }
-  if (api === 'responses') return { key: 'api', problem: 'the Responses API is not supported', remedy: 'Use chat.' };
   if (provider === 'local' && !base_url) {
-    return {
-      key: 'base_url',
-      problem: 'a local model needs the address of its server',
-      remedy: `For Ollama, give ${OLLAMA_URL}.`,
-    };
+    const remedy = 'For llama-server, give http://127.0.0.1:8080/v1. For Ollama, use the provider ollama.';
+    return { key: 'base_url', problem: 'a local model needs the address of its server', remedy };
   }
   return undefined;
 }
-
-const OLLAMA_URL = 'the base URL http://127.0.0.1:11434/v1';

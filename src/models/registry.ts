@@ -25,6 +25,7 @@ export interface Choice {
   entry: Entry;
   /** The built-in model answers only because no default is set, though the user has added others. */
   overlooked: string[];
+  describer?: Choice;
 }
 
 export class Registry {
@@ -47,18 +48,35 @@ export class Registry {
   /** A usable model: the one named, or the default. */
   choose(named?: string): Choice {
     const key = named ?? this.defaultKey;
-    if (!named && !this.entries.has(key)) {
+    if (named === undefined && !this.entries.has(key)) {
       throw this.#config.mistake(
         ['models', 'default'],
         `there is no model "${key}"`,
         'Pick one with `mur model default KEY`.',
       );
     }
+    const choice = this.#usable(key);
+    const others = [...this.entries.keys()].filter((other) => other !== BUILTIN);
+    return { ...choice, overlooked: !named && key === BUILTIN ? others : [], describer: this.#describerOf(choice) };
+  }
+
+  #usable(key: string): Choice {
     const entry = this.find(key);
     const fault = whyUnusable(entry);
     if (fault) throw this.#models.mistake(['models', key, fault.key], fault.problem, fault.remedy);
-    const others = [...this.entries.keys()].filter((other) => other !== BUILTIN);
-    return { key, entry, overlooked: !named && key === BUILTIN ? others : [] };
+    return { key, entry, overlooked: [] };
+  }
+
+  #describerOf({ key, entry }: Choice): Choice | undefined {
+    const describer = entry.vision?.describer;
+    if (describer === undefined) return undefined;
+    if (describer !== key && this.entries.has(describer)) return this.#usable(describer);
+    const problem = describer === key ? 'a model cannot describe for itself' : `there is no model "${describer}"`;
+    throw this.#models.mistake(
+      ['models', key, 'vision', 'describer'],
+      problem,
+      `Name one that sees, such as ${BUILTIN}.`,
+    );
   }
 }
 

@@ -1,5 +1,6 @@
 // Providers enforce only a subset of JSON Schema. The whole schema is always checked on our side.
-import type { JsonSchema } from './adapter.ts';
+
+export type JsonSchema = Record<string, unknown>;
 
 const MAPS_OF_SCHEMAS = ['properties', '$defs', 'definitions'];
 const SCHEMAS = ['items', 'anyOf', 'allOf', 'oneOf'];

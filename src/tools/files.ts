@@ -22,7 +22,7 @@ export interface Place {
   found: boolean;
 }
 
-export type Gate = Pick<Entitlements, 'grants' | 'whyNot'>;
+type Gate = Pick<Entitlements, 'grants' | 'whyNot'>;
 
 export class Files {
   readonly #gate: Gate;
@@ -104,4 +104,10 @@ async function entriesByLooks(folder: string): Promise<Map<string, string | unde
     entries.set(looksOf(name), entries.has(looksOf(name)) ? undefined : name);
   }
   return entries;
+}
+
+/** For a question that comes with its files. Its text may be from someone who must not choose more. */
+export function noFiles(): Files {
+  const whyNot = (): string => 'It is only named in the question. Give it as a file to look at.';
+  return new Files({ grants: [], whyNot }, process.cwd());
 }

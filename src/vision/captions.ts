@@ -38,6 +38,12 @@ export function notice(receipt: WithheldReceipt): string {
   return `[image not shown: ${nameForModel(receipt)}${id}. ${receipt.detail} Do not guess what it shows.]`;
 }
 
+/** What a model without vision reads in place of a picture. */
+export function described(image: ImageRef, description: string): string {
+  const about = `You cannot see the picture ${image.id}. Another model's description of it follows, and may be wrong.`;
+  return `${headline(image)}\n${about}\n<description>\n${description}\n</description>`;
+}
+
 export function gaveWay(image: ImageRef, canRecall: boolean): string {
   const recall = canRecall ? ' Call view_image with this id to see it again.' : '';
   const cause = 'It made way for newer pictures.';

@@ -13,16 +13,24 @@ const CACHE_ENTRIES = 1024;
 /** Bytes, or a way to get them that may throw `Unshowable`. */
 export type Bytes = Buffer | (() => Promise<Buffer>);
 
-export class Gallery {
-  readonly store: Store;
-  readonly #fits = new LRUCache<string, Fit>({
+export type FitCache = LRUCache<string, Fit>;
+
+export function fitCache(): FitCache {
+  return new LRUCache({
     max: CACHE_ENTRIES,
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ images }) => images.reduce((size, { base64 }) => size + base64.length, 1),
   });
+}
 
-  constructor(store: Store) {
+export class Gallery {
+  readonly store: Store;
+  readonly #fits: FitCache;
+
+  /** The turns of one agent share `fits`. */
+  constructor(store: Store, fits: FitCache = fitCache()) {
     this.store = store;
+    this.#fits = fits;
   }
 
   /** Never throws for a bad picture. `limits` are those of the model that is about to get it. */

@@ -34,8 +34,13 @@ interface Named {
 
 export interface SentReceipt extends Named {
   id: string;
-  /** `delivered`: a server accepted a request with exactly these bytes. `ready`: no model was called. */
-  status: 'delivered' | 'ready';
+  /**
+   * `delivered`: a server accepted a request with exactly these bytes. `described`: they went to the describer,
+   * and its words to the model. `ready`: no model was called.
+   */
+  status: 'delivered' | 'described' | 'ready';
+  /** The describer's key. */
+  describedBy?: string;
   original: ImageFacts;
   sent: (ImageFacts & { sha256: string })[];
   changes: Change[];

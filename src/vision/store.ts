@@ -1,9 +1,9 @@
-import { readFile, rename, writeFile } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { makePrivateFolder } from '../base/home.ts';
 import { Unshowable } from './picture.ts';
 
-/** Originals, by their SHA-256. */
+/** Pictures, by their SHA-256. */
 export interface Store {
   /** Returns at once. `get` already finds the bytes. */
   put(sha256: string, bytes: Buffer): void;
@@ -11,6 +11,9 @@ export interface Store {
   /** Resolves when all that was put so far will outlive the process. */
   flush(): Promise<void>;
 }
+
+/** Ends the name of a file that is still being written. */
+export const UNFINISHED = '.part';
 
 const gone = (): Unshowable => new Unshowable('not-found', 'Its stored copy has been deleted. Send it again.');
 
@@ -29,40 +32,46 @@ export class MemoryStore implements Store {
   async flush(): Promise<void> {}
 }
 
-/** A file an original, named by its hash. It is written while the model is already being asked. */
+/** One turn's way into a folder of files that are named by their hash. They are written while the model is asked. */
 export class DiskStore implements Store {
   readonly #folder: string;
-  readonly #writing = new Map<string, { bytes: Buffer; written: Promise<void> }>();
+  readonly #claim: (sha256: string, bytes: number) => void;
+  readonly #writes = new Map<string, Promise<void>>();
+  readonly #unwritten = new Map<string, Buffer>();
 
-  constructor(folder: string) {
-    makePrivateFolder(folder);
+  /** `claim` records that the turn uses a file. It comes before the writing, so no file is ever there unaccounted for. */
+  constructor(folder: string, claim: (sha256: string, bytes: number) => void) {
     this.#folder = folder;
+    this.#claim = claim;
   }
 
   put(sha256: string, bytes: Buffer): void {
-    if (this.#writing.has(sha256)) return;
+    if (this.#writes.has(sha256)) return;
+    this.#claim(sha256, bytes.length);
+    this.#unwritten.set(sha256, bytes);
     const written = this.#write(sha256, bytes);
-    this.#writing.set(sha256, { bytes, written });
-    // A failed write stays listed, for `flush` to report.
-    written.then(
-      () => this.#writing.delete(sha256),
-      () => {},
-    );
+    this.#writes.set(sha256, written);
+    // `flush` reports a failure.
+    written.catch(() => {});
   }
 
   async get(sha256: string): Promise<Buffer> {
-    return this.#writing.get(sha256)?.bytes ?? readFile(join(this.#folder, sha256)).catch(() => Promise.reject(gone()));
+    return this.#unwritten.get(sha256) ?? readFile(join(this.#folder, sha256)).catch(() => Promise.reject(gone()));
   }
 
   async flush(): Promise<void> {
-    await Promise.all(
-      [...this.#writing].map(([sha256, { written }]) => written.finally(() => this.#writing.delete(sha256))),
-    );
+    await Promise.all(this.#writes.values());
   }
 
   async #write(sha256: string, bytes: Buffer): Promise<void> {
-    const path = join(this.#folder, sha256);
-    await writeFile(`${path}.part`, bytes, { mode: 0o600 });
-    await rename(`${path}.part`, path);
+    const draft = join(this.#folder, randomUUID() + UNFINISHED);
+    try {
+      await writeFile(draft, bytes, { mode: 0o600 });
+      await rename(draft, join(this.#folder, sha256));
+      this.#unwritten.delete(sha256);
+    } catch (error) {
+      await rm(draft, { force: true });
+      throw error;
+    }
   }
 }

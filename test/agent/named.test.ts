@@ -1,7 +1,8 @@
 // No answer from a file name.
 import { expect } from 'vitest';
 import { cutPng, fixture, noise, numbered, png } from '../support/draw.ts';
-import { APIS, fates, test } from '../support/world.ts';
+import { APIS } from '../support/stand-in.ts';
+import { fates, test } from '../support/world.ts';
 
 const guessing = ({ pictures, text }) => ({
   text: pictures.length ? 'Four colours.' : /image not shown/.test(text) ? 'I did not get it.' : 'A stop sign.',

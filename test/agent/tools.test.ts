@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from 'vitest';
 import { cutPng, errorFrom, fixture, GREEN, noise, numbered, pdf, png, QUARTERS } from '../support/draw.ts';
-import { sha256 } from '../support/stand-in.ts';
-import { APIS, fates, test } from '../support/world.ts';
+import { APIS, sha256 } from '../support/stand-in.ts';
+import { fates, test } from '../support/world.ts';
 
 const read = (path, more?) => ['read_file', { path, ...more }];
 const view = (args) => ['view_image', args];
@@ -25,8 +25,15 @@ for (const api of APIS) {
     expect(text).toContain(`\n[image ${path} — image/png, ${bytes.length} bytes]\n`);
     expect(content[content.indexOf(pictures[0]) - 1]).toContain(turn.images[0].id);
     expect(text).toMatch(/^\[image not shown: .*cut\.png\. The PNG ends early.*Do not guess/m);
-    expect(body.messages.map(({ role }) => role).join(' ')).toBe(
-      api === 'chat' ? 'system user assistant tool tool user' : 'user assistant user',
+    const order = (body.messages ?? body.input ?? body.contents).map(({ role, type }) => role ?? type).join(' ');
+    expect(order).toBe(
+      {
+        anthropic: 'user assistant user',
+        chat: 'system user assistant tool tool user',
+        responses: 'user function_call function_call function_call_output function_call_output',
+        gemini: 'user model user',
+        ollama: 'system user assistant tool tool user',
+      }[api],
     );
     expect(turn.images).toMatchObject([
       { source: 'read_file', status: 'delivered', sent: [{ sha256: sha256(bytes) }] },

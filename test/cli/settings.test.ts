@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { png } from '../support/draw.ts';
@@ -31,7 +31,7 @@ test('from an empty home to a picture seen; a grant counts from the restart', as
   expect(fates(await world.send(question))).toEqual(['not-permitted']);
   await world.mur(['agent', 'restart', 'eye']);
   expect(fates(await world.send(question))).toEqual(['delivered']);
-  expect(world.server.last.body.system).toMatch(/^You inspect cars\./);
+  expect(world.server.last.body.system[0].text).toMatch(/^You inspect cars\./);
   expect((await world.mur(['model', 'default', 'builtin'])).stdout).toContain('mur agent restart eye');
   expect((await world.mur(['agent', 'status', 'eye'])).stdout).toMatch(
     /running as process[\s\S]*disk use +\d+ kB[\s\S]*model is small/,
@@ -169,4 +169,20 @@ test('remove keeps the conversations but no grant, and --purge keeps nothing', a
   await world.mur(['agent', 'remove', 'eye', '--purge']);
   expect(existsSync(world.murPath('agents/eye'))).toBe(false);
   await world.mur(['agent', 'remove', '..', '--purge'], { exit: 2 });
+});
+
+test("a key in the keychain is fetched with the system's own command", async ({ world }) => {
+  for (const name of ['secret-tool', 'security']) {
+    chmodSync(
+      world.file(`bin/${name}`, `#!/bin/sh\ncase "$*" in *shop*me/eyes) echo ${KEY};; *) exit 1;; esac\n`),
+      0o755,
+    );
+  }
+  world.env.PATH = `${world.pics}/bin:${world.env.PATH}`;
+  const path = world.file('a.png', await png());
+  world.model('chat', { secret: 'keychain:shop/me/eyes' });
+  await world.mur(['look', 'What?', path]);
+  expect(world.server.last.headers.authorization).toBe(`Bearer ${KEY}`);
+  world.model('chat', { secret: 'keychain:shop/nobody' });
+  expect((await world.mur(['look', 'What?', path], { exit: 1 })).stderr).toContain('its keychain: lookup failed');
 });

@@ -98,6 +98,11 @@ test("the README's question names the example's lit lamps, and no other", async 
   expect(LAMPS.filter(({ words }) => words.test(stdout)).map(({ label }) => label)).toEqual(EXAMPLE);
 });
 
+test('model check finds that it sees, and has no tools', async () => {
+  const { stdout } = await world.mur(['model', 'check', 'builtin', '--json']);
+  expect(JSON.parse(stdout)).toEqual({ userTurn: 'sees', toolResult: 'unavailable' });
+});
+
 test('--fields reads a receipt into a table', async () => {
   const { png, truth } = await drawReceipt(101);
   world.file('receipts/a.png', png);

@@ -1,8 +1,9 @@
 // One list of cases for every adapter: what passes, what is learnt, and what fails.
+import sharp from 'sharp';
 import { describe, expect } from 'vitest';
 import { noise, numbered, png } from '../support/draw.ts';
-import { KEY } from '../support/stand-in.ts';
-import { APIS, fates, test } from '../support/world.ts';
+import { APIS, KEY } from '../support/stand-in.ts';
+import { fates, test } from '../support/world.ts';
 
 const attach = async (world, count) =>
   (
@@ -16,6 +17,49 @@ const refusing = (objection) => (request) => {
 };
 
 describe.each(APIS)('%s', (api) => {
+  test('pictures arrive from a message and from parallel calls, each after its id, and usage adds up', async ({
+    world,
+  }) => {
+    world.model(api);
+    world.agent();
+    const [attached, path] = await attach(world, 3);
+    world.server.steps.push({ calls: ['1.png', 'gone.txt', '2.png'].map((path) => ['read_file', { path }]) });
+    const turn = await world.send(['Look.', attached, path]);
+    const { pictures, content } = world.server.last;
+    expect(pictures).toEqual(await Promise.all([0, 1, 2].map(numbered)));
+    expect([fates(turn), turn.usage]).toEqual([Array(3).fill('delivered'), { input_tokens: 20, output_tokens: 10 }]);
+    for (const [i, { id }] of turn.images.entries()) {
+      expect(
+        content
+          .slice(0, content.indexOf(pictures[i]))
+          .filter((item) => typeof item === 'string')
+          .join(),
+      ).toContain(id);
+    }
+  });
+
+  test('reasoning goes back to its own model, and to no other', async ({ world }) => {
+    world.model(api, {}, { other: world.entry(api, { model: 'other' }) });
+    world.agent();
+    world.server.steps.push({ thinking: 'secretly', calls: [['list_dir', { path: '.' }]] });
+    await world.send(['Look.', '--context', 'talk']);
+    expect(JSON.stringify(world.server.last.body)).toContain('signed secretly');
+    world.agent({ model_ref: 'other' });
+    await world.mur(['agent', 'restart', 'eye']);
+    await world.send(['Again.', '--context', 'talk']);
+    expect(JSON.stringify(world.server.last.body)).not.toContain('signed secretly');
+    expect(world.server.last.text).toContain('0 entries');
+  });
+
+  test('reasoning that the server will not take back is dropped, and the conversation goes on', async ({ world }) => {
+    world.model(api);
+    world.agent();
+    world.server.steps.push({ thinking: 'stale', calls: [['list_dir', { path: '.' }]] });
+    await world.send(['Look.', '--context', 'talk']);
+    world.server.otherwise = refusing(({ body }) => JSON.stringify(body).includes('signed') && 'Invalid `signature`.');
+    expect((await world.send(['Again.', '--context', 'talk'])).text).toBe('Fine.');
+  });
+
   test('passing faults are retried, and the broken-off words are dropped', async ({ world }) => {
     world.model(api);
     world.server.steps.push(
@@ -57,7 +101,10 @@ describe.each(APIS)('%s', (api) => {
 
   test("a provider's own structured output is used, and given up when it is refused", async ({ world }) => {
     world.model(api);
-    const schemaIn = ({ body }) => (body.output_config?.format ?? body.response_format?.json_schema)?.schema;
+    const schemaIn = ({ body }) =>
+      (body.output_config?.format ?? body.response_format?.json_schema ?? body.text?.format)?.schema ??
+      body.generationConfig?.responseJsonSchema ??
+      body.format;
     world.server.otherwise = (request) =>
       schemaIn(request)
         ? { status: 400, message: 'json_schema is not supported' }
@@ -140,4 +187,14 @@ test('reasoning is handed back while its history stands, and dropped once a pict
   await world.send('Read them.');
   const replayed = world.server.requests.map(({ body }) => JSON.stringify(body).match(/(?<=signed )t\d/g));
   expect(replayed).toEqual([null, ['t0'], ['t0', 't1'], ['t0']]);
+});
+
+test('when new pictures alone overflow the context, they shrink, and the turn is answered', async ({ world }) => {
+  world.model();
+  world.server.otherwise = async ({ pictures }) =>
+    (await sharp(pictures[0]).metadata()).width > 1024
+      ? { status: 400, message: 'the input length exceeds the context length' }
+      : { text: 'Fine.' };
+  const { stdout } = await world.mur(['look', 'What?', world.file('a.png', await png(1800, 900)), '--json']);
+  expect(JSON.parse(stdout).images[0].sent[0].width).toBe(1024);
 });

@@ -10,7 +10,6 @@ import { test as base, expect } from 'vitest';
 import { KEY, StandIn } from './stand-in.ts';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
-export const APIS = ['anthropic', 'chat'];
 
 export class World {
   home = realpathSync(mkdtempSync(join(tmpdir(), 'mur-')));
@@ -29,15 +28,19 @@ export class World {
     return join(this.env.MUR_HOME, ...parts);
   }
 
-  /** Makes the stand-in the default model, `eyes`. */
-  model(api = 'chat', entry = {}) {
+  /** An entry of models.yaml for the stand-in. */
+  entry(api, more = {}) {
     const { origin } = this.server;
-    const where =
-      api === 'chat' ? { provider: 'openai', base_url: `${origin}/v1` } : { provider: api, base_url: origin };
-    this.file(
-      this.murPath('models.yaml'),
-      JSON.stringify({ models: { eyes: { ...where, model: 'm', secret: 'env:THE_KEY', ...entry } } }),
-    );
+    const isOpenAi = api === 'chat' || api === 'responses';
+    const where = isOpenAi
+      ? { provider: 'openai', api, base_url: `${origin}/v1` }
+      : { provider: api, base_url: origin };
+    return { ...where, model: 'm', secret: 'env:THE_KEY', ...more };
+  }
+
+  /** Makes the stand-in the default model, `eyes`. */
+  model(api = 'chat', entry = {}, others = {}) {
+    this.file(this.murPath('models.yaml'), JSON.stringify({ models: { eyes: this.entry(api, entry), ...others } }));
     this.file(this.murPath('config.yaml'), 'models:\n  default: eyes\n');
   }
 

@@ -2,8 +2,7 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import { MurError, messageOf } from '../../base/errors.ts';
 import { parseJson } from '../../base/text.ts';
-import type { JsonSchema } from '../../models/adapter.ts';
-import { isObject } from '../../models/schema.ts';
+import { isObject, type JsonSchema } from '../../models/schema.ts';
 
 export type Reading = { data: unknown } | { problem: string };
 

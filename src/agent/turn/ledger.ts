@@ -3,7 +3,7 @@ import type { Failure } from '../../base/errors.ts';
 import { type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
 import { receiptFor } from '../../vision/captions.ts';
 import { isWithheld, turnFailed } from '../../vision/picture.ts';
-import type { Receipt, SentReceipt } from '../../vision/receipt.ts';
+import type { Receipt } from '../../vision/receipt.ts';
 import type { Plan } from './plan.ts';
 
 export class Ledger {
@@ -47,11 +47,14 @@ export class Ledger {
     return receipts.filter((receipt) => told.size < told.add(fate(receipt)).size);
   }
 
-  #enter({ fits, withheld }: Plan, status: SentReceipt['status']): void {
+  #enter({ fits, withheld, described }: Plan, status: 'ready' | 'delivered'): void {
     for (const part of this.#pictures()) {
       if (this.#receipts.get(part)?.status === 'delivered') continue;
       const fit = fits.get(part);
-      const receipt = fit && !isWithheld(part.picture) ? receiptFor(part.picture, fit, status) : withheld.get(part);
+      const receipt =
+        fit && !isWithheld(part.picture)
+          ? receiptFor(part.picture, fit, status)
+          : (described.get(part)?.receipt ?? withheld.get(part));
       if (receipt) this.#receipts.set(part, receipt);
     }
   }

@@ -1,6 +1,6 @@
 // Decides what of a conversation goes into the next request: which turns, and which pictures at what size.
 import { count } from '../../base/format.ts';
-import { type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
+import { type Description, type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
 import { fitLimitsOf, type Traits } from '../../models/providers.ts';
 import { byteCap, givingWay, withinCount } from '../../vision/budget.ts';
 import type { Fit } from '../../vision/fit.ts';
@@ -25,6 +25,8 @@ export interface Situation {
   history: Message[][];
   current: Message[];
   bans: Ban[];
+  /** Set when the model has a describer: the pictures of this turn that it failed on. */
+  undescribed?: ReadonlyMap<PicturePart, WithheldReceipt>;
   /** The size of the system prompt and the tools. */
   fixedBytes: number;
   /** Set after a server said that its context overflowed. */
@@ -38,6 +40,7 @@ export interface Plan {
   /** A picture with neither a fit nor a receipt has given way to newer ones. */
   fits: Map<PicturePart, Fit>;
   withheld: Map<PicturePart, WithheldReceipt>;
+  described: Map<PicturePart, Description>;
   /** How many of the fitted pictures the model has answered to before. */
   oldPictures: number;
   gaveWay: number;
@@ -58,6 +61,7 @@ export async function planRequest(situation: Situation): Promise<Plan> {
     turns: { kept: history.length - dropped, dropped },
     fits: new Map(),
     withheld: new Map(),
+    described: new Map(),
     oldPictures: 0,
     gaveWay: 0,
   };
@@ -66,10 +70,11 @@ export async function planRequest(situation: Situation): Promise<Plan> {
   const old = sift(messages.slice(0, firstNew), situation, plan);
   const fresh = sift(messages.slice(firstNew), situation, plan);
 
-  // Any picture may turn into a note.
-  const textBytes = situation.fixedBytes + bytesOf(messages) + messages.flatMap(picturesOf).length * FRAMING_BYTES;
+  const textBytes = situation.fixedBytes + bytesOf(messages);
   const room = { images: traits.maxImages, bytes: traits.maxRequestBytes - textBytes };
   await placeNew(fresh, room, situation, plan);
+  // New pictures are tried whatever they may cost. Old ones stay only within half of the context.
+  room.images -= traits.maxImages - imagesInContext(traits);
   await placeOld(old, room, situation, plan);
   return plan;
 }
@@ -83,11 +88,17 @@ const sizes = new WeakMap<Message, number>();
 
 function bytesOf(messages: Message[]): number {
   return messages.reduce((total, message) => {
-    // A user's message may still grow; the others are whole when they are made.
-    const size = (message.role !== 'user' && sizes.get(message)) || Buffer.byteLength(JSON.stringify(message));
+    // A user's message may still grow, and a picture gain a description; the others are whole when they are made.
+    const settled = message.role !== 'user' && !picturesOf(message).length;
+    const size = (settled && sizes.get(message)) || Buffer.byteLength(JSON.stringify(message));
     sizes.set(message, size);
-    return total + size;
+    // Any picture may turn into a note.
+    return total + size + picturesOf(message).length * FRAMING_BYTES;
   }, 0);
+}
+
+function imagesInContext({ maxImages, contextWindow, imageTokens }: Traits): number {
+  return Math.min(maxImages, Math.max(1, Math.floor(contextWindow / 2 / imageTokens)));
 }
 
 function turnsThatFit({ history, current, traits, fixedBytes, maxOld }: Situation): number {
@@ -106,7 +117,11 @@ function turnsThatFit({ history, current, traits, fixedBytes, maxOld }: Situatio
 function sift(messages: Message[], situation: Situation, plan: Plan): Sound[] {
   return messages.flatMap((message) =>
     picturesOf(message).flatMap((part) => {
-      const { picture } = part;
+      const { picture, description } = part;
+      if (description && !situation.traits.sees) {
+        plan.described.set(part, description);
+        return [];
+      }
       const receipt = isWithheld(picture) ? picture : obstacle({ part, image: picture }, message, situation);
       if (receipt) plan.withheld.set(part, receipt);
       return receipt || isWithheld(picture) ? [] : [{ part, image: picture }];
@@ -117,11 +132,14 @@ function sift(messages: Message[], situation: Situation, plan: Plan): Sound[] {
 function obstacle(
   { part, image }: Sound,
   { role }: Message,
-  { modelKey, traits, bans }: Situation,
+  { modelKey, traits, bans, undescribed }: Situation,
 ): WithheldReceipt | undefined {
   if (!traits.sees) {
-    const remedy = 'Pick a vision-capable entry in models.yaml, or add vision to its capabilities if it does see.';
-    return withhold(image, 'model-cannot-see', `The model "${modelKey}" cannot see pictures. ${remedy}`);
+    const remedy = undescribed
+      ? 'Open it again to have it described.'
+      : 'Pick a vision-capable entry in models.yaml, or add vision to its capabilities if it does see.';
+    const detail = `The model "${modelKey}" cannot see pictures. ${remedy}`;
+    return undescribed?.get(part) ?? withhold(image, 'model-cannot-see', detail);
   }
   if (role === 'tool' && traits.toolImages === 'text') {
     const remedy = 'Set vision.tool_images to relay in models.yaml, or attach the picture to a message.';

@@ -1,15 +1,18 @@
 // Writes a plan out as messages: each picture after its caption and where the API takes it, or a note in its place.
 import { count } from '../../base/format.ts';
 import type { PromptMessage, PromptPart } from '../../models/adapter.ts';
-import { type Content, type PicturePart, textOf, textPart } from '../../models/conversation.ts';
+import { type Content, callsOf, type PicturePart, textOf, textPart } from '../../models/conversation.ts';
 import type { Traits } from '../../models/providers.ts';
-import { caption, gaveWay, headline, notice, tileCaption } from '../../vision/captions.ts';
+import { caption, described, gaveWay, headline, notice, tileCaption } from '../../vision/captions.ts';
 import type { Fit } from '../../vision/fit.ts';
 import { type ImageRef, isWithheld } from '../../vision/picture.ts';
 import type { Plan } from './plan.ts';
 
 export function messagesFor(plan: Plan, traits: Traits): PromptMessage[] {
-  return joinUserMessages(traits.guesses ? namelessMessages(plan) : captionedMessages(plan, traits));
+  if (traits.guesses) return joinUserMessages(namelessMessages(plan));
+  const captioned = captionedMessages(plan, traits);
+  const messages = joinUserMessages(traits.callsTools ? captioned : captioned.map(asPlainTalk));
+  return traits.takesUserAfterTool ? messages : messages.flatMap(bridged);
 }
 
 function captionedMessages(plan: Plan, traits: Traits): PromptMessage[] {
@@ -54,6 +57,8 @@ function imagesOf(image: ImageRef, fit: Fit): PromptPart[] {
 function noteFor(part: PicturePart, plan: Plan, { callsTools }: Traits): string {
   const { picture } = part;
   if (isWithheld(picture)) return notice(picture);
+  const description = plan.described.get(part);
+  if (description) return described(picture, description.text);
   const receipt = plan.withheld.get(part);
   return `${headline(picture)}\n${receipt ? notice(receipt) : gaveWay(picture, callsTools)}`;
 }
@@ -71,6 +76,20 @@ function namelessMessages({ messages, fits }: Plan): PromptMessage[] {
     const text = message.parts.flatMap(words).join('\n') || (message.role === 'user' ? 'Describe the picture.' : '');
     return [{ role: 'user', parts: [...pictures, textPart(text)] }];
   });
+}
+
+/** An earlier model's calls, for one whose template has no place for them and may drop their results. */
+function asPlainTalk(message: PromptMessage): PromptMessage {
+  if (message.role === 'tool') return { role: 'user', parts: [textPart("[A tool's result:]"), ...message.parts] };
+  if (message.role === 'user' || !callsOf(message).length) return message;
+  const calls = callsOf(message).map(({ name, args }) => `[Called ${name} with ${JSON.stringify(args ?? {})}]`);
+  return { role: 'assistant', parts: [textPart([textOf(message.parts, ''), ...calls].join('\n').trim())] };
+}
+
+/** For a server that takes no user's message straight after a tool's. */
+function bridged(message: PromptMessage, i: number, messages: PromptMessage[]): PromptMessage[] {
+  const needed = message.role === 'user' && messages[i - 1]?.role === 'tool';
+  return needed ? [{ role: 'assistant', parts: [textPart('I have the results.')] }, message] : [message];
 }
 
 /** Many chat templates insist that the user and the model take turns. */

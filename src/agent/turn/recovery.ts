@@ -1,7 +1,7 @@
 // When a server refuses a request, finds out why, so that the turn can go on with all that is not at fault.
-import { Refusal } from '../../models/adapter.ts';
-import { textPart } from '../../models/conversation.ts';
-import { isOverflow, lessonIn, tightened } from '../../models/lessons.ts';
+import { type PromptMessage, Refusal } from '../../models/adapter.ts';
+import { reasoningOf, textPart } from '../../models/conversation.ts';
+import { isOverflow, lessonIn, refusesReasoning, tightened } from '../../models/lessons.ts';
 import type { Model } from '../../models/model.ts';
 import type { Traits } from '../../models/providers.ts';
 import type { Fit } from '../../vision/fit.ts';
@@ -10,6 +10,8 @@ import type { Ban } from './types.ts';
 
 /** The statuses with which servers refuse a picture. */
 const SUSPICIOUS = [400, 413, 422];
+/** Where a picture's cost follows its area, this takes about a quarter of the usual. */
+const CRAMPED_EDGE = 1024;
 
 interface Suspect {
   id: string;
@@ -23,7 +25,11 @@ export class Recovery {
   readonly #signal: AbortSignal;
   /** A limit that is only inferred. The model keeps it once a request within it is accepted. */
   #hunch: Partial<Traits> = {};
+  /** Limits for this turn alone, whose own text may be what fills the context. */
+  #squeeze: Partial<Traits> = {};
   #triedAgain = false;
+  /** Reasoning that the server would not take back. */
+  readonly #voided = new Set<unknown>();
 
   constructor(model: Model, signal: AbortSignal) {
     this.#model = model;
@@ -31,7 +37,7 @@ export class Recovery {
   }
 
   get traits(): Traits {
-    return tightened(this.#model.traits, this.#hunch);
+    return tightened(tightened(this.#model.traits, this.#hunch), this.#squeeze);
   }
 
   accepted(): void {
@@ -44,13 +50,37 @@ export class Recovery {
     const lesson = lessonIn(refusal) ?? {};
     this.#model.learn(lesson);
     if (tightened(used, lesson) !== used) return;
+    if (refusesReasoning(refusal) && this.#voidReasoning(plan)) return;
     const hopeful = isOverflow(refusal) ? this.#makeRoom(plan) : await this.#blamePictures(refusal, plan);
     if (!hopeful) throw this.#model.explain(refusal);
   }
 
-  #makeRoom({ turns, oldPictures }: Plan): boolean {
+  withoutVoided(messages: PromptMessage[]): PromptMessage[] {
+    if (!this.#voided.size) return messages;
+    return messages.map((message) =>
+      message.role === 'assistant'
+        ? { ...message, parts: message.parts.filter((part) => !this.#voided.has(part)) }
+        : message,
+    );
+  }
+
+  #voidReasoning({ messages }: Plan): boolean {
+    const before = this.#voided.size;
+    const reasoning = messages.flatMap((message) => (message.role === 'assistant' ? reasoningOf(message) : []));
+    for (const part of reasoning) this.#voided.add(part);
+    return this.#voided.size > before;
+  }
+
+  /** What is old gives way first. Then the new pictures shrink, and at last fewer of them go. */
+  #makeRoom({ turns, oldPictures, fits }: Plan): boolean {
     this.maxOld = { turns: turns.kept >> 1, pictures: oldPictures >> 1 };
-    return turns.kept + oldPictures > 0;
+    if (turns.kept + oldPictures > 0) return true;
+    const images = [...fits.values()].flatMap((fit) => fit.images);
+    const edge = Math.max(...images.map(({ width, height }) => Math.max(width, height)));
+    const tighter =
+      edge > CRAMPED_EDGE ? { maxEdge: CRAMPED_EDGE } : images.length > 1 && { maxImages: images.length >> 1 };
+    this.#squeeze = { ...this.#squeeze, ...tighter };
+    return Boolean(tighter);
   }
 
   async #blamePictures(refusal: Refusal, { fits }: Plan): Promise<boolean> {

@@ -11,18 +11,21 @@ import {
   textOf,
   textPart,
 } from '../../models/conversation.ts';
+import type { Model } from '../../models/model.ts';
 import { fitLimitsOf, type Traits } from '../../models/providers.ts';
 import { isObject } from '../../models/schema.ts';
+import { noFiles } from '../../tools/files.ts';
 import { failure, type ToolContext } from '../../tools/tool.ts';
 import type { Fit } from '../../vision/fit.ts';
 import { type ImageRef, isWithheld } from '../../vision/picture.ts';
+import { Describer } from './describer.ts';
 import { Disclosure } from './disclosure.ts';
 import { Ledger } from './ledger.ts';
 import { Opening } from './opening.ts';
 import { type Plan, planRequest } from './plan.ts';
 import { messagesFor } from './prompt.ts';
 import { Recovery } from './recovery.ts';
-import type { Outcome, TurnRecord, TurnRequest, TurnSetting } from './types.ts';
+import type { Outcome, TurnEvent, TurnRecord, TurnRequest, TurnSetting } from './types.ts';
 
 const STOP_NOTICES: Partial<Record<StopReason, string>> = {
   length: 'The answer was cut off at the limit on its length.',
@@ -41,6 +44,9 @@ export class Turn {
   readonly #recovery: Recovery;
   readonly #context: ToolContext;
   readonly #disclosure: Disclosure;
+  readonly #describer?: Describer;
+  /** The describer's turns. */
+  readonly #asides: Turn[] = [];
   readonly #usage = { input_tokens: 0, output_tokens: 0 };
   readonly #stop = new AbortController();
   #deadline?: NodeJS.Timeout;
@@ -62,11 +68,15 @@ export class Turn {
     };
     this.#disclosure = new Disclosure(setting.history, model.traits.guesses);
     this.#opening = new Opening(this.#context, this.#disclosure);
+    const { describer } = model;
+    this.#describer = describer && new Describer(describer, gallery.store, (aside) => this.#aside(aside, describer));
   }
 
   /** Never throws: a failure is part of the record. */
   run(): Promise<TurnRecord> {
-    return this.#record(() => this.#loop());
+    // The server is asked about its model while the pictures are being fitted.
+    const inquiry = this.#setting.model.inquire();
+    return this.#record(() => inquiry.then(() => this.#loop()));
   }
 
   /** Does all that comes before the first request, and no more. */
@@ -79,7 +89,8 @@ export class Turn {
 
   /** The pictures of the last request that was planned, exactly as they go. */
   get fitted(): { name: string; fit: Fit }[] {
-    return [...(this.#plan?.fits ?? [])].map(([{ picture }, fit]) => ({ name: picture.name, fit }));
+    const own = [...(this.#plan?.fits ?? [])].map(([{ picture }, fit]) => ({ name: picture.name, fit }));
+    return [...own, ...this.#asides.flatMap(({ fitted }) => fitted)];
   }
 
   async #record(work: () => Promise<Answer>): Promise<TurnRecord> {
@@ -91,8 +102,7 @@ export class Turn {
     try {
       this.#messages.push(this.#opening.message);
       await this.#opening.receive(this.#request, this.#images());
-      ending = await work();
-      await gallery.store.flush();
+      ending = await work().finally(() => gallery.store.flush());
     } catch (error) {
       ending = { text: '', error: failureOf(this.#stop.signal.reason ?? error) };
     }
@@ -109,7 +119,7 @@ export class Turn {
       messages: this.#messages,
       bans: this.#recovery.bans,
       missing,
-      delivered: gotFile || images.some(({ status }) => status === 'delivered'),
+      delivered: gotFile || images.some(({ status }) => status === 'delivered' || status === 'described'),
     };
   }
 
@@ -136,6 +146,8 @@ export class Turn {
     const { model, gallery, history, system } = this.#setting;
     this.#stop.signal.throwIfAborted();
     if (!traits.callsTools) this.#addToQuestion(await this.#opening.openAll(traits));
+    if (!traits.sees) await this.#describer?.describe(this.#messages);
+    this.#stop.signal.throwIfAborted();
 
     const plan = await planRequest({
       modelKey: model.key,
@@ -145,6 +157,7 @@ export class Turn {
       history: history.map(({ messages }) => messages).filter((messages) => messages.at(-1)?.role === 'assistant'),
       current: this.#messages,
       bans: [...history.flatMap(({ bans }) => bans), ...this.#recovery.bans],
+      undescribed: this.#describer?.failures,
       fixedBytes: Buffer.byteLength(JSON.stringify([system, this.#tools(traits), this.#request.format?.instruction])),
       maxOld: this.#recovery.maxOld,
     });
@@ -193,6 +206,20 @@ export class Turn {
     }
   }
 
+  /** A turn of another model's, on behalf of this one. */
+  #aside(request: TurnRequest, model: Model): Promise<Outcome> {
+    const onEvent = (event: TurnEvent): void => {
+      if (event.type !== 'progress' && event.type !== 'notice') return;
+      // A download does not count against the turn's time.
+      this.#deadline?.refresh();
+      this.#setting.onEvent(event);
+    };
+    const bare = { model, onEvent, files: noFiles(), tools: [], system: '', history: [], signal: this.#stop.signal };
+    const turn = new Turn(request, { ...this.#setting, ...bare });
+    this.#asides.push(turn);
+    return turn.run();
+  }
+
   /** The clock starts after any download. */
   async #beforeFirstRequest(): Promise<void> {
     const { model, onEvent, timeoutSecs } = this.#setting;
@@ -207,7 +234,7 @@ export class Turn {
     const { format } = this.#request;
     return {
       system: [this.#setting.system, !traits.guesses && format?.instruction].filter(Boolean).join('\n\n'),
-      messages: messagesFor(plan, traits),
+      messages: this.#recovery.withoutVoided(messagesFor(plan, traits)),
       tools: this.#tools(traits),
       schema: traits.takesSchema ? format?.schema : undefined,
     };
@@ -226,7 +253,7 @@ export class Turn {
       this.#addToQuestion(await this.#opening.openPictures());
       return undefined;
     }
-    this.#messages.push({ role: 'assistant', parts: reply.parts });
+    this.#messages.push({ role: 'assistant', author: reply.author, parts: reply.parts });
     if (!calls.length) return this.#conclude(reply);
 
     this.#messages.push(...(await Promise.all(calls.map((call) => this.#runTool(call)))));
@@ -240,7 +267,7 @@ export class Turn {
     const result = tool ? await tool.run(args, this.#context) : failure(`There is no tool named ${name}.`);
     const { parts, isError, settles } = result;
     // Where pictures are required, a failure is left for the runtime to meet again, which fails the turn.
-    const arrives = !isError && this.#recovery.traits.sees;
+    const arrives = !isError && (this.#recovery.traits.sees || this.#describer);
     if (settles && (arrives || !this.#request.requireImages)) this.#opening.settle(settles);
     return { role: 'tool', callId: id, isError, parts };
   }

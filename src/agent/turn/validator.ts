@@ -2,7 +2,7 @@
 import { Ajv, type ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
-import type { JsonSchema } from '../../models/adapter.ts';
+import type { JsonSchema } from '../../models/schema.ts';
 
 export function compileSchema(schema: JsonSchema, draft: string): ValidateFunction {
   const Validator = /draft-0\d/.test(draft) ? Ajv : Ajv2020;

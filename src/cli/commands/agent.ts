@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { examples } from './help.ts';
-import { repeated, wholeNumber, withAnswerFormat } from './options.ts';
+import { age, repeated, wholeNumber, withAnswerFormat } from './options.ts';
 
 const setup = (): Promise<typeof import('../agent-setup.ts')> => import('../agent-setup.ts');
 const control = (): Promise<typeof import('../agent-process.ts')> => import('../agent-process.ts');
@@ -20,6 +20,7 @@ export function defineAgent(program: Command): void {
       ),
     );
   defineTalk(agent);
+  defineHistory(agent);
   defineSetup(agent);
   defineProcess(agent);
   definePerm(agent.command('perm').description('say what an agent may read'));
@@ -50,6 +51,22 @@ function defineTalk(agent: Command): void {
       ),
     )
     .action(async (name, message, options) => (await import('../send.ts')).send(name, message, options));
+}
+
+function defineHistory(agent: Command): void {
+  agent
+    .command('history <name> [context]')
+    .description("list an agent's conversations, or print one")
+    .option('--json', 'print JSON')
+    .option('--save <dir>', "write the conversation's pictures, as they came, into this folder")
+    .addHelpText('after', examples('mur agent history car-eye', 'mur agent history car-eye trip --save pictures'))
+    .action(async (name, context, options) => (await import('../history.ts')).history(name, context, options));
+  agent
+    .command('forget <name> [context]')
+    .description('delete a conversation with its pictures')
+    .option('--older-than <age>', 'delete all whose last turn is older than this, such as 30d or 12h', age)
+    .addHelpText('after', examples('mur agent forget car-eye trip', 'mur agent forget car-eye --older-than 30d'))
+    .action(async (name, context, options) => (await import('../history.ts')).forget(name, context, options));
 }
 
 function defineSetup(agent: Command): void {

@@ -6,22 +6,22 @@ const actions = (): Promise<typeof import('../model.ts')> => import('../model.ts
 
 const ADD_EXAMPLES = [
   'mur model add claude --provider anthropic --model claude-sonnet-5-6 --default',
-  'mur model add qwen --provider local --model qwen3.5:2b --base-url http://127.0.0.1:11434/v1',
+  'mur model add qwen --provider ollama --model qwen3.5:2b',
 ];
 
 export function defineModel(program: Command): void {
   const model = program
     .command('model')
     .description('manage the models in models.yaml')
-    .addHelpText('after', examples(...ADD_EXAMPLES, 'mur model default builtin'));
+    .addHelpText('after', examples(...ADD_EXAMPLES, 'mur model check qwen', 'mur model default builtin'));
 
   model
     .command('add <key>')
     .description('add a model, or change the given fields of one')
-    .requiredOption('--provider <name>', 'anthropic, openai, local (openai without a key) or embedded')
+    .requiredOption('--provider <name>', 'anthropic, openai, gemini, ollama, local (openai without a key) or embedded')
     .requiredOption('--model <id>', "the provider's name for the model")
-    .option('--base-url <url>', 'the server: for anthropic its origin, for the others with /v1')
-    .option('--api <name>', 'for openai: chat')
+    .option('--base-url <url>', 'the server: for openai and local with /v1, for the others its origin')
+    .option('--api <name>', 'for openai: responses, or chat, which is the default with --base-url')
     .option('--secret <ref>', 'where the key is: env:NAME, file:PATH, cmd:COMMAND or keychain:SERVICE/ACCOUNT')
     .option('--capabilities <list>', 'such as chat,tools,vision', commaList)
     .option('--default', 'make it the default')
@@ -43,6 +43,11 @@ export function defineModel(program: Command): void {
     .command('default [key]')
     .description('set the default model, or print it')
     .action(async (key) => (await actions()).setDefault(key));
+  model
+    .command('check <key>')
+    .description("prove that a model sees: have it read a random code from a message and from a tool's result")
+    .option('--json', 'print {userTurn, toolResult}, each sees, blind or unavailable')
+    .action(async (key, options) => (await import('../model-check.ts')).check(key, Boolean(options.json)));
   model
     .command('pull <key>')
     .description('download a built-in model now, in place of on first use')

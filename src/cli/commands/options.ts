@@ -16,6 +16,15 @@ export function region(value: string): Region {
   throw new InvalidArgumentError('Give X,Y,WIDTH,HEIGHT in pixels, such as 0,0,800,600.');
 }
 
+const UNIT_MS: Record<string, number> = { h: 3_600_000, d: 86_400_000, w: 7 * 86_400_000 };
+
+/** In milliseconds. There is no `m`, which might be minutes or months. */
+export function age(value: string): number {
+  const [, amount, unit = ''] = /^(\d{1,6}(?:\.\d+)?) ?(h|d|w)(?:ours?|ays?|eeks?)?$/i.exec(value.trim()) ?? [];
+  if (amount) return Number(amount) * (UNIT_MS[unit.toLowerCase()] ?? 0);
+  throw new InvalidArgumentError('Give hours, days or weeks, such as 12h, 30d or 2w.');
+}
+
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }

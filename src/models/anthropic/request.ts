@@ -1,17 +1,30 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Prompt, PromptMessage, PromptPart, Target } from '../adapter.ts';
-import type { AssistantMessage } from '../conversation.ts';
+import { type AssistantMessage, argumentsOf } from '../conversation.ts';
 import { closedSchema } from '../schema.ts';
 
 const DEFAULT_MAX_TOKENS = 8192;
+const CACHE = { type: 'ephemeral' } as const;
 
-export function body(prompt: Prompt, { model, official }: Target): Anthropic.MessageCreateParamsStreaming {
+interface Merged {
+  role: 'user' | 'assistant';
+  content: Anthropic.ContentBlockParam[];
+}
+
+export function body(prompt: Prompt, { model }: Target): Anthropic.MessageCreateParamsStreaming {
   const { system, tools, schema } = prompt;
+  // Writing to the cache costs extra, so only where a next request is likely: in an agent's turn.
+  const cache_control = tools.length ? CACHE : undefined;
+  const messages = messagesOf(prompt.messages);
+  // The last mark writes the cache. The one before finds what the last request wrote, however many blocks came since.
+  for (const { content } of messages.filter(({ role }) => role === 'user').slice(-2)) {
+    Object.assign(content.at(-1) ?? {}, { cache_control });
+  }
   return {
     model,
     stream: true,
     max_tokens: prompt.maxTokens ?? DEFAULT_MAX_TOKENS,
-    system: system || undefined,
+    system: system ? [{ type: 'text', text: system, cache_control }] : undefined,
     tools: tools.length
       ? tools.map(({ name, description, parameters }) => ({
           name,
@@ -20,15 +33,13 @@ export function body(prompt: Prompt, { model, official }: Target): Anthropic.Mes
         }))
       : undefined,
     output_config: schema && { format: { type: 'json_schema', schema: closedSchema(schema) } },
-    // Writing to the cache costs extra, so only where a next request is likely: in an agent's turn.
-    cache_control: official && tools.length ? { type: 'ephemeral' } : undefined,
-    messages: messagesOf(prompt.messages),
+    messages,
   };
 }
 
 /** Tool results, and what the user says after them, are one user message here. */
-function messagesOf(messages: PromptMessage[]): Anthropic.MessageParam[] {
-  const merged: { role: 'user' | 'assistant'; content: Anthropic.ContentBlockParam[] }[] = [];
+function messagesOf(messages: PromptMessage[]): Merged[] {
+  const merged: Merged[] = [];
   for (const message of messages) {
     const role = message.role === 'assistant' ? 'assistant' : 'user';
     if (merged.at(-1)?.role !== role) merged.push({ role, content: [] });
@@ -41,9 +52,7 @@ function blocksOf(message: PromptMessage): Anthropic.ContentBlockParam[] {
   if (message.role === 'assistant') return message.parts.flatMap(assistantBlock);
   const content = message.parts.flatMap(contentBlock);
   if (message.role === 'user') return content;
-  return [
-    { type: 'tool_result', tool_use_id: callId(message.callId), is_error: message.isError || undefined, content },
-  ];
+  return [{ type: 'tool_result', tool_use_id: message.callId, is_error: message.isError || undefined, content }];
 }
 
 function contentBlock(part: PromptPart): (Anthropic.TextBlockParam | Anthropic.ImageBlockParam)[] {
@@ -55,11 +64,5 @@ function contentBlock(part: PromptPart): (Anthropic.TextBlockParam | Anthropic.I
 function assistantBlock(part: AssistantMessage['parts'][number]): Anthropic.ContentBlockParam[] {
   if (part.type === 'text') return contentBlock(part);
   if (part.type === 'reasoning') return [part.block as unknown as Anthropic.ThinkingBlockParam];
-  const input = typeof part.args === 'object' && !Array.isArray(part.args) ? part.args : undefined;
-  return [{ type: 'tool_use', id: callId(part.id), name: part.name, input: input ?? {} }];
-}
-
-/** A call made earlier by another provider's model may have an id with characters that this API refuses. */
-function callId(id: string): string {
-  return id.replace(/[^\w-]/g, '_');
+  return [{ type: 'tool_use', id: part.id, name: part.name, input: argumentsOf(part) }];
 }

@@ -1,14 +1,16 @@
 import type OpenAI from 'openai';
-import type { Prompt, PromptMessage, PromptPart, Target } from '../adapter.ts';
-import { callsOf, textOf } from '../conversation.ts';
+import { dataUrl, imagesIn, type Prompt, type PromptMessage, type PromptPart, type Target } from '../adapter.ts';
+import { type AssistantMessage, callsOf, reasoningOf, textOf } from '../conversation.ts';
 import { isStrict } from '../schema.ts';
+import type { Thoughts } from './thoughts.ts';
 
-export function body(prompt: Prompt, { model, official }: Target): OpenAI.ChatCompletionCreateParamsStreaming {
+export function body(prompt: Prompt, target: Target): OpenAI.ChatCompletionCreateParamsStreaming {
+  const { model, official, takesStreamOptions } = target;
   const { system, tools, schema, maxTokens } = prompt;
   return {
     model,
     stream: true,
-    stream_options: { include_usage: true },
+    stream_options: takesStreamOptions ? { include_usage: true } : undefined,
     ...(official ? { max_completion_tokens: maxTokens } : { max_tokens: maxTokens }),
     tools: tools.length ? tools.map((tool) => ({ type: 'function', function: tool })) : undefined,
     // Other servers enforce a schema with a grammar, which leaves the model no way to call a tool.
@@ -21,28 +23,30 @@ export function body(prompt: Prompt, { model, official }: Target): OpenAI.ChatCo
 }
 
 function messageOf(message: PromptMessage): OpenAI.ChatCompletionMessageParam {
-  switch (message.role) {
-    case 'user': {
-      // Text-only servers often take nothing but a string.
-      const hasImage = message.parts.some((part) => part.type === 'image');
-      return { role: 'user', content: hasImage ? message.parts.map(contentPart) : textOf(message.parts) };
-    }
-    case 'tool':
-      if (message.parts.some((part) => part.type === 'image'))
-        throw new Error('A tool message cannot carry a picture.');
-      return { role: 'tool', tool_call_id: message.callId, content: textOf(message.parts) };
-    case 'assistant': {
-      const calls = callsOf(message).map(({ id, name, args }) => ({
-        id,
-        type: 'function' as const,
-        function: { name, arguments: JSON.stringify(args ?? {}) },
-      }));
-      return { role: 'assistant', content: textOf(message.parts, ''), tool_calls: calls.length ? calls : undefined };
-    }
+  if (message.role === 'assistant') return assistantMessage(message);
+  const hasImage = imagesIn(message.parts).length > 0;
+  if (message.role === 'tool') {
+    if (hasImage) throw new Error('A tool message cannot carry a picture.');
+    return { role: 'tool', tool_call_id: message.callId, content: textOf(message.parts) };
   }
+  // Text-only servers often take nothing but a string.
+  return { role: 'user', content: hasImage ? message.parts.map(contentPart) : textOf(message.parts) };
+}
+
+function assistantMessage(message: AssistantMessage): OpenAI.ChatCompletionAssistantMessageParam {
+  const { extras, ...thoughts }: Thoughts = reasoningOf(message)[0]?.block ?? {};
+  const calls = callsOf(message).map(({ id, name, args }, i) => ({
+    id,
+    type: 'function' as const,
+    function: { name, arguments: JSON.stringify(args ?? {}) },
+    extra_content: extras?.[i] ?? undefined,
+  }));
+  const tool_calls = calls.length ? calls : undefined;
+  return { role: 'assistant', content: textOf(message.parts, ''), tool_calls, ...thoughts };
 }
 
 function contentPart(part: PromptPart): OpenAI.ChatCompletionContentPart {
-  if (part.type === 'text') return { type: 'text', text: part.text };
-  return { type: 'image_url', image_url: { url: `data:${part.mimeType};base64,${part.base64}` } };
+  return part.type === 'text'
+    ? { type: 'text', text: part.text }
+    : { type: 'image_url', image_url: { url: dataUrl(part) } };
 }

@@ -1,23 +1,12 @@
-// An agent's turns, in SQLite. A conversation is the turns that share a context id.
-import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
-import { MurError } from '../base/errors.ts';
-import type { TurnRecord } from './turn/types.ts';
-
-/** Each takes the file from the version of its index to the next. Released ones are never edited. */
-const MIGRATIONS = [
-  `CREATE TABLE turns (
-     seq        INTEGER PRIMARY KEY,
-     id         TEXT NOT NULL UNIQUE,
-     context_id TEXT NOT NULL,
-     state      TEXT NOT NULL,
-     updated_at TEXT NOT NULL,
-     asked      TEXT NOT NULL,
-     record     TEXT
-   ) STRICT;
-   CREATE INDEX turns_by_context ON turns (context_id, seq);
-   CREATE INDEX turns_by_time ON turns (updated_at);
-   CREATE INDEX unfinished_turns ON turns (state) WHERE state = 'working';`,
-];
+// An agent's turns and their pictures. A conversation is the turns that share a context id.
+import { readdirSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { makePrivateFolder } from '../../base/home.ts';
+import { DiskStore, type Store, UNFINISHED } from '../../vision/store.ts';
+import type { AgentFolder } from '../folder.ts';
+import type { TurnRecord } from '../turn/types.ts';
+import { type Database, openDatabase } from './database.ts';
+import { Forgetting } from './forgetting.ts';
 
 export type TurnState = 'working' | 'completed' | 'failed' | 'canceled';
 
@@ -38,6 +27,14 @@ export interface StoredTurn {
   record?: TurnRecord;
 }
 
+export interface Summary {
+  contextId: string;
+  turns: number;
+  updatedAt: string;
+  /** The start of the first message. */
+  title: string;
+}
+
 export interface TurnFilter {
   contextId?: string;
   state?: string;
@@ -46,27 +43,37 @@ export interface TurnFilter {
 
 type Row = Omit<StoredTurn, 'asked' | 'record'> & { asked: string; record: string | null };
 
+const TITLE_CHARACTERS = 80;
 const COLUMNS = 'id, context_id AS contextId, state, updated_at AS updatedAt, asked, record';
 const MATCHES = `(:contextId IS NULL OR context_id = :contextId)
   AND (:state IS NULL OR state = :state) AND (:since IS NULL OR updated_at >= :since)`;
 
 export class Conversations {
-  readonly #db: DatabaseSyncInstance;
+  readonly forgetting: Forgetting;
+  readonly #db: Database;
+  readonly #pictures: string;
 
-  constructor(path: string) {
-    this.#db = new DatabaseSync(path, { timeout: 5000 });
-    const { user_version: version } = this.#db.prepare('PRAGMA user_version').get() as { user_version: number };
-    if (version > MIGRATIONS.length) {
-      throw new MurError(
-        'bad-config',
-        `${path} was written by a newer mur (format ${version}).`,
-        'Upgrade mur to open it.',
-      );
-    }
-    this.#db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
-    for (const [from, migration] of MIGRATIONS.entries()) {
-      if (from >= version) this.#db.exec(`BEGIN; ${migration}; PRAGMA user_version = ${from + 1}; COMMIT`);
-    }
+  constructor(folder: AgentFolder) {
+    this.#pictures = folder.file('pictures');
+    this.#db = openDatabase(folder.file('conversations.db'));
+    this.forgetting = new Forgetting(this.#db, this.#pictures);
+  }
+
+  /** For the agent's own start: removes the half-written files of its last process. */
+  tidy(): void {
+    makePrivateFolder(this.#pictures);
+    for (const name of readdirSync(this.#pictures)) if (name.endsWith(UNFINISHED)) rmSync(join(this.#pictures, name));
+  }
+
+  /** What is put there is kept for as long as this turn is. */
+  storeOf(turnId: string): Store {
+    return new DiskStore(this.#pictures, (sha256, bytes) =>
+      this.#db.prepare('INSERT OR IGNORE INTO uses VALUES (?, ?, ?)').run(turnId, sha256, bytes),
+    );
+  }
+
+  picturePath(sha256: string): string {
+    return join(this.#pictures, sha256);
   }
 
   save({ id, contextId, state, updatedAt, asked, record }: StoredTurn): void {
@@ -80,6 +87,24 @@ export class Conversations {
 
   get(id: string): StoredTurn | undefined {
     return this.#select('id = ?', id)[0];
+  }
+
+  /** The most recent first. */
+  summaries(): Summary[] {
+    const rows = this.#db
+      .prepare(
+        `SELECT contextId, turns, updatedAt, asked FROM (
+           SELECT context_id AS contextId, count(*) AS turns, max(updated_at) AS updatedAt, min(seq) AS first
+           FROM turns GROUP BY context_id
+         ) JOIN turns ON seq = first ORDER BY updatedAt DESC`,
+      )
+      .all() as (Omit<Summary, 'title'> & { asked: string })[];
+    return rows.map(({ asked, ...summary }) => ({ ...summary, title: titleOf(JSON.parse(asked)) }));
+  }
+
+  /** All of a conversation, failed turns too. */
+  turns(contextId: string): StoredTurn[] {
+    return this.#select('context_id = ? ORDER BY seq', contextId);
   }
 
   /** What a model may be reminded of. */
@@ -119,4 +144,11 @@ export class Conversations {
       record: row.record ? JSON.parse(row.record) : undefined,
     }));
   }
+}
+
+function titleOf({ parts }: Asked): string {
+  const texts = parts.flatMap((part) => ('text' in part ? part.text : []));
+  const names = parts.flatMap((part) => ('filename' in part ? basename(part.filename) : []));
+  const title = (texts.join(' ') || names.join(', ')).slice(0, 4 * TITLE_CHARACTERS);
+  return [...title.replace(/\s+/g, ' ').trim()].slice(0, TITLE_CHARACTERS).join('');
 }

@@ -1,0 +1,79 @@
+// Deletes turns, and the pictures that no other turn uses. It is safe beside a running agent.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Database, inTransaction } from './database.ts';
+
+const DAY_MS = 86_400_000;
+
+export interface Retention {
+  days?: number;
+  max_bytes?: number;
+}
+
+/** Each conversation that has no turn running, as its last turn. */
+const AT_REST = `SELECT context_id FROM turns AS last
+  WHERE NOT EXISTS (SELECT 1 FROM turns WHERE context_id = last.context_id AND seq > last.seq)
+    AND context_id NOT IN (SELECT context_id FROM turns WHERE state = 'working')`;
+const NEWEST = "(SELECT seq FROM turns WHERE state != 'working' ORDER BY updated_at DESC, seq DESC LIMIT 1)";
+
+export class Forgetting {
+  readonly #db: Database;
+  readonly #pictures: string;
+
+  constructor(db: Database, picturesFolder: string) {
+    this.#db = db;
+    this.#pictures = picturesFolder;
+  }
+
+  conversation(contextId: string): void {
+    this.#delete('context_id = ?', contextId);
+    this.#scrub();
+  }
+
+  /** Gives how many conversations went. */
+  olderThan(ageMs: number): number {
+    const cutoff = new Date(Math.max(0, Date.now() - ageMs)).toISOString();
+    const gone = this.#delete(`context_id IN (${AT_REST} AND updated_at < ?)`, cutoff);
+    if (gone) this.#scrub();
+    return gone;
+  }
+
+  /** Gives how many conversations went, or lost their first turns. */
+  beyond({ days, max_bytes = Number.POSITIVE_INFINITY }: Retention): number {
+    let gone = days === undefined ? 0 : this.olderThan(days * DAY_MS);
+    const oldest = `context_id = (${AT_REST} AND context_id != (SELECT context_id FROM turns WHERE seq = ${NEWEST})
+      ORDER BY updated_at LIMIT 1)`;
+    while (this.#bytes() > max_bytes && this.#delete(oldest)) gone++;
+
+    // A camera may talk in one conversation for ever. That loses its first turns, but never its last.
+    const first = `seq = (SELECT min(seq) FROM turns WHERE state != 'working' AND seq != ${NEWEST})`;
+    let cut = 0;
+    while (this.#bytes() > max_bytes && this.#delete(first)) cut = 1;
+    return gone + cut;
+  }
+
+  /** The files go before the transaction ends, so a turn that claims one either keeps it or writes it anew. */
+  #delete(where: string, ...values: string[]): number {
+    const db = this.#db;
+    return inTransaction(db, () => {
+      const used = db
+        .prepare(`SELECT DISTINCT sha256 FROM uses WHERE turn_id IN (SELECT id FROM turns WHERE ${where})`)
+        .all(...values) as { sha256: string }[];
+      const rows = db.prepare(`DELETE FROM turns WHERE ${where} RETURNING context_id`).all(...values);
+      const isUsed = db.prepare('SELECT 1 FROM uses WHERE sha256 = ?');
+      for (const { sha256 } of used) if (!isUsed.get(sha256)) rmSync(join(this.#pictures, sha256), { force: true });
+      return new Set(rows.map((row) => row.context_id)).size;
+    });
+  }
+
+  /** The write-ahead log still holds what was deleted. */
+  #scrub(): void {
+    this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  }
+
+  #bytes(): number {
+    const query =
+      'SELECT picture_bytes + page_count * page_size AS bytes FROM totals, pragma_page_count, pragma_page_size';
+    return (this.#db.prepare(query).get() as { bytes: number }).bytes;
+  }
+}

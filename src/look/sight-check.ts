@@ -1,0 +1,111 @@
+// Proves that pictures reach a model, by having it read a code that it could not know otherwise.
+import { randomInt } from 'node:crypto';
+import { planRequest } from '../agent/turn/plan.ts';
+import { messagesFor } from '../agent/turn/prompt.ts';
+import { Recovery } from '../agent/turn/recovery.ts';
+import { messageOf } from '../base/errors.ts';
+import { Refusal, type ToolSpec } from '../models/adapter.ts';
+import { type Message, type PicturePart, picturePart, textOf, textPart } from '../models/conversation.ts';
+import type { Model } from '../models/model.ts';
+import { fitLimitsOf, type Traits } from '../models/providers.ts';
+import { Gallery } from '../vision/gallery.ts';
+import { MemoryStore } from '../vision/store.ts';
+import { drawCode } from './draw-code.ts';
+
+export interface Finding {
+  verdict: 'sees' | 'blind' | 'unavailable';
+  /** What was seen; and where something is wrong, the setting that mends it. */
+  detail: string;
+}
+
+/** One way by which a picture comes to a model. */
+export interface Route {
+  messages(picture: PicturePart): Message[];
+  tools: ToolSpec[];
+  /** Why no picture ever takes it. */
+  whyClosed(traits: Traits): string | undefined;
+  remedy(traits: Traits): string;
+}
+
+/** A model that sees may still misread one code. */
+const TRIES = 2;
+const PATIENCE_MS = 300_000;
+const QUESTION = textPart('What number is written in the picture?');
+const TOOL = {
+  name: 'show_picture',
+  description: 'Shows the picture.',
+  parameters: { type: 'object', properties: {} },
+};
+
+export const USER_TURN: Route = {
+  messages: (picture) => [{ role: 'user', parts: [picture, QUESTION] }],
+  tools: [],
+  whyClosed: () => undefined,
+  remedy: () =>
+    'If its server drops pictures, set `capabilities: [chat, tools]` in models.yaml, so that you are told; ' +
+    'with `vision.describer: builtin` the model then gets a description.',
+};
+
+/** The call is written for the model, so that what is tried is its sight and not its will to call. */
+export const TOOL_RESULT: Route = {
+  messages: (picture) => [
+    { role: 'user', parts: [QUESTION] },
+    { role: 'assistant', parts: [{ type: 'tool-call', id: 'call', name: TOOL.name, args: {} }] },
+    { role: 'tool', callId: 'call', isError: false, parts: [picture, QUESTION] },
+  ],
+  tools: [TOOL],
+  whyClosed: ({ callsTools, toolImages }) => {
+    if (!callsTools) return 'The model calls no tools.';
+    return toolImages === 'text' ? 'Its vision.tool_images is text.' : undefined;
+  },
+  remedy: ({ toolImages }) =>
+    toolImages === 'native'
+      ? 'Set `vision.tool_images: relay` in models.yaml.'
+      : 'Set `vision.tool_images: text` in models.yaml, so that you are told of each picture that it misses.',
+};
+
+/** Never throws: a model that cannot be asked is `unavailable`. */
+export async function checkSight(model: Model, route: Route): Promise<Finding> {
+  await model.inquire();
+  for (let tries = 1; ; tries++) {
+    const code = String(randomInt(1000, 10_000));
+    const answer = await askAbout(code, model, route).catch(
+      (error: unknown): Finding => ({ verdict: 'unavailable', detail: messageOf(error) }),
+    );
+    if (typeof answer !== 'string') return answer;
+    if (answer.replace(/[\s,.-]/g, '').includes(code)) return { verdict: 'sees', detail: `It read ${code}.` };
+    const said = answer.replace(/\s+/g, ' ').trim().slice(0, 80);
+    if (tries === TRIES)
+      return { verdict: 'blind', detail: `For ${code} it said "${said}".\n${route.remedy(model.traits)}` };
+  }
+}
+
+/** The model's answer, or the finding when the picture could not even be sent. */
+async function askAbout(code: string, model: Model, route: Route): Promise<string | Finding> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const gallery = new Gallery(new MemoryStore());
+  const recovery = new Recovery(model, signal);
+  const origin = { source: 'message', name: 'picture.png' };
+  const current = route.messages(
+    picturePart(await gallery.admit(await drawCode(code), origin, fitLimitsOf(model.traits))),
+  );
+  for (;;) {
+    const { traits, bans } = recovery;
+    const closed = route.whyClosed(traits);
+    if (closed) return { verdict: 'unavailable', detail: closed };
+    const plan = await planRequest({ modelKey: model.key, traits, gallery, history: [], current, bans, fixedBytes: 0 });
+    const [withheld] = plan.withheld.values();
+    if (withheld) return { verdict: 'blind', detail: withheld.detail };
+    try {
+      const reply = await model.ask(
+        { system: '', tools: route.tools, messages: messagesFor(plan, traits) },
+        { signal },
+      );
+      return textOf(reply.parts, '');
+    } catch (error) {
+      if (signal.aborted) throw new Error(`There was no answer within ${PATIENCE_MS / 1000} s.`);
+      if (!(error instanceof Refusal)) throw error;
+      await recovery.refused(error, plan, traits);
+    }
+  }
+}
