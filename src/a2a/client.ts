@@ -2,15 +2,17 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
+import type { AgentStatus } from '../agent/agent.ts';
 import type { AgentFolder } from '../agent/folder.ts';
 import type { TurnState } from '../agent/store/conversations.ts';
 import type { TurnEvent } from '../agent/turn/types.ts';
 import { MurError, systemCode } from '../base/errors.ts';
-import { eventsOf, isEventStream, requestJson } from '../base/http.ts';
+import { type Endpoint, eventsOf, isEventStream, requestJson } from '../base/http.ts';
 import { socketAddress } from '../base/socket.ts';
 import type { Finished } from './summary.ts';
 import type { SendOptions, StatusMetadata, TaskMetadata } from './wire.ts';
 
+const STATUS_MS = 5000;
 const INVALID_REQUESTS = [-32600, -32602];
 
 export interface OutgoingMessage {
@@ -55,6 +57,14 @@ export class AgentClient {
     return this.#stream(message, onEvent, signal).catch((error: unknown) => {
       throw ['ECONNRESET', 'EPIPE'].includes(systemCode(error) ?? '') ? this.#lost() : error;
     });
+  }
+
+  /** `undefined` when the agent is not running. */
+  async status(): Promise<AgentStatus | undefined> {
+    const response = await requestJson(this.#endpoint('/status'), undefined, AbortSignal.timeout(STATUS_MS)).catch(
+      () => {},
+    );
+    return response ? ((await json(response)) as AgentStatus) : undefined;
   }
 
   /** The conversation of the most recent turn. */
@@ -112,9 +122,13 @@ export class AgentClient {
     return resultOf((await json(await this.#post(method, params))) as Answer<Result>);
   }
 
-  async #post(method: string, params: object): Promise<IncomingMessage> {
+  #endpoint(path: string): Endpoint {
     const socketPath = socketAddress(`${this.#folder.daemonStem}.sock`);
-    const endpoint = { url: new URL('http://localhost/'), socketPath, headers: { 'a2a-version': '1.0' } };
+    return { url: new URL(path, 'http://localhost'), socketPath, headers: { 'a2a-version': '1.0' } };
+  }
+
+  async #post(method: string, params: object): Promise<IncomingMessage> {
+    const endpoint = this.#endpoint('/');
     const request = { jsonrpc: '2.0', id: 1, method, params };
     try {
       return await requestJson(endpoint, request);

@@ -10,6 +10,7 @@ import { decodeText } from '../base/text.ts';
 import { type TextPart, textPart } from '../models/conversation.ts';
 import { isObject } from '../models/schema.ts';
 import { withoutPictures } from '../tools/text-file.ts';
+import { bytesOf, DATA_URL_PREFIX, decodeBase64, holdsPicture, replacePasted } from '../vision/base64.ts';
 import { isPicture, sniff } from '../vision/file-type.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
 import { Unshowable } from '../vision/picture.ts';
@@ -49,19 +50,6 @@ const Message = z.object({
 
 const DATA_FORM = '{"kind":"data","mimeType":"image/png","data":{"base64":"…"}}';
 const FILE_FORM = '{"kind":"file","file":{"name":"a.png","bytes":"…"}}';
-const DATA_URL_PREFIX = /^data:[^,]{0,200},/;
-/** A data URL's prefix, or the way a PNG, JPEG, GIF or WebP starts in base64. */
-const PASTE_START = /(data:image\/[\w.+-]+;base64,|(?<![\w+/])(?=iVBORw0KGgo|\/9j\/|R0lGOD|UklGR))/;
-const DIGIT = '[A-Za-z0-9+/]';
-/** `base64` wraps at 76 characters, and `openssl` at 64. */
-const WRAP = `(?<=(?<!${DIGIT})(?:${DIGIT}{76}|${DIGIT}{64}))\\r?\\n${DIGIT}`;
-/** Lazy, since a group repeated for each line of a photo overflows the stack. */
-const PASTED_PICTURE = new RegExp(
-  `${PASTE_START.source}(${DIGIT}[A-Za-z0-9+/\\r\\n]*?(?<=${DIGIT})(?!${DIGIT}|${WRAP})=*)`,
-  'g',
-);
-/** Anything shorter is a sample that the text talks about. */
-const MIN_PASTED_LENGTH = { inUrl: 64, bare: 200 };
 const TEXT_TYPE = /^(text\/|application\/(json|xml|yaml))/;
 const MAX_NAME_LENGTH = 1024;
 
@@ -128,9 +116,7 @@ class PartReader {
   /** A picture that is pasted into the text as base64 is taken out, and sent as a picture. */
   #text(written: string): (TextPart | Attachment)[] {
     const pasted: Attachment[] = [];
-    const rest = written.replace(PASTED_PICTURE, (whole, prefix: string, base64: string) => {
-      if (base64.length < MIN_PASTED_LENGTH[prefix ? 'inUrl' : 'bare']) return whole;
-      if (!prefix && !holdsPicture(base64)) return whole;
+    const rest = replacePasted(written, (base64) => {
       const attachment = this.#picture(undefined, base64);
       pasted.push(attachment);
       return `[${attachment.name}]`;
@@ -165,9 +151,7 @@ class PartReader {
   }
 
   #picture(name: string | null | undefined, base64: string): Attachment {
-    const bytes = decodeBase64(base64);
-    if (bytes) return this.#attachment(name, bytes);
-    return this.#refused(name, new Unshowable('damaged', 'Its content is not base64. Encode the file again.'));
+    return this.#attachment(name, bytesOf(base64));
   }
 
   #refused(name: string | null | undefined, why: Unshowable): Attachment {
@@ -188,15 +172,4 @@ class PartReader {
       content,
     };
   }
-}
-
-function holdsPicture(base64: string): boolean {
-  const bytes = decodeBase64(base64);
-  return bytes !== undefined && isPicture(sniff(bytes));
-}
-
-/** Node's decoder skips what is not base64, which would turn a mistake into a damaged picture with no cause. */
-function decodeBase64(written: string): Buffer | undefined {
-  const base64 = written.trimStart().replace(DATA_URL_PREFIX, '');
-  return /[^\w+/=\s-]/.test(base64) ? undefined : Buffer.from(base64, 'base64');
 }

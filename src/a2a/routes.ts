@@ -66,7 +66,10 @@ export function routesOf(agent: Agent, name: string): Hono {
     }
   }
 
-  return new Hono().get('/.well-known/agent-card.json', (c) => c.json(cardOf(name))).post('/', limit, call);
+  return new Hono()
+    .get('/.well-known/agent-card.json', (c) => c.json(cardOf(name)))
+    .get('/status', (c) => c.json(agent.status))
+    .post('/', limit, call);
 }
 
 /** Waits for the first event, so that a request that cannot start gets a plain error and no stream. */

@@ -1,20 +1,23 @@
 // The agent's process: start up, serve, and shut down.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { Agent } from '../agent/agent.ts';
 import type { AgentFolder } from '../agent/folder.ts';
 import { DRAIN_SIGNAL, daemonOf } from '../agent/lifecycle.ts';
 import { openLog } from '../agent/log.ts';
 import { loadSettings } from '../agent/settings.ts';
+import { Toolbox } from '../agent/toolbox.ts';
 import { reportFailure } from '../base/daemon.ts';
 import { MurError, messageOf } from '../base/errors.ts';
+import { atMost } from '../base/waiting.ts';
 import { tuneSharp } from '../vision/tuning.ts';
 import { routesOf } from './routes.ts';
 
 /** How long callers get to read their last events. */
 const FAREWELL_MS = 2000;
+/** An MCP server that is slower to start does so while the agent is ready. */
+const SERVERS_WAIT_MS = 10_000;
 
 /** Returns when the agent has been told to end, and has finished or canceled its turns. */
 export async function serve(folder: AgentFolder): Promise<void> {
@@ -32,7 +35,9 @@ export async function serve(folder: AgentFolder): Promise<void> {
     process.umask(0o077);
     tuneSharp();
     const settings = await loadSettings(folder);
-    const agent = new Agent(folder, settings, log);
+    const toolbox = await Toolbox.open(folder, settings.profile, log);
+    const agent = new Agent(folder, settings, toolbox, log);
+    await atMost(SERVERS_WAIT_MS, toolbox.tools());
     const server = createServer({ requestTimeout: 0 }, getRequestListener(routesOf(agent, folder.name).fetch));
     for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => agent.cancelAll());
     process.on(DRAIN_SIGNAL, () => log('ending once the running turns have'));
@@ -42,9 +47,10 @@ export async function serve(folder: AgentFolder): Promise<void> {
     await told;
     const closed = once(server.close(), 'close');
     await agent.idle();
-    await Promise.race([closed, sleep(FAREWELL_MS)]);
+    await atMost(FAREWELL_MS, closed);
     // A message may have been on its way in when the socket closed.
     await agent.idle();
+    await toolbox.close();
     agent.conversations.close();
     log('stopped');
   } catch (error) {

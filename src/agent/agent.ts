@@ -4,16 +4,14 @@ import { EventEmitter } from 'node:events';
 import { type Failure, failureOf, MurError, messageOf } from '../base/errors.ts';
 import { count } from '../base/format.ts';
 import { Files } from '../tools/files.ts';
-import { listDirTool } from '../tools/list-dir.ts';
-import { readFileTool } from '../tools/read-file.ts';
-import type { Tool } from '../tools/tool.ts';
-import { viewImageTool } from '../tools/view-image.ts';
+import type { McpStatus } from '../tools/mcp/server.ts';
 import { fitCache, Gallery } from '../vision/gallery.ts';
 import { turnFailed } from '../vision/picture.ts';
 import type { AgentFolder } from './folder.ts';
 import type { Log } from './log.ts';
 import type { Settings } from './settings.ts';
 import { type Asked, Conversations, type StoredTurn } from './store/conversations.ts';
+import type { Toolbox } from './toolbox.ts';
 import { Turn } from './turn/turn.ts';
 import type { TurnEvent, TurnRecord, TurnRequest } from './turn/types.ts';
 
@@ -22,6 +20,12 @@ export interface Submission extends TurnRequest {
   contextId?: string;
   /** The caller's folder, for relative paths. */
   cwd?: string;
+}
+
+/** What only the running process knows. */
+export interface AgentStatus {
+  model: string;
+  mcp: McpStatus[];
 }
 
 /** A turn that is waiting or running. */
@@ -37,15 +41,15 @@ export class Agent {
   readonly #settings: Settings;
   readonly #log: Log;
   readonly #fits = fitCache();
-  readonly #tools: Tool[];
+  readonly #toolbox: Toolbox;
   readonly #live = new Map<string, LiveTurn>();
   /** For each busy conversation, the end of all its turns. */
   readonly #queues = new Map<string, Promise<unknown>>();
 
-  constructor(folder: AgentFolder, settings: Settings, log: Log) {
+  constructor(folder: AgentFolder, settings: Settings, toolbox: Toolbox, log: Log) {
     this.#settings = settings;
     this.#log = log;
-    this.#tools = [readFileTool(settings.profile.vision.oversize), viewImageTool, listDirTool];
+    this.#toolbox = toolbox;
     this.conversations = new Conversations(folder);
     this.conversations.tidy();
     for (const turn of this.conversations.unfinished()) {
@@ -90,6 +94,10 @@ export class Agent {
     return live;
   }
 
+  get status(): AgentStatus {
+    return { model: this.#settings.model.key, mcp: this.#toolbox.statuses };
+  }
+
   live(id: string): LiveTurn | undefined {
     return this.#live.get(id);
   }
@@ -113,6 +121,10 @@ export class Agent {
     if (!history.length || submission.format) {
       for (const text of model.caveats({ structured: Boolean(submission.format) })) onEvent({ type: 'notice', text });
     }
+    for (const { name, fault, tools } of history.length ? [] : this.#toolbox.statuses) {
+      if (fault && !tools)
+        onEvent({ type: 'notice', text: `The tools of the MCP server "${name}" are missing: ${fault}.` });
+    }
     return new Turn(submission, {
       model,
       system,
@@ -120,7 +132,7 @@ export class Agent {
       signal,
       onEvent,
       gallery: new Gallery(this.conversations.storeOf(id), this.#fits),
-      tools: this.#tools,
+      tools: () => this.#toolbox.tools(),
       files: new Files(entitlements, submission.cwd),
       maxSteps: profile.limits.max_steps,
       timeoutSecs: profile.limits.turn_timeout_secs,

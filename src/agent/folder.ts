@@ -47,6 +47,10 @@ export class AgentFolder {
     return this.file('agent');
   }
 
+  mcpFolder(server: string): string {
+    return join(this.path, 'mcp', server);
+  }
+
   file(name: string): string {
     return join(this.path, name);
   }

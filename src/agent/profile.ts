@@ -8,6 +8,7 @@ import { ensureHome, makePrivateFolder } from '../base/home.ts';
 import { readTextFile } from '../base/text.ts';
 import { formatVersion, YamlFile } from '../base/yaml.ts';
 import { DENIED_AT_FIRST } from '../tools/entitlements.ts';
+import { McpEntry } from '../tools/mcp/entry.ts';
 import type { AgentFolder } from './folder.ts';
 
 export const DEFAULT_LIMITS = { max_steps: 100, turn_timeout_secs: 1800, max_queue: 256 };
@@ -24,8 +25,15 @@ const Profile = z.looseObject({
   entitlements: z
     .looseObject({
       filesystem: z.looseObject({ read: paths.default([]), deny: paths.default(DENIED_AT_FIRST) }).prefault({}),
+      // From the Rust program MUR, like `disabled_mcp`. What a user has turned off there stays off.
+      tools: z.array(z.looseObject({ pattern: z.string(), policy: z.string() })).default([]),
     })
     .prefault({}),
+  mcp_servers: z
+    .array(McpEntry)
+    .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, 'has two servers of one name')
+    .default([]),
+  disabled_mcp: z.array(z.string()).default([]),
   vision: z.looseObject({ oversize: z.enum(['error', 'fit']).default('error') }).prefault({}),
   limits: z
     .looseObject({

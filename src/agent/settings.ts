@@ -27,7 +27,8 @@ export async function loadSettings(folder: AgentFolder): Promise<Settings> {
   }
   const model = await new Model(registry.choose(profile.model_ref)).unlock();
 
-  const entitlements = await Entitlements.load(name, profile.entitlements.filesystem);
+  const mcpFolders = profile.mcp_servers.map((server) => folder.mcpFolder(server.name));
+  const entitlements = await Entitlements.load(name, profile.entitlements.filesystem, mcpFolders);
   for (const [i, grant] of entitlements.grants.entries()) {
     const objection = entitlements.whyNotGrantable(grant);
     if (objection) throw file.mistake(['entitlements', 'filesystem', 'read', i], 'this cannot be granted', objection);

@@ -46,3 +46,16 @@ export function printable(text: string): string {
 export function jsonLine(value: unknown): string {
   return `${JSON.stringify(value).replace(UNPRINTABLE, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`)}\n`;
 }
+
+const MAX_QUOTED_CHARACTERS = 300;
+
+/** Another program's words on one line, without a secret or a picture that it echoed. */
+export function quoted(text: string, secrets: (string | undefined)[]): string {
+  const words = secrets.reduce<string>((rest, secret) => (secret ? rest.replaceAll(secret, '[key]') : rest), text);
+  const line = words
+    .slice(0, 100 * MAX_QUOTED_CHARACTERS)
+    .replace(/[\w+/-]{100,}=*/g, '[…]')
+    .replace(/[\s\p{Cc}\ufffd]+/gu, ' ')
+    .trim();
+  return line.length > MAX_QUOTED_CHARACTERS ? `${line.slice(0, MAX_QUOTED_CHARACTERS)}…` : line;
+}

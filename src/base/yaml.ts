@@ -67,15 +67,15 @@ export class YamlFile<Value> {
   }
 
   /** Adds to the list at `key`, whose items are `current` if the file does not spell it out. */
-  append(key: Key, current: readonly string[], item: string): void {
+  append<Item>(key: Key, current: readonly Item[], item: Item): void {
     const list = this.#document.getIn(key);
     if (isSeq(list) && list.items.length) list.add(this.#document.createNode(item));
     else this.set(key, [...current, item]);
   }
 
-  removeItems(key: Key, current: readonly string[], doomed: readonly string[]): void {
+  removeItems<Item>(key: Key, current: readonly Item[], doomed: readonly Item[]): void {
     const list = this.#document.getIn(key);
-    const stays = (_: unknown, i: number): boolean => !doomed.includes(current[i] ?? '');
+    const stays = (_: unknown, i: number): boolean => !doomed.includes(current[i] as Item);
     if (isSeq(list)) list.items = list.items.filter(stays);
     else this.set(key, current.filter(stays));
   }

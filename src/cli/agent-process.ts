@@ -1,8 +1,10 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { AgentClient } from '../a2a/client.ts';
 import { AgentFolder } from '../agent/folder.ts';
 import { daemonOf, drainAgent, startAgent, stopAgent } from '../agent/lifecycle.ts';
 import { formatBytes } from '../base/format.ts';
+import { mcpState, tellMcpFaults } from './mcp-state.ts';
 import { print, printJson, printTable, setStatus, tell } from './terminal.ts';
 
 export function list(json: boolean): void {
@@ -25,12 +27,13 @@ export async function status(name: string): Promise<void> {
     import('../agent/profile.ts'),
     import('../models/registry.ts'),
   ]);
-  const { model_ref, entitlements } = readProfile(folder).value;
+  const { model_ref, entitlements, mcp_servers } = readProfile(folder).value;
   const registry = new Registry();
   const key = model_ref ?? registry.defaultKey;
   const entry = registry.entries.get(key);
   const daemon = daemonOf(folder);
   const pid = daemon.pid();
+  const live = await new AgentClient(folder).status();
   printTable([
     ['name', name],
     ['status', pid ? `running as process ${pid}` : 'stopped'],
@@ -39,6 +42,7 @@ export async function status(name: string): Promise<void> {
       `${key} (${entry ? `${entry.provider}, ${entry.model}` : 'not in models.yaml'})${model_ref ? '' : ', the default'}`,
     ],
     ['may read', entitlements.filesystem.read.join(', ') || 'nothing'],
+    ...mcp_servers.map((server) => [`mcp ${server.name}`, mcpState(server.name, live)]),
     ['socket', daemon.socketPath],
     ['disk use', formatBytes(diskUse(folder.path))],
   ]);
@@ -46,7 +50,9 @@ export async function status(name: string): Promise<void> {
 }
 
 export async function start(name: string): Promise<void> {
-  print((await startAgent(AgentFolder.existing(name))) ? `${name} is running.` : `${name} was running already.`);
+  const folder = AgentFolder.existing(name);
+  print((await startAgent(folder)) ? `${name} is running.` : `${name} was running already.`);
+  tellMcpFaults(await new AgentClient(folder).status());
 }
 
 export async function stop(name: string): Promise<void> {
@@ -64,6 +70,7 @@ export async function restart(name: string): Promise<void> {
   }
   await startAgent(folder);
   print(`${name} is running.`);
+  tellMcpFaults(await new AgentClient(folder).status());
 }
 
 export async function run(name: string): Promise<void> {

@@ -6,6 +6,7 @@ import { printable } from '../base/text.ts';
 import { defineAgent } from './commands/agent.ts';
 import { examples } from './commands/help.ts';
 import { defineLook } from './commands/look.ts';
+import { defineMcp } from './commands/mcp.ts';
 import { defineModel } from './commands/model.ts';
 import { EXIT, exitCodeFor } from './exit.ts';
 import { complain } from './terminal.ts';
@@ -28,6 +29,7 @@ const program = new Command('mur')
 defineLook(program);
 defineAgent(program);
 defineModel(program);
+defineMcp(program);
 
 // A reader such as `head` may leave early.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => process.exit());

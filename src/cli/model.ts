@@ -10,6 +10,7 @@ import { Entry } from '../models/entry.ts';
 import { Model } from '../models/model.ts';
 import { whyUnusable } from '../models/providers.ts';
 import { BUILTIN, Registry, removeEntry, saveDefault, saveEntry } from '../models/registry.ts';
+import { anchoredReference } from '../models/secrets.ts';
 import { interruption } from './exit.ts';
 import { showProgress } from './report.ts';
 import { print, printTable, tell, write } from './terminal.ts';
@@ -56,7 +57,7 @@ function entryOf(
     model: provider.toLowerCase() === 'embedded' && existsSync(model) ? resolve(model) : model,
     base_url: baseUrl,
     api,
-    secret: secret?.replace(/^file:([^~/].*)/, (_, path: string) => `file:${resolve(path)}`),
+    secret: secret && anchoredReference(secret),
     capabilities,
   };
   const flag = (field: unknown): string => `--${String(field).replace('_', '-')}`;

@@ -58,7 +58,6 @@ export class Looker {
         onEvent,
         gallery: new Gallery(new MemoryStore()),
         files: noFiles(),
-        tools: [],
         system: '',
         history: [],
         maxSteps: DEFAULT_LIMITS.max_steps,

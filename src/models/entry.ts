@@ -1,5 +1,6 @@
 // One model, as models.yaml describes it.
 import * as z from 'zod';
+import { SECRET_REFERENCE } from './secrets.ts';
 
 const positive = z.int().positive('must be above 0');
 
@@ -7,19 +8,22 @@ function word<const Word extends string>(words: Word[]): z.ZodType<Word> {
   return z.string().toLowerCase().pipe(z.enum(words));
 }
 
+export const SecretReference = z
+  .string()
+  .regex(
+    SECRET_REFERENCE,
+    'must say where the key is (env:NAME, file:PATH, cmd:COMMAND or keychain:SERVICE/ACCOUNT), not be the key',
+  );
+
+export const HttpUrl = z.url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://' });
+
 export const Entry = z.looseObject({
   // Any word: a file may list providers that we cannot use beside ones that we can.
   provider: z.string().toLowerCase(),
   model: z.string().min(1, 'is empty'),
-  base_url: z.url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://' }).optional(),
+  base_url: HttpUrl.optional(),
   api: word(['chat', 'responses']).optional(),
-  secret: z
-    .string()
-    .regex(
-      /^(env|file|cmd|keychain):./,
-      'must say where the key is (env:NAME, file:PATH, cmd:COMMAND or keychain:SERVICE/ACCOUNT), not be the key',
-    )
-    .optional(),
+  secret: SecretReference.optional(),
   capabilities: z.array(z.string().toLowerCase()).optional(),
   max_tokens: positive.optional(),
   context_window: positive.optional(),

@@ -3,6 +3,7 @@ import { MurError } from '../base/errors.ts';
 import { expandTilde } from '../base/home.ts';
 import type { Endpoint } from '../base/http.ts';
 import type { OnProgress } from '../base/progress.ts';
+import { quoted } from '../base/text.ts';
 import type { Adapter, Prompt, Refusal, Reply } from './adapter.ts';
 import { anthropic } from './anthropic/index.ts';
 import { chat } from './chat/index.ts';
@@ -19,7 +20,6 @@ import { responses } from './responses/index.ts';
 import { resolveSecret } from './secrets.ts';
 
 const ADAPTERS: Record<Api, Adapter> = { anthropic, responses, chat, gemini, ollama };
-const MAX_QUOTED_CHARACTERS = 300;
 
 export class Model {
   readonly key: string;
@@ -54,7 +54,8 @@ export class Model {
     // A server on this machine seldom wants a key.
     const optional = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(baseUrl).hostname);
     const reference = this.entry.secret ?? (usual && (process.env[usual] || !optional) ? `env:${usual}` : undefined);
-    this.#secret = reference && (await resolveSecret(reference, this.key));
+    this.#secret =
+      reference && (await resolveSecret(reference, `The model "${this.key}"`, 'its `secret` in models.yaml'));
     await this.describer?.unlock();
     return this;
   }
@@ -101,14 +102,8 @@ export class Model {
     this.traits = tightened(this.traits, lesson);
   }
 
-  /** The server's words on one line, without the key or a picture that it echoed. */
   quote({ message }: Refusal): string {
-    const words = (this.#secret ? message.replaceAll(this.#secret, '[key]') : message).replace(
-      /[\w+/-]{100,}=*/g,
-      '[…]',
-    );
-    const line = words.replace(/[\s\p{Cc}\ufffd]+/gu, ' ').trim();
-    return line.length > MAX_QUOTED_CHARACTERS ? `${line.slice(0, MAX_QUOTED_CHARACTERS)}…` : line;
+    return quoted(message, [this.#secret]);
   }
 
   explain(refusal: Refusal): MurError {

@@ -11,17 +11,22 @@ export function isObject(value: unknown): value is JsonSchema {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** The schema, with `change` made to each that is directly inside it. */
+export function mapSchemas(schema: JsonSchema, change: (inner: JsonSchema) => JsonSchema): JsonSchema {
+  const each = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(each) : isObject(value) ? change(value) : value;
+  const entries = Object.entries(schema).map(([keyword, value]) => {
+    if (SCHEMAS.includes(keyword)) return [keyword, each(value)];
+    if (!MAPS_OF_SCHEMAS.includes(keyword) || !isObject(value)) return [keyword, value];
+    return [keyword, Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, each(inner)]))];
+  });
+  return Object.fromEntries(entries);
+}
+
 /** The schema with every object closed and without bounds. */
 export function closedSchema(schema: JsonSchema): JsonSchema {
-  const close = (value: unknown): unknown =>
-    Array.isArray(value) ? value.map(close) : isObject(value) ? closedSchema(value) : value;
-  const entries = Object.entries(schema).flatMap(([keyword, value]) => {
-    if (UNENFORCED.test(keyword)) return [];
-    if (SCHEMAS.includes(keyword)) return [[keyword, close(value)]];
-    if (!MAPS_OF_SCHEMAS.includes(keyword) || !isObject(value)) return [[keyword, value]];
-    return [[keyword, Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, close(inner)]))]];
-  });
-  return { ...(isObject(schema.properties) && { additionalProperties: false }), ...Object.fromEntries(entries) };
+  const enforced = Object.fromEntries(Object.entries(schema).filter(([keyword]) => !UNENFORCED.test(keyword)));
+  return { ...(isObject(schema.properties) && { additionalProperties: false }), ...mapSchemas(enforced, closedSchema) };
 }
 
 /** Whether OpenAI's strict mode takes it: every object is closed, and all its properties are required. */

@@ -1,18 +1,20 @@
 import { execFile } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { MurError, systemCode } from '../base/errors.ts';
 import { expandTilde } from '../base/home.ts';
 
+export const SECRET_REFERENCE = /^(env|file|cmd|keychain):./;
 const HELPER_TIMEOUT_MS = 60_000;
 
 /** Fetches the key that `reference` points to: `env:NAME`, `file:PATH`, `cmd:COMMAND` or `keychain:SERVICE/ACCOUNT`. */
-export async function resolveSecret(reference: string, modelKey: string): Promise<string> {
+export async function resolveSecret(reference: string, owner: string, setting: string): Promise<string> {
   const kind = reference.slice(0, reference.indexOf(':'));
   const target = reference.slice(kind.length + 1).trim();
   const missing = (cause: string, remedy: string): MurError =>
-    new MurError('missing-secret', `The model "${modelKey}" has no key: ${cause}.`, remedy);
-  const checkIt = `Check its \`secret\` in models.yaml.`;
+    new MurError('missing-secret', `${owner} has no key: ${cause}.`, remedy);
+  const checkIt = `Check ${setting}.`;
 
   // A helper's output and message may hold the key, so only the kind of failure is told.
   const value = await fetchSecret(kind, target).catch((error: unknown) => {
@@ -26,6 +28,11 @@ export async function resolveSecret(reference: string, modelKey: string): Promis
   if (!secret) throw missing(`its ${kind}: secret is empty`, checkIt);
   if (/[^\x20-\x7e]/.test(secret)) throw missing(`its ${kind}: secret is not one line of plain characters`, checkIt);
   return secret;
+}
+
+/** The reference as it is stored: agents run from any folder. */
+export function anchoredReference(reference: string): string {
+  return reference.replace(/^file:([^~/].*)/, (_, path: string) => `file:${resolve(path)}`);
 }
 
 async function fetchSecret(kind: string, target: string): Promise<string | undefined> {

@@ -17,6 +17,8 @@ interface Landmarks {
   home: string;
   murHome: string;
   artifacts: string;
+  /** The working folders of the agent's MCP servers, which it may read without a grant. */
+  own: string[];
 }
 
 export class Entitlements {
@@ -33,20 +35,27 @@ export class Entitlements {
     this.grants = grants;
   }
 
-  static async load(agent: string, { read, deny }: Rules): Promise<Entitlements> {
+  static async load(agent: string, { read, deny }: Rules, ownFolders: string[] = []): Promise<Entitlements> {
     const [home, murHome, artifacts] = await Promise.all([
       realOf(homedir()),
       realOf(homePath()),
       realOf(homePath('artifacts')),
     ]);
+    const own = await Promise.all(ownFolders.map(realOf));
     const denials = await Promise.all(deny.map(async (rule) => [await realOf(rule), rule] as const));
-    return new Entitlements(agent, await Promise.all(read.map(realOf)), new Map(denials), { home, murHome, artifacts });
+    return new Entitlements(agent, await Promise.all(read.map(realOf)), new Map(denials), {
+      home,
+      murHome,
+      artifacts,
+      own,
+    });
   }
 
   /** `undefined` when the path may be read. The words are the same whether or not it exists. */
   whyNot(path: string): string | undefined {
     const agent = this.#agent;
     const thenRestart = `then \`mur agent restart ${agent}\`.`;
+    if (this.#landmarks.own.some((folder) => isWithin(path, folder)) && !this.denialOver(path)) return undefined;
     if (this.#isMurs(path))
       return `It is among mur's own files. Move it to ${this.#landmarks.artifacts}, and grant that.`;
 

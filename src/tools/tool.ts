@@ -7,6 +7,10 @@ import type { Files } from './files.ts';
 
 export interface ToolContext {
   files: Files;
+  /** Aborts when the turn is canceled or out of time. */
+  signal: AbortSignal;
+  /** As much text as leaves the model room to go on. */
+  maxTextBytes: number;
   admit(content: Bytes, origin: Origin, view?: View): Promise<Picture>;
   /** A picture of this conversation. */
   recall(id: string): { name: string; view: View; content: Bytes } | undefined;

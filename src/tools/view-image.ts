@@ -6,7 +6,7 @@ const SOURCE = 'view_image';
 
 export const Region = z.object({ x: z.int().min(0), y: z.int().min(0), width: z.int().min(1), height: z.int().min(1) });
 
-const Args = z.object({
+export const ViewArgs = z.object({
   path: z.string().optional().describe('The file. Give this or id'),
   id: z.string().optional().describe('The id of any picture of this conversation, such as img_3fa9c1d2'),
   region: Region.optional().describe('The part to zoom into, in pixels of the upright original'),
@@ -18,7 +18,7 @@ export const viewImageTool: Tool = defineTool({
   description:
     'Shows a picture of any size: PNG, JPEG, GIF, WebP, HEIC, AVIF, TIFF, BMP, ICO, SVG, or a page of a PDF. ' +
     'To read small print or fine detail, give a region: it is cut from the original and enlarged.',
-  args: Args,
+  args: ViewArgs,
   async run({ path, id, region, page }, { files, admit, recall }) {
     const known = id ? recall(id) : undefined;
     if (known) {

@@ -7,8 +7,9 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { EXAMPLE, LAMPS } from '../../bench/dashboard.mjs';
 import { drawReceipt } from '../../bench/receipts.mjs';
 import { cachePath } from '../../src/base/home.ts';
+import { playwrightServer } from '../support/browser.ts';
 import { cutPng, svg } from '../support/draw.ts';
-import { fates, openWorld, ROOT } from '../support/world.ts';
+import { fates, openWorld, ROOT, serving } from '../support/world.ts';
 
 const PULL_TIMEOUT_MS = 30 * 60_000;
 const QUESTION = 'What number is written in the picture?';
@@ -101,6 +102,23 @@ test("the README's question names the example's lit lamps, and no other", async 
 test('model check finds that it sees, and has no tools', async () => {
   const { stdout } = await world.mur(['model', 'check', 'builtin', '--json']);
   expect(JSON.parse(stdout)).toEqual({ userTurn: 'sees', toolResult: 'unavailable' });
+});
+
+test("as a describer, it reads a random code from Playwright's screenshot", async () => {
+  const code = randomCode();
+  const page = `<h1 style="font:160px DejaVu Sans;text-align:center">${code}</h1>`;
+  const url = await serving((_, response) => response.setHeader('content-type', 'text/html').end(page));
+  const words = world.entry('chat', { secret: undefined, capabilities: ['tools'], vision: { describer: 'builtin' } });
+  world.file(world.murPath('models.yaml'), JSON.stringify({ models: { words } }));
+  const profile = { model_ref: 'words', mcp_servers: [playwrightServer(world)] };
+  world.file(world.murPath('agents/scout/profile.yaml'), JSON.stringify(profile));
+  world.server.steps.push(
+    { calls: [['mcp__web__browser_navigate', { url }]] },
+    { calls: [['mcp__web__browser_take_screenshot', { type: 'png' }]] },
+  );
+  const { stdout } = await world.mur(['agent', 'send', 'scout', 'What number is on the page?']);
+  expect(fates(JSON.parse(stdout))).toEqual(['described']);
+  expect(/<description>.*/s.exec(world.server.last.text)[0]).toContain(code);
 });
 
 test('--fields reads a receipt into a table', async () => {

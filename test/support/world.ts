@@ -1,12 +1,12 @@
 // A user's machine for one test: an empty home, a folder of pictures, a model's server, and the built command.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { request } from 'node:http';
+import { createServer, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
-import { test as base, expect } from 'vitest';
+import { test as base, expect, onTestFinished } from 'vitest';
 import { KEY, StandIn } from './stand-in.ts';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
@@ -117,3 +117,26 @@ export const test = base.extend({
 
 /** Each receipt's reason, or its status where it has none. */
 export const fates = ({ images }) => images.map(({ status, reason }) => reason ?? status);
+
+/** A zombie, which nobody has reaped yet, is not. */
+export const isAlive = (pid) =>
+  /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim());
+
+/** The system's browser. Set CHROMIUM to use another. */
+export function chromiumPath() {
+  const found =
+    process.env.CHROMIUM ??
+    spawnSync('sh', ['-c', 'command -v chromium || command -v chromium-browser || command -v google-chrome'], {
+      encoding: 'utf8',
+    }).stdout.trim();
+  if (!found) throw new Error('These tests need Chromium. Install it, or set CHROMIUM to its path.');
+  return found;
+}
+
+/** A server on loopback, until the test ends. Gives its origin. */
+export async function serving(handler) {
+  const server = createServer(handler);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}

@@ -1,12 +1,12 @@
 // Works out which files a user's text names.
 import { MurError } from '../../base/errors.ts';
 import type { Files, Place } from '../../tools/files.ts';
+import { type Mention, otherMentions, pictureMentions, type Span } from '../../tools/mentions.ts';
 import { looksOf, plainPath } from '../../tools/paths.ts';
 import { hasPictureName, isPicture } from '../../vision/file-type.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
 import type { ImageRef } from '../../vision/picture.ts';
 import { readType } from '../../vision/read.ts';
-import { type Mention, otherMentions, pictureMentions, type Span } from './mentions.ts';
 
 /** What a mention turned out to be. */
 export type Named = { span: Span } & (

@@ -2,12 +2,11 @@
 import { type Content, picturePart, type TextPart, textPart, type UserMessage } from '../../models/conversation.ts';
 import type { Traits } from '../../models/providers.ts';
 import type { Place } from '../../tools/files.ts';
-import { excerpt, MAX_TEXT_BYTES, textIn } from '../../tools/text-file.ts';
+import { excerpt, textIn } from '../../tools/text-file.ts';
 import type { ToolContext } from '../../tools/tool.ts';
 import { type ImageRef, withhold, withholdFor } from '../../vision/picture.ts';
 import type { Disclosure } from './disclosure.ts';
 import { type Named, namedIn } from './named.ts';
-import { BYTES_A_TOKEN } from './plan.ts';
 import type { TurnRequest } from './types.ts';
 
 export class Opening {
@@ -57,9 +56,8 @@ export class Opening {
 
   /** Opens all that is named, for a model that cannot. */
   openAll(traits: Traits): Promise<Content[]> {
-    // Named text may take half of the context between them.
     const texts = this.#unsettled().filter(({ is }) => is === 'file' || is === 'svg').length;
-    const share = Math.min(MAX_TEXT_BYTES, Math.floor((traits.contextWindow * BYTES_A_TOKEN) / 2 / (texts || 1)));
+    const share = Math.floor(this.#context.maxTextBytes / (texts || 1));
     return this.#openEach((named) => {
       if (named.is === 'picture') return this.#view(named.place);
       if (named.is === 'file' || named.is === 'svg') return this.#read(named.place, share);

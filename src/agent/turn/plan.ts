@@ -2,6 +2,7 @@
 import { count } from '../../base/format.ts';
 import { type Description, type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
 import { fitLimitsOf, type Traits } from '../../models/providers.ts';
+import { MAX_TEXT_BYTES } from '../../tools/text-file.ts';
 import { byteCap, givingWay, withinCount } from '../../vision/budget.ts';
 import type { Fit } from '../../vision/fit.ts';
 import type { Gallery } from '../../vision/gallery.ts';
@@ -10,7 +11,7 @@ import type { WithheldReceipt } from '../../vision/receipt.ts';
 import type { Ban } from './types.ts';
 
 /** Fewer than any tokeniser takes for prose, so that estimates err on the safe side. */
-export const BYTES_A_TOKEN = 3;
+const BYTES_A_TOKEN = 3;
 const USUAL_ANSWER_TOKENS = 4096;
 /** A picture squeezed into less shows nothing. */
 const MIN_IMAGE_BYTES = 4000;
@@ -95,6 +96,11 @@ function bytesOf(messages: Message[]): number {
     // Any picture may turn into a note.
     return total + size + picturesOf(message).length * FRAMING_BYTES;
   }, 0);
+}
+
+/** What files and results may take of the context between them: half. */
+export function textRoom({ contextWindow }: Traits): number {
+  return Math.min(MAX_TEXT_BYTES, Math.floor((contextWindow * BYTES_A_TOKEN) / 2));
 }
 
 function imagesInContext({ maxImages, contextWindow, imageTokens }: Traits): number {

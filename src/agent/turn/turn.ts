@@ -1,6 +1,7 @@
 // The turn loop that every interface shares: plan a request, ask, run the tools, until there is an answer to show.
 import { failureOf, MurError } from '../../base/errors.ts';
 import { count } from '../../base/format.ts';
+import { unlessAborted } from '../../base/waiting.ts';
 import { type Prompt, Refusal, type Reply, type StopReason, type ToolSpec } from '../../models/adapter.ts';
 import {
   type Content,
@@ -15,14 +16,14 @@ import type { Model } from '../../models/model.ts';
 import { fitLimitsOf, type Traits } from '../../models/providers.ts';
 import { isObject } from '../../models/schema.ts';
 import { noFiles } from '../../tools/files.ts';
-import { failure, type ToolContext } from '../../tools/tool.ts';
+import { failure, type Tool, type ToolContext } from '../../tools/tool.ts';
 import type { Fit } from '../../vision/fit.ts';
 import { type ImageRef, isWithheld } from '../../vision/picture.ts';
 import { Describer } from './describer.ts';
 import { Disclosure } from './disclosure.ts';
 import { Ledger } from './ledger.ts';
 import { Opening } from './opening.ts';
-import { type Plan, planRequest } from './plan.ts';
+import { type Plan, planRequest, textRoom } from './plan.ts';
 import { messagesFor } from './prompt.ts';
 import { Recovery } from './recovery.ts';
 import type { Outcome, TurnEvent, TurnRecord, TurnRequest, TurnSetting } from './types.ts';
@@ -32,6 +33,8 @@ const STOP_NOTICES: Partial<Record<StopReason, string>> = {
   repetition: 'The answer was stopped because the model began to repeat itself.',
   refusal: 'The provider stopped the answer under its content policy.',
 };
+
+const MAX_SUBJECT_LENGTH = 300;
 
 type Answer = Pick<Outcome, 'text' | 'data'>;
 
@@ -51,6 +54,7 @@ export class Turn {
   readonly #stop = new AbortController();
   #deadline?: NodeJS.Timeout;
   #plan?: Plan;
+  #tools: Tool[] = [];
   #corrected = false;
 
   constructor(request: TurnRequest, setting: TurnSetting) {
@@ -60,6 +64,8 @@ export class Turn {
     this.#recovery = new Recovery(model, this.#stop.signal);
     this.#context = {
       files,
+      signal: this.#stop.signal,
+      maxTextBytes: textRoom(model.traits),
       admit: (content, origin, view) => gallery.admit(content, origin, fitLimitsOf(this.#recovery.traits), view),
       recall: (id) => {
         const image = this.#images().findLast((known) => known.id === id);
@@ -143,8 +149,10 @@ export class Turn {
   }
 
   async #prepare(traits: Traits): Promise<Plan> {
-    const { model, gallery, history, system } = this.#setting;
+    const { model, gallery, history, system, tools } = this.#setting;
     this.#stop.signal.throwIfAborted();
+    this.#context.maxTextBytes = textRoom(traits);
+    this.#tools = traits.callsTools && tools ? await unlessAborted(tools(), this.#stop.signal) : [];
     if (!traits.callsTools) this.#addToQuestion(await this.#opening.openAll(traits));
     if (!traits.sees) await this.#describer?.describe(this.#messages);
     this.#stop.signal.throwIfAborted();
@@ -158,7 +166,7 @@ export class Turn {
       current: this.#messages,
       bans: [...history.flatMap(({ bans }) => bans), ...this.#recovery.bans],
       undescribed: this.#describer?.failures,
-      fixedBytes: Buffer.byteLength(JSON.stringify([system, this.#tools(traits), this.#request.format?.instruction])),
+      fixedBytes: Buffer.byteLength(JSON.stringify([system, this.#toolSpecs, this.#request.format?.instruction])),
       maxOld: this.#recovery.maxOld,
     });
     this.#plan = plan;
@@ -214,7 +222,15 @@ export class Turn {
       this.#deadline?.refresh();
       this.#setting.onEvent(event);
     };
-    const bare = { model, onEvent, files: noFiles(), tools: [], system: '', history: [], signal: this.#stop.signal };
+    const bare = {
+      model,
+      onEvent,
+      files: noFiles(),
+      tools: undefined,
+      system: '',
+      history: [],
+      signal: this.#stop.signal,
+    };
     const turn = new Turn(request, { ...this.#setting, ...bare });
     this.#asides.push(turn);
     return turn.run();
@@ -235,15 +251,13 @@ export class Turn {
     return {
       system: [this.#setting.system, !traits.guesses && format?.instruction].filter(Boolean).join('\n\n'),
       messages: this.#recovery.withoutVoided(messagesFor(plan, traits)),
-      tools: this.#tools(traits),
+      tools: this.#toolSpecs,
       schema: traits.takesSchema ? format?.schema : undefined,
     };
   }
 
-  #tools({ callsTools }: Traits): ToolSpec[] {
-    return callsTools
-      ? this.#setting.tools.map(({ name, description, parameters }) => ({ name, description, parameters }))
-      : [];
+  get #toolSpecs(): ToolSpec[] {
+    return this.#tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
   }
 
   /** Gives the answer, or `undefined` when the model has to be asked again. */
@@ -261,9 +275,9 @@ export class Turn {
   }
 
   async #runTool({ id, name, args }: ToolCall): Promise<Message> {
-    const { tools, onEvent } = this.#setting;
-    onEvent({ type: 'tool', name, subject: isObject(args) ? String(args.path ?? args.id ?? '') : '' });
-    const tool = tools.find((known) => known.name === name);
+    const { onEvent } = this.#setting;
+    onEvent({ type: 'tool', name, subject: subjectOf(args) });
+    const tool = this.#tools.find((known) => known.name === name);
     const result = tool ? await tool.run(args, this.#context) : failure(`There is no tool named ${name}.`);
     const { parts, isError, settles } = result;
     // Where pictures are required, a failure is left for the runtime to meet again, which fails the turn.
@@ -307,4 +321,11 @@ export class Turn {
     const messages = [...this.#setting.history.flatMap((turn) => turn.messages), ...this.#messages];
     return messages.flatMap(picturesOf).flatMap(({ picture }) => (isWithheld(picture) ? [] : [picture]));
   }
+}
+
+/** The argument that tells a person most about a call. */
+function subjectOf(args: unknown): string {
+  // Not just any: one may be a password that the model types into a page.
+  const subject = isObject(args) && (args.path ?? args.id ?? args.url ?? args.agent);
+  return typeof subject === 'string' ? subject.slice(0, MAX_SUBJECT_LENGTH) : '';
 }

@@ -37,7 +37,8 @@ export interface TurnSetting {
   model: Model;
   gallery: Gallery;
   files: Files;
-  tools: Tool[];
+  /** Asked before each request, since an MCP server's tools may change. */
+  tools?(): Promise<Tool[]>;
   system: string;
   /** The conversation's completed turns. */
   history: TurnRecord[];

@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { examples } from './help.ts';
+import { defineAgentMcp } from './mcp.ts';
 import { age, repeated, wholeNumber, withAnswerFormat } from './options.ts';
 
 const setup = (): Promise<typeof import('../agent-setup.ts')> => import('../agent-setup.ts');
@@ -24,6 +25,7 @@ export function defineAgent(program: Command): void {
   defineSetup(agent);
   defineProcess(agent);
   definePerm(agent.command('perm').description('say what an agent may read'));
+  defineAgentMcp(agent.command('mcp').description('give an agent the tools of MCP servers'));
 }
 
 function defineTalk(agent: Command): void {

@@ -1,5 +1,5 @@
-// Finds where a text may name a file. Pure: whether a file is there is for `named.ts` to say.
-import { PICTURE_EXTENSION } from '../../vision/file-type.ts';
+// Finds where a text may name a file. Pure: whether a file is there is for the caller to say.
+import { PICTURE_EXTENSION } from '../vision/file-type.ts';
 
 export interface Span {
   start: number;

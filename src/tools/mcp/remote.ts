@@ -1,0 +1,29 @@
+// An MCP server behind Streamable HTTP.
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { bearer } from '../../models/adapter.ts';
+import { MAX_MESSAGE_BYTES, OVERFLOWED } from './entry.ts';
+
+export class RemoteTransport extends StreamableHTTPClientTransport {
+  fault?: string;
+
+  constructor(url: string, token: string | undefined) {
+    super(new URL(url), { requestInit: { headers: bearer(token) }, fetch: (input, init) => this.#fetch(input, init) });
+  }
+
+  /** The SDK reads an answer of any size. */
+  async #fetch(input: string | URL, init?: RequestInit): Promise<Response> {
+    const response = await fetch(input, init);
+    if (init?.method !== 'POST' || !response.ok || !response.body) return response;
+    let size = 0;
+    const limit = new TransformStream<Uint8Array, Uint8Array>({
+      transform: (chunk, stream) => {
+        size += chunk.length;
+        if (size <= MAX_MESSAGE_BYTES) return stream.enqueue(chunk);
+        this.fault = OVERFLOWED;
+        void this.close();
+        stream.error(new Error(OVERFLOWED));
+      },
+    });
+    return new Response(response.body.pipeThrough(limit), response);
+  }
+}

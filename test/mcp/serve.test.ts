@@ -1,0 +1,53 @@
+// `mur mcp serve`, through the official client with its default limits.
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect, onTestFinished } from 'vitest';
+import { coloursAt, errorFrom, fixture, noise, pdf, png, QUARTERS, YELLOW } from '../support/draw.ts';
+import { ROOT, test } from '../support/world.ts';
+
+async function connect(world, mode = 'legacy') {
+  const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
+  const args = [join(ROOT, 'dist/mur.js'), 'mcp', 'serve', '--allow-read', world.pics];
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, env: world.env, cwd: world.home }));
+  client.onerror = (error) => expect.fail(error.message);
+  onTestFinished(() => client.close());
+  return async (args) => {
+    const { content, isError, _meta } = await client.callTool({ name: 'view_image', arguments: args });
+    const pictures = content.flatMap(({ data }) => (data ? Buffer.from(data, 'base64') : []));
+    return { isError, pictures, text: content.map(({ text }) => text).join('\n'), receipt: _meta?.['mur/images'][0] };
+  };
+}
+
+test.for(['legacy', 'auto'])('it opens a HEIC and a PDF, and zooms by id (%s)', async (mode, { world }) => {
+  const view = await connect(world, mode);
+  world.file('a.heic', fixture('srgb.heic'));
+  const { pictures, receipt, text } = await view({ path: 'a.heic' });
+  expect(await errorFrom(QUARTERS, pictures[0])).toBeLessThan(12);
+  expect(text).toContain(receipt.id);
+
+  const page = await view({ path: world.file('b.pdf', pdf([{ colours: QUARTERS, word: 'hello' }])) });
+  expect(page.text).toContain('hello');
+  const zoomed = await view({ id: page.receipt.id, region: { x: 120, y: 60, width: 40, height: 20 } });
+  expect(await coloursAt(zoomed.pictures[0], [[0.5, 0.5]])).toEqual([YELLOW]);
+});
+
+test("the tiles of a heavy page stay within a client's 10 MiB", async ({ world }) => {
+  const { pictures } = await (await connect(world))({
+    path: world.file('long.png', await noise(1000, 12_000).png().toBuffer()),
+  });
+  expect(pictures).toHaveLength(7);
+});
+
+test('what it may not or cannot show is an error that says so', async ({ world }) => {
+  const view = await connect(world);
+  const outside = await view({ path: world.file('../secret.png', await png()) });
+  expect(outside).toMatchObject({
+    isError: true,
+    pictures: [],
+    text: expect.stringMatching(/^\[image not shown.*--allow-read/),
+  });
+  const cut = await view({ path: world.file('cut.heic', fixture('srgb.heic').subarray(0, -40)) });
+  expect(cut).toMatchObject({ isError: true, receipt: { reason: 'damaged' } });
+  await world.mur(['mcp', 'serve', '--allow-read', world.home], { exit: 2 });
+});
