@@ -38,7 +38,7 @@ for (const key of process.argv.slice(2)) {
       model,
       gallery: new Gallery(new MemoryStore()),
       files: noFiles(),
-      tools: [viewImageTool],
+      tools: async () => [viewImageTool],
       system: '',
       history: [],
       maxSteps: 5,

@@ -1,0 +1,20 @@
+// Measures mur beside its baselines, in one run. Usage: npm run bench -- [NAME…]
+import * as pictures from './pictures.mjs';
+import { Rig } from './rig.mjs';
+
+const measures = { ...pictures };
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(measures);
+const shown = (value, unit) => `${Number(value.toPrecision(3))} ${unit}`.trim();
+
+for (const name of names) {
+  if (!measures[name]) throw new Error(`The measures are: ${Object.keys(measures).join(', ')}.`);
+  const rig = await new Rig().open();
+  try {
+    for await (const { what, ours, base, beside, unit = '' } of measures[name](rig)) {
+      const baseline = base === undefined ? '' : `; ${beside}: ${shown(base, unit)}; ${(ours / base).toFixed(2)}×`;
+      console.log(`${name}: ${what}: ${shown(ours, unit)}${baseline}`);
+    }
+  } finally {
+    await rig.close();
+  }
+}
