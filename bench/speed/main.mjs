@@ -1,8 +1,9 @@
 // Measures mur beside its baselines, in one run. Usage: npm run bench -- [NAME…]
+import { crowd } from './load.mjs';
 import * as pictures from './pictures.mjs';
 import { Rig } from './rig.mjs';
 
-const measures = { ...pictures };
+const measures = { ...pictures, crowd };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(measures);
 const shown = (value, unit) => `${Number(value.toPrecision(3))} ${unit}`.trim();
 

@@ -159,5 +159,6 @@ function finished(
     ),
     text: metadata.error ? '' : (status.message?.parts[0]?.text ?? ''),
     ...metadata,
+    usage: { input_tokens: metadata.usage.inputTokens, output_tokens: metadata.usage.outputTokens },
   };
 }

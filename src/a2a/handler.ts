@@ -21,8 +21,9 @@ import {
   UnsupportedOperationError,
 } from '@a2a-js/sdk/errors';
 import type { A2ARequestHandler, ServerCallContext } from '@a2a-js/sdk/server';
-import type { Agent, LiveTurn, Submission } from '../agent/agent.ts';
+import type { Agent, LiveTurn } from '../agent/agent.ts';
 import type { StoredTurn } from '../agent/store/conversations.ts';
+import type { Submission } from '../agent/submission.ts';
 import { cardOf } from './card.ts';
 import { TaskStream, taskOf } from './task.ts';
 

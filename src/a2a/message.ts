@@ -2,14 +2,16 @@
 // and the other version's parts through without a word, and drop the type of a data part.
 import { isAbsolute } from 'node:path';
 import * as z from 'zod';
-import type { Submission } from '../agent/agent.ts';
+import type { Link, Submission, SubmittedPart } from '../agent/submission.ts';
 import { AnswerFormat } from '../agent/turn/answer-format.ts';
 import type { Attachment } from '../agent/turn/types.ts';
 import { MurError } from '../base/errors.ts';
 import { decodeText } from '../base/text.ts';
 import { type TextPart, textPart } from '../models/conversation.ts';
 import { isObject } from '../models/schema.ts';
+import { nameOfUrl } from '../tools/download.ts';
 import { withoutPictures } from '../tools/text-file.ts';
+import { Region } from '../tools/view-image.ts';
 import { bytesOf, DATA_URL_PREFIX, decodeBase64, holdsPicture, replacePasted } from '../vision/base64.ts';
 import { isPicture, sniff } from '../vision/file-type.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
@@ -20,17 +22,19 @@ const Unsent = z.object({
   reason: z.enum(['too-large', 'not-an-image', 'not-found', 'not-permitted']),
   detail: z.string().max(1000),
 });
+const View = z.object({ page: z.int().min(1).optional(), region: Region.optional() });
 
 const Part = z.object({
   text,
   data: z.unknown().optional(),
   file: z.object({ bytes: text, uri: text, name: text, mimeType: text }).nullish(),
-  raw: text,
+  // Bytes come only from the webhook.
+  raw: text.or(z.instanceof(Buffer)),
   url: text,
   filename: text,
   mimeType: text,
   mediaType: text,
-  metadata: z.object({ mimeType: text, withheld: Unsent.optional() }).nullish(),
+  metadata: z.object({ mimeType: text, withheld: Unsent.optional(), view: View.optional() }).nullish(),
 });
 type Part = z.infer<typeof Part>;
 
@@ -44,6 +48,7 @@ const Message = z.object({
       cwd: z.string().refine(isAbsolute, 'must be an absolute path').optional(),
       requireImages: z.boolean().optional(),
       schema: z.unknown().optional(),
+      via: z.array(z.string().max(64)).max(64).optional(),
     })
     .nullish(),
 });
@@ -72,6 +77,7 @@ export async function readMessage(message: unknown): Promise<Submission> {
     parts,
     format,
     cwd: metadata?.cwd,
+    via: metadata?.via,
     requireImages: metadata?.requireImages ?? false,
   };
 }
@@ -80,14 +86,14 @@ class PartReader {
   #pictures = 0;
   #hadDataPicture = false;
 
-  read(part: Part, number: number): (TextPart | Attachment)[] {
+  read(part: Part, number: number): SubmittedPart[] {
     // Some clients write every field of a part, and leave the unused ones empty.
     const { text, data, file, raw, url } = part;
     if (typeof text !== 'string') return this.#content(part, number);
     return [...this.#text(text), ...(data || file || raw || url ? this.#content(part, number) : [])];
   }
 
-  #content(part: Part, number: number): (TextPart | Attachment)[] {
+  #content(part: Part, number: number): SubmittedPart[] {
     const { file, metadata } = part;
     const type = (file?.mimeType || part.mimeType || part.mediaType || metadata?.mimeType || '').toLowerCase();
     if (part.data !== undefined && part.data !== null) return this.#data(part.data, type, number);
@@ -96,16 +102,13 @@ class PartReader {
     const [url, base64] = [file?.uri ?? part.url, file?.bytes ?? part.raw];
     if (metadata?.withheld)
       return [this.#refused(name, new Unshowable(metadata.withheld.reason, metadata.withheld.detail))];
-    if (typeof base64 === 'string' && (base64 || !url)) return [this.#file(name, base64, type)];
+    if (Buffer.isBuffer(base64)) return [this.#attachment(name, base64)];
+    if (typeof base64 === 'string' && (base64 || !url)) {
+      const read = this.#file(name, base64, type);
+      return [read.type === 'text' ? read : { ...read, view: metadata?.view }];
+    }
     if (url && DATA_URL_PREFIX.test(url)) return [this.#file(name, url, type)];
-    if (url)
-      return [
-        this.#refused(
-          // The query and the user's part of a URL may hold a secret.
-          name || url.replace(/[?#].*/s, '').replace(/(?<=^[^/]*\/\/)[^/]*@/, ''),
-          new Unshowable('not-permitted', 'mur does not fetch URLs. Send the bytes of the file.'),
-        ),
-      ];
+    if (url) return [this.#link(name, url)];
     throw new MurError(
       'usage',
       `Part ${number} of the message holds no text, file or data.`,
@@ -114,7 +117,7 @@ class PartReader {
   }
 
   /** A picture that is pasted into the text as base64 is taken out, and sent as a picture. */
-  #text(written: string): (TextPart | Attachment)[] {
+  #text(written: string): SubmittedPart[] {
     const pasted: Attachment[] = [];
     const rest = replacePasted(written, (base64) => {
       const attachment = this.#picture(undefined, base64);
@@ -124,7 +127,7 @@ class PartReader {
     return rest.trim() ? [textPart(rest), ...pasted] : [];
   }
 
-  #data(data: unknown, type: string, number: number): (TextPart | Attachment)[] {
+  #data(data: unknown, type: string, number: number): SubmittedPart[] {
     if (isObject(data) && !('base64' in data) && !type.startsWith('image/')) return this.#text(JSON.stringify(data));
     if (!isObject(data) || typeof data.base64 !== 'string') {
       throw new MurError(
@@ -158,18 +161,20 @@ class PartReader {
     return this.#attachment(name, () => Promise.reject(why));
   }
 
+  #link(name: string | null | undefined, url: string): Link {
+    return { type: 'link', name: this.#counted(name || nameOfUrl(url)), url };
+  }
+
   #attachment(name: string | null | undefined, content: Attachment['content']): Attachment {
+    return { type: 'attachment', name: this.#counted(name), content };
+  }
+
+  /** Gives the picture's name. */
+  #counted(name: string | null | undefined): string {
     if (++this.#pictures > MAX_PICTURES_A_MESSAGE) {
-      throw new MurError(
-        'usage',
-        `The message is over the limit of ${MAX_PICTURES_A_MESSAGE} pictures.`,
-        'Send fewer at a time.',
-      );
+      const cause = `The message is over the limit of ${MAX_PICTURES_A_MESSAGE} pictures.`;
+      throw new MurError('usage', cause, 'Send fewer at a time.');
     }
-    return {
-      type: 'attachment',
-      name: name && name.length <= MAX_NAME_LENGTH ? name : `image ${this.#pictures}`,
-      content,
-    };
+    return name && name.length <= MAX_NAME_LENGTH ? name : `image ${this.#pictures}`;
   }
 }

@@ -83,5 +83,11 @@ function statusOf({ id, contextId, state, updatedAt, record }: StoredTurn): {
 function metadataOf({ record }: StoredTurn): TaskMetadata | undefined {
   if (!record) return undefined;
   const { images, usage, notices, data, error } = record;
-  return { images, usage, notices, data, error };
+  return {
+    images,
+    usage: { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens },
+    notices,
+    data,
+    error,
+  };
 }

@@ -1,9 +1,7 @@
 // What mur adds to A2A, for both ends of the socket. It all travels in `metadata`.
 import type { Outcome, TurnEvent } from '../agent/turn/types.ts';
+import type { View } from '../vision/picture.ts';
 import type { Reason } from '../vision/receipt.ts';
-
-export const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
-export const MESSAGE_TOO_LARGE = 'The message is over the limit of 64 MiB.';
 
 /** On a message. */
 export interface SendOptions {
@@ -11,15 +9,22 @@ export interface SendOptions {
   cwd?: string;
   requireImages?: boolean;
   schema?: unknown;
+  /** The agents that asked one another on the way here. */
+  via?: string[];
 }
 
-/** On a file part that has no bytes, because the sender could not read the file. */
-export interface UnsentFile {
-  withheld: { reason: Reason; detail: string };
+/** On a file part. */
+export interface FileMetadata {
+  /** The part has no bytes, because the sender could not read the file. */
+  withheld?: { reason: Reason; detail: string };
+  view?: View;
 }
 
 /** On a finished task, and on its last status update. */
-export type TaskMetadata = Omit<Outcome, 'text'>;
+export interface TaskMetadata extends Omit<Outcome, 'text' | 'usage'> {
+  /** A2A wants its own case throughout. */
+  usage: { inputTokens: number; outputTokens: number };
+}
 
 /** On the status updates before that. */
 export interface StatusMetadata {

@@ -3,24 +3,22 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { type Failure, failureOf, MurError, messageOf } from '../base/errors.ts';
 import { count } from '../base/format.ts';
+import { Downloads } from '../tools/download.ts';
 import { Files } from '../tools/files.ts';
+import { whyNotFetchable } from '../tools/hosts.ts';
 import type { McpStatus } from '../tools/mcp/server.ts';
-import { fitCache, Gallery } from '../vision/gallery.ts';
+import type { Tool } from '../tools/tool.ts';
+import { Gallery, Workshop } from '../vision/gallery.ts';
 import { turnFailed } from '../vision/picture.ts';
 import type { AgentFolder } from './folder.ts';
 import type { Log } from './log.ts';
+import { Queue } from './queue.ts';
 import type { Settings } from './settings.ts';
-import { type Asked, Conversations, type StoredTurn } from './store/conversations.ts';
+import { Conversations, type StoredTurn } from './store/conversations.ts';
+import { askedIn, requestOf, type Submission } from './submission.ts';
 import type { Toolbox } from './toolbox.ts';
 import { Turn } from './turn/turn.ts';
 import type { TurnEvent, TurnRecord, TurnRequest } from './turn/types.ts';
-
-export interface Submission extends TurnRequest {
-  messageId: string;
-  contextId?: string;
-  /** The caller's folder, for relative paths. */
-  cwd?: string;
-}
 
 /** What only the running process knows. */
 export interface AgentStatus {
@@ -40,15 +38,17 @@ export class Agent {
   readonly conversations: Conversations;
   readonly #settings: Settings;
   readonly #log: Log;
-  readonly #fits = fitCache();
+  readonly #workshop = new Workshop();
   readonly #toolbox: Toolbox;
   readonly #live = new Map<string, LiveTurn>();
-  /** For each busy conversation, the end of all its turns. */
-  readonly #queues = new Map<string, Promise<unknown>>();
+  readonly #queue: Queue;
+  readonly #name: string;
 
   constructor(folder: AgentFolder, settings: Settings, toolbox: Toolbox, log: Log) {
     this.#settings = settings;
     this.#log = log;
+    this.#name = folder.name;
+    this.#queue = new Queue(settings.profile.limits.max_queue);
     this.#toolbox = toolbox;
     this.conversations = new Conversations(folder);
     this.conversations.tidy();
@@ -60,7 +60,6 @@ export class Agent {
 
   submit(submission: Submission): LiveTurn {
     const contextId = submission.contextId || randomUUID();
-    const ahead = this.#queues.get(contextId);
     const turn: StoredTurn = {
       id: randomUUID(),
       contextId,
@@ -70,25 +69,22 @@ export class Agent {
     };
     const events: LiveTurn['events'] = new EventEmitter();
     const stop = new AbortController();
-    const full = ahead && this.#live.size - this.#queues.size >= this.#settings.profile.limits.max_queue;
-    this.conversations.save(turn);
+    const { signal } = stop;
+    const finish = async (work: () => Promise<TurnRecord>): Promise<StoredTurn> =>
+      this.#finish(turn, await work().catch((error: unknown) => failedRecord(turn, failureOf(error))));
 
-    // A turn that is canceled while it waits ends at once, but those behind it still wait for those ahead.
-    const canceled = new Promise((resolve) => stop.signal.addEventListener('abort', resolve));
-    const done = (full ? Promise.reject(this.#queueFull()) : Promise.race([ahead, canceled]))
-      .then(() => this.#run(turn, submission, stop.signal, (event) => events.emit('event', event)))
-      .catch((error: unknown) => failedRecord(turn, failureOf(error)))
-      .then((record) => this.#finish(turn, record))
-      .finally(() => {
-        this.#live.delete(turn.id);
-        events.emit('end');
-      });
-    const queue = Promise.allSettled([ahead, done]).then(() => {
-      if (this.#queues.get(contextId) === queue) this.#queues.delete(contextId);
+    this.conversations.save(turn);
+    const work = this.#queue.isFullFor(contextId)
+      ? undefined
+      : this.#workOf(turn, submission, signal, (event) => events.emit('event', event));
+    const ended = work
+      ? this.#queue.add(contextId, signal, () => finish(work))
+      : finish(() => Promise.reject(this.#queueFull()));
+    const done = ended.finally(() => {
+      this.#live.delete(turn.id);
+      events.emit('end');
       this.#forgetOld();
     });
-    this.#queues.set(contextId, queue);
-
     const live = { turn, events, done, cancel: () => stop.abort() };
     this.#live.set(turn.id, live);
     return live;
@@ -107,36 +103,50 @@ export class Agent {
   }
 
   async idle(): Promise<void> {
-    while (this.#queues.size) await Promise.all(this.#queues.values());
+    await this.#queue.idle();
   }
 
-  #run(
+  /** Takes the message in now, and gives what runs its turn later. */
+  #workOf(
     { id, contextId }: StoredTurn,
     submission: Submission,
     signal: AbortSignal,
     onEvent: (event: TurnEvent) => void,
-  ): Promise<TurnRecord> {
+  ): () => Promise<TurnRecord> {
     const { model, entitlements, system, profile } = this.#settings;
-    const history = this.conversations.history(contextId);
-    if (!history.length || submission.format) {
-      for (const text of model.caveats({ structured: Boolean(submission.format) })) onEvent({ type: 'notice', text });
-    }
-    for (const { name, fault, tools } of history.length ? [] : this.#toolbox.statuses) {
-      if (fault && !tools)
-        onEvent({ type: 'notice', text: `The tools of the MCP server "${name}" are missing: ${fault}.` });
-    }
-    return new Turn(submission, {
-      model,
-      system,
-      history,
-      signal,
-      onEvent,
-      gallery: new Gallery(this.conversations.storeOf(id), this.#fits),
-      tools: () => this.#toolbox.tools(),
-      files: new Files(entitlements, submission.cwd),
-      maxSteps: profile.limits.max_steps,
-      timeoutSecs: profile.limits.turn_timeout_secs,
-    }).run();
+    const gallery = new Gallery(this.conversations.storeOf(id), this.#workshop);
+    const files = new Files(entitlements, submission.cwd);
+    const hosts = profile.entitlements.network.outbound;
+    const downloads = new Downloads((url) => whyNotFetchable(url, hosts, this.#name), signal);
+    const request = requestOf(submission, gallery, files, downloads);
+    const { max_steps: maxSteps, turn_timeout_secs: timeoutSecs } = profile.limits;
+    const tools = (): Promise<Tool[]> => this.#toolbox.tools();
+
+    return async () => {
+      const history = this.conversations.history(contextId);
+      if (!history.length || request.format)
+        for (const text of this.#caveats(request)) onEvent({ type: 'notice', text });
+      return new Turn(request, {
+        model,
+        system,
+        history,
+        signal,
+        onEvent,
+        gallery,
+        tools,
+        files,
+        maxSteps,
+        timeoutSecs,
+      }).run();
+    };
+  }
+
+  #caveats({ format }: TurnRequest): string[] {
+    const lost = this.#toolbox.statuses.filter(({ fault, tools }) => fault && !tools);
+    return [
+      ...this.#settings.model.caveats({ structured: Boolean(format) }),
+      ...lost.map(({ name, fault }) => `The tools of the MCP server "${name}" are missing: ${fault}.`),
+    ];
   }
 
   #finish(turn: StoredTurn, record: TurnRecord): StoredTurn {
@@ -172,13 +182,6 @@ export class Agent {
 
 function now(): string {
   return new Date().toISOString();
-}
-
-function askedIn({ messageId, parts }: Submission): Asked {
-  return {
-    messageId,
-    parts: parts.map((part) => (part.type === 'text' ? { text: part.text } : { filename: part.name })),
-  };
 }
 
 /** For a turn that did not run to an end of its own. */

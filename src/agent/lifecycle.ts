@@ -16,7 +16,8 @@ export function startAgent(folder: AgentFolder): Promise<boolean> {
   return daemonOf(folder).start({
     args: [packagePath('dist', 'mur.js'), 'agent', 'run', folder.name],
     // sharp and file access share libuv's threads; with the usual four, four slow decodes would stall every turn.
-    env: { UV_THREADPOOL_SIZE: '16' },
+    // glibc would give each of those threads a heap of its own, and hand little of it back.
+    env: { UV_THREADPOOL_SIZE: '16', MALLOC_ARENA_MAX: '2' },
     failsAs: 'agent-unavailable',
   });
 }

@@ -12,11 +12,12 @@ import { McpEntry } from '../tools/mcp/entry.ts';
 import type { AgentFolder } from './folder.ts';
 
 export const DEFAULT_LIMITS = { max_steps: 100, turn_timeout_secs: 1800, max_queue: 256 };
+export const LOOPBACK = '127.0.0.1';
 /** Timers overflow after 24 days. */
 const MAX_TIMEOUT_SECS = 2_000_000;
 
 const positive = z.int().positive('must be above 0');
-const paths = z.array(z.string().min(1, 'is empty'));
+const names = z.array(z.string().min(1, 'is empty'));
 
 const Profile = z.looseObject({
   schema: formatVersion(1),
@@ -24,9 +25,22 @@ const Profile = z.looseObject({
   sys_prompt_file: z.string().default('sys_prompt.md'),
   entitlements: z
     .looseObject({
-      filesystem: z.looseObject({ read: paths.default([]), deny: paths.default(DENIED_AT_FIRST) }).prefault({}),
+      filesystem: z.looseObject({ read: names.default([]), deny: names.default(DENIED_AT_FIRST) }).prefault({}),
+      network: z
+        .looseObject({
+          outbound: z.looseObject({ allow_hosts: names.default([]), deny_hosts: names.default([]) }).prefault({}),
+        })
+        .prefault({}),
       // From the Rust program MUR, like `disabled_mcp`. What a user has turned off there stays off.
       tools: z.array(z.looseObject({ pattern: z.string(), policy: z.string() })).default([]),
+    })
+    .prefault({}),
+  communication: z.looseObject({ sends_to: names.default([]) }).prefault({}),
+  transport: z
+    .looseObject({
+      http: z
+        .looseObject({ host: z.string().default(LOOPBACK), port: positive.max(65_535, 'must be at most 65535') })
+        .optional(),
     })
     .prefault({}),
   mcp_servers: z

@@ -1,4 +1,5 @@
 // The tools that an agent offers its model: its own, and those of its MCP servers.
+import { type AskAgent, askAgentTool } from '../tools/ask-agent.ts';
 import { listDirTool } from '../tools/list-dir.ts';
 import type { McpServers } from '../tools/mcp/index.ts';
 import type { McpStatus } from '../tools/mcp/server.ts';
@@ -24,11 +25,13 @@ export class Toolbox {
   }
 
   /** Starts the servers, and does not wait for them. */
-  static async open(folder: AgentFolder, profile: Profile, log: Log): Promise<Toolbox> {
+  static async open(folder: AgentFolder, profile: Profile, ask: AskAgent, log: Log): Promise<Toolbox> {
     const entries = profile.mcp_servers.filter(({ name }) => !profile.disabled_mcp.includes(name));
     const mcp = entries.length ? await import('../tools/mcp/index.ts') : undefined;
     const servers = mcp && new mcp.McpServers(entries, (name) => folder.mcpFolder(name), log);
     const own = [readFileTool(profile.vision.oversize), viewImageTool, listDirTool];
+    const { sends_to } = profile.communication;
+    if (sends_to.length) own.push(askAgentTool(folder.name, sends_to, ask));
     return new Toolbox(own, servers, profile.entitlements.tools);
   }
 

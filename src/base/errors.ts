@@ -7,6 +7,7 @@ export type ErrorCode =
   | 'unknown-model'
   | 'unknown-conversation'
   | 'agent-unavailable'
+  | 'unauthorized'
   | 'queue-full'
   | 'image-withheld'
   | 'model-unreachable'

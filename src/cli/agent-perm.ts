@@ -58,11 +58,17 @@ export async function removePath(name: string, list: keyof Rules, written: strin
 }
 
 export function show(name: string): void {
-  const { read, deny } = rulesOf(AgentFolder.existing(name));
-  printTable([
-    ...(read.length ? read : ['(nothing)']).map((path) => ['read', path]),
-    ...deny.map((path) => ['deny', path]),
-  ]);
+  const { entitlements, communication } = readProfile(AgentFolder.existing(name)).value;
+  const { read, deny } = entitlements.filesystem;
+  const { allow_hosts, deny_hosts } = entitlements.network.outbound;
+  const lists = {
+    read: read.length ? read : ['(nothing)'],
+    deny,
+    host: allow_hosts,
+    'deny-host': deny_hosts,
+    send: communication.sends_to,
+  };
+  printTable(Object.entries(lists).flatMap(([list, items]) => items.map((item) => [list, item])));
 }
 
 function add(folder: AgentFolder, list: keyof Rules, path: string): Promise<void> {

@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { AgentClient } from '../a2a/client.ts';
+import { urlOf } from '../agent/exposure.ts';
 import { AgentFolder } from '../agent/folder.ts';
 import { daemonOf, drainAgent, startAgent, stopAgent } from '../agent/lifecycle.ts';
 import { formatBytes } from '../base/format.ts';
@@ -27,7 +28,7 @@ export async function status(name: string): Promise<void> {
     import('../agent/profile.ts'),
     import('../models/registry.ts'),
   ]);
-  const { model_ref, entitlements, mcp_servers } = readProfile(folder).value;
+  const { model_ref, entitlements, mcp_servers, transport } = readProfile(folder).value;
   const registry = new Registry();
   const key = model_ref ?? registry.defaultKey;
   const entry = registry.entries.get(key);
@@ -44,6 +45,7 @@ export async function status(name: string): Promise<void> {
     ['may read', entitlements.filesystem.read.join(', ') || 'nothing'],
     ...mcp_servers.map((server) => [`mcp ${server.name}`, mcpState(server.name, live)]),
     ['socket', daemon.socketPath],
+    ...(transport.http ? [['exposed', urlOf(transport.http)]] : []),
     ['disk use', formatBytes(diskUse(folder.path))],
   ]);
   if (entry?.provider === 'embedded') print(`\n${SMALL_MODEL_CAVEAT}`);

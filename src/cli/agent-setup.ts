@@ -1,5 +1,6 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { cardOf } from '../a2a/card.ts';
+import { urlOf } from '../agent/exposure.ts';
 import { AgentFolder } from '../agent/folder.ts';
 import { daemonOf, stopAgent } from '../agent/lifecycle.ts';
 import { createProfile, editProfile, promptPath, readProfile, readPrompt } from '../agent/profile.ts';
@@ -33,6 +34,7 @@ export async function remove(name: string, purge: boolean): Promise<void> {
     print(`Removed ${name}, with its conversations and pictures.`);
     return;
   }
+  rmSync(folder.file('token'), { force: true });
   renameSync(folder.profilePath, folder.file('profile.removed.yaml'));
   print(`Removed ${name}. Its conversations stay in ${folder.path}, for a new agent of that name.`);
   tell(`To delete them: mur agent remove ${name} --purge`, 'dim');
@@ -46,7 +48,8 @@ export async function setModel(name: string, key: string): Promise<void> {
 }
 
 export function card(name: string): void {
-  print(JSON.stringify(cardOf(AgentFolder.existing(name).name), null, 2));
+  const { http } = readProfile(AgentFolder.existing(name)).value.transport;
+  print(JSON.stringify(cardOf(name, { url: http && urlOf(http) }), null, 2));
 }
 
 export function showPrompt(name: string): void {

@@ -1,22 +1,18 @@
 import { resolve } from 'node:path';
 import { AgentClient, type OutgoingMessage } from '../a2a/client.ts';
+import { fileParts } from '../a2a/file-parts.ts';
 import { summaryOf } from '../a2a/summary.ts';
-import { MAX_MESSAGE_BYTES, type UnsentFile } from '../a2a/wire.ts';
 import { AgentFolder } from '../agent/folder.ts';
 import { MurError } from '../base/errors.ts';
 import { parseJson } from '../base/text.ts';
 import { isObject } from '../models/schema.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
-import { Unshowable } from '../vision/picture.ts';
 import { readPath } from '../vision/read.ts';
 import { exitCodeFor, interruption } from './exit.ts';
 import { TurnView, tellOutcome } from './report.ts';
 import { type SchemaOptions, schemaOf } from './schema-option.ts';
 import { readStdinText } from './stdin.ts';
 import { printJson } from './terminal.ts';
-
-/** For the JSON around the message. */
-const ENVELOPE_BYTES = 256 * 1024;
 
 export interface SendOptions extends SchemaOptions {
   image?: string[];
@@ -66,10 +62,7 @@ async function compose(written: string, options: SendOptions): Promise<OutgoingM
   return {
     role: message.role,
     contextId: context ?? message.contextId,
-    parts: [
-      ...message.parts,
-      ...(await fileParts(images, MAX_MESSAGE_BYTES - ENVELOPE_BYTES - Buffer.byteLength(written))),
-    ],
+    parts: [...message.parts, ...(await imageParts(images, written))],
     metadata: {
       cwd: own.cwd ?? process.cwd(),
       requireImages: requireImages ?? own.requireImages,
@@ -78,25 +71,13 @@ async function compose(written: string, options: SendOptions): Promise<OutgoingM
   };
 }
 
-/** A file that cannot go is sent as its name and the reason, so that it costs only itself and the model is told too. */
-async function fileParts(paths: string[], room: number): Promise<object[]> {
-  const tooLarge = new Unshowable(
-    'too-large',
-    'It would take the message over the limit of 64 MiB. Name it by its path instead, and let the agent read it.',
+/** A URL is for the agent to fetch, from a host that it is allowed. */
+async function imageParts(images: string[], text: string): Promise<object[]> {
+  const isUrl = (image: string): boolean => /^https?:\/\//i.test(image);
+  const paths = images.filter((image) => !isUrl(image));
+  const files = await fileParts(
+    paths.map((path) => ({ name: resolve(path), read: (limit) => readPath(path, limit) })),
+    text,
   );
-  const parts: object[] = [];
-  let left = room;
-  for (const path of paths) {
-    const filename = resolve(path);
-    try {
-      const raw = (await readPath(path, { bytes: (left * 3) / 4, error: tooLarge })).toString('base64');
-      left -= raw.length;
-      parts.push({ filename, raw });
-    } catch (error) {
-      if (!(error instanceof Unshowable)) throw error;
-      const metadata: UnsentFile = { withheld: { reason: error.reason, detail: error.message } };
-      parts.push({ filename, raw: '', metadata });
-    }
-  }
-  return parts;
+  return images.flatMap((image) => (isUrl(image) ? { url: image } : files.splice(0, 1)));
 }

@@ -1,6 +1,6 @@
-import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from '../a2a/wire.ts';
 import { MurError } from '../base/errors.ts';
 import { decodeText } from '../base/text.ts';
+import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from '../vision/limits.ts';
 import { readStream } from '../vision/read.ts';
 
 export async function readStdinText(): Promise<string> {

@@ -89,6 +89,7 @@ class Viewer {
     return {
       files,
       signal,
+      via: [],
       maxTextBytes: textRoom(this.#traits),
       admit: async (content, origin, view) => {
         const picture = await gallery.admit(content, origin, fitLimitsOf(this.#traits), view);

@@ -9,6 +9,8 @@ export interface ToolContext {
   files: Files;
   /** Aborts when the turn is canceled or out of time. */
   signal: AbortSignal;
+  /** The agents that are waiting for this turn's answer. */
+  via: readonly string[];
   /** As much text as leaves the model room to go on. */
   maxTextBytes: number;
   admit(content: Bytes, origin: Origin, view?: View): Promise<Picture>;

@@ -1,22 +1,24 @@
 // The one door through which pictures enter, and the source of their fitted bytes afterwards.
 import { createHash } from 'node:crypto';
+import { availableParallelism } from 'node:os';
 import { LRUCache } from 'lru-cache';
+import { Turnstile } from '../base/turnstile.ts';
 import { type Fit, fit } from './fit.ts';
 import type { FitLimits } from './limits.ts';
 import { type ImageRef, type Origin, type Picture, type View, withholdFor } from './picture.ts';
 import type { Store } from './store.ts';
 
-/** Room for the pictures of a few full requests. Fitting is deterministic, so a miss costs only time. */
-const CACHE_BYTES = 96 * 2 ** 20;
+/** Room for the pictures of two full requests. Fitting is deterministic, so a miss costs only time. */
+const CACHE_BYTES = 40 * 2 ** 20;
 const CACHE_ENTRIES = 1024;
 
 /** Bytes, or a way to get them that may throw `Unshowable`. */
 export type Bytes = Buffer | (() => Promise<Buffer>);
 
-export type FitCache = LRUCache<string, Fit>;
-
-export function fitCache(): FitCache {
-  return new LRUCache({
+/** What the turns of one agent share. */
+export class Workshop {
+  readonly turnstile = new Turnstile(Math.max(2, availableParallelism()));
+  readonly fits = new LRUCache<string, Fit>({
     max: CACHE_ENTRIES,
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ images }) => images.reduce((size, { base64 }) => size + base64.length, 1),
@@ -25,40 +27,49 @@ export function fitCache(): FitCache {
 
 export class Gallery {
   readonly store: Store;
-  readonly #fits: FitCache;
+  readonly #workshop: Workshop;
 
-  /** The turns of one agent share `fits`. */
-  constructor(store: Store, fits: FitCache = fitCache()) {
+  constructor(store: Store, workshop: Workshop = new Workshop()) {
     this.store = store;
-    this.#fits = fits;
+    this.#workshop = workshop;
   }
 
   /** Never throws for a bad picture. `limits` are those of the model that is about to get it. */
-  async admit(content: Bytes, origin: Origin, limits: FitLimits, view: View = {}): Promise<Picture> {
-    try {
+  admit(content: Bytes, origin: Origin, limits: FitLimits, view: View = {}): Promise<Picture> {
+    const admitted = this.#workshop.turnstile.pass(async () => {
       const bytes = Buffer.isBuffer(content) ? content : await content();
       const sha256 = hash(bytes);
-      const { original } = await this.#fitOnce(sha256, view, limits, () => bytes);
+      const { original } = await this.#fitOnce(keyOf(sha256, view, limits), async () => fit(bytes, view, limits));
       this.store.put(sha256, bytes);
       const id = `img_${hash(sha256 + viewKey(view)).slice(0, 8)}`;
       return { id, source: origin.source, name: origin.name, sha256, original, view } as ImageRef;
-    } catch (error) {
-      return withholdFor(origin, error);
-    }
+    });
+    return admitted.catch((error: unknown) => withholdFor(origin, error));
   }
 
   /** Throws `Unshowable` only when the stored original has gone. */
   fit({ sha256, view }: ImageRef, limits: FitLimits): Promise<Fit> {
-    return this.#fitOnce(sha256, view, limits, () => this.store.get(sha256));
+    const anew = async (): Promise<Fit> => fit(await this.store.get(sha256), view, limits);
+    return this.#fitOnce(keyOf(sha256, view, limits), () => this.#workshop.turnstile.pass(anew));
   }
 
-  async #fitOnce(sha256: string, view: View, limits: FitLimits, read: () => Buffer | Promise<Buffer>): Promise<Fit> {
-    const { types, maxEdge, maxBytes, maxTiles, coverAll } = limits;
-    const key = [sha256, viewKey(view), types, maxEdge, maxBytes, maxTiles, coverAll].join();
-    const result = this.#fits.get(key) ?? (await fit(await read(), view, limits));
-    this.#fits.set(key, result);
+  /** Moves bytes into the store, so that they take no memory while they wait to be admitted. */
+  park(bytes: Buffer): Bytes {
+    const sha256 = hash(bytes);
+    this.store.put(sha256, bytes);
+    return this.store.get.bind(this.store, sha256);
+  }
+
+  async #fitOnce(key: string, make: () => Promise<Fit>): Promise<Fit> {
+    const { fits } = this.#workshop;
+    const result = fits.get(key) ?? (await make());
+    fits.set(key, result);
     return result;
   }
+}
+
+function keyOf(sha256: string, view: View, { types, maxEdge, maxBytes, maxTiles, coverAll }: FitLimits): string {
+  return [sha256, viewKey(view), types, maxEdge, maxBytes, maxTiles, coverAll].join();
 }
 
 function hash(data: Buffer | string): string {

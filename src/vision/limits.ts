@@ -6,6 +6,8 @@ export const MAX_PIXELS = 268_000_000;
 export const MAX_HEIC_PIXELS = 70_000_000;
 /** As base64 this is just under 5 MiB, the smallest limit among hosted APIs. */
 export const MAX_IMAGE_BYTES = 3_750_000;
+export const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
+export const MESSAGE_TOO_LARGE = 'The message is over the limit of 64 MiB.';
 export const MAX_PICTURES_A_MESSAGE = 100;
 export const MAX_DECODE_SECONDS = 120;
 /** Some vision encoders fail on a shorter edge. */

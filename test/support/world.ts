@@ -88,6 +88,24 @@ export class World {
     return body.startsWith('data:') ? body.match(/(?<=^data: ).*/gm).map((line) => JSON.parse(line)) : JSON.parse(body);
   }
 
+  /** Starts the agent on a free port. Gives its URL, its token, and a `fetch` that sends that. */
+  async expose() {
+    const probe = createServer();
+    await once(probe.listen(0, '127.0.0.1'), 'listening');
+    const { port } = probe.address();
+    await once(probe.close(), 'close');
+    const { url, token } = JSON.parse(
+      (await this.mur(['agent', 'expose', 'eye', '--port', String(port), '--json'])).stdout,
+    );
+    await this.mur(['agent', 'restart', 'eye']);
+    const withToken = (path, init = {}) => {
+      const headers = new Headers(init.headers);
+      headers.set('authorization', `Bearer ${token}`);
+      return fetch(new URL(path, url), { ...init, headers });
+    };
+    return { url, port, token, fetch: withToken };
+  }
+
   async agents() {
     return JSON.parse((await this.mur(['agent', 'list', '--json'])).stdout);
   }

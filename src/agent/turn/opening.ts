@@ -66,7 +66,7 @@ export class Opening {
       if (named.is === 'attached' || !traits.guesses) return undefined;
       const detail =
         named.is === 'url'
-          ? 'mur does not fetch URLs. Download it, and give the file.'
+          ? 'A URL in the text is not fetched. Attach the picture, or download it and give the file.'
           : 'No such file was found. Give its full path.';
       return picturePart(withhold({ source: 'message', name: named.span.text }, 'not-found', detail));
     });

@@ -65,6 +65,7 @@ export class Turn {
     this.#context = {
       files,
       signal: this.#stop.signal,
+      via: request.via ?? [],
       maxTextBytes: textRoom(model.traits),
       admit: (content, origin, view) => gallery.admit(content, origin, fitLimitsOf(this.#recovery.traits), view),
       recall: (id) => {

@@ -23,6 +23,8 @@ export interface TurnRequest {
   /** Fail, in place of going on, when a picture that the user attached or named is withheld. */
   requireImages: boolean;
   format?: AnswerFormat;
+  /** The agents that asked one another on the way here. */
+  via?: string[];
 }
 
 export type TurnEvent =

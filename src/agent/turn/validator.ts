@@ -2,9 +2,18 @@
 import { Ajv, type ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
+import { LRUCache } from 'lru-cache';
 import type { JsonSchema } from '../../models/schema.ts';
+
+/** A camera sends the same schema all day, and compiling one takes tens of milliseconds. */
+const compiled = new LRUCache<string, ValidateFunction>({ max: 16 });
 
 export function compileSchema(schema: JsonSchema, draft: string): ValidateFunction {
   const Validator = /draft-0\d/.test(draft) ? Ajv : Ajv2020;
-  return formats.default(new Validator({ strict: false, allErrors: true, logger: false })).compile(schema);
+  const key = JSON.stringify([draft, schema]);
+  const validate =
+    compiled.get(key) ??
+    formats.default(new Validator({ strict: false, allErrors: true, logger: false })).compile(schema);
+  compiled.set(key, validate);
+  return validate;
 }

@@ -1,11 +1,11 @@
-import { Argument, type Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { examples } from './help.ts';
 import { defineAgentMcp } from './mcp.ts';
 import { age, repeated, wholeNumber, withAnswerFormat } from './options.ts';
+import { definePerm } from './perm.ts';
 
 const setup = (): Promise<typeof import('../agent-setup.ts')> => import('../agent-setup.ts');
 const control = (): Promise<typeof import('../agent-process.ts')> => import('../agent-process.ts');
-const perm = (): Promise<typeof import('../agent-perm.ts')> => import('../agent-perm.ts');
 
 export function defineAgent(program: Command): void {
   const agent = program
@@ -24,7 +24,7 @@ export function defineAgent(program: Command): void {
   defineHistory(agent);
   defineSetup(agent);
   defineProcess(agent);
-  definePerm(agent.command('perm').description('say what an agent may read'));
+  definePerm(agent.command('perm').description('say what an agent may read, fetch and ask'));
   defineAgentMcp(agent.command('mcp').description('give an agent the tools of MCP servers'));
 }
 
@@ -40,7 +40,7 @@ function defineTalk(agent: Command): void {
     .description('send one message, and print the result as JSON')
     .argument('<name>')
     .argument('<message>', 'text; JSON if it starts with {; - for stdin')
-    .option('--image <file>', 'attach a picture; may be repeated', repeated)
+    .option('--image <file>', 'attach a picture, by path or URL; may be repeated', repeated)
     .option('--context <id>', 'continue this conversation, or start one under this id')
     .option('--require-images', 'fail, with exit code 3, when an attached or named picture is withheld')
     .option('--text', 'print the reply alone');
@@ -123,35 +123,19 @@ function defineProcess(agent: Command): void {
       .action(async (name) => (await control())[verb](name));
   }
   agent
+    .command('expose <name>')
+    .description('also serve A2A and the webhook over TCP, from the next start; prints the URL and the token')
+    .option('--port <port>', 'the port', wholeNumber(1))
+    .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
+    .option('--new-token', 'replace the token')
+    .option('--json', 'print {url, token}')
+    .addOption(new Option('--off', 'stop serving over TCP').conflicts(['port', 'host', 'newToken', 'json']))
+    .addHelpText('after', examples('mur agent expose door --port 8420', 'mur agent expose door --json | jq -r .token'))
+    .action(async (name, options) => (await import('../agent-expose.ts')).expose(name, options));
+  agent
     .command('logs <name>')
     .description("print the end of an agent's log")
     .option('--tail <n>', 'how many lines', wholeNumber(0), 20)
     .option('-f, --follow', 'go on printing new lines')
     .action(async (name, options) => (await import('../agent-logs.ts')).logs(name, options));
-}
-
-function definePerm(command: Command): void {
-  command.addHelpText(
-    'after',
-    examples('mur agent perm allow-read car-eye ~/Pictures', 'mur agent perm deny-path car-eye ~/Pictures/private'),
-  );
-  command
-    .command('allow-read <name> <path>')
-    .description('let it read a folder or a file')
-    .action(async (name, path) => (await perm()).allowRead(name, path));
-  command
-    .command('deny-path <name> <path>')
-    .description('keep it out of a path, also inside a grant')
-    .action(async (name, path) => (await perm()).denyPath(name, path));
-  command
-    .command('remove-path')
-    .description('take a path off one of the two lists')
-    .argument('<name>')
-    .addArgument(new Argument('<list>').choices(['read', 'deny']))
-    .argument('<path>')
-    .action(async (name, list, path) => (await perm()).removePath(name, list, path));
-  command
-    .command('show <name>')
-    .description('print both lists')
-    .action(async (name) => (await perm()).show(name));
 }

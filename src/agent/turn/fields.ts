@@ -1,5 +1,5 @@
-import { MurError } from '../base/errors.ts';
-import type { JsonSchema } from '../models/schema.ts';
+import { MurError } from '../../base/errors.ts';
+import type { JsonSchema } from '../../models/schema.ts';
 
 const TYPES: Record<string, string> = {
   text: 'string',

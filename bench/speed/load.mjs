@@ -1,0 +1,58 @@
+// An agent under load.
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import sharp from 'sharp';
+import { drawPhoto, timed } from './rig.mjs';
+
+const CALLERS = 64;
+const PHOTOS = 2000;
+const THINKING_MS = 200;
+const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
+
+export async function exposed(rig) {
+  const probe = createServer();
+  await once(probe.listen(0, '127.0.0.1'), 'listening');
+  const { port } = probe.address();
+  await once(probe.close(), 'close');
+  const { url, token } = JSON.parse(await rig.mur('agent', 'expose', 'eye', '--port', String(port), '--json'));
+  await rig.mur('agent', 'start', 'eye');
+  return async (body, query = '') => {
+    const headers = { authorization: `Bearer ${token}`, 'content-type': 'image/jpeg' };
+    return (await fetch(`${url}webhook?text=What${query}`, { method: 'POST', headers, body })).json();
+  };
+}
+
+/** The model answers with the hash of the picture that it got, and each picture's height tells whose it is. */
+export async function* crowd(rig) {
+  const photo = await drawPhoto(2560);
+  const shapes = await Promise.all(
+    Array.from({ length: CALLERS }, (_, n) =>
+      sharp(photo)
+        .extract({ left: 0, top: 0, width: 2560, height: 1920 - 4 * n })
+        .jpeg({ quality: 92 })
+        .toBuffer(),
+    ),
+  );
+  rig.answer = async (body) => {
+    await sleep(THINKING_MS);
+    const picture = Buffer.from(/base64,([^"]+)/.exec(body.toString('latin1'))[1], 'base64');
+    return `${(await sharp(picture).metadata()).height} ${sha256(picture)}`;
+  };
+  const post = await exposed(rig);
+  const tally = { sent: 0, lost: 0, mixed: 0 };
+  const caller = async (shape, n) => {
+    while (tally.sent < PHOTOS) {
+      const { text, images } = await post(Buffer.concat([shape, Buffer.from(` ${tally.sent++}`)])).catch(() => ({}));
+      if (images?.[0]?.status !== 'delivered') tally.lost++;
+      else if (text !== `${Math.round(((1920 - 4 * n) * 2000) / 2560)} ${images[0].sent[0].sha256}`) tally.mixed++;
+    }
+  };
+  const seconds = (await timed(() => Promise.all(shapes.map(caller)))) / 1000;
+  const size = (shapes[0].length / 1e6).toFixed(1);
+  yield { what: `${PHOTOS} photos of 5 MP and ${size} MB from ${CALLERS} callers at once`, ours: seconds, unit: 's' };
+  yield { what: 'lost', ours: tally.lost };
+  yield { what: "answered with another's picture", ours: tally.mixed };
+  yield { what: 'peak memory', ours: (await rig.agent()).peak, unit: 'MB' };
+}

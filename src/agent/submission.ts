@@ -1,0 +1,43 @@
+// A message as it reaches an agent, and the request for a turn that is made of it.
+import type { TextPart } from '../models/conversation.ts';
+import type { Downloads } from '../tools/download.ts';
+import type { Files } from '../tools/files.ts';
+import type { Gallery } from '../vision/gallery.ts';
+import type { Asked } from './store/conversations.ts';
+import type { Attachment, TurnRequest } from './turn/types.ts';
+
+export interface Link {
+  type: 'link';
+  name: string;
+  url: string;
+}
+
+export type SubmittedPart = TextPart | Attachment | Link;
+
+export interface Submission extends Omit<TurnRequest, 'parts'> {
+  parts: SubmittedPart[];
+  messageId: string;
+  contextId?: string;
+  /** The caller's folder, for relative paths. */
+  cwd?: string;
+}
+
+export function askedIn({ messageId, parts }: Submission): Asked {
+  return {
+    messageId,
+    parts: parts.map((part) => (part.type === 'text' ? { text: part.text } : { filename: part.name })),
+  };
+}
+
+/** Takes the parts out of the submission, so that no caller's hold on it keeps their bytes in memory. */
+export function requestOf(submission: Submission, gallery: Gallery, files: Files, downloads: Downloads): TurnRequest {
+  const behind = (url: string) => async (): Promise<Buffer> =>
+    /^file:/i.test(url) ? files.read(await files.locate(url)) : downloads.fetch(url);
+  const parts = submission.parts.splice(0).map((part): TextPart | Attachment => {
+    if (part.type === 'link') return { type: 'attachment', name: part.name, content: behind(part.url) };
+    return part.type === 'attachment' && Buffer.isBuffer(part.content)
+      ? { ...part, content: gallery.park(part.content) }
+      : part;
+  });
+  return { ...submission, parts };
+}

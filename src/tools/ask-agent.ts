@@ -1,0 +1,87 @@
+import * as z from 'zod';
+import { messageOf } from '../base/errors.ts';
+import { type Content, picturePart, textPart } from '../models/conversation.ts';
+import type { Bytes } from '../vision/gallery.ts';
+import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
+import { Unshowable, type View, withhold } from '../vision/picture.ts';
+import type { Receipt } from '../vision/receipt.ts';
+import { defineTool, failure, type Tool, type ToolContext } from './tool.ts';
+
+const SOURCE = 'ask_agent';
+const MAX_CHAIN = 5;
+
+export interface Question {
+  text: string;
+  files: { name: string; content: Bytes; view?: View }[];
+  /** The agents that asked on the way, the first one first. */
+  via: string[];
+}
+
+/** How to reach another agent is for a higher room to know. */
+export type AskAgent = (
+  agent: string,
+  question: Question,
+  signal: AbortSignal,
+) => Promise<{ text: string; images: Receipt[]; error?: { message: string } }>;
+
+const Args = z.object({
+  agent: z.string(),
+  text: z.string().describe('The whole question. The agent knows nothing of this conversation or of earlier questions'),
+  images: z
+    .array(z.string())
+    .max(MAX_PICTURES_A_MESSAGE)
+    .optional()
+    .describe("Paths, or ids of this conversation's pictures"),
+});
+
+export function askAgentTool(self: string, allowed: readonly string[], ask: AskAgent): Tool {
+  return defineTool({
+    name: SOURCE,
+    description: `Sends a question, with pictures, to another agent and gives its answer. You may ask: ${allowed.join(', ')}.`,
+    args: Args,
+    async run({ agent, text, images = [] }, context) {
+      const via = [...context.via, self];
+      if (!allowed.includes(agent)) {
+        const commands = `\`mur agent perm allow-send ${self} AGENT\`, then \`mur agent restart ${self}\``;
+        return failure(`${self} may ask only ${allowed.join(', ')}. To allow another, the user can run ${commands}.`);
+      }
+      if (via.includes(agent))
+        return failure(`${agent} is waiting for this very answer, so it cannot be asked. Answer yourself.`);
+      if (via.length >= MAX_CHAIN)
+        return failure(`This question has passed through ${MAX_CHAIN} agents. Answer yourself.`);
+
+      const files = await Promise.all(images.map((image) => fileOf(image, context)));
+      const answer = await ask(agent, { text, files, via }, context.signal).catch((error: unknown) => ({
+        text: '',
+        images: files.map(({ name }) => withhold({ source: SOURCE, name }, 'turn-failed', `${agent} was not reached.`)),
+        error: { message: messageOf(error) },
+      }));
+      const words = answer.error
+        ? `${agent} gave no answer: ${answer.error.message}`
+        : `${agent} answers:\n${answer.text}`;
+      return {
+        parts: [textPart(words), ...answer.images.map((it) => fateOf(it, agent))],
+        isError: Boolean(answer.error),
+      };
+    },
+  });
+}
+
+async function fileOf(image: string, { recall, files }: ToolContext): Promise<Question['files'][number]> {
+  const known = recall(image);
+  if (known) return known;
+  if (/^img_\w+$/.test(image)) {
+    const unknown = new Unshowable('not-found', 'No picture of this conversation has that id. Give its path.');
+    return { name: image, content: () => Promise.reject(unknown) };
+  }
+  const place = await files.locate(image);
+  return { name: place.path, content: () => files.read(place) };
+}
+
+/** What the other agent did not get is withheld here too, so that this model and its user both know. */
+function fateOf(receipt: Receipt, agent: string): Content {
+  if (receipt.status !== 'withheld') return textPart(`[${agent} got ${receipt.name}.]`);
+  return picturePart(
+    withhold({ source: SOURCE, name: receipt.name }, receipt.reason, `${agent} did not get it. ${receipt.detail}`),
+  );
+}

@@ -1,0 +1,81 @@
+// Fetches the pictures of one message that are given by URL.
+import { once } from 'node:events';
+import { get, type IncomingMessage } from 'node:http';
+import { messageOf, systemCode } from '../base/errors.ts';
+import { MAX_MESSAGE_BYTES } from '../vision/limits.ts';
+import { Unshowable } from '../vision/picture.ts';
+
+const MAX_REDIRECTS = 5;
+const PATIENCE_SECS = 30;
+const TOO_LARGE = new Unshowable(
+  'too-large',
+  "A message's pictures by URL are over the limit of 64 MiB. Send fewer or smaller ones.",
+);
+
+export class Downloads {
+  readonly #whyNot: (url: URL) => string | undefined;
+  readonly #signal: AbortSignal;
+  #room = MAX_MESSAGE_BYTES;
+
+  constructor(whyNot: (url: URL) => string | undefined, signal: AbortSignal) {
+    this.#whyNot = whyNot;
+    this.#signal = signal;
+  }
+
+  /** Throws `Unshowable`, in words that never hold the URL's path, query or password. */
+  async fetch(written: string): Promise<Buffer> {
+    if (!URL.canParse(written)) throw new Unshowable('not-found', 'This is not a URL. Give one that starts with http.');
+    const timeout = AbortSignal.timeout(PATIENCE_SECS * 1000);
+    try {
+      return await this.#follow(new URL(written), AbortSignal.any([timeout, this.#signal]), MAX_REDIRECTS);
+    } catch (error) {
+      if (error instanceof Unshowable) throw error;
+      const cause = timeout.aborted
+        ? `took over ${PATIENCE_SECS} s`
+        : `failed (${systemCode(error) ?? messageOf(error)})`;
+      throw new Unshowable('not-found', `Fetching it ${cause}. Check the URL and its server.`);
+    }
+  }
+
+  async #follow(url: URL, signal: AbortSignal, redirects: number): Promise<Buffer> {
+    const refusal = this.#whyNot(url);
+    if (refusal)
+      throw new Unshowable('not-permitted', `${redirects < MAX_REDIRECTS ? 'It redirects elsewhere. ' : ''}${refusal}`);
+    const send = url.protocol === 'https:' ? (await import('node:https')).get : get;
+    const request = send(url, { signal, agent: false, headers: { accept: 'image/*, */*', 'user-agent': 'mur' } });
+    // Once there is a response, a failure shows there too.
+    request.on('error', () => {});
+    try {
+      const [response] = (await once(request, 'response')) as [IncomingMessage];
+      const { statusCode: status = 0, headers } = response;
+      if (status === 200) return await this.#read(response);
+      if (status < 300 || status >= 400 || !headers.location) {
+        throw new Unshowable('not-found', `Its server answered ${status}. Check the URL.`);
+      }
+      if (!redirects)
+        throw new Unshowable('not-found', `It redirects more than ${MAX_REDIRECTS} times. Check the URL.`);
+      return await this.#follow(new URL(headers.location, url), signal, redirects - 1);
+    } finally {
+      request.destroy();
+    }
+  }
+
+  async #read(response: IncomingMessage): Promise<Buffer> {
+    if (response.headers['content-type']?.startsWith('multipart/x-mixed-replace')) {
+      throw new Unshowable('not-an-image', "It is a video stream. Give the URL of the camera's snapshot.");
+    }
+    if (Number(response.headers['content-length']) > this.#room) throw TOO_LARGE;
+    const chunks: Buffer[] = [];
+    for await (const chunk of response) {
+      this.#room -= chunk.length;
+      if (this.#room < 0) throw TOO_LARGE;
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
+  }
+}
+
+/** The query and the user's part of a URL may hold a secret. */
+export function nameOfUrl(url: string): string {
+  return url.replace(/[?#].*/s, '').replace(/(?<=^[^/]*\/\/)[^/]*@/, '');
+}

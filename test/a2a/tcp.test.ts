@@ -1,0 +1,116 @@
+// An exposed agent, through the official client and from careless callers.
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { text as readText } from 'node:stream/consumers';
+import { SendMessageRequest, TaskState } from '@a2a-js/sdk';
+import { ClientFactory, JsonRpcTransportFactory } from '@a2a-js/sdk/client';
+import { expect } from 'vitest';
+import { numbered, png } from '../support/draw.ts';
+import { fates, serving, test } from '../support/world.ts';
+
+async function officialClient(world, profile?) {
+  world.model();
+  world.agent(profile);
+  const { url, fetch: fetchImpl } = await world.expose();
+  return new ClientFactory({ transports: [new JsonRpcTransportFactory({ fetchImpl })] }).createFromUrl(url);
+}
+const request = (parts, more = {}, configuration?) =>
+  SendMessageRequest.fromJSON({
+    message: { messageId: crypto.randomUUID(), role: 'ROLE_USER', parts, ...more },
+    configuration,
+  });
+
+test('the official client sends, streams, gets, lists and cancels', async ({ world }) => {
+  const client = await officialClient(world);
+  expect((await client.getAgentCard()).defaultInputModes).toContain('image/heic');
+  const parts = [{ text: 'What?' }, { raw: (await png()).toString('base64'), mediaType: 'image/png' }];
+  const task = await client.sendMessage(request(parts));
+  expect([fates(task.metadata), world.server.last.pictures]).toEqual([['delivered'], [await png()]]);
+  expect(task.metadata.usage).toEqual({ inputTokens: 10, outputTokens: 5 });
+  expect((await client.getTask({ id: task.id })).artifacts[0].parts[0].content.value).toBe('An answer.');
+
+  const kinds = [];
+  for await (const { payload } of client.sendMessageStream(request(parts, { contextId: task.contextId })))
+    kinds.push(payload.$case);
+  expect([kinds[0], kinds.includes('artifactUpdate'), kinds.at(-1)]).toEqual(['task', true, 'statusUpdate']);
+
+  const gate = world.server.gate();
+  const { id } = await client.sendMessage(request([{ text: 'Think.' }], {}, { returnImmediately: true }));
+  await gate.reached;
+  expect((await client.cancelTask({ id })).status.state).toBe(TaskState.TASK_STATE_CANCELED);
+  expect((await client.listTasks({ contextId: task.contextId, status: 0, pageToken: '' })).totalSize).toBe(2);
+});
+
+test('a caller over TCP chooses no folder, and reads no file that the agent may not', async ({ world }) => {
+  const client = await officialClient(world);
+  const [granted, deeper, secret] = await Promise.all([1, 2, 3].map(numbered));
+  world.file('a.png', granted);
+  world.file('deeper/a.png', deeper);
+  const parts = [{ text: 'What is in ./a.png?' }, { url: `file://${world.file('../secret.png', secret)}` }];
+  const task = await client.sendMessage(request(parts, { metadata: { cwd: `${world.pics}/deeper` } }));
+  expect([fates(task.metadata), world.server.last.pictures]).toEqual([['not-permitted', 'delivered'], [granted]]);
+});
+
+test('all but the card needs the token, which stays until it is renewed', async ({ world }) => {
+  world.model();
+  world.agent();
+  const { url, token, fetch: withToken } = await world.expose();
+  const status = async (path, authorization) =>
+    (await fetch(url + path, { method: 'POST', headers: { authorization }, body: '{}' })).status;
+  for (const path of ['', 'webhook', 'status']) {
+    for (const wrong of ['', 'Bearer ', `Bearer ${token}x`, token]) expect(await status(path, wrong)).toBe(401);
+  }
+  expect((await withToken('/status')).status).toBe(404);
+  expect(await (await fetch(`${url}.well-known/agent-card.json`)).json()).toMatchObject({
+    url,
+    security: [{ token: [] }],
+  });
+
+  const expose = (...flags) => world.mur(['agent', 'expose', 'eye', ...flags]);
+  expect((await expose()).stdout).toContain(token);
+  expect((await expose('--new-token')).stdout).not.toContain(token);
+  await world.mur(['agent', 'restart', 'eye']);
+  expect(await status('', `Bearer ${token}`)).toBe(401);
+  expect((await expose('--host', '0.0.0.0')).stderr).toContain('unencrypted');
+  await expose('--off');
+  await world.mur(['agent', 'restart', 'eye']);
+  await expect(fetch(url)).rejects.toThrow();
+});
+
+test('a port that is in use is named, with the remedy', async ({ world }) => {
+  world.model();
+  world.agent();
+  await world.mur(['agent', 'expose', 'eye', '--port', new URL(await serving(() => {})).port]);
+  expect((await world.mur(['agent', 'start', 'eye'], { exit: 1 })).stderr).toMatch(/the port is in use\.\n.*--port P/);
+});
+
+test('stalled and oversized uploads are refused, and hold up no other', async ({ world }) => {
+  world.model();
+  world.agent();
+  const { port, token, fetch: withToken } = await world.expose();
+  const upload = async (length) => {
+    const socket = connect(port, '127.0.0.1');
+    await once(socket, 'connect');
+    socket.write(
+      `POST /webhook HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer ${token}\r\nContent-Length: ${length}\r\n\r\nsome`,
+    );
+    return readText(socket);
+  };
+  let ended = 0;
+  const stalled = Array.from({ length: 4 }, () => upload(1_000_000).finally(() => ended++));
+  expect(await upload(70_000_000)).toMatch(/^HTTP\/1.1 413[\s\S]*64 MiB/);
+  const body = Buffer.concat([await png(), Buffer.alloc(100_000)]);
+  expect([(await withToken('/webhook', { method: 'POST', body })).status, ended]).toEqual([200, 0]);
+  for (const answer of await Promise.all(stalled)) expect(answer).toMatch(/^HTTP\/1.1 408[\s\S]*stalled for 10 s/);
+});
+
+test('a picture that is posted to the root is pointed to the webhook', async ({ world }) => {
+  world.model();
+  world.agent();
+  const answer = await (await world.expose()).fetch('/', {
+    method: 'POST',
+    headers: { 'content-type': 'image/png' },
+    body: await png(),
+  });
+  expect((await answer.json()).error).toMatchObject({ code: -32005, message: expect.stringContaining('/webhook') });
+});
