@@ -1,12 +1,13 @@
 // An agent with a server that misbehaves.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { fitName } from '../../src/tools/mcp/spec.ts';
 import { bmp, cutPng, noise, numbered } from '../support/draw.ts';
 import { KEY } from '../support/stand-in.ts';
-import { fates, isAlive, ROOT, test } from '../support/world.ts';
+import { fates, isAlive, ROOT, serving, test } from '../support/world.ts';
 
 const SERVER = join(ROOT, 'test/support/mcp-server.mjs');
 const text = (text) => ({ type: 'text', text });
@@ -169,3 +170,38 @@ test('add tries a server, stores paths whole, and gives it no key of ours; remov
   await mcp(['remove', 'cam']);
   expect(readFileSync(world.murPath('agents/eye/profile.yaml'), 'utf8')).toMatch(/^# mine\nmcp_servers:\s*\[\]\n$/);
 });
+
+test.for([404, 400])(
+  'calls go on in one new session when a remote server answers %i to the old',
+  async (status, { world }) => {
+    const data = (await numbered(1)).toString('base64');
+    const results = {
+      initialize: {
+        protocolVersion: '2025-06-18',
+        capabilities: { tools: {} },
+        serverInfo: { name: 'far', version: '1' },
+      },
+      'tools/list': { tools: [{ name: 'shot' }] },
+      'tools/call': { content: [{ type: 'image', data }] },
+    };
+    let [sessions, known] = [0, ''];
+    const url = await serving(async (request, response) => {
+      if (request.method !== 'POST') return response.writeHead(405).end();
+      const { id, method } = await json(request);
+      if (method === 'initialize') known = String(++sessions);
+      else if (request.headers['mcp-session-id'] !== known) return response.writeHead(status).end('No such session');
+      if (id === undefined) return response.writeHead(202).end();
+      response.writeHead(200, { 'content-type': 'application/json', 'mcp-session-id': known });
+      response.end(JSON.stringify({ jsonrpc: '2.0', id, result: results[method] }));
+    });
+    world.model();
+    world.agent({ mcp_servers: [{ name: 'far', url }] });
+    await world.mur(['agent', 'start', 'eye']);
+    expect(fates(await world.use(['mcp__far__shot', {}]))).toEqual(['delivered']);
+    known = '';
+    world.server.otherwise = ({ pictures, body }) =>
+      pictures.length || body.messages.at(-1).role === 'tool' ? { text: 'Done.' } : { calls: [['mcp__far__shot', {}]] };
+    const turns = await Promise.all([1, 2, 3].map(() => world.send('Go.')));
+    expect([turns.flatMap(fates), sessions]).toEqual([Array(3).fill('delivered'), 2]);
+  },
+);

@@ -164,7 +164,9 @@ export class Connection {
     const words = quoted(messageOf(error), this.#secrets).replace(/\.$/, '');
     if (error instanceof ProtocolError) return new McpFailure(words, 'refused');
     if (error instanceof SdkHttpError) {
-      const kind = error.status === 404 ? 'forgotten' : error.status === 400 ? 'refused' : 'broken';
+      // The protocol says 404 for a lost session, but the SDK's examples, and the servers made from them, say 400.
+      const forgotten = error.status === 404 || (error.status === 400 && this.#transport?.sessionId);
+      const kind = forgotten ? 'forgotten' : error.status === 400 ? 'refused' : 'broken';
       return new McpFailure(`it answered ${error.status}: ${words}`, kind);
     }
     if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
