@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect } from 'vitest';
+import { McpServer } from '../../src/tools/mcp/server.ts';
 import { fitName } from '../../src/tools/mcp/spec.ts';
 import { bmp, cutPng, noise, numbered } from '../support/draw.ts';
 import { KEY } from '../support/stand-in.ts';
@@ -109,6 +110,23 @@ test('tools are paged, fitted, and listed anew within the turn in which they cha
   expect(parameters).toEqual({ type: 'object', properties: { [key]: { type: 'array', items: {} } } });
   await world.use([name, { [key]: [1] }]);
   expect(lastResult(world)).toBe('{"ids[]":[1]}');
+});
+
+test('a server that announces a change with every list is asked only when a request needs it', async ({ world }) => {
+  withCam(world, { env: { LIST: 'restless' } });
+  await world.send('Hello.');
+  const lists = () => readFileSync(world.murPath('agents/eye/mcp/cam/lists')).length;
+  const before = lists();
+  await world.send('Hello again.');
+  expect(lists() - before).toBe(1);
+});
+
+test('the time for a start also holds for the list of tools', async ({ world }) => {
+  const entry = { name: 'cam', command: process.execPath, args: [SERVER], env: { LIST: 'never' } };
+  const server = new McpServer(entry, world.pics, 3, () => {});
+  server.start();
+  await server.settled;
+  expect(server.status).toMatchObject({ state: 'failed', fault: 'it timed out after 3 s' });
 });
 
 test('any two names stay two, and fit every provider', () => {

@@ -1,6 +1,6 @@
 // An MCP server on stdio that gives each call's `result` argument back, and misbehaves on request.
 import { spawn } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
 const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
@@ -37,6 +37,11 @@ const methods = {
     serverInfo: { name: 'cam', version: '1' },
   }),
   'tools/list'({ cursor }) {
+    if (process.env.LIST === 'never') return;
+    if (process.env.LIST === 'restless' && cursor === undefined) {
+      appendFileSync('lists', '.');
+      send({ method: 'notifications/tools/list_changed' });
+    }
     const all = Object.keys(tools).map((name) => ({ name, inputSchema: name === 'odd.name' ? ODD_SCHEMA : {} }));
     return cursor === ''
       ? { tools: all.slice(2) }

@@ -14,7 +14,7 @@ import { packageVersion } from '../../base/install.ts';
 import { quoted } from '../../base/text.ts';
 import { resolveSecret, SECRET_REFERENCE } from '../../models/secrets.ts';
 import { ChildTransport } from './child.ts';
-import { DEFAULT_TIMEOUT_SECS, type McpEntry } from './entry.ts';
+import type { McpEntry } from './entry.ts';
 import { RemoteTransport } from './remote.ts';
 
 const MAX_PAGES = 100;
@@ -90,11 +90,11 @@ export class Connection {
     }
   }
 
-  async tools(): Promise<Listed[]> {
+  async tools(timeoutSecs: number): Promise<Listed[]> {
     const tools: Listed[] = [];
     let cursor: string | undefined;
     for (let pages = 0; pages < MAX_PAGES && this.#client.getServerCapabilities()?.tools; pages++) {
-      const page = await this.request('tools/list', { cursor }, Page);
+      const page = await this.request('tools/list', { cursor }, Page, { timeoutSecs });
       tools.push(...page.tools.flatMap((tool) => Listed.safeParse(tool).data ?? []));
       // An empty cursor is one too.
       if (typeof page.nextCursor !== 'string' || page.nextCursor === cursor) break;
@@ -108,9 +108,8 @@ export class Connection {
     method: string,
     params: Record<string, unknown>,
     shape: z.ZodType<Result>,
-    signal?: AbortSignal,
+    { signal, timeoutSecs }: { signal?: AbortSignal; timeoutSecs: number },
   ): Promise<Result> {
-    const timeoutSecs = this.#entry.timeout_secs ?? DEFAULT_TIMEOUT_SECS;
     const answer = this.#client.request({ method, params }, shape, { signal, timeout: timeoutSecs * 1000 });
     this.#pending.add(answer);
     try {

@@ -26,7 +26,7 @@ export class McpServers {
   /** As they are now. */
   async tools(): Promise<Tool[]> {
     for (const server of this.#servers) server.revive();
-    await Promise.all(this.#servers.map(({ settled }) => settled));
+    await Promise.all(this.#servers.map((server) => server.refresh()));
     const tools = this.#servers.flatMap((server) => server.tools.map((listed) => this.#toolOf(server, listed)));
     // A provider refuses two of one name.
     return [...new Map(tools.map((tool) => [tool.name, tool])).values()];

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { messageOf } from '../../base/errors.ts';
 import { unlessAborted } from '../../base/waiting.ts';
 import { Connection, type Listed, McpFailure } from './connection.ts';
-import type { McpEntry } from './entry.ts';
+import { DEFAULT_TIMEOUT_SECS, type McpEntry } from './entry.ts';
 
 /** A server that could not start is left alone for this long. */
 const REST_MS = 30_000;
@@ -28,6 +28,7 @@ export class McpServer {
   #connection?: Connection;
   #starting?: Promise<Connection>;
   #failed?: { at: number; cause: string };
+  #toolsChanged = false;
   #stopped = false;
 
   constructor(entry: McpEntry, folder: string, startSecs: number, log: (line: string) => void) {
@@ -53,6 +54,14 @@ export class McpServer {
     if (rested && !this.tools.length && !this.#connection?.isOpen) this.#connected().catch(() => {});
   }
 
+  /** Lists changed tools only when they are wanted, since a server may announce changes without end. */
+  refresh(): Promise<unknown> {
+    this.settled = this.settled
+      .then(() => (this.#toolsChanged && this.#connection?.isOpen ? this.#list(this.#connection) : undefined))
+      .catch((error: unknown) => this.#log(`its tools could not be listed anew: ${messageOf(error)}`));
+    return this.settled;
+  }
+
   call(name: string, args: unknown, signal: AbortSignal): Promise<unknown> {
     return this.#request('tools/call', { name, arguments: args }, signal);
   }
@@ -68,8 +77,9 @@ export class McpServer {
 
   async #request(method: string, params: Record<string, unknown>, signal: AbortSignal, again = true): Promise<unknown> {
     const connection = await unlessAborted(this.#connected(), signal);
+    const timeoutSecs = this.entry.timeout_secs ?? DEFAULT_TIMEOUT_SECS;
     try {
-      return await connection.request(method, params, z.unknown(), signal);
+      return await connection.request(method, params, z.unknown(), { signal, timeoutSecs });
     } catch (error) {
       if (!(error instanceof McpFailure) || error.kind === 'refused') throw error;
       this.#noteFailure(error);
@@ -98,9 +108,7 @@ export class McpServer {
     if (this.#connection?.fault) this.#all.delete(this.#connection);
     this.#connection = undefined;
     const onToolsChanged = (): void => {
-      this.settled = this.settled
-        .then(() => this.#list(connection))
-        .catch((error: unknown) => this.#log(messageOf(error)));
+      this.#toolsChanged = true;
     };
     const connection = new Connection(this.entry, { folder: this.folder, log: this.#log, onToolsChanged }, era);
     this.#all.add(connection);
@@ -118,7 +126,8 @@ export class McpServer {
   }
 
   async #list(connection: Connection): Promise<void> {
-    this.tools = await connection.tools();
+    this.#toolsChanged = false;
+    this.tools = await connection.tools(this.#startSecs);
   }
 
   #noteFailure(error: unknown): unknown {
