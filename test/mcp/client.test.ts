@@ -71,6 +71,22 @@ test('a copy of a picture is neither text nor a second picture, however it is wr
   expect(world.server.last.pictures).toEqual([alone]);
 });
 
+test('a picture that is only in text arrives, however its base64 is escaped', async ({ world }) => {
+  withCam(world);
+  const bytes = await noise(40, 40).png().toBuffer();
+  const plain = bytes.toString('base64');
+  for (const written of [
+    plain.replace(/.{76}/g, '$&\\n'),
+    plain.replaceAll('/', '\\/'),
+    plain.replaceAll('+', '\\u002B'),
+    bytes.toString('base64url'),
+  ]) {
+    await give(world, { content: [text(`Result: "${written}", done.`)] });
+    expect(world.server.last.pictures).toEqual([bytes]);
+    expect(lastResult(world)).toContain('Result: "[base64 taken out]", done.');
+  }
+});
+
 test("a long text is cut to what leaves room in the model's context", async ({ world }) => {
   withCam(world);
   world.model('chat', { context_window: 20_000 });

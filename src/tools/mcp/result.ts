@@ -26,6 +26,8 @@ const ReadResult = z.object({ contents: z.array(Resource) });
 const MAX_SHORT_COPY = 256;
 /** Not `{n,}`, which overflows the stack on some megabytes. */
 const BASE64_RUN = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{200}[A-Za-z0-9+/]*=*/g;
+/** Also as a string literal escapes it, or in the alphabet for URLs. */
+const RESPELT_RUN = /(?<![\w+/\\-])[\w+/\\-]{200}[\w+/\\-]*=*/g;
 /** A run that is no picture and is shorter may be a token that the model needs. */
 const MAX_OTHER_RUN = 2000;
 const MIN_COPY = 32;
@@ -123,12 +125,23 @@ class Scrubber {
     const short = this.#spelt
       .filter(({ length }) => length <= MAX_SHORT_COPY)
       .flatMap((it) => [it, it.replace(/.{76}(?!$)/g, '$&\n')]);
-    const rest = short.reduce((it, copy) => it.replaceAll(copy, COPY), written);
+    const rest = short
+      .reduce((it, copy) => it.replaceAll(copy, COPY), written)
+      .replace(RESPELT_RUN, (run) => this.#takeRespelt(run));
     return replacePasted(rest, (base64) => this.#take(Buffer.from(base64, 'base64'))).replace(BASE64_RUN, (run) => {
       const bytes = Buffer.from(run, 'base64');
       if (isPicture(sniff(bytes)) || this.#isKnown(bytes)) return this.#take(bytes);
       return run.length > MAX_OTHER_RUN && /\d/.test(run) ? `[${formatBytes(bytes.length)} of base64 left out]` : run;
     });
+  }
+
+  #takeRespelt(run: string): string {
+    if (!run.includes('\\') && /[+/]/.test(run)) return run;
+    const base64 = run.replace(/\\+(?:[rn]|u([\da-fA-F]{4}))?/g, (_, code?: string) =>
+      code ? String.fromCharCode(Number.parseInt(code, 16)) : '',
+    );
+    const bytes = Buffer.from(base64, 'base64');
+    return isPicture(sniff(bytes)) ? this.#take(bytes) : run;
   }
 
   #take(bytes: Buffer): string {
