@@ -87,6 +87,18 @@ test('a picture that is only in text arrives, however its base64 is escaped', as
   }
 });
 
+test('content that is no list is kept, and a link that is the picture needs no reading', async ({ world }) => {
+  withCam(world);
+  const bytes = await numbered(1);
+  const link = { type: 'resource_link', name: 'a.png', uri: `data:image/png;base64,${bytes.toString('base64')}` };
+  for (const content of [image(bytes), [link]]) {
+    await give(world, { content });
+    expect(world.server.last.pictures).toEqual([bytes]);
+  }
+  await give(world, { content: 'Only words.' });
+  expect(lastResult(world)).toBe('Only words.');
+});
+
 test("a long text is cut to what leaves room in the model's context", async ({ world }) => {
   withCam(world);
   world.model('chat', { context_window: 20_000 });

@@ -16,8 +16,12 @@ type Resource = z.infer<typeof Resource>;
 const Block = Resource.extend({ type: text, name: text, data: text, resource: Resource.optional().catch(undefined) });
 type Block = z.infer<typeof Block>;
 
+/** Some servers give a block with no list around it, or a string for a block. */
+const asBlocks = (content: unknown): unknown[] =>
+  [content ?? []].flat().map((block) => (typeof block === 'string' ? { type: 'text', text: block } : block));
+
 const Result = z.object({
-  content: z.array(Block.catch({})).catch([]),
+  content: z.preprocess(asBlocks, z.array(Block.catch({}))).catch([]),
   structuredContent: z.unknown().optional(),
   isError: z.boolean().catch(false),
 });
@@ -60,6 +64,7 @@ function pieceOf(block: Block): Piece[] {
   if (type === 'image') return [{ content: bytesOf(block.data ?? '') }];
   if (type === 'resource' && block.resource) return [embedded(block.resource)];
   if (type === 'resource_link' && uri) {
+    if (/^data:image\/[\w.+-]+;base64,/.test(uri)) return [{ name: name || nameIn(uri), content: bytesOf(uri) }];
     const isImage = mimeType?.startsWith('image/') || [uri, name].some((it) => it && hasPictureName(it));
     return [isImage ? { name: name || nameIn(uri), link: uri } : { text: `[A link to ${uri}: ${name ?? ''}]` }];
   }
