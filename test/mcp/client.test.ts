@@ -217,19 +217,31 @@ test('add tries a server, stores paths whole, and gives it no key of ours; remov
   expect(readFileSync(world.murPath('agents/eye/profile.yaml'), 'utf8')).toMatch(/^# mine\nmcp_servers:\s*\[\]\n$/);
 });
 
+const FAR = {
+  initialize: { protocolVersion: '2025-06-18', capabilities: { tools: {} }, serverInfo: { name: 'far', version: '1' } },
+  'tools/list': { tools: [{ name: 'shot' }] },
+};
+
+test('a remote server that hangs up during a call fails it at once', async ({ world }) => {
+  const url = await serving(async (request, response) => {
+    if (request.method !== 'POST') return response.writeHead(405).end();
+    const { id, method } = await json(request);
+    if (id === undefined) return response.writeHead(202).end();
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    if (FAR[method]) response.end(`data: ${JSON.stringify({ jsonrpc: '2.0', id, result: FAR[method] })}\n\n`);
+    else response.write(': working\n\n', () => response.destroy());
+  });
+  world.model();
+  world.agent({ mcp_servers: [{ name: 'far', url, timeout_secs: 20 }] });
+  await world.use(['mcp__far__shot', {}]);
+  expect(lastResult(world)).toBe('The call to the MCP server "far" failed: it hung up before it answered.');
+});
+
 test.for([404, 400])(
   'calls go on in one new session when a remote server answers %i to the old',
   async (status, { world }) => {
     const data = (await numbered(1)).toString('base64');
-    const results = {
-      initialize: {
-        protocolVersion: '2025-06-18',
-        capabilities: { tools: {} },
-        serverInfo: { name: 'far', version: '1' },
-      },
-      'tools/list': { tools: [{ name: 'shot' }] },
-      'tools/call': { content: [{ type: 'image', data }] },
-    };
+    const results = { ...FAR, 'tools/call': { content: [{ type: 'image', data }] } };
     let [sessions, known] = [0, ''];
     const url = await serving(async (request, response) => {
       if (request.method !== 'POST') return response.writeHead(405).end();

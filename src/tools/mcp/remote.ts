@@ -1,5 +1,11 @@
 // An MCP server behind Streamable HTTP.
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import {
+  isJSONRPCRequest,
+  type JSONRPCMessage,
+  ProtocolErrorCode,
+  StreamableHTTPClientTransport,
+  type TransportSendOptions,
+} from '@modelcontextprotocol/client';
 import { bearer } from '../../models/adapter.ts';
 import { MAX_MESSAGE_BYTES, OVERFLOWED } from './entry.ts';
 
@@ -8,6 +14,14 @@ export class RemoteTransport extends StreamableHTTPClientTransport {
 
   constructor(url: string, token: string | undefined) {
     super(new URL(url), { requestInit: { headers: bearer(token) }, fetch: (input, init) => this.#fetch(input, init) });
+  }
+
+  /** The SDK waits out the time limit of a request whose stream has ended. It ignores a second answer. */
+  override send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
+    if (!isJSONRPCRequest(message) || options?.onRequestStreamEnd) return super.send(message, options);
+    const error = { code: ProtocolErrorCode.InternalError, message: 'it hung up before it answered' };
+    const onRequestStreamEnd = (): void => this.onmessage?.({ jsonrpc: '2.0', id: message.id, error });
+    return super.send(message, { ...options, onRequestStreamEnd });
   }
 
   /** The SDK reads an answer of any size. */
