@@ -63,7 +63,8 @@ test('a copy of a picture is neither text nor a second picture, however it is wr
       JSON.stringify({ copy }).replaceAll('/', '\\/'),
       JSON.stringify([copy.replace(/.{76}/g, '$&\n')]),
     ];
-    const turn = await give(world, { content: [image(bytes), ...texts.map(text)], structuredContent: { copy } });
+    const content = [image(bytes), { type: 'resource', resource: { uri: 'cam://a', blob: copy } }, ...texts.map(text)];
+    const turn = await give(world, { content, structuredContent: { copy } });
     expect(fates(turn)).toEqual(['delivered']);
   }
   const alone = await noise(40, 40).png().toBuffer();

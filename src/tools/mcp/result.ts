@@ -39,7 +39,9 @@ const COPY = '[base64 taken out]';
 
 export function piecesOf(answer: unknown): { pieces: Piece[]; isError: boolean } {
   const { content, structuredContent, isError } = Result.safeParse(answer).data ?? Result.parse({});
-  const given = content.flatMap(pieceOf);
+  // Clients differ in which of the two forms they show, so some servers send both.
+  const images = new Set(content.flatMap(({ type, data }) => (type === 'image' && data) || []));
+  const given = content.filter(({ resource }) => !images.has(resource?.blob ?? '')).flatMap(pieceOf);
   const scrubber = new Scrubber(content, given);
   const pieces = given.flatMap((piece) => ('text' in piece ? scrubber.ofText(piece.text) : [piece]));
   if (structuredContent === undefined || structuredContent === null) return { pieces, isError };
