@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect } from 'vitest';
+import { piecesOf } from '../../src/tools/mcp/result.ts';
 import { McpServer } from '../../src/tools/mcp/server.ts';
 import { fitName } from '../../src/tools/mcp/spec.ts';
 import { bmp, cutPng, noise, numbered } from '../support/draw.ts';
@@ -98,6 +99,14 @@ test('content that is no list is kept, and a link that is the picture needs no r
   }
   await give(world, { content: 'Only words.' });
   expect(lastResult(world)).toBe('Only words.');
+});
+
+test('JSON that is nested too deeply costs only itself', () => {
+  const structuredContent = JSON.parse('['.repeat(20_000) + ']'.repeat(20_000));
+  expect(piecesOf({ content: [image(Buffer.from('abc'))], structuredContent }).pieces).toEqual([
+    { content: Buffer.from('abc') },
+    { text: '[JSON was left out, since it is nested too deeply.]' },
+  ]);
 });
 
 test("a long text is cut to what leaves room in the model's context", async ({ world }) => {

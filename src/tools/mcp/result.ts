@@ -118,12 +118,16 @@ class Scrubber {
 
   #walk(json: unknown): { text: string; changed: boolean } {
     let changed = false;
-    const text = JSON.stringify(json, (_, value) => {
+    const scrubbing = (_: string, value: unknown): unknown => {
       const scrubbed = typeof value === 'string' ? this.#scrub(value) : value;
       changed ||= scrubbed !== value;
       return scrubbed;
-    });
-    return { text, changed };
+    };
+    try {
+      return { text: JSON.stringify(json, scrubbing), changed };
+    } catch {
+      return { text: '[JSON was left out, since it is nested too deeply.]', changed: true };
+    }
   }
 
   #scrub(written: string): string {
