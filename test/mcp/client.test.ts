@@ -1,12 +1,15 @@
 // An agent with a server that misbehaves.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect } from 'vitest';
+import { piecesOf } from '../../src/tools/mcp/result.ts';
+import { McpServer } from '../../src/tools/mcp/server.ts';
 import { fitName } from '../../src/tools/mcp/spec.ts';
 import { bmp, cutPng, noise, numbered } from '../support/draw.ts';
 import { KEY } from '../support/stand-in.ts';
-import { fates, isAlive, ROOT, test } from '../support/world.ts';
+import { fates, isAlive, ROOT, serving, test } from '../support/world.ts';
 
 const SERVER = join(ROOT, 'test/support/mcp-server.mjs');
 const text = (text) => ({ type: 'text', text });
@@ -61,12 +64,49 @@ test('a copy of a picture is neither text nor a second picture, however it is wr
       JSON.stringify({ copy }).replaceAll('/', '\\/'),
       JSON.stringify([copy.replace(/.{76}/g, '$&\n')]),
     ];
-    const turn = await give(world, { content: [image(bytes), ...texts.map(text)], structuredContent: { copy } });
+    const content = [image(bytes), { type: 'resource', resource: { uri: 'cam://a', blob: copy } }, ...texts.map(text)];
+    const turn = await give(world, { content, structuredContent: { copy } });
     expect(fates(turn)).toEqual(['delivered']);
   }
   const alone = await noise(40, 40).png().toBuffer();
   await give(world, { content: [text('Done.')], structuredContent: { shot: alone.toString('base64') } });
   expect(world.server.last.pictures).toEqual([alone]);
+});
+
+test('a picture that is only in text arrives, however its base64 is escaped', async ({ world }) => {
+  withCam(world);
+  const bytes = await noise(40, 40).png().toBuffer();
+  const plain = bytes.toString('base64');
+  for (const written of [
+    plain.replace(/.{76}/g, '$&\\n'),
+    plain.replaceAll('/', '\\/'),
+    plain.replaceAll('+', '\\u002B'),
+    bytes.toString('base64url'),
+  ]) {
+    await give(world, { content: [text(`Result: "${written}", done.`)] });
+    expect(world.server.last.pictures).toEqual([bytes]);
+    expect(lastResult(world)).toContain('Result: "[base64 taken out]", done.');
+  }
+});
+
+test('content that is no list is kept, and a link that is the picture needs no reading', async ({ world }) => {
+  withCam(world);
+  const bytes = await numbered(1);
+  const link = { type: 'resource_link', name: 'a.png', uri: `data:image/png;base64,${bytes.toString('base64')}` };
+  for (const content of [image(bytes), [link]]) {
+    await give(world, { content });
+    expect(world.server.last.pictures).toEqual([bytes]);
+  }
+  await give(world, { content: 'Only words.' });
+  expect(lastResult(world)).toBe('Only words.');
+});
+
+test('JSON that is nested too deeply costs only itself', () => {
+  const structuredContent = JSON.parse('['.repeat(20_000) + ']'.repeat(20_000));
+  expect(piecesOf({ content: [image(Buffer.from('abc'))], structuredContent }).pieces).toEqual([
+    { content: Buffer.from('abc') },
+    { text: '[JSON was left out, since it is nested too deeply.]' },
+  ]);
 });
 
 test("a long text is cut to what leaves room in the model's context", async ({ world }) => {
@@ -108,6 +148,23 @@ test('tools are paged, fitted, and listed anew within the turn in which they cha
   expect(parameters).toEqual({ type: 'object', properties: { [key]: { type: 'array', items: {} } } });
   await world.use([name, { [key]: [1] }]);
   expect(lastResult(world)).toBe('{"ids[]":[1]}');
+});
+
+test('a server that announces a change with every list is asked only when a request needs it', async ({ world }) => {
+  withCam(world, { env: { LIST: 'restless' } });
+  await world.send('Hello.');
+  const lists = () => readFileSync(world.murPath('agents/eye/mcp/cam/lists')).length;
+  const before = lists();
+  await world.send('Hello again.');
+  expect(lists() - before).toBe(1);
+});
+
+test('the time for a start also holds for the list of tools', async ({ world }) => {
+  const entry = { name: 'cam', command: process.execPath, args: [SERVER], env: { LIST: 'never' } };
+  const server = new McpServer(entry, world.pics, 3, () => {});
+  server.start();
+  await server.settled;
+  expect(server.status).toMatchObject({ state: 'failed', fault: 'it timed out after 3 s' });
 });
 
 test('any two names stay two, and fit every provider', () => {
@@ -169,3 +226,50 @@ test('add tries a server, stores paths whole, and gives it no key of ours; remov
   await mcp(['remove', 'cam']);
   expect(readFileSync(world.murPath('agents/eye/profile.yaml'), 'utf8')).toMatch(/^# mine\nmcp_servers:\s*\[\]\n$/);
 });
+
+const FAR = {
+  initialize: { protocolVersion: '2025-06-18', capabilities: { tools: {} }, serverInfo: { name: 'far', version: '1' } },
+  'tools/list': { tools: [{ name: 'shot' }] },
+};
+
+test('a remote server that hangs up during a call fails it at once', async ({ world }) => {
+  const url = await serving(async (request, response) => {
+    if (request.method !== 'POST') return response.writeHead(405).end();
+    const { id, method } = await json(request);
+    if (id === undefined) return response.writeHead(202).end();
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    if (FAR[method]) response.end(`data: ${JSON.stringify({ jsonrpc: '2.0', id, result: FAR[method] })}\n\n`);
+    else response.write(': working\n\n', () => response.destroy());
+  });
+  world.model();
+  world.agent({ mcp_servers: [{ name: 'far', url, timeout_secs: 20 }] });
+  await world.use(['mcp__far__shot', {}]);
+  expect(lastResult(world)).toBe('The call to the MCP server "far" failed: it hung up before it answered.');
+});
+
+test.for([404, 400])(
+  'calls go on in one new session when a remote server answers %i to the old',
+  async (status, { world }) => {
+    const data = (await numbered(1)).toString('base64');
+    const results = { ...FAR, 'tools/call': { content: [{ type: 'image', data }] } };
+    let [sessions, known] = [0, ''];
+    const url = await serving(async (request, response) => {
+      if (request.method !== 'POST') return response.writeHead(405).end();
+      const { id, method } = await json(request);
+      if (method === 'initialize') known = String(++sessions);
+      else if (request.headers['mcp-session-id'] !== known) return response.writeHead(status).end('No such session');
+      if (id === undefined) return response.writeHead(202).end();
+      response.writeHead(200, { 'content-type': 'application/json', 'mcp-session-id': known });
+      response.end(JSON.stringify({ jsonrpc: '2.0', id, result: results[method] }));
+    });
+    world.model();
+    world.agent({ mcp_servers: [{ name: 'far', url }] });
+    await world.mur(['agent', 'start', 'eye']);
+    expect(fates(await world.use(['mcp__far__shot', {}]))).toEqual(['delivered']);
+    known = '';
+    world.server.otherwise = ({ pictures, body }) =>
+      pictures.length || body.messages.at(-1).role === 'tool' ? { text: 'Done.' } : { calls: [['mcp__far__shot', {}]] };
+    const turns = await Promise.all([1, 2, 3].map(() => world.send('Go.')));
+    expect([turns.flatMap(fates), sessions]).toEqual([Array(3).fill('delivered'), 2]);
+  },
+);

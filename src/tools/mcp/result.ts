@@ -16,8 +16,12 @@ type Resource = z.infer<typeof Resource>;
 const Block = Resource.extend({ type: text, name: text, data: text, resource: Resource.optional().catch(undefined) });
 type Block = z.infer<typeof Block>;
 
+/** Some servers give a block with no list around it, or a string for a block. */
+const asBlocks = (content: unknown): unknown[] =>
+  [content ?? []].flat().map((block) => (typeof block === 'string' ? { type: 'text', text: block } : block));
+
 const Result = z.object({
-  content: z.array(Block.catch({})).catch([]),
+  content: z.preprocess(asBlocks, z.array(Block.catch({}))).catch([]),
   structuredContent: z.unknown().optional(),
   isError: z.boolean().catch(false),
 });
@@ -26,6 +30,8 @@ const ReadResult = z.object({ contents: z.array(Resource) });
 const MAX_SHORT_COPY = 256;
 /** Not `{n,}`, which overflows the stack on some megabytes. */
 const BASE64_RUN = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{200}[A-Za-z0-9+/]*=*/g;
+/** Also as a string literal escapes it, or in the alphabet for URLs. */
+const RESPELT_RUN = /(?<![\w+/\\-])[\w+/\\-]{200}[\w+/\\-]*=*/g;
 /** A run that is no picture and is shorter may be a token that the model needs. */
 const MAX_OTHER_RUN = 2000;
 const MIN_COPY = 32;
@@ -33,7 +39,9 @@ const COPY = '[base64 taken out]';
 
 export function piecesOf(answer: unknown): { pieces: Piece[]; isError: boolean } {
   const { content, structuredContent, isError } = Result.safeParse(answer).data ?? Result.parse({});
-  const given = content.flatMap(pieceOf);
+  // Clients differ in which of the two forms they show, so some servers send both.
+  const images = new Set(content.flatMap(({ type, data }) => (type === 'image' && data) || []));
+  const given = content.filter(({ resource }) => !images.has(resource?.blob ?? '')).flatMap(pieceOf);
   const scrubber = new Scrubber(content, given);
   const pieces = given.flatMap((piece) => ('text' in piece ? scrubber.ofText(piece.text) : [piece]));
   if (structuredContent === undefined || structuredContent === null) return { pieces, isError };
@@ -58,6 +66,7 @@ function pieceOf(block: Block): Piece[] {
   if (type === 'image') return [{ content: bytesOf(block.data ?? '') }];
   if (type === 'resource' && block.resource) return [embedded(block.resource)];
   if (type === 'resource_link' && uri) {
+    if (/^data:image\/[\w.+-]+;base64,/.test(uri)) return [{ name: name || nameIn(uri), content: bytesOf(uri) }];
     const isImage = mimeType?.startsWith('image/') || [uri, name].some((it) => it && hasPictureName(it));
     return [isImage ? { name: name || nameIn(uri), link: uri } : { text: `[A link to ${uri}: ${name ?? ''}]` }];
   }
@@ -109,12 +118,16 @@ class Scrubber {
 
   #walk(json: unknown): { text: string; changed: boolean } {
     let changed = false;
-    const text = JSON.stringify(json, (_, value) => {
+    const scrubbing = (_: string, value: unknown): unknown => {
       const scrubbed = typeof value === 'string' ? this.#scrub(value) : value;
       changed ||= scrubbed !== value;
       return scrubbed;
-    });
-    return { text, changed };
+    };
+    try {
+      return { text: JSON.stringify(json, scrubbing), changed };
+    } catch {
+      return { text: '[JSON was left out, since it is nested too deeply.]', changed: true };
+    }
   }
 
   #scrub(written: string): string {
@@ -123,12 +136,23 @@ class Scrubber {
     const short = this.#spelt
       .filter(({ length }) => length <= MAX_SHORT_COPY)
       .flatMap((it) => [it, it.replace(/.{76}(?!$)/g, '$&\n')]);
-    const rest = short.reduce((it, copy) => it.replaceAll(copy, COPY), written);
+    const rest = short
+      .reduce((it, copy) => it.replaceAll(copy, COPY), written)
+      .replace(RESPELT_RUN, (run) => this.#takeRespelt(run));
     return replacePasted(rest, (base64) => this.#take(Buffer.from(base64, 'base64'))).replace(BASE64_RUN, (run) => {
       const bytes = Buffer.from(run, 'base64');
       if (isPicture(sniff(bytes)) || this.#isKnown(bytes)) return this.#take(bytes);
       return run.length > MAX_OTHER_RUN && /\d/.test(run) ? `[${formatBytes(bytes.length)} of base64 left out]` : run;
     });
+  }
+
+  #takeRespelt(run: string): string {
+    if (!run.includes('\\') && /[+/]/.test(run)) return run;
+    const base64 = run.replace(/\\+(?:[rn]|u([\da-fA-F]{4}))?/g, (_, code?: string) =>
+      code ? String.fromCharCode(Number.parseInt(code, 16)) : '',
+    );
+    const bytes = Buffer.from(base64, 'base64');
+    return isPicture(sniff(bytes)) ? this.#take(bytes) : run;
   }
 
   #take(bytes: Buffer): string {
