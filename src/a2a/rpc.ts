@@ -62,7 +62,9 @@ function envelopeIn(body: Buffer, type: string): Record<string, unknown> {
     throw new ContentTypeNotSupportedError('This route takes JSON-RPC. Post a picture to /webhook.');
   }
   if (request === undefined) throw new RpcFault(A2A_ERROR_CODE.PARSE_ERROR, 'The body is not JSON in UTF-8.');
-  if (!isObject(request)) throw new RpcFault(A2A_ERROR_CODE.INVALID_REQUEST, 'The body is no request.');
+  if (!isObject(request) || request.jsonrpc !== '2.0' || typeof request.method !== 'string') {
+    throw new RpcFault(A2A_ERROR_CODE.INVALID_REQUEST, 'The body is no JSON-RPC 2.0 request.');
+  }
   return request;
 }
 

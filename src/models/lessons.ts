@@ -51,6 +51,7 @@ const LESSONS: [RegExp, (limit: number) => Partial<Traits>][] = [
   [/too many images.*(?:maximum (?:is|of)|at most|up to) (\d+)/i, (maxImages) => ({ maxImages })],
   [/number of images exceeds the maximum allowed of (\d+)/i, (maxImages) => ({ maxImages })],
   [/too much media.* > (\d+)/i, (maxImages) => ({ maxImages })],
+  [/'tools': array too long.*maximum length (\d+)/i, (maxTools) => ({ maxTools })],
   [/only supports one image/i, () => ({ maxImages: 1 })],
   [/(?:maximum context length is|context length of only|available context size \() ?(\d+)/i, contextOf],
   [/prompt is too long: \d+ tokens > (\d+)/i, contextOf],

@@ -29,6 +29,7 @@ export interface Traits {
   maxEdge: number;
   maxImageBytes: number;
   maxImages: number;
+  maxTools: number;
   maxRequestBytes: number;
   /** In tokens, like `imageTokens`, which is a typical picture's cost. */
   contextWindow: number;
@@ -63,6 +64,7 @@ const SAFE: Traits = {
   maxEdge: 2000,
   maxImageBytes: MAX_IMAGE_BYTES,
   maxImages: 20,
+  maxTools: 512,
   maxRequestBytes: 20_000_000,
   contextWindow: 128_000,
   imageTokens: 1600,

@@ -104,13 +104,16 @@ test('stalled and oversized uploads are refused, and hold up no other', async ({
   for (const answer of await Promise.all(stalled)) expect(answer).toMatch(/^HTTP\/1.1 408[\s\S]*stalled for 10 s/);
 });
 
-test('a picture that is posted to the root is pointed to the webhook', async ({ world }) => {
+test('what is no request gets the right error, and a picture is pointed to the webhook', async ({ world }) => {
   world.model();
   world.agent();
-  const answer = await (await world.expose()).fetch('/', {
-    method: 'POST',
-    headers: { 'content-type': 'image/png' },
-    body: await png(),
+  const { fetch: withToken } = await world.expose();
+  const errorFor = async (body, type) =>
+    (await (await withToken('/', { method: 'POST', headers: { 'content-type': type }, body })).json()).error;
+  expect(await errorFor(await png(), 'image/png')).toMatchObject({
+    code: -32005,
+    message: expect.stringContaining('/webhook'),
   });
-  expect((await answer.json()).error).toMatchObject({ code: -32005, message: expect.stringContaining('/webhook') });
+  const codes = { '{': -32700, '{"jsonrpc":"1.0","method":"message/send"}': -32600, '{"jsonrpc":"2.0"}': -32600 };
+  for (const [body, code] of Object.entries(codes)) expect((await errorFor(body, 'application/json')).code).toBe(code);
 });

@@ -232,3 +232,14 @@ test("behind Ollama's imitation of another API, old turns give way before it tri
   for (const _ of [1, 2, 3]) await world.send(['word '.repeat(1000), '--context', 'talk']);
   expect(world.server.last.text).toContain('Left out for room');
 });
+
+test('a limit on the number of tools is learnt, and the user told', async ({ world }) => {
+  world.model();
+  world.agent();
+  world.server.steps.push({
+    status: 400,
+    message: "Invalid 'tools': array too long. Expected an array with maximum length 2",
+  });
+  expect((await world.send('Go.')).notices).toEqual([expect.stringContaining('first 2 of its 3 tools')]);
+  expect(world.server.last.body.tools).toHaveLength(2);
+});

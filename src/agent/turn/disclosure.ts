@@ -48,6 +48,11 @@ export class Disclosure {
     if (!this.#guesses) this.notices.add(notShown(path, why));
   }
 
+  toolsOffered(taken: number, all: number): void {
+    if (taken < all)
+      this.notices.add(`The model takes only the first ${taken} of its ${all} tools. Remove an MCP server.`);
+  }
+
   planned(plan: Plan, current: Message[]): void {
     const wanted = current.filter(({ role }) => role === 'user').flatMap(picturesOf);
     this.withheld = wanted.flatMap((part) => plan.withheld.get(part) ?? []);

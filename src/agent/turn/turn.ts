@@ -1,5 +1,5 @@
 // The turn loop that every interface shares: plan a request, ask, run the tools, until there is an answer to show.
-import { failureOf, MurError } from '../../base/errors.ts';
+import { failureOf, MurError, messageOf } from '../../base/errors.ts';
 import { count } from '../../base/format.ts';
 import { unlessAborted } from '../../base/waiting.ts';
 import { type Prompt, Refusal, type Reply, type StopReason, type ToolSpec } from '../../models/adapter.ts';
@@ -16,7 +16,7 @@ import type { Model } from '../../models/model.ts';
 import { fitLimitsOf, type Traits } from '../../models/providers.ts';
 import { isObject } from '../../models/schema.ts';
 import { noFiles } from '../../tools/files.ts';
-import { failure, type Tool, type ToolContext } from '../../tools/tool.ts';
+import { failure, type Tool, type ToolContext, type ToolResult } from '../../tools/tool.ts';
 import type { Fit } from '../../vision/fit.ts';
 import { type ImageRef, isWithheld } from '../../vision/picture.ts';
 import { Describer } from './describer.ts';
@@ -153,7 +153,9 @@ export class Turn {
     const { model, gallery, history, system, tools } = this.#setting;
     this.#stop.signal.throwIfAborted();
     this.#context.maxTextBytes = textRoom(traits);
-    this.#tools = traits.callsTools && tools ? await unlessAborted(tools(), this.#stop.signal) : [];
+    const offered = traits.callsTools && tools ? await unlessAborted(tools(), this.#stop.signal) : [];
+    this.#tools = offered.slice(0, traits.maxTools);
+    this.#disclosure.toolsOffered(this.#tools.length, offered.length);
     if (!traits.callsTools) this.#addToQuestion(await this.#opening.openAll(traits));
     if (!traits.sees) await this.#describer?.describe(this.#messages);
     this.#stop.signal.throwIfAborted();
@@ -279,7 +281,10 @@ export class Turn {
     const { onEvent } = this.#setting;
     onEvent({ type: 'tool', name, subject: subjectOf(args) });
     const tool = this.#tools.find((known) => known.name === name);
-    const result = tool ? await tool.run(args, this.#context) : failure(`There is no tool named ${name}.`);
+    const failed = (error: unknown): ToolResult => failure(`The tool failed: ${messageOf(error)}`);
+    const result = tool
+      ? await tool.run(args, this.#context).catch(failed)
+      : failure(`There is no tool named ${name}.`);
     const { parts, isError, settles } = result;
     // Where pictures are required, a failure is left for the runtime to meet again, which fails the turn.
     const arrives = !isError && (this.#recovery.traits.sees || this.#describer);
