@@ -43,5 +43,15 @@ await build({
 });
 chmodSync('dist/mur.js', 0o755);
 
+await build({
+  entryPoints: ['src/web/page/main.tsx', 'src/web/page/style.css'].map((source) => ({ in: source, out: 'page' })),
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  target: ['chrome120', 'firefox121', 'safari17'],
+  logLevel: 'warning',
+});
+
 const declarations = ['--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/types'];
 execFileSync('node_modules/.bin/tsc', declarations, { stdio: 'inherit' });

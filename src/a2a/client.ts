@@ -54,9 +54,23 @@ export class AgentClient {
 
   /** Aborting `signal` cancels the turn, which still ends with a result. */
   send(message: OutgoingMessage, onEvent: (event: TurnEvent) => void, signal?: AbortSignal): Promise<Finished> {
-    return this.#stream(message, onEvent, signal).catch((error: unknown) => {
-      throw ['ECONNRESET', 'EPIPE'].includes(systemCode(error) ?? '') ? this.#lost() : error;
-    });
+    return this.#follow('SendStreamingMessage', paramsOf(message), onEvent, (id) => this.#cancelOn(signal, id));
+  }
+
+  /** Gives the turn's id, and does not wait for its end. */
+  async begin(message: OutgoingMessage): Promise<string> {
+    const params = { ...paramsOf(message), configuration: { returnImmediately: true } };
+    return (await this.#call<{ task: WireTask }>('SendMessage', params)).task.id;
+  }
+
+  /** Hears a running turn from its start. Throws when it has ended already. */
+  watch(id: string, onEvent: (event: TurnEvent) => void): Promise<Finished> {
+    return this.#follow('SubscribeToTask', { id }, onEvent, () => {});
+  }
+
+  async cancel(id: string): Promise<void> {
+    // The turn may end by itself first, and then there is nothing to cancel.
+    await this.#call('CancelTask', { id }).catch(() => {});
   }
 
   /** `undefined` when the agent is not running. */
@@ -67,17 +81,23 @@ export class AgentClient {
     return response ? ((await json(response)) as AgentStatus) : undefined;
   }
 
-  /** The conversation of the most recent turn. */
-  async lastContext(): Promise<string | undefined> {
-    return (await this.#call<{ tasks?: WireTask[] }>('ListTasks', { pageSize: 1 })).tasks?.[0]?.contextId;
+  #follow(
+    method: string,
+    params: object,
+    onEvent: (event: TurnEvent) => void,
+    onOpen: (id: string) => void,
+  ): Promise<Finished> {
+    const finished = this.#post(method, params).then((response) => this.#read(response, onEvent, onOpen));
+    return finished.catch((error: unknown) => {
+      throw ['ECONNRESET', 'EPIPE'].includes(systemCode(error) ?? '') ? this.#lost() : error;
+    });
   }
 
-  async #stream(
-    message: OutgoingMessage,
+  async #read(
+    response: IncomingMessage,
     onEvent: (event: TurnEvent) => void,
-    signal?: AbortSignal,
+    onOpen: (id: string) => void,
   ): Promise<Finished> {
-    const response = await this.#post('SendStreamingMessage', { message: { ...message, messageId: randomUUID() } });
     if (!isEventStream(response)) resultOf((await json(response)) as Answer<never>);
 
     let task: WireTask | undefined;
@@ -86,7 +106,7 @@ export class AgentClient {
       const { task: opened, artifactUpdate, statusUpdate } = resultOf<WireEvent>(JSON.parse(data));
       if (opened) {
         task = opened;
-        this.#cancelOn(signal, opened.id);
+        onOpen(opened.id);
       } else if (artifactUpdate) {
         if (written && !artifactUpdate.append) onEvent({ type: 'restart' });
         const text = artifactUpdate.artifact.parts[0]?.text ?? '';
@@ -112,8 +132,7 @@ export class AgentClient {
   }
 
   #cancelOn(signal: AbortSignal | undefined, id: string): void {
-    // The turn may end by itself first, and then there is nothing to cancel.
-    const cancel = (): void => void this.#call('CancelTask', { id }).catch(() => {});
+    const cancel = (): void => void this.cancel(id);
     if (signal?.aborted) cancel();
     signal?.addEventListener('abort', cancel);
   }
@@ -138,6 +157,10 @@ export class AgentClient {
       return requestJson(endpoint, request);
     }
   }
+}
+
+function paramsOf(message: OutgoingMessage): object {
+  return { message: { ...message, messageId: randomUUID() } };
 }
 
 function resultOf<Result>(answer: Answer<Result>): Result {

@@ -13,20 +13,21 @@ const TOO_LARGE = new Unshowable(
 export interface OutgoingFile {
   name: string;
   view?: View;
+  mediaType?: string;
   /** Throws `Unshowable`. It may refuse a file past the limit before reading it. */
   read(limit: { bytes: number; error: Error }): Promise<Buffer>;
 }
 
 /** A file that cannot go is sent as its name and the reason, so that it costs only itself and the model is told too. */
 export async function fileParts(files: OutgoingFile[], text: string): Promise<object[]> {
-  const parts: { filename: string; raw: string; metadata: FileMetadata }[] = [];
+  const parts: { filename: string; raw: string; mediaType?: string; metadata: FileMetadata }[] = [];
   let room = ((MAX_MESSAGE_BYTES - ENVELOPE_BYTES - Buffer.byteLength(text)) * 3) / 4;
-  for (const { name: filename, view, read } of files) {
+  for (const { name: filename, view, mediaType, read } of files) {
     try {
       const bytes = await read({ bytes: room, error: TOO_LARGE });
       if (bytes.length > room) throw TOO_LARGE;
       room -= bytes.length;
-      parts.push({ filename, raw: bytes.toString('base64'), metadata: { view } });
+      parts.push({ filename, raw: bytes.toString('base64'), mediaType, metadata: { view } });
     } catch (error) {
       if (!(error instanceof Unshowable)) throw error;
       parts.push({ filename, raw: '', metadata: { withheld: { reason: error.reason, detail: error.message } } });

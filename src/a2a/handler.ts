@@ -1,6 +1,5 @@
 // A2A's operations on an agent's turns. The SDK's default handler keeps a second copy of every task, clones it
 // for each streamed word, and stops recording when the caller hangs up; here the stored turn is the task.
-import { on } from 'node:events';
 import {
   AgentCard,
   type CancelTaskRequest,
@@ -126,10 +125,8 @@ function noPush(): Promise<never> {
 }
 
 async function* follow({ turn, events, done }: LiveTurn, historyLength?: number): AsyncGenerator<StreamResponse> {
-  // Listens before the first yield, so that no event is missed.
-  const happenings = on(events, 'event', { close: ['end'] });
   const stream = new TaskStream(turn);
   yield { payload: { $case: 'task', value: taskOf(turn, historyLength) } };
-  for await (const [event] of happenings) yield* stream.during(event);
+  for await (const event of events.follow()) yield* stream.during(event);
   yield* stream.atEnd(await done);
 }

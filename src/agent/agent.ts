@@ -1,8 +1,8 @@
 // A running agent: conversations side by side, and the turns of each in order.
 import { randomUUID } from 'node:crypto';
-import { EventEmitter } from 'node:events';
 import { type Failure, failureOf, MurError, messageOf } from '../base/errors.ts';
 import { count } from '../base/format.ts';
+import { collectPiledGarbage } from '../base/memory.ts';
 import { Downloads } from '../tools/download.ts';
 import { Files } from '../tools/files.ts';
 import { whyNotFetchable } from '../tools/hosts.ts';
@@ -10,6 +10,7 @@ import type { McpStatus } from '../tools/mcp/server.ts';
 import type { Tool } from '../tools/tool.ts';
 import { Gallery, Workshop } from '../vision/gallery.ts';
 import { turnFailed } from '../vision/picture.ts';
+import { Broadcast } from './broadcast.ts';
 import type { AgentFolder } from './folder.ts';
 import type { Log } from './log.ts';
 import { Queue } from './queue.ts';
@@ -29,7 +30,7 @@ export interface AgentStatus {
 /** A turn that is waiting or running. */
 export interface LiveTurn {
   turn: StoredTurn;
-  events: EventEmitter<{ event: [TurnEvent]; end: [] }>;
+  events: Broadcast;
   done: Promise<StoredTurn>;
   cancel(): void;
 }
@@ -67,23 +68,23 @@ export class Agent {
       updatedAt: now(),
       asked: askedIn(submission),
     };
-    const events: LiveTurn['events'] = new EventEmitter();
+    const events = new Broadcast();
     const stop = new AbortController();
     const { signal } = stop;
     const finish = async (work: () => Promise<TurnRecord>): Promise<StoredTurn> =>
       this.#finish(turn, await work().catch((error: unknown) => failedRecord(turn, failureOf(error))));
 
     this.conversations.save(turn);
-    const work = this.#queue.isFullFor(contextId)
-      ? undefined
-      : this.#workOf(turn, submission, signal, (event) => events.emit('event', event));
+    const work = this.#queue.isFullFor(contextId) ? undefined : this.#workOf(turn, submission, signal, events.send);
     const ended = work
       ? this.#queue.add(contextId, signal, () => finish(work))
       : finish(() => Promise.reject(this.#queueFull()));
     const done = ended.finally(() => {
       this.#live.delete(turn.id);
-      events.emit('end');
+      events.end();
       this.#forgetOld();
+      // Not before the answer is on its way.
+      setImmediate(collectPiledGarbage);
     });
     const live = { turn, events, done, cancel: () => stop.abort() };
     this.#live.set(turn.id, live);

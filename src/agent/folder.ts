@@ -47,6 +47,10 @@ export class AgentFolder {
     return this.file('agent');
   }
 
+  picture(sha256: string): string {
+    return join(this.path, 'pictures', sha256);
+  }
+
   mcpFolder(server: string): string {
     return join(this.path, 'mcp', server);
   }

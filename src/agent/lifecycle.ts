@@ -28,6 +28,11 @@ export function stopAgent(folder: AgentFolder): Promise<boolean> {
 }
 
 /** Waits for running turns, but no longer than one may take. */
-export function drainAgent(folder: AgentFolder, turnTimeoutSecs: number): Promise<boolean> {
-  return daemonOf(folder).stop(DRAIN_SIGNAL, turnTimeoutSecs * 1000 + STOP_GRACE_MS);
+export async function restartAgent(folder: AgentFolder): Promise<void> {
+  if (daemonOf(folder).pid()) {
+    // A mistake in the new settings must not take down an agent that works.
+    const { profile } = await (await import('./settings.ts')).loadSettings(folder);
+    await daemonOf(folder).stop(DRAIN_SIGNAL, profile.limits.turn_timeout_secs * 1000 + STOP_GRACE_MS);
+  }
+  await startAgent(folder);
 }

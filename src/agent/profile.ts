@@ -97,3 +97,12 @@ export function promptPath(folder: AgentFolder, profile: Profile): string {
 export function readPrompt(folder: AgentFolder, profile: Profile): string {
   return readTextFile(promptPath(folder, profile))?.trim() ?? '';
 }
+
+/** For a list of agents. A broken profile is reported when its agent is used. */
+export function ownModelOf(folder: AgentFolder): string | undefined {
+  try {
+    return readProfile(folder).value.model_ref;
+  } catch {
+    return undefined;
+  }
+}

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { AgentClient } from '../a2a/client.ts';
 import { urlOf } from '../agent/exposure.ts';
 import { AgentFolder } from '../agent/folder.ts';
-import { daemonOf, drainAgent, startAgent, stopAgent } from '../agent/lifecycle.ts';
+import { daemonOf, restartAgent, startAgent, stopAgent } from '../agent/lifecycle.ts';
 import { formatBytes } from '../base/format.ts';
 import { mcpState, tellMcpFaults } from './mcp-state.ts';
 import { print, printJson, printTable, setStatus, tell } from './terminal.ts';
@@ -63,14 +63,8 @@ export async function stop(name: string): Promise<void> {
 
 export async function restart(name: string): Promise<void> {
   const folder = AgentFolder.existing(name);
-  if (daemonOf(folder).pid()) {
-    // A mistake in the new settings must not take down an agent that works.
-    const { profile } = await (await import('../agent/settings.ts')).loadSettings(folder);
-    setStatus('Waiting for running turns…');
-    await drainAgent(folder, profile.limits.turn_timeout_secs);
-    setStatus('');
-  }
-  await startAgent(folder);
+  setStatus('Waiting for running turns…');
+  await restartAgent(folder).finally(() => setStatus(''));
   print(`${name} is running.`);
   tellMcpFaults(await new AgentClient(folder).status());
 }

@@ -23,65 +23,57 @@ export async function history(
   contextId: string | undefined,
   { json, save }: HistoryOptions,
 ): Promise<void> {
-  const conversations = open(AgentFolder.existing(name));
+  const folder = AgentFolder.existing(name);
   if (contextId === undefined) {
-    if (save)
-      throw new MurError('usage', '--save goes with a conversation.', `List them with: mur agent history ${name}`);
-    list(conversations, name, json);
-    return;
+    if (save) throw new MurError('usage', '--save goes with a conversation.', listThem(name));
+    return list(folder, json);
   }
-  const turns = turnsOf(conversations, name, contextId);
+  const turns = turnsOf(folder, contextId);
   if (save) await makeSaveFolder(save);
-  if (json)
-    printJson({
-      contextId,
-      turns: turns.map((turn) => ({ ...summaryOf(finishedOf(turn)), updatedAt: turn.updatedAt })),
-    });
+  const jsonOf = (turn: StoredTurn): object => ({ ...summaryOf(finishedOf(turn)), updatedAt: turn.updatedAt });
+  if (json) printJson({ contextId, turns: turns.map(jsonOf) });
   else print(turns.map(transcriptOf).join('\n\n'));
-  if (save) tell(`Saved ${count(saveOriginals(conversations, turns, save), 'picture')} in ${save}.`);
+  if (save) tell(`Saved ${count(saveOriginals(folder, turns, save), 'picture')} in ${save}.`);
 }
 
 export function forget(name: string, contextId: string | undefined, { olderThan }: { olderThan?: number }): void {
   const folder = AgentFolder.existing(name);
   if ((contextId === undefined) === (olderThan === undefined)) {
-    throw new MurError(
-      'usage',
-      'Give either a conversation or --older-than.',
-      `List them with: mur agent history ${name}`,
-    );
+    throw new MurError('usage', 'Give either a conversation or --older-than.', listThem(name));
   }
-  const conversations = open(folder);
   if (contextId === undefined) {
-    print(`Forgot ${count(conversations.forgetting.olderThan(olderThan ?? 0), 'conversation')}.`);
+    const gone = Conversations.with(folder, ({ forgetting }) => forgetting.olderThan(olderThan ?? 0));
+    print(`Forgot ${count(gone, 'conversation')}.`);
     return;
   }
-  if (turnsOf(conversations, name, contextId).some(({ state }) => state === 'working') && daemonOf(folder).pid()) {
+  if (turnsOf(folder, contextId).some(({ state }) => state === 'working') && daemonOf(folder).pid()) {
     const remedy = `Wait for it, or end it with: mur agent stop ${name}`;
     throw new MurError('agent-unavailable', `A turn of ${contextId} is running.`, remedy);
   }
-  conversations.forgetting.conversation(contextId);
+  Conversations.with(folder, ({ forgetting }) => forgetting.conversation(contextId));
   print(`Forgot ${contextId}.`);
 }
 
-function open(folder: AgentFolder): Conversations {
-  const conversations = new Conversations(folder);
-  process.once('exit', () => conversations.close());
-  return conversations;
+function listThem(name: string): string {
+  return `List them with: mur agent history ${name}`;
 }
 
-function list(conversations: Conversations, name: string, json: boolean | undefined): void {
-  const summaries = conversations.summaries();
+function list(folder: AgentFolder, json: boolean | undefined): void {
+  const summaries = Conversations.with(folder, (all) => all.summaries());
   const rows = summaries.map((it) => [it.contextId, formatTime(it.updatedAt), String(it.turns), it.title]);
   if (json) printJson(summaries);
   else if (rows.length) printTable([['CONTEXT', 'LAST TURN', 'TURNS', 'BEGINS'], ...rows]);
-  else tell(`${name} has no conversations yet. Start one with: mur agent cli ${name}`);
+  else tell(`${folder.name} has no conversations yet. Start one with: mur agent cli ${folder.name}`);
 }
 
-function turnsOf(conversations: Conversations, name: string, contextId: string): StoredTurn[] {
-  const turns = conversations.turns(contextId);
+function turnsOf(folder: AgentFolder, contextId: string): StoredTurn[] {
+  const turns = Conversations.with(folder, (all) => all.turns(contextId));
   if (turns.length) return turns;
-  const remedy = `List them with: mur agent history ${name}`;
-  throw new MurError('unknown-conversation', `${name} has no conversation "${contextId}".`, remedy);
+  throw new MurError(
+    'unknown-conversation',
+    `${folder.name} has no conversation "${contextId}".`,
+    listThem(folder.name),
+  );
 }
 
 function transcriptOf({ asked, record, state, updatedAt }: StoredTurn): string {
@@ -96,13 +88,13 @@ function transcriptOf({ asked, record, state, updatedAt }: StoredTurn): string {
   ].join('\n');
 }
 
-function saveOriginals(conversations: Conversations, turns: StoredTurn[], folder: string): number {
+function saveOriginals(agent: AgentFolder, turns: StoredTurn[], folder: string): number {
   const pictures = turns.flatMap(({ record }) => record?.messages.flatMap(picturesOf) ?? []);
   const originals = new Map(
     pictures.flatMap(({ picture }) => (isWithheld(picture) ? [] : [[picture.sha256, picture]])),
   );
   for (const [sha256, { name, original }] of originals) {
-    copyFileSync(conversations.picturePath(sha256), join(folder, savedName(name, sha256, original.mimeType)));
+    copyFileSync(agent.picture(sha256), join(folder, savedName(name, sha256, original.mimeType)));
   }
   return originals.size;
 }

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { Attachment } from '../agent/turn/types.ts';
 import { MurError } from '../base/errors.ts';
 import { count } from '../base/format.ts';
-import { collectGarbage } from '../base/memory.ts';
+import { collectPiledGarbage } from '../base/memory.ts';
 import { expandFolders } from '../look/folders.ts';
 import type { Looker } from '../look/looker.ts';
 import { OutFile } from '../look/out-file.ts';
@@ -13,8 +13,6 @@ import { showProgress, statusBar, tellOutcome } from './report.ts';
 import { setStatus, tell, write } from './terminal.ts';
 
 const USUAL_JOBS = 4;
-/** Keeps the memory of a long run at that of a short one. */
-const FILES_BETWEEN_COLLECTIONS = 8;
 
 export interface EachOptions {
   jobs?: number;
@@ -58,7 +56,7 @@ export async function lookAtEach(
     const row = table.row(file, result);
     out?.add(row);
     tally.add(result);
-    if (tally.done % FILES_BETWEEN_COLLECTIONS === 0) collectGarbage();
+    collectPiledGarbage();
     return row.text;
   };
 

@@ -18,6 +18,7 @@ export interface LookOptions extends View, SchemaOptions, EachOptions {
   json?: boolean;
   save?: string;
   each?: boolean;
+  clipboard?: boolean;
 }
 
 export async function look(question: string, files: string[], options: LookOptions): Promise<void> {
@@ -26,6 +27,8 @@ export async function look(question: string, files: string[], options: LookOptio
     file === '-'
       ? { type: 'attachment', name: 'stdin', content: () => readStream(process.stdin), view }
       : fileAttachment(file, view);
+  if (!files.length && !options.clipboard)
+    throw new MurError('usage', 'There is nothing to look at.', 'Name a file after the question, or give --clipboard.');
   tuneSharp();
 
   if (options.each) {
@@ -49,8 +52,10 @@ async function lookOnce(
 ): Promise<LookResult> {
   await checkForOneQuestion(files, options);
   const looker = await lookerFor(options);
+  const content = async (): Promise<Buffer> => (await import('./clipboard.ts')).readClipboard();
+  const copied = options.clipboard ? [{ ...attach('clipboard'), content }] : [];
   const view = new TurnView({ showsText: !options.json });
-  const result = await looker.ask(question, files.map(attach), view.onEvent, interruption());
+  const result = await looker.ask(question, [...files.map(attach), ...copied], view.onEvent, interruption());
   const silent = options.json || options.dryRun || result.error;
   view.end(silent ? undefined : looker.format ? JSON.stringify(result.answer) : String(result.answer));
   return result;

@@ -8,6 +8,7 @@ import { examples } from './commands/help.ts';
 import { defineLook } from './commands/look.ts';
 import { defineMcp } from './commands/mcp.ts';
 import { defineModel } from './commands/model.ts';
+import { defineWeb } from './commands/web.ts';
 import { EXIT, exitCodeFor } from './exit.ts';
 import { complain } from './terminal.ts';
 
@@ -29,6 +30,7 @@ const program = new Command('mur')
 defineLook(program);
 defineAgent(program);
 defineModel(program);
+defineWeb(program);
 defineMcp(program);
 
 // A reader such as `head` may leave early.

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { stringify } from 'yaml';
 import { AgentFolder } from '../agent/folder.ts';
 import { daemonOf } from '../agent/lifecycle.ts';
-import { readProfile } from '../agent/profile.ts';
+import { ownModelOf } from '../agent/profile.ts';
 import { MurError, messageOf } from '../base/errors.ts';
 import { plainIssue } from '../base/yaml.ts';
 import { Entry } from '../models/entry.ts';
@@ -137,12 +137,5 @@ function tellWhoMustRestart(isAffected: (own: string | undefined) => boolean): v
 
 /** The agents whose own model, or lack of one, passes the test. */
 function agentsWhose(test: (own: string | undefined) => boolean): AgentFolder[] {
-  return AgentFolder.all().filter((folder) => {
-    try {
-      return test(readProfile(folder).value.model_ref);
-    } catch {
-      // Its broken profile is reported when that agent is used.
-      return false;
-    }
-  });
+  return AgentFolder.all().filter((folder) => test(ownModelOf(folder)));
 }

@@ -76,6 +76,8 @@ export class TurnView {
   }
 
   readonly onEvent = (event: TurnEvent): void => {
+    // Receipts are told at the end, when they are final.
+    if (event.type === 'receipt') return;
     if (event.type === 'text') {
       if (!this.#streams) return;
       setStatus('');

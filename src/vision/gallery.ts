@@ -53,6 +53,13 @@ export class Gallery {
     return this.#fitOnce(keyOf(sha256, view, limits), () => this.#workshop.turnstile.pass(anew));
   }
 
+  /** Stores the very bytes that a model gets, for a person to see later. */
+  keepSent(sent: Fit | undefined): void {
+    for (const { sha256, base64 } of sent?.images ?? []) {
+      if (!this.store.has(sha256)) this.store.put(sha256, Buffer.from(base64, 'base64'));
+    }
+  }
+
   /** Moves bytes into the store, so that they take no memory while they wait to be admitted. */
   park(bytes: Buffer): Bytes {
     const sha256 = hash(bytes);

@@ -7,6 +7,8 @@ import { Unshowable } from './picture.ts';
 export interface Store {
   /** Returns at once. `get` already finds the bytes. */
   put(sha256: string, bytes: Buffer): void;
+  /** Whether it was put through this store. */
+  has(sha256: string): boolean;
   get(sha256: string): Promise<Buffer>;
   /** Resolves when all that was put so far will outlive the process. */
   flush(): Promise<void>;
@@ -19,14 +21,18 @@ const gone = (): Unshowable => new Unshowable('not-found', 'Its stored copy has 
 
 /** For a single question. */
 export class MemoryStore implements Store {
-  readonly #originals = new Map<string, Buffer>();
+  readonly #pictures = new Map<string, Buffer>();
 
   put(sha256: string, bytes: Buffer): void {
-    this.#originals.set(sha256, bytes);
+    this.#pictures.set(sha256, bytes);
+  }
+
+  has(sha256: string): boolean {
+    return this.#pictures.has(sha256);
   }
 
   async get(sha256: string): Promise<Buffer> {
-    return this.#originals.get(sha256) ?? Promise.reject(gone());
+    return this.#pictures.get(sha256) ?? Promise.reject(gone());
   }
 
   async flush(): Promise<void> {}
@@ -53,6 +59,10 @@ export class DiskStore implements Store {
     this.#writes.set(sha256, written);
     // `flush` reports a failure.
     written.catch(() => {});
+  }
+
+  has(sha256: string): boolean {
+    return this.#writes.has(sha256);
   }
 
   async get(sha256: string): Promise<Buffer> {

@@ -54,9 +54,19 @@ export class Conversations {
   readonly #pictures: string;
 
   constructor(folder: AgentFolder) {
-    this.#pictures = folder.file('pictures');
+    this.#pictures = folder.picture('');
     this.#db = openDatabase(folder.file('conversations.db'));
     this.forgetting = new Forgetting(this.#db, this.#pictures);
+  }
+
+  /** For a process other than the agent's, which holds the file no longer than it must. */
+  static with<Result>(folder: AgentFolder, use: (conversations: Conversations) => Result): Result {
+    const conversations = new Conversations(folder);
+    try {
+      return use(conversations);
+    } finally {
+      conversations.close();
+    }
   }
 
   /** For the agent's own start: removes the half-written files of its last process. */
@@ -70,10 +80,6 @@ export class Conversations {
     return new DiskStore(this.#pictures, (sha256, bytes) =>
       this.#db.prepare('INSERT OR IGNORE INTO uses VALUES (?, ?, ?)').run(turnId, sha256, bytes),
     );
-  }
-
-  picturePath(sha256: string): string {
-    return join(this.#pictures, sha256);
   }
 
   save({ id, contextId, state, updatedAt, asked, record }: StoredTurn): void {
@@ -90,15 +96,15 @@ export class Conversations {
   }
 
   /** The most recent first. */
-  summaries(): Summary[] {
+  summaries(limit = -1): Summary[] {
     const rows = this.#db
       .prepare(
         `SELECT contextId, turns, updatedAt, asked FROM (
            SELECT context_id AS contextId, count(*) AS turns, max(updated_at) AS updatedAt, min(seq) AS first
            FROM turns GROUP BY context_id
-         ) JOIN turns ON seq = first ORDER BY updatedAt DESC`,
+         ) JOIN turns ON seq = first ORDER BY updatedAt DESC LIMIT ?`,
       )
-      .all() as (Omit<Summary, 'title'> & { asked: string })[];
+      .all(limit) as (Omit<Summary, 'title'> & { asked: string })[];
     return rows.map(({ asked, ...summary }) => ({ ...summary, title: titleOf(JSON.parse(asked)) }));
   }
 

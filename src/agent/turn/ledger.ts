@@ -5,15 +5,19 @@ import { receiptFor } from '../../vision/captions.ts';
 import { isWithheld, turnFailed } from '../../vision/picture.ts';
 import type { Receipt } from '../../vision/receipt.ts';
 import type { Plan } from './plan.ts';
+import { shownOf } from './story.ts';
+import type { Shown } from './types.ts';
 
 export class Ledger {
   readonly #messages: Message[];
   readonly #receipts = new Map<PicturePart, Receipt>();
+  readonly #onChange: (shown: Shown) => void;
   #modelWasCalled = false;
 
   /** `messages` are the turn's own, and go on growing. */
-  constructor(messages: Message[]) {
+  constructor(messages: Message[], onChange: (shown: Shown) => void = () => {}) {
     this.#messages = messages;
+    this.#onChange = onChange;
   }
 
   planned(plan: Plan): void {
@@ -55,7 +59,10 @@ export class Ledger {
         fit && !isWithheld(part.picture)
           ? receiptFor(part.picture, fit, status)
           : (described.get(part)?.receipt ?? withheld.get(part));
-      if (receipt) this.#receipts.set(part, receipt);
+      if (!receipt) continue;
+      const isNews = receipt.status !== this.#receipts.get(part)?.status;
+      this.#receipts.set(part, receipt);
+      if (isNews) this.#onChange(shownOf(receipt, part.picture));
     }
   }
 

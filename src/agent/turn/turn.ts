@@ -14,7 +14,6 @@ import {
 } from '../../models/conversation.ts';
 import type { Model } from '../../models/model.ts';
 import { fitLimitsOf, type Traits } from '../../models/providers.ts';
-import { isObject } from '../../models/schema.ts';
 import { noFiles } from '../../tools/files.ts';
 import { failure, type Tool, type ToolContext, type ToolResult } from '../../tools/tool.ts';
 import type { Fit } from '../../vision/fit.ts';
@@ -26,6 +25,7 @@ import { Opening } from './opening.ts';
 import { type Plan, planRequest, textRoom } from './plan.ts';
 import { messagesFor } from './prompt.ts';
 import { Recovery } from './recovery.ts';
+import { subjectOf } from './story.ts';
 import type { Outcome, TurnEvent, TurnRecord, TurnRequest, TurnSetting } from './types.ts';
 
 const STOP_NOTICES: Partial<Record<StopReason, string>> = {
@@ -34,15 +34,13 @@ const STOP_NOTICES: Partial<Record<StopReason, string>> = {
   refusal: 'The provider stopped the answer under its content policy.',
 };
 
-const MAX_SUBJECT_LENGTH = 300;
-
 type Answer = Pick<Outcome, 'text' | 'data'>;
 
 export class Turn {
   readonly #request: TurnRequest;
   readonly #setting: TurnSetting;
   readonly #messages: Message[] = [];
-  readonly #ledger = new Ledger(this.#messages);
+  readonly #ledger = new Ledger(this.#messages, (shown) => this.#setting.onEvent({ type: 'receipt', ...shown }));
   readonly #opening: Opening;
   readonly #recovery: Recovery;
   readonly #context: ToolContext;
@@ -173,6 +171,7 @@ export class Turn {
       maxOld: this.#recovery.maxOld,
     });
     this.#plan = plan;
+    for (const part of this.#messages.flatMap(picturesOf)) gallery.keepSent(plan.fits.get(part));
     this.#ledger.planned(plan);
     this.#disclosure.planned(plan, this.#messages);
 
@@ -327,11 +326,4 @@ export class Turn {
     const messages = [...this.#setting.history.flatMap((turn) => turn.messages), ...this.#messages];
     return messages.flatMap(picturesOf).flatMap(({ picture }) => (isWithheld(picture) ? [] : [picture]));
   }
-}
-
-/** The argument that tells a person most about a call. */
-function subjectOf(args: unknown): string {
-  // Not just any: one may be a password that the model types into a page.
-  const subject = isObject(args) && (args.path ?? args.id ?? args.url ?? args.agent);
-  return typeof subject === 'string' ? subject.slice(0, MAX_SUBJECT_LENGTH) : '';
 }

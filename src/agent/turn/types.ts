@@ -33,7 +33,17 @@ export type TurnEvent =
   /** The text so far is void, because its stream broke. */
   | { type: 'restart' }
   /** The text so far was only a remark on the way to this call. */
-  | { type: 'tool'; name: string; subject: string };
+  | { type: 'tool'; name: string; subject: string }
+  /** A picture has come, or its fate has changed. */
+  | ({ type: 'receipt' } & Shown);
+
+/** A receipt, and what it takes to show the picture beside it. */
+export interface Shown {
+  receipt: Receipt;
+  /** The stored original, and the part of it that was asked for. */
+  sha256?: string;
+  view?: View;
+}
 
 export interface TurnSetting {
   model: Model;

@@ -34,7 +34,7 @@ function defineTalk(agent: Command): void {
     .alias('chat')
     .description('chat with an agent; with piped input, a line is a turn')
     .option('--resume', 'go on with the last conversation')
-    .action(async (name, options) => (await import('../chat.ts')).chat(name, options));
+    .action(async (name, options) => (await import('../chat/index.ts')).chat(name, options));
   const send = agent
     .command('send')
     .description('send one message, and print the result as JSON')

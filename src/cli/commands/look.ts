@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { examples } from './help.ts';
 import { region, wholeNumber, withAnswerFormat } from './options.ts';
 
@@ -7,7 +7,8 @@ export function defineLook(program: Command): void {
     .command('look')
     .description('ask once about pictures, with no agent to set up')
     .argument('<question>')
-    .argument('<file...>', 'pictures or PDFs; - is stdin; with --each, folders too')
+    .argument('[file...]', 'pictures or PDFs; - is stdin; with --each, folders too')
+    .addOption(new Option('--clipboard', "look at the clipboard's picture").conflicts('each'))
     .option('--model <key>', 'the model to ask, in place of the default')
     .option('--page <n>', 'the page or frame, from 1', wholeNumber(1))
     .option('--region <x,y,w,h>', 'zoom into this part, in pixels of the upright original', region);

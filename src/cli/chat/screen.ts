@@ -1,0 +1,167 @@
+// The chat in a terminal: the transcript, the editor below it, and the keys.
+import { basename } from 'node:path';
+import { advanced, concluded, type Step, stepsOf } from '../../agent/turn/story.ts';
+import type { TurnEvent } from '../../agent/turn/types.ts';
+import { messageOf } from '../../base/errors.ts';
+import { printable } from '../../base/text.ts';
+import { statusBar } from '../report.ts';
+import { filesIn } from './dropped.ts';
+import { COMMANDS, commandIn, type Session } from './session.ts';
+import { TurnBlock } from './turn-block.ts';
+import * as ui from './widgets.ts';
+
+const KEYS = `
+Enter sends; Shift+Enter, or \\ and Enter, starts a new line. ↑ recalls, and Tab completes a path.
+Ctrl+V attaches the clipboard's picture. Dropping a file attaches it, and Backspace takes it off.
+Esc or Ctrl+C cancels a turn. Ctrl+D leaves.`;
+const WAITING = 'Looking… (Esc cancels)';
+/** What `--resume` draws again. */
+const TURNS_REDRAWN = 20;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal brackets what is pasted with these
+const PASTE = /^\x1b\[200~(.*)\x1b\[201~$/s;
+
+export class Screen {
+  readonly #session: Session;
+  readonly #surface = ui.surface();
+  readonly #transcript = new ui.Container();
+  readonly #status = new ui.Container();
+  readonly #footer = new ui.Container();
+  readonly #editor = ui.editor(this.#surface, COMMANDS);
+  readonly #spinner = ui.spinner(this.#surface);
+  #model = '';
+  #running?: AbortController;
+  #leave = (): void => {};
+
+  constructor(session: Session) {
+    this.#session = session;
+    this.#surface.children = [this.#transcript, this.#status, this.#editor, this.#footer];
+    this.#surface.setFocus(this.#editor);
+    this.#surface.addInputListener((keys) => ({ consume: this.#press(keys) }));
+    this.#editor.onSubmit = (text) => void this.#submit(text);
+  }
+
+  /** Returns when the user leaves. */
+  async run(): Promise<void> {
+    const { folder, greeting } = this.#session;
+    this.#say(`Chatting with ${folder.name}. Drop a picture here, paste one with Ctrl+V, or name its path.`);
+    if (greeting) this.#say(greeting);
+    for (const { asked, record } of this.#session.turns().slice(-TURNS_REDRAWN)) {
+      this.#block(asked.parts).show(record ? stepsOf(record) : []);
+    }
+    for (const { asked } of this.#session.recent().toReversed()) {
+      const [first] = asked.parts;
+      if (first && 'text' in first) this.#editor.addToHistory(printable(first.text));
+    }
+    await this.#settle();
+    this.#surface.start();
+    await new Promise<void>((resolve) => {
+      this.#leave = resolve;
+      process.once('SIGTERM', resolve).once('SIGHUP', resolve);
+    });
+    this.#running?.abort();
+    this.#spinner.stop();
+    // The release of the last key would otherwise be typed into the shell.
+    await this.#surface.terminal.drainInput();
+    this.#surface.stop();
+  }
+
+  /** Gives `false` for what is the editor's. */
+  #press(keys: string): boolean {
+    if (ui.isKeyRelease(keys)) return false;
+    const { attached } = this.#session;
+    const isEmpty = !this.#editor.getText();
+    const pasted = PASTE.exec(keys)?.[1];
+    const dropped = pasted && !this.#editor.getText().startsWith('/image') ? filesIn(pasted) : [];
+
+    if (dropped.length) attached.push(...dropped);
+    // Some terminals answer their own paste key with nothing when the clipboard holds a picture.
+    else if (pasted === '' || ui.matchesKey(keys, 'ctrl+v')) void this.#attempt(() => this.#session.attachClipboard());
+    else if (ui.matchesKey(keys, 'ctrl+c')) this.#interrupt();
+    else if (ui.matchesKey(keys, 'escape') && this.#running && !this.#editor.isShowingAutocomplete())
+      this.#running.abort();
+    else if (ui.matchesKey(keys, 'backspace') && isEmpty && attached.length) attached.pop();
+    else if (ui.matchesKey(keys, 'ctrl+d') && isEmpty) this.#leave();
+    else return false;
+    this.#drawFooter();
+    return true;
+  }
+
+  #interrupt(): void {
+    const { attached } = this.#session;
+    if (this.#running && !this.#running.signal.aborted) this.#running.abort();
+    else if (!this.#editor.getText() && !attached.length) this.#leave();
+    else {
+      this.#editor.setText('');
+      attached.length = 0;
+    }
+  }
+
+  async #submit(text: string): Promise<void> {
+    const command = commandIn(text);
+    if (command?.name === 'exit') return this.#leave();
+    if (!text && !this.#session.attached.length) return;
+    this.#editor.addToHistory(text);
+    // The next message may be typed meanwhile, and waits in the editor.
+    this.#editor.disableSubmit = true;
+    this.#spinner.setMessage(command ? 'One moment…' : WAITING);
+    this.#spinner.start();
+    this.#status.children = [this.#spinner];
+    await this.#attempt(async () => {
+      if (!command) return this.#takeTurn(text);
+      const said = await this.#session.obey(command);
+      if (said) this.#say(`\n${said}${command.name === 'help' ? `\n${KEYS}` : ''}`);
+    });
+    await this.#settle();
+  }
+
+  async #takeTurn(text: string): Promise<void> {
+    const block = this.#block([{ text }, ...this.#session.attached.map(({ name }) => ({ filename: name }))]);
+    let steps: Step[] = [];
+    const onEvent = (event: TurnEvent): void => {
+      const isDownload = event.type === 'progress' && event.done < event.total;
+      this.#spinner.setMessage(isDownload ? statusBar(event.label, event.done, event.total, event.unit) : WAITING);
+      steps = advanced(steps, event);
+      block.show(steps);
+    };
+    this.#running = new AbortController();
+    const sending = this.#session.send(text, onEvent, this.#running.signal);
+    this.#drawFooter();
+    const { record } = this.#session.turn((await sending).id) ?? {};
+    if (record) block.show(concluded(steps, stepsOf(record)));
+  }
+
+  /** Makes ready for the next message. */
+  async #settle(): Promise<void> {
+    this.#running = undefined;
+    this.#spinner.stop();
+    this.#status.children = [new ui.Spacer()];
+    this.#editor.disableSubmit = false;
+    this.#drawFooter();
+    this.#model = (await this.#session.model()) ?? this.#model;
+    this.#drawFooter();
+  }
+
+  async #attempt(work: () => Promise<void>): Promise<void> {
+    await work().catch((error: unknown) => this.#say(messageOf(error), ui.red));
+    this.#drawFooter();
+  }
+
+  #block(asked: ConstructorParameters<typeof TurnBlock>[0]): TurnBlock {
+    const block = new TurnBlock(asked, this.#session.folder, () => this.#surface.requestRender());
+    this.#transcript.addChild(block);
+    return block;
+  }
+
+  #say(text: string, style: ui.Style = ui.dim): void {
+    this.#transcript.addChild(ui.line(text, style));
+  }
+
+  #drawFooter(): void {
+    const { attached, folder } = this.#session;
+    const names = attached.map(({ name }) => basename(name)).join(', ');
+    this.#footer.children = [
+      names ? ui.line(`Attached: ${names}`, ui.cyan) : ui.line(`${folder.name} · ${this.#model} · /help`, ui.dim),
+    ];
+    this.#surface.requestRender();
+  }
+}

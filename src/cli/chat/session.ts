@@ -1,0 +1,126 @@
+// A chat with one agent, however it is drawn: the conversation, what is attached, and the commands.
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { AgentClient } from '../../a2a/client.ts';
+import { fileParts, type OutgoingFile } from '../../a2a/file-parts.ts';
+import type { Finished } from '../../a2a/summary.ts';
+import type { AgentFolder } from '../../agent/folder.ts';
+import { restartAgent } from '../../agent/lifecycle.ts';
+import { Conversations, type StoredTurn } from '../../agent/store/conversations.ts';
+import type { TurnEvent } from '../../agent/turn/types.ts';
+import { MurError } from '../../base/errors.ts';
+import { Unshowable } from '../../vision/picture.ts';
+import { filesIn } from './dropped.ts';
+
+export const COMMANDS = [
+  { name: 'image', argumentHint: 'PATH', description: 'attach a picture to the next message' },
+  { name: 'new', description: 'start a new conversation' },
+  { name: 'model', argumentHint: '[KEY]', description: "list the models, or change the agent's" },
+  { name: 'help', description: 'list the commands and keys' },
+  { name: 'exit', description: 'leave' },
+];
+
+const RECENT_TURNS = 100;
+
+export class Session {
+  readonly folder: AgentFolder;
+  /** What goes with the next message. */
+  readonly attached: OutgoingFile[] = [];
+  /** What to say of `--resume`. */
+  readonly greeting?: string;
+  readonly #client: AgentClient;
+  #contextId: string;
+
+  constructor(folder: AgentFolder, resume: boolean) {
+    this.folder = folder;
+    this.#client = new AgentClient(folder);
+    const last = resume ? this.recent(1)[0]?.contextId : undefined;
+    this.#contextId = last ?? randomUUID();
+    if (resume)
+      this.greeting = last
+        ? `Going on with the conversation ${last}.`
+        : 'There is no earlier conversation, so this is a new one.';
+  }
+
+  /** The agent's last turns in any conversation, the newest first. */
+  recent(limit: number = RECENT_TURNS): StoredTurn[] {
+    return Conversations.with(this.folder, (all) => all.list({}, 0, limit).turns);
+  }
+
+  turns(): StoredTurn[] {
+    return Conversations.with(this.folder, (all) => all.turns(this.#contextId));
+  }
+
+  turn(id: string): StoredTurn | undefined {
+    return Conversations.with(this.folder, (all) => all.get(id));
+  }
+
+  async model(): Promise<string | undefined> {
+    return (await this.#client.status())?.model;
+  }
+
+  async send(text: string, onEvent: (event: TurnEvent) => void, signal: AbortSignal): Promise<Finished> {
+    const parts = [{ text }, ...(await fileParts(this.attached.splice(0), text))];
+    return this.#client.send({ contextId: this.#contextId, parts, metadata: { cwd: process.cwd() } }, onEvent, signal);
+  }
+
+  /** Gives what to tell the user. `/exit` is for the caller to act on. */
+  async obey({ name, argument }: Command): Promise<string> {
+    if (name === 'image') return this.#attach(argument);
+    if (name === 'model') return argument ? this.#changeModel(argument) : this.#listModels();
+    if (name === 'help')
+      return COMMANDS.map((it) => `/${it.name} ${it.argumentHint ?? ''}`.padEnd(14) + it.description).join('\n');
+    if (name !== 'new') throw new MurError('usage', `There is no command /${name}.`, '/help lists them.');
+    this.#contextId = randomUUID();
+    return 'A new conversation starts.';
+  }
+
+  #attach(written: string): string {
+    const files = filesIn(written, { relative: true });
+    if (!files.length)
+      throw new MurError('usage', written ? `There is no file ${written}.` : 'Name a file: /image PATH');
+    this.attached.push(...files);
+    return '';
+  }
+
+  async attachClipboard(): Promise<void> {
+    const bytes = await (await import('../clipboard.ts')).readClipboard().catch((error: unknown) => {
+      throw error instanceof Unshowable ? new MurError('usage', error.message) : error;
+    });
+    const earlier = this.attached.filter(({ name }) => name.startsWith('clipboard')).length;
+    this.attached.push({ name: earlier ? `clipboard ${earlier + 1}` : 'clipboard', read: async () => bytes });
+  }
+
+  async #listModels(): Promise<string> {
+    const [{ Registry }, current] = await Promise.all([import('../../models/registry.ts'), this.model()]);
+    const lines = [...new Registry().entries].map(
+      ([key, { provider, model }]) => `${key === current ? '*' : ' '} ${key} (${provider}, ${model})`,
+    );
+    return [...lines, 'To change it: /model KEY'].join('\n');
+  }
+
+  async #changeModel(key: string): Promise<string> {
+    const [{ Registry }, { Model }, { editProfile }] = await Promise.all([
+      import('../../models/registry.ts'),
+      import('../../models/model.ts'),
+      import('../../agent/profile.ts'),
+    ]);
+    // A model that cannot be used must not end up in the profile.
+    await new Model(new Registry().choose(key)).unlock();
+    await editProfile(this.folder, (file) => file.set(['model_ref'], key));
+    await restartAgent(this.folder);
+    return `${this.folder.name} now has the model ${key}, here and everywhere. The conversation goes on.`;
+  }
+}
+
+export interface Command {
+  name: string;
+  argument: string;
+}
+
+/** A line may also start with a path, such as /tmp. */
+export function commandIn(line: string): Command | undefined {
+  const [, name, argument = ''] = /^\/([a-z]+)(?:\s+(.*))?$/s.exec(line) ?? [];
+  if (!name || (existsSync(`/${name}`) && !COMMANDS.some((known) => known.name === name))) return undefined;
+  return { name: name === 'quit' ? 'exit' : name, argument };
+}

@@ -1,0 +1,102 @@
+// One turn on the screen: the question, and then its steps as they come.
+import { basename } from 'node:path';
+import type { AgentFolder } from '../../agent/folder.ts';
+import type { Asked } from '../../agent/store/conversations.ts';
+import type { Step } from '../../agent/turn/story.ts';
+import type { Receipt } from '../../vision/receipt.ts';
+import { receiptLine } from '../report.ts';
+import {
+  bold,
+  type Component,
+  Container,
+  canShowPictures,
+  dim,
+  green,
+  line,
+  markdown,
+  picture,
+  red,
+  Spacer,
+  yellow,
+} from './widgets.ts';
+
+const THUMBNAIL_EDGE = 640;
+
+export class TurnBlock extends Container {
+  readonly #head: Component[];
+  readonly #folder: AgentFolder;
+  readonly #redraw: () => void;
+  readonly #drawn = new WeakMap<Step, Component>();
+  /** By the hash of what was sent. Each is filled when its picture has loaded. */
+  readonly #thumbnails = new Map<string, Container>();
+
+  constructor(asked: Asked['parts'], folder: AgentFolder, redraw: () => void) {
+    super();
+    const words = asked.map((part) => ('text' in part ? part.text : `[${basename(part.filename)}]`)).filter(Boolean);
+    this.#head = [new Spacer(), line(`> ${words.join(' ').replaceAll('\n', '\n  ')}`, bold)];
+    this.#folder = folder;
+    this.#redraw = redraw;
+    this.show([]);
+  }
+
+  show(steps: Step[]): void {
+    const drawn = steps.map((step) => {
+      const component = this.#drawn.get(step) ?? this.#draw(step);
+      this.#drawn.set(step, component);
+      return component;
+    });
+    this.children = [...this.#head, ...drawn];
+    this.#redraw();
+  }
+
+  #draw(step: Step): Component {
+    switch (step.type) {
+      case 'text':
+        return stack(new Spacer(), markdown(step.text));
+      case 'tool':
+        return line(`· ${step.name} ${step.subject}`.replace(/\s+/g, ' '), dim);
+      case 'notice':
+        return line(step.text, yellow);
+      case 'failure':
+        return step.canceled ? line('Canceled.', dim) : line(step.text, red);
+      case 'receipt':
+        return this.#receipt(step.receipt);
+    }
+  }
+
+  #receipt(receipt: Receipt): Component {
+    if (receipt.status === 'withheld') return line(receiptLine(receipt), red);
+    if (receipt.status === 'ready') return line(`… ${basename(receipt.name)} is on its way`, dim);
+    const [first] = canShowPictures() ? receipt.sent : [];
+    return stack(line(receiptLine(receipt), green), ...(first ? [this.#thumbnail(first.sha256)] : []));
+  }
+
+  #thumbnail(sha256: string): Component {
+    const known = this.#thumbnails.get(sha256);
+    if (known) return known;
+    const frame = new Container();
+    this.#thumbnails.set(sha256, frame);
+    // The receipt's line stands by itself, should the picture have been deleted.
+    thumbnailOf(this.#folder.picture(sha256)).then(
+      (png) => {
+        frame.addChild(picture(png));
+        this.#redraw();
+      },
+      () => {},
+    );
+    return frame;
+  }
+}
+
+/** Kitty takes nothing but PNG. */
+async function thumbnailOf(path: string): Promise<Buffer> {
+  const { default: sharp } = await import('sharp');
+  return sharp(path)
+    .resize(THUMBNAIL_EDGE, THUMBNAIL_EDGE, { fit: 'inside', withoutEnlargement: true })
+    .png()
+    .toBuffer();
+}
+
+function stack(...components: Component[]): Component {
+  return Object.assign(new Container(), { children: components });
+}

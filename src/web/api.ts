@@ -1,0 +1,21 @@
+// What the page and its server say to each other. Both come in one package, so none of it is public.
+import type { Asked, Summary } from '../agent/store/conversations.ts';
+import type { Step } from '../agent/turn/story.ts';
+import type { TurnEvent } from '../agent/turn/types.ts';
+
+export type { Summary };
+
+export interface Overview {
+  agents: { name: string; model: string; caveat?: string }[];
+  models: string[];
+  defaultModel: string;
+}
+
+export interface PageTurn {
+  id: string;
+  asked: Asked['parts'];
+  /** Absent while it runs. */
+  steps?: Step[];
+}
+
+export type PageEvent = TurnEvent | { type: 'end'; steps: Step[] };

@@ -1,0 +1,48 @@
+// Calls to the page's own server.
+import type { Overview, PageEvent, PageTurn, Summary } from '../api.ts';
+
+const token = new URLSearchParams(location.search).get('token') ?? '';
+const GONE = 'The page has lost its server. Run `mur web` again, and open the URL that it prints.';
+
+function urlOf(path: string, query: Record<string, string> = {}): string {
+  return `/api/agents${path}?${new URLSearchParams({ ...query, token })}`;
+}
+
+async function call<Result>(url: string, body?: BodyInit): Promise<Result> {
+  const response = await fetch(url, { method: body === undefined ? 'GET' : 'POST', body }).catch(() => undefined);
+  const answer = await response?.json().catch(() => undefined);
+  if (response?.ok) return answer;
+  throw new Error(answer?.error?.message ?? GONE);
+}
+
+export const getOverview = (): Promise<Overview> => call(urlOf(''));
+export const createAgent = (name: string, model: string): Promise<Overview> =>
+  call(urlOf(''), JSON.stringify({ name, model }));
+export const getConversations = (agent: string): Promise<Summary[]> => call(urlOf(`/${agent}/conversations`));
+export const getTurns = (agent: string, context: string): Promise<PageTurn[]> =>
+  call(urlOf(`/${agent}/turns`, { context }));
+export const cancelTurn = (agent: string, id: string): Promise<unknown> =>
+  call(urlOf(`/${agent}/turns/${id}/cancel`), '');
+export const sentUrl = (agent: string, sha256: string): string => urlOf(`/${agent}/sent/${sha256}`);
+export const originalUrl = (agent: string, sha256: string, page = 1): string =>
+  urlOf(`/${agent}/originals/${sha256}`, { page: String(page) });
+
+export function beginTurn(agent: string, context: string, text: string, files: File[]): Promise<PageTurn> {
+  const form = new FormData();
+  form.set('context', context);
+  form.set('text', text);
+  for (const file of files) form.append('file', file);
+  return call(urlOf(`/${agent}/turns`), form);
+}
+
+/** Hears a turn from its start. Gives the way to stop listening. */
+export function followTurn(agent: string, id: string, onEvent: (event: PageEvent) => void): () => void {
+  const source = new EventSource(urlOf(`/${agent}/turns/${id}/events`));
+  const hear = (event: PageEvent): void => {
+    if (event.type === 'end') source.close();
+    onEvent(event);
+  };
+  source.onmessage = ({ data }) => hear(JSON.parse(data));
+  source.onerror = () => hear({ type: 'end', steps: [{ type: 'failure', text: GONE, canceled: false }] });
+  return () => source.close();
+}

@@ -1,0 +1,62 @@
+// The turns of the open conversation, kept up while they run.
+import { useEffect, useState } from 'preact/hooks';
+import { advanced, concluded, type Step } from '../../agent/turn/story.ts';
+import { messageOf } from '../../base/errors.ts';
+import type { Progress } from '../../base/progress.ts';
+import type { PageEvent, PageTurn } from '../api.ts';
+import type { Place } from './place.ts';
+import { beginTurn, followTurn, getTurns } from './server.ts';
+
+export interface LiveTurn extends PageTurn {
+  steps: Step[];
+  running: boolean;
+  download?: Extract<Progress, { type: 'progress' }>;
+}
+
+interface Turns {
+  /** `undefined` until they have loaded. */
+  turns?: LiveTurn[];
+  fault: string;
+  /** Gives `false` when the message did not get through. */
+  send(text: string, files: File[]): Promise<boolean>;
+}
+
+export function useTurns({ agent, context }: Place, onChange: () => void): Turns {
+  const [turns, setTurns] = useState<LiveTurn[]>();
+  const [fault, setFault] = useState('');
+  const complain = (error: unknown): false => {
+    setFault(messageOf(error));
+    return false;
+  };
+  useEffect(() => void getTurns(agent, context).then((all) => setTurns(all.map(liveOf)), complain), []);
+
+  // The turns of a conversation run in order, so only the first that is running has anything to say.
+  const runningId = turns?.find(({ running }) => running)?.id;
+  useEffect(() => {
+    if (!runningId) return undefined;
+    return followTurn(agent, runningId, (event) => {
+      setTurns((all) => all?.map((turn) => (turn.id === runningId ? after(turn, event) : turn)));
+      if (event.type === 'end') onChange();
+    });
+  }, [runningId]);
+
+  const send: Turns['send'] = (text, files) => {
+    setFault('');
+    return beginTurn(agent, context, text, files).then((turn) => {
+      setTurns((all = []) => [...all, liveOf(turn)]);
+      onChange();
+      return true;
+    }, complain);
+  };
+  return { turns, fault, send };
+}
+
+function liveOf(turn: PageTurn): LiveTurn {
+  return { ...turn, steps: turn.steps ?? [], running: !turn.steps };
+}
+
+function after(turn: LiveTurn, event: PageEvent): LiveTurn {
+  if (event.type === 'end') return { ...turn, steps: concluded(turn.steps, event.steps), running: false };
+  const download = event.type === 'progress' && event.done < event.total ? event : undefined;
+  return { ...turn, steps: advanced(turn.steps, event), download };
+}

@@ -1,0 +1,100 @@
+// What the model got beside the original, on which the regions that it zoomed into are drawn.
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Shown } from '../../agent/turn/types.ts';
+import { formatRegion, type Region, type Size } from '../../vision/geometry.ts';
+import { Icon } from './icon.tsx';
+import { baseName, changesOf, factsOf } from './receipt.tsx';
+import { originalUrl, sentUrl } from './server.ts';
+
+interface Props {
+  agent: string;
+  shown: Shown;
+  /** Every picture of the conversation. */
+  all: Shown[];
+  onShow(shown: Shown | undefined): void;
+}
+
+export function Viewer({ agent, shown, all, onShow }: Props): JSX.Element | null {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [gone, setGone] = useState(false);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const { receipt, sha256 = '', view } = shown;
+  if (receipt.status === 'withheld') return null;
+
+  const isOfThisPage = (other: Shown): boolean =>
+    other.sha256 === sha256 && (other.view?.page ?? 1) === (view?.page ?? 1);
+  const seen = all.filter((other) => isOfThisPage(other) && other.receipt.status !== 'withheld');
+  const zooms = [...new Map(seen.map((other) => [other.receipt.id, other])).values()].flatMap((zoom) =>
+    zoom.view?.region ? [{ zoom, region: zoom.view.region }] : [],
+  );
+  return (
+    <dialog ref={dialog} aria-label={baseName(receipt.name)} onClose={() => onShow(undefined)}>
+      <header>
+        <h2>{baseName(receipt.name)}</h2>
+        <button type="button" class="icon" aria-label="Close" onClick={() => dialog.current?.close()}>
+          <Icon name="close" />
+        </button>
+      </header>
+      <div class="pair">
+        <figure>
+          <figcaption>
+            <strong>What {receipt.describedBy ?? 'the model'} got</strong>
+            <small>
+              {receipt.sent.length > 1 ? `${receipt.sent.length} tiles` : receipt.sent.map(factsOf)} ·{' '}
+              {changesOf(receipt)}
+            </small>
+          </figcaption>
+          {receipt.sent.map((sent, i) => (
+            <a
+              key={sent.sha256}
+              href={sentUrl(agent, sent.sha256)}
+              target="_blank"
+              rel="noreferrer"
+              title="Open at full size"
+            >
+              <img src={sentUrl(agent, sent.sha256)} alt={`What was sent, ${i + 1} of ${receipt.sent.length}`} />
+            </a>
+          ))}
+        </figure>
+        <figure>
+          <figcaption>
+            <strong>The original</strong>
+            <small>
+              {factsOf(receipt.original)}
+              {zooms.length > 0 && ' · the boxes are where it zoomed in'}
+            </small>
+          </figcaption>
+          <div class="original" hidden={gone}>
+            <img src={originalUrl(agent, sha256, view?.page)} alt="The original" onError={() => setGone(true)} />
+            {zooms.map(({ zoom, region }, i) => (
+              <button
+                key={zoom.receipt.id}
+                type="button"
+                class="region"
+                style={boxOf(region, receipt.original)}
+                aria-label={`Zoom ${i + 1}: ${formatRegion(region)}`}
+                aria-pressed={zoom.receipt.id === receipt.id}
+                onClick={() => onShow(zoom)}
+              >
+                <span>{i + 1}</span>
+              </button>
+            ))}
+          </div>
+          {gone && <p class="failure">The original cannot be shown. It may have been deleted.</p>}
+        </figure>
+      </div>
+    </dialog>
+  );
+}
+
+/** A region may reach past the edge, where it was cut off. */
+function boxOf({ x, y, width, height }: Region, whole: Size): JSX.CSSProperties {
+  const share = (length: number, of: number): string => `${(100 * length) / of}%`;
+  return {
+    left: share(x, whole.width),
+    top: share(y, whole.height),
+    width: share(Math.min(width, whole.width - x), whole.width),
+    height: share(Math.min(height, whole.height - y), whole.height),
+  };
+}

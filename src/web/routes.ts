@@ -1,0 +1,97 @@
+// The page's API: a client of the agents, like the commands.
+import { Hono } from 'hono';
+import { streamSSE } from 'hono/streaming';
+import * as z from 'zod';
+import { AgentClient } from '../a2a/client.ts';
+import { fileParts } from '../a2a/file-parts.ts';
+import { AgentFolder } from '../agent/folder.ts';
+import { createProfile, ownModelOf } from '../agent/profile.ts';
+import { Conversations, type StoredTurn } from '../agent/store/conversations.ts';
+import { stepsOf } from '../agent/turn/story.ts';
+import { MurError, messageOf } from '../base/errors.ts';
+import { Registry, SMALL_MODEL_CAVEAT } from '../models/registry.ts';
+import { hasPictureName } from '../vision/file-type.ts';
+import type { Overview, PageEvent, PageTurn } from './api.ts';
+import { originalOf, sentOf } from './pictures.ts';
+
+const MAX_CONVERSATIONS = 200;
+const NewAgent = z.object({ name: z.string(), model: z.string().optional() });
+
+export function apiRoutes(): Hono {
+  const agent = new Hono<{ Variables: { folder: AgentFolder } }>()
+    .use((c, next) => {
+      c.set('folder', AgentFolder.existing(c.req.param('name') ?? ''));
+      return next();
+    })
+    .get('/conversations', (c) => c.json(Conversations.with(c.var.folder, (all) => all.summaries(MAX_CONVERSATIONS))))
+    .get('/turns', (c) =>
+      c.json(Conversations.with(c.var.folder, (all) => all.turns(c.req.query('context') ?? '')).map(pageTurnOf)),
+    )
+    .post('/turns', async (c) => c.json(await begin(c.var.folder, await c.req.formData())))
+    .post('/turns/:id/cancel', async (c) =>
+      c.json((await new AgentClient(c.var.folder).cancel(c.req.param('id'))) ?? {}),
+    )
+    .get('/turns/:id/events', (c) =>
+      streamSSE(c, async (sse) => {
+        let written = Promise.resolve();
+        await follow(c.var.folder, c.req.param('id'), (event) => {
+          written = written.then(() => sse.writeSSE({ data: JSON.stringify(event) }));
+        });
+        await written;
+      }),
+    )
+    .get('/sent/:sha256{[0-9a-f]{64}}', (c) => sentOf(c.var.folder, c.req.param('sha256')))
+    .get('/originals/:sha256{[0-9a-f]{64}}', (c) =>
+      originalOf(c.var.folder, c.req.param('sha256'), Number(c.req.query('page')) || 1),
+    );
+
+  return new Hono()
+    .get('/agents', async (c) => c.json(await overview()))
+    .post('/agents', async (c) => {
+      const { name, model } = NewAgent.parse(await c.req.json());
+      if (model) new Registry().choose(model);
+      createProfile(new AgentFolder(name.trim()), model || undefined);
+      return c.json(await overview());
+    })
+    .route('/agents/:name', agent);
+}
+
+async function overview(): Promise<Overview> {
+  const { entries, defaultKey } = new Registry();
+  const agents = AgentFolder.all().map(async (folder) => {
+    const model = (await new AgentClient(folder).status())?.model ?? ownModelOf(folder) ?? defaultKey;
+    return {
+      name: folder.name,
+      model,
+      caveat: entries.get(model)?.provider === 'embedded' ? SMALL_MODEL_CAVEAT : undefined,
+    };
+  });
+  return { agents: await Promise.all(agents), models: [...entries.keys()], defaultModel: defaultKey };
+}
+
+function pageTurnOf({ id, asked, record }: StoredTurn): PageTurn {
+  return { id, asked: asked.parts, steps: record && stepsOf(record) };
+}
+
+async function begin(folder: AgentFolder, form: FormData): Promise<PageTurn> {
+  const text = String(form.get('text') ?? '').replaceAll('\r\n', '\n');
+  const files = form.getAll('file').filter((file) => typeof file !== 'string');
+  const outgoing = files.map((file) => ({
+    name: file.name,
+    mediaType: hasPictureName(file.name) ? undefined : 'text/plain',
+    read: async () => Buffer.from(await file.arrayBuffer()),
+  }));
+  const parts = [{ text }, ...(await fileParts(outgoing, text))];
+  const id = await new AgentClient(folder).begin({ contextId: form.get('context'), parts, metadata: {} });
+  const turn = Conversations.with(folder, (all) => all.get(id));
+  if (!turn) throw new MurError('unknown-conversation', 'The conversation has been deleted.');
+  // Without its steps even if it has ended, so that the page follows it.
+  return { id, asked: turn.asked.parts };
+}
+
+async function follow(folder: AgentFolder, id: string, send: (event: PageEvent) => void): Promise<void> {
+  // Watching fails for a turn that has ended. Either way, the stored turn has the last word.
+  const lost = await new AgentClient(folder).watch(id, send).then(() => 'The turn has been deleted.', messageOf);
+  const { record } = Conversations.with(folder, (all) => all.get(id)) ?? {};
+  send({ type: 'end', steps: record ? stepsOf(record) : [{ type: 'failure', text: lost, canceled: false }] });
+}

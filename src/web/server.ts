@@ -1,0 +1,70 @@
+// Serves the page on loopback, to the browser that has its token and to no other site.
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { Hono, type MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { failureOf, MurError, systemCode } from '../base/errors.ts';
+import { packagePath } from '../base/install.ts';
+import { isToken, newToken } from '../base/token.ts';
+import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from '../vision/limits.ts';
+import { Unshowable } from '../vision/picture.ts';
+import { apiRoutes } from './routes.ts';
+
+/** Any port, so that it works through `ssh -L`. Another name would be a site that has pointed itself at loopback. */
+const OWN_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
+
+/** Gives the page's URL. Without a port it takes a free one. */
+export async function serveWeb(port = 0): Promise<string> {
+  const token = newToken();
+  const { html, policy } = page();
+  const refuse = (): never => {
+    throw new MurError('usage', MESSAGE_TOO_LARGE, 'Send fewer or smaller files.');
+  };
+  const app = new Hono()
+    .use(guard(token, policy), bodyLimit({ maxSize: MAX_MESSAGE_BYTES, onError: refuse }))
+    .get('/', (c) => c.html(html))
+    .route('/api', apiRoutes())
+    .onError((error, c) => c.json({ error: failureOf(error) }, error instanceof Unshowable ? 404 : 400));
+
+  const server = createServer(getRequestListener(app.fetch));
+  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) => {
+    const why = systemCode(error) === 'EADDRINUSE' ? 'it is in use' : systemCode(error);
+    throw new MurError('usage', `Cannot listen on port ${port}: ${why}.`, 'Give another --port, or none.');
+  });
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}`;
+}
+
+/** The token is not in a cookie, which every other server on this host would get too. */
+function guard(token: string, policy: string): MiddlewareHandler {
+  return async (c, next) => {
+    const { host = '', origin = `http://${host}` } = c.req.header();
+    if (!OWN_HOST.test(host) || origin !== `http://${host}`) return c.text('This page answers only itself.', 403);
+    if (!isToken(c.req.query('token') ?? '', token)) return c.text('Open the whole URL that `mur web` printed.', 401);
+    await next();
+    c.header('content-security-policy', policy);
+    c.header('x-content-type-options', 'nosniff');
+    c.header('cross-origin-resource-policy', 'same-origin');
+    c.header('referrer-policy', 'same-origin');
+    // A forgotten picture must not live on in the browser's cache.
+    c.header('cache-control', 'no-store');
+  };
+}
+
+/** One document, whose own script and styles are the only ones that may run. */
+function page(): { html: string; policy: string } {
+  const [script = '', style = ''] = ['js', 'css'].map((kind) =>
+    readFileSync(packagePath('dist', `page.${kind}`), 'utf8'),
+  );
+  const only = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
+  const allowed = `script-src ${only(script)}; style-src ${only(style)}; img-src 'self' blob: data:; connect-src 'self'`;
+  return {
+    policy: `default-src 'none'; ${allowed}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`,
+    html: `<!doctype html><html lang="en"><meta charset="utf-8"><title>mur</title><link rel="icon" href="data:,">
+<meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content">
+<style>${style}</style><body><script type="module">${script}</script></html>`,
+  };
+}

@@ -1,0 +1,164 @@
+// The chat in a terminal, and the clipboard of a real X server.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { expect, onTestFinished } from 'vitest';
+import { cutPng, numbered, png } from '../support/draw.ts';
+import { openTerminal } from '../support/terminal.ts';
+import { fates, test } from '../support/world.ts';
+
+async function openChat(world, flags = [], variables = []) {
+  world.model('chat', {}, { other: world.entry('chat', { model: 'other' }) });
+  world.agent();
+  const chat = openTerminal(world, ['agent', 'cli', 'eye', ...flags], variables);
+  await chat.shows('eye · eyes');
+  return chat;
+}
+
+/** Gives a way to copy to its clipboard. */
+async function openDisplay(world) {
+  const server = spawn('Xvfb', ['-displayfd', '1'], { stdio: ['ignore', 'pipe', 'ignore'] });
+  onTestFinished(() => void server.kill());
+  world.env.DISPLAY = `:${String((await once(server.stdout, 'data'))[0]).trim()}`;
+  const xclip = (args, more) => spawnSync('xclip', ['-selection', 'clipboard', ...args], { env: world.env, ...more });
+  return async (type, input) => {
+    xclip(['-target', type], { input, stdio: ['pipe', 'ignore', 'ignore'] });
+    await expect.poll(() => String(xclip(['-out', '-target', 'TARGETS']).stdout)).toContain(type);
+  };
+}
+
+test('a dropped file is attached, from outside the grants too, and a withheld one says why', async ({ world }) => {
+  const chat = await openChat(world);
+  const [good, cut] = [world.file("../it's good.png", await png()), world.file('../cut.png', await cutPng())];
+  chat.paste(
+    `${good.replace(/[ ']/g, '\\$&')} '${cut}' ${pathToFileURL(world.file('../notes.txt', 'A note.'))} ${cut} `,
+  );
+  await chat.shows("Attached: it's good.png, cut.png, notes.txt, cut.png");
+  chat.press('BSpace');
+  await chat.enter('Compare.');
+  await chat.shows(
+    /> Compare\. \[it's good\.png\] \[cut\.png\] \[notes\.txt\]\n ✓ it's good\.png 200×120\n ✗ cut\.png not shown: The PNG ends early/,
+  );
+  expect(world.server.last).toMatchObject({ pictures: [await png()], text: expect.stringContaining('A note.') });
+});
+
+test('a zoom shows as it happens, Markdown is drawn, and no control character gets through', async ({ world }) => {
+  const chat = await openChat(world);
+  const path = world.file('\x1b]0;owned\x07<b>.png', await png());
+  world.server.steps.push({ calls: [['view_image', { path, region: { x: 0, y: 0, width: 50, height: 50 } }]] });
+  const gate = world.server.gate({ text: '**Bold** \x1b]0;owned\x07<i>tag</i>\n\n- [here](https://example.com/a)' });
+  await chat.enter('Zoom.');
+  await chat.shows(/· view_image [\s\S]*<b>\.png is on its way[\s\S]*Looking…/);
+  gate.open();
+  await chat.shows(
+    /✓ .*<b>\.png 200×120 → 400×400\n\n Bold \]0;owned<i>tag<\/i>\n\n - here \(https:\/\/example\.com\/a\)/,
+  );
+  expect(chat.raw()).not.toContain('\x1b]0;');
+});
+
+test('pasted lines are one message, ↑ recalls it, and Tab completes a path', async ({ world }) => {
+  const chat = await openChat(world);
+  chat.paste('One.\nTwo.');
+  chat.press('Enter');
+  await chat.shows('An answer.');
+  expect(world.server.last.body.messages.at(-1).content).toBe('One.\nTwo.');
+  chat.press('Up');
+  await chat.shows(/─\n One\.\n Two\.\n─/);
+  chat.press('C-c');
+  world.file('holiday.png', await png());
+  chat.type('/image holi');
+  chat.press('Tab');
+  await chat.shows(' /image holiday.png');
+  await chat.enter('');
+  await chat.shows('Attached: holiday.png');
+});
+
+test.for(['Escape', 'C-c'])('%s cancels the turn, and the chat goes on', async (key, { world }) => {
+  const chat = await openChat(world);
+  const gate = world.server.gate();
+  await chat.enter('Think.');
+  await gate.reached;
+  chat.press(key);
+  await chat.shows('Canceled.');
+  await chat.enter('Hello.');
+  await chat.shows('An answer.');
+  chat.press('C-d');
+  await chat.shows('exit 0');
+});
+
+test('--resume shows the conversation, /model keeps it, and /new leaves it', async ({ world }) => {
+  world.model();
+  world.agent();
+  await world.send(['Earlier.', '--image', world.file('a.png', await png())]);
+  const chat = await openChat(world, ['--resume']);
+  await chat.shows(/> Earlier\. \[a\.png\]\n ✓ a\.png 200×120\n\n An answer\./);
+  for (const [line, words] of [
+    ['/model nobody', 'There is no model'],
+    ['/nonsense', 'There is no command'],
+    ['/model other', 'eye · other'],
+  ]) {
+    await chat.enter(line);
+    await chat.shows(words);
+  }
+  await chat.enter('Again.');
+  await chat.shows(/Again\.\n\n An answer/);
+  expect(world.server.last).toMatchObject({ body: { model: 'other' }, pictures: [await png()] });
+  await chat.enter('/new');
+  await chat.shows('A new conversation');
+  await chat.enter('Afresh.');
+  await chat.shows(/Afresh\.\n\n An answer/);
+  expect(world.server.last.pictures).toEqual([]);
+  await chat.enter('/exit');
+  await chat.shows('exit 0');
+});
+
+test('Ctrl+V attaches the clipboard, and a terminal that can is sent the picture', async ({ world }) => {
+  const copy = await openDisplay(world);
+  const chat = await openChat(world, [], ['-u', 'TMUX', 'TERM=xterm-kitty', 'KITTY_WINDOW_ID=1']);
+  chat.press('C-v');
+  await chat.shows('The clipboard holds no picture.');
+  await copy('image/png', await png());
+  chat.press('C-v');
+  await chat.shows('Attached: clipboard');
+  await chat.enter('What?');
+  await expect.poll(chat.raw, { timeout: 30_000 }).toContain('\x1b_Ga=T');
+  expect(world.server.last.pictures).toEqual([await png()]);
+});
+
+test('look --clipboard takes a picture or a copied file, and exits 3 without one', async ({ world }) => {
+  world.model();
+  const look = async (exit) =>
+    JSON.parse((await world.mur(['look', 'What?', '--clipboard', '--json'], { exit })).stdout);
+  expect((await look(3)).images[0].detail).toContain('no display');
+  const copy = await openDisplay(world);
+  await copy('UTF8_STRING', 'words');
+  expect(fates(await look(3))).toEqual(['not-found']);
+  await copy('text/uri-list', `${pathToFileURL(world.file('a b.png', await numbered(1)))}\r\n`);
+  await look(0);
+  expect(world.server.last.pictures).toEqual([await numbered(1)]);
+
+  // Wayland is asked first. This stands in for its command.
+  const picture = world.file('b.png', await numbered(2));
+  chmodSync(
+    world.file(
+      'bin/wl-paste',
+      `#!/bin/sh\ncase "$*" in --list-types) echo image/png;; *image/png) cat ${picture};; esac`,
+    ),
+    0o755,
+  );
+  Object.assign(world.env, { WAYLAND_DISPLAY: 'w', PATH: `${world.pics}/bin:${world.env.PATH}` });
+  await look(0);
+  expect(world.server.last.pictures).toEqual([await numbered(2)]);
+});
+
+test('piped, it stays plain, and stops at a picture that is not there', async ({ world }) => {
+  world.model();
+  world.agent();
+  world.file('a.png', await png());
+  const { stdout } = await world.mur(['agent', 'cli', 'eye'], {
+    stdin: '/image a.png\nWhat?\n/image gone.png\nAnd this?\n',
+    exit: 1,
+  });
+  expect([stdout, world.server.requests.map(({ pictures }) => pictures.length)]).toEqual(['An answer.\n', [1]]);
+});
