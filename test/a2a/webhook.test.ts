@@ -59,12 +59,27 @@ test('without its picture, no question reaches the model', async ({ world }) => 
     [422, { text, image_url: '' }],
     [400, { text, image_url: null }],
     [400, { text, imageUrl: 'x' }],
+    [400, { text }, { imageUrl: 'x' }],
+    [400, { text, image_url: [] }],
+    [400, { text, image_url: 'x', image_url2: 'y' }],
     [400, form({ text, file: 'snap.jpg' })],
+    [400, form({ text, file: 'other.jpg' }, await png())],
     [400, '{"text":', {}, 'application/json'],
     [400, 'junk', {}, 'multipart/form-data'],
   ];
   for (const [status, ...args] of cases) expect(await post(...args)).toMatchObject({ status, state: 'failed' });
   expect(world.server.requests).toEqual([]);
+});
+
+test('every image_url counts, in the query and the body alike', async ({ world }) => {
+  const pictures = await Promise.all([0, 1, 2].map(numbered));
+  const camera = await serving((request, response) => response.end(pictures[request.url.slice(1)]));
+  const post = await door(world, [camera]);
+  const query = [0, 1].map((i) => ['image_url', `${camera}/${i}`]);
+  expect((await post({ image_url: `${camera}/2`, camera: 'porch' }, query)).status).toBe(200);
+  expect(world.server.last.pictures).toEqual(pictures);
+  expect((await post(undefined, query)).status).toBe(200);
+  expect(world.server.last.pictures).toEqual(pictures.slice(0, 2));
 });
 
 test('a full queue is 429, a failing model 502, and waiting turns keep their own pictures', async ({ world }) => {
