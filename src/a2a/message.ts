@@ -107,7 +107,7 @@ class PartReader {
       const read = this.#file(name, base64, type);
       return [read.type === 'text' ? read : { ...read, view: metadata?.view }];
     }
-    if (url && DATA_URL_PREFIX.test(url)) return [this.#file(name, url, type)];
+    if (url && (DATA_URL_PREFIX.test(url) || holdsPicture(url))) return [this.#file(name, url, type)];
     if (url) return [this.#link(name, url)];
     throw new MurError(
       'usage',

@@ -11,6 +11,10 @@ const TOO_LARGE = new Unshowable(
   'too-large',
   "A message's pictures by URL are over the limit of 64 MiB. Send fewer or smaller ones.",
 );
+const NO_URL = new Unshowable(
+  'not-found',
+  'This is not a URL. Give one that starts with http, with any / ? # or % in its password percent-encoded.',
+);
 
 export class Downloads {
   readonly #whyNot: (url: URL) => string | undefined;
@@ -24,12 +28,13 @@ export class Downloads {
 
   /** Throws `Unshowable`, in words that never hold the URL's path, query or password. */
   async fetch(written: string): Promise<Buffer> {
-    if (!URL.canParse(written)) throw new Unshowable('not-found', 'This is not a URL. Give one that starts with http.');
+    if (!URL.canParse(written)) throw NO_URL;
     const timeout = AbortSignal.timeout(PATIENCE_SECS * 1000);
     try {
       return await this.#follow(new URL(written), AbortSignal.any([timeout, this.#signal]), MAX_REDIRECTS);
     } catch (error) {
       if (error instanceof Unshowable) throw error;
+      if (error instanceof URIError) throw NO_URL;
       const cause = timeout.aborted
         ? `took over ${PATIENCE_SECS} s`
         : `failed (${systemCode(error) ?? messageOf(error)})`;
@@ -75,7 +80,8 @@ export class Downloads {
   }
 }
 
-/** The query and the user's part of a URL may hold a secret. */
+/** The query and the user's part of a URL may hold a secret. In a malformed one, that part may end at any `@`. */
 export function nameOfUrl(url: string): string {
-  return url.replace(/[?#].*/s, '').replace(/(?<=^[^/]*\/\/)[^/]*@/, '');
+  const isSound = /^(https?|file):\/\//i.test(url) && URL.canParse(url);
+  return url.replace(isSound ? /^([^/]*\/\/)[^/?#]*@/ : /^(\w+:\/\/)?.*@/s, '$1').replace(/[?#].*/s, '');
 }

@@ -141,6 +141,11 @@ test('a URL is fetched only from an allowed host, within limits, and its secrets
     [`${camera}/endless`]: 'too-large',
     [`${camera}/video`]: 'not-an-image',
     'snap.jpg': 'not-found',
+    [withLogin.replace('hunter2', 'a/hunter2')]: 'not-found',
+    [withLogin.replace('hunter2', 'hunter2#a')]: 'not-found',
+    [withLogin.replace('hunter2', 'hunter2%')]: 'not-found',
+    [withLogin.replace('http://', '')]: 'not-permitted',
+    [picture.toString('base64')]: 'delivered',
   };
   for (const [image_url, fate] of Object.entries(expected)) {
     const answer = await post({ text: 'What?', image_url });
