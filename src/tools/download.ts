@@ -34,6 +34,8 @@ export class Downloads {
       return await this.#follow(new URL(written), AbortSignal.any([timeout, this.#signal]), MAX_REDIRECTS);
     } catch (error) {
       if (error instanceof Unshowable) throw error;
+      if (this.#signal.aborted)
+        throw new Unshowable('turn-failed', 'The turn was canceled before it was fetched. Send it again.');
       if (error instanceof URIError) throw NO_URL;
       const cause = timeout.aborted
         ? `took over ${PATIENCE_SECS} s`

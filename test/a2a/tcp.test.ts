@@ -117,3 +117,12 @@ test('what is no request gets the right error, and a picture is pointed to the w
   const codes = { '{': -32700, '{"jsonrpc":"1.0","method":"message/send"}': -32600, '{"jsonrpc":"2.0"}': -32600 };
   for (const [body, code] of Object.entries(codes)) expect((await errorFor(body, 'application/json')).code).toBe(code);
 });
+
+test('a canceled turn does not blame the URL that it never fetched', async ({ world }) => {
+  const camera = await serving(() => {});
+  const client = await officialClient(world, {
+    entitlements: { network: { outbound: { allow_hosts: ['127.0.0.1'] } } },
+  });
+  const { id } = await client.sendMessage(request([{ url: camera }], {}, { returnImmediately: true }));
+  expect(fates((await client.cancelTask({ id })).metadata)).toEqual(['turn-failed']);
+});
