@@ -1,4 +1,5 @@
 // An agent's HTTP face: its card, JSON-RPC, and the webhook.
+import type { Server } from 'node:net';
 import { Hono } from 'hono';
 import { etag } from 'hono/etag';
 import type { Agent } from '../agent/agent.ts';
@@ -13,6 +14,12 @@ const CARD = '/.well-known/agent-card.json';
 /** With a `token`, these are the routes for TCP. */
 export function routesOf(agent: Agent, name: string, token?: string): Hono<Caller> {
   const routes = new Hono<Caller>();
+  // A closed server goes on serving its busy connections, so a caller that keeps one would put off a restart.
+  routes.use(async (c, next) => {
+    const { server } = c.env.incoming.socket as { server?: Server };
+    await next();
+    if (!server?.listening) c.header('connection', 'close');
+  });
   routes.get(CARD, etag(), (c) => {
     const card = cardOf(name, { url: token && addressOf(c), version: c.req.header('a2a-version') });
     return c.json(card, 200, { 'cache-control': 'max-age=300', vary: 'A2A-Version' });

@@ -1,5 +1,6 @@
 // An exposed agent, through the official client and from careless callers.
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import { SendMessageRequest, TaskState } from '@a2a-js/sdk';
@@ -125,4 +126,20 @@ test('a canceled turn does not blame the URL that it never fetched', async ({ wo
   });
   const { id } = await client.sendMessage(request([{ url: camera }], {}, { returnImmediately: true }));
   expect(fates((await client.cancelTask({ id })).metadata)).toEqual(['turn-failed']);
+});
+
+test('a restart answers the running turn, and ends the connection that its caller would keep', async ({ world }) => {
+  world.model();
+  world.agent();
+  const { fetch: withToken } = await world.expose();
+  const gate = world.server.gate();
+  const answer = withToken('/webhook', { method: 'POST', body: '{"text":"Think."}' });
+  await gate.reached;
+  const restart = world.mur(['agent', 'restart', 'eye']);
+  const log = () => readFileSync(world.murPath('agents/eye/agent.log'), 'utf8');
+  await expect.poll(log, { timeout: 10_000 }).toContain('ending once');
+  gate.open();
+  const { status, headers } = await answer;
+  await restart;
+  expect([status, headers.get('connection')]).toEqual([200, 'close']);
 });
