@@ -162,3 +162,12 @@ test('piped, it stays plain, and stops at a picture that is not there', async ({
   });
   expect([stdout, world.server.requests.map(({ pictures }) => pictures.length)]).toEqual(['An answer.\n', [1]]);
 });
+
+test("when mur answers for the built-in model, the receipt's words are not repeated", async ({ world }) => {
+  world.agent();
+  const chat = openTerminal(world, ['agent', 'cli', 'eye']);
+  await chat.shows('eye · builtin');
+  await chat.enter(`What is in ${world.file('cut.png', await cutPng())}?`);
+  await chat.shows('The model was not asked');
+  expect(chat.screen().match(/ends early/g)).toHaveLength(1);
+});

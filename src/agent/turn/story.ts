@@ -47,7 +47,7 @@ export function stepsOf({ messages, images, text, notices, error }: TurnRecord):
   return [
     ...steps,
     ...[...untold].map((receipt): Step => ({ type: 'receipt', receipt })),
-    ...said(text),
+    ...said(withoutEchoes(text, images)),
     ...notices.map((notice): Step => ({ type: 'notice', text: notice })),
     ...(error ? [{ type: 'failure', text: error.message, canceled: error.code === 'canceled' } as const] : []),
   ];
@@ -66,6 +66,13 @@ export function shownOf(receipt: Receipt, picture: Picture): Shown {
 export function subjectOf(args: unknown): string {
   const subject = isObject(args) && (args.path ?? args.id ?? args.url ?? args.agent);
   return typeof subject === 'string' ? subject.slice(0, MAX_SUBJECT_LENGTH) : '';
+}
+
+/** Where mur answers for a model, its words are those of the receipts just above. */
+function withoutEchoes(text: string, images: Receipt[]): string {
+  const echoes = images.flatMap((it) => (it.status === 'withheld' ? ` was not shown: ${it.detail}` : []));
+  const rest = text.split('\n').filter((line) => !echoes.some((echo) => line.endsWith(echo)));
+  return rest.join('\n') || (text && 'The model was not asked, since it could only guess.');
 }
 
 function said(text: string): Step[] {

@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import type { Shown } from '../../agent/turn/types.ts';
 import { formatBytes } from '../../base/format.ts';
-import { formatSize, sameSize } from '../../vision/geometry.ts';
+import { formatSize, type Size, sameSize } from '../../vision/geometry.ts';
 import type { ImageFacts, SentReceipt } from '../../vision/receipt.ts';
 import { Icon } from './icon.tsx';
 import { sentUrl } from './server.ts';
@@ -47,7 +47,7 @@ export function ReceiptCard({ agent, shown, onOpen }: Props): JSX.Element {
             ]
           }
         </span>
-        <small>{sizesOf(receipt)}</small>
+        <small>{sizesOf(view?.region ?? receipt.original, receipt)}</small>
         <small>{changesOf(receipt)}</small>
         {receipt.note && <small class="note">{receipt.note}</small>}
       </span>
@@ -68,7 +68,7 @@ export function changesOf({ changes }: SentReceipt): string {
   return changes.join(', ').replace('-', ' ') || 'unchanged';
 }
 
-function sizesOf({ original, sent }: SentReceipt): string {
+function sizesOf(original: Size, { sent }: SentReceipt): string {
   const [first = original] = sent;
   if (sent.length > 1) return `${formatSize(original)} → ${sent.length} tiles`;
   return sameSize(first, original) ? formatSize(original) : `${formatSize(original)} → ${formatSize(first)}`;
