@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { drawReceipt } from './receipts.mjs';
 
-const CLI = fileURLToPath(new URL('../dist/mur.js', import.meta.url));
+const CLI = fileURLToPath(new URL('../dist/mur.cjs', import.meta.url));
 const ABSENT = {
   phone_number: 'string',
   cashier: 'string',

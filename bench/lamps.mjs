@@ -17,7 +17,7 @@ for (const [style, colour] of Object.entries(UNLIT_LABEL)) {
       colour,
     );
     for (const question of QUESTIONS) {
-      const args = [join(import.meta.dirname, '../dist/mur.js'), 'look', question, '-', '--model', 'builtin'];
+      const args = [join(import.meta.dirname, '../dist/mur.cjs'), 'look', question, '-', '--model', 'builtin'];
       const answer = execFileSync(process.execPath, args, { input, encoding: 'utf8', stdio: 'pipe' });
       const named = LAMPS.filter(({ words }) => words.test(answer));
       const [missed, added] = [lit.some((lamp) => !named.includes(lamp)), named.some((lamp) => !lit.includes(lamp))];

@@ -4,10 +4,11 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import sharp from 'sharp';
-import { drawPhoto, timed } from './rig.mjs';
+import { drawPhoto, fresh, median, timed } from './rig.mjs';
 
 const CALLERS = 64;
 const PHOTOS = 2000;
+const SOAK_TURNS = 10_000;
 const THINKING_MS = 200;
 const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
 
@@ -18,9 +19,9 @@ export async function exposed(rig) {
   await once(probe.close(), 'close');
   const { url, token } = JSON.parse(await rig.mur('agent', 'expose', 'eye', '--port', String(port), '--json'));
   await rig.mur('agent', 'start', 'eye');
-  return async (body, query = '') => {
-    const headers = { authorization: `Bearer ${token}`, 'content-type': 'image/jpeg' };
-    return (await fetch(`${url}webhook?text=What${query}`, { method: 'POST', headers, body })).json();
+  return async (body, query = {}) => {
+    const init = { method: 'POST', headers: { authorization: `Bearer ${token}` }, body };
+    return (await fetch(`${url}webhook?${new URLSearchParams(query)}`, init)).json();
   };
 }
 
@@ -55,4 +56,38 @@ export async function* crowd(rig) {
   yield { what: 'lost', ours: tally.lost };
   yield { what: "answered with another's picture", ours: tally.mixed };
   yield { what: 'peak memory', ours: (await rig.agent()).peak, unit: 'MB' };
+}
+
+/** Half of the turns are one long conversation, and the others each their own. */
+export async function* soak(rig) {
+  const photo = await drawPhoto(320);
+  const post = await exposed(rig);
+  const marks = [];
+  for (let turn = 1; turn <= SOAK_TURNS; turn += 2) {
+    const answers = await Promise.all([post(fresh(photo, turn), { context: 'long' }), post(fresh(photo, turn + 1))]);
+    for (const { state, error } of answers) if (state !== 'completed') throw new Error(error.message);
+    if ((turn + 1) % (SOAK_TURNS / 50) === 0) marks.push(await rig.agent());
+  }
+  const [early, late] = [marks.slice(5, 10), marks.slice(-5)];
+  const beside = `at ${SOAK_TURNS / 5}`;
+  for (const [figure, what, unit] of [
+    ['now', 'memory', 'MB'],
+    ['files', 'open files', ''],
+  ]) {
+    const [base, ours] = [early, late].map((some) => median(some.map((mark) => mark[figure])));
+    yield { what: `${what} at ${SOAK_TURNS} turns`, ours, base, beside, unit };
+  }
+}
+
+export async function* growth(rig) {
+  const photo = await drawPhoto(320);
+  const turns = [];
+  for (let turn = 0; turn < 20; turn++) {
+    const reads = Array.from({ length: 20 }, (_, n) => [
+      'read_file',
+      { path: rig.file(`pics/${turn}-${n}.jpg`, fresh(photo, `${turn} ${n}`)) },
+    ]);
+    turns.push(median(await rig.turn(reads, '--context', 'long')));
+  }
+  yield { what: 'a step at 400 pictures', ours: turns[19], base: turns[1], beside: 'at 40', unit: 'ms' };
 }

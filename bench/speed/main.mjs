@@ -1,9 +1,11 @@
 // Measures mur beside its baselines, in one run. Usage: npm run bench -- [NAME…]
-import { crowd } from './load.mjs';
+import { builtin } from './builtin.mjs';
+import { crowd, growth, soak } from './load.mjs';
 import * as pictures from './pictures.mjs';
 import { Rig } from './rig.mjs';
+import { start } from './start.mjs';
 
-const measures = { ...pictures, crowd };
+const measures = { start, ...pictures, growth, crowd, soak, builtin };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(measures);
 const shown = (value, unit) => `${Number(value.toPrecision(3))} ${unit}`.trim();
 

@@ -11,7 +11,7 @@ import { promisify } from 'node:util';
 import sharp from 'sharp';
 
 sharp.cache(false);
-export const CLI = join(import.meta.dirname, '../../dist/mur.js');
+export const CLI = join(import.meta.dirname, '../../dist/mur.cjs');
 const ROUNDS = 11;
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -52,6 +52,13 @@ export const fresh = (photo, mark) => Buffer.concat([photo, Buffer.from(` ${mark
 export async function bareSharp(path) {
   const fitted = sharp(readFileSync(path)).autoOrient().resize(2000, 2000, { fit: 'inside', withoutEnlargement: true });
   return (await fitted.jpeg({ quality: 85 }).toBuffer()).toString('base64');
+}
+
+/** In megabytes, by Linux's account. */
+export function memoryOf(pid) {
+  const status = readFileSync(`/proc/${pid}/status`, 'utf8');
+  const megabytes = (name) => (new RegExp(`${name}:\\s+(\\d+)`).exec(status)[1] * 1024) / 1e6;
+  return { now: megabytes('VmRSS'), peak: megabytes('VmHWM') };
 }
 
 export class Rig {
@@ -111,12 +118,9 @@ export class Rig {
     return this.hops.splice(0);
   }
 
-  /** What the agent's process holds, by Linux's account. */
   async agent() {
     const [{ pid }] = JSON.parse(await this.mur('agent', 'list', '--json'));
-    const status = readFileSync(`/proc/${pid}/status`, 'utf8');
-    const megabytes = (name) => (new RegExp(`${name}:\\s+(\\d+)`).exec(status)[1] * 1024) / 1e6;
-    return { pid, now: megabytes('VmRSS'), peak: megabytes('VmHWM'), files: readdirSync(`/proc/${pid}/fd`).length };
+    return { pid, ...memoryOf(pid), files: readdirSync(`/proc/${pid}/fd`).length };
   }
 
   async #reply(request, response) {

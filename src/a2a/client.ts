@@ -1,5 +1,4 @@
 // Talks A2A 1.0 to an agent on this machine, starting it if need be. It loads no SDK, so that `send` starts quickly.
-import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import type { AgentStatus } from '../agent/agent.ts';
@@ -160,7 +159,7 @@ export class AgentClient {
 }
 
 function paramsOf(message: OutgoingMessage): object {
-  return { message: { ...message, messageId: randomUUID() } };
+  return { message: { ...message, messageId: `${Date.now()}-${Math.random().toString(36).slice(2)}` } };
 }
 
 function resultOf<Result>(answer: Answer<Result>): Result {

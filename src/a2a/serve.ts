@@ -48,6 +48,8 @@ export async function serve(folder: AgentFolder): Promise<void> {
 async function run(folder: AgentFolder, log: Log): Promise<void> {
   const told = Promise.race([DRAIN_SIGNAL, 'SIGTERM', 'SIGINT'].map((signal) => once(process, signal)));
   process.umask(0o077);
+  // One turn's stray failure must not end all the others.
+  process.on('unhandledRejection', (error) => log(`unexpected: ${messageOf(error)}`));
   tuneSharp();
   const settings = await loadSettings(folder);
   const toolbox = await Toolbox.open(folder, settings.profile, askAgent, log);
@@ -71,7 +73,7 @@ async function run(folder: AgentFolder, log: Log): Promise<void> {
     await atMost(FAREWELL_MS, closed);
     // A message may have been on its way in when the sockets closed.
     await agent.idle();
-    agent.conversations.close();
+    agent.conversations.settle();
   } finally {
     await toolbox.close();
   }

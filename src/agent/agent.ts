@@ -21,6 +21,11 @@ import type { Toolbox } from './toolbox.ts';
 import { Turn } from './turn/turn.ts';
 import type { TurnEvent, TurnRecord, TurnRequest } from './turn/types.ts';
 
+/** A stored turn is larger than its part of a prompt, so this much holds all that could fit. */
+const RECORD_BYTES_A_TOKEN = 8;
+/** A small model may be asked about a picture by its name long after that has left its context. */
+const MIN_REMEMBERED_TOKENS = 100_000;
+
 /** What only the running process knows. */
 export interface AgentStatus {
   model: string;
@@ -44,6 +49,9 @@ export class Agent {
   readonly #live = new Map<string, LiveTurn>();
   readonly #queue: Queue;
   readonly #name: string;
+  /** Turns that have ended and could not be written, as on a full disk. */
+  readonly #unsaved = new Set<StoredTurn>();
+  #stopping = false;
 
   constructor(folder: AgentFolder, settings: Settings, toolbox: Toolbox, log: Log) {
     this.#settings = settings;
@@ -71,14 +79,23 @@ export class Agent {
     const events = new Broadcast();
     const stop = new AbortController();
     const { signal } = stop;
-    const finish = async (work: () => Promise<TurnRecord>): Promise<StoredTurn> =>
-      this.#finish(turn, await work().catch((error: unknown) => failedRecord(turn, failureOf(error))));
+    let isStored = false;
+    const fail = (error: unknown): StoredTurn => {
+      const record = failedRecord(turn, failureOf(error));
+      // What the disk would not take at its start is not kept in memory either.
+      return isStored ? this.#finish(turn, record) : { ...turn, state: 'failed', record };
+    };
 
-    this.conversations.save(turn);
-    const work = this.#queue.isFullFor(contextId) ? undefined : this.#workOf(turn, submission, signal, events.send);
-    const ended = work
-      ? this.#queue.add(contextId, signal, () => finish(work))
-      : finish(() => Promise.reject(this.#queueFull()));
+    const enqueue = async (): Promise<StoredTurn> => {
+      this.#saveEnded();
+      this.conversations.save(turn);
+      isStored = true;
+      if (this.#queue.isFullFor(contextId)) throw this.#queueFull();
+      const work = this.#workOf(turn, submission, signal, events.send);
+      return this.#queue.add(contextId, signal, () => work().then((record) => this.#finish(turn, record), fail));
+    };
+    const ended = enqueue().catch(fail);
+    if (this.#stopping) stop.abort();
     const done = ended.finally(() => {
       this.#live.delete(turn.id);
       events.end();
@@ -99,12 +116,15 @@ export class Agent {
     return this.#live.get(id);
   }
 
+  /** Also those that are still arriving. */
   cancelAll(): void {
+    this.#stopping = true;
     for (const live of this.#live.values()) live.cancel();
   }
 
   async idle(): Promise<void> {
     await this.#queue.idle();
+    this.#saveEnded();
   }
 
   /** Takes the message in now, and gives what runs its turn later. */
@@ -124,13 +144,17 @@ export class Agent {
     const tools = (): Promise<Tool[]> => this.#toolbox.tools();
 
     return async () => {
-      const history = this.conversations.history(contextId);
+      const { history, older } = this.conversations.history(
+        contextId,
+        RECORD_BYTES_A_TOKEN * Math.max(model.traits.contextWindow, MIN_REMEMBERED_TOKENS),
+      );
       if (!history.length || request.format)
         for (const text of this.#caveats(request)) onEvent({ type: 'notice', text });
       return new Turn(request, {
         model,
         system,
         history,
+        older,
         signal,
         onEvent,
         gallery,
@@ -154,10 +178,26 @@ export class Agent {
     const { error, images } = record;
     const state = !error ? 'completed' : error.code === 'canceled' ? 'canceled' : 'failed';
     const finished: StoredTurn = { ...turn, state, updatedAt: now(), record };
-    this.conversations.save(finished);
+    this.#unsaved.add(finished);
+    const fault = this.#saveEnded();
     const fates = images.map((receipt) => `; ${receipt.name} ${'reason' in receipt ? receipt.reason : receipt.status}`);
     this.#log(`turn ${turn.id} in ${turn.contextId} ${state}${fates.join('')}${error ? `; ${error.message}` : ''}`);
-    return finished;
+    if (!fault || error) return finished;
+    const notice = `This turn is not stored yet, and is lost if the agent ends before it can be. ${fault.message}`;
+    return { ...finished, record: { ...record, notices: [...record.notices, notice] } };
+  }
+
+  #saveEnded(): Failure | undefined {
+    try {
+      for (const turn of this.#unsaved) {
+        this.conversations.save(turn);
+        this.#unsaved.delete(turn);
+      }
+      return undefined;
+    } catch (error) {
+      this.#log(`cannot store a turn: ${messageOf(error)}`);
+      return failureOf(error);
+    }
   }
 
   #forgetOld(): void {

@@ -5,7 +5,7 @@ import type { AgentFolder } from './folder.ts';
 
 /** Asks an agent to end once its turns have. SIGTERM cancels them. */
 export const DRAIN_SIGNAL = 'SIGUSR2';
-const STOP_GRACE_MS = 10_000;
+export const STOP_GRACE_MS = 10_000;
 
 export function daemonOf(folder: AgentFolder): Daemon {
   return new Daemon(folder.daemonStem);
@@ -14,7 +14,7 @@ export function daemonOf(folder: AgentFolder): Daemon {
 /** Gives `false` when it was running already. */
 export function startAgent(folder: AgentFolder): Promise<boolean> {
   return daemonOf(folder).start({
-    args: [packagePath('dist', 'mur.js'), 'agent', 'run', folder.name],
+    args: [packagePath('dist', 'mur.cjs'), 'agent', 'run', folder.name],
     // sharp and file access share libuv's threads; with the usual four, four slow decodes would stall every turn.
     // glibc would give each of those threads a heap of its own, and hand little of it back.
     env: { UV_THREADPOOL_SIZE: '16', MALLOC_ARENA_MAX: '2' },
@@ -25,14 +25,4 @@ export function startAgent(folder: AgentFolder): Promise<boolean> {
 /** Gives `false` when it was not running. */
 export function stopAgent(folder: AgentFolder): Promise<boolean> {
   return daemonOf(folder).stop('SIGTERM', STOP_GRACE_MS);
-}
-
-/** Waits for running turns, but no longer than one may take. */
-export async function restartAgent(folder: AgentFolder): Promise<void> {
-  if (daemonOf(folder).pid()) {
-    // A mistake in the new settings must not take down an agent that works.
-    const { profile } = await (await import('./settings.ts')).loadSettings(folder);
-    await daemonOf(folder).stop(DRAIN_SIGNAL, profile.limits.turn_timeout_secs * 1000 + STOP_GRACE_MS);
-  }
-  await startAgent(folder);
 }

@@ -38,11 +38,16 @@ export class MurError extends Error {
   }
 }
 
+const FREE_SPACE = 'Free some disk space, and try again.';
 /** The system's own words name the cause and the file, but no remedy. */
 const SYSTEM_REMEDIES: Record<string, string> = {
   EACCES: 'Check its owner and permissions.',
   EROFS: 'Set MUR_HOME, or the path that you gave, to a folder that can be written to.',
-  ENOSPC: 'Free some disk space, and try again.',
+  ENOSPC: FREE_SPACE,
+  EDQUOT: FREE_SPACE,
+  SQLITE_FULL: FREE_SPACE,
+  SQLITE_IOERR: 'Check that the disk is neither full nor failing.',
+  SQLITE_BUSY: 'Another program holds conversations.db. Close it, and try again.',
 };
 
 export function messageOf(error: unknown): string {
@@ -50,7 +55,10 @@ export function messageOf(error: unknown): string {
 }
 
 export function failureOf(error: unknown): Failure {
-  const remedy = error instanceof MurError ? undefined : SYSTEM_REMEDIES[systemCode(error) ?? ''];
+  const remedy =
+    error instanceof MurError
+      ? undefined
+      : SYSTEM_REMEDIES[systemCode(error)?.replace(/^(SQLITE_[A-Z]+)_.*/, '$1') ?? ''];
   const message = remedy ? `${messageOf(error)}\n${remedy}` : messageOf(error);
   return { code: error instanceof MurError ? error.code : 'internal', message };
 }

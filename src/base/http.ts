@@ -9,6 +9,15 @@ export interface Endpoint {
   headers?: Record<string, string>;
 }
 
+/** JSON that is written out already: bytes, and strings of ASCII. */
+export class JsonPieces {
+  readonly pieces: (Buffer | string)[];
+
+  constructor(pieces: (Buffer | string)[]) {
+    this.pieces = pieces;
+  }
+}
+
 /** A POST, or without `json` a GET. Resolves when the response's headers are in. */
 export async function requestJson(
   { url, socketPath, headers }: Endpoint,
@@ -16,16 +25,23 @@ export async function requestJson(
   signal?: AbortSignal,
 ): Promise<IncomingMessage> {
   const send = url.protocol === 'https:' ? (await import('node:https')).request : request;
-  const body = json === undefined ? undefined : Buffer.from(JSON.stringify(json));
+  const body = json instanceof JsonPieces ? json.pieces : json === undefined ? [] : [Buffer.from(JSON.stringify(json))];
+  const length = body.reduce((sum, piece) => sum + piece.length, 0);
   const options = {
-    method: body ? 'POST' : 'GET',
+    method: length ? 'POST' : 'GET',
     socketPath,
     signal,
+    // Node would work out a name for TLS even so, which takes it milliseconds the first time.
+    ...(url.protocol === 'http:' && { servername: '' }),
     // A daemon may have been restarted since the last request, and a new local connection costs nothing.
     ...(socketPath && { agent: false }),
-    headers: { ...(body && { 'content-type': 'application/json', 'content-length': body.length }), ...headers },
+    headers: { ...(length && { 'content-type': 'application/json', 'content-length': length }), ...headers },
   };
-  return new Promise((resolve, reject) => send(url, options, resolve).on('error', reject).end(body));
+  return new Promise((resolve, reject) => {
+    const sending = send(url, options, resolve).on('error', reject);
+    for (const piece of body) sending.write(piece, 'latin1');
+    sending.end();
+  });
 }
 
 export function isEventStream(response: IncomingMessage): boolean {

@@ -1,13 +1,15 @@
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 
-const load = createRequire(import.meta.url);
+function rootAbove(folder: string): string {
+  return existsSync(join(folder, 'package.json')) || folder === '/' ? folder : rootAbove(dirname(folder));
+}
 
-/** A file of the installed package, such as `dist/engine.js`. The package finds itself by its own name. */
+/** A file of the installed package, such as `dist/engine.js`. */
 export function packagePath(...parts: string[]): string {
-  return join(load.resolve('mur'), '..', '..', ...parts);
+  return join(rootAbove(import.meta.dirname), ...parts);
 }
 
 export function packageVersion(): string {
-  return load(packagePath('package.json')).version;
+  return JSON.parse(readFileSync(packagePath('package.json'), 'utf8')).version;
 }

@@ -1,10 +1,14 @@
-import { existsSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 
 /** Writes a file whole or not at all. A symbolic link to it, and its permissions, stay as they are. */
 export function replaceFile(path: string, content: string): void {
   const exists = existsSync(path);
   const target = exists ? realpathSync(path) : path;
   const draft = `${target}.${process.pid}.part`;
-  writeFileSync(draft, content, { mode: exists ? statSync(target).mode : 0o600 });
-  renameSync(draft, target);
+  try {
+    writeFileSync(draft, content, { mode: exists ? statSync(target).mode : 0o600 });
+    renameSync(draft, target);
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }

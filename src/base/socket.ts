@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { lstatSync } from 'node:fs';
 import { connect } from 'node:net';
 import { MurError } from './errors.ts';
@@ -17,6 +16,8 @@ export function socketAddress(path: string): string {
   if (uid !== process.getuid?.() || mode & 0o077) {
     throw new MurError('bad-config', `${folder} is not yours alone.`, 'Remove it, or set a shorter MUR_HOME.');
   }
+  // Loaded only here, since `send` has no other use for it.
+  const { createHash } = process.getBuiltinModule('node:crypto');
   return `${folder}/${createHash('sha256').update(path).digest('hex').slice(0, 24)}.sock`;
 }
 

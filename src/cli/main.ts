@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { failureOf } from '../base/errors.ts';
 import { packageVersion } from '../base/install.ts';
@@ -36,10 +35,8 @@ defineMcp(program);
 // A reader such as `head` may leave early.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => process.exit());
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   const failure = error instanceof CommanderError ? undefined : failureOf(error);
   if (failure) complain(failure);
   process.exitCode = failure ? exitCodeFor(failure) : (error as CommanderError).exitCode && EXIT.usage;
-}
+});

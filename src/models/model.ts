@@ -17,6 +17,7 @@ import { type Address, type Api, addressOf, type Traits, traitsOf } from './prov
 import { ADD_A_MODEL, type Choice, SMALL_MODEL_CAVEAT } from './registry.ts';
 import { replayedFor, signed } from './replay.ts';
 import { responses } from './responses/index.ts';
+import { serialize } from './serialize.ts';
 import { resolveSecret } from './secrets.ts';
 
 const ADAPTERS: Record<Api, Adapter> = { anthropic, responses, chat, gemini, ollama };
@@ -90,7 +91,8 @@ export class Model {
     const { maxTokens, contextWindow, takesSystem, takesStreamOptions } = this.traits;
     const author = { name: [api, baseUrl, this.entry.model].join(' '), bindsReasoning: this.#adapter.bindsReasoning };
     const prompt = replayedFor({ maxTokens, ...(takesSystem ? asked : withSystemAsUser(asked)) }, author);
-    const body = this.#adapter.body(prompt, { model: this.#name, official, contextWindow, takesStreamOptions });
+    const target = { model: this.#name, official, contextWindow, takesStreamOptions };
+    const body = serialize(prompt, (hollow) => this.#adapter.body(hollow, target));
     try {
       return signed(await exchange(this.#adapter, () => this.#locate(), body, listener), prompt, author);
     } catch (error) {

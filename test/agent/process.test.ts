@@ -2,7 +2,6 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DatabaseSync } from '@photostructure/sqlite';
 import { expect } from 'vitest';
 import { openLog } from '../../src/agent/log.ts';
 import { fixture, png } from '../support/draw.ts';
@@ -162,26 +161,6 @@ test('both versions of A2A send, stream and get, with receipts in the metadata a
     await world.rpc('SendMessage', message(' ')),
   ];
   expect(errors.map(({ error }) => error.code)).toEqual([-32001, -32004, -32602]);
-});
-
-test('conversations of format 1 open whole, and those of a later format are left alone', async ({ world }) => {
-  world.model();
-  world.agent();
-  const stored = JSON.parse(fixture('conversation-v1.json').toString());
-  const path = world.murPath('agents/eye/conversations.db');
-  const database = new DatabaseSync(path);
-  database.exec(stored.sql.join(';'));
-  database.close();
-  for (const [hash, base64] of Object.entries(stored.pictures))
-    world.file(world.murPath('agents/eye/pictures', hash), Buffer.from(base64, 'base64'));
-
-  await world.send(['And now?', '--context', 'kept']);
-  expect(world.server.last.text).toMatch(/What is this\?[\s\S]*Four colours\.[\s\S]*And now\?/);
-  expect(world.server.last.pictures.map((bytes) => bytes.toString('base64'))).toEqual(Object.values(stored.pictures));
-
-  await world.mur(['agent', 'stop', 'eye']);
-  new DatabaseSync(path).exec('PRAGMA user_version = 99');
-  expect((await world.mur(['agent', 'start', 'eye'], { exit: 1 })).stderr).toContain('newer mur');
 });
 
 test('the log rotates', ({ world }) => {

@@ -8,7 +8,7 @@ import { ROOT, test } from '../support/world.ts';
 
 async function connect(world, mode = 'legacy') {
   const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
-  const args = [join(ROOT, 'dist/mur.js'), 'mcp', 'serve', '--allow-read', world.pics];
+  const args = [join(ROOT, 'dist/mur.cjs'), 'mcp', 'serve', '--allow-read', world.pics];
   await client.connect(new StdioClientTransport({ command: process.execPath, args, env: world.env, cwd: world.home }));
   client.onerror = (error) => expect.fail(error.message);
   onTestFinished(() => client.close());

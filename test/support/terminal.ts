@@ -10,7 +10,7 @@ export function openTerminal(world, args, variables = []) {
   const tmux = (words, input?) =>
     execFileSync('tmux', ['-S', join(world.home, 'tmux'), ...words], { env, input, encoding: 'utf8' });
   const raw = join(world.home, 'raw');
-  const command = ['env', ...variables, process.execPath, join(ROOT, 'dist/mur.js'), ...args];
+  const command = ['env', ...variables, process.execPath, join(ROOT, 'dist/mur.cjs'), ...args];
   const script = '"$@"; echo "exit $?"; sleep 600';
   tmux([
     'new-session',

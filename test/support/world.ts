@@ -50,7 +50,7 @@ export class World {
     this.file(this.murPath('agents/eye/profile.yaml'), JSON.stringify({ entitlements, ...profile }));
   }
 
-  spawn(args, { script = join(ROOT, 'dist/mur.js'), cwd = this.pics } = {}) {
+  spawn(args, { script = join(ROOT, 'dist/mur.cjs'), cwd = this.pics } = {}) {
     return spawn(process.execPath, [script, ...args], { cwd, env: this.env });
   }
 

@@ -1,11 +1,11 @@
 // An agent's turns and their pictures. A conversation is the turns that share a context id.
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { makePrivateFolder } from '../../base/home.ts';
 import { DiskStore, type Store, UNFINISHED } from '../../vision/store.ts';
 import type { AgentFolder } from '../folder.ts';
-import type { TurnRecord } from '../turn/types.ts';
-import { type Database, openDatabase } from './database.ts';
+import type { TurnRecord, TurnSetting } from '../turn/types.ts';
+import { Database } from './database.ts';
 import { Forgetting } from './forgetting.ts';
 
 export type TurnState = 'working' | 'completed' | 'failed' | 'canceled';
@@ -43,10 +43,14 @@ export interface TurnFilter {
 
 type Row = Omit<StoredTurn, 'asked' | 'record'> & { asked: string; record: string | null };
 
+/** More than fit any context in practice, however short they are. */
+const MAX_TURNS_READ = 4096;
 const TITLE_CHARACTERS = 80;
 const COLUMNS = 'id, context_id AS contextId, state, updated_at AS updatedAt, asked, record';
 const MATCHES = `(:contextId IS NULL OR context_id = :contextId)
   AND (:state IS NULL OR state = :state) AND (:since IS NULL OR updated_at >= :since)`;
+
+const opened = new Map<string, { conversations: Conversations; inode?: number }>();
 
 export class Conversations {
   readonly forgetting: Forgetting;
@@ -55,18 +59,18 @@ export class Conversations {
 
   constructor(folder: AgentFolder) {
     this.#pictures = folder.picture('');
-    this.#db = openDatabase(folder.file('conversations.db'));
+    this.#db = new Database(folder.file('conversations.db'));
     this.forgetting = new Forgetting(this.#db, this.#pictures);
   }
 
-  /** For a process other than the agent's, which holds the file no longer than it must. */
-  static with<Result>(folder: AgentFolder, use: (conversations: Conversations) => Result): Result {
+  /** For a process other than the agent's. It opens each file once, and anew when another has taken its place. */
+  static of(folder: AgentFolder): Conversations {
+    const inode = (): number | undefined => statSync(folder.file('conversations.db'), { throwIfNoEntry: false })?.ino;
+    const known = opened.get(folder.path);
+    if (known && known.inode === inode()) return known.conversations;
     const conversations = new Conversations(folder);
-    try {
-      return use(conversations);
-    } finally {
-      conversations.close();
-    }
+    opened.set(folder.path, { conversations, inode: inode() });
+    return conversations;
   }
 
   /** For the agent's own start: removes the half-written files of its last process. */
@@ -113,11 +117,22 @@ export class Conversations {
     return this.#select('context_id = ? ORDER BY seq', contextId);
   }
 
-  /** What a model may be reminded of. */
-  history(contextId: string): TurnRecord[] {
-    return this.#select("context_id = ? AND state = 'completed' ORDER BY seq", contextId).flatMap(
-      ({ record }) => record ?? [],
-    );
+  /** What a model may be reminded of. Only the last `maxBytes` are read, so a long conversation costs no more. */
+  history(contextId: string, maxBytes: number): Pick<TurnSetting, 'history' | 'older'> {
+    const completed = "FROM turns WHERE context_id = ? AND state = 'completed'";
+    const newestFirst = `SELECT seq, octet_length(record) AS bytes ${completed} ORDER BY seq DESC LIMIT ${MAX_TURNS_READ}`;
+    const within = `SELECT seq, sum(bytes) OVER (ORDER BY seq DESC) AS filled FROM (${newestFirst})`;
+    const [{ first }] = this.#db.prepare(`SELECT min(seq) AS first FROM (${within}) WHERE filled <= ?`).all(contextId, maxBytes);
+    const rows = this.#db.prepare(`SELECT record ${completed} AND seq >= ? ORDER BY seq`).all(contextId, first);
+    const history: TurnRecord[] = rows.map(({ record }) => JSON.parse(record));
+    const [{ total }] = this.#db.prepare(`SELECT count(*) AS total ${completed}`).all(contextId);
+    const withPicture = (id: string): TurnRecord | undefined => {
+      const row = this.#db
+        .prepare(`SELECT record ${completed} AND instr(record, ?)`)
+        .get(contextId, `"picture":{"id":${JSON.stringify(id)}`);
+      return row && JSON.parse(row.record);
+    };
+    return { history, older: { count: total - history.length, withPicture } };
   }
 
   unfinished(): StoredTurn[] {
@@ -138,8 +153,9 @@ export class Conversations {
     return { turns, total };
   }
 
-  close(): void {
-    this.#db.close();
+  /** For the agent's end, after which a copy of the one file is a whole backup. */
+  settle(): void {
+    this.#db.checkpoint();
   }
 
   #select(where: string, ...values: (string | Record<string, string | number | null>)[]): StoredTurn[] {

@@ -1,8 +1,6 @@
 // conversations.db: its tables, and opening it.
-import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { MurError, messageOf } from '../../base/errors.ts';
-
-export type Database = DatabaseSyncInstance;
 
 /** Each takes the file from the version of its index to the next. Released ones are never edited. */
 const MIGRATIONS = [
@@ -15,7 +13,7 @@ const MIGRATIONS = [
      asked      TEXT NOT NULL,
      record     TEXT
    ) STRICT;
-   CREATE INDEX turns_by_context ON turns (context_id, seq);
+   CREATE INDEX turns_by_context ON turns (context_id, seq, state);
    CREATE INDEX turns_by_time ON turns (updated_at);
    CREATE INDEX unfinished_turns ON turns (state) WHERE state = 'working';
 
@@ -41,37 +39,57 @@ const MIGRATIONS = [
 const SETTINGS = `PRAGMA auto_vacuum = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;
   PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL`;
 
-export function openDatabase(path: string): Database {
-  try {
-    const db = new DatabaseSync(path, { timeout: 5000 });
-    const version = (): number => (db.prepare('PRAGMA user_version').get() as { user_version: number }).user_version;
+export class Database {
+  readonly #db: DatabaseSyncInstance;
+  /** A statement holds the file open until it is collected, so each is made once. */
+  readonly #statements = new Map<string, StatementSyncInstance>();
+
+  constructor(path: string) {
+    try {
+      this.#db = new DatabaseSync(path, { timeout: 5000 });
+      this.#migrate(path);
+    } catch (error) {
+      if (error instanceof MurError) throw error;
+      const remedy = 'Check its permissions and the free disk space. If it is damaged, move it away to start afresh.';
+      throw new MurError('bad-config', `Cannot open ${path}: ${messageOf(error)}.`, remedy);
+    }
+  }
+
+  prepare(sql: string): StatementSyncInstance {
+    const statement = this.#statements.get(sql) ?? this.#db.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  /** No other process writes while `work` runs. */
+  inTransaction<Result>(work: () => Result): Result {
+    this.#db.exec('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.#db.exec('COMMIT');
+      return result;
+    } catch (error) {
+      if (this.#db.isTransaction) this.#db.exec('ROLLBACK');
+      throw error;
+    }
+  }
+
+  /** Empties the write-ahead log into the file, which then holds all, and nothing that was deleted. */
+  checkpoint(): void {
+    this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  }
+
+  #migrate(path: string): void {
+    const version = (): number => this.prepare('PRAGMA user_version').all()[0].user_version;
     if (version() > MIGRATIONS.length) {
       const cause = `${path} was written by a newer mur (format ${version()}).`;
       throw new MurError('bad-config', cause, 'Upgrade mur to open it.');
     }
-    db.exec(SETTINGS);
-    if (version() === MIGRATIONS.length) return db;
-    inTransaction(db, () => {
-      for (const migration of MIGRATIONS.slice(version())) db.exec(migration);
-      db.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+    this.#db.exec(SETTINGS);
+    if (version() === MIGRATIONS.length) return;
+    this.inTransaction(() => {
+      for (const migration of MIGRATIONS.slice(version())) this.#db.exec(migration);
+      this.#db.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
     });
-    return db;
-  } catch (error) {
-    if (error instanceof MurError) throw error;
-    const remedy = 'Check its permissions and the free disk space. If it is damaged, move it away to start afresh.';
-    throw new MurError('bad-config', `Cannot open ${path}: ${messageOf(error)}.`, remedy);
-  }
-}
-
-/** No other process writes while `work` runs. */
-export function inTransaction<Result>(db: Database, work: () => Result): Result {
-  db.exec('BEGIN IMMEDIATE');
-  try {
-    const result = work();
-    db.exec('COMMIT');
-    return result;
-  } catch (error) {
-    if (db.isTransaction) db.exec('ROLLBACK');
-    throw error;
   }
 }

@@ -1,7 +1,7 @@
 // Deletes turns, and the pictures that no other turn uses. It is safe beside a running agent.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Database, inTransaction } from './database.ts';
+import type { Database } from './database.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -27,14 +27,14 @@ export class Forgetting {
 
   conversation(contextId: string): void {
     this.#delete('context_id = ?', contextId);
-    this.#scrub();
+    this.#db.checkpoint();
   }
 
   /** Gives how many conversations went. */
   olderThan(ageMs: number): number {
     const cutoff = new Date(Math.max(0, Date.now() - ageMs)).toISOString();
     const gone = this.#delete(`context_id IN (${AT_REST} AND updated_at < ?)`, cutoff);
-    if (gone) this.#scrub();
+    if (gone) this.#db.checkpoint();
     return gone;
   }
 
@@ -55,7 +55,7 @@ export class Forgetting {
   /** The files go before the transaction ends, so a turn that claims one either keeps it or writes it anew. */
   #delete(where: string, ...values: string[]): number {
     const db = this.#db;
-    return inTransaction(db, () => {
+    return db.inTransaction(() => {
       const used = db
         .prepare(`SELECT DISTINCT sha256 FROM uses WHERE turn_id IN (SELECT id FROM turns WHERE ${where})`)
         .all(...values) as { sha256: string }[];
@@ -64,11 +64,6 @@ export class Forgetting {
       for (const { sha256 } of used) if (!isUsed.get(sha256)) rmSync(join(this.#pictures, sha256), { force: true });
       return new Set(rows.map((row) => row.context_id)).size;
     });
-  }
-
-  /** The write-ahead log still holds what was deleted. */
-  #scrub(): void {
-    this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   }
 
   #bytes(): number {

@@ -25,6 +25,8 @@ export interface Situation {
   /** The messages of each earlier turn, and of this one. */
   history: Message[][];
   current: Message[];
+  /** How many turns came before those, too long ago to fit. */
+  unread?: number;
   bans: Ban[];
   /** Set when the model has a describer: the pictures of this turn that it failed on. */
   undescribed?: ReadonlyMap<PicturePart, WithheldReceipt>;
@@ -54,12 +56,13 @@ interface Sound {
 
 /** What it rules about a new picture it writes on that part, so that later requests treat the picture alike. */
 export async function planRequest(situation: Situation): Promise<Plan> {
-  const { history, current, traits } = situation;
-  const dropped = givingWay(history.length, turnsThatFit(situation));
-  const messages = [...history.slice(dropped).flat(), ...current];
+  const { history, current, traits, unread = 0 } = situation;
+  const dropped = givingWay(unread + history.length, turnsThatFit(situation));
+  const kept = history.slice(dropped - unread);
+  const messages = [...kept.flat(), ...current];
   const plan: Plan = {
     messages,
-    turns: { kept: history.length - dropped, dropped },
+    turns: { kept: kept.length, dropped },
     fits: new Map(),
     withheld: new Map(),
     described: new Map(),
@@ -85,17 +88,22 @@ interface Room {
   bytes: number;
 }
 
-const sizes = new WeakMap<Message, number>();
+const sizes = new WeakMap<Message, { growth: number; bytes: number }>();
 
 function bytesOf(messages: Message[]): number {
-  return messages.reduce((total, message) => {
-    // A user's message may still grow, and a picture gain a description; the others are whole when they are made.
-    const settled = message.role !== 'user' && !picturesOf(message).length;
-    const size = (settled && sizes.get(message)) || Buffer.byteLength(JSON.stringify(message));
-    sizes.set(message, size);
-    // Any picture may turn into a note.
-    return total + size + picturesOf(message).length * FRAMING_BYTES;
-  }, 0);
+  return messages.reduce((total, message) => total + sizeOf(message), 0);
+}
+
+function sizeOf(message: Message): number {
+  // A message may gain parts, and a picture a description.
+  const pictures = picturesOf(message);
+  const growth = message.parts.length + pictures.filter(({ description }) => description).length;
+  const known = sizes.get(message);
+  if (known?.growth === growth) return known.bytes;
+  // Any picture may turn into a note.
+  const bytes = Buffer.byteLength(JSON.stringify(message)) + pictures.length * FRAMING_BYTES;
+  sizes.set(message, { growth, bytes });
+  return bytes;
 }
 
 /** What files and results may take of the context between them: half. */

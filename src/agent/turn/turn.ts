@@ -67,7 +67,9 @@ export class Turn {
       maxTextBytes: textRoom(model.traits),
       admit: (content, origin, view) => gallery.admit(content, origin, fitLimitsOf(this.#recovery.traits), view),
       recall: (id) => {
-        const image = this.#images().findLast((known) => known.id === id);
+        const isIt = (known: ImageRef): boolean => known.id === id;
+        const image =
+          this.#images().findLast(isIt) ?? imagesIn(setting.older?.withPicture(id)?.messages ?? []).find(isIt);
         return image && { name: image.name, view: image.view, content: () => gallery.store.get(image.sha256) };
       },
     };
@@ -165,6 +167,7 @@ export class Turn {
       // A turn that mur answered alone is none of the model's.
       history: history.map(({ messages }) => messages).filter((messages) => messages.at(-1)?.role === 'assistant'),
       current: this.#messages,
+      unread: this.#setting.older?.count,
       bans: [...history.flatMap(({ bans }) => bans), ...this.#recovery.bans],
       undescribed: this.#describer?.failures,
       fixedBytes: Buffer.byteLength(JSON.stringify([system, this.#toolSpecs, this.#request.format?.instruction])),
@@ -231,6 +234,7 @@ export class Turn {
       tools: undefined,
       system: '',
       history: [],
+      older: undefined,
       signal: this.#stop.signal,
     };
     const turn = new Turn(request, { ...this.#setting, ...bare });
@@ -323,7 +327,10 @@ export class Turn {
 
   /** Every sound picture of the conversation so far. */
   #images(): ImageRef[] {
-    const messages = [...this.#setting.history.flatMap((turn) => turn.messages), ...this.#messages];
-    return messages.flatMap(picturesOf).flatMap(({ picture }) => (isWithheld(picture) ? [] : [picture]));
+    return imagesIn([...this.#setting.history.flatMap((turn) => turn.messages), ...this.#messages]);
   }
+}
+
+function imagesIn(messages: Message[]): ImageRef[] {
+  return messages.flatMap(picturesOf).flatMap(({ picture }) => (isWithheld(picture) ? [] : [picture]));
 }

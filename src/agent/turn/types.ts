@@ -52,8 +52,10 @@ export interface TurnSetting {
   /** Asked before each request, since an MCP server's tools may change. */
   tools?(): Promise<Tool[]>;
   system: string;
-  /** The conversation's completed turns. */
+  /** The conversation's completed turns; of a very long one, the last. */
   history: TurnRecord[];
+  /** The turns before those: how many, and the one that holds a picture. */
+  older?: { count: number; withPicture(id: string): TurnRecord | undefined };
   maxSteps: number;
   timeoutSecs: number;
   signal?: AbortSignal;

@@ -5,7 +5,7 @@ import { AgentClient } from '../../a2a/client.ts';
 import { fileParts, type OutgoingFile } from '../../a2a/file-parts.ts';
 import type { Finished } from '../../a2a/summary.ts';
 import type { AgentFolder } from '../../agent/folder.ts';
-import { restartAgent } from '../../agent/lifecycle.ts';
+import { restartAgent } from '../../agent/restart.ts';
 import { Conversations, type StoredTurn } from '../../agent/store/conversations.ts';
 import type { TurnEvent } from '../../agent/turn/types.ts';
 import { MurError } from '../../base/errors.ts';

@@ -5,7 +5,8 @@ import { once } from 'node:events';
 import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from '@modelcontextprotocol/client';
 import { systemCode } from '../../base/errors.ts';
 import { atMost } from '../../base/waiting.ts';
-import { MAX_MESSAGE_BYTES, OVERFLOWED } from './entry.ts';
+import { MAX_MESSAGE_BYTES } from '../../vision/limits.ts';
+import { OVERFLOWED } from './entry.ts';
 
 const INHERITED =
   /^(PATH|HOME|USER|LOGNAME|TMPDIR|TZ|LANG|LANGUAGE|LC_\w+|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR)$/;

@@ -22,5 +22,4 @@ export const McpEntry = z
 
 export type McpEntry = z.infer<typeof McpEntry>;
 
-export const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
 export const OVERFLOWED = 'it sent a message over the limit of 64 MiB';

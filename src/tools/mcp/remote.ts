@@ -7,7 +7,8 @@ import {
   type TransportSendOptions,
 } from '@modelcontextprotocol/client';
 import { bearer } from '../../models/adapter.ts';
-import { MAX_MESSAGE_BYTES, OVERFLOWED } from './entry.ts';
+import { MAX_MESSAGE_BYTES } from '../../vision/limits.ts';
+import { OVERFLOWED } from './entry.ts';
 
 export class RemoteTransport extends StreamableHTTPClientTransport {
   fault?: string;

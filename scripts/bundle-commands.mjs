@@ -1,0 +1,65 @@
+// Bundles the commands for a quick start. Each bundle is one function, which src/cli/launch.ts calls.
+import { createHash } from 'node:crypto';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { build } from 'esbuild';
+
+/** Scripts call the first two over and over, and the third stays in memory. Each gets a bundle of its own action. */
+const BUNDLES = [
+  { name: 'look', words: 'look', action: '../look.ts' },
+  { name: 'send', words: 'agent send', action: '../send.ts' },
+  { name: 'run', words: 'agent run', action: '../agent-process.ts' },
+  { name: 'all', words: '' },
+];
+
+const onlyAction = (action) => ({
+  name: 'only-action',
+  setup({ onResolve }) {
+    onResolve({ filter: /^\./ }, ({ kind, importer, path }) => {
+      const isOthers = action && kind === 'dynamic-import' && importer.includes('/cli/commands/') && path !== action;
+      return isOthers ? { path: 'not-in-this-bundle', external: true } : undefined;
+    });
+  },
+});
+
+/** Loading sharp's sixty files takes as long as all the rest of `look`. Its binary stays where npm put it. */
+const sharpInside = {
+  name: 'sharp-inside',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^sharp$/ }, () => ({ path: createRequire(import.meta.url).resolve('sharp') }));
+    onLoad({ filter: /node_modules\/sharp\/dist\/.*\.cjs$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(
+        /require\((?=['"`](@img\/sharp-|\.\.\/src\/))/g,
+        "require('node:module').createRequire(require.resolve('sharp'))(",
+      ),
+    }));
+  },
+};
+
+/** ASCII is read without decoding, and takes half the memory. esbuild leaves other letters in patterns and comments. */
+const inAscii = (source) =>
+  source.replace(/[\x80-\uffff]/g, (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+export async function bundleCommands(options) {
+  mkdirSync('dist/commands', { recursive: true });
+  const bundles = BUNDLES.map(async ({ name, words, action }) => {
+    const { outputFiles, metafile } = await build({
+      ...options,
+      entryPoints: ['src/cli/main.ts'],
+      write: false,
+      format: 'cjs',
+      supported: { 'dynamic-import': false },
+      plugins: [onlyAction(action), sharpInside],
+      define: { 'import.meta.dirname': '__dirname' },
+      banner: { js: '(function (require, __dirname) {' },
+      footer: { js: '})' },
+      logOverride: { 'require-resolve-not-external': 'silent' },
+    });
+    const source = inAscii(outputFiles[0].text);
+    // V8 tells the source of its compiled code only by its length.
+    const file = `${name}-${createHash('sha256').update(source).digest('hex').slice(0, 12)}.js`;
+    writeFileSync(`dist/commands/${file}`, source);
+    return { words, file, metafile };
+  });
+  return Promise.all(bundles);
+}

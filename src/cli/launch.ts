@@ -1,0 +1,37 @@
+#!/usr/bin/env node
+// Runs the bundled commands from V8's compiled code, which halves their start. Node 20 keeps no such cache itself.
+import { chmodSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Script } from 'node:vm';
+
+/** From the build. The last has no words, and runs any command. */
+declare const BUNDLES: { words: string; file: string }[];
+
+const typed = process.argv.slice(2, 4).join(' ');
+const { file = '' } = BUNDLES.find(({ words }) => typed.startsWith(words)) ?? {};
+const bundle = join(__dirname, 'commands', file);
+const cache = join(__dirname, 'compiled', [file, process.version, process.arch].join('-'));
+
+/** The cache is a help, and may be missing or in a folder that we cannot write. */
+function tried<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+const cachedData = tried(() => readFileSync(cache));
+const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
+
+function save(): void {
+  mkdirSync(dirname(cache), { recursive: true });
+  const draft = `${cache}.${process.pid}`;
+  writeFileSync(draft, script.createCachedData(), { flush: true });
+  chmodSync(draft, 0o644);
+  renameSync(draft, cache);
+}
+
+// At the end, when all that was needed has been compiled; and not after a failure, which runs little.
+if (!cachedData || script.cachedDataRejected) process.once('exit', () => process.exitCode || tried(save));
+script.runInThisContext()(require, __dirname);
