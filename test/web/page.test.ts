@@ -183,3 +183,18 @@ test('it answers only with its token, under its own name, to its own origin', as
     expect(await status(api, headers)).toBe(403);
   }
 });
+
+test("Markdown's entities, numbers, paragraphs and line breaks are kept", async ({ world }) => {
+  const page = await openPage(world);
+  world.server.steps.push({
+    text: 'A &amp; B &lt;i&gt; &#8364; `&amp;`\n\n0. One.\n\n   Two.\n\n|a|\n|-|\n|1<br>2|',
+  });
+  await ask(page, 'Write.');
+  await page.locator('.answer td').waitFor();
+  expect(await page.locator('.answer > p, .answer li, .answer td').allInnerTexts()).toEqual([
+    'A & B <i> € &amp;',
+    'One.\n\nTwo.',
+    '1\n2',
+  ]);
+  expect(await page.locator('.answer ol').getAttribute('start')).toBe('0');
+});
