@@ -198,3 +198,17 @@ test("Markdown's entities, numbers, paragraphs and line breaks are kept", async 
   ]);
   expect(await page.locator('.answer ol').getAttribute('start')).toBe('0');
 });
+
+test('a dropped folder is named as the fault, and the message stays', async ({ world }) => {
+  const page = await openPage(world);
+  // The browser finds a drop's target only in a page that it has drawn.
+  await page.screenshot();
+  const browserItself = await page.context().newCDPSession(page);
+  const data = { items: [], files: [world.pics], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await browserItself.send('Input.dispatchDragEvent', { type, x: 600, y: 300, data });
+  await page.getByLabel('Remove pics').waitFor();
+  await ask(page, 'Look.');
+  expect(await page.getByRole('alert').innerText()).toMatch(/^pics cannot be read: it is a folder/);
+  expect(await page.getByLabel('Message').inputValue()).toBe('Look.');
+});

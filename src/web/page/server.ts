@@ -27,12 +27,24 @@ export const sentUrl = (agent: string, sha256: string): string => urlOf(`/${agen
 export const originalUrl = (agent: string, sha256: string, page = 1): string =>
   urlOf(`/${agent}/originals/${sha256}`, { page: String(page) });
 
-export function beginTurn(agent: string, context: string, text: string, files: File[]): Promise<PageTurn> {
+export async function beginTurn(agent: string, context: string, text: string, files: File[]): Promise<PageTurn> {
   const form = new FormData();
   form.set('context', context);
   form.set('text', text);
-  for (const file of files) form.append('file', file);
+  for (const file of files) form.append('file', await readable(file));
   return call(urlOf(`/${agent}/turns`), form);
+}
+
+/** `fetch` fails on a file that cannot be read just as it does on a server that is gone. */
+async function readable(file: File): Promise<File> {
+  const reader = file.stream().getReader();
+  await reader.read().catch(() => {
+    throw new Error(
+      `${file.name} cannot be read: it is a folder, or has changed since it was attached. Remove it, and attach the files anew.`,
+    );
+  });
+  await reader.cancel();
+  return file;
 }
 
 /** Hears a turn from its start. Gives the way to stop listening. */
