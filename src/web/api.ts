@@ -18,4 +18,5 @@ export interface PageTurn {
   steps?: Step[];
 }
 
-export type PageEvent = TurnEvent | { type: 'end'; steps: Step[] };
+/** `lost` is the page's own, when it can hear no more of a turn that may well go on. */
+export type PageEvent = TurnEvent | { type: 'end'; steps: Step[] } | { type: 'lost'; text: string };

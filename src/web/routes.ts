@@ -7,7 +7,8 @@ import { fileParts } from '../a2a/file-parts.ts';
 import { AgentFolder } from '../agent/folder.ts';
 import { createProfile, ownModelOf } from '../agent/profile.ts';
 import { Conversations, type StoredTurn } from '../agent/store/conversations.ts';
-import { stepsOf } from '../agent/turn/story.ts';
+import { advanced, brokenOff, type Step, stepsOf } from '../agent/turn/story.ts';
+import type { TurnEvent } from '../agent/turn/types.ts';
 import { MurError, messageOf } from '../base/errors.ts';
 import { Registry, SMALL_MODEL_CAVEAT } from '../models/registry.ts';
 import { hasPictureName } from '../vision/file-type.ts';
@@ -90,8 +91,13 @@ async function begin(folder: AgentFolder, form: FormData): Promise<PageTurn> {
 }
 
 async function follow(folder: AgentFolder, id: string, send: (event: PageEvent) => void): Promise<void> {
+  let steps: Step[] = [];
+  const hear = (event: TurnEvent): void => {
+    steps = advanced(steps, event);
+    send(event);
+  };
   // Watching fails for a turn that has ended. Either way, the stored turn has the last word.
-  const lost = await new AgentClient(folder).watch(id, send).then(() => 'The turn has been deleted.', messageOf);
+  const lost = await new AgentClient(folder).watch(id, hear).then(() => 'The turn has been deleted.', messageOf);
   const { record } = Conversations.with(folder, (all) => all.get(id)) ?? {};
-  send({ type: 'end', steps: record ? stepsOf(record) : [{ type: 'failure', text: lost, canceled: false }] });
+  send({ type: 'end', steps: record ? stepsOf(record) : brokenOff(steps, lost) });
 }

@@ -171,3 +171,13 @@ test("when mur answers for the built-in model, the receipt's words are not repea
   await chat.shows('The model was not asked');
   expect(chat.screen().match(/ends early/g)).toHaveLength(1);
 });
+
+test('no picture stays on its way when the agent dies', async ({ world }) => {
+  const chat = await openChat(world);
+  const gate = world.server.gate();
+  chat.paste(world.file('a.png', await png()));
+  await chat.enter('Look.');
+  await gate.reached;
+  process.kill((await world.agents())[0].pid, 'SIGKILL');
+  await chat.shows(/\[a\.png\]\n ✗ a\.png not shown: The turn failed.*\n eye ended before it answered/);
+});

@@ -13,6 +13,7 @@ afterAll(() => browser.close());
 async function serve(world) {
   world.model();
   const server = world.spawn(['web']);
+  world.web = server;
   onTestFinished(() => void server.kill());
   return String((await once(server.stdout, 'data'))[0]).trim();
 }
@@ -211,4 +212,23 @@ test('a dropped folder is named as the fault, and the message stays', async ({ w
   await ask(page, 'Look.');
   expect(await page.getByRole('alert').innerText()).toMatch(/^pics cannot be read: it is a folder/);
   expect(await page.getByLabel('Message').inputValue()).toBe('Look.');
+});
+
+test.for([
+  ['agent', [/did not see a\.png/, /did not see cut\.png/, /^eye ended before it answered/]],
+  ['server', [/did not see cut\.png/, /^The page has lost its server/]],
+])('the receipts outlast the %s', async ([which, alerts], { world }) => {
+  const page = await openPage(world);
+  const gate = world.server.gate();
+  await drop(page, 'a.png', await png());
+  await drop(page, 'cut.png', await cutPng());
+  await ask(page, 'Look.');
+  await gate.reached;
+  await page.getByText('On its way').waitFor();
+  await page.getByText('did not see cut.png').waitFor();
+  process.kill(which === 'agent' ? (await world.agents())[0].pid : world.web.pid, 'SIGKILL');
+  await page.getByLabel('Send').waitFor();
+  const shown = await page.getByRole('alert').allInnerTexts();
+  expect(shown).toEqual(expect.arrayContaining(alerts.map((alert) => expect.stringMatching(alert))));
+  expect(shown).toHaveLength(alerts.length);
 });

@@ -2,7 +2,7 @@
 // so it is pure, and runs in a browser too.
 import { callsOf, picturesOf, textOf } from '../../models/conversation.ts';
 import { isObject } from '../../models/schema.ts';
-import { isWithheld, type Picture } from '../../vision/picture.ts';
+import { isWithheld, type Picture, turnFailed } from '../../vision/picture.ts';
 import type { Receipt } from '../../vision/receipt.ts';
 import type { Shown, TurnEvent, TurnRecord } from './types.ts';
 
@@ -56,6 +56,19 @@ export function stepsOf({ messages, images, text, notices, error }: TurnRecord):
 /** The steps at the end, after the notices that came on the way, which no record keeps. */
 export function concluded(live: Step[], final: Step[]): Step[] {
   return [...live.filter(({ type }) => type === 'notice'), ...final];
+}
+
+/** The last steps of a turn that left no record: what was heard of it, with no picture still on its way. */
+export function brokenOff(live: Step[], why: string): Step[] {
+  const heard = live
+    .filter(({ type }) => type !== 'notice')
+    .map(
+      (step): Step =>
+        step.type === 'receipt' && step.receipt.status === 'ready'
+          ? { type: 'receipt', receipt: turnFailed(step.receipt) }
+          : step,
+    );
+  return [...heard, { type: 'failure', text: why, canceled: false }];
 }
 
 export function shownOf(receipt: Receipt, picture: Picture): Shown {

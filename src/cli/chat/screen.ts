@@ -1,6 +1,6 @@
 // The chat in a terminal: the transcript, the editor below it, and the keys.
 import { basename } from 'node:path';
-import { advanced, concluded, type Step, stepsOf } from '../../agent/turn/story.ts';
+import { advanced, brokenOff, concluded, type Step, stepsOf } from '../../agent/turn/story.ts';
 import type { TurnEvent } from '../../agent/turn/types.ts';
 import { messageOf } from '../../base/errors.ts';
 import { printable } from '../../base/text.ts';
@@ -126,8 +126,12 @@ export class Screen {
     this.#running = new AbortController();
     const sending = this.#session.send(text, onEvent, this.#running.signal);
     this.#drawFooter();
-    const { record } = this.#session.turn((await sending).id) ?? {};
-    if (record) block.show(concluded(steps, stepsOf(record)));
+    try {
+      const { record } = this.#session.turn((await sending).id) ?? {};
+      if (record) block.show(concluded(steps, stepsOf(record)));
+    } catch (error) {
+      block.show(concluded(steps, brokenOff(steps, messageOf(error))));
+    }
   }
 
   /** Makes ready for the next message. */

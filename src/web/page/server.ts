@@ -51,10 +51,10 @@ async function readable(file: File): Promise<File> {
 export function followTurn(agent: string, id: string, onEvent: (event: PageEvent) => void): () => void {
   const source = new EventSource(urlOf(`/${agent}/turns/${id}/events`));
   const hear = (event: PageEvent): void => {
-    if (event.type === 'end') source.close();
+    if (event.type === 'end' || event.type === 'lost') source.close();
     onEvent(event);
   };
   source.onmessage = ({ data }) => hear(JSON.parse(data));
-  source.onerror = () => hear({ type: 'end', steps: [{ type: 'failure', text: GONE, canceled: false }] });
+  source.onerror = () => hear({ type: 'lost', text: GONE });
   return () => source.close();
 }
