@@ -181,3 +181,17 @@ test('no picture stays on its way when the agent dies', async ({ world }) => {
   process.kill((await world.agents())[0].pid, 'SIGKILL');
   await chat.shows(/\[a\.png\]\n ✗ a\.png not shown: The turn failed.*\n eye ended before it answered/);
 });
+
+test('a message that did not get through keeps its files', async ({ world }) => {
+  const chat = await openChat(world);
+  await world.mur(['agent', 'stop', 'eye']);
+  world.model('chat', { secret: 'env:NO_KEY' });
+  chat.paste(world.file('a.png', await png()));
+  await chat.enter('Look.');
+  await chat.shows(/has no key[\s\S]*Attached: a\.png/);
+  world.model();
+  chat.press('Up');
+  await chat.enter('');
+  await chat.shows('An answer.');
+  expect(world.server.last.pictures).toEqual([await png()]);
+});

@@ -60,8 +60,16 @@ export class Session {
   }
 
   async send(text: string, onEvent: (event: TurnEvent) => void, signal: AbortSignal): Promise<Finished> {
-    const parts = [{ text }, ...(await fileParts(this.attached.splice(0), text))];
-    return this.#client.send({ contextId: this.#contextId, parts, metadata: { cwd: process.cwd() } }, onEvent, signal);
+    const files = this.attached.splice(0);
+    try {
+      const parts = [{ text }, ...(await fileParts(files, text))];
+      const message = { contextId: this.#contextId, parts, metadata: { cwd: process.cwd() } };
+      return await this.#client.send(message, onEvent, signal);
+    } catch (error) {
+      // The message will be sent again, and must not go without them.
+      this.attached.unshift(...files);
+      throw error;
+    }
   }
 
   /** Gives what to tell the user. `/exit` is for the caller to act on. */
