@@ -195,3 +195,30 @@ test('a message that did not get through keeps its files', async ({ world }) => 
   await chat.shows('An answer.');
   expect(world.server.last.pictures).toEqual([await png()]);
 });
+
+test('during a turn, \\ and Enter starts a line, and Enter says that the message waits', async ({ world }) => {
+  const chat = await openChat(world);
+  const gate = world.server.gate();
+  await chat.enter('Think.');
+  await gate.reached;
+  for (const line of ['One.\\', 'Two.']) {
+    chat.type(line);
+    chat.press('Enter');
+  }
+  await chat.shows(/─\n One\.\n Two\.\n─[\s\S]*Not sent yet/);
+  gate.open();
+  await chat.enter('');
+  await chat.shows('An answer.');
+  expect(world.server.last.body.messages.at(-1).content).toBe('One.\nTwo.');
+});
+
+test('Enter waits for a slow clipboard', async ({ world }) => {
+  const picture = world.file('a.png', await png());
+  const script = `#!/bin/sh\nsleep 0.5\ncase "$*" in --list-types) echo image/png;; *) cat ${picture};; esac`;
+  chmodSync(world.file('bin/wl-paste', script), 0o755);
+  const chat = await openChat(world, [], ['WAYLAND_DISPLAY=w', `PATH=${world.pics}/bin:${world.env.PATH}`]);
+  chat.press('C-v');
+  await chat.enter('What?');
+  await chat.shows('An answer.');
+  expect(world.server.last.pictures).toEqual([await png()]);
+});

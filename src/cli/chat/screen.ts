@@ -15,6 +15,7 @@ Enter sends; Shift+Enter, or \\ and Enter, starts a new line. ↑ recalls, and T
 Ctrl+V attaches the clipboard's picture. Dropping a file attaches it, and Backspace takes it off.
 Esc or Ctrl+C cancels a turn. Ctrl+D leaves.`;
 const WAITING = 'Looking… (Esc cancels)';
+const HELD = 'Not sent yet. Press Enter again when this turn has ended.';
 /** What `--resume` draws again. */
 const TURNS_REDRAWN = 20;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal brackets what is pasted with these
@@ -30,6 +31,10 @@ export class Screen {
   readonly #spinner = ui.spinner(this.#surface);
   #model = '';
   #running?: AbortController;
+  #busy = false;
+  /** Whether Enter was pressed too early. */
+  #held = false;
+  #pasting = Promise.resolve();
   #leave = (): void => {};
 
   constructor(session: Session) {
@@ -75,7 +80,7 @@ export class Screen {
 
     if (dropped.length) attached.push(...dropped);
     // Some terminals answer their own paste key with nothing when the clipboard holds a picture.
-    else if (pasted === '' || ui.matchesKey(keys, 'ctrl+v')) void this.#attempt(() => this.#session.attachClipboard());
+    else if (pasted === '' || ui.matchesKey(keys, 'ctrl+v')) this.#paste();
     else if (ui.matchesKey(keys, 'ctrl+c')) this.#interrupt();
     else if (ui.matchesKey(keys, 'escape') && this.#running && !this.#editor.isShowingAutocomplete())
       this.#running.abort();
@@ -84,6 +89,10 @@ export class Screen {
     else return false;
     this.#drawFooter();
     return true;
+  }
+
+  #paste(): void {
+    this.#pasting = this.#pasting.then(() => this.#attempt(() => this.#session.attachClipboard()));
   }
 
   #interrupt(): void {
@@ -99,19 +108,27 @@ export class Screen {
   async #submit(text: string): Promise<void> {
     const command = commandIn(text);
     if (command?.name === 'exit') return this.#leave();
-    if (!text && !this.#session.attached.length) return;
+    // The editor's own `disableSubmit` would ignore Enter without a word, even after `\`.
+    if (this.#busy) return this.#hold(text);
+    this.#busy = true;
     this.#editor.addToHistory(text);
-    // The next message may be typed meanwhile, and waits in the editor.
-    this.#editor.disableSubmit = true;
     this.#spinner.setMessage(command ? 'One moment…' : WAITING);
     this.#spinner.start();
     this.#status.children = [this.#spinner];
+    // Enter may come before the clipboard has answered.
+    await this.#pasting;
     await this.#attempt(async () => {
-      if (!command) return this.#takeTurn(text);
+      if (!command) return text || this.#session.attached.length ? this.#takeTurn(text) : undefined;
       const said = await this.#session.obey(command);
       if (said) this.#say(`\n${said}${command.name === 'help' ? `\n${KEYS}` : ''}`);
     });
     await this.#settle();
+  }
+
+  #hold(text: string): void {
+    this.#editor.setText(text);
+    this.#held = Boolean(text);
+    this.#drawFooter();
   }
 
   async #takeTurn(text: string): Promise<void> {
@@ -139,7 +156,8 @@ export class Screen {
     this.#running = undefined;
     this.#spinner.stop();
     this.#status.children = [new ui.Spacer()];
-    this.#editor.disableSubmit = false;
+    this.#busy = false;
+    this.#held = false;
     this.#drawFooter();
     this.#model = (await this.#session.model()) ?? this.#model;
     this.#drawFooter();
@@ -165,6 +183,7 @@ export class Screen {
     const names = attached.map(({ name }) => basename(name)).join(', ');
     this.#footer.children = [
       names ? ui.line(`Attached: ${names}`, ui.cyan) : ui.line(`${folder.name} · ${this.#model} · /help`, ui.dim),
+      ...(this.#held ? [ui.line(HELD, ui.yellow)] : []),
     ];
     this.#surface.requestRender();
   }
