@@ -113,6 +113,7 @@ test('a reload in mid-turn shows all so far and then the answer, and Stop cancel
   await second.reached;
   await page.getByLabel('Stop').click();
   await page.getByText('Canceled.').waitFor();
+  expect(await page.evaluate(() => document.activeElement.ariaLabel)).toBe('Message');
 });
 
 test('HTML in a reply or a name stays text, no other host is asked, and an SVG is served as pixels', async ({
@@ -231,4 +232,16 @@ test.for([
   const shown = await page.getByRole('alert').allInnerTexts();
   expect(shown).toEqual(expect.arrayContaining(alerts.map((alert) => expect.stringMatching(alert))));
   expect(shown).toHaveLength(alerts.length);
+});
+
+test('a message that is not sent yet is there after the back button', async ({ world }) => {
+  const page = await openPage(world);
+  const field = page.getByLabel('Message');
+  await drop(page, 'a.png', await png());
+  await field.fill('Half a thought');
+  await page.getByText('New conversation').click();
+  await expect.poll(() => field.inputValue()).toBe('');
+  await page.goBack();
+  await page.getByLabel('Remove a.png').waitFor();
+  expect(await field.inputValue()).toBe('Half a thought');
 });

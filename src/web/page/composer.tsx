@@ -3,15 +3,19 @@ import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { Icon } from './icon.tsx';
 
+/** What is not sent yet, by conversation, so that a look elsewhere does not lose it. */
+const drafts = new Map<string, { text: string; files: File[] }>();
+
 interface Props {
+  context: string;
   onSend(text: string, files: File[]): Promise<boolean>;
   /** Present while a turn runs. */
   onStop?(): void;
 }
 
-export function Composer({ onSend, onStop }: Props): JSX.Element {
-  const [text, setText] = useState('');
-  const [files, setFiles] = useState<File[]>([]);
+export function Composer({ context, onSend, onStop }: Props): JSX.Element {
+  const [text, setText] = useState(drafts.get(context)?.text ?? '');
+  const [files, setFiles] = useState(drafts.get(context)?.files ?? []);
   const [sending, setSending] = useState(false);
   const field = useRef<HTMLTextAreaElement>(null);
   const chooser = useRef<HTMLInputElement>(null);
@@ -22,6 +26,7 @@ export function Composer({ onSend, onStop }: Props): JSX.Element {
   };
   const dragging = useFilesFromAnywhere(add);
   useLayoutEffect(() => field.current?.focus(), []);
+  useLayoutEffect(() => void drafts.set(context, { text, files }), [text, files]);
   useLayoutEffect(() => {
     if (!field.current) return;
     field.current.style.height = 'auto';
@@ -35,6 +40,8 @@ export function Composer({ onSend, onStop }: Props): JSX.Element {
     setSending(true);
     // What could not be sent stays, to be sent again.
     if (await onSend(text, files)) {
+      // The user may have gone elsewhere meanwhile, and then no effect runs.
+      drafts.delete(context);
       setText('');
       setFiles((now) => now.filter((file) => !files.includes(file)));
     }
@@ -44,6 +51,11 @@ export function Composer({ onSend, onStop }: Props): JSX.Element {
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === 'Escape') onStop?.();
     if (event.key === 'Enter' && !event.shiftKey && !event.isComposing) void submit(event);
+  };
+  // Its button is about to go, and would take the focus along.
+  const stop = (): void => {
+    onStop?.();
+    field.current?.focus();
   };
   const chosen = ({ currentTarget: input }: JSX.TargetedEvent<HTMLInputElement>): void => {
     add(input.files);
@@ -80,7 +92,7 @@ export function Composer({ onSend, onStop }: Props): JSX.Element {
           onKeyDown={onKeyDown}
         />
         {onStop ? (
-          <button key="stop" type="button" class="icon primary" aria-label="Stop" title="Stop (Esc)" onClick={onStop}>
+          <button key="stop" type="button" class="icon primary" aria-label="Stop" title="Stop (Esc)" onClick={stop}>
             <Icon name="stop" />
           </button>
         ) : (

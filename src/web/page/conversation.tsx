@@ -58,7 +58,11 @@ export function Conversation({ place, caveat, onChange }: Props): JSX.Element {
           )}
         </div>
       </div>
-      <Composer onSend={onSend} onStop={running && (() => void cancelTurn(place.agent, running.id).catch(() => {}))} />
+      <Composer
+        context={place.context}
+        onSend={onSend}
+        onStop={running && (() => void cancelTurn(place.agent, running.id).catch(() => {}))}
+      />
       {opened && <Viewer agent={place.agent} shown={opened} all={pictures} onShow={setOpened} />}
     </>
   );
