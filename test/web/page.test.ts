@@ -245,3 +245,16 @@ test('a message that is not sent yet is there after the back button', async ({ w
   await page.getByLabel('Remove a.png').waitFor();
   expect(await field.inputValue()).toBe('Half a thought');
 });
+
+test('sending shows what another tab has added to the conversation', async ({ world }) => {
+  const page = await openPage(world);
+  const other = await browser.newPage();
+  onTestFinished(() => other.close());
+  await other.goto(page.url());
+  await ask(other, 'First.');
+  await other.getByText('An answer.').waitFor();
+  await ask(page, 'Second.');
+  await expect
+    .poll(() => page.locator('.question').allInnerTexts(), { timeout: 10_000 })
+    .toEqual(['First.', 'Second.']);
+});

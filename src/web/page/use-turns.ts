@@ -42,8 +42,17 @@ export function useTurns({ agent, context }: Place, onChange: () => void): Turns
 
   const send: Turns['send'] = (text, files) => {
     setFault('');
-    return beginTurn(agent, context, text, files).then((turn) => {
-      setTurns((all = []) => [...all, liveOf(turn)]);
+    return beginTurn(agent, context, text, files).then(async (turn) => {
+      // Another tab may have added turns, which the model has seen too.
+      const stored = await getTurns(agent, context).catch(() => []);
+      const earlier = stored.slice(
+        0,
+        stored.findIndex(({ id }) => id === turn.id),
+      );
+      setTurns((all = []) => {
+        const unseen = earlier.filter(({ id }) => !all.some((known) => known.id === id));
+        return [...all, ...unseen.map(liveOf), liveOf(turn)];
+      });
       onChange();
       return true;
     }, complain);
