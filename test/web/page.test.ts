@@ -258,3 +258,13 @@ test('sending shows what another tab has added to the conversation', async ({ wo
     .poll(() => page.locator('.question').allInnerTexts(), { timeout: 10_000 })
     .toEqual(['First.', 'Second.']);
 });
+
+test('an upright photo is compared without scrolling', async ({ world }) => {
+  const page = await openPage(world);
+  await drop(page, 'a.png', await png(300, 400));
+  await ask(page, 'Look.');
+  await page.getByText('An answer.').waitFor();
+  await page.locator('.receipt').click();
+  for (const alt of ['The original', 'What was sent']) await widthOf(page.getByAltText(alt)).toBe(300);
+  expect(await page.locator('dialog').evaluate((it) => it.scrollHeight - it.clientHeight)).toBe(0);
+});

@@ -7,6 +7,9 @@ import { Icon } from './icon.tsx';
 import { baseName, changesOf, factsOf } from './receipt.tsx';
 import { originalUrl, sentUrl } from './server.ts';
 
+/** A picture this many times as high as wide scrolls, since it would be a sliver if it were fitted. */
+const LONG = 2.5;
+
 interface Props {
   agent: string;
   shown: Shown;
@@ -52,6 +55,7 @@ export function Viewer({ agent, shown, all, onShow }: Props): JSX.Element | null
               target="_blank"
               rel="noreferrer"
               title="Open at full size"
+              style={receipt.sent.length > 1 ? {} : shapeOf(sent)}
             >
               <img src={sentUrl(agent, sent.sha256)} alt={`What was sent, ${i + 1} of ${receipt.sent.length}`} />
             </a>
@@ -65,7 +69,7 @@ export function Viewer({ agent, shown, all, onShow }: Props): JSX.Element | null
               {zooms.length > 0 && ' · the boxes are where it zoomed in'}
             </small>
           </figcaption>
-          <div class="original" hidden={gone}>
+          <div class="original" hidden={gone} style={shapeOf(receipt.original)}>
             <img src={originalUrl(agent, sha256, view?.page)} alt="The original" onError={() => setGone(true)} />
             {zooms.map(({ zoom, region }, i) => (
               <button
@@ -86,6 +90,11 @@ export function Viewer({ agent, shown, all, onShow }: Props): JSX.Element | null
       </div>
     </dialog>
   );
+}
+
+/** The style sheet needs it to fit a picture into the window's height. */
+function shapeOf({ width, height }: Size): JSX.CSSProperties {
+  return height > LONG * width ? {} : { '--shape': width / height };
 }
 
 /** A region may reach past the edge, where it was cut off. */
