@@ -13,6 +13,7 @@ afterAll(() => browser.close());
 async function serve(world) {
   world.model();
   const server = world.spawn(['web']);
+  world.web = server;
   onTestFinished(() => void server.kill());
   return String((await once(server.stdout, 'data'))[0]).trim();
 }
@@ -112,6 +113,7 @@ test('a reload in mid-turn shows all so far and then the answer, and Stop cancel
   await second.reached;
   await page.getByLabel('Stop').click();
   await page.getByText('Canceled.').waitFor();
+  expect(await page.evaluate(() => document.activeElement.ariaLabel)).toBe('Message');
 });
 
 test('HTML in a reply or a name stays text, no other host is asked, and an SVG is served as pixels', async ({
@@ -182,4 +184,87 @@ test('it answers only with its token, under its own name, to its own origin', as
   ]) {
     expect(await status(api, headers)).toBe(403);
   }
+});
+
+test("Markdown's entities, numbers, paragraphs and line breaks are kept", async ({ world }) => {
+  const page = await openPage(world);
+  world.server.steps.push({
+    text: 'A &amp; B &lt;i&gt; &#8364; `&amp;`\n\n0. One.\n\n   Two.\n\n|a|\n|-|\n|1<br>2|',
+  });
+  await ask(page, 'Write.');
+  await page.locator('.answer td').waitFor();
+  expect(await page.locator('.answer > p, .answer li, .answer td').allInnerTexts()).toEqual([
+    'A & B <i> € &amp;',
+    'One.\n\nTwo.',
+    '1\n2',
+  ]);
+  expect(await page.locator('.answer ol').getAttribute('start')).toBe('0');
+});
+
+test('a dropped folder is named as the fault, and the message stays', async ({ world }) => {
+  const page = await openPage(world);
+  // The browser finds a drop's target only in a page that it has drawn.
+  await page.screenshot();
+  const browserItself = await page.context().newCDPSession(page);
+  const data = { items: [], files: [world.pics], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await browserItself.send('Input.dispatchDragEvent', { type, x: 600, y: 300, data });
+  await page.getByLabel('Remove pics').waitFor();
+  await ask(page, 'Look.');
+  expect(await page.getByRole('alert').innerText()).toMatch(/^pics cannot be read: it is a folder/);
+  expect(await page.getByLabel('Message').inputValue()).toBe('Look.');
+});
+
+test.for([
+  ['agent', [/did not see a\.png/, /did not see cut\.png/, /^eye ended before it answered/]],
+  ['server', [/did not see cut\.png/, /^The page has lost its server/]],
+])('the receipts outlast the %s', async ([which, alerts], { world }) => {
+  const page = await openPage(world);
+  const gate = world.server.gate();
+  await drop(page, 'a.png', await png());
+  await drop(page, 'cut.png', await cutPng());
+  await ask(page, 'Look.');
+  await gate.reached;
+  await page.getByText('On its way').waitFor();
+  await page.getByText('did not see cut.png').waitFor();
+  process.kill(which === 'agent' ? (await world.agents())[0].pid : world.web.pid, 'SIGKILL');
+  await page.getByLabel('Send').waitFor();
+  const shown = await page.getByRole('alert').allInnerTexts();
+  expect(shown).toEqual(expect.arrayContaining(alerts.map((alert) => expect.stringMatching(alert))));
+  expect(shown).toHaveLength(alerts.length);
+});
+
+test('a message that is not sent yet is there after the back button', async ({ world }) => {
+  const page = await openPage(world);
+  const field = page.getByLabel('Message');
+  await drop(page, 'a.png', await png());
+  await field.fill('Half a thought');
+  await page.getByText('New conversation').click();
+  await expect.poll(() => field.inputValue()).toBe('');
+  await page.goBack();
+  await page.getByLabel('Remove a.png').waitFor();
+  expect(await field.inputValue()).toBe('Half a thought');
+});
+
+test('sending shows what another tab has added to the conversation', async ({ world }) => {
+  const page = await openPage(world);
+  const other = await browser.newPage();
+  onTestFinished(() => other.close());
+  await other.goto(page.url());
+  await ask(other, 'First.');
+  await other.getByText('An answer.').waitFor();
+  await ask(page, 'Second.');
+  await expect
+    .poll(() => page.locator('.question').allInnerTexts(), { timeout: 10_000 })
+    .toEqual(['First.', 'Second.']);
+});
+
+test('an upright photo is compared without scrolling', async ({ world }) => {
+  const page = await openPage(world);
+  await drop(page, 'a.png', await png(300, 400));
+  await ask(page, 'Look.');
+  await page.getByText('An answer.').waitFor();
+  await page.locator('.receipt').click();
+  for (const alt of ['The original', 'What was sent']) await widthOf(page.getByAltText(alt)).toBe(300);
+  expect(await page.locator('dialog').evaluate((it) => it.scrollHeight - it.clientHeight)).toBe(0);
 });
