@@ -1,4 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
 // Most tests start real processes, so the limits only catch hangs.
-export default defineConfig({ test: { include: ['test/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 } });
+const test = { include: ['test/**/*.test.ts'], testTimeout: 180_000, hookTimeout: 180_000, maxWorkers: 2 };
+
+export default defineConfig({ test });

@@ -42,7 +42,7 @@ export function forget(name: string, contextId: string | undefined, { olderThan 
     throw new MurError('usage', 'Give either a conversation or --older-than.', listThem(name));
   }
   if (contextId === undefined) {
-    const gone = Conversations.with(folder, ({ forgetting }) => forgetting.olderThan(olderThan ?? 0));
+    const gone = Conversations.of(folder).forgetting.olderThan(olderThan ?? 0);
     print(`Forgot ${count(gone, 'conversation')}.`);
     return;
   }
@@ -50,7 +50,7 @@ export function forget(name: string, contextId: string | undefined, { olderThan 
     const remedy = `Wait for it, or end it with: mur agent stop ${name}`;
     throw new MurError('agent-unavailable', `A turn of ${contextId} is running.`, remedy);
   }
-  Conversations.with(folder, ({ forgetting }) => forgetting.conversation(contextId));
+  Conversations.of(folder).forgetting.conversation(contextId);
   print(`Forgot ${contextId}.`);
 }
 
@@ -59,7 +59,7 @@ function listThem(name: string): string {
 }
 
 function list(folder: AgentFolder, json: boolean | undefined): void {
-  const summaries = Conversations.with(folder, (all) => all.summaries());
+  const summaries = Conversations.of(folder).summaries();
   const rows = summaries.map((it) => [it.contextId, formatTime(it.updatedAt), String(it.turns), it.title]);
   if (json) printJson(summaries);
   else if (rows.length) printTable([['CONTEXT', 'LAST TURN', 'TURNS', 'BEGINS'], ...rows]);
@@ -67,7 +67,7 @@ function list(folder: AgentFolder, json: boolean | undefined): void {
 }
 
 function turnsOf(folder: AgentFolder, contextId: string): StoredTurn[] {
-  const turns = Conversations.with(folder, (all) => all.turns(contextId));
+  const turns = Conversations.of(folder).turns(contextId);
   if (turns.length) return turns;
   throw new MurError(
     'unknown-conversation',

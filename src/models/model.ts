@@ -17,8 +17,8 @@ import { type Address, type Api, addressOf, type Traits, traitsOf } from './prov
 import { ADD_A_MODEL, type Choice, SMALL_MODEL_CAVEAT } from './registry.ts';
 import { replayedFor, signed } from './replay.ts';
 import { responses } from './responses/index.ts';
-import { serialize } from './serialize.ts';
 import { resolveSecret } from './secrets.ts';
+import { serialize } from './serialize.ts';
 
 const ADAPTERS: Record<Api, Adapter> = { anthropic, responses, chat, gemini, ollama };
 

@@ -24,9 +24,13 @@ export function apiRoutes(): Hono {
       c.set('folder', AgentFolder.existing(c.req.param('name') ?? ''));
       return next();
     })
-    .get('/conversations', (c) => c.json(Conversations.with(c.var.folder, (all) => all.summaries(MAX_CONVERSATIONS))))
+    .get('/conversations', (c) => c.json(Conversations.of(c.var.folder).summaries(MAX_CONVERSATIONS)))
     .get('/turns', (c) =>
-      c.json(Conversations.with(c.var.folder, (all) => all.turns(c.req.query('context') ?? '')).map(pageTurnOf)),
+      c.json(
+        Conversations.of(c.var.folder)
+          .turns(c.req.query('context') ?? '')
+          .map(pageTurnOf),
+      ),
     )
     .post('/turns', async (c) => c.json(await begin(c.var.folder, await c.req.formData())))
     .post('/turns/:id/cancel', async (c) =>
@@ -84,7 +88,7 @@ async function begin(folder: AgentFolder, form: FormData): Promise<PageTurn> {
   }));
   const parts = [{ text }, ...(await fileParts(outgoing, text))];
   const id = await new AgentClient(folder).begin({ contextId: form.get('context'), parts, metadata: {} });
-  const turn = Conversations.with(folder, (all) => all.get(id));
+  const turn = Conversations.of(folder).get(id);
   if (!turn) throw new MurError('unknown-conversation', 'The conversation has been deleted.');
   // Without its steps even if it has ended, so that the page follows it.
   return { id, asked: turn.asked.parts };
@@ -98,6 +102,6 @@ async function follow(folder: AgentFolder, id: string, send: (event: PageEvent) 
   };
   // Watching fails for a turn that has ended. Either way, the stored turn has the last word.
   const lost = await new AgentClient(folder).watch(id, hear).then(() => 'The turn has been deleted.', messageOf);
-  const { record } = Conversations.with(folder, (all) => all.get(id)) ?? {};
+  const { record } = Conversations.of(folder).get(id) ?? {};
   send({ type: 'end', steps: record ? stepsOf(record) : brokenOff(steps, lost) });
 }

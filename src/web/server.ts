@@ -10,7 +10,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { failureOf, MurError, systemCode } from '../base/errors.ts';
 import { packagePath } from '../base/install.ts';
 import { isToken, newToken } from '../base/token.ts';
-import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from '../vision/limits.ts';
+import { FILE_LIMIT, MESSAGE_TOO_LARGE } from '../vision/limits.ts';
 import { Unshowable } from '../vision/picture.ts';
 import { apiRoutes } from './routes.ts';
 
@@ -21,11 +21,12 @@ const OWN_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
 export async function serveWeb(port = 0): Promise<string> {
   const token = newToken();
   const { html, policy } = page();
+  // Below this, a file that does not fit into the message costs only itself.
   const refuse = (): never => {
     throw new MurError('usage', MESSAGE_TOO_LARGE, 'Send fewer or smaller files.');
   };
   const app = new Hono()
-    .use(guard(token, policy), bodyLimit({ maxSize: MAX_MESSAGE_BYTES, onError: refuse }))
+    .use(guard(token, policy), bodyLimit({ maxSize: FILE_LIMIT.bytes, onError: refuse }))
     .get('/', (c) => c.html(html))
     .route('/api', apiRoutes())
     .onError((error, c) => c.json({ error: failureOf(error) }, error instanceof Unshowable ? 404 : 400));

@@ -268,3 +268,13 @@ test('an upright photo is compared without scrolling', async ({ world }) => {
   for (const alt of ['The original', 'What was sent']) await widthOf(page.getByAltText(alt)).toBe(300);
   expect(await page.locator('dialog').evaluate((it) => it.scrollHeight - it.clientHeight)).toBe(0);
 });
+
+test('a withheld picture is named again below an answer that pushes it out of sight', async ({ world }) => {
+  const page = await openPage(world);
+  world.server.steps.push({ text: 'A line.\n\n'.repeat(60) });
+  await page.locator('input[type=file]').setInputFiles(world.file('huge.png', Buffer.alloc(70_000_000)));
+  await ask(page, 'What?');
+  await page.getByText('The cause is above.').waitFor();
+  expect(await page.locator('article > :last-child').innerText()).toContain('did not see huge.png');
+  expect(await page.locator('.withheld').innerText()).toContain('over the limit of 64 MiB');
+});

@@ -122,7 +122,9 @@ export class Conversations {
     const completed = "FROM turns WHERE context_id = ? AND state = 'completed'";
     const newestFirst = `SELECT seq, octet_length(record) AS bytes ${completed} ORDER BY seq DESC LIMIT ${MAX_TURNS_READ}`;
     const within = `SELECT seq, sum(bytes) OVER (ORDER BY seq DESC) AS filled FROM (${newestFirst})`;
-    const [{ first }] = this.#db.prepare(`SELECT min(seq) AS first FROM (${within}) WHERE filled <= ?`).all(contextId, maxBytes);
+    const [{ first }] = this.#db
+      .prepare(`SELECT min(seq) AS first FROM (${within}) WHERE filled <= ?`)
+      .all(contextId, maxBytes);
     const rows = this.#db.prepare(`SELECT record ${completed} AND seq >= ? ORDER BY seq`).all(contextId, first);
     const history: TurnRecord[] = rows.map(({ record }) => JSON.parse(record));
     const [{ total }] = this.#db.prepare(`SELECT count(*) AS total ${completed}`).all(contextId);

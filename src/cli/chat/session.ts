@@ -44,15 +44,15 @@ export class Session {
 
   /** The agent's last turns in any conversation, the newest first. */
   recent(limit: number = RECENT_TURNS): StoredTurn[] {
-    return Conversations.with(this.folder, (all) => all.list({}, 0, limit).turns);
+    return Conversations.of(this.folder).list({}, 0, limit).turns;
   }
 
   turns(): StoredTurn[] {
-    return Conversations.with(this.folder, (all) => all.turns(this.#contextId));
+    return Conversations.of(this.folder).turns(this.#contextId);
   }
 
   turn(id: string): StoredTurn | undefined {
-    return Conversations.with(this.folder, (all) => all.get(id));
+    return Conversations.of(this.folder).get(id);
   }
 
   async model(): Promise<string | undefined> {

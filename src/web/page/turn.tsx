@@ -6,6 +6,9 @@ import { Markdown } from './markdown.tsx';
 import { baseName, ReceiptCard } from './receipt.tsx';
 import type { LiveTurn } from './use-turns.ts';
 
+const LONG_ANSWER = 300;
+const STEPS_IN_SIGHT = 3;
+
 interface Props {
   agent: string;
   turn: LiveTurn;
@@ -15,6 +18,9 @@ interface Props {
 export function Turn({ agent, turn: { asked, steps, running, download }, onOpen }: Props): JSX.Element {
   const words = asked.flatMap((part) => ('text' in part ? part.text : []));
   const names = asked.flatMap((part) => ('filename' in part ? baseName(part.filename) : []));
+  const unseen = farAbove(steps).flatMap((step) =>
+    step.type === 'receipt' && step.receipt.status === 'withheld' ? baseName(step.receipt.name) : [],
+  );
   const draw = (step: Step): JSX.Element => {
     switch (step.type) {
       case 'text':
@@ -46,6 +52,7 @@ export function Turn({ agent, turn: { asked, steps, running, download }, onOpen 
         {names.length > 0 && <small>{names.join(', ')}</small>}
       </p>
       {steps.map(draw)}
+      {unseen.length > 0 && <p class="failure">The model did not see {unseen.join(', ')}. The cause is above.</p>}
       {running && download && (
         <label class="download">
           {download.label}
@@ -60,4 +67,10 @@ export function Turn({ agent, turn: { asked, steps, running, download }, onOpen 
       )}
     </article>
   );
+}
+
+/** The steps that a long answer, or many more steps, may have pushed out of sight. */
+function farAbove(steps: Step[]): Step[] {
+  const isLong = (step: Step): boolean => step.type === 'text' && step.text.length > LONG_ANSWER;
+  return steps.slice(0, Math.max(0, steps.length - STEPS_IN_SIGHT, steps.findLastIndex(isLong)));
 }

@@ -63,7 +63,7 @@ export function Viewer({ agent, shown, all, onShow }: Props): JSX.Element | null
         </figure>
         <figure>
           <figcaption>
-            <strong>The original</strong>
+            <strong>The original{view?.page && `, page ${view.page}`}</strong>
             <small>
               {factsOf(receipt.original)}
               {zooms.length > 0 && ' · the boxes are where it zoomed in'}
