@@ -50,7 +50,7 @@ export async function bundleCommands(options) {
       format: 'cjs',
       supported: { 'dynamic-import': false },
       plugins: [onlyAction(action), sharpInside],
-      define: { 'import.meta.dirname': '__dirname' },
+      define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__dirname' },
       banner: { js: '(function (require, __dirname) {' },
       footer: { js: '})' },
       logOverride: { 'require-resolve-not-external': 'silent' },

@@ -45,8 +45,8 @@ test(
   async () => {
     await fc.assert(
       fc.asyncProperty(mangled, async (bytes) => {
-        const { images = [] } = await fit(bytes, {}, LIMITS).catch(
-          (error) => expect(error).toBeInstanceOf(Unshowable) ?? {},
+        const { images = [] } = await fit(bytes, {}, LIMITS).catch((error) =>
+          error instanceof Unshowable ? {} : Promise.reject(error),
         );
         for (const { base64, mimeType, width, height } of images) {
           const sent = Buffer.from(base64, 'base64');

@@ -1,6 +1,6 @@
 // A running agent: conversations side by side, and the turns of each in order.
 import { randomUUID } from 'node:crypto';
-import { type Failure, failureOf, MurError, messageOf } from '../base/errors.ts';
+import { failureOf, MurError } from '../base/errors.ts';
 import { count } from '../base/format.ts';
 import { collectPiledGarbage } from '../base/memory.ts';
 import { Downloads } from '../tools/download.ts';
@@ -9,11 +9,11 @@ import { whyNotFetchable } from '../tools/hosts.ts';
 import type { McpStatus } from '../tools/mcp/server.ts';
 import type { Tool } from '../tools/tool.ts';
 import { Gallery, Workshop } from '../vision/gallery.ts';
-import { turnFailed } from '../vision/picture.ts';
 import { Broadcast } from './broadcast.ts';
 import type { AgentFolder } from './folder.ts';
 import type { Log } from './log.ts';
 import { Queue } from './queue.ts';
+import { Recorder } from './recorder.ts';
 import type { Settings } from './settings.ts';
 import { Conversations, type StoredTurn } from './store/conversations.ts';
 import { askedIn, requestOf, type Submission } from './submission.ts';
@@ -43,68 +43,37 @@ export interface LiveTurn {
 export class Agent {
   readonly conversations: Conversations;
   readonly #settings: Settings;
-  readonly #log: Log;
+  readonly #recorder: Recorder;
   readonly #workshop = new Workshop();
   readonly #toolbox: Toolbox;
   readonly #live = new Map<string, LiveTurn>();
   readonly #queue: Queue;
   readonly #name: string;
-  /** Turns that have ended and could not be written, as on a full disk. */
-  readonly #unsaved = new Set<StoredTurn>();
   #stopping = false;
 
   constructor(folder: AgentFolder, settings: Settings, toolbox: Toolbox, log: Log) {
     this.#settings = settings;
-    this.#log = log;
     this.#name = folder.name;
     this.#queue = new Queue(settings.profile.limits.max_queue);
     this.#toolbox = toolbox;
     this.conversations = new Conversations(folder);
-    this.conversations.tidy();
-    for (const turn of this.conversations.unfinished()) {
-      this.#finish(turn, failedRecord(turn, { code: 'interrupted', message: 'The agent ended during this turn.' }));
-    }
-    this.#forgetOld();
+    this.#recorder = new Recorder(this.conversations, settings.profile.retention, log);
   }
 
   submit(submission: Submission): LiveTurn {
-    const contextId = submission.contextId || randomUUID();
-    const turn: StoredTurn = {
-      id: randomUUID(),
-      contextId,
-      state: 'working',
-      updatedAt: now(),
-      asked: askedIn(submission),
-    };
+    const turn = this.#recorder.begin(submission.contextId || randomUUID(), askedIn(submission));
     const events = new Broadcast();
     const stop = new AbortController();
-    const { signal } = stop;
-    let isStored = false;
-    const fail = (error: unknown): StoredTurn => {
-      const record = failedRecord(turn, failureOf(error));
-      // What the disk would not take at its start is not kept in memory either.
-      return isStored ? this.#finish(turn, record) : { ...turn, state: 'failed', record };
-    };
-
-    const enqueue = async (): Promise<StoredTurn> => {
-      this.#saveEnded();
-      this.conversations.save(turn);
-      isStored = true;
-      if (this.#queue.isFullFor(contextId)) throw this.#queueFull();
-      const work = this.#workOf(turn, submission, signal, events.send);
-      return this.#queue.add(contextId, signal, () => work().then((record) => this.#finish(turn, record), fail));
-    };
-    const ended = enqueue().catch(fail);
-    if (this.#stopping) stop.abort();
-    const done = ended.finally(() => {
+    const done = this.#take(turn, submission, stop.signal, events.send).finally(() => {
       this.#live.delete(turn.id);
       events.end();
-      this.#forgetOld();
+      this.#recorder.forgetOld();
       // Not before the answer is on its way.
       setImmediate(collectPiledGarbage);
     });
     const live = { turn, events, done, cancel: () => stop.abort() };
     this.#live.set(turn.id, live);
+    if (this.#stopping) live.cancel();
     return live;
   }
 
@@ -124,7 +93,27 @@ export class Agent {
 
   async idle(): Promise<void> {
     await this.#queue.idle();
-    this.#saveEnded();
+    this.#recorder.catchUp();
+  }
+
+  /** Never throws. A turn is recorded before the next of its conversation starts. */
+  async #take(
+    turn: StoredTurn,
+    submission: Submission,
+    signal: AbortSignal,
+    onEvent: (event: TurnEvent) => void,
+  ): Promise<StoredTurn> {
+    if (turn.record) return turn;
+    const fail = (error: unknown): StoredTurn => this.#recorder.fail(turn, failureOf(error));
+    try {
+      if (this.#queue.isFullFor(turn.contextId)) throw this.#queueFull();
+      const work = this.#workOf(turn, submission, signal, onEvent);
+      return this.#queue.add(turn.contextId, signal, () =>
+        work().then((record) => this.#recorder.finish(turn, record), fail),
+      );
+    } catch (error) {
+      return fail(error);
+    }
   }
 
   /** Takes the message in now, and gives what runs its turn later. */
@@ -174,43 +163,6 @@ export class Agent {
     ];
   }
 
-  #finish(turn: StoredTurn, record: TurnRecord): StoredTurn {
-    const { error, images } = record;
-    const state = !error ? 'completed' : error.code === 'canceled' ? 'canceled' : 'failed';
-    const finished: StoredTurn = { ...turn, state, updatedAt: now(), record };
-    this.#unsaved.add(finished);
-    const fault = this.#saveEnded();
-    const fates = images.map((receipt) => `; ${receipt.name} ${'reason' in receipt ? receipt.reason : receipt.status}`);
-    this.#log(`turn ${turn.id} in ${turn.contextId} ${state}${fates.join('')}${error ? `; ${error.message}` : ''}`);
-    if (!fault || error) return finished;
-    const notice = `This turn is not stored yet, and is lost if the agent ends before it can be. ${fault.message}`;
-    return { ...finished, record: { ...record, notices: [...record.notices, notice] } };
-  }
-
-  #saveEnded(): Failure | undefined {
-    try {
-      for (const turn of this.#unsaved) {
-        this.conversations.save(turn);
-        this.#unsaved.delete(turn);
-      }
-      return undefined;
-    } catch (error) {
-      this.#log(`cannot store a turn: ${messageOf(error)}`);
-      return failureOf(error);
-    }
-  }
-
-  #forgetOld(): void {
-    const { retention } = this.#settings.profile;
-    if (retention.days === undefined && retention.max_bytes === undefined) return;
-    try {
-      const touched = this.conversations.forgetting.beyond(retention);
-      if (touched) this.#log(`retention deleted from ${count(touched, 'conversation')}`);
-    } catch (error) {
-      this.#log(`retention failed: ${messageOf(error)}`);
-    }
-  }
-
   #queueFull(): MurError {
     const waiting = count(this.#settings.profile.limits.max_queue, 'turn');
     return new MurError(
@@ -219,17 +171,4 @@ export class Agent {
       'Try again later, or raise limits.max_queue in its profile.',
     );
   }
-}
-
-function now(): string {
-  return new Date().toISOString();
-}
-
-/** For a turn that did not run to an end of its own. */
-function failedRecord({ asked }: StoredTurn, error: Failure): TurnRecord {
-  const images = asked.parts.flatMap((part) =>
-    'filename' in part ? [turnFailed({ source: 'message', name: part.filename })] : [],
-  );
-  const usage = { input_tokens: 0, output_tokens: 0 };
-  return { text: '', error, images, usage, notices: [], messages: [], bans: [], delivered: false };
 }

@@ -38,29 +38,24 @@ export class MurError extends Error {
   }
 }
 
-const FREE_SPACE = 'Free some disk space, and try again.';
-/** The system's own words name the cause and the file, but no remedy. */
-const SYSTEM_REMEDIES: Record<string, string> = {
-  EACCES: 'Check its owner and permissions.',
-  EROFS: 'Set MUR_HOME, or the path that you gave, to a folder that can be written to.',
-  ENOSPC: FREE_SPACE,
-  EDQUOT: FREE_SPACE,
-  SQLITE_FULL: FREE_SPACE,
-  SQLITE_IOERR: 'Check that the disk is neither full nor failing.',
-  SQLITE_BUSY: 'Another program holds conversations.db. Close it, and try again.',
-};
+/** The words of the system, and of SQLite, name the cause but no remedy. */
+const REMEDIES: [RegExp, string][] = [
+  [/^EACCES/, 'Check its owner and permissions.'],
+  [/^EROFS/, 'Set MUR_HOME, or the path that you gave, to a folder that can be written to.'],
+  [/^(ENOSPC|EDQUOT)|disk is full/, 'Free some disk space, and try again.'],
+  [/disk I\/O error/, 'Check that the disk is neither full nor failing.'],
+  [/database is locked/, 'Another program holds conversations.db. Close it, and try again.'],
+];
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
 export function failureOf(error: unknown): Failure {
-  const remedy =
-    error instanceof MurError
-      ? undefined
-      : SYSTEM_REMEDIES[systemCode(error)?.replace(/^(SQLITE_[A-Z]+)_.*/, '$1') ?? ''];
-  const message = remedy ? `${messageOf(error)}\n${remedy}` : messageOf(error);
-  return { code: error instanceof MurError ? error.code : 'internal', message };
+  const cause = messageOf(error);
+  if (error instanceof MurError) return { code: error.code, message: cause };
+  const remedy = REMEDIES.find(([words]) => words.test(systemCode(error) ?? '') || words.test(cause))?.[1];
+  return { code: 'internal', message: remedy ? `${cause}\n${remedy}` : cause };
 }
 
 /** The `ENOENT`-style code of a system error. */

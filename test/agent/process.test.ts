@@ -154,7 +154,14 @@ test('both versions of A2A send, stream and get, with receipts in the metadata a
   expect((await world.rpc('GetTask', { id: task.id })).result.metadata).toEqual(task.metadata);
 
   const kinds = (await world.rpc('message/stream', legacy)).map(({ result }) => result.kind);
-  expect(kinds).toEqual(['task', 'artifact-update', 'artifact-update', 'status-update']);
+  expect(kinds).toEqual([
+    'task',
+    'status-update',
+    'artifact-update',
+    'status-update',
+    'artifact-update',
+    'status-update',
+  ]);
   const errors = [
     await world.rpc('tasks/get', { id: 'none' }),
     await world.rpc('SendMessage', message('Hi', { taskId: task.id })),

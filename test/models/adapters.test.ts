@@ -198,3 +198,14 @@ test('when new pictures alone overflow the context, they shrink, and the turn is
   const { stdout } = await world.mur(['look', 'What?', world.file('a.png', await png(1800, 900)), '--json']);
   expect(JSON.parse(stdout).images[0].sent[0].width).toBe(1024);
 });
+
+test("when a tool's result alone overflows the context, it is cut, and both sides are told", async ({ world }) => {
+  world.model();
+  world.agent();
+  world.server.otherwise = refusing(
+    ({ text }) => text.length > 30_000 && 'the request exceeds the available context size',
+  );
+  const turn = await world.use(['read_file', { path: world.file('long.txt', 'a line\n'.repeat(15_000)) }]);
+  expect(world.server.last.text).toMatch(/(a line\n){3750}\n\[The rest is left out for room\.\]$/);
+  expect(turn.notices).toEqual([expect.stringContaining('only the start of long results')]);
+});

@@ -2,36 +2,23 @@
 import { count } from '../../base/format.ts';
 import { type Description, type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
 import { fitLimitsOf, type Traits } from '../../models/providers.ts';
-import { MAX_TEXT_BYTES } from '../../tools/text-file.ts';
 import { byteCap, givingWay, withinCount } from '../../vision/budget.ts';
 import type { Fit } from '../../vision/fit.ts';
 import type { Gallery } from '../../vision/gallery.ts';
 import { type ImageRef, isWithheld, withhold, withholdFor } from '../../vision/picture.ts';
 import type { WithheldReceipt } from '../../vision/receipt.ts';
+import { FRAMING_BYTES, imagesInContext, keptTurns, type Talk } from './context.ts';
 import type { Ban } from './types.ts';
 
-/** Fewer than any tokeniser takes for prose, so that estimates err on the safe side. */
-const BYTES_A_TOKEN = 3;
-const USUAL_ANSWER_TOKENS = 4096;
 /** A picture squeezed into less shows nothing. */
 const MIN_IMAGE_BYTES = 4000;
-/** The JSON around one image with its caption, or a note in its place. */
-const FRAMING_BYTES = 400;
 
-export interface Situation {
+export interface Situation extends Talk {
   modelKey: string;
-  traits: Traits;
   gallery: Pick<Gallery, 'fit'>;
-  /** The messages of each earlier turn, and of this one. */
-  history: Message[][];
-  current: Message[];
-  /** How many turns came before those, too long ago to fit. */
-  unread?: number;
   bans: Ban[];
   /** Set when the model has a describer: the pictures of this turn that it failed on. */
   undescribed?: ReadonlyMap<PicturePart, WithheldReceipt>;
-  /** The size of the system prompt and the tools. */
-  fixedBytes: number;
   /** Set after a server said that its context overflowed. */
   maxOld?: { turns: number; pictures: number };
 }
@@ -56,13 +43,12 @@ interface Sound {
 
 /** What it rules about a new picture it writes on that part, so that later requests treat the picture alike. */
 export async function planRequest(situation: Situation): Promise<Plan> {
-  const { history, current, traits, unread = 0 } = situation;
-  const dropped = givingWay(unread + history.length, turnsThatFit(situation));
-  const kept = history.slice(dropped - unread);
-  const messages = [...kept.flat(), ...current];
+  const { history, current, traits, maxOld, unread = 0 } = situation;
+  const { kept, bytes } = keptTurns(situation, maxOld?.turns);
+  const messages = ([] as Message[]).concat(...kept, current);
   const plan: Plan = {
     messages,
-    turns: { kept: kept.length, dropped },
+    turns: { kept: kept.length, dropped: unread + history.length - kept.length },
     fits: new Map(),
     withheld: new Map(),
     described: new Map(),
@@ -74,8 +60,7 @@ export async function planRequest(situation: Situation): Promise<Plan> {
   const old = sift(messages.slice(0, firstNew), situation, plan);
   const fresh = sift(messages.slice(firstNew), situation, plan);
 
-  const textBytes = situation.fixedBytes + bytesOf(messages);
-  const room = { images: traits.maxImages, bytes: traits.maxRequestBytes - textBytes };
+  const room = { images: traits.maxImages, bytes: traits.maxRequestBytes - bytes };
   await placeNew(fresh, room, situation, plan);
   // New pictures are tried whatever they may cost. Old ones stay only within half of the context.
   room.images -= traits.maxImages - imagesInContext(traits);
@@ -88,59 +73,22 @@ interface Room {
   bytes: number;
 }
 
-const sizes = new WeakMap<Message, { growth: number; bytes: number }>();
-
-function bytesOf(messages: Message[]): number {
-  return messages.reduce((total, message) => total + sizeOf(message), 0);
-}
-
-function sizeOf(message: Message): number {
-  // A message may gain parts, and a picture a description.
-  const pictures = picturesOf(message);
-  const growth = message.parts.length + pictures.filter(({ description }) => description).length;
-  const known = sizes.get(message);
-  if (known?.growth === growth) return known.bytes;
-  // Any picture may turn into a note.
-  const bytes = Buffer.byteLength(JSON.stringify(message)) + pictures.length * FRAMING_BYTES;
-  sizes.set(message, { growth, bytes });
-  return bytes;
-}
-
-/** What files and results may take of the context between them: half. */
-export function textRoom({ contextWindow }: Traits): number {
-  return Math.min(MAX_TEXT_BYTES, Math.floor((contextWindow * BYTES_A_TOKEN) / 2));
-}
-
-function imagesInContext({ maxImages, contextWindow, imageTokens }: Traits): number {
-  return Math.min(maxImages, Math.max(1, Math.floor(contextWindow / 2 / imageTokens)));
-}
-
-function turnsThatFit({ history, current, traits, fixedBytes, maxOld }: Situation): number {
-  const { contextWindow, maxTokens = USUAL_ANSWER_TOKENS, maxImages, imageTokens, maxRequestBytes } = traits;
-  const pictures = [...history, current].flat().flatMap(picturesOf).length;
-  const reserved = Math.min(maxTokens + Math.min(pictures, maxImages) * imageTokens, contextWindow / 2);
-  let room = Math.min((contextWindow - reserved) * BYTES_A_TOKEN, maxRequestBytes / 2) - fixedBytes - bytesOf(current);
-  const firstTooMany = history.toReversed().findIndex((turn) => {
-    room -= bytesOf(turn);
-    return room < 0;
-  });
-  return Math.min(firstTooMany < 0 ? history.length : firstTooMany, maxOld?.turns ?? history.length);
-}
-
 /** The pictures that this model could get. Notes on the plan why the others cannot go. */
 function sift(messages: Message[], situation: Situation, plan: Plan): Sound[] {
-  return messages.flatMap((message) =>
-    picturesOf(message).flatMap((part) => {
+  const sound: Sound[] = [];
+  for (const message of messages) {
+    for (const part of picturesOf(message)) {
       const { picture, description } = part;
-      if (description && !situation.traits.sees) {
-        plan.described.set(part, description);
-        return [];
+      if (isWithheld(picture)) plan.withheld.set(part, picture);
+      else if (description && !situation.traits.sees) plan.described.set(part, description);
+      else {
+        const receipt = obstacle({ part, image: picture }, message, situation);
+        if (receipt) plan.withheld.set(part, receipt);
+        else sound.push({ part, image: picture });
       }
-      const receipt = isWithheld(picture) ? picture : obstacle({ part, image: picture }, message, situation);
-      if (receipt) plan.withheld.set(part, receipt);
-      return receipt || isWithheld(picture) ? [] : [{ part, image: picture }];
-    }),
-  );
+    }
+  }
+  return sound;
 }
 
 function obstacle(

@@ -32,15 +32,20 @@ function captionedMessages(plan: Plan, traits: Traits): PromptMessage[] {
       continue;
     }
     const relays = message.role === 'tool' && (traits.toolImages === 'relay' || message.isError);
-    const parts = message.parts.flatMap((part): PromptPart[] => {
-      if (part.type === 'text') return [textPart(part.text)];
-      const { picture } = part;
-      const fit = plan.fits.get(part);
-      if (!fit || isWithheld(picture)) return [textPart(noteFor(part, plan, traits))];
-      if (!relays) return [textPart(caption(picture, fit)), ...imagesOf(picture, fit)];
-      relayed.push(textPart(`The picture ${picture.id}, from a tool's result above:`), ...imagesOf(picture, fit));
-      return [textPart(`${caption(picture, fit)}\nThe picture follows the results of the tools.`)];
-    });
+    const parts: PromptPart[] = [];
+    for (const part of message.parts) {
+      const fit = part.type === 'picture' && plan.fits.get(part);
+      if (part.type === 'text') parts.push(textPart(part.text));
+      else if (!fit || isWithheld(part.picture)) parts.push(textPart(noteFor(part, plan, traits)));
+      else if (!relays) parts.push(textPart(caption(part.picture, fit)), ...imagesOf(part.picture, fit));
+      else {
+        relayed.push(
+          textPart(`The picture ${part.picture.id}, from a tool's result above:`),
+          ...imagesOf(part.picture, fit),
+        );
+        parts.push(textPart(`${caption(part.picture, fit)}\nThe picture follows the results of the tools.`));
+      }
+    }
     messages.push({ ...message, parts });
     if (relayed.length && plan.messages[i + 1]?.role !== 'tool')
       messages.push({ role: 'user', parts: relayed.splice(0) });
@@ -60,7 +65,7 @@ function noteFor(part: PicturePart, plan: Plan, { callsTools }: Traits): string 
   const description = plan.described.get(part);
   if (description) return described(picture, description.text);
   const receipt = plan.withheld.get(part);
-  return `${headline(picture)}\n${receipt ? notice(receipt) : gaveWay(picture, callsTools)}`;
+  return receipt ? `${headline(picture)}\n${notice(receipt)}` : gaveWay(picture, callsTools);
 }
 
 /** For a model that would answer from any name or note: the pictures, then the user's words, and nothing else. */

@@ -1,6 +1,6 @@
 // When a server refuses a request, finds out why, so that the turn can go on with all that is not at fault.
-import { type PromptMessage, Refusal } from '../../models/adapter.ts';
-import { reasoningOf, textPart } from '../../models/conversation.ts';
+import { type PromptMessage, type PromptPart, Refusal } from '../../models/adapter.ts';
+import { reasoningOf, textOf, textPart } from '../../models/conversation.ts';
 import { isOverflow, lessonIn, refusesReasoning, tightened } from '../../models/lessons.ts';
 import type { Model } from '../../models/model.ts';
 import type { Traits } from '../../models/providers.ts';
@@ -12,6 +12,7 @@ import type { Ban } from './types.ts';
 const SUSPICIOUS = [400, 413, 422];
 /** Where a picture's cost follows its area, this takes about a quarter of the usual. */
 const CRAMPED_EDGE = 1024;
+const SHORT_RESULT = 2000;
 
 interface Suspect {
   id: string;
@@ -27,6 +28,7 @@ export class Recovery {
   #hunch: Partial<Traits> = {};
   /** Limits for this turn alone, whose own text may be what fills the context. */
   #squeeze: Partial<Traits> = {};
+  #maxResultLength?: number;
   #triedAgain = false;
   /** Reasoning that the server would not take back. */
   readonly #voided = new Set<unknown>();
@@ -55,13 +57,23 @@ export class Recovery {
     if (!hopeful) throw this.#model.explain(refusal);
   }
 
-  withoutVoided(messages: PromptMessage[]): PromptMessage[] {
-    if (!this.#voided.size) return messages;
-    return messages.map((message) =>
-      message.role === 'assistant'
-        ? { ...message, parts: message.parts.filter((part) => !this.#voided.has(part)) }
-        : message,
-    );
+  /** The messages without what the server has refused in them. */
+  mended(messages: PromptMessage[]): PromptMessage[] {
+    const most = this.#maxResultLength;
+    if (!this.#voided.size && !most) return messages;
+    const cut = (part: PromptPart): PromptPart =>
+      most && part.type === 'text' && part.text.length > most
+        ? textPart(`${[...part.text.slice(0, most + 1)].slice(0, -1).join('')}\n[The rest is left out for room.]`)
+        : part;
+    return messages.map((message) => {
+      if (message.role === 'assistant')
+        return { ...message, parts: message.parts.filter((part) => !this.#voided.has(part)) };
+      return message.role === 'tool' ? { ...message, parts: message.parts.map(cut) } : message;
+    });
+  }
+
+  get hasCutResults(): boolean {
+    return this.#maxResultLength !== undefined;
   }
 
   #voidReasoning({ messages }: Plan): boolean {
@@ -71,10 +83,16 @@ export class Recovery {
     return this.#voided.size > before;
   }
 
-  /** What is old gives way first. Then the new pictures shrink, and at last fewer of them go. */
-  #makeRoom({ turns, oldPictures, fits }: Plan): boolean {
+  /** What is old gives way first. Then this turn's results are cut, its pictures shrink, and at last fewer of them go. */
+  #makeRoom({ turns, oldPictures, fits, messages }: Plan): boolean {
     this.maxOld = { turns: turns.kept >> 1, pictures: oldPictures >> 1 };
     if (turns.kept + oldPictures > 0) return true;
+    const results = messages.map((message) => (message.role === 'tool' ? textOf(message.parts).length : 0));
+    const longest = this.#maxResultLength ?? Math.max(...results);
+    if (longest > SHORT_RESULT) {
+      this.#maxResultLength = longest >> 1;
+      return true;
+    }
     const images = [...fits.values()].flatMap((fit) => fit.images);
     const edge = Math.max(...images.map(({ width, height }) => Math.max(width, height)));
     const tighter =

@@ -1,8 +1,7 @@
 // The turn loop that every interface shares: plan a request, ask, run the tools, until there is an answer to show.
-import { failureOf, MurError, messageOf } from '../../base/errors.ts';
+import { failureOf, MurError } from '../../base/errors.ts';
 import { count } from '../../base/format.ts';
-import { unlessAborted } from '../../base/waiting.ts';
-import { type Prompt, Refusal, type Reply, type StopReason, type ToolSpec } from '../../models/adapter.ts';
+import { type Prompt, Refusal, type Reply, type StopReason } from '../../models/adapter.ts';
 import {
   type Content,
   callsOf,
@@ -13,26 +12,26 @@ import {
   textPart,
 } from '../../models/conversation.ts';
 import type { Model } from '../../models/model.ts';
-import { fitLimitsOf, type Traits } from '../../models/providers.ts';
+import type { Traits } from '../../models/providers.ts';
 import { noFiles } from '../../tools/files.ts';
-import { failure, type Tool, type ToolContext, type ToolResult } from '../../tools/tool.ts';
 import type { Fit } from '../../vision/fit.ts';
-import { type ImageRef, isWithheld } from '../../vision/picture.ts';
 import { Describer } from './describer.ts';
 import { Disclosure } from './disclosure.ts';
 import { Ledger } from './ledger.ts';
 import { Opening } from './opening.ts';
-import { type Plan, planRequest, textRoom } from './plan.ts';
+import { type Plan, planRequest } from './plan.ts';
 import { messagesFor } from './prompt.ts';
 import { Recovery } from './recovery.ts';
 import { subjectOf } from './story.ts';
 import type { Outcome, TurnEvent, TurnRecord, TurnRequest, TurnSetting } from './types.ts';
+import { Workbench } from './workbench.ts';
 
 const STOP_NOTICES: Partial<Record<StopReason, string>> = {
   length: 'The answer was cut off at the limit on its length.',
   repetition: 'The answer was stopped because the model began to repeat itself.',
   refusal: 'The provider stopped the answer under its content policy.',
 };
+const CUT_NOTICE = "The model's context was full, so it got only the start of long results.";
 
 type Answer = Pick<Outcome, 'text' | 'data'>;
 
@@ -43,7 +42,7 @@ export class Turn {
   readonly #ledger = new Ledger(this.#messages, (shown) => this.#setting.onEvent({ type: 'receipt', ...shown }));
   readonly #opening: Opening;
   readonly #recovery: Recovery;
-  readonly #context: ToolContext;
+  readonly #bench: Workbench;
   readonly #disclosure: Disclosure;
   readonly #describer?: Describer;
   /** The describer's turns. */
@@ -52,29 +51,21 @@ export class Turn {
   readonly #stop = new AbortController();
   #deadline?: NodeJS.Timeout;
   #plan?: Plan;
-  #tools: Tool[] = [];
   #corrected = false;
 
   constructor(request: TurnRequest, setting: TurnSetting) {
-    const { files, gallery, model } = setting;
+    const { gallery, model } = setting;
     this.#request = request;
     this.#setting = setting;
     this.#recovery = new Recovery(model, this.#stop.signal);
-    this.#context = {
-      files,
+    this.#bench = new Workbench(setting, {
+      messages: this.#messages,
       signal: this.#stop.signal,
       via: request.via ?? [],
-      maxTextBytes: textRoom(model.traits),
-      admit: (content, origin, view) => gallery.admit(content, origin, fitLimitsOf(this.#recovery.traits), view),
-      recall: (id) => {
-        const isIt = (known: ImageRef): boolean => known.id === id;
-        const image =
-          this.#images().findLast(isIt) ?? imagesIn(setting.older?.withPicture(id)?.messages ?? []).find(isIt);
-        return image && { name: image.name, view: image.view, content: () => gallery.store.get(image.sha256) };
-      },
-    };
+      traits: () => this.#recovery.traits,
+    });
     this.#disclosure = new Disclosure(setting.history, model.traits.guesses);
-    this.#opening = new Opening(this.#context, this.#disclosure);
+    this.#opening = new Opening(this.#bench, this.#disclosure);
     const { describer } = model;
     this.#describer = describer && new Describer(describer, gallery.store, (aside) => this.#aside(aside, describer));
   }
@@ -108,7 +99,7 @@ export class Turn {
     let ending: Answer & Pick<Outcome, 'error'>;
     try {
       this.#messages.push(this.#opening.message);
-      await this.#opening.receive(this.#request, this.#images());
+      await this.#opening.receive(this.#request, this.#bench.images);
       ending = await work().finally(() => gallery.store.flush());
     } catch (error) {
       ending = { text: '', error: failureOf(this.#stop.signal.reason ?? error) };
@@ -150,12 +141,9 @@ export class Turn {
   }
 
   async #prepare(traits: Traits): Promise<Plan> {
-    const { model, gallery, history, system, tools } = this.#setting;
+    const { model, gallery, history, system } = this.#setting;
     this.#stop.signal.throwIfAborted();
-    this.#context.maxTextBytes = textRoom(traits);
-    const offered = traits.callsTools && tools ? await unlessAborted(tools(), this.#stop.signal) : [];
-    this.#tools = offered.slice(0, traits.maxTools);
-    this.#disclosure.toolsOffered(this.#tools.length, offered.length);
+    this.#disclosure.toolsOffered(traits.maxTools, await this.#bench.lay(traits));
     if (!traits.callsTools) this.#addToQuestion(await this.#opening.openAll(traits));
     if (!traits.sees) await this.#describer?.describe(this.#messages);
     this.#stop.signal.throwIfAborted();
@@ -170,7 +158,7 @@ export class Turn {
       unread: this.#setting.older?.count,
       bans: [...history.flatMap(({ bans }) => bans), ...this.#recovery.bans],
       undescribed: this.#describer?.failures,
-      fixedBytes: Buffer.byteLength(JSON.stringify([system, this.#toolSpecs, this.#request.format?.instruction])),
+      fixedBytes: Buffer.byteLength(JSON.stringify([system, this.#bench.specs, this.#request.format?.instruction])),
       maxOld: this.#recovery.maxOld,
     });
     this.#plan = plan;
@@ -208,6 +196,7 @@ export class Turn {
       const reply = await model.ask(this.#prompt(plan, traits), { signal, onText, onRetry });
       this.#ledger.accepted(plan);
       this.#recovery.accepted();
+      if (this.#recovery.hasCutResults) this.#disclosure.notices.add(CUT_NOTICE);
       this.#usage.input_tokens += reply.usage.input_tokens;
       this.#usage.output_tokens += reply.usage.output_tokens;
       return reply;
@@ -256,14 +245,10 @@ export class Turn {
     const { format } = this.#request;
     return {
       system: [this.#setting.system, !traits.guesses && format?.instruction].filter(Boolean).join('\n\n'),
-      messages: this.#recovery.withoutVoided(messagesFor(plan, traits)),
-      tools: this.#toolSpecs,
+      messages: this.#recovery.mended(messagesFor(plan, traits)),
+      tools: this.#bench.specs,
       schema: traits.takesSchema ? format?.schema : undefined,
     };
-  }
-
-  get #toolSpecs(): ToolSpec[] {
-    return this.#tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
   }
 
   /** Gives the answer, or `undefined` when the model has to be asked again. */
@@ -280,19 +265,13 @@ export class Turn {
     return undefined;
   }
 
-  async #runTool({ id, name, args }: ToolCall): Promise<Message> {
-    const { onEvent } = this.#setting;
-    onEvent({ type: 'tool', name, subject: subjectOf(args) });
-    const tool = this.#tools.find((known) => known.name === name);
-    const failed = (error: unknown): ToolResult => failure(`The tool failed: ${messageOf(error)}`);
-    const result = tool
-      ? await tool.run(args, this.#context).catch(failed)
-      : failure(`There is no tool named ${name}.`);
-    const { parts, isError, settles } = result;
+  async #runTool(call: ToolCall): Promise<Message> {
+    this.#setting.onEvent({ type: 'tool', name: call.name, subject: subjectOf(call.args) });
+    const { parts, isError, settles } = await this.#bench.run(call);
     // Where pictures are required, a failure is left for the runtime to meet again, which fails the turn.
     const arrives = !isError && (this.#recovery.traits.sees || this.#describer);
     if (settles && (arrives || !this.#request.requireImages)) this.#opening.settle(settles);
-    return { role: 'tool', callId: id, isError, parts };
+    return { role: 'tool', callId: call.id, isError, parts };
   }
 
   #conclude(reply: Reply): Answer | undefined {
@@ -324,13 +303,4 @@ export class Turn {
     if (last?.role === 'user') last.parts.push(...parts);
     else if (parts.length) this.#messages.push({ role: 'user', parts });
   }
-
-  /** Every sound picture of the conversation so far. */
-  #images(): ImageRef[] {
-    return imagesIn([...this.#setting.history.flatMap((turn) => turn.messages), ...this.#messages]);
-  }
-}
-
-function imagesIn(messages: Message[]): ImageRef[] {
-  return messages.flatMap(picturesOf).flatMap(({ picture }) => (isWithheld(picture) ? [] : [picture]));
 }

@@ -49,20 +49,24 @@ function messagesOf(messages: PromptMessage[]): Merged[] {
 }
 
 function blocksOf(message: PromptMessage): Anthropic.ContentBlockParam[] {
-  if (message.role === 'assistant') return message.parts.flatMap(assistantBlock);
-  const content = message.parts.flatMap(contentBlock);
+  if (message.role === 'assistant') return message.parts.filter(isSaid).map(assistantBlock);
+  const content = message.parts.filter(isSaid).map(contentBlock);
   if (message.role === 'user') return content;
   return [{ type: 'tool_result', tool_use_id: message.callId, is_error: message.isError || undefined, content }];
 }
 
-function contentBlock(part: PromptPart): (Anthropic.TextBlockParam | Anthropic.ImageBlockParam)[] {
-  if (part.type === 'image')
-    return [{ type: 'image', source: { type: 'base64', media_type: part.mimeType, data: part.base64 } }];
-  return part.text.trim() ? [{ type: 'text', text: part.text }] : [];
+/** The API refuses a blank text. */
+function isSaid(part: { type: string; text?: string }): boolean {
+  return part.type !== 'text' || Boolean(part.text?.trim());
 }
 
-function assistantBlock(part: AssistantMessage['parts'][number]): Anthropic.ContentBlockParam[] {
+function contentBlock(part: PromptPart): Anthropic.TextBlockParam | Anthropic.ImageBlockParam {
+  if (part.type === 'text') return { type: 'text', text: part.text };
+  return { type: 'image', source: { type: 'base64', media_type: part.mimeType, data: part.base64 } };
+}
+
+function assistantBlock(part: AssistantMessage['parts'][number]): Anthropic.ContentBlockParam {
   if (part.type === 'text') return contentBlock(part);
-  if (part.type === 'reasoning') return [part.block as unknown as Anthropic.ThinkingBlockParam];
-  return [{ type: 'tool_use', id: part.id, name: part.name, input: argumentsOf(part) }];
+  if (part.type === 'reasoning') return part.block as unknown as Anthropic.ThinkingBlockParam;
+  return { type: 'tool_use', id: part.id, name: part.name, input: argumentsOf(part) };
 }

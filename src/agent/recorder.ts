@@ -1,0 +1,96 @@
+// Writes an agent's turns down as they begin and end, and deletes what retention says. A full disk ends no agent.
+import { randomUUID } from 'node:crypto';
+import { type Failure, failureOf, messageOf } from '../base/errors.ts';
+import { count } from '../base/format.ts';
+import { turnFailed } from '../vision/picture.ts';
+import type { Log } from './log.ts';
+import type { Asked, Conversations, StoredTurn } from './store/conversations.ts';
+import type { Retention } from './store/forgetting.ts';
+import type { TurnRecord } from './turn/types.ts';
+
+export class Recorder {
+  readonly #conversations: Conversations;
+  readonly #retention: Retention;
+  readonly #log: Log;
+  /** Turns that have ended and could not be written yet. */
+  readonly #unsaved = new Set<StoredTurn>();
+
+  /** Closes the account of the agent's last process. */
+  constructor(conversations: Conversations, retention: Retention, log: Log) {
+    this.#conversations = conversations;
+    this.#retention = retention;
+    this.#log = log;
+    conversations.tidy();
+    for (const turn of conversations.unfinished()) {
+      this.fail(turn, { code: 'interrupted', message: 'The agent ended during this turn.' });
+    }
+    this.forgetOld();
+  }
+
+  /** A turn that the disk will not take has failed already. */
+  begin(contextId: string, asked: Asked): StoredTurn {
+    const turn: StoredTurn = { id: randomUUID(), contextId, state: 'working', updatedAt: now(), asked };
+    try {
+      this.catchUp();
+      this.#conversations.save(turn);
+      return turn;
+    } catch (error) {
+      return { ...turn, state: 'failed', record: failedRecord(turn, failureOf(error)) };
+    }
+  }
+
+  /** For a turn that did not run to an end of its own. */
+  fail(turn: StoredTurn, error: Failure): StoredTurn {
+    return this.finish(turn, failedRecord(turn, error));
+  }
+
+  finish(turn: StoredTurn, record: TurnRecord): StoredTurn {
+    const { error, images } = record;
+    const state = !error ? 'completed' : error.code === 'canceled' ? 'canceled' : 'failed';
+    const finished: StoredTurn = { ...turn, state, updatedAt: now(), record };
+    this.#unsaved.add(finished);
+    const fault = this.catchUp();
+    const fates = images.map((receipt) => `; ${receipt.name} ${'reason' in receipt ? receipt.reason : receipt.status}`);
+    this.#log(`turn ${turn.id} in ${turn.contextId} ${state}${fates.join('')}${error ? `; ${error.message}` : ''}`);
+    if (!fault || error) return finished;
+    const notice = `This turn is not stored yet, and is lost if the agent ends before it can be: ${fault.message}`;
+    return { ...finished, record: { ...record, notices: [...record.notices, notice] } };
+  }
+
+  /** Writes the turns that have ended. Gives the reason when it cannot. */
+  catchUp(): Failure | undefined {
+    try {
+      for (const turn of this.#unsaved) {
+        this.#conversations.save(turn);
+        this.#unsaved.delete(turn);
+      }
+      return undefined;
+    } catch (error) {
+      this.#log(`cannot store a turn: ${messageOf(error)}`);
+      return failureOf(error);
+    }
+  }
+
+  forgetOld(): void {
+    const { days, max_bytes } = this.#retention;
+    if (days === undefined && max_bytes === undefined) return;
+    try {
+      const touched = this.#conversations.forgetting.beyond(this.#retention);
+      if (touched) this.#log(`retention deleted from ${count(touched, 'conversation')}`);
+    } catch (error) {
+      this.#log(`retention failed: ${messageOf(error)}`);
+    }
+  }
+}
+
+function now(): string {
+  return new Date().toISOString();
+}
+
+function failedRecord({ asked }: StoredTurn, error: Failure): TurnRecord {
+  const images = asked.parts.flatMap((part) =>
+    'filename' in part ? [turnFailed({ source: 'message', name: part.filename })] : [],
+  );
+  const usage = { input_tokens: 0, output_tokens: 0 };
+  return { text: '', error, images, usage, notices: [], messages: [], bans: [], delivered: false };
+}
