@@ -31,8 +31,9 @@ export class YamlFile<Value> {
       throw new MurError('bad-config', `${path}, line ${line}${key ? `, ${key}` : ''}: ${problem}.`, FIX_IT);
     }
     const checked = schema.safeParse(this.#data() ?? {}, { error: plainIssue });
-    if (!checked.success)
+    if (!checked.success) {
       throw this.mistake(checked.error.issues[0]?.path ?? [], checked.error.issues[0]?.message ?? '');
+    }
     this.value = checked.data;
   }
 

@@ -111,8 +111,9 @@ export class Model {
   explain(refusal: Refusal): MurError {
     const { status } = refusal;
     const cause = `The server of "${this.key}" answered ${status}: ${this.quote(refusal)}`;
-    if (isOverflow(refusal))
+    if (isOverflow(refusal)) {
       return new MurError('context-full', cause, 'Send less at once, or use a model with a larger context.');
+    }
     if (status === 429 || status >= 500) return new MurError('model-unavailable', cause, 'Try again later.');
     if (status === 402) return new MurError('model-refused', cause, 'Check the credit of its account.');
     const suspects = [401, 403].includes(status) ? 'its key, and `secret`' : '`model`, `api` and `base_url`';

@@ -88,8 +88,9 @@ export function saveEntry(key: string, entry: Entry): Promise<void> {
     if (file.value.models[key]?.provider !== entry.provider) {
       for (const field of ['base_url', 'api', 'secret']) file.delete(['models', key, field]);
     }
-    for (const [field, value] of Object.entries(entry))
+    for (const [field, value] of Object.entries(entry)) {
       if (value !== undefined) file.set(['models', key, field], value);
+    }
   });
 }
 

@@ -29,8 +29,9 @@ function withoutForeignMarks(messages: PromptMessage[], author: string): PromptM
   let renamed = 0;
   return messages.map((message) => {
     if (message.role === 'user') return message;
-    if (message.role === 'tool')
+    if (message.role === 'tool') {
       return newIds.size ? { ...message, callId: newIds.get(message.callId) ?? '' } : message;
+    }
     newIds.clear();
     if (message.author === author) return message;
     const parts = message.parts.flatMap((part): typeof message.parts => {

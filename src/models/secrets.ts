@@ -24,8 +24,9 @@ export async function resolveSecret(reference: string, owner: string, setting: s
     );
   });
   const secret = value?.trim();
-  if (!secret && kind === 'env')
+  if (!secret && kind === 'env') {
     throw missing(`${target} is not set`, `Run \`export ${target}=…\`, and then the mur command again.`);
+  }
   if (!secret) throw missing(`its ${kind}: secret is empty`, checkIt);
   if (/[^\x20-\x7e]/.test(secret)) throw missing(`its ${kind}: secret is not one line of plain characters`, checkIt);
   return secret;

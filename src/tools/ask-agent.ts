@@ -45,10 +45,12 @@ export function askAgentTool(self: string, allowed: readonly string[], ask: AskA
         const commands = `\`mur agent perm allow-send ${self} AGENT\`, then \`mur agent restart ${self}\``;
         return failure(`${self} may ask only ${allowed.join(', ')}. To allow another, the user can run ${commands}.`);
       }
-      if (via.includes(agent))
+      if (via.includes(agent)) {
         return failure(`${agent} is waiting for this very answer, so it cannot be asked. Answer yourself.`);
-      if (via.length >= MAX_CHAIN)
+      }
+      if (via.length >= MAX_CHAIN) {
         return failure(`This question has passed through ${MAX_CHAIN} agents. Answer yourself.`);
+      }
 
       const files = await Promise.all(images.map((image) => fileOf(image, context)));
       const answer = await ask(agent, { text, files, via }, context.signal).catch((error: unknown) => ({

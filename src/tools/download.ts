@@ -34,8 +34,9 @@ export class Downloads {
       return await this.#follow(new URL(written), AbortSignal.any([timeout, this.#signal]), MAX_REDIRECTS);
     } catch (error) {
       if (error instanceof Unshowable) throw error;
-      if (this.#signal.aborted)
+      if (this.#signal.aborted) {
         throw new Unshowable('turn-failed', 'The turn was canceled before it was fetched. Send it again.');
+      }
       if (error instanceof URIError) throw NO_URL;
       const cause = timeout.aborted
         ? `took over ${PATIENCE_SECS} s`
@@ -46,8 +47,9 @@ export class Downloads {
 
   async #follow(url: URL, signal: AbortSignal, redirects: number): Promise<Buffer> {
     const refusal = this.#whyNot(url);
-    if (refusal)
+    if (refusal) {
       throw new Unshowable('not-permitted', `${redirects < MAX_REDIRECTS ? 'It redirects elsewhere. ' : ''}${refusal}`);
+    }
     const send = url.protocol === 'https:' ? (await import('node:https')).get : get;
     const request = send(url, { signal, agent: false, headers: { accept: 'image/*, */*', 'user-agent': 'mur' } });
     // Once there is a response, a failure shows there too.
@@ -59,8 +61,9 @@ export class Downloads {
       if (status < 300 || status >= 400 || !headers.location) {
         throw new Unshowable('not-found', `Its server answered ${status}. Check the URL.`);
       }
-      if (!redirects)
+      if (!redirects) {
         throw new Unshowable('not-found', `It redirects more than ${MAX_REDIRECTS} times. Check the URL.`);
+      }
       return await this.#follow(new URL(headers.location, url), signal, redirects - 1);
     } finally {
       request.destroy();

@@ -56,8 +56,9 @@ export class Entitlements {
     const agent = this.#agent;
     const thenRestart = `then \`mur agent restart ${agent}\`.`;
     if (this.#landmarks.own.some((folder) => isWithin(path, folder)) && !this.denialOver(path)) return undefined;
-    if (this.#isMurs(path))
+    if (this.#isMurs(path)) {
       return `It is among mur's own files. Move it to ${this.#landmarks.artifacts}, and grant that.`;
+    }
 
     const denial = this.denialOver(path);
     const target = this.whyNotGrantable(dirname(path)) ? path : dirname(path);
@@ -77,8 +78,9 @@ export class Entitlements {
 
   whyNotGrantable(path: string): string | undefined {
     const { home, artifacts } = this.#landmarks;
-    if (isWithin(home, path))
+    if (isWithin(home, path)) {
       return `${path} is too much to grant: it holds your whole home folder. Name a folder inside.`;
+    }
     if (this.#isMurs(path)) return `${path} is among mur's own files. Of those, only ${artifacts} can be granted.`;
     return undefined;
   }

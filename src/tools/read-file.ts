@@ -31,15 +31,17 @@ export function readFileTool(oversize: 'error' | 'fit'): Tool {
       const type = sniff(bytes);
       const isWireType = ALL_WIRE_TYPES.some((wire) => wire === type?.mimeType);
       if (isWireType && bytes.length > MAX_IMAGE_BYTES && oversize === 'error') return tooLarge(origin, bytes);
-      if (isWireType || type?.foreign || isImpostor(place.path, bytes, type))
+      if (isWireType || type?.foreign || isImpostor(place.path, bytes, type)) {
         return settled(showing(await admit(bytes, origin)));
+      }
       if (type && isPicture(type) && type.format !== 'svg') return forViewImage(origin, bytes, type);
 
       const text = textIn(bytes);
       if (text !== undefined) return settled(lines(text, offset, limit));
       const what = `${type?.label ?? 'binary data, or text that is not UTF-8'}, ${bytes.length} bytes`;
-      if (hasPictureName(place.path))
+      if (hasPictureName(place.path)) {
         return settled(showing(withhold(origin, 'not-an-image', `It is no picture: ${what}.`)));
+      }
       return success(`[file ${place.path} — ${what}. It cannot be read as text.]`);
     },
   });

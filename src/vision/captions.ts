@@ -23,8 +23,9 @@ export function caption(image: ImageRef, fit: Fit): string {
   if (first && first.scale !== 1) lines.push(`Shown at a scale of ${Number(first.scale.toPrecision(3))}.`);
   if (rest) lines.push(`The rest is not shown. To see it, call view_image with the region ${formatRegion(rest)}.`);
   if (fit.omitted) lines.push(fit.omitted);
-  if (text)
+  if (text) {
     lines.push('Text of the page:', text.length > MAX_PAGE_TEXT ? `${text.slice(0, MAX_PAGE_TEXT)} [cut]` : text);
+  }
   return lines.filter(Boolean).join('\n');
 }
 

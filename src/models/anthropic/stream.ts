@@ -79,8 +79,9 @@ export async function read(events: AsyncIterable<string>, onText: (text: string)
       }
       case 'message_delta':
         // The API asks that such an answer be discarded, and its calls not run.
-        if (event.delta.stop_reason === 'schema_enforcement_failed')
+        if (event.delta.stop_reason === 'schema_enforcement_failed') {
           throw new Refusal(500, 'The model wrote an answer that does not fit the schema.');
+        }
         stop = STOPS[event.delta.stop_reason ?? ''] ?? 'end';
         count(event.usage);
         break;

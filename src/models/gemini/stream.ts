@@ -66,8 +66,9 @@ function append(parts: Part[], part: Part): void {
 }
 
 function stopOf(reason: string): StopReason {
-  if (/MALFORMED|TOOL_CALL/.test(reason))
+  if (/MALFORMED|TOOL_CALL/.test(reason)) {
     throw new Refusal(500, `The model wrote a call that is not valid (${reason}).`);
+  }
   if (reason === 'MAX_TOKENS' || reason === 'CONTINUATION') return 'length';
   return reason === 'STOP' ? 'end' : 'refusal';
 }

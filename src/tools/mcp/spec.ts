@@ -44,8 +44,9 @@ export function fitParameters(given: unknown): Parameters {
 /** Without the forms of older drafts, and with the `items` that OpenAI demands of every array. */
 function modern({ $schema: _, ...schema }: JsonSchema): JsonSchema {
   if (!Array.isArray(schema.required)) delete schema.required;
-  for (const bound of ['exclusiveMinimum', 'exclusiveMaximum'])
+  for (const bound of ['exclusiveMinimum', 'exclusiveMaximum']) {
     if (typeof schema[bound] === 'boolean') delete schema[bound];
+  }
   if (Array.isArray(schema.items)) schema.items = { anyOf: schema.items };
   if ([schema.type].flat().includes('array')) schema.items ??= {};
   return mapSchemas(schema, modern);

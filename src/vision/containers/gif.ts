@@ -18,8 +18,9 @@ export function walkGif(bytes: Buffer): Container {
       continue;
     }
     const end = afterBlocks(bytes, kind === FRAME ? at + 11 + paletteBytes(bytes[at + 9]) : at + 2);
-    if (kind === FRAME || bytes[at + 1] === GRAPHIC_CONTROL || isLoopCount(bytes, at))
+    if (kind === FRAME || bytes[at + 1] === GRAPHIC_CONTROL || isLoopCount(bytes, at)) {
       kept.push(bytes.subarray(at, end));
+    }
     at = end;
   }
   return { kept: [...kept, bytes.subarray(at, at + 1)], lossless: true };

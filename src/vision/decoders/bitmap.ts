@@ -18,8 +18,9 @@ export async function openBmp(bytes: Buffer, number: number): Promise<Page> {
   const size = declaredSize(bytes.subarray(FILE_HEADER_BYTES), 'BMP');
   checkPixels(size);
   // The decoder notices missing rows, but takes run-length data that stops early for a blank rest.
-  if (RUN_LENGTH_CODINGS.includes(bytes.readUInt32LE(30)) && bytes.readUInt32LE(2) > bytes.length)
+  if (RUN_LENGTH_CODINGS.includes(bytes.readUInt32LE(30)) && bytes.readUInt32LE(2) > bytes.length) {
     throw cutShort('BMP');
+  }
   return pageOf(size, () => inWorker('bmp', { bytes, index: 0 }));
 }
 
@@ -53,8 +54,9 @@ function largestEntry(icon: Buffer): { entry: Buffer; data: Buffer } {
 
 function declaredSize(header: Buffer, label: string): Size {
   if (header.length < 20) throw cutShort(label);
-  if (header.readUInt32LE(0) === OS2_HEADER_BYTES)
+  if (header.readUInt32LE(0) === OS2_HEADER_BYTES) {
     return { width: header.readUInt16LE(4), height: header.readUInt16LE(6) };
+  }
   // A negative height means that rows run from the top.
   return { width: Math.abs(header.readInt32LE(4)), height: Math.abs(header.readInt32LE(8)) };
 }
