@@ -1,7 +1,8 @@
 // Turns an original into exactly the bytes that one model gets.
 import { createHash } from 'node:crypto';
 import { chooseBackdrop } from './colour/backdrop.ts';
-import { decoderFor, whyNotAPicture, whyUndecodable } from './decoders/index.ts';
+import { whyNotAPicture, whyUndecodable } from './decoders/failures.ts';
+import { decoderFor } from './decoders/index.ts';
 import type { Page } from './decoders/page.ts';
 import { type Encoded, encode, jpegOf, paddedSize } from './encode.ts';
 import { type FileType, sniff } from './file-type.ts';

@@ -6,7 +6,7 @@ import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } fro
 import { systemCode } from '../../base/errors.ts';
 import { atMost } from '../../base/waiting.ts';
 import { MAX_MESSAGE_BYTES } from '../../vision/limits.ts';
-import { OVERFLOWED } from './entry.ts';
+import { OVERFLOWED } from './overflow.ts';
 
 const INHERITED =
   /^(PATH|HOME|USER|LOGNAME|TMPDIR|TZ|LANG|LANGUAGE|LC_\w+|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR)$/;

@@ -21,5 +21,3 @@ export const McpEntry = z
   .refine(({ command, url }) => command || url, 'needs a command or a url');
 
 export type McpEntry = z.infer<typeof McpEntry>;
-
-export const OVERFLOWED = 'it sent a message over the limit of 64 MiB';

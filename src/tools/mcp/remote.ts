@@ -8,7 +8,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { bearer } from '../../models/adapter.ts';
 import { MAX_MESSAGE_BYTES } from '../../vision/limits.ts';
-import { OVERFLOWED } from './entry.ts';
+import { OVERFLOWED } from './overflow.ts';
 
 export class RemoteTransport extends StreamableHTTPClientTransport {
   fault?: string;

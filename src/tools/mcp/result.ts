@@ -1,12 +1,12 @@
 // Takes an MCP result apart into text and pictures. No base64 stays in the text, and a bad block costs only itself.
 import * as z from 'zod';
 import { formatBytes } from '../../base/format.ts';
-import { decodeText, parseJson } from '../../base/text.ts';
-import { isObject } from '../../models/schema.ts';
-import { bytesOf, decodeBase64, replacePasted } from '../../vision/base64.ts';
+import { decodeText } from '../../base/text.ts';
+import { bytesOf, decodeBase64 } from '../../vision/base64.ts';
 import { hasPictureName, isPicture, sniff } from '../../vision/file-type.ts';
 import type { Bytes } from '../../vision/gallery.ts';
 import { Unshowable } from '../../vision/picture.ts';
+import { Scrubber } from './scrubber.ts';
 
 export type Piece = { text: string } | { name?: string; content: Bytes } | { name: string; link: string };
 
@@ -27,23 +27,16 @@ const Result = z.object({
 });
 const ReadResult = z.object({ contents: z.array(Resource) });
 
-const MAX_SHORT_COPY = 256;
-/** Not `{n,}`, which overflows the stack on some megabytes. */
-const BASE64_RUN = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{200}[A-Za-z0-9+/]*=*/g;
-/** Also as a string literal escapes it, or in the alphabet for URLs. */
-const RESPELT_RUN = /(?<![\w+/\\-])[\w+/\\-]{200}[\w+/\\-]*=*/g;
-/** A run that is no picture and is shorter may be a token that the model needs. */
-const MAX_OTHER_RUN = 2000;
-const MIN_COPY = 32;
-const COPY = '[base64 taken out]';
-
 export function piecesOf(answer: unknown): { pieces: Piece[]; isError: boolean } {
   const { content, structuredContent, isError } = Result.safeParse(answer).data ?? Result.parse({});
   // Clients differ in which of the two forms they show, so some servers send both.
   const images = new Set(content.flatMap(({ type, data }) => (type === 'image' && data) || []));
   const given = content.filter(({ resource }) => !images.has(resource?.blob ?? '')).flatMap(pieceOf);
-  const scrubber = new Scrubber(content, given);
-  const pieces = given.flatMap((piece) => ('text' in piece ? scrubber.ofText(piece.text) : [piece]));
+  const scrubber = new Scrubber(
+    content.flatMap(({ data, resource }) => data || resource?.blob || []),
+    given.flatMap((piece) => ('content' in piece && Buffer.isBuffer(piece.content) ? piece.content : [])),
+  );
+  const pieces = given.flatMap((piece): Piece[] => ('text' in piece ? scrubber.ofText(piece.text) : [piece]));
   if (structuredContent === undefined || structuredContent === null) return { pieces, isError };
 
   // It usually repeats the text. It is wanted only where there is none, or where it holds a picture of its own.
@@ -88,82 +81,4 @@ function embedded({ uri = '', mimeType = '', text: written, blob = '' }: Resourc
 /** A URI may be the whole picture. */
 function nameIn(uri: string): string {
   return uri.startsWith('data:') ? 'resource' : uri.replace(/[?#].*/s, '').slice(0, 1024) || 'resource';
-}
-
-/** Takes base64 out of text. A picture that the result does not hold already becomes one of its own. */
-class Scrubber {
-  /** The result's base64, as its blocks spell it. Comparing is much quicker than decoding. */
-  readonly #spelt: string[];
-  readonly #known: Buffer[];
-  readonly #found: Piece[] = [];
-
-  constructor(blocks: Block[], given: Piece[]) {
-    this.#spelt = blocks
-      .flatMap(({ data, resource }) => data || resource?.blob || [])
-      .filter(({ length }) => length >= MIN_COPY);
-    this.#known = given.flatMap((piece) => ('content' in piece && Buffer.isBuffer(piece.content) ? piece.content : []));
-  }
-
-  ofText(written: string): Piece[] {
-    // In JSON, the line breaks and slashes of base64 may be escaped.
-    const json = written.includes('\\') ? parseJson(written) : undefined;
-    if (!isObject(json) && !Array.isArray(json)) return [{ text: this.#scrub(written) }, ...this.#found.splice(0)];
-    const { text, changed } = this.#walk(json);
-    return [{ text: changed ? text : written }, ...this.#found.splice(0)];
-  }
-
-  ofJson(json: unknown): Piece[] {
-    return [{ text: this.#walk(json).text }, ...this.#found.splice(0)];
-  }
-
-  #walk(json: unknown): { text: string; changed: boolean } {
-    let changed = false;
-    const scrubbing = (_: string, value: unknown): unknown => {
-      const scrubbed = typeof value === 'string' ? this.#scrub(value) : value;
-      changed ||= scrubbed !== value;
-      return scrubbed;
-    };
-    try {
-      return { text: JSON.stringify(json, scrubbing), changed };
-    } catch {
-      return { text: '[JSON was left out, since it is nested too deeply.]', changed: true };
-    }
-  }
-
-  #scrub(written: string): string {
-    if (this.#spelt.includes(written)) return COPY;
-    // These are too short to be told by their looks.
-    const short = this.#spelt
-      .filter(({ length }) => length <= MAX_SHORT_COPY)
-      .flatMap((it) => [it, it.replace(/.{76}(?!$)/g, '$&\n')]);
-    const rest = short
-      .reduce((it, copy) => it.replaceAll(copy, COPY), written)
-      .replace(RESPELT_RUN, (run) => this.#takeRespelt(run));
-    return replacePasted(rest, (base64) => this.#take(Buffer.from(base64, 'base64'))).replace(BASE64_RUN, (run) => {
-      const bytes = Buffer.from(run, 'base64');
-      if (isPicture(sniff(bytes)) || this.#isKnown(bytes)) return this.#take(bytes);
-      return run.length > MAX_OTHER_RUN && /\d/.test(run) ? `[${formatBytes(bytes.length)} of base64 left out]` : run;
-    });
-  }
-
-  #takeRespelt(run: string): string {
-    if (!run.includes('\\') && /[+/]/.test(run)) return run;
-    const base64 = run.replace(/\\+(?:[rn]|u([\da-fA-F]{4}))?/g, (_, code?: string) =>
-      code ? String.fromCharCode(Number.parseInt(code, 16)) : '',
-    );
-    const bytes = Buffer.from(base64, 'base64');
-    return isPicture(sniff(bytes)) ? this.#take(bytes) : run;
-  }
-
-  #take(bytes: Buffer): string {
-    if (!this.#isKnown(bytes)) {
-      this.#known.push(bytes);
-      this.#found.push({ content: bytes });
-    }
-    return COPY;
-  }
-
-  #isKnown(bytes: Buffer): boolean {
-    return this.#known.some((known) => known.equals(bytes));
-  }
 }
