@@ -5,7 +5,7 @@ import type { Bytes } from '../vision/gallery.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
 import { Unshowable, type View, withhold } from '../vision/picture.ts';
 import type { Receipt } from '../vision/receipt.ts';
-import { defineTool, failure, type Tool, type ToolContext } from './tool.ts';
+import { defineTool, failure, type Tool, type ToolContext, UNKNOWN_ID } from './tool.ts';
 
 const SOURCE = 'ask_agent';
 const MAX_CHAIN = 5;
@@ -73,7 +73,7 @@ async function fileOf(image: string, { recall, files }: ToolContext): Promise<Qu
   const known = recall(image);
   if (known) return known;
   if (/^img_\w+$/.test(image)) {
-    const unknown = new Unshowable('not-found', 'No picture of this conversation has that id. Give its path.');
+    const unknown = new Unshowable('not-found', UNKNOWN_ID);
     return { name: image, content: () => Promise.reject(unknown) };
   }
   const place = await files.locate(image);

@@ -55,12 +55,12 @@ export class Entitlements {
   whyNot(path: string): string | undefined {
     const agent = this.#agent;
     const thenRestart = `then \`mur agent restart ${agent}\`.`;
-    if (this.#landmarks.own.some((folder) => isWithin(path, folder)) && !this.denialOver(path)) return undefined;
+    const denial = this.denialOver(path);
+    if (!denial && this.#landmarks.own.some((folder) => isWithin(path, folder))) return undefined;
     if (this.#isMurs(path)) {
       return `It is among mur's own files. Move it to ${this.#landmarks.artifacts}, and grant that.`;
     }
 
-    const denial = this.denialOver(path);
     const target = this.whyNotGrantable(dirname(path)) ? path : dirname(path);
     const commands = [
       denial && `\`mur agent perm remove-path ${agent} deny ${shellWord(denial)}\``,

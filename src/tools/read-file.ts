@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type FileType, HTML, hasPictureName, isPicture, LFS_POINTER, sniff } from '../vision/file-type.ts';
+import { type FileType, HTML, hasPictureName, LFS_POINTER, sniff } from '../vision/file-type.ts';
 import { ALL_WIRE_TYPES, MAX_IMAGE_BYTES } from '../vision/limits.ts';
 import { type Origin, withhold, withholdFor } from '../vision/picture.ts';
 import { excerpt, MAX_TEXT_BYTES, textIn } from './text-file.ts';
@@ -34,7 +34,7 @@ export function readFileTool(oversize: 'error' | 'fit'): Tool {
       if (isWireType || type?.foreign || isImpostor(place.path, bytes, type)) {
         return settled(showing(await admit(bytes, origin)));
       }
-      if (type && isPicture(type) && type.format !== 'svg') return forViewImage(origin, bytes, type);
+      if (type?.format && type.format !== 'svg') return forViewImage(origin, bytes, type);
 
       const text = textIn(bytes);
       if (text !== undefined) return settled(lines(text, offset, limit));

@@ -18,6 +18,9 @@ export interface ToolContext {
   recall(id: string): { name: string; view: View; content: Bytes } | undefined;
 }
 
+/** For an id that `recall` does not know. */
+export const UNKNOWN_ID = 'No picture of this conversation has that id. Give its path.';
+
 export interface ToolResult {
   parts: Content[];
   isError: boolean;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { withhold } from '../vision/picture.ts';
-import { defineTool, failure, showing, type Tool } from './tool.ts';
+import { defineTool, failure, showing, type Tool, UNKNOWN_ID } from './tool.ts';
 
 const SOURCE = 'view_image';
 
@@ -32,12 +32,6 @@ export const viewImageTool: Tool = defineTool({
       return { ...showing(picture), settles: place.path };
     }
     if (!id) return failure('Give a path or an id.');
-    return showing(
-      withhold(
-        { source: SOURCE, name: id },
-        'not-found',
-        'No picture of this conversation has that id. Give its path.',
-      ),
-    );
+    return showing(withhold({ source: SOURCE, name: id }, 'not-found', UNKNOWN_ID));
   },
 });

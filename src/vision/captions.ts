@@ -35,8 +35,7 @@ export function tileCaption(image: ImageRef, { images }: Fit, tile: FittedImage)
 
 /** What the model reads in place of a withheld picture. */
 export function notice(receipt: WithheldReceipt): string {
-  const id = receipt.id ? ` (id ${receipt.id})` : '';
-  return `[image not shown: ${nameForModel(receipt)}${id}. ${receipt.detail} Do not guess what it shows.]`;
+  return notShown(receipt, receipt.detail);
 }
 
 /** What a model without vision reads in place of a picture. */
@@ -45,10 +44,10 @@ export function described(image: ImageRef, description: string): string {
   return `${headline(image)}\n${about}\n<description>\n${description}\n</description>`;
 }
 
+/** What the model reads in place of an old picture that no longer fits in the request. */
 export function gaveWay(image: ImageRef, canRecall: boolean): string {
   const recall = canRecall ? ' Call view_image with this id to see it again.' : '';
-  const cause = 'It made way for newer pictures.';
-  return `[image not shown: ${nameForModel(image)} (id ${image.id}). ${cause}${recall} Do not guess what it shows.]`;
+  return notShown(image, `It made way for newer pictures.${recall}`);
 }
 
 export function receiptFor(image: ImageRef, fit: Fit, status: SentReceipt['status']): SentReceipt {
@@ -70,6 +69,11 @@ export function receiptFor(image: ImageRef, fit: Fit, status: SentReceipt['statu
     .filter(Boolean)
     .join(' ');
   return { id, source, name, status, original, sent, changes: fit.changes, ...(note && { note }) };
+}
+
+function notShown(picture: Origin & { id?: string }, cause: string): string {
+  const id = picture.id ? ` (id ${picture.id})` : '';
+  return `[image not shown: ${nameForModel(picture)}${id}. ${cause} Do not guess what it shows.]`;
 }
 
 /** The folder of an attachment is the sender's business. A tool's path is the model's own. */

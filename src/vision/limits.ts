@@ -1,7 +1,7 @@
 import { formatSize, type Size } from './geometry.ts';
 import { Unshowable } from './picture.ts';
 
-export const MAX_PIXELS = 268_000_000;
+const MAX_PIXELS = 268_000_000;
 /** HEIC is decoded whole, in a WebAssembly heap. */
 export const MAX_HEIC_PIXELS = 70_000_000;
 /** As base64 this is just under 5 MiB, the smallest limit among hosted APIs. */

@@ -21,7 +21,7 @@ export async function openBmp(bytes: Buffer, number: number): Promise<Page> {
   if (RUN_LENGTH_CODINGS.includes(bytes.readUInt32LE(30)) && bytes.readUInt32LE(2) > bytes.length) {
     throw cutShort('BMP');
   }
-  return pageOf(size, () => inWorker('bmp', { bytes, index: 0 }));
+  return pageOf(size, () => inWorker('bmp', { bytes }));
 }
 
 /** An icon holds one picture in several sizes. The largest is shown. */
@@ -37,7 +37,7 @@ export async function openIco(bytes: Buffer, number: number): Promise<Page> {
   // The decoder reads every entry that it is given, so it gets an icon of this one alone.
   const alone = Buffer.concat([Buffer.from([0, 0, 1, 0, 1, 0]), entry, data]);
   alone.writeUInt32LE(ICON_HEADER_BYTES + ICON_ENTRY_BYTES, ICON_HEADER_BYTES + 12);
-  return pageOf(size, () => inWorker('ico', { bytes: alone, index: 0 }));
+  return pageOf(size, () => inWorker('ico', { bytes: alone }));
 }
 
 function largestEntry(icon: Buffer): { entry: Buffer; data: Buffer } {

@@ -26,14 +26,14 @@ export async function heic({ bytes, index }: Job): Promise<Pixels> {
   }
 }
 
-export async function bmp({ bytes }: Job): Promise<Pixels> {
+export async function bmp({ bytes }: Pick<Job, 'bytes'>): Promise<Pixels> {
   const { decode } = await import('bmp-ts');
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   // The caller has checked the size against our own limit.
   return opaqueUnlessMasked(rgba(decode(file, { toRGBA: true, maxResolutionInMP: Number.POSITIVE_INFINITY })));
 }
 
-export async function ico({ bytes }: Job): Promise<Pixels> {
+export async function ico({ bytes }: Pick<Job, 'bytes'>): Promise<Pixels> {
   const { default: decode } = await import('decode-ico');
   const [entry] = decode(bytes);
   if (entry?.type !== 'bmp') throw new Error('it holds no bitmap');

@@ -15,7 +15,7 @@ export type ConversionReport = { done: number; total: number } | (Failure & { sy
 /** The body of the converting process. */
 export async function convertAndReport(source: string, target: string): Promise<void> {
   try {
-    await convert(source, target, report);
+    await convert(source, target);
   } catch (error) {
     report({ ...failureOf(error), systemCode: systemCode(error) });
     process.exitCode = 1;
@@ -26,14 +26,14 @@ function report(news: ConversionReport): void {
   process.send?.(news);
 }
 
-async function convert(source: string, target: string, onProgress: (news: ConversionReport) => void): Promise<void> {
+async function convert(source: string, target: string): Promise<void> {
   const architecture = await readArchitecture(source);
   const path = join(source, SOURCE.weights);
   const read = openWeights(path);
   const total = statSync(path).size;
   let done = 0;
   const weights: Weights = (name) => {
-    onProgress({ done, total });
+    report({ done, total });
     const tensor = read(name);
     done += tensor.bfloat16.byteLength;
     return tensor;
@@ -49,5 +49,5 @@ async function convert(source: string, target: string, onProgress: (news: Conver
 
   writeFileSync(join(target, CONVERTED.embeddings), weights('model.text_model.embed_tokens.weight').bfloat16);
   for (const file of [SOURCE.config, SOURCE.tokenizer]) copyFileSync(join(source, file), join(target, file));
-  onProgress({ done: total, total });
+  report({ done: total, total });
 }

@@ -2,6 +2,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MurError } from '../../../base/errors.ts';
+import { parseJson } from '../../../base/text.ts';
 import { BUILTIN_MODEL } from '../builtin.ts';
 import { downloadFolder, SOURCE } from '../layout.ts';
 import { type Download, download, fetchSmall } from './download.ts';
@@ -16,9 +17,7 @@ export function hubUrl(): URL {
 
 export async function fetchJsonFile(model: string, file: string, signal?: AbortSignal): Promise<void> {
   const { text } = await fetchSmall(fileUrl(model, file), { signal });
-  try {
-    JSON.parse(text);
-  } catch {
+  if (parseJson(text) === undefined) {
     const remedy = 'Check HF_ENDPOINT, and whether the network wants you to log in.';
     throw new MurError('download-failed', `What ${hubUrl().host} sent as ${file} is not JSON.`, remedy);
   }

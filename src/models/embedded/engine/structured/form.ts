@@ -1,11 +1,12 @@
 // Answers that fit a JSON Schema. A small model writes poor JSON but answers short questions well, so the schema
 // is treated as a form, and filled in one field at a time.
+import type { JsonSchema } from '../../../schema.ts';
 import type { Answer, FinishReason, GenerateOptions } from '../generate.ts';
 import type { Model } from '../model.ts';
 import type { Turn } from '../prompt.ts';
 import { Interview } from './interview.ts';
 import { readNumber } from './numbers.ts';
-import { type JsonSchema, type Shape, shapeOf } from './shape.ts';
+import { type Shape, shapeOf } from './shape.ts';
 import { simplify } from './simplify.ts';
 import {
   bareValue,

@@ -1,10 +1,10 @@
 import { messageOf } from '../../../../base/errors.ts';
+import type { JsonSchema } from '../../../schema.ts';
 import type { FinishReason } from '../generate.ts';
 import type { Model } from '../model.ts';
 import { endsInLoop } from '../repetition.ts';
 import { BadRequest } from '../request.ts';
 import type { LogitsProcessor } from '../runtime.ts';
-import type { JsonSchema } from './shape.ts';
 
 /** The quickest way out of a JSON value. The quote leads because inside a string the others are just letters. */
 const CLOSERS = ['"', '}', ']', ',', ':'];

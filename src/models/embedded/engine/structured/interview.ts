@@ -1,9 +1,9 @@
+import type { JsonSchema } from '../../../schema.ts';
 import { type Answer, type FinishReason, type GenerateOptions, generate } from '../generate.ts';
 import type { Model } from '../model.ts';
 import { type Turn, writePrompt } from '../prompt.ts';
 import { BadRequest } from '../request.ts';
 import { Grammar } from './grammar.ts';
-import type { JsonSchema } from './shape.ts';
 
 /** Room for closing a JSON value whose budget is spent. */
 const CLOSING_TOKENS = 128;

@@ -1,8 +1,8 @@
 // Sorts a JSON Schema by how its value is best got out of a small model.
 import * as z from 'zod';
+import type { JsonSchema } from '../../../schema.ts';
 
-export type JsonSchema = Record<string, unknown>;
-export type ScalarType = z.infer<typeof scalarType>;
+type ScalarType = z.infer<typeof scalarType>;
 
 export type Shape =
   /** Asked for one property at a time. */

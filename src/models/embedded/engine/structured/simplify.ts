@@ -1,5 +1,6 @@
 // Rewrites a schema into one that the form and the grammar can follow. The caller validates against the original.
-import { isPlainRecord, type JsonSchema } from './shape.ts';
+import { isObject, type JsonSchema } from '../../../schema.ts';
+import { isPlainRecord } from './shape.ts';
 
 /** Keywords that the grammar refuses. */
 const UNENFORCEABLE = /^(?:pattern|format|x-.*)$/;
@@ -38,8 +39,4 @@ function definitionOf(root: JsonSchema, reference: string): JsonSchema | undefin
   const definitions = root[section];
   const target = isObject(definitions) ? definitions[name] : undefined;
   return isObject(target) ? target : undefined;
-}
-
-function isObject(value: unknown): value is JsonSchema {
-  return typeof value === 'object' && value !== null;
 }

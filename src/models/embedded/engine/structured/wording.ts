@@ -1,5 +1,5 @@
 // How a field is put to the model, and how its sentence is read back.
-import type { JsonSchema } from './shape.ts';
+import type { JsonSchema } from '../../../schema.ts';
 
 /** In lower case only: "No Frills" is a name. */
 const DENIAL = /^(?:not?|none|unknown|unclear|unspecified|missing|absent|illegible|[nN]\/[aA])\b/;
