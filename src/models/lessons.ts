@@ -35,7 +35,7 @@ const ABOUT_SCHEMA =
   /response_format|json_schema|output_config|structured output|response mime type|json mode|\bschema\b|grammar/i;
 const ABOUT_REASONING = /signature|encrypted.content|thinking|reasoning(_content|_details|' item)|\brs_/i;
 
-/** A number in the words is the limit. */
+/** The first that matches counts. The number that it captures, if any, is the limit. */
 const LESSONS: [RegExp, (limit: number) => Partial<Traits>][] = [
   [CANNOT_SEE, () => ({ sees: false })],
   [NO_TOOLS, () => ({ callsTools: false })],
@@ -91,6 +91,7 @@ export function tightened(traits: Traits, lesson: Partial<Traits>): Traits {
   return news.length ? { ...traits, ...Object.fromEntries(news) } : traits;
 }
 
+/** Lower is tighter. An `undefined` finding gives NaN, and so changes nothing. */
 function rank(value: unknown): number {
   return typeof value === 'string' ? ['text', 'relay', 'native'].indexOf(value) : Number(value);
 }

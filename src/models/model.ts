@@ -49,7 +49,7 @@ export class Model {
     return this.entry.provider === 'embedded';
   }
 
-  /** Fetches the key, so that a missing one is reported before any work is done. */
+  /** Fetches the secret, so that a missing one is reported before any work is done. */
   async unlock(): Promise<this> {
     const { keyVariable: usual, baseUrl } = this.#address;
     // A server on this machine seldom wants a key.

@@ -23,7 +23,7 @@ const configPath = (): string => homePath('config.yaml');
 export interface Choice {
   key: string;
   entry: Entry;
-  /** The built-in model answers only because no default is set, though the user has added others. */
+  /** The keys of the user's other models, when the built-in one answers only because it is the default. */
   overlooked: string[];
   describer?: Choice;
 }

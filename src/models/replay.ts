@@ -15,10 +15,10 @@ export function replayedFor(prompt: Prompt, author: Author): Prompt {
   return author.bindsReasoning ? withoutStaleReasoning(replayed) : replayed;
 }
 
-/** The reply, with what `replayedFor` needs to know of it later. `prompt` is one that it gave. */
+/** The reply, with what `replayedFor` needs to know of it later. `prompt` is as `replayedFor` gave it. */
 export function signed(reply: Reply, prompt: Prompt, author: Author): Reply {
   const bound = author.bindsReasoning && hasReasoning(reply);
-  const boundTo = bound ? prompt.messages.reduce(add, start(prompt)).digest('base64url') : undefined;
+  const boundTo = bound ? prompt.messages.reduce(addMessage, hashOfPreamble(prompt)).digest('base64url') : undefined;
   const parts = reply.parts.map((part) => (part.type === 'reasoning' ? { ...part, boundTo } : part));
   return { ...reply, parts, author: digest(author.name) };
 }
@@ -46,10 +46,10 @@ function withoutForeignMarks(messages: PromptMessage[], author: string): PromptM
 
 function withoutStaleReasoning(prompt: Prompt): Prompt {
   if (!prompt.messages.some(hasReasoning)) return prompt;
-  const history = start(prompt);
+  const history = hashOfPreamble(prompt);
   const messages = prompt.messages.map((message) => {
     const boundTo = history.copy().digest('base64url');
-    add(history, message);
+    addMessage(history, message);
     if (message.role !== 'assistant') return message;
     return { ...message, parts: message.parts.filter((part) => part.type !== 'reasoning' || part.boundTo === boundTo) };
   });
@@ -60,11 +60,11 @@ function hasReasoning(message: PromptMessage): boolean {
   return message.role === 'assistant' && reasoningOf(message).length > 0;
 }
 
-function start({ system, tools }: Prompt): Hash {
+function hashOfPreamble({ system, tools }: Prompt): Hash {
   return createHash('sha256').update(JSON.stringify([system, tools]));
 }
 
-function add(history: Hash, { role, parts }: PromptMessage): Hash {
+function addMessage(history: Hash, { role, parts }: PromptMessage): Hash {
   const content = parts.flatMap((part): unknown =>
     part.type === 'reasoning' ? [] : part.type === 'image' ? part.sha256 : part,
   );

@@ -12,7 +12,7 @@ export interface Rules {
   deny: readonly string[];
 }
 
-/** The places that no rule can open. */
+/** The places whose treatment is fixed, and not set by the rules. */
 interface Landmarks {
   home: string;
   murHome: string;

@@ -24,7 +24,7 @@ export const UNKNOWN_ID = 'No picture of this conversation has that id. Give its
 export interface ToolResult {
   parts: Content[];
   isError: boolean;
-  /** A file that the model has now had, or been told why not, as well as `view_image` could do. */
+  /** The path of a file that needs no further opening: `view_image` would give the model nothing more. */
   settles?: string;
 }
 

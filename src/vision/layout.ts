@@ -24,10 +24,12 @@ export interface Layout {
   cramped: boolean;
 }
 
+type LayoutLimits = Pick<FitLimits, 'maxEdge' | 'maxTiles' | 'coverAll'>;
+
 export function layOut(
   page: { size: Size; vectorScale?: number },
   region: Region | undefined,
-  limits: Pick<FitLimits, 'maxEdge' | 'maxTiles' | 'coverAll'>,
+  limits: LayoutLimits,
 ): Layout {
   const box = region ? clip(region, page.size) : { x: 0, y: 0, ...page.size };
   const [short, long] = [Math.min(box.width, box.height), Math.max(box.width, box.height)];
@@ -42,7 +44,7 @@ export function layOut(
   return { box, canvas, tiles: [{ x: 0, y: 0, ...canvas }], cramped: false };
 }
 
-function inTiles(box: Region, readable: number, limits: Parameters<typeof layOut>[2]): Layout {
+function inTiles(box: Region, readable: number, limits: LayoutLimits): Layout {
   // Wide pictures are laid out as tall ones on their side.
   if (box.width > box.height) {
     const tall = inTiles(transposed(box), readable, limits);

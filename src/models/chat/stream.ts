@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { parseJson } from '../../base/text.ts';
 import { garbled, Refusal, type Reply, type StopReason } from '../adapter.ts';
 import { textOf } from '../conversation.ts';
-import { partsOf, toolCall } from '../drafts.ts';
 import { statusOfCode } from '../openai-errors.ts';
+import { partsOf, toolCall } from '../reply-parts.ts';
 import { addThoughts, type Thoughts, ThoughtsDelta } from './thoughts.ts';
 
 const text = z.string().nullish();

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { parseJson } from '../../base/text.ts';
 import { garbled, Refusal, type Reply, type StopReason } from '../adapter.ts';
-import { partsOf, toolCall } from '../drafts.ts';
+import { partsOf, toolCall } from '../reply-parts.ts';
 
 const text = z.string().optional();
 const tokens = z.number().default(0);

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { parseJson } from '../../base/text.ts';
 import { garbled, Refusal, type Reply } from '../adapter.ts';
 import type { ToolCall } from '../conversation.ts';
-import { partsOf, toolCall } from '../drafts.ts';
+import { partsOf, toolCall } from '../reply-parts.ts';
 
 const text = z.string().default('');
 const Call = z.object({ id: text, function: z.object({ name: z.string(), arguments: z.unknown().optional() }) });

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { parseJson } from '../../base/text.ts';
 import { Refusal, type Reply, type StopReason } from '../adapter.ts';
-import { partsOf, toolCall } from '../drafts.ts';
 import { statusOfCode } from '../openai-errors.ts';
+import { partsOf, toolCall } from '../reply-parts.ts';
 
 const text = z.string().nullish();
 const Fault = z.object({ code: z.unknown().optional(), message: z.string().default('The response failed.') });

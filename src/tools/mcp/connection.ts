@@ -56,7 +56,7 @@ export class Connection {
   #stderr = '';
   #closed = false;
 
-  /** `era` is of the protocol: with `auto`, a server is first asked whether it speaks a revision of 2026 or later. */
+  /** With the `era` `auto`, the server is first asked whether it speaks a protocol revision of 2026 or later. */
   constructor(entry: McpEntry, around: Surroundings, era: 'legacy' | 'auto') {
     this.#entry = entry;
     this.#around = around;

@@ -12,14 +12,14 @@ export function fitName(name: string): string {
   return `${plain.slice(0, MAX_NAME_LENGTH - 7)}_${createHash('sha256').update(name).digest('hex').slice(0, 6)}`;
 }
 
-export interface Parameters {
+export interface FittedParameters {
   schema: JsonSchema;
   /** The model's arguments, under the server's names. */
   restore(args: Record<string, unknown>): Record<string, unknown>;
 }
 
 /** The server checks the arguments against its own schema, so this one may be looser. */
-export function fitParameters(given: unknown): Parameters {
+export function fitParameters(given: unknown): FittedParameters {
   const { properties, required, ...root } = modern(isObject(given) ? given : {});
   // No provider takes alternatives at the top.
   const branches = BRANCHES.flatMap((keyword) => root[keyword]).filter(isObject);
@@ -36,7 +36,7 @@ export function fitParameters(given: unknown): Parameters {
       required: required.map((name) => fitName(String(name))).filter((name) => names.has(name)),
     }),
   };
-  const restore: Parameters['restore'] = (args) =>
+  const restore: FittedParameters['restore'] = (args) =>
     Object.fromEntries(Object.entries(args).map(([name, value]) => [names.get(name) ?? name, value]));
   return { schema, restore };
 }

@@ -88,7 +88,8 @@ async function openContained(
 ): Promise<NativePage> {
   const page = await openNative(bytes, number);
   const pages = frames ?? page.pages;
-  const readsAlike = pages === 1 && !page.changes.some((change) => change !== 'metadata-removed');
+  // Servers differ in which frame they take, and in whether they heed orientation and colour profiles.
+  const readsAlike = pages === 1 && page.changes.every((change) => change === 'metadata-removed');
   const stripped = !frames && kept.reduce((size, slice) => size + slice.length, 0) < bytes.length;
   return {
     ...page,

@@ -16,7 +16,7 @@ export interface Answer {
 export interface GenerateOptions {
   maxTokens: number;
   signal: AbortSignal;
-  /** Leaves loops to `steer`. */
+  /** Does not stop when the answer repeats itself, since `steer` will bring it to an end. */
   mayRepeat?: boolean;
   onText?: (text: string) => void;
   /** Sees the logits before each choice, and may rule tokens out by lowering theirs. */

@@ -5,7 +5,7 @@ import type { Answer } from './generate.ts';
 import { BadRequest, ContextExceeded } from './request.ts';
 
 /** A Chat Completions event stream. It opens with its first event, so an earlier failure still gets a status. */
-export class Reply {
+export class ReplyStream {
   readonly #response: ServerResponse;
   readonly #id = `chatcmpl-${randomUUID()}`;
 

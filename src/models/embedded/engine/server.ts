@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { json } from 'node:stream/consumers';
 import pLimit from 'p-limit';
 import type { Engine } from './engine.ts';
-import { Reply } from './reply.ts';
+import { ReplyStream } from './reply.ts';
 import { BadRequest, parseRequest } from './request.ts';
 
 export interface Idleness {
@@ -16,7 +16,7 @@ export function createEngineServer(engine: Pick<Engine, 'answer'>, { afterMs, on
   const idleTimer = setTimeout(() => inOrder.activeCount + inOrder.pendingCount === 0 && onIdle(), afterMs).unref();
 
   async function serve(request: IncomingMessage, response: ServerResponse, signal: AbortSignal): Promise<void> {
-    const reply = new Reply(response);
+    const reply = new ReplyStream(response);
     try {
       signal.throwIfAborted();
       // The body is read only now, so that a long queue of pictures takes no memory here.

@@ -69,7 +69,7 @@ async function supply(model: string, missing: Missing, { onProgress, signal }: P
     const onBytes = byteBar('Converting the model', onProgress);
     await buildFolder(convertedFolder(model), (folder) => runConversion(source, folder, { onBytes, signal }));
   }
-  // That is the download, and conversions of older weights or to an older format.
+  // Beside it lie the download, and any conversion of older weights or to an older format.
   await removeSiblings(convertedFolder(model));
 }
 

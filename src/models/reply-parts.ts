@@ -1,4 +1,4 @@
-// What every stream reader does with the pieces of a reply.
+// Puts a reply's parts together, for the APIs that stream its text, calls and reasoning apart.
 import { randomUUID } from 'node:crypto';
 import { type Reasoning, type TextPart, type ToolCall, textPart } from './conversation.ts';
 
