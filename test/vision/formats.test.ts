@@ -190,3 +190,28 @@ test('a camera raw in a TIFF is unsupported, and its thumbnail is not sent in it
   raw.writeUInt32LE(0, tiff.length + 10);
   expect((await prepareImage(raw)).receipt.status).toBe('ready');
 });
+
+/** sharp takes a resolution in pixels a millimetre. */
+const atDpi = (picture, x, y) => picture.tiff({ compression: 'lzw', xres: x / 25.4, yres: y / 25.4 }).toBuffer();
+
+test.each([
+  [204, 98, 200, 250],
+  [100, 200, 400, 120],
+  [204, 196, 200, 120],
+  [300, 1, 200, 120],
+])('a TIFF of 200×120 at %i×%i dpi is sent as %i×%i', async (x, y, width, height) => {
+  const bytes = await atDpi(quarters(), x, y);
+  const { images, receipt } = await prepareImage(bytes);
+  expect([images[0], receipt.original]).toMatchObject(Array(2).fill({ width, height }));
+  expect(receipt.changes.includes('resized')).toBe(width * height > 200 * 120);
+  expect(await errorFrom(QUARTERS, images[0])).toBeLessThan(8);
+  const region = { x: width / 2, y: height / 2, width: width / 2, height: height / 2 };
+  expect(await errorFrom(Array(4).fill(YELLOW), (await prepareImage(bytes, { region })).images[0])).toBeLessThan(8);
+});
+
+test('a fax is stretched on its later pages too, and along the right edge when it lies on its side', async () => {
+  const pages = await atDpi(sharp([await png(), await png()], { join: { animated: true } }), 200, 100);
+  expect((await prepareImage(pages, { page: 2 })).images[0]).toMatchObject({ width: 200, height: 240 });
+  const turned = await atDpi(sharp(await png()).withMetadata({ orientation: 6 }), 200, 100);
+  expect((await prepareImage(turned)).images[0]).toMatchObject({ width: 240, height: 200 });
+});

@@ -8,13 +8,14 @@ import { walkGif } from '../containers/gif.ts';
 import { walkHeif } from '../containers/heif.ts';
 import { walkJpeg } from '../containers/jpeg.ts';
 import { walkPng } from '../containers/png.ts';
-import { startsWithPreview } from '../containers/tiff.ts';
+import { pixelAspect, startsWithPreview } from '../containers/tiff.ts';
 import { walkWebp } from '../containers/webp.ts';
 import { type Region, type Size, sameSize } from '../geometry.ts';
 import { checkPixels } from '../limits.ts';
 import { cutShort, undecodable, unsupported } from '../picture.ts';
 import { cropped, pixelsOf, resized } from '../pixels.ts';
 import type { Change } from '../receipt.ts';
+import { withSquarePixels } from './aspect.ts';
 import { checkPage, type Page, type Pour } from './page.ts';
 
 interface NativePage extends Page {
@@ -59,7 +60,10 @@ export async function openWebp(bytes: Buffer, number: number): Promise<Page> {
 
 export async function openTiff(bytes: Buffer, number: number): Promise<Page> {
   if (startsWithPreview(bytes)) throw unsupported('camera raw files');
-  return openNative(bytes, number);
+  const page = await openNative(bytes, number);
+  const aspect = pixelAspect(bytes, number);
+  const isOnItsSide = (page.header.orientation ?? 1) > 4;
+  return withSquarePixels(page, isOnItsSide ? 1 / aspect : aspect);
 }
 
 export async function openAvif(bytes: Buffer, number: number): Promise<Page> {
