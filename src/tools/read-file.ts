@@ -65,6 +65,7 @@ function forViewImage(origin: Origin, { length }: Buffer, { label }: FileType): 
 function lines(text: string, offset: number, limit: number): ToolResult {
   const part = excerpt(text, offset, limit, MAX_TEXT_BYTES);
   if (!part) return failure(`The file ends before line ${offset}.`);
-  const more = part.cutAt ? `\n[Cut at 512 KiB. To go on, call read_file with offset ${part.cutAt}.]` : '';
+  const next = part.midLine ? `The rest of line ${offset} cannot be read. For any lines after it` : 'To go on';
+  const more = part.cutAt ? `\n[Cut at 512 KiB. ${next}, call read_file with offset ${part.cutAt}.]` : '';
   return success(part.text.trim() ? part.text + more : `[The text is empty or blank.]${more}`);
 }

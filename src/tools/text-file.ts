@@ -8,8 +8,10 @@ const EMBEDDED_PICTURE = /(data:image\/[\w.+-]+;base64,)[A-Za-z0-9+/=\s]{200}[A-
 
 export interface Excerpt {
   text: string;
-  /** The number of the first line that was cut or left out for size. */
+  /** When it was cut for size: the number of the first line of which it holds nothing. */
   cutAt?: number;
+  /** Its only line is too long, and stops in the middle. */
+  midLine?: boolean;
 }
 
 /** `undefined` for a file that is not UTF-8 text, even if its bytes happen to decode as that. */
@@ -31,8 +33,9 @@ export function excerpt(whole: string, offset: number, limit: number, maxBytes: 
 
   const { read } = new TextEncoder().encodeInto(wanted, new Uint8Array(maxBytes));
   if (read === wanted.length) return { text: wanted };
-  const kept = wanted.slice(0, wanted.lastIndexOf('\n', read - 1) + 1 || read);
-  return { text: kept, cutAt: offset + Math.max(1, kept.split('\n').length - 1) };
+  const wholeLines = wanted.slice(0, wanted.lastIndexOf('\n', read - 1) + 1);
+  if (!wholeLines) return { text: wanted.slice(0, read), cutAt: offset + 1, midLine: true };
+  return { text: wholeLines, cutAt: offset + wholeLines.split('\n').length - 1 };
 }
 
 function skipLines(text: string, from: number, lines: number): number {

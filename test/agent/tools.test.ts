@@ -77,6 +77,15 @@ test('read_file gives text by lines, and never bytes or base64 as text', async (
   expect(results[5]).toBe('The file ends before line 9.');
 });
 
+test('read_file says so when it cuts a line in the middle', async ({ world }) => {
+  world.model();
+  world.agent();
+  await world.use(read(world.file('a.txt', `one\n${'word '.repeat(110_000)}\nthree`), { offset: 2 }));
+  expect(world.server.last.body.messages.at(-1).content.slice(-120)).toContain(
+    '[Cut at 512 KiB. The rest of line 2 cannot be read. For any lines after it, call read_file with offset 3.]',
+  );
+});
+
 test('paths are found as terminals and people write them', async ({ world }) => {
   world.model();
   world.agent();
