@@ -4,7 +4,10 @@ import { sniff } from '../vision/file-type.ts';
 export const MAX_TEXT_BYTES = 512 * 1024;
 
 /** Not `{200,}`, which overflows the stack on a photo of some megabytes. */
-const EMBEDDED_PICTURE = /(data:image\/[\w.+-]+;base64,)[A-Za-z0-9+/=\s]{200}[A-Za-z0-9+/=\s]*/g;
+const WRAPPED_BASE64 = /[A-Za-z0-9+/\s]{200}[A-Za-z0-9+/\s]*/;
+/** Words look like base64 too. So it ends with its last long run, or with a short line before padding or a quote. */
+const BASE64_END = /(?<=[A-Za-z0-9+/]{32})(?:\s+[A-Za-z0-9+/]+(?=[="')]))?=*/;
+const EMBEDDED_PICTURE = new RegExp(`(data:image/[\\w.+-]+;base64,)${WRAPPED_BASE64.source}${BASE64_END.source}`, 'g');
 
 export interface Excerpt {
   text: string;

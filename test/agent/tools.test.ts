@@ -86,6 +86,17 @@ test('read_file says so when it cuts a line in the middle', async ({ world }) =>
   );
 });
 
+test('read_file keeps the words that follow an embedded picture', async ({ world }) => {
+  world.model();
+  world.agent();
+  const url = 'data:image/png;base64,';
+  const base64 = 'QUJD'.repeat(96);
+  const wrapped = base64.replace(/.{76}/g, '$&\n');
+  const text = (a, b, c, d) => `[a]: ${url}${a}\n\nDo not pay\n[b]: ${url}${b}\nyet\n"${url}${c}" ${url}${d}\nend`;
+  await world.use(read(world.file('a.md', text(base64, `${base64}QQ==`, wrapped, `${wrapped}QQ==`))));
+  expect(world.server.last.body.messages.at(-1).content).toBe(text(...Array(4).fill('[left out]')));
+});
+
 test('paths are found as terminals and people write them', async ({ world }) => {
   world.model();
   world.agent();
