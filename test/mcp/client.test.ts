@@ -55,6 +55,14 @@ test('each form of picture arrives, and a bad block costs only itself', async ({
   expect(lastResult(world)).toMatch(/^Kept\.[\s\S]*type audio was left out/);
 });
 
+test('a picture without data is blamed on the server, and not called an empty file', async ({ world }) => {
+  withCam(world);
+  const content = [{ type: 'image' }, { type: 'resource', resource: { uri: 'cam://a', mimeType: 'image/png' } }];
+  expect((await give(world, { content })).images).toMatchObject(
+    Array(2).fill({ reason: 'damaged', detail: expect.stringContaining('sent no data') }),
+  );
+});
+
 test('a copy of a picture is neither text nor a second picture, however it is written', async ({ world }) => {
   withCam(world);
   for (const bytes of [await noise(40, 40).png().toBuffer(), await bmp(), await noise(1, 1).png().toBuffer()]) {

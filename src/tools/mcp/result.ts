@@ -56,7 +56,7 @@ export function contentOf(answer: unknown): Bytes {
 function pieceOf(block: Block): Piece[] {
   const { type, name, uri, mimeType } = block;
   if (type === 'text' && block.text !== undefined) return block.text.trim() ? [{ text: block.text }] : [];
-  if (type === 'image') return [{ content: bytesOf(block.data ?? '') }];
+  if (type === 'image') return [{ content: pictureIn(block.data) }];
   if (type === 'resource' && block.resource) return [embedded(block.resource)];
   if (type === 'resource_link' && uri) {
     if (/^data:image\/[\w.+-]+;base64,/.test(uri)) return [{ name: name || nameIn(uri), content: bytesOf(uri) }];
@@ -71,11 +71,18 @@ function embedded({ uri = '', mimeType = '', text: written, blob = '' }: Resourc
   if (written !== undefined) return { text: `[${nameIn(uri)}]\n${written}` };
   const bytes = decodeBase64(blob);
   if (mimeType.startsWith('image/') || hasPictureName(uri) || (bytes && isPicture(sniff(bytes)))) {
-    return { name: nameIn(uri), content: bytes ?? bytesOf(blob) };
+    return { name: nameIn(uri), content: bytes?.length ? bytes : pictureIn(blob) };
   }
   const readable = bytes && decodeText(bytes);
   if (readable) return { text: `[${nameIn(uri)}]\n${readable}` };
   return { text: `[${nameIn(uri)} was left out: ${mimeType || 'binary data'}, ${formatBytes(bytes?.length ?? 0)}.]` };
+}
+
+function pictureIn(base64: string | undefined): Bytes {
+  if (base64) return bytesOf(base64);
+  const cause =
+    'The MCP server announced a picture, but sent no data for it. Call the tool again, or check the server.';
+  return () => Promise.reject(new Unshowable('damaged', cause));
 }
 
 /** A URI may be the whole picture. */
