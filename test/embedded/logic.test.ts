@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BLOCK, quantize, ZERO } from '../../src/models/embedded/convert/quantize.ts';
+import { BLOCK, COARSE_PEAK, quantize, quantizeByOutput, ZERO } from '../../src/models/embedded/convert/quantize.ts';
 import { endsInLoop } from '../../src/models/embedded/engine/repetition.ts';
 import { readNumber } from '../../src/models/embedded/engine/structured/numbers.ts';
 import { shapeOf } from '../../src/models/embedded/engine/structured/shape.ts';
@@ -115,4 +115,18 @@ describe('schemas', () => {
     const schema = { properties: { format: { type: 'string', format: 'date' } } };
     expect(simplify(schema)).toEqual({ properties: { format: { type: 'string' } } });
   });
+});
+
+test("an output's weights become a column, each within half a step and within what AVX2 can add", () => {
+  fc.assert(
+    fc.property(fc.array(fc.integer({ min: -1e6, max: 1e6 }), { minLength: 12, maxLength: 12 }), (weights) => {
+      const { levels, scales } = quantizeByOutput(Float32Array.from(weights), 3);
+      for (const [i, weight] of weights.entries()) {
+        const [level, scale] = [levels[(i % 4) * 3 + (i >> 2)], scales[i >> 2]];
+        expect(Math.abs(level)).toBeLessThanOrEqual(COARSE_PEAK);
+        expect(Math.abs(level * scale - weight)).toBeLessThanOrEqual(scale * 0.501);
+      }
+    }),
+    { seed: 8 },
+  );
 });

@@ -1,10 +1,11 @@
 import { widen } from '../bfloat16.ts';
 import { Graph, type Value } from './onnx.ts';
-import { BLOCK, quantize } from './quantize.ts';
+import { BLOCK, quantize, quantizeByOutput } from './quantize.ts';
 import type { Weights } from './safetensors.ts';
 
 /** MatMulNBits' `accuracy_level` for multiplying in 8-bit integers, which CPUs do fastest. */
 const INT8_ARITHMETIC = 4;
+const LEAST_PEAK = 1e-6;
 
 /** A graph whose layers take their weights, by name, from a checkpoint. */
 export class Network extends Graph {
@@ -31,6 +32,23 @@ export class Network extends Graph {
       [x, this.constant(levels, [N, K / BLOCK, BLOCK]), this.constant(scales, [N, K / BLOCK])],
       { N, K, bits: 8, block_size: BLOCK, accuracy_level: INT8_ARITHMETIC },
     );
+  }
+
+  /**
+   * Gives a way to apply linear layers to `x` with one scale a position and one an output. On a CPU without VNNI that
+   * is three times as fast as `linear`. The vision encoder bears the coarser rounding; the language model does not.
+   */
+  coarseLinearsOf(x: Value): (layer: string) => Value {
+    const largest = this.op('ReduceMax', [this.op('Abs', [x]), this.integers(-1)]);
+    const peaks = this.op('Max', [largest, this.constant(Float32Array.of(LEAST_PEAK), [])]);
+    const levelled = this.op('Mul', [x, this.op('Reciprocal', [peaks])]);
+    return (layer) => {
+      const { shape, bfloat16 } = this.#weights(`${layer}.weight`);
+      const [N = 0, K = 0] = shape;
+      const { levels, scales } = quantizeByOutput(widen(bfloat16), N);
+      const operands = [levelled, this.constant(levels, [K, N]), this.constant(scales, [N])];
+      return this.op('Mul', [this.op('com.microsoft:DynamicQuantizeMatMul', operands), peaks]);
+    };
   }
 
   add(a: Value, b: Value): Value {

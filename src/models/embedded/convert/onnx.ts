@@ -69,7 +69,7 @@ export class Graph {
     return name;
   }
 
-  constant(data: Float32Array | Uint8Array, shape: number[]): Value {
+  constant(data: Float32Array | Uint8Array | Int8Array, shape: number[]): Value {
     const name = this.#newValue();
     const padding = Buffer.alloc((PAGE_BYTES - (data.byteLength % PAGE_BYTES)) % PAGE_BYTES);
     const place = { location: `${basename(this.#path)}.data`, offset: this.#dataBytes, length: data.byteLength };
@@ -78,7 +78,7 @@ export class Graph {
     this.#proto.initializer.push(
       create(TensorProtoSchema, {
         name,
-        dataType: data instanceof Float32Array ? DataType.FLOAT : DataType.UINT8,
+        dataType: typeOf(data),
         dims: shape.map(BigInt),
         dataLocation: DataLocation.EXTERNAL,
         externalData: Object.entries(place).map(([key, value]) => ({ key, value: String(value) })),
@@ -95,6 +95,11 @@ export class Graph {
   #newValue(): Value {
     return `v${this.#values++}`;
   }
+}
+
+function typeOf(data: Float32Array | Uint8Array | Int8Array): DataType {
+  if (data instanceof Float32Array) return DataType.FLOAT;
+  return data instanceof Int8Array ? DataType.INT8 : DataType.UINT8;
 }
 
 function describe(name: string, elemType: DataType, shape: Shape): ValueInfoProto {

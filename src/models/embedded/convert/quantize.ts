@@ -23,3 +23,20 @@ export function quantize(weights: Float32Array): Quantized {
   }
   return { levels, scales };
 }
+
+/** AVX2 adds two products of a weight and a byte in 16 bits, which larger levels would overflow. */
+export const COARSE_PEAK = 64;
+
+/** Rounds each of a layer's `outputs` rows to one scale, and writes it as a column: a weight is `level * scale`. */
+export function quantizeByOutput(weights: Float32Array, outputs: number): { levels: Int8Array; scales: Float32Array } {
+  const inputs = weights.length / outputs;
+  const levels = new Int8Array(weights.length);
+  const scales = Float32Array.from({ length: outputs }, (_, output) => {
+    const row = weights.subarray(output * inputs, (output + 1) * inputs);
+    const scale = row.reduce((peak, weight) => Math.max(peak, Math.abs(weight)), 0) / COARSE_PEAK;
+    for (let input = 0; input < inputs; input++)
+      levels[input * outputs + output] = Math.round((row[input] ?? 0) / scale);
+    return scale;
+  });
+  return { levels, scales };
+}
