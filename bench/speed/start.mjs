@@ -4,6 +4,8 @@ import { promisify } from 'node:util';
 import { medians, noise, timed } from './rig.mjs';
 
 export async function* start(rig) {
+  // Settings such as extra certificates would slow the baseline too, and flatter the ratio.
+  rig.env = { PATH: rig.env.PATH, MUR_HOME: rig.env.MUR_HOME };
   await rig.mur('agent', 'start', 'eye');
   yield { what: 'an idle agent', ours: (await rig.agent()).now, unit: 'MB' };
   const path = rig.file('small.png', await noise(40, 30).resize(640, 480, { kernel: 'nearest' }).png().toBuffer());

@@ -243,3 +243,12 @@ test('a limit on the number of tools is learnt, and the user told', async ({ wor
   expect((await world.send('Go.')).notices).toEqual([expect.stringContaining('first 2 of its 3 tools')]);
   expect(world.server.last.body.tools).toHaveLength(2);
 });
+
+test.for(['anthropic', 'responses', 'chat', 'gemini'])(
+  '%s: an event that is not JSON is never passed over',
+  async (api, { world }) => {
+    world.model(api);
+    world.server.steps.push({ events: ['{"delta":"a word'] });
+    expect((await look(world, 1)).error.message).toContain('an event that is not of');
+  },
+);

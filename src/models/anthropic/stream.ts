@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { parseJson } from '../../base/text.ts';
-import { Refusal, type Reply, type StopReason } from '../adapter.ts';
+import { garbled, Refusal, type Reply, type StopReason } from '../adapter.ts';
 import { textPart } from '../conversation.ts';
 
 const tokens = z.number().nullish();
@@ -59,8 +59,10 @@ export async function read(events: AsyncIterable<string>, onText: (text: string)
   };
 
   for await (const data of events) {
+    const json = parseJson(data);
+    if (json === undefined && data !== '[DONE]') throw garbled('Anthropic Messages');
     // The API adds kinds of event over time, and asks that unknown ones be skipped.
-    const event = Event.safeParse(parseJson(data)).data;
+    const event = Event.safeParse(json).data;
     switch (event?.type) {
       case 'message_start':
         count(event.message.usage);

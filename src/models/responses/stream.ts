@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { parseJson } from '../../base/text.ts';
-import { Refusal, type Reply, type StopReason } from '../adapter.ts';
+import { garbled, Refusal, type Reply, type StopReason } from '../adapter.ts';
 import { statusOfCode } from '../openai-errors.ts';
 import { partsOf, toolCall } from '../reply-parts.ts';
 
@@ -32,8 +32,10 @@ export async function read(events: AsyncIterable<string>, onText: (text: string)
   let ending: Pick<Reply, 'stop' | 'usage'> | undefined;
 
   for await (const data of events) {
+    const json = parseJson(data);
+    if (json === undefined && data !== '[DONE]') throw garbled('Responses');
     // Most kinds of event only repeat what these say.
-    const event = Event.safeParse(parseJson(data)).data;
+    const event = Event.safeParse(json).data;
     if (!event) continue;
     if ('delta' in event) {
       answer += event.delta;
