@@ -74,11 +74,13 @@ export class Handler implements A2ARequestHandler {
   async listTasks(request: ListTasksRequest): Promise<ListTasksResponse> {
     const { contextId, status, pageSize = 50, pageToken, statusTimestampAfter: after } = request;
     const offset = Number(pageToken);
-    if (!(pageSize >= 1 && pageSize <= MAX_PAGE_SIZE))
+    if (!(pageSize >= 1 && pageSize <= MAX_PAGE_SIZE)) {
       throw new RequestMalformedError(`pageSize must be 1 to ${MAX_PAGE_SIZE}.`);
+    }
     if (!Number.isSafeInteger(offset) || offset < 0) throw new RequestMalformedError('pageToken is not one of ours.');
-    if (after && Number.isNaN(Date.parse(after)))
+    if (after && Number.isNaN(Date.parse(after))) {
       throw new RequestMalformedError('statusTimestampAfter is not a time.');
+    }
 
     const state = status ? TaskState[status].replace('TASK_STATE_', '').toLowerCase() : undefined;
     const filter = {

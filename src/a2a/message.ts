@@ -100,8 +100,9 @@ class PartReader {
 
     const name = file?.name || part.filename;
     const [url, base64] = [file?.uri ?? part.url, file?.bytes ?? part.raw];
-    if (metadata?.withheld)
+    if (metadata?.withheld) {
       return [this.#refused(name, new Unshowable(metadata.withheld.reason, metadata.withheld.detail))];
+    }
     if (Buffer.isBuffer(base64)) return [this.#attachment(name, base64)];
     if (typeof base64 === 'string' && (base64 || !url)) {
       const read = this.#file(name, base64, type);

@@ -39,8 +39,9 @@ export function rpcOf(agent: Agent, name: string): (c: Call) => Promise<Response
       const request = await withBody(c.env.incoming, async (body) => {
         const envelope = envelopeIn(body, c.req.header('content-type') ?? 'json');
         id = envelope.id ?? null;
-        if (!VERSIONS.test(c.req.header('a2a-version') || '0.3'))
+        if (!VERSIONS.test(c.req.header('a2a-version') || '0.3')) {
           throw new VersionNotSupportedError('This agent speaks A2A 1.0 and 0.3.');
+        }
         await takeMessage(envelope, context, c.var.isRemote);
         return envelope;
       });
@@ -84,8 +85,9 @@ async function takeMessage(
 function faultOf(error: unknown): { code: number; message: string } {
   if (error instanceof RpcFault) return { code: error.code, message: error.message };
   if (error instanceof BodyRefused) return { code: A2A_ERROR_CODE.INVALID_REQUEST, message: error.message };
-  if (error instanceof MurError && error.code === 'usage')
+  if (error instanceof MurError && error.code === 'usage') {
     return { code: A2A_ERROR_CODE.INVALID_PARAMS, message: error.message };
+  }
   return JsonRpcTransportHandler.mapToJSONRPCError(error);
 }
 

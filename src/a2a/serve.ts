@@ -31,12 +31,13 @@ export async function serve(folder: AgentFolder): Promise<void> {
   let claimed = false;
   try {
     claimed = daemon.claim();
-    if (!claimed)
+    if (!claimed) {
       throw new MurError(
         'agent-unavailable',
         `${folder.name} is running already.`,
         `Stop it with: mur agent stop ${folder.name}`,
       );
+    }
     await run(folder, log);
   } catch (error) {
     if (process.send && claimed) log(`could not start: ${messageOf(error)}`);

@@ -57,8 +57,9 @@ export class TaskStream {
 
   *atEnd(turn: StoredTurn): Generator<StreamResponse> {
     const { text = '', error } = turn.record ?? {};
-    if (!error)
+    if (!error) {
       yield this.#streamed.trim() === text ? this.#artifact('', true, true) : this.#artifact(text, false, true);
+    }
     yield StreamResponse.fromJSON({
       statusUpdate: { ...this.#ids, status: statusOf(turn), metadata: metadataOf(turn) },
     });

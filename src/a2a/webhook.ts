@@ -74,9 +74,8 @@ async function formIn(body: Buffer, type: string): Promise<Post> {
   });
   const post: Post = { values: [], files: [] };
   for (const [name, value] of form) {
-    if (typeof value !== 'string')
-      post.files.push({ filename: value.name, raw: Buffer.from(await value.arrayBuffer()) });
-    else post.values.push([name, value]);
+    if (typeof value === 'string') post.values.push([name, value]);
+    else post.files.push({ filename: value.name, raw: Buffer.from(await value.arrayBuffer()) });
   }
   return post;
 }
@@ -101,10 +100,12 @@ async function submissionOf({ values, files }: Post): Promise<Submission> {
     const field = `"${name.slice(0, 40)}"`;
     if (name === 'image_url' && !hasPicture) throw new MurError('usage', `${field} is an empty list.`, HOW_TO_SEND);
     if (Object.hasOwn(Fields.shape, name)) continue;
-    if (!hasPicture)
+    if (!hasPicture) {
       throw new MurError('usage', `There is no picture, and the field ${field} is not known.`, HOW_TO_SEND);
-    if (PICTURE_FIELD.test(name) && !files.some(({ filename }) => filename === value))
+    }
+    if (PICTURE_FIELD.test(name) && !files.some(({ filename }) => filename === value)) {
       throw new MurError('usage', `The field ${field} seems meant as a picture, but is no file.`, HOW_TO_SEND);
+    }
   }
   const links = urls.map((url) => (url.trim() ? { url: url.trim() } : { metadata: { withheld: EMPTY_URL } }));
   return readMessage({

@@ -137,8 +137,9 @@ export class Agent {
         contextId,
         RECORD_BYTES_A_TOKEN * Math.max(model.traits.contextWindow, MIN_REMEMBERED_TOKENS),
       );
-      if (!history.length || request.format)
+      if (!history.length || request.format) {
         for (const text of this.#caveats(request)) onEvent({ type: 'notice', text });
+      }
       return new Turn(request, {
         model,
         system,

@@ -27,20 +27,18 @@ export async function expose(name: string, options: ExposeOptions): Promise<void
   const before = readProfile(folder).value.transport.http;
   const { port = before?.port, host: written = before?.host ?? LOOPBACK } = options;
   const host = written.replace(/^\[(.*)\]$/, '$1');
-  if (!port || port > 65_535)
+  if (!port || port > 65_535) {
     throw new MurError('usage', 'Give a port from 1 to 65535.', `For example: mur agent expose ${name} --port 8420`);
-  if (!isIP(host) && !/^[\w.-]+$/.test(host))
+  }
+  if (!isIP(host) && !/^[\w.-]+$/.test(host)) {
     throw new MurError('usage', `"${host}" is no address.`, 'Give --host one of this machine, or 0.0.0.0 for all.');
+  }
 
   const moved = port !== before?.port || host !== before.host;
   if (moved) await editProfile(folder, (file) => file.set(KEY, { host, port }));
   const [url, token] = [urlOf({ host, port }), tokenOf(folder, { renew: options.newToken })];
   if (options.json) printJson({ url, token });
-  else
-    printTable([
-      ['url', url],
-      ['token', token],
-    ]);
+  else printTable(Object.entries({ url, token }));
 
   if (!isLoopback({ host, port })) {
     tell(

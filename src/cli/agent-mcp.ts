@@ -63,8 +63,9 @@ export async function remove(name: string, id: string): Promise<void> {
   await editProfile(folder, (file) => {
     const servers = file.value.mcp_servers;
     const doomed = servers.filter((server) => server.name === id);
-    if (!doomed.length)
+    if (!doomed.length) {
       throw new MurError('usage', `${name} has no MCP server "${id}".`, `See: mur agent mcp list ${name}`);
+    }
     file.removeItems(KEY, servers, doomed);
   });
   printChange(folder, `Removed ${id} from ${name}.`);
@@ -121,8 +122,9 @@ function anchored(word: string): string {
 
 function variableOf(setting: string): [string, string] {
   const [, name, value = ''] = /^([A-Za-z_]\w*)=(.*)$/s.exec(setting) ?? [];
-  if (!name)
+  if (!name) {
     throw new MurError('usage', '--env takes NAME=VALUE.', 'For a secret, give NAME=env:VARIABLE or NAME=file:PATH.');
+  }
   if (/key|token|secret|passw/i.test(name) && !SECRET_REFERENCE.test(value)) {
     tell(`${name} is stored in profile.yaml as it is. To keep it out, give ${name}=env:VARIABLE.`);
   }

@@ -20,16 +20,18 @@ export async function allowRead(name: string, written: string): Promise<void> {
   const entitlements = await Entitlements.load(name, rulesOf(folder));
   const objection = entitlements.whyNotGrantable(path);
   if (objection) throw new MurError('usage', objection);
-  if (!existsSync(path))
+  if (!existsSync(path)) {
     throw new MurError('usage', `There is no ${path}.`, 'Check the path, or make the folder first.');
+  }
 
   await add(folder, 'read', path);
   printChange(folder, `${name} may read ${path}.`);
   const denial = entitlements.denialOver(path);
-  if (denial)
+  if (denial) {
     tell(
       `But ${denial} is denied, and that wins. To lift it: mur agent perm remove-path ${name} deny ${shellWord(denial)}`,
     );
+  }
 }
 
 export async function denyPath(name: string, written: string): Promise<void> {
@@ -47,12 +49,13 @@ export async function removePath(name: string, list: keyof Rules, written: strin
   const rules = rulesOf(folder)[list];
   const reals = await Promise.all(rules.map(realOf));
   const doomed = rules.filter((_, i) => reals[i] === path);
-  if (!doomed.length)
+  if (!doomed.length) {
     throw new MurError(
       'usage',
       `${path} is not on ${name}'s ${list} list.`,
       `See the lists with: mur agent perm show ${name}`,
     );
+  }
   await editProfile(folder, (file) => file.removeItems(keyOf(list), file.value.entitlements.filesystem[list], doomed));
   printChange(folder, `${path} is off ${name}'s ${list} list.`);
 }

@@ -14,13 +14,10 @@ export function list(json: boolean): void {
     const pid = daemonOf(folder).pid();
     return { name: folder.name, status: pid ? 'running' : 'stopped', pid };
   });
+  const rows = agents.map(({ name, status, pid }) => [name, status, String(pid ?? '')]);
   if (json) printJson(agents);
-  else if (!agents.length) tell('There are no agents yet. Make one with: mur agent create NAME');
-  else
-    printTable([
-      ['NAME', 'STATUS', 'PID'],
-      ...agents.map(({ name, status, pid }) => [name, status, String(pid ?? '')]),
-    ]);
+  else if (rows.length) printTable([['NAME', 'STATUS', 'PID'], ...rows]);
+  else tell('There are no agents yet. Make one with: mur agent create NAME');
 }
 
 export async function status(name: string): Promise<void> {

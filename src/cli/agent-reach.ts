@@ -40,8 +40,9 @@ export async function denyHost(name: string, written: string): Promise<void> {
 
 export async function allowSend(name: string, other: string): Promise<void> {
   const folder = AgentFolder.existing(name);
-  if (AgentFolder.existing(other).name === name)
+  if (AgentFolder.existing(other).name === name) {
     throw new MurError('usage', 'An agent cannot ask itself.', 'Name another.');
+  }
   await editProfile(folder, (file) => {
     const { sends_to } = file.value.communication;
     if (!sends_to.includes(other)) file.append(SENDS_TO, sends_to, other);

@@ -61,8 +61,9 @@ export function showPrompt(name: string): void {
 
 export async function setPrompt(name: string, text: string | undefined, file: string | undefined): Promise<void> {
   const folder = AgentFolder.existing(name);
-  if ((text === undefined) === (file === undefined))
+  if ((text === undefined) === (file === undefined)) {
     throw new MurError('usage', 'Give the prompt once: as text, as - for stdin, or with --file.');
+  }
   const prompt = file === undefined ? (text === '-' ? await readStdinText() : text) : readTextFile(file);
   if (prompt === undefined) throw new MurError('usage', `There is no file ${file}.`, 'Check the path.');
   replaceFile(promptPath(folder, readProfile(folder).value), `${prompt.trim()}\n`);

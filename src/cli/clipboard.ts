@@ -15,10 +15,12 @@ const noPicture = (): Unshowable => new Unshowable('not-found', 'The clipboard h
 export function readClipboard(): Promise<Buffer> {
   const { WAYLAND_DISPLAY, DISPLAY } = process.env;
   if (process.platform === 'darwin') return fromMac();
-  if (WAYLAND_DISPLAY)
+  if (WAYLAND_DISPLAY) {
     return fromLinux((type) => run('wl-paste', type ? ['--no-newline', '--type', type] : ['--list-types']));
-  if (DISPLAY)
+  }
+  if (DISPLAY) {
     return fromLinux((type = 'TARGETS') => run('xclip', ['-selection', 'clipboard', '-out', '-target', type]));
+  }
   return Promise.reject(new Unshowable('not-found', 'There is no display here, and so no clipboard. Give a file.'));
 }
 

@@ -28,19 +28,21 @@ export async function lookAtEach(
   attach: (file: string) => Attachment,
   options: EachOptions,
 ): Promise<void> {
-  if (options.out !== undefined && options.dryRun)
+  if (options.out !== undefined && options.dryRun) {
     throw new MurError('usage', 'A dry run has no answers for --out.', 'Leave one of the two out.');
+  }
   const table =
     options.csv || /\.csv$/i.test(options.out ?? '')
       ? (await import('../look/csv-table.ts')).csvTable(looker.format)
       : jsonLinesTable(looker.format);
   const { files, passedOver } = await expandFolders(paths);
-  if (!files.length)
+  if (!files.length) {
     throw new MurError(
       'usage',
       `There are no pictures in ${paths.join(', ')}.`,
       'Folders inside it are not searched; name them too.',
     );
+  }
   const out = options.out === undefined ? undefined : new OutFile(options.out, table, files);
   const pending = out ? [...new Set(files)].filter((file) => !out.hasAnswer(file)) : files;
 

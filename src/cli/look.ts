@@ -27,8 +27,9 @@ export async function look(question: string, files: string[], options: LookOptio
     file === '-'
       ? { type: 'attachment', name: 'stdin', content: () => readStream(process.stdin), view }
       : fileAttachment(file, view);
-  if (!files.length && !options.clipboard)
+  if (!files.length && !options.clipboard) {
     throw new MurError('usage', 'There is nothing to look at.', 'Name a file after the question, or give --clipboard.');
+  }
   tuneSharp();
 
   if (options.each) {
@@ -71,9 +72,11 @@ async function checkForOneQuestion(files: string[], options: LookOptions): Promi
   const addEach = 'Add --each to ask about each picture alone.';
   const stray = (['jobs', 'csv', 'out'] as const).find((option) => options[option] !== undefined);
   if (stray) throw new MurError('usage', `--${stray} goes with --each.`, addEach);
-  if (files.length > MAX_PICTURES_A_MESSAGE)
+  if (files.length > MAX_PICTURES_A_MESSAGE) {
     throw new MurError('usage', `One question takes ${MAX_PICTURES_A_MESSAGE} pictures at most.`, addEach);
-  if (files.indexOf('-') !== files.lastIndexOf('-'))
+  }
+  if (files.indexOf('-') !== files.lastIndexOf('-')) {
     throw new MurError('usage', 'stdin can be read only once.', 'Give - once.');
+  }
   for (const file of files) if (await isFolder(file)) throw new MurError('usage', `${file} is a folder.`, addEach);
 }

@@ -6,8 +6,9 @@ import { tell } from './terminal.ts';
 export function mcpState(name: string, live: AgentStatus | undefined): string {
   const server = live?.mcp.find((it) => it.name === name);
   if (!server) return 'not started';
-  if (server.state === 'failed')
+  if (server.state === 'failed') {
     return `failed: ${server.fault}${server.tools ? '; the next call starts it again' : ''}`;
+  }
   return server.state === 'running' ? `running, with ${count(server.tools, 'tool')}` : server.state;
 }
 

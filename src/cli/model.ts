@@ -43,8 +43,9 @@ export async function add(key: string, options: AddOptions): Promise<void> {
   tell(`To prove that it sees: mur model check ${key}`, 'dim');
   // A key that is not there yet is no reason to refuse the entry, but is better heard of now.
   const model = new Model(new Registry().choose(key));
-  if (!/^(cmd|keychain):/.test(model.entry.secret ?? ''))
+  if (!/^(cmd|keychain):/.test(model.entry.secret ?? '')) {
     await model.unlock().catch((error: unknown) => tell(messageOf(error)));
+  }
 }
 
 function entryOf(
@@ -62,8 +63,9 @@ function entryOf(
   };
   const flag = (field: unknown): string => `--${String(field).replace('_', '-')}`;
   const checked = Entry.safeParse(given, { error: plainIssue });
-  if (!checked.success)
+  if (!checked.success) {
     throw new MurError('usage', `${flag(checked.error.issues[0]?.path[0])} ${checked.error.issues[0]?.message}.`);
+  }
   const kept = before?.provider === checked.data.provider ? before.base_url : undefined;
   const fault = whyUnusable({ ...checked.data, base_url: baseUrl ?? kept });
   if (fault) throw new MurError('usage', `${flag(fault.key)}: ${fault.problem}.`, fault.remedy);
@@ -86,21 +88,24 @@ export function show(key: string): void {
 }
 
 export async function remove(key: string): Promise<void> {
-  if (key === BUILTIN)
+  if (key === BUILTIN) {
     throw new MurError(
       'usage',
       'The built-in model cannot be removed.',
       'To free its disk space, delete the folder $MUR_CACHE (~/.cache/mur).',
     );
+  }
   const registry = new Registry();
   registry.find(key);
   await removeEntry(key);
   print(`Removed ${key}.`);
   if (registry.defaultKey === key) await setDefault(BUILTIN);
-  for (const [other, { vision }] of registry.entries)
+  for (const [other, { vision }] of registry.entries) {
     if (vision?.describer === key) tell(`${other} still names it as its describer. Change that in models.yaml.`);
-  for (const { name } of agentsWhose((own) => own === key))
+  }
+  for (const { name } of agentsWhose((own) => own === key)) {
     tell(`${name} still names it. Give it another: mur agent set-model ${name} KEY`);
+  }
 }
 
 export async function setDefault(key: string | undefined): Promise<void> {
@@ -114,12 +119,13 @@ export async function setDefault(key: string | undefined): Promise<void> {
 
 export async function pull(key: string): Promise<void> {
   const model = new Model(new Registry().choose(key));
-  if (!model.isEmbedded)
+  if (!model.isEmbedded) {
     throw new MurError(
       'usage',
       `${key} runs on a server, so there is nothing to download.`,
       `For the built-in model: mur model pull ${BUILTIN}`,
     );
+  }
   await model.pull(showProgress, interruption());
   print(`${key} is ready, and works offline.`);
 }

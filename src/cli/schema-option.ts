@@ -12,12 +12,13 @@ export function schemaOf({ schema: path, fields }: SchemaOptions): unknown {
   if (fields !== undefined) return schemaOfFields(fields);
   if (path === undefined) return undefined;
   const text = readTextFile(path);
-  if (text === undefined)
+  if (text === undefined) {
     throw new MurError(
       'usage',
       `There is no file ${path}.`,
       'Give --schema a file that holds a JSON Schema, or use --fields.',
     );
+  }
   try {
     return JSON.parse(text);
   } catch (error) {

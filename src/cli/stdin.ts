@@ -10,11 +10,12 @@ export async function readStdinText(): Promise<string> {
     'Name a large file by its path instead, and let the agent read it.',
   );
   const text = decodeText(await readStream(process.stdin, { bytes: MAX_MESSAGE_BYTES, error }));
-  if (text === undefined)
+  if (text === undefined) {
     throw new MurError(
       'usage',
       'What is on stdin is not UTF-8 text.',
       'Save text as UTF-8. To send a picture, use --image FILE.',
     );
+  }
   return text;
 }

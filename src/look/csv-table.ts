@@ -15,8 +15,9 @@ export function csvTable(format: AnswerFormat | undefined): Table {
   const properties = format?.schema.properties;
   const fields = isObject(properties) && Object.keys(properties).length ? Object.keys(properties) : undefined;
   const clash = fields?.find((field) => field === 'file' || field === 'error');
-  if (clash)
+  if (clash) {
     throw new MurError('usage', `The table has a column "${clash}" of its own.`, 'Give that field another name.');
+  }
   const own = ['file', ...(fields ?? ['answer']), 'error'].map(cellOf);
   /** A sheet that was saved again keeps its separator, its order and any columns that were added. */
   let sheet = { columns: own, places: own.map((_, i) => i), delimiter: ',' };
@@ -39,8 +40,9 @@ export function csvTable(format: AnswerFormat | undefined): Table {
       sheet = { columns, places, delimiter };
       return records.flatMap((cells, i): Row[] => {
         const [file = '', ...others] = places.map((place) => cells[place]);
-        if (cells.length === columns.length)
+        if (cells.length === columns.length) {
           return [{ file: fileIn(file), answered: !others.at(-1), text: line(cells) }];
+        }
         if (i === records.length - 1 && cells.length < columns.length && !text.endsWith('\n')) return [];
         throw new Error(`row ${i + 2} has ${cells.length} cells, not ${columns.length}`);
       });

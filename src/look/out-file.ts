@@ -18,8 +18,9 @@ export class OutFile {
     this.#path = path;
     this.#order = new Map(files.map((file, i) => [keyOf(file), i]));
     // Reading a pipe would hang, and the rewrite would put a file in a device's place.
-    if (existsSync(path) && !statSync(path).isFile())
+    if (existsSync(path) && !statSync(path).isFile()) {
       throw new MurError('usage', `${path} is not a file.`, 'Give --out a file, or leave it out to print the results.');
+    }
     const text = readTextFile(path) ?? '';
     try {
       // A failure is dropped when its file is about to be tried again.

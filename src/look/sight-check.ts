@@ -75,8 +75,9 @@ export async function checkSight(model: Model, route: Route): Promise<Finding> {
     if (typeof answer !== 'string') return answer;
     if (answer.replace(/[\s,.-]/g, '').includes(code)) return { verdict: 'sees', detail: `It read ${code}.` };
     const said = answer.replace(/\s+/g, ' ').trim().slice(0, 80);
-    if (tries === TRIES)
+    if (tries === TRIES) {
       return { verdict: 'blind', detail: `For ${code} it said "${said}".\n${route.remedy(model.traits)}` };
+    }
   }
 }
 

@@ -34,11 +34,13 @@ export function jsonLinesTable(format: AnswerFormat | undefined): Table {
         const row = parseJson(line);
         const torn = row === undefined && i === lines.length - 1 && '{"file":'.startsWith(line.slice(0, 8));
         if (torn || !line.trim()) return [];
-        if (!isObject(row) || typeof row.file !== 'string')
+        if (!isObject(row) || typeof row.file !== 'string') {
           throw new Error(`line ${i + 1} is not a result of mur look --each`);
+        }
         const answered = !row.error && row.answer !== undefined;
-        if (answered && !fits(row.answer))
+        if (answered && !fits(row.answer)) {
           throw new Error(`the answer on line ${i + 1} has other fields than this run asks for`);
+        }
         return [{ file: row.file, answered, text: `${line.trimEnd()}\n` }];
       });
     },

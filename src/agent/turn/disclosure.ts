@@ -39,8 +39,9 @@ export class Disclosure {
 
   fileRead(path: string, cutAt: number | undefined): void {
     this.#filesRead++;
-    if (cutAt)
+    if (cutAt) {
       this.notices.add(`${basename(path)} is too long for this model, which got it only up to line ${cutAt - 1}.`);
+    }
   }
 
   fileUnread(path: string, why: string): void {
@@ -49,8 +50,9 @@ export class Disclosure {
   }
 
   toolsOffered(taken: number, all: number): void {
-    if (taken < all)
+    if (taken < all) {
       this.notices.add(`The model takes only the first ${taken} of its ${all} tools. Remove an MCP server.`);
+    }
   }
 
   planned(plan: Plan, current: Message[]): void {

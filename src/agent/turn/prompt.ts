@@ -18,11 +18,12 @@ export function messagesFor(plan: Plan, traits: Traits): PromptMessage[] {
 function captionedMessages(plan: Plan, traits: Traits): PromptMessage[] {
   const { dropped } = plan.turns;
   const messages: PromptMessage[] = [];
-  if (dropped)
+  if (dropped) {
     messages.push({
       role: 'user',
       parts: [textPart(`[Left out for room: this conversation's first ${count(dropped, 'turn')}.]`)],
     });
+  }
 
   // No API allows anything between the results of one round of calls, so their relayed pictures wait for the last.
   const relayed: PromptPart[] = [];
@@ -47,8 +48,9 @@ function captionedMessages(plan: Plan, traits: Traits): PromptMessage[] {
       }
     }
     messages.push({ ...message, parts });
-    if (relayed.length && plan.messages[i + 1]?.role !== 'tool')
+    if (relayed.length && plan.messages[i + 1]?.role !== 'tool') {
       messages.push({ role: 'user', parts: relayed.splice(0) });
+    }
   }
   return messages;
 }

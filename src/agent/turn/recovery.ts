@@ -66,8 +66,9 @@ export class Recovery {
         ? textPart(`${[...part.text.slice(0, most + 1)].slice(0, -1).join('')}\n[The rest is left out for room.]`)
         : part;
     return messages.map((message) => {
-      if (message.role === 'assistant')
+      if (message.role === 'assistant') {
         return { ...message, parts: message.parts.filter((part) => !this.#voided.has(part)) };
+      }
       return message.role === 'tool' ? { ...message, parts: message.parts.map(cut) } : message;
     });
   }

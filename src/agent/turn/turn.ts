@@ -278,12 +278,13 @@ export class Turn {
     const { format } = this.#request;
     const text = textOf(reply.parts, '').trim();
     const stopped = STOP_NOTICES[reply.stop];
-    if (!text)
+    if (!text) {
       throw new MurError(
         'bad-answer',
         'The model gave an empty answer.',
         stopped ?? 'Try again, or use another model.',
       );
+    }
     if (stopped) this.#disclosure.notices.add(stopped);
     if (!format) return { text: this.#disclosure.preface + text };
 
@@ -291,8 +292,9 @@ export class Turn {
     if ('data' in reading) return { text: this.#disclosure.preface + text, data: reading.data };
     const cause = `The answer does not fit the schema: ${reading.problem}.`;
     // A model that guesses also answers alike each time.
-    if (this.#corrected || this.#recovery.traits.guesses)
+    if (this.#corrected || this.#recovery.traits.guesses) {
       throw new MurError('bad-answer', cause, 'Simplify the schema, or use a stronger model.');
+    }
     this.#corrected = true;
     this.#addToQuestion([textPart(`${cause} Answer again, with fitting JSON alone.`)]);
     return undefined;

@@ -75,6 +75,7 @@ export class Screen {
     if (ui.isKeyRelease(keys)) return false;
     const { attached } = this.#session;
     const isEmpty = !this.#editor.getText();
+    const canCancel = this.#running && !this.#editor.isShowingAutocomplete();
     const pasted = PASTE.exec(keys)?.[1];
     const dropped = pasted && !this.#editor.getText().startsWith('/image') ? filesIn(pasted) : [];
 
@@ -82,8 +83,7 @@ export class Screen {
     // Some terminals answer their own paste key with nothing when the clipboard holds a picture.
     else if (pasted === '' || ui.matchesKey(keys, 'ctrl+v')) this.#paste();
     else if (ui.matchesKey(keys, 'ctrl+c')) this.#interrupt();
-    else if (ui.matchesKey(keys, 'escape') && this.#running && !this.#editor.isShowingAutocomplete())
-      this.#running.abort();
+    else if (ui.matchesKey(keys, 'escape') && canCancel) this.#running?.abort();
     else if (ui.matchesKey(keys, 'backspace') && isEmpty && attached.length) attached.pop();
     else if (ui.matchesKey(keys, 'ctrl+d') && isEmpty) this.#leave();
     else return false;

@@ -36,10 +36,11 @@ export class Session {
     this.#client = new AgentClient(folder);
     const last = resume ? this.recent(1)[0]?.contextId : undefined;
     this.#contextId = last ?? randomUUID();
-    if (resume)
+    if (resume) {
       this.greeting = last
         ? `Going on with the conversation ${last}.`
         : 'There is no earlier conversation, so this is a new one.';
+    }
   }
 
   /** The agent's last turns in any conversation, the newest first. */
@@ -76,8 +77,9 @@ export class Session {
   async obey({ name, argument }: Command): Promise<string> {
     if (name === 'image') return this.#attach(argument);
     if (name === 'model') return argument ? this.#changeModel(argument) : this.#listModels();
-    if (name === 'help')
+    if (name === 'help') {
       return COMMANDS.map((it) => `/${it.name} ${it.argumentHint ?? ''}`.padEnd(14) + it.description).join('\n');
+    }
     if (name !== 'new') throw new MurError('usage', `There is no command /${name}.`, '/help lists them.');
     this.#contextId = randomUUID();
     return 'A new conversation starts.';
@@ -85,8 +87,9 @@ export class Session {
 
   #attach(written: string): string {
     const files = filesIn(written, { relative: true });
-    if (!files.length)
+    if (!files.length) {
       throw new MurError('usage', written ? `There is no file ${written}.` : 'Name a file: /image PATH');
+    }
     this.attached.push(...files);
     return '';
   }

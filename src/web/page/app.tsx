@@ -30,12 +30,13 @@ export function App(): JSX.Element {
     setCreating(false);
   }, [overview, place.agent, place.context]);
 
-  if (!overview)
+  if (!overview) {
     return (
       <p class="boot" role="status">
         {fault}
       </p>
     );
+  }
   const created = (fresh: Overview, name: string): void => {
     location.hash = linkTo(newPlace(name));
     setOverview(fresh);

@@ -66,8 +66,9 @@ function liveOf(turn: PageTurn): LiveTurn {
 
 function after(turn: LiveTurn, event: PageEvent): LiveTurn {
   if (event.type === 'end') return { ...turn, steps: concluded(turn.steps, event.steps), running: false };
-  if (event.type === 'lost')
+  if (event.type === 'lost') {
     return { ...turn, steps: [...turn.steps, { type: 'failure', text: event.text, canceled: false }], running: false };
+  }
   const download = event.type === 'progress' && event.done < event.total ? event : undefined;
   return { ...turn, steps: advanced(turn.steps, event), download };
 }
