@@ -9,7 +9,7 @@ import { MurError, systemCode } from '../base/errors.ts';
 import { type Endpoint, eventsOf, isEventStream, requestJson } from '../base/http.ts';
 import { socketAddress } from '../base/socket.ts';
 import type { Finished } from './summary.ts';
-import type { SendOptions, StatusMetadata, TaskMetadata } from './wire.ts';
+import type { MessageMetadata, StatusMetadata, TaskMetadata } from './wire.ts';
 
 const STATUS_MS = 5000;
 const INVALID_REQUESTS = [-32600, -32602];
@@ -19,7 +19,7 @@ export interface OutgoingMessage {
   parts: unknown;
   role?: unknown;
   contextId?: unknown;
-  metadata: SendOptions;
+  metadata: MessageMetadata;
 }
 
 interface WirePart {
@@ -115,7 +115,7 @@ export class AgentClient {
         if (statusUpdate.metadata.event.type === 'tool') written = false;
         onEvent(statusUpdate.metadata.event);
       } else if (statusUpdate && task) {
-        return finished(task, statusUpdate.status, statusUpdate.metadata as TaskMetadata);
+        return finishedTask(task, statusUpdate.status, statusUpdate.metadata as TaskMetadata);
       }
     }
     throw this.#lost();
@@ -167,7 +167,7 @@ function resultOf<Result>(answer: Answer<Result>): Result {
   throw new MurError(INVALID_REQUESTS.includes(answer.error.code) ? 'usage' : 'internal', answer.error.message);
 }
 
-function finished(
+function finishedTask(
   task: WireTask,
   status: NonNullable<WireEvent['statusUpdate']>['status'],
   metadata: TaskMetadata,

@@ -74,7 +74,7 @@ async function run(folder: AgentFolder, log: Log): Promise<void> {
     await atMost(FAREWELL_MS, closed);
     // A message may have been on its way in when the sockets closed.
     await agent.idle();
-    agent.conversations.settle();
+    agent.conversations.checkpoint();
   } finally {
     await toolbox.close();
   }

@@ -4,7 +4,7 @@ import type { StoredTurn, TurnState } from '../agent/store/conversations.ts';
 import type { TurnEvent } from '../agent/turn/types.ts';
 import type { StatusMetadata, TaskMetadata } from './wire.ts';
 
-export const STATES = {
+const STATES = {
   working: 'TASK_STATE_WORKING',
   completed: 'TASK_STATE_COMPLETED',
   failed: 'TASK_STATE_FAILED',

@@ -4,7 +4,7 @@ import type { View } from '../vision/picture.ts';
 import type { Reason } from '../vision/receipt.ts';
 
 /** On a message. */
-export interface SendOptions {
+export interface MessageMetadata {
   /** The folder from which relative paths count. */
   cwd?: string;
   requireImages?: boolean;

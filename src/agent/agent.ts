@@ -21,7 +21,7 @@ import type { Toolbox } from './toolbox.ts';
 import { Turn } from './turn/turn.ts';
 import type { TurnEvent, TurnRecord, TurnRequest } from './turn/types.ts';
 
-/** A stored turn is larger than its part of a prompt, so this much holds all that could fit. */
+/** How much history to read for each token of context. It is generous, since a record is larger than its prompt. */
 const RECORD_BYTES_A_TOKEN = 8;
 /** A small model may be asked about a picture by its name long after that has left its context. */
 const MIN_REMEMBERED_TOKENS = 100_000;
@@ -85,7 +85,7 @@ export class Agent {
     return this.#live.get(id);
   }
 
-  /** Also those that are still arriving. */
+  /** Cancels every turn, and any that is submitted from now on. */
   cancelAll(): void {
     this.#stopping = true;
     for (const live of this.#live.values()) live.cancel();

@@ -98,7 +98,7 @@ export function readPrompt(folder: AgentFolder, profile: Profile): string {
   return readTextFile(promptPath(folder, profile))?.trim() ?? '';
 }
 
-/** For a list of agents. A broken profile is reported when its agent is used. */
+/** Never throws, so that one broken profile does not spoil a list of agents. */
 export function ownModelOf(folder: AgentFolder): string | undefined {
   try {
     return readProfile(folder).value.model_ref;

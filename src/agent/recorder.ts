@@ -15,7 +15,7 @@ export class Recorder {
   /** Turns that have ended and could not be written yet. */
   readonly #unsaved = new Set<StoredTurn>();
 
-  /** Closes the account of the agent's last process. */
+  /** Marks the turns that the agent's last process left unfinished as interrupted. */
   constructor(conversations: Conversations, retention: Retention, log: Log) {
     this.#conversations = conversations;
     this.#retention = retention;
@@ -27,7 +27,7 @@ export class Recorder {
     this.forgetOld();
   }
 
-  /** A turn that the disk will not take has failed already. */
+  /** When the turn cannot be stored, it comes back as failed, with its record. */
   begin(contextId: string, asked: Asked): StoredTurn {
     const turn: StoredTurn = { id: randomUUID(), contextId, state: 'working', updatedAt: now(), asked };
     try {

@@ -109,7 +109,7 @@ class Tally {
       'answered earlier': earlier,
       'not shown': withheld,
       failed,
-      'not asked yet': this.#asked - this.done,
+      'not asked yet': this.#asked - this.#done,
     };
     const parts = [
       `${good} ${verb}`,
@@ -120,11 +120,11 @@ class Tally {
     return `${count(this.#asked + earlier, 'file')}: ${parts.join(', ')}, in ${seconds} s.${skipped}`;
   }
 
-  get done(): number {
+  get #done(): number {
     return this.#ends.good + this.#ends.withheld + this.#ends.failed;
   }
 
   #draw(): void {
-    setStatus(statusBar('Looking', this.done, this.#asked, 'items'));
+    setStatus(statusBar('Looking', this.#done, this.#asked, 'items'));
   }
 }

@@ -33,9 +33,10 @@ export function apiRoutes(): Hono {
       ),
     )
     .post('/turns', async (c) => c.json(await begin(c.var.folder, await c.req.formData())))
-    .post('/turns/:id/cancel', async (c) =>
-      c.json((await new AgentClient(c.var.folder).cancel(c.req.param('id'))) ?? {}),
-    )
+    .post('/turns/:id/cancel', async (c) => {
+      await new AgentClient(c.var.folder).cancel(c.req.param('id'));
+      return c.json({});
+    })
     .get('/turns/:id/events', (c) =>
       streamSSE(c, async (sse) => {
         let written = Promise.resolve();

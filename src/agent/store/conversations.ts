@@ -35,7 +35,7 @@ export interface Summary {
   title: string;
 }
 
-export interface TurnFilter {
+interface TurnFilter {
   contextId?: string;
   state?: string;
   since?: string;
@@ -156,7 +156,7 @@ export class Conversations {
   }
 
   /** For the agent's end, after which a copy of the one file is a whole backup. */
-  settle(): void {
+  checkpoint(): void {
     this.#db.checkpoint();
   }
 

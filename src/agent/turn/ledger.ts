@@ -48,7 +48,7 @@ export class Ledger {
     const fate = (receipt: Receipt): string =>
       [receipt.name, receipt.id, 'reason' in receipt ? receipt.reason : ''].join('\n');
     const told = new Set<string>();
-    return receipts.filter((receipt) => told.size < told.add(fate(receipt)).size);
+    return receipts.filter((receipt) => !told.has(fate(receipt)) && told.add(fate(receipt)));
   }
 
   #enter({ fits, withheld, described }: Plan, status: 'ready' | 'delivered'): void {

@@ -109,7 +109,7 @@ export class Opening {
     return { ...textPart(`[file ${path}]\n${content}`), nameless: `The file:\n${content}` };
   }
 
-  /** Pictures are numbered as they are sent: the attached ones, then the named ones. */
+  /** Gives each text a form with "the file" or "picture 2" in place of names. Attached pictures are counted first. */
   #writeNameless(attachments: number): void {
     const isSent = (named: Named): boolean => named.is === 'earlier' || (named.is === 'picture' && named.place.found);
     const sent = [...new Set([...this.#named.values()].flat().filter(isSent).map(keyOf))];

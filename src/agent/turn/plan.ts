@@ -41,7 +41,7 @@ interface Sound {
   image: ImageRef;
 }
 
-/** What it rules about a new picture it writes on that part, so that later requests treat the picture alike. */
+/** Sets `overBudget` or `maxBytes` on a new picture that does not fit, so that later requests treat it alike. */
 export async function planRequest(situation: Situation): Promise<Plan> {
   const { history, current, traits, maxOld, unread = 0 } = situation;
   const { kept, bytes } = keptTurns(situation, maxOld?.turns);

@@ -143,7 +143,7 @@ export class Turn {
   async #prepare(traits: Traits): Promise<Plan> {
     const { model, gallery, history, system } = this.#setting;
     this.#stop.signal.throwIfAborted();
-    this.#disclosure.toolsOffered(traits.maxTools, await this.#bench.lay(traits));
+    this.#disclosure.toolsOffered(traits.maxTools, await this.#bench.offerTools(traits));
     if (!traits.callsTools) this.#addToQuestion(await this.#opening.openAll(traits));
     if (!traits.sees) await this.#describer?.describe(this.#messages);
     this.#stop.signal.throwIfAborted();
@@ -268,7 +268,7 @@ export class Turn {
   async #runTool(call: ToolCall): Promise<Message> {
     this.#setting.onEvent({ type: 'tool', name: call.name, subject: subjectOf(call.args) });
     const { parts, isError, settles } = await this.#bench.run(call);
-    // Where pictures are required, a failure is left for the runtime to meet again, which fails the turn.
+    // A required picture that did not arrive stays unsettled. The runtime then opens it, and that fails the turn.
     const arrives = !isError && (this.#recovery.traits.sees || this.#describer);
     if (settles && (arrives || !this.#request.requireImages)) this.#opening.settle(settles);
     return { role: 'tool', callId: call.id, isError, parts };
@@ -291,7 +291,7 @@ export class Turn {
     const reading = format.read(text);
     if ('data' in reading) return { text: this.#disclosure.preface + text, data: reading.data };
     const cause = `The answer does not fit the schema: ${reading.problem}.`;
-    // A model that guesses also answers alike each time.
+    // A model that guesses would give the same answer again.
     if (this.#corrected || this.#recovery.traits.guesses) {
       throw new MurError('bad-answer', cause, 'Simplify the schema, or use a stronger model.');
     }

@@ -58,8 +58,8 @@ export class Workbench implements ToolContext {
     return image && { name: image.name, view: image.view, content: () => gallery.store.get(image.sha256) };
   };
 
-  /** Lays out the tools for the next request. Gives how many there are, taken by the model or not. */
-  async lay({ callsTools, maxTools }: Traits): Promise<number> {
+  /** Picks the tools for the next request. Gives how many there are, with any past the model's limit. */
+  async offerTools({ callsTools, maxTools }: Traits): Promise<number> {
     const { tools } = this.#setting;
     const all = callsTools && tools ? await unlessAborted(tools(), this.signal) : [];
     this.#tools = all.slice(0, maxTools);
