@@ -1,4 +1,5 @@
 // Files as the parts of an outgoing message.
+import { hasPictureName } from '../vision/file-type.ts';
 import { MAX_MESSAGE_BYTES } from '../vision/limits.ts';
 import { Unshowable, type View } from '../vision/picture.ts';
 import type { FileMetadata } from './wire.ts';
@@ -34,4 +35,9 @@ export async function fileParts(files: OutgoingFile[], text: string): Promise<ob
     }
   }
   return parts;
+}
+
+/** For a file that a person dropped or chose. The agent reads it as text only if its bytes are that. */
+export function mediaTypeFor(name: string): string | undefined {
+  return hasPictureName(name) ? undefined : 'text/plain';
 }

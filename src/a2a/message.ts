@@ -14,8 +14,8 @@ import { withoutPictures } from '../tools/text-file.ts';
 import { Region } from '../tools/view-image.ts';
 import { bytesOf, DATA_URL_PREFIX, decodeBase64, holdsPicture, replacePasted } from '../vision/base64.ts';
 import { isPicture, sniff } from '../vision/file-type.ts';
-import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
 import { Unshowable } from '../vision/picture.ts';
+import { checkPictureCount, malformed } from './refusals.ts';
 
 const text = z.string().nullish();
 const Unsent = z.object({
@@ -63,8 +63,7 @@ export async function readMessage(message: unknown): Promise<Submission> {
   const checked = Message.safeParse(message);
   if (!checked.success) {
     const [{ path, message: problem }] = checked.error.issues as [z.core.$ZodIssue];
-    const remedy = 'A message looks like {"role":"user","parts":[{"kind":"text","text":"…"}]}.';
-    throw new MurError('usage', `The message is malformed at ${path.join('.') || 'its top'}: ${problem}.`, remedy);
+    throw malformed(`The message is malformed at ${path.join('.') || 'its top'}: ${problem}.`);
   }
   const { messageId, contextId, metadata } = checked.data;
   const reader = new PartReader();
@@ -170,12 +169,9 @@ class PartReader {
     return { type: 'attachment', name: this.#counted(name), content };
   }
 
-  /** Gives the picture's name. */
+  /** Counts a picture against the limit, and gives its name. */
   #counted(name: string | null | undefined): string {
-    if (++this.#pictures > MAX_PICTURES_A_MESSAGE) {
-      const cause = `The message is over the limit of ${MAX_PICTURES_A_MESSAGE} pictures.`;
-      throw new MurError('usage', cause, 'Send fewer at a time.');
-    }
+    checkPictureCount(++this.#pictures);
     return name && name.length <= MAX_NAME_LENGTH ? name : `image ${this.#pictures}`;
   }
 }

@@ -1,6 +1,6 @@
 // Reading and deleting an agent's conversations, whether or not it runs.
 import { copyFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { finishedOf, summaryOf } from '../a2a/summary.ts';
 import { AgentFolder } from '../agent/folder.ts';
 import { daemonOf } from '../agent/lifecycle.ts';
@@ -10,7 +10,7 @@ import { count, formatTime } from '../base/format.ts';
 import { makeSaveFolder, savedName } from '../look/save.ts';
 import { picturesOf } from '../models/conversation.ts';
 import { isWithheld } from '../vision/picture.ts';
-import { receiptLine } from './report.ts';
+import { receiptLine, wordsOf } from './report.ts';
 import { print, printJson, printTable, tell } from './terminal.ts';
 
 interface HistoryOptions {
@@ -77,11 +77,10 @@ function turnsOf(folder: AgentFolder, contextId: string): StoredTurn[] {
 }
 
 function transcriptOf({ asked, record, state, updatedAt }: StoredTurn): string {
-  const question = asked.parts.map((part) => ('text' in part ? part.text : `[${basename(part.filename)}]`));
   const { text, images = [], notices = [], error } = record ?? {};
   return [
     formatTime(updatedAt),
-    question.join('\n').replace(/^/gm, '> '),
+    wordsOf(asked.parts).join('\n').replace(/^/gm, '> '),
     state === 'completed' ? text : `(${state}) ${error?.message ?? ''}`.trim(),
     ...images.map(receiptLine),
     ...notices,

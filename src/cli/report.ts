@@ -1,5 +1,6 @@
 // How turns look to a person: receipts, progress, and an answer as it comes.
 import { basename } from 'node:path';
+import type { Asked } from '../agent/store/conversations.ts';
 import type { TurnEvent } from '../agent/turn/types.ts';
 import type { Failure } from '../base/errors.ts';
 import { formatBytes } from '../base/format.ts';
@@ -25,6 +26,15 @@ export function receiptLine(receipt: Receipt): string {
         : ` → ${formatSize(first)}`;
   const how = { delivered: '', ready: ' (ready, not sent)', described: ` (described by ${receipt.describedBy})` };
   return `✓ ${name} ${formatSize(original)}${went}${how[status]}${note ? `. ${note}` : ''}`;
+}
+
+/** A message's texts, and its files by name. */
+export function wordsOf(parts: Asked['parts']): string[] {
+  return parts.map((part) => ('text' in part ? part.text : `[${basename(part.filename)}]`));
+}
+
+export function toolLine({ name, subject }: { name: string; subject: string }): string {
+  return `· ${name} ${subject}`.replace(/\s+/g, ' ');
 }
 
 export function tellOutcome({
@@ -85,7 +95,7 @@ export class TurnView {
       this.#hasStreamed = true;
       return;
     }
-    if (event.type === 'tool') tell(`· ${event.name} ${event.subject}`.replace(/\s+/g, ' '), 'dim');
+    if (event.type === 'tool') tell(toolLine(event), 'dim');
     else if (event.type !== 'restart') showProgress(event);
     else if (this.#hasStreamed) tell('(That answer broke off. It starts again.)', 'dim');
     if (event.type === 'tool' || event.type === 'restart') this.#hasStreamed = false;

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { AgentClient, type OutgoingMessage } from '../a2a/client.ts';
 import { fileParts } from '../a2a/file-parts.ts';
+import { checkPictureCount, malformed } from '../a2a/refusals.ts';
 import { summaryOf } from '../a2a/summary.ts';
 import { AgentFolder } from '../agent/folder.ts';
 import { MurError } from '../base/errors.ts';
 import { parseJson } from '../base/text.ts';
 import { isObject } from '../models/schema.ts';
-import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
 import { readPath } from '../vision/read.ts';
 import { exitCodeFor, interruption } from './exit.ts';
 import { TurnView, tellOutcome } from './report.ts';
@@ -38,8 +38,7 @@ async function compose(written: string, options: SendOptions): Promise<OutgoingM
     ? parseJson(written)
     : { parts: written.trim() ? [{ text: written }] : [] };
   if (!isObject(message) || !Array.isArray(message.parts)) {
-    const cause = message ? 'The message has no list of "parts".' : 'The message starts with { but is not JSON.';
-    throw new MurError('usage', cause, 'A message looks like {"role":"user","parts":[{"kind":"text","text":"…"}]}.');
+    throw malformed(message ? 'The message has no list of "parts".' : 'The message starts with { but is not JSON.');
   }
   if (!message.parts.length && !images.length) {
     throw new MurError(
@@ -48,13 +47,7 @@ async function compose(written: string, options: SendOptions): Promise<OutgoingM
       'If it was too long for one argument, attach the picture with --image FILE, or give - and use stdin.',
     );
   }
-  if (images.length > MAX_PICTURES_A_MESSAGE) {
-    throw new MurError(
-      'usage',
-      `The message is over the limit of ${MAX_PICTURES_A_MESSAGE} pictures.`,
-      'Send fewer at a time.',
-    );
-  }
+  checkPictureCount(images.length);
   if (images.includes('')) throw new MurError('usage', 'The path after --image is empty.', 'Name a file.');
   // The agent checks these.
   const own: OutgoingMessage['metadata'] = isObject(message.metadata) ? message.metadata : {};

@@ -3,7 +3,7 @@ import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
 import { AgentClient } from '../a2a/client.ts';
-import { fileParts } from '../a2a/file-parts.ts';
+import { fileParts, mediaTypeFor } from '../a2a/file-parts.ts';
 import { AgentFolder } from '../agent/folder.ts';
 import { createProfile, ownModelOf } from '../agent/profile.ts';
 import { Conversations, type StoredTurn } from '../agent/store/conversations.ts';
@@ -11,7 +11,6 @@ import { advanced, brokenOff, type Step, stepsOf } from '../agent/turn/story.ts'
 import type { TurnEvent } from '../agent/turn/types.ts';
 import { MurError, messageOf } from '../base/errors.ts';
 import { Registry, SMALL_MODEL_CAVEAT } from '../models/registry.ts';
-import { hasPictureName } from '../vision/file-type.ts';
 import type { Overview, PageEvent, PageTurn } from './api.ts';
 import { originalOf, sentOf } from './pictures.ts';
 
@@ -84,7 +83,7 @@ async function begin(folder: AgentFolder, form: FormData): Promise<PageTurn> {
   const files = form.getAll('file').filter((file) => typeof file !== 'string');
   const outgoing = files.map((file) => ({
     name: file.name,
-    mediaType: hasPictureName(file.name) ? undefined : 'text/plain',
+    mediaType: mediaTypeFor(file.name),
     read: async () => Buffer.from(await file.arrayBuffer()),
   }));
   const parts = [{ text }, ...(await fileParts(outgoing, text))];

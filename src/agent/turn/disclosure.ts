@@ -5,6 +5,7 @@ import { type Message, picturesOf } from '../../models/conversation.ts';
 import { isWithheld } from '../../vision/picture.ts';
 import type { WithheldReceipt } from '../../vision/receipt.ts';
 import type { Plan } from './plan.ts';
+import { NOT_SHOWN } from './story.ts';
 import type { TurnRecord } from './types.ts';
 
 export class Disclosure {
@@ -85,7 +86,7 @@ export class Disclosure {
 }
 
 function notShown(name: string, why: string): string {
-  return `${basename(name)} was not shown: ${why}`;
+  return basename(name) + NOT_SHOWN + why;
 }
 
 function hasTold({ images, notices }: TurnRecord, { id, reason }: WithheldReceipt, notice: string): boolean {

@@ -7,6 +7,8 @@ import type { Receipt } from '../../vision/receipt.ts';
 import type { Shown, TurnEvent, TurnRecord } from './types.ts';
 
 const MAX_SUBJECT_LENGTH = 300;
+/** Between a name and the cause, in mur's own words. */
+export const NOT_SHOWN = ' was not shown: ';
 
 export type Step =
   | Extract<TurnEvent, { type: 'text' | 'tool' | 'receipt' | 'notice' }>
@@ -83,7 +85,7 @@ export function subjectOf(args: unknown): string {
 
 /** Where mur answers for a model, its words are those of the receipts just above. */
 function withoutEchoes(text: string, images: Receipt[]): string {
-  const echoes = images.flatMap((it) => (it.status === 'withheld' ? ` was not shown: ${it.detail}` : []));
+  const echoes = images.flatMap((it) => (it.status === 'withheld' ? NOT_SHOWN + it.detail : []));
   const rest = text.split('\n').filter((line) => !echoes.some((echo) => line.endsWith(echo)));
   return rest.join('\n') || (text && 'The model was not asked, since it could only guess.');
 }

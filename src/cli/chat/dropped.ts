@@ -1,9 +1,8 @@
 // A terminal gives a dropped file as its path, quoted or escaped in a way of its own.
 import { statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
-import type { OutgoingFile } from '../../a2a/file-parts.ts';
+import { mediaTypeFor, type OutgoingFile } from '../../a2a/file-parts.ts';
 import { plainPath } from '../../tools/paths.ts';
-import { hasPictureName } from '../../vision/file-type.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
 import { readPath } from '../../vision/read.ts';
 
@@ -18,8 +17,7 @@ export function filesIn(text: string, { relative = false } = {}): OutgoingFile[]
   const paths = readings.find((reading) => reading.every((path) => (relative || isAbsolute(path)) && isFile(path)));
   return (paths ?? []).map((path) => ({
     name: resolve(path),
-    // The agent reads it as text only if its bytes are that.
-    mediaType: hasPictureName(path) ? undefined : 'text/plain',
+    mediaType: mediaTypeFor(path),
     read: (limit) => readPath(path, limit),
   }));
 }

@@ -4,7 +4,7 @@ import type { AgentFolder } from '../../agent/folder.ts';
 import type { Asked } from '../../agent/store/conversations.ts';
 import type { Step } from '../../agent/turn/story.ts';
 import type { Receipt } from '../../vision/receipt.ts';
-import { receiptLine } from '../report.ts';
+import { receiptLine, toolLine, wordsOf } from '../report.ts';
 import {
   bold,
   type Component,
@@ -32,7 +32,7 @@ export class TurnBlock extends Container {
 
   constructor(asked: Asked['parts'], folder: AgentFolder, redraw: () => void) {
     super();
-    const words = asked.map((part) => ('text' in part ? part.text : `[${basename(part.filename)}]`)).filter(Boolean);
+    const words = wordsOf(asked).filter(Boolean);
     this.#head = [new Spacer(), line(`> ${words.join(' ').replaceAll('\n', '\n  ')}`, bold)];
     this.#folder = folder;
     this.#redraw = redraw;
@@ -54,7 +54,7 @@ export class TurnBlock extends Container {
       case 'text':
         return stack(new Spacer(), markdown(step.text));
       case 'tool':
-        return line(`· ${step.name} ${step.subject}`.replace(/\s+/g, ' '), dim);
+        return line(toolLine(step), dim);
       case 'notice':
         return line(step.text, yellow);
       case 'failure':
