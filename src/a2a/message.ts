@@ -4,10 +4,11 @@ import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import type { Link, Submission, SubmittedPart } from '../agent/submission.ts';
 import { AnswerFormat } from '../agent/turn/answer-format.ts';
-import type { Attachment } from '../agent/turn/types.ts';
+import { fileTextPart } from '../agent/turn/opening.ts';
+import type { AttachedText, Attachment } from '../agent/turn/types.ts';
 import { MurError } from '../base/errors.ts';
 import { decodeText } from '../base/text.ts';
-import { type TextPart, textPart } from '../models/conversation.ts';
+import { textPart } from '../models/conversation.ts';
 import { isObject } from '../models/schema.ts';
 import { nameOfUrl } from '../tools/download.ts';
 import { withoutPictures } from '../tools/text-file.ts';
@@ -146,11 +147,12 @@ class PartReader {
   }
 
   /** Text if it says so and is; whatever else it is, it was meant to be seen. */
-  #file(name: string | null | undefined, base64: string, type: string): TextPart | Attachment {
+  #file(name: string | null | undefined, base64: string, type: string): AttachedText | Attachment {
     const bytes = TEXT_TYPE.test(type) ? decodeBase64(base64) : undefined;
     const content = bytes && !isPicture(sniff(bytes)) ? decodeText(bytes) : undefined;
     if (content === undefined) return this.#picture(name, base64);
-    return textPart(`[file ${name ?? 'attached'}]\n${withoutPictures(content)}`);
+    const filename = name ?? 'attached';
+    return { ...fileTextPart(filename, withoutPictures(content)), filename };
   }
 
   #picture(name: string | null | undefined, base64: string): Attachment {

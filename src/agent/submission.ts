@@ -1,10 +1,9 @@
 // A message as it reaches an agent, and the request for a turn that is made of it.
-import type { TextPart } from '../models/conversation.ts';
 import type { Downloads } from '../tools/download.ts';
 import type { Files } from '../tools/files.ts';
 import type { Gallery } from '../vision/gallery.ts';
 import type { Asked } from './store/conversations.ts';
-import type { Attachment, TurnRequest } from './turn/types.ts';
+import type { RequestPart, TurnRequest } from './turn/types.ts';
 
 export interface Link {
   type: 'link';
@@ -12,7 +11,7 @@ export interface Link {
   url: string;
 }
 
-export type SubmittedPart = TextPart | Attachment | Link;
+export type SubmittedPart = RequestPart | Link;
 
 export interface Submission extends Omit<TurnRequest, 'parts'> {
   parts: SubmittedPart[];
@@ -33,7 +32,7 @@ export function askedIn({ messageId, parts }: Submission): Asked {
 export function requestOf(submission: Submission, gallery: Gallery, files: Files, downloads: Downloads): TurnRequest {
   const behind = (url: string) => async (): Promise<Buffer> =>
     /^file:/i.test(url) ? files.read(await files.locate(url)) : downloads.fetch(url);
-  const parts = submission.parts.splice(0).map((part): TextPart | Attachment => {
+  const parts = submission.parts.splice(0).map((part): RequestPart => {
     if (part.type === 'link') return { type: 'attachment', name: part.name, content: behind(part.url) };
     return part.type === 'attachment' && Buffer.isBuffer(part.content)
       ? { ...part, content: gallery.park(part.content) }

@@ -113,3 +113,13 @@ test('for a model without tools, named pictures and texts come with the first re
   expect(text).toMatch(/^\[image .*a\.png — image\/png[\s\S]*<svg >plan<\/svg>[\s\S]*file not shown: .*c\.txt/m);
   expect(turn.notices).toEqual([expect.stringMatching(/^c\.txt was not shown: eye may not read it/)]);
 });
+
+test('an attached text is not asked for again by its name, and what it mentions is not opened', async ({ world }) => {
+  world.model('chat', { capabilities: ['chat', 'vision'] });
+  world.agent();
+  const content = `![](${world.file('a.png', await png())}) ![](/img/gone.png)`;
+  const file = { filename: `${world.home}/notes.md`, mediaType: 'text/plain', raw: btoa(content) };
+  const turn = await world.send([JSON.stringify({ parts: [{ text: 'Sum it up.' }, file] }), '--require-images']);
+  expect([turn.images, turn.notices]).toEqual([[], undefined]);
+  expect(world.server.last.text).toContain(`[file ${file.filename}]\n${content}`);
+});

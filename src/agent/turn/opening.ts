@@ -24,17 +24,20 @@ export class Opening {
 
   async receive({ parts }: TurnRequest, earlier: ImageRef[]): Promise<void> {
     const { admit, files } = this.#context;
-    const admitted = parts.map(async (part) =>
-      part.type === 'text'
-        ? textPart(part.text)
-        : picturePart(await admit(part.content, { source: 'message', name: part.name }, part.view)),
-    );
+    const written: TextPart[] = [];
+    const admitted = parts.map(async (part): Promise<Content> => {
+      if (part.type === 'attachment') {
+        return picturePart(await admit(part.content, { source: 'message', name: part.name }, part.view));
+      }
+      const text = { ...textPart(part.text), nameless: part.nameless };
+      if ('filename' in part) this.#disclosure.fileRead(part.filename, undefined);
+      else written.push(text);
+      return text;
+    });
     this.message.parts.push(...(await Promise.all(admitted)));
 
     const attached = parts.flatMap((part) => (part.type === 'attachment' ? [part.name] : []));
-    for (const part of this.message.parts) {
-      if (part.type === 'text') this.#named.set(part, await namedIn(part.text, { files, attached, earlier }));
-    }
+    for (const part of written) this.#named.set(part, await namedIn(part.text, { files, attached, earlier }));
     this.#writeNameless(attached.length);
   }
 
@@ -105,8 +108,7 @@ export class Opening {
       return { ...textPart(`[file not shown: ${path}. ${why} Do not guess what it holds.]`), nameless: '' };
     }
     this.#disclosure.fileRead(path, part.cutAt);
-    const content = part.cutAt ? `${part.text}\n[The rest is cut off.]` : part.text;
-    return { ...textPart(`[file ${path}]\n${content}`), nameless: `The file:\n${content}` };
+    return fileTextPart(path, part.cutAt ? `${part.text}\n[The rest is cut off.]` : part.text);
   }
 
   /** Gives each text a form with "the file" or "picture 2" in place of names. Attached pictures are counted first. */
@@ -127,6 +129,10 @@ export class Opening {
       if (names.length) part.nameless = pieces.join('') + part.text.slice(names.at(-1)?.span.end);
     }
   }
+}
+
+export function fileTextPart(name: string, content: string): TextPart {
+  return { ...textPart(`[file ${name}]\n${content}`), nameless: `The file:\n${content}` };
 }
 
 function keyOf(named: Named): string {

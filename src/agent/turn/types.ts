@@ -18,8 +18,15 @@ export interface Attachment {
   view?: View;
 }
 
+/** A text file that comes with a message. The user has not named the files that it mentions. */
+export interface AttachedText extends TextPart {
+  filename: string;
+}
+
+export type RequestPart = TextPart | AttachedText | Attachment;
+
 export interface TurnRequest {
-  parts: (TextPart | Attachment)[];
+  parts: RequestPart[];
   /** Fail, in place of going on, when a picture that the user attached or named is withheld. */
   requireImages: boolean;
   format?: AnswerFormat;
