@@ -1,4 +1,5 @@
 // Talks A2A 1.0 to an agent on this machine, starting it if need be. It loads no SDK, so that `send` starts quickly.
+import { addAbortListener } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import type { AgentStatus } from '../agent/agent.ts';
@@ -52,8 +53,13 @@ export class AgentClient {
   }
 
   /** Aborting `signal` cancels the turn, which still ends with a result. */
-  send(message: OutgoingMessage, onEvent: (event: TurnEvent) => void, signal?: AbortSignal): Promise<Finished> {
-    return this.#follow('SendStreamingMessage', paramsOf(message), onEvent, (id) => this.#cancelOn(signal, id));
+  send(message: OutgoingMessage, onEvent: (event: TurnEvent) => void, signal: AbortSignal): Promise<Finished> {
+    let listener: Disposable | undefined;
+    const onOpen = (id: string): void => {
+      listener = addAbortListener(signal, () => void this.cancel(id));
+    };
+    const finished = this.#follow('SendStreamingMessage', paramsOf(message), onEvent, onOpen);
+    return finished.finally(() => listener?.[Symbol.dispose]());
   }
 
   /** Gives the turn's id, and does not wait for its end. */
@@ -128,12 +134,6 @@ export class AgentClient {
       `${name} ended before it answered.`,
       `Send the message again. Its log may say why: mur agent logs ${name}`,
     );
-  }
-
-  #cancelOn(signal: AbortSignal | undefined, id: string): void {
-    const cancel = (): void => void this.cancel(id);
-    if (signal?.aborted) cancel();
-    signal?.addEventListener('abort', cancel);
   }
 
   async #call<Result>(method: string, params: object): Promise<Result> {

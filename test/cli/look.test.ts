@@ -210,3 +210,9 @@ test('a URL in place of a file is told to be one', async ({ world }) => {
   const { stderr } = await world.mur(['look', 'What?', 'https://example.com/a.png', '--dry-run'], { exit: 3 });
   expect(stderr).toContain('This is a URL.');
 });
+
+test('many jobs bring no warning from Node', async ({ world }) => {
+  for (let i = 0; i < 12; i++) world.file(`many/${i}.png`, await png());
+  const { stderr } = await world.mur(['look', 'What?', 'many', '--each', '--jobs', '12']);
+  expect(stderr).not.toContain('Warning');
+});

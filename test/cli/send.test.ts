@@ -114,3 +114,8 @@ test('the piped chat takes a turn a line, survives a failed one, and resumes', a
   await world.mur(['agent', 'cli', 'eye', '--resume'], { stdin: 'More\n/new\nFresh\n' });
   expect(world.server.requests.slice(-2).map(({ pictures }) => pictures.length)).toEqual([1, 0]);
 });
+
+test('a long piped chat brings no warning from Node', async ({ world }) => {
+  const { stdout, stderr } = await world.mur(['agent', 'cli', 'eye'], { stdin: 'Hi\n'.repeat(12) });
+  expect([stdout, stderr]).toEqual(['An answer.\n'.repeat(12), '']);
+});
