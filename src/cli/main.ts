@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { failureOf } from '../base/errors.ts';
+import { failureOf, systemCode } from '../base/errors.ts';
 import { packageVersion } from '../base/install.ts';
 import { printable } from '../base/text.ts';
 import { defineAgent } from './commands/agent.ts';
@@ -32,8 +32,16 @@ defineModel(program);
 defineWeb(program);
 defineMcp(program);
 
-// A reader such as `head` may leave early.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => process.exit());
+// A reader such as `head` may leave early, which is no failure.
+process.stdout.on('error', (error) => {
+  if (systemCode(error) === 'EPIPE') process.exit();
+  complain(failureOf(error));
+  process.exit(EXIT.failed);
+});
+// A full disk under stderr costs only remarks, so the work goes on.
+process.stderr.on('error', (error) => {
+  if (systemCode(error) === 'EPIPE') process.exit();
+});
 
 program.parseAsync().catch((error: unknown) => {
   const failure = error instanceof CommanderError ? undefined : failureOf(error);
