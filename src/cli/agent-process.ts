@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { AgentClient } from '../a2a/client.ts';
 import { urlOf } from '../agent/exposure.ts';
@@ -74,9 +74,12 @@ export async function run(name: string): Promise<void> {
   process.exit();
 }
 
+/** Links are not followed: one that an MCP server left may lead anywhere, or in a circle. */
 function diskUse(folder: string): number {
-  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) =>
-    statSync(join(folder, name), { throwIfNoEntry: false }),
-  );
-  return files.reduce((total, stats) => total + (stats?.isFile() ? stats.size : 0), 0);
+  const sizeOf = (path: string): number => {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) return diskUse(path);
+    return stats?.isFile() ? stats.size : 0;
+  };
+  return readdirSync(folder).reduce((total, name) => total + sizeOf(join(folder, name)), 0);
 }

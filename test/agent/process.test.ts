@@ -1,6 +1,6 @@
 // An agent as a process, and on the wire.
 import { once } from 'node:events';
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { openLog } from '../../src/agent/log.ts';
@@ -180,4 +180,13 @@ test('the log rotates', ({ world }) => {
     true,
     expect.stringMatching(/^\S+ new \[2J\n$/),
   ]);
+});
+
+test("status follows no link that an MCP server left in the agent's folder", async ({ world }) => {
+  world.agent();
+  world.file(world.murPath('agents/eye/mcp/cam/own'), Buffer.alloc(2_000_000));
+  world.file('other', Buffer.alloc(5_000_000));
+  symlinkSync(world.pics, world.murPath('agents/eye/mcp/cam/pics'));
+  symlinkSync('loop', world.murPath('agents/eye/mcp/cam/loop'));
+  expect((await world.mur(['agent', 'status', 'eye'])).stdout).toMatch(/disk use +2(\.0)? MB/);
 });
