@@ -179,7 +179,7 @@ test('no picture stays on its way when the agent dies', async ({ world }) => {
   await chat.enter('Look.');
   await gate.reached;
   process.kill((await world.agents())[0].pid, 'SIGKILL');
-  await chat.shows(/\[a\.png\]\n ✗ a\.png not shown: The turn failed.*\n eye ended before it answered/);
+  await chat.shows(/\[a\.png\]\n ✗ a\.png not shown: The turn ended before.*\n eye ended before it answered/);
 });
 
 test('a message that did not get through keeps its files', async ({ world }) => {
