@@ -1,4 +1,5 @@
 // Talks A2A 1.0 to an agent on this machine, starting it if need be. It loads no SDK, so that `send` starts quickly.
+import { addAbortListener } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import type { AgentStatus } from '../agent/agent.ts';
@@ -9,7 +10,7 @@ import { MurError, systemCode } from '../base/errors.ts';
 import { type Endpoint, eventsOf, isEventStream, requestJson } from '../base/http.ts';
 import { socketAddress } from '../base/socket.ts';
 import type { Finished } from './summary.ts';
-import type { SendOptions, StatusMetadata, TaskMetadata } from './wire.ts';
+import type { MessageMetadata, StatusMetadata, TaskMetadata } from './wire.ts';
 
 const STATUS_MS = 5000;
 const INVALID_REQUESTS = [-32600, -32602];
@@ -19,7 +20,7 @@ export interface OutgoingMessage {
   parts: unknown;
   role?: unknown;
   contextId?: unknown;
-  metadata: SendOptions;
+  metadata: MessageMetadata;
 }
 
 interface WirePart {
@@ -52,8 +53,13 @@ export class AgentClient {
   }
 
   /** Aborting `signal` cancels the turn, which still ends with a result. */
-  send(message: OutgoingMessage, onEvent: (event: TurnEvent) => void, signal?: AbortSignal): Promise<Finished> {
-    return this.#follow('SendStreamingMessage', paramsOf(message), onEvent, (id) => this.#cancelOn(signal, id));
+  send(message: OutgoingMessage, onEvent: (event: TurnEvent) => void, signal: AbortSignal): Promise<Finished> {
+    let listener: Disposable | undefined;
+    const onOpen = (id: string): void => {
+      listener = addAbortListener(signal, () => void this.cancel(id));
+    };
+    const finished = this.#follow('SendStreamingMessage', paramsOf(message), onEvent, onOpen);
+    return finished.finally(() => listener?.[Symbol.dispose]());
   }
 
   /** Gives the turn's id, and does not wait for its end. */
@@ -115,7 +121,7 @@ export class AgentClient {
         if (statusUpdate.metadata.event.type === 'tool') written = false;
         onEvent(statusUpdate.metadata.event);
       } else if (statusUpdate && task) {
-        return finished(task, statusUpdate.status, statusUpdate.metadata as TaskMetadata);
+        return finishedTask(task, statusUpdate.status, statusUpdate.metadata as TaskMetadata);
       }
     }
     throw this.#lost();
@@ -128,12 +134,6 @@ export class AgentClient {
       `${name} ended before it answered.`,
       `Send the message again. Its log may say why: mur agent logs ${name}`,
     );
-  }
-
-  #cancelOn(signal: AbortSignal | undefined, id: string): void {
-    const cancel = (): void => void this.cancel(id);
-    if (signal?.aborted) cancel();
-    signal?.addEventListener('abort', cancel);
   }
 
   async #call<Result>(method: string, params: object): Promise<Result> {
@@ -167,7 +167,7 @@ function resultOf<Result>(answer: Answer<Result>): Result {
   throw new MurError(INVALID_REQUESTS.includes(answer.error.code) ? 'usage' : 'internal', answer.error.message);
 }
 
-function finished(
+function finishedTask(
   task: WireTask,
   status: NonNullable<WireEvent['statusUpdate']>['status'],
   metadata: TaskMetadata,

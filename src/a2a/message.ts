@@ -4,18 +4,19 @@ import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import type { Link, Submission, SubmittedPart } from '../agent/submission.ts';
 import { AnswerFormat } from '../agent/turn/answer-format.ts';
-import type { Attachment } from '../agent/turn/types.ts';
+import { fileTextPart } from '../agent/turn/opening.ts';
+import type { AttachedText, Attachment } from '../agent/turn/types.ts';
 import { MurError } from '../base/errors.ts';
 import { decodeText } from '../base/text.ts';
-import { type TextPart, textPart } from '../models/conversation.ts';
+import { textPart } from '../models/conversation.ts';
 import { isObject } from '../models/schema.ts';
 import { nameOfUrl } from '../tools/download.ts';
 import { withoutPictures } from '../tools/text-file.ts';
 import { Region } from '../tools/view-image.ts';
 import { bytesOf, DATA_URL_PREFIX, decodeBase64, holdsPicture, replacePasted } from '../vision/base64.ts';
 import { isPicture, sniff } from '../vision/file-type.ts';
-import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
 import { Unshowable } from '../vision/picture.ts';
+import { checkPictureCount, malformed } from './refusals.ts';
 
 const text = z.string().nullish();
 const Unsent = z.object({
@@ -63,8 +64,7 @@ export async function readMessage(message: unknown): Promise<Submission> {
   const checked = Message.safeParse(message);
   if (!checked.success) {
     const [{ path, message: problem }] = checked.error.issues as [z.core.$ZodIssue];
-    const remedy = 'A message looks like {"role":"user","parts":[{"kind":"text","text":"…"}]}.';
-    throw new MurError('usage', `The message is malformed at ${path.join('.') || 'its top'}: ${problem}.`, remedy);
+    throw malformed(`The message is malformed at ${path.join('.') || 'its top'}: ${problem}.`);
   }
   const { messageId, contextId, metadata } = checked.data;
   const reader = new PartReader();
@@ -100,8 +100,9 @@ class PartReader {
 
     const name = file?.name || part.filename;
     const [url, base64] = [file?.uri ?? part.url, file?.bytes ?? part.raw];
-    if (metadata?.withheld)
+    if (metadata?.withheld) {
       return [this.#refused(name, new Unshowable(metadata.withheld.reason, metadata.withheld.detail))];
+    }
     if (Buffer.isBuffer(base64)) return [this.#attachment(name, base64)];
     if (typeof base64 === 'string' && (base64 || !url)) {
       const read = this.#file(name, base64, type);
@@ -146,11 +147,12 @@ class PartReader {
   }
 
   /** Text if it says so and is; whatever else it is, it was meant to be seen. */
-  #file(name: string | null | undefined, base64: string, type: string): TextPart | Attachment {
+  #file(name: string | null | undefined, base64: string, type: string): AttachedText | Attachment {
     const bytes = TEXT_TYPE.test(type) ? decodeBase64(base64) : undefined;
     const content = bytes && !isPicture(sniff(bytes)) ? decodeText(bytes) : undefined;
     if (content === undefined) return this.#picture(name, base64);
-    return textPart(`[file ${name ?? 'attached'}]\n${withoutPictures(content)}`);
+    const filename = name ?? 'attached';
+    return { ...fileTextPart(filename, withoutPictures(content)), filename };
   }
 
   #picture(name: string | null | undefined, base64: string): Attachment {
@@ -169,12 +171,9 @@ class PartReader {
     return { type: 'attachment', name: this.#counted(name), content };
   }
 
-  /** Gives the picture's name. */
+  /** Counts a picture against the limit, and gives its name. */
   #counted(name: string | null | undefined): string {
-    if (++this.#pictures > MAX_PICTURES_A_MESSAGE) {
-      const cause = `The message is over the limit of ${MAX_PICTURES_A_MESSAGE} pictures.`;
-      throw new MurError('usage', cause, 'Send fewer at a time.');
-    }
+    checkPictureCount(++this.#pictures);
     return name && name.length <= MAX_NAME_LENGTH ? name : `image ${this.#pictures}`;
   }
 }

@@ -4,7 +4,7 @@ import type { StoredTurn, TurnState } from '../agent/store/conversations.ts';
 import type { TurnEvent } from '../agent/turn/types.ts';
 import type { StatusMetadata, TaskMetadata } from './wire.ts';
 
-export const STATES = {
+const STATES = {
   working: 'TASK_STATE_WORKING',
   completed: 'TASK_STATE_COMPLETED',
   failed: 'TASK_STATE_FAILED',
@@ -57,8 +57,9 @@ export class TaskStream {
 
   *atEnd(turn: StoredTurn): Generator<StreamResponse> {
     const { text = '', error } = turn.record ?? {};
-    if (!error)
+    if (!error) {
       yield this.#streamed.trim() === text ? this.#artifact('', true, true) : this.#artifact(text, false, true);
+    }
     yield StreamResponse.fromJSON({
       statusUpdate: { ...this.#ids, status: statusOf(turn), metadata: metadataOf(turn) },
     });

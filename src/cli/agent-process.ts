@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { AgentClient } from '../a2a/client.ts';
 import { urlOf } from '../agent/exposure.ts';
@@ -14,13 +14,10 @@ export function list(json: boolean): void {
     const pid = daemonOf(folder).pid();
     return { name: folder.name, status: pid ? 'running' : 'stopped', pid };
   });
+  const rows = agents.map(({ name, status, pid }) => [name, status, String(pid ?? '')]);
   if (json) printJson(agents);
-  else if (!agents.length) tell('There are no agents yet. Make one with: mur agent create NAME');
-  else
-    printTable([
-      ['NAME', 'STATUS', 'PID'],
-      ...agents.map(({ name, status, pid }) => [name, status, String(pid ?? '')]),
-    ]);
+  else if (rows.length) printTable([['NAME', 'STATUS', 'PID'], ...rows]);
+  else tell('There are no agents yet. Make one with: mur agent create NAME');
 }
 
 export async function status(name: string): Promise<void> {
@@ -77,9 +74,12 @@ export async function run(name: string): Promise<void> {
   process.exit();
 }
 
+/** Links are not followed: one that an MCP server left may lead anywhere, or in a circle. */
 function diskUse(folder: string): number {
-  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) =>
-    statSync(join(folder, name), { throwIfNoEntry: false }),
-  );
-  return files.reduce((total, stats) => total + (stats?.isFile() ? stats.size : 0), 0);
+  const sizeOf = (path: string): number => {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) return diskUse(path);
+    return stats?.isFile() ? stats.size : 0;
+  };
+  return readdirSync(folder).reduce((total, name) => total + sizeOf(join(folder, name)), 0);
 }

@@ -5,6 +5,7 @@ import { type Message, picturesOf } from '../../models/conversation.ts';
 import { isWithheld } from '../../vision/picture.ts';
 import type { WithheldReceipt } from '../../vision/receipt.ts';
 import type { Plan } from './plan.ts';
+import { NOT_SHOWN } from './story.ts';
 import type { TurnRecord } from './types.ts';
 
 export class Disclosure {
@@ -39,8 +40,9 @@ export class Disclosure {
 
   fileRead(path: string, cutAt: number | undefined): void {
     this.#filesRead++;
-    if (cutAt)
+    if (cutAt) {
       this.notices.add(`${basename(path)} is too long for this model, which got it only up to line ${cutAt - 1}.`);
+    }
   }
 
   fileUnread(path: string, why: string): void {
@@ -49,8 +51,9 @@ export class Disclosure {
   }
 
   toolsOffered(taken: number, all: number): void {
-    if (taken < all)
+    if (taken < all) {
       this.notices.add(`The model takes only the first ${taken} of its ${all} tools. Remove an MCP server.`);
+    }
   }
 
   planned(plan: Plan, current: Message[]): void {
@@ -83,7 +86,7 @@ export class Disclosure {
 }
 
 function notShown(name: string, why: string): string {
-  return `${basename(name)} was not shown: ${why}`;
+  return basename(name) + NOT_SHOWN + why;
 }
 
 function hasTold({ images, notices }: TurnRecord, { id, reason }: WithheldReceipt, notice: string): boolean {
