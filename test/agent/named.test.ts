@@ -123,3 +123,13 @@ test('an attached text is not asked for again by its name, and what it mentions 
   expect([turn.images, turn.notices]).toEqual([[], undefined]);
   expect(world.server.last.text).toContain(`[file ${file.filename}]\n${content}`);
 });
+
+test.for([
+  ['the middle of its first line', 'word '.repeat(200_000)],
+  ['line 2', `one\ntwo\n${'word '.repeat(200_000)}`],
+])('the user is told that a long file reached the model only up to %s', async ([end, content], { world }) => {
+  world.model('chat', { capabilities: ['chat', 'vision'] });
+  world.agent();
+  const turn = await world.send([`Sum up ${world.file('long.txt', content)}`]);
+  expect(turn.notices).toEqual([`long.txt is too long for this model, which got it only up to ${end}.`]);
+});

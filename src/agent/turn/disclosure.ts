@@ -2,6 +2,7 @@
 import { basename } from 'node:path';
 import { count } from '../../base/format.ts';
 import { type Message, picturesOf } from '../../models/conversation.ts';
+import type { Excerpt } from '../../tools/text-file.ts';
 import { isWithheld } from '../../vision/picture.ts';
 import type { WithheldReceipt } from '../../vision/receipt.ts';
 import type { Plan } from './plan.ts';
@@ -38,11 +39,11 @@ export class Disclosure {
     return this.#guesses && this.missing ? `${this.missing}\nThe model saw only the rest, and says:\n\n` : '';
   }
 
-  fileRead(path: string, cutAt: number | undefined): void {
+  fileRead(path: string, { cutAt, midLine }: Partial<Excerpt> = {}): void {
     this.#filesRead++;
-    if (cutAt) {
-      this.notices.add(`${basename(path)} is too long for this model, which got it only up to line ${cutAt - 1}.`);
-    }
+    if (!cutAt) return;
+    const end = midLine ? 'the middle of its first line' : `line ${cutAt - 1}`;
+    this.notices.add(`${basename(path)} is too long for this model, which got it only up to ${end}.`);
   }
 
   fileUnread(path: string, why: string): void {

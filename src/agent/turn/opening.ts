@@ -30,7 +30,7 @@ export class Opening {
         return picturePart(await admit(part.content, { source: 'message', name: part.name }, part.view));
       }
       const text = { ...textPart(part.text), nameless: part.nameless };
-      if ('filename' in part) this.#disclosure.fileRead(part.filename, undefined);
+      if ('filename' in part) this.#disclosure.fileRead(part.filename);
       else written.push(text);
       return text;
     });
@@ -107,7 +107,7 @@ export class Opening {
       this.#disclosure.fileUnread(path, why);
       return { ...textPart(`[file not shown: ${path}. ${why} Do not guess what it holds.]`), nameless: '' };
     }
-    this.#disclosure.fileRead(path, part.cutAt);
+    this.#disclosure.fileRead(path, part);
     return fileTextPart(path, part.cutAt ? `${part.text}\n[The rest is cut off.]` : part.text);
   }
 
