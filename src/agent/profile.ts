@@ -5,6 +5,7 @@ import { stringify } from 'yaml';
 import * as z from 'zod';
 import { MurError } from '../base/errors.ts';
 import { ensureHome, makePrivateFolder } from '../base/home.ts';
+import { replaceFile } from '../base/replace-file.ts';
 import { readTextFile } from '../base/text.ts';
 import { formatVersion, YamlFile } from '../base/yaml.ts';
 import { DENIED_AT_FIRST } from '../tools/entitlements.ts';
@@ -85,9 +86,7 @@ export function createProfile(folder: AgentFolder, modelKey: string | undefined)
   makePrivateFolder(folder.path);
   const profile = { schema: 1, model_ref: modelKey, entitlements: { filesystem: { read: [], deny: DENIED_AT_FIRST } } };
   writeFileSync(folder.file('sys_prompt.md'), '', { flag: 'a', mode: 0o600 });
-  writeFileSync(folder.profilePath, `# Changes apply after: mur agent restart ${folder.name}\n${stringify(profile)}`, {
-    mode: 0o600,
-  });
+  replaceFile(folder.profilePath, `# Changes apply after: mur agent restart ${folder.name}\n${stringify(profile)}`);
 }
 
 export function promptPath(folder: AgentFolder, profile: Profile): string {

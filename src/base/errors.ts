@@ -41,7 +41,8 @@ export class MurError extends Error {
 /** The words of the system, and of SQLite, name the cause but no remedy. */
 const REMEDIES: [RegExp, string][] = [
   [/^EACCES/, 'Check its owner and permissions.'],
-  [/^EROFS/, 'Set MUR_HOME, or the path that you gave, to a folder that can be written to.'],
+  // Node's recursive mkdir reports a read-only disk as ENOENT.
+  [/^EROFS|^ENOENT.*, mkdir '/, 'Set MUR_HOME, or the path that you gave, to a folder that can be written to.'],
   [/^(ENOSPC|EDQUOT)|disk is full/, 'Free some disk space, and try again.'],
   [/disk I\/O error/, 'Check that the disk is neither full nor failing.'],
   [/database is locked/, 'Another program holds conversations.db. Close it, and try again.'],

@@ -30,3 +30,16 @@ test.skipIf(!existsSync('/dev/full'))('remarks that cannot be written do not end
   const { status, stdout } = spawnSync('sh', command, { env: world.env, encoding: 'utf8' });
   expect([status, stdout.trim().split('\n').length]).toEqual([3, 2]);
 });
+
+test('a folder that cannot be made gets a remedy', () => {
+  const error = Object.assign(new Error("ENOENT: no such file or directory, mkdir '/a'"), { code: 'ENOENT' });
+  expect(failureOf(error).message).toContain('to a folder that can be written to.');
+});
+
+test('an agent whose profile cannot be written is not left half made', async ({ world }) => {
+  const create = [process.execPath, `${ROOT}/dist/mur.cjs`, 'agent', 'create', 'late'];
+  const noRoom = ['-c', 'trap "" XFSZ; ulimit -f 0; "$@"', 'sh', ...create];
+  expect(spawnSync('sh', noRoom, { env: world.env }).status).toBe(1);
+  expect(existsSync(world.murPath('agents/late/profile.yaml'))).toBe(false);
+  await world.mur(['agent', 'create', 'late']);
+});
