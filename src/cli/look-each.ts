@@ -44,7 +44,8 @@ export async function lookAtEach(
     );
   }
   const out = options.out === undefined ? undefined : new OutFile(options.out, table, files);
-  const pending = out ? [...new Set(files)].filter((file) => !out.hasAnswer(file)) : files;
+  const wanted = out ? [...new Set(files)] : files;
+  const pending = wanted.filter((file) => !out?.hasAnswer(file));
 
   const signal = interruption();
   // Once, since a download that fails would fail for every file.
@@ -75,7 +76,7 @@ export async function lookAtEach(
   }
   out?.finish();
   tell(
-    tally.total({ earlier: files.length - pending.length, passedOver, verb: options.dryRun ? 'ready' : 'answered' }),
+    tally.total({ earlier: wanted.length - pending.length, passedOver, verb: options.dryRun ? 'ready' : 'answered' }),
   );
   if (out && signal.aborted) tell('Run the same command again to go on.');
   process.exitCode = tally.exitCode;

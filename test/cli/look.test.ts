@@ -170,6 +170,12 @@ describe.each([
   });
 });
 
+test('--out counts a file that is named twice as one', async ({ world }) => {
+  await album(world, { 'a.png': { text: 'one' } });
+  const { stderr } = await world.mur(['look', 'What?', 'a.png', 'a.png', '--each', '--out', 'r.jsonl']);
+  expect(stderr).toContain('1 file: 1 answered, in');
+});
+
 test('--out refuses a pipe and a folder', async ({ world }) => {
   world.file('a.png', await png());
   execFileSync('mkfifo', [join(world.pics, 'pipe')]);
