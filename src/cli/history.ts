@@ -1,5 +1,5 @@
 // Reading and deleting an agent's conversations, whether or not it runs.
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { finishedOf, summaryOf } from '../a2a/summary.ts';
 import { AgentFolder } from '../agent/folder.ts';
@@ -33,7 +33,7 @@ export async function history(
   const jsonOf = (turn: StoredTurn): object => ({ ...summaryOf(finishedOf(turn)), updatedAt: turn.updatedAt });
   if (json) printJson({ contextId, turns: turns.map(jsonOf) });
   else print(turns.map(transcriptOf).join('\n\n'));
-  if (save) tell(`Saved ${count(saveOriginals(folder, turns, save), 'picture')} in ${save}.`);
+  if (save) saveOriginals(folder, turns, save);
 }
 
 export function forget(name: string, contextId: string | undefined, { olderThan }: { olderThan?: number }): void {
@@ -87,13 +87,20 @@ function transcriptOf({ asked, record, state, updatedAt }: StoredTurn): string {
   ].join('\n');
 }
 
-function saveOriginals(agent: AgentFolder, turns: StoredTurn[], folder: string): number {
+function saveOriginals(agent: AgentFolder, turns: StoredTurn[], folder: string): void {
   const pictures = turns.flatMap(({ record }) => record?.messages.flatMap(picturesOf) ?? []);
   const originals = new Map(
     pictures.flatMap(({ picture }) => (isWithheld(picture) ? [] : [[picture.sha256, picture]])),
   );
+  const gone: string[] = [];
   for (const [sha256, { name, original }] of originals) {
-    copyFileSync(agent.picture(sha256), join(folder, savedName(name, sha256, original.mimeType)));
+    const stored = agent.picture(sha256);
+    if (existsSync(stored)) copyFileSync(stored, join(folder, savedName(name, sha256, original.mimeType)));
+    else gone.push(name);
   }
-  return originals.size;
+  tell(`Saved ${count(originals.size - gone.length, 'picture')} in ${folder}.`);
+  if (gone.length) {
+    const remedy = `Restore ${agent.file('pictures')} from a backup, if you have one.`;
+    throw new MurError('internal', `The stored copy of ${gone.join(', ')} has been deleted.`, remedy);
+  }
 }

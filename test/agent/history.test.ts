@@ -1,5 +1,5 @@
 // Listing, saving and deleting conversations.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect } from 'vitest';
 import { noise, numbered } from '../support/draw.ts';
@@ -44,6 +44,17 @@ test('history lists conversations, prints one with its failed turns, and saves i
   const { turns } = JSON.parse(await agent(world, 'history', 'trip', '--json'));
   expect(turns).toMatchObject([{ text: 'An answer.', images: [{ status: 'delivered' }] }, { state: 'failed' }]);
   expect((await world.mur(['agent', 'history', 'eye', 'tirp'], { exit: 1 })).stderr).toContain('mur agent history eye');
+});
+
+test('an original that was deleted by hand is named, and the others are saved', async ({ world }) => {
+  world.model();
+  world.agent();
+  const [lost, kept] = await Promise.all([1, 2].map(numbered));
+  await tell(world, 'trip', 'Where?', lost, kept);
+  rmSync(world.murPath(`agents/eye/pictures/${sha256(lost)}`));
+  const { stderr } = await world.mur(['agent', 'history', 'eye', 'trip', '--save', 'out'], { exit: 1 });
+  expect(stderr).toMatch(/Saved 1 picture in out\.\n.*The stored copy of .*0\.png has been deleted/);
+  expect(readdirSync(`${world.pics}/out`).map((name) => readFileSync(`${world.pics}/out/${name}`))).toEqual([kept]);
 });
 
 test('forget leaves no trace of a conversation, and spares what another uses', async ({ world }) => {
