@@ -31,7 +31,7 @@ export function askedIn({ messageId, parts }: Submission): Asked {
 /** Takes the parts out of the submission, so that no caller's hold on it keeps their bytes in memory. */
 export function requestOf(submission: Submission, gallery: Gallery, files: Files, downloads: Downloads): TurnRequest {
   const behind = (url: string) => async (): Promise<Buffer> =>
-    /^file:/i.test(url) ? files.read(await files.locate(url)) : downloads.fetch(url);
+    /^file:/i.test(url) ? files.locateAndRead(url) : downloads.fetch(url);
   const parts = submission.parts.splice(0).map((part): RequestPart => {
     if (part.type === 'link') return { type: 'attachment', name: part.name, content: behind(part.url) };
     return part.type === 'attachment' && Buffer.isBuffer(part.content)

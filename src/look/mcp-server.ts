@@ -99,7 +99,7 @@ class Viewer {
       },
       recall: (id) => {
         const image = this.#seen.get(id);
-        return image && { ...image, content: async () => files.read(await files.locate(image.name)) };
+        return image && { ...image, content: () => files.locateAndRead(image.name) };
       },
     };
   }

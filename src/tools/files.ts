@@ -56,6 +56,10 @@ export class Files {
     return readWhole(await this.open(place));
   }
 
+  async locateAndRead(written: string): Promise<Buffer> {
+    return this.read(await this.locate(written));
+  }
+
   /** Throws `Unshowable`. */
   async open({ path, refusal }: Place): Promise<FileHandle> {
     if (refusal) throw new Unshowable('not-permitted', refusal);

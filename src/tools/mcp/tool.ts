@@ -101,7 +101,6 @@ class Reading {
         if (found) break;
       }
     }
-    const agents = this.#context.files;
-    return [...paths].map((name) => ({ name, content: async () => agents.read(await agents.locate(name)) }));
+    return [...paths].map((name) => ({ name, content: () => this.#context.files.locateAndRead(name) }));
   }
 }
