@@ -34,7 +34,7 @@ const others = await build({
   entryPoints: {
     index: 'src/index.ts',
     decoder: 'src/vision/decoders/worker.ts',
-    engine: 'src/models/embedded/engine/main.ts',
+    engine: 'src/engine/server/main.ts',
   },
   outdir: 'dist',
   format: 'esm',

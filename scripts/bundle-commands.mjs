@@ -6,9 +6,9 @@ import { build } from 'esbuild';
 
 /** Scripts call the first two over and over, and the third stays in memory. Each gets a bundle of its own action. */
 const BUNDLES = [
-  { name: 'look', words: 'look', action: '../look.ts' },
-  { name: 'send', words: 'agent send', action: '../send.ts' },
-  { name: 'run', words: 'agent run', action: '../agent-process.ts' },
+  { name: 'look', words: 'look', action: '../look/look.ts' },
+  { name: 'send', words: 'agent send', action: '../agent/send.ts' },
+  { name: 'run', words: 'agent run', action: '../agent/process.ts' },
   { name: 'all', words: '' },
 ];
 

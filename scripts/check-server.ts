@@ -1,14 +1,15 @@
 // Tries a real server with any model of models.yaml. Usage: npm run check-server -- KEY…
 // Beyond `mur model check`, it sends a tool's result also to a model that calls no tools, and runs an agent's turn.
-import { Turn } from '../src/agent/turn/turn.ts';
+
+import { noFiles } from '../src/access/files.ts';
 import { drawCode } from '../src/look/draw-code.ts';
 import { checkSight, TOOL_RESULT, USER_TURN } from '../src/look/sight-check.ts';
+import { Registry } from '../src/models/config/registry.ts';
 import { textPart } from '../src/models/conversation.ts';
 import { Model } from '../src/models/model.ts';
-import { Registry } from '../src/models/registry.ts';
-import { noFiles } from '../src/tools/files.ts';
 import { viewImageTool } from '../src/tools/view-image.ts';
-import { Gallery } from '../src/vision/gallery.ts';
+import { Turn } from '../src/turn/turn.ts';
+import { Gallery } from '../src/vision/image-loader.ts';
 import { MemoryStore } from '../src/vision/store.ts';
 
 /** With all capabilities claimed, so that the server is not asked and has to refuse what it cannot do. */

@@ -33,7 +33,7 @@ type Input = string | Uint8Array;
  * A bad picture gives no images and a withheld receipt. Only wrong arguments throw.
  */
 export async function prepareImage(input: Input, options: PrepareOptions = {}): Promise<PreparedImage> {
-  return (await import('./look/library.ts')).prepareImage({ input, options });
+  return (await import('./library/library.ts')).prepareImage({ input, options });
 }
 
 /** Asks a model about pictures. A failure gives `error` in place of `answer`. Only wrong arguments throw. */
@@ -52,5 +52,5 @@ export async function look(
   inputs: Input | readonly Input[],
   options: LookOptions = {},
 ): Promise<LookResult> {
-  return (await import('./look/library.ts')).look({ question, inputs: [inputs].flat(), options });
+  return (await import('./library/library.ts')).look({ question, inputs: [inputs].flat(), options });
 }

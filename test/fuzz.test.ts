@@ -2,9 +2,9 @@
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { schemaOfFields } from '../src/agent/turn/fields.ts';
+import { otherMentions, pictureMentions } from '../src/access/mentions.ts';
 import { MurError } from '../src/base/errors.ts';
-import { otherMentions, pictureMentions } from '../src/tools/mentions.ts';
+import { schemaOfFields } from '../src/turn/answer/fields.ts';
 import { sniff } from '../src/vision/file-type.ts';
 import { fit } from '../src/vision/fit.ts';
 import { ALL_WIRE_TYPES } from '../src/vision/limits.ts';

@@ -1,14 +1,16 @@
 // A running agent: conversations side by side, and the turns of each in order.
 import { randomUUID } from 'node:crypto';
+import { Downloads } from '../access/download.ts';
+import { Files } from '../access/files.ts';
+import { whyNotFetchable } from '../access/hosts.ts';
 import { failureOf, MurError } from '../base/errors.ts';
 import { count } from '../base/format.ts';
 import { collectPiledGarbage } from '../base/memory.ts';
-import { Downloads } from '../tools/download.ts';
-import { Files } from '../tools/files.ts';
-import { whyNotFetchable } from '../tools/hosts.ts';
 import type { McpStatus } from '../tools/mcp/server.ts';
 import type { Tool } from '../tools/tool.ts';
-import { Gallery, Workshop } from '../vision/gallery.ts';
+import { Turn } from '../turn/turn.ts';
+import type { TurnEvent, TurnRecord, TurnRequest } from '../turn/types.ts';
+import { Gallery, Workshop } from '../vision/image-loader.ts';
 import { Broadcast } from './broadcast.ts';
 import type { AgentFolder } from './folder.ts';
 import type { Log } from './log.ts';
@@ -18,8 +20,6 @@ import type { Settings } from './settings.ts';
 import { Conversations, type StoredTurn } from './store/conversations.ts';
 import { askedIn, requestOf, type Submission } from './submission.ts';
 import type { Toolbox } from './toolbox.ts';
-import { Turn } from './turn/turn.ts';
-import type { TurnEvent, TurnRecord, TurnRequest } from './turn/types.ts';
 
 /** How much history to read for each token of context. It is generous, since a record is larger than its prompt. */
 const RECORD_BYTES_A_TOKEN = 8;

@@ -1,5 +1,5 @@
 import { EventEmitter, on } from 'node:events';
-import type { TurnEvent } from './turn/types.ts';
+import type { TurnEvent } from '../turn/types.ts';
 
 /** A running turn's events, for any number of followers. One that comes late hears it all from the start. */
 export class Broadcast {

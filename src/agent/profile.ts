@@ -3,12 +3,12 @@ import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { stringify } from 'yaml';
 import * as z from 'zod';
+import { DENIED_AT_FIRST } from '../access/entitlements.ts';
 import { MurError } from '../base/errors.ts';
 import { ensureHome, makePrivateFolder } from '../base/home.ts';
 import { replaceFile } from '../base/replace-file.ts';
 import { readTextFile } from '../base/text.ts';
 import { formatVersion, YamlFile } from '../base/yaml.ts';
-import { DENIED_AT_FIRST } from '../tools/entitlements.ts';
 import { McpEntry } from '../tools/mcp/entry.ts';
 import type { AgentFolder } from './folder.ts';
 

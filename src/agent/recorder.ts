@@ -2,11 +2,11 @@
 import { randomUUID } from 'node:crypto';
 import { type Failure, failureOf, messageOf } from '../base/errors.ts';
 import { count } from '../base/format.ts';
+import type { TurnRecord } from '../turn/types.ts';
 import { turnFailed } from '../vision/picture.ts';
 import type { Log } from './log.ts';
+import type { Retention } from './store/cleanup.ts';
 import type { Asked, Conversations, StoredTurn } from './store/conversations.ts';
-import type { Retention } from './store/forgetting.ts';
-import type { TurnRecord } from './turn/types.ts';
 
 export class Recorder {
   readonly #conversations: Conversations;

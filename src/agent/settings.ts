@@ -1,7 +1,8 @@
 // All that an agent reads at start-up. Nothing of it changes until the next.
+
+import { Entitlements } from '../access/entitlements.ts';
+import { Registry } from '../models/config/registry.ts';
 import { Model } from '../models/model.ts';
-import { Registry } from '../models/registry.ts';
-import { Entitlements } from '../tools/entitlements.ts';
 import type { AgentFolder } from './folder.ts';
 import { type Profile, readProfile, readPrompt } from './profile.ts';
 

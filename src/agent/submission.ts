@@ -1,9 +1,9 @@
 // A message as it reaches an agent, and the request for a turn that is made of it.
-import type { Downloads } from '../tools/download.ts';
-import type { Files } from '../tools/files.ts';
-import type { Gallery } from '../vision/gallery.ts';
+import type { Downloads } from '../access/download.ts';
+import type { Files } from '../access/files.ts';
+import type { RequestPart, TurnRequest } from '../turn/types.ts';
+import type { Gallery } from '../vision/image-loader.ts';
 import type { Asked } from './store/conversations.ts';
-import type { RequestPart, TurnRequest } from './turn/types.ts';
 
 export interface Link {
   type: 'link';

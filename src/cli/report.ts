@@ -1,10 +1,10 @@
 // How turns look to a person: receipts, progress, and an answer as it comes.
 import { basename } from 'node:path';
 import type { Asked } from '../agent/store/conversations.ts';
-import type { TurnEvent } from '../agent/turn/types.ts';
 import type { Failure } from '../base/errors.ts';
 import { formatBytes } from '../base/format.ts';
 import type { Progress } from '../base/progress.ts';
+import type { TurnEvent } from '../turn/types.ts';
 import { formatSize, sameSize } from '../vision/geometry.ts';
 import type { Receipt } from '../vision/receipt.ts';
 import { complain, endLine, setStatus, tell, write } from './terminal.ts';

@@ -1,6 +1,6 @@
-import { schemaOfFields } from '../agent/turn/fields.ts';
 import { MurError, messageOf } from '../base/errors.ts';
 import { readTextFile } from '../base/text.ts';
+import { schemaOfFields } from '../turn/answer/fields.ts';
 
 export interface SchemaOptions {
   schema?: string;

@@ -1,13 +1,14 @@
 // One question about some files, with no agent: a single turn that has no tools and leaves nothing behind.
+
+import { noFiles } from '../access/files.ts';
 import { DEFAULT_LIMITS } from '../agent/profile.ts';
-import { AnswerFormat } from '../agent/turn/answer-format.ts';
-import { Turn } from '../agent/turn/turn.ts';
-import type { Attachment, TurnEvent } from '../agent/turn/types.ts';
+import { Registry } from '../models/config/registry.ts';
 import { textPart } from '../models/conversation.ts';
 import { Model } from '../models/model.ts';
-import { Registry } from '../models/registry.ts';
-import { noFiles } from '../tools/files.ts';
-import { Gallery } from '../vision/gallery.ts';
+import { AnswerFormat } from '../turn/answer/answer-format.ts';
+import { Turn } from '../turn/turn.ts';
+import type { Attachment, TurnEvent } from '../turn/types.ts';
+import { Gallery } from '../vision/image-loader.ts';
 import type { View } from '../vision/picture.ts';
 import { readPath } from '../vision/read.ts';
 import { MemoryStore } from '../vision/store.ts';

@@ -1,14 +1,14 @@
 // Proves that pictures reach a model, by having it read a code that it could not know otherwise.
 import { randomInt } from 'node:crypto';
-import { planRequest } from '../agent/turn/plan.ts';
-import { messagesFor } from '../agent/turn/prompt.ts';
-import { Recovery } from '../agent/turn/recovery.ts';
 import { messageOf } from '../base/errors.ts';
 import { Refusal, type ToolSpec } from '../models/adapter.ts';
+import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
 import { type Message, type PicturePart, picturePart, textOf, textPart } from '../models/conversation.ts';
 import type { Model } from '../models/model.ts';
-import { fitLimitsOf, type Traits } from '../models/providers.ts';
-import { Gallery } from '../vision/gallery.ts';
+import { planRequest } from '../turn/request/plan.ts';
+import { messagesFor } from '../turn/request/prompt.ts';
+import { Recovery } from '../turn/request/recovery.ts';
+import { Gallery } from '../vision/image-loader.ts';
 import { MemoryStore } from '../vision/store.ts';
 import { drawCode } from './draw-code.ts';
 

@@ -1,7 +1,8 @@
 // A conversation as it is stored: plain data, appended to and never rewritten, and richer than any prompt.
+
+import { isObject } from '../base/json-schema.ts';
 import type { Picture } from '../vision/picture.ts';
 import type { SentReceipt } from '../vision/receipt.ts';
-import { isObject } from './schema.ts';
 
 export interface TextPart {
   type: 'text';

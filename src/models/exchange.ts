@@ -7,7 +7,7 @@ import { MurError, messageOf, systemCode } from '../base/errors.ts';
 import { type Endpoint, eventsOf, isEventStream, linesOf, requestJson } from '../base/http.ts';
 import { parseJson } from '../base/text.ts';
 import { type Adapter, Refusal, type Reply } from './adapter.ts';
-import { isOverflow, lessonIn } from './lessons.ts';
+import { isOverflow, lessonIn } from './capabilities/from-errors.ts';
 
 const MAX_RETRIES = 3;
 const FIRST_WAIT_MS = 500;

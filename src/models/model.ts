@@ -5,19 +5,19 @@ import type { Endpoint } from '../base/http.ts';
 import type { OnProgress } from '../base/progress.ts';
 import { quoted } from '../base/text.ts';
 import type { Adapter, Prompt, Refusal, Reply } from './adapter.ts';
-import { anthropic } from './anthropic/index.ts';
-import { chat } from './chat/index.ts';
+import { anthropic } from './apis/anthropic/index.ts';
+import { chat } from './apis/chat/index.ts';
+import { gemini } from './apis/gemini/index.ts';
+import { ollama } from './apis/ollama/index.ts';
+import { responses } from './apis/responses/index.ts';
+import { isOverflow, tightened } from './capabilities/from-errors.ts';
+import { type Address, type Api, addressOf, type Traits, traitsOf } from './capabilities/providers.ts';
+import type { Entry } from './config/entry.ts';
+import { ADD_A_MODEL, type Choice, SMALL_MODEL_CAVEAT } from './config/registry.ts';
+import { resolveSecret } from './config/secrets.ts';
 import { textPart } from './conversation.ts';
-import type { Entry } from './entry.ts';
 import { exchange, type Listener, NoAnswer } from './exchange.ts';
-import { gemini } from './gemini/index.ts';
-import { isOverflow, tightened } from './lessons.ts';
-import { ollama } from './ollama/index.ts';
-import { type Address, type Api, addressOf, type Traits, traitsOf } from './providers.ts';
-import { ADD_A_MODEL, type Choice, SMALL_MODEL_CAVEAT } from './registry.ts';
 import { replayedFor, signed } from './replay.ts';
-import { responses } from './responses/index.ts';
-import { resolveSecret } from './secrets.ts';
 import { serialize } from './serialize.ts';
 
 const ADAPTERS: Record<Api, Adapter> = { anthropic, responses, chat, gemini, ollama };
@@ -70,7 +70,7 @@ export class Model {
   /** Downloads what a built-in model needs, the first time. */
   async pull(onProgress: OnProgress, signal?: AbortSignal): Promise<void> {
     if (!this.isEmbedded) return;
-    const { pull } = await import('./embedded/index.ts');
+    const { pull } = await import('../engine/index.ts');
     if (await pull(this.#name, { onProgress, signal })) onProgress({ type: 'notice', text: SMALL_MODEL_CAVEAT });
   }
 
@@ -126,7 +126,7 @@ export class Model {
   }
 
   async #locate(): Promise<Endpoint> {
-    const socketPath = this.isEmbedded ? await (await import('./embedded/index.ts')).engineSocket() : undefined;
+    const socketPath = this.isEmbedded ? await (await import('../engine/index.ts')).engineSocket() : undefined;
     const url = new URL(this.#address.baseUrl + this.#adapter.path(this.#name));
     return { url, socketPath, headers: this.#adapter.headers(this.#secret) };
   }
@@ -135,7 +135,7 @@ export class Model {
     const { model, capabilities, context_window, vision } = this.entry;
     // A server that is not the vendor's is asked in any case: its context may be small, and overflow silently.
     if (this.isEmbedded || (capabilities && (this.#address.official || context_window))) return;
-    const { inquire } = await import('./inquiry.ts');
+    const { inquire } = await import('./capabilities/probe.ts');
     const findings = await inquire({ ...this.#address, model, headers: this.#adapter.headers(this.#secret) });
     if (!findings) this.#inquiry = undefined;
     const { sees, callsTools, contextWindow, toolImages } = findings ?? {};

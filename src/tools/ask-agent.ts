@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { messageOf } from '../base/errors.ts';
 import { type Content, picturePart, textPart } from '../models/conversation.ts';
-import type { Bytes } from '../vision/gallery.ts';
+import type { Bytes } from '../vision/image-loader.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
 import { Unshowable, type View, withhold } from '../vision/picture.ts';
 import type { Receipt } from '../vision/receipt.ts';

@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import type { Files } from '../access/files.ts';
 import type { ToolSpec } from '../models/adapter.ts';
 import { type Content, picturePart, textPart } from '../models/conversation.ts';
-import type { Bytes } from '../vision/gallery.ts';
+import type { Bytes } from '../vision/image-loader.ts';
 import { isWithheld, type Origin, type Picture, type View } from '../vision/picture.ts';
-import type { Files } from './files.ts';
 
 export interface ToolContext {
   files: Files;

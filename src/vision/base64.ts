@@ -1,6 +1,6 @@
 // Pictures that come as base64: in a field for it, or pasted into text.
 import { isPicture, sniff } from './file-type.ts';
-import type { Bytes } from './gallery.ts';
+import type { Bytes } from './image-loader.ts';
 import { Unshowable } from './picture.ts';
 
 export const DATA_URL_PREFIX = /^data:[^,]{0,200},/;

@@ -1,7 +1,7 @@
 // What the page and its server say to each other. Both come in one package, so none of it is public.
 import type { Asked, Summary } from '../agent/store/conversations.ts';
-import type { Step } from '../agent/turn/story.ts';
-import type { TurnEvent } from '../agent/turn/types.ts';
+import type { Step } from '../turn/report/steps.ts';
+import type { TurnEvent } from '../turn/types.ts';
 
 export type { Summary };
 

@@ -2,15 +2,15 @@
 import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
-import { AgentClient } from '../a2a/client.ts';
-import { fileParts, mediaTypeFor } from '../a2a/file-parts.ts';
 import { AgentFolder } from '../agent/folder.ts';
 import { createProfile, ownModelOf } from '../agent/profile.ts';
 import { Conversations, type StoredTurn } from '../agent/store/conversations.ts';
-import { advanced, brokenOff, type Step, stepsOf } from '../agent/turn/story.ts';
-import type { TurnEvent } from '../agent/turn/types.ts';
 import { MurError, messageOf } from '../base/errors.ts';
-import { Registry, SMALL_MODEL_CAVEAT } from '../models/registry.ts';
+import { Registry, SMALL_MODEL_CAVEAT } from '../models/config/registry.ts';
+import { AgentClient } from '../transport/client/client.ts';
+import { fileParts, mediaTypeFor } from '../transport/client/file-parts.ts';
+import { advanced, brokenOff, type Step, stepsOf } from '../turn/report/steps.ts';
+import type { TurnEvent } from '../turn/types.ts';
 import type { Overview, PageEvent, PageTurn } from './api.ts';
 import { originalOf, sentOf } from './pictures.ts';
 

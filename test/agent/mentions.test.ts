@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { otherMentions, pictureMentions } from '../../src/tools/mentions.ts';
+import { otherMentions, pictureMentions } from '../../src/access/mentions.ts';
 
 const found = (mentions) => mentions.map(({ kind, span }) => `${kind} ${span.text}`);
 

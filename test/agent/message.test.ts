@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readMessage } from '../../src/a2a/message.ts';
+import { readMessage } from '../../src/transport/a2a/message.ts';
 import { noise } from '../support/draw.ts';
 
 const picture = await noise(20, 20).png().toBuffer();

@@ -1,8 +1,8 @@
 // What single servers do their own way.
 import { expect } from 'vitest';
 import { Refusal } from '../../src/models/adapter.ts';
-import { isOverflow, lessonIn } from '../../src/models/lessons.ts';
-import { addressOf, traitsOf } from '../../src/models/providers.ts';
+import { isOverflow, lessonIn } from '../../src/models/capabilities/from-errors.ts';
+import { addressOf, traitsOf } from '../../src/models/capabilities/providers.ts';
 import { numbered, png } from '../support/draw.ts';
 import { fates, test } from '../support/world.ts';
 

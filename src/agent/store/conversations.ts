@@ -2,11 +2,11 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { makePrivateFolder } from '../../base/home.ts';
+import type { TurnRecord, TurnSetting } from '../../turn/types.ts';
 import { DiskStore, type Store, UNFINISHED } from '../../vision/store.ts';
 import type { AgentFolder } from '../folder.ts';
-import type { TurnRecord, TurnSetting } from '../turn/types.ts';
+import { Forgetting } from './cleanup.ts';
 import { Database } from './database.ts';
-import { Forgetting } from './forgetting.ts';
 
 export type TurnState = 'working' | 'completed' | 'failed' | 'canceled';
 

@@ -1,8 +1,8 @@
 // A terminal gives a dropped file as its path, quoted or escaped in a way of its own.
 import { statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
-import { mediaTypeFor, type OutgoingFile } from '../../a2a/file-parts.ts';
-import { plainPath } from '../../tools/paths.ts';
+import { plainPath } from '../../access/paths.ts';
+import { mediaTypeFor, type OutgoingFile } from '../../transport/client/file-parts.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
 import { readPath } from '../../vision/read.ts';
 

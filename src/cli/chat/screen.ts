@@ -1,9 +1,9 @@
 // The chat in a terminal: the transcript, the editor below it, and the keys.
 import { basename } from 'node:path';
-import { advanced, brokenOff, concluded, type Step, stepsOf } from '../../agent/turn/story.ts';
-import type { TurnEvent } from '../../agent/turn/types.ts';
 import { messageOf } from '../../base/errors.ts';
 import { printable } from '../../base/text.ts';
+import { advanced, brokenOff, concluded, type Step, stepsOf } from '../../turn/report/steps.ts';
+import type { TurnEvent } from '../../turn/types.ts';
 import { statusBar } from '../report.ts';
 import { filesIn } from './dropped.ts';
 import { COMMANDS, commandIn, type Session } from './session.ts';

@@ -1,14 +1,14 @@
 // A chat with one agent, however it is drawn: the conversation, what is attached, and the commands.
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { AgentClient } from '../../a2a/client.ts';
-import { fileParts, type OutgoingFile } from '../../a2a/file-parts.ts';
-import type { Finished } from '../../a2a/summary.ts';
 import type { AgentFolder } from '../../agent/folder.ts';
 import { restartAgent } from '../../agent/restart.ts';
 import { Conversations, type StoredTurn } from '../../agent/store/conversations.ts';
-import type { TurnEvent } from '../../agent/turn/types.ts';
 import { MurError } from '../../base/errors.ts';
+import { AgentClient } from '../../transport/client/client.ts';
+import { fileParts, type OutgoingFile } from '../../transport/client/file-parts.ts';
+import type { Finished } from '../../transport/summary.ts';
+import type { TurnEvent } from '../../turn/types.ts';
 import { Unshowable } from '../../vision/picture.ts';
 import { filesIn } from './dropped.ts';
 
@@ -103,7 +103,7 @@ export class Session {
   }
 
   async #listModels(): Promise<string> {
-    const [{ Registry }, current] = await Promise.all([import('../../models/registry.ts'), this.model()]);
+    const [{ Registry }, current] = await Promise.all([import('../../models/config/registry.ts'), this.model()]);
     const lines = [...new Registry().entries].map(
       ([key, { provider, model }]) => `${key === current ? '*' : ' '} ${key} (${provider}, ${model})`,
     );
@@ -112,7 +112,7 @@ export class Session {
 
   async #changeModel(key: string): Promise<string> {
     const [{ Registry }, { Model }, { editProfile }] = await Promise.all([
-      import('../../models/registry.ts'),
+      import('../../models/config/registry.ts'),
       import('../../models/model.ts'),
       import('../../agent/profile.ts'),
     ]);

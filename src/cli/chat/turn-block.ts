@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import type { AgentFolder } from '../../agent/folder.ts';
 import type { Asked } from '../../agent/store/conversations.ts';
-import type { Step } from '../../agent/turn/story.ts';
+import type { Step } from '../../turn/report/steps.ts';
 import type { Receipt } from '../../vision/receipt.ts';
 import { receiptLine, toolLine, wordsOf } from '../report.ts';
 import {

@@ -4,8 +4,8 @@ import { defineAgentMcp } from './mcp.ts';
 import { age, repeated, wholeNumber, withAnswerFormat } from './options.ts';
 import { definePerm } from './perm.ts';
 
-const setup = (): Promise<typeof import('../agent-setup.ts')> => import('../agent-setup.ts');
-const control = (): Promise<typeof import('../agent-process.ts')> => import('../agent-process.ts');
+const setup = (): Promise<typeof import('../agent/setup.ts')> => import('../agent/setup.ts');
+const control = (): Promise<typeof import('../agent/process.ts')> => import('../agent/process.ts');
 
 export function defineAgent(program: Command): void {
   const agent = program
@@ -52,7 +52,7 @@ function defineTalk(agent: Command): void {
         'mur agent send car-eye - < message.json',
       ),
     )
-    .action(async (name, message, options) => (await import('../send.ts')).send(name, message, options));
+    .action(async (name, message, options) => (await import('../agent/send.ts')).send(name, message, options));
 }
 
 function defineHistory(agent: Command): void {
@@ -62,13 +62,13 @@ function defineHistory(agent: Command): void {
     .option('--json', 'print JSON')
     .option('--save <dir>', "write the conversation's pictures, as they came, into this folder")
     .addHelpText('after', examples('mur agent history car-eye', 'mur agent history car-eye trip --save pictures'))
-    .action(async (name, context, options) => (await import('../history.ts')).history(name, context, options));
+    .action(async (name, context, options) => (await import('../agent/history.ts')).history(name, context, options));
   agent
     .command('forget <name> [context]')
     .description('delete a conversation with its pictures')
     .option('--older-than <age>', 'delete all whose last turn is older than this, such as 30d or 12h', age)
     .addHelpText('after', examples('mur agent forget car-eye trip', 'mur agent forget car-eye --older-than 30d'))
-    .action(async (name, context, options) => (await import('../history.ts')).forget(name, context, options));
+    .action(async (name, context, options) => (await import('../agent/history.ts')).forget(name, context, options));
 }
 
 function defineSetup(agent: Command): void {
@@ -131,11 +131,11 @@ function defineProcess(agent: Command): void {
     .option('--json', 'print {url, token}')
     .addOption(new Option('--off', 'stop serving over TCP').conflicts(['port', 'host', 'newToken', 'json']))
     .addHelpText('after', examples('mur agent expose door --port 8420', 'mur agent expose door --json | jq -r .token'))
-    .action(async (name, options) => (await import('../agent-expose.ts')).expose(name, options));
+    .action(async (name, options) => (await import('../agent/expose.ts')).expose(name, options));
   agent
     .command('logs <name>')
     .description("print the end of an agent's log")
     .option('--tail <n>', 'how many lines', wholeNumber(0), 20)
     .option('-f, --follow', 'go on printing new lines')
-    .action(async (name, options) => (await import('../agent-logs.ts')).logs(name, options));
+    .action(async (name, options) => (await import('../agent/logs.ts')).logs(name, options));
 }

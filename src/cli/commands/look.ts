@@ -28,5 +28,5 @@ export function defineLook(program: Command): void {
         `mur look "vendor and total" receipts --each --fields 'vendor, total number' --csv --out r.csv`,
       ),
     )
-    .action(async (question, files, options) => (await import('../look.ts')).look(question, files, options));
+    .action(async (question, files, options) => (await import('../look/look.ts')).look(question, files, options));
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { examples } from './help.ts';
 import { repeated, wholeNumber } from './options.ts';
 
-const actions = (): Promise<typeof import('../agent-mcp.ts')> => import('../agent-mcp.ts');
+const actions = (): Promise<typeof import('../agent/mcp.ts')> => import('../agent/mcp.ts');
 
 /** `mur agent mcp`: the servers that an agent uses. */
 export function defineAgentMcp(command: Command): void {
@@ -50,5 +50,5 @@ export function defineMcp(program: Command): void {
     .requiredOption('--allow-read <dir...>', 'the folders that it may read')
     .option('--max-edge <pixels>', 'the longest edge of a picture (default: 2000)', wholeNumber(64))
     .addHelpText('after', examples('claude mcp add pictures -- mur mcp serve --allow-read ~/Pictures'))
-    .action(async (options) => (await import('../../look/mcp-server.ts')).serveMcp(options));
+    .action(async (options) => (await import('../../mcp-server/server.ts')).serveMcp(options));
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { examples } from './help.ts';
 import { commaList } from './options.ts';
 
-const actions = (): Promise<typeof import('../model.ts')> => import('../model.ts');
+const actions = (): Promise<typeof import('../model/model.ts')> => import('../model/model.ts');
 
 const ADD_EXAMPLES = [
   'mur model add claude --provider anthropic --model claude-sonnet-5-6 --default',
@@ -47,7 +47,7 @@ export function defineModel(program: Command): void {
     .command('check <key>')
     .description("prove that a model sees: have it read a random code from a message and from a tool's result")
     .option('--json', 'print {userTurn, toolResult}, each sees, blind or unavailable')
-    .action(async (key, options) => (await import('../model-check.ts')).check(key, Boolean(options.json)));
+    .action(async (key, options) => (await import('../model/check.ts')).check(key, Boolean(options.json)));
   model
     .command('pull <key>')
     .description('download a built-in model now, in place of on first use')

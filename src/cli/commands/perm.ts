@@ -1,8 +1,8 @@
 import { Argument, type Command } from 'commander';
 import { examples } from './help.ts';
 
-const perm = (): Promise<typeof import('../agent-perm.ts')> => import('../agent-perm.ts');
-const reach = (): Promise<typeof import('../agent-reach.ts')> => import('../agent-reach.ts');
+const perm = (): Promise<typeof import('../agent/perm.ts')> => import('../agent/perm.ts');
+const reach = (): Promise<typeof import('../agent/reach.ts')> => import('../agent/reach.ts');
 
 export function definePerm(command: Command): void {
   command.addHelpText(

@@ -12,7 +12,7 @@ import { messageOf, systemCode } from '../../base/errors.ts';
 import { expandTilde, makePrivateFolder } from '../../base/home.ts';
 import { packageVersion } from '../../base/install.ts';
 import { quoted } from '../../base/text.ts';
-import { resolveSecret, SECRET_REFERENCE } from '../../models/secrets.ts';
+import { resolveSecret, SECRET_REFERENCE } from '../../models/config/secrets.ts';
 import { ChildTransport } from './child.ts';
 import type { McpEntry } from './entry.ts';
 import { RemoteTransport } from './remote.ts';

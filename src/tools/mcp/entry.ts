@@ -1,6 +1,6 @@
 // One MCP server, as profile.yaml describes it.
 import * as z from 'zod';
-import { HttpUrl, SecretReference } from '../../models/entry.ts';
+import { HttpUrl, SecretReference } from '../../models/config/entry.ts';
 
 export const DEFAULT_TIMEOUT_SECS = 120;
 

@@ -4,7 +4,7 @@ import { formatBytes } from '../../base/format.ts';
 import { decodeText } from '../../base/text.ts';
 import { bytesOf, decodeBase64 } from '../../vision/base64.ts';
 import { hasPictureName, isPicture, sniff } from '../../vision/file-type.ts';
-import type { Bytes } from '../../vision/gallery.ts';
+import type { Bytes } from '../../vision/image-loader.ts';
 import { Unshowable } from '../../vision/picture.ts';
 import { Scrubber } from './scrubber.ts';
 

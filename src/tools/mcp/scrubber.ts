@@ -1,7 +1,7 @@
 // Takes base64 out of an MCP result's text. A picture that the result does not hold already becomes one of its own.
 import { formatBytes } from '../../base/format.ts';
+import { isObject } from '../../base/json-schema.ts';
 import { parseJson } from '../../base/text.ts';
-import { isObject } from '../../models/schema.ts';
 import { replacePasted } from '../../vision/base64.ts';
 import { isPicture, sniff } from '../../vision/file-type.ts';
 

@@ -1,6 +1,6 @@
 // Fits an MCP tool's name and schema to what every provider takes. One tool that a provider refuses would fail each turn.
 import { createHash } from 'node:crypto';
-import { isObject, type JsonSchema, mapSchemas } from '../../models/schema.ts';
+import { isObject, type JsonSchema, mapSchemas } from '../../base/json-schema.ts';
 
 const MAX_NAME_LENGTH = 64;
 const BRANCHES = ['anyOf', 'oneOf', 'allOf'];

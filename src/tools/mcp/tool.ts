@@ -1,13 +1,14 @@
 // One tool of an MCP server, as the turn loop calls any other.
+
+import { Files } from '../../access/files.ts';
+import { pictureMentions } from '../../access/mentions.ts';
+import { followLinks, isWithin } from '../../access/paths.ts';
 import { messageOf } from '../../base/errors.ts';
+import { isObject } from '../../base/json-schema.ts';
 import { type Content, picturePart, textPart } from '../../models/conversation.ts';
-import { isObject } from '../../models/schema.ts';
-import type { Bytes } from '../../vision/gallery.ts';
+import type { Bytes } from '../../vision/image-loader.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
 import { Unshowable, withhold } from '../../vision/picture.ts';
-import { Files } from '../files.ts';
-import { pictureMentions } from '../mentions.ts';
-import { followLinks, isWithin } from '../paths.ts';
 import { excerpt } from '../text-file.ts';
 import { failure, type Tool, type ToolContext, type ToolResult } from '../tool.ts';
 import type { Listed } from './connection.ts';

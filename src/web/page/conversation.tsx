@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Shown } from '../../agent/turn/types.ts';
+import type { Shown } from '../../turn/types.ts';
 import { Composer } from './composer.tsx';
 import { Icon } from './icon.tsx';
 import type { Place } from './place.ts';

@@ -1,7 +1,7 @@
 // A picture's receipt: a thumbnail of what was sent, or an alarm in its place.
 import type { JSX } from 'preact';
-import type { Shown } from '../../agent/turn/types.ts';
 import { formatBytes } from '../../base/format.ts';
+import type { Shown } from '../../turn/types.ts';
 import { formatSize, type Size, sameSize } from '../../vision/geometry.ts';
 import type { ImageFacts, SentReceipt } from '../../vision/receipt.ts';
 import { Icon } from './icon.tsx';

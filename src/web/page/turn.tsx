@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import type { Step } from '../../agent/turn/story.ts';
-import type { Shown } from '../../agent/turn/types.ts';
 import { formatBytes } from '../../base/format.ts';
+import type { Step } from '../../turn/report/steps.ts';
+import type { Shown } from '../../turn/types.ts';
 import { Markdown } from './markdown.tsx';
 import { baseName, ReceiptCard } from './receipt.tsx';
 import type { LiveTurn } from './use-turns.ts';

@@ -1,8 +1,8 @@
 // The turns of the open conversation, kept up while they run.
 import { useEffect, useState } from 'preact/hooks';
-import { advanced, concluded, type Step } from '../../agent/turn/story.ts';
 import { messageOf } from '../../base/errors.ts';
 import type { Progress } from '../../base/progress.ts';
+import { advanced, concluded, type Step } from '../../turn/report/steps.ts';
 import type { PageEvent, PageTurn } from '../api.ts';
 import type { Place } from './place.ts';
 import { beginTurn, followTurn, getTurns } from './server.ts';

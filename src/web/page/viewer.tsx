@@ -1,7 +1,7 @@
 // What the model got beside the original, on which the regions that it zoomed into are drawn.
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Shown } from '../../agent/turn/types.ts';
+import type { Shown } from '../../turn/types.ts';
 import { formatRegion, type Region, type Size } from '../../vision/geometry.ts';
 import { Icon } from './icon.tsx';
 import { baseName, changesOf, factsOf } from './receipt.tsx';

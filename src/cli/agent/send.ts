@@ -1,0 +1,76 @@
+import { resolve } from 'node:path';
+import { AgentFolder } from '../../agent/folder.ts';
+import { MurError } from '../../base/errors.ts';
+import { isObject } from '../../base/json-schema.ts';
+import { parseJson } from '../../base/text.ts';
+import { checkPictureCount, malformed } from '../../transport/a2a/message-errors.ts';
+import { AgentClient, type OutgoingMessage } from '../../transport/client/client.ts';
+import { fileParts } from '../../transport/client/file-parts.ts';
+import { summaryOf } from '../../transport/summary.ts';
+import { readPath } from '../../vision/read.ts';
+import { exitCodeFor, interruption } from '../exit.ts';
+import { TurnView, tellOutcome } from '../report.ts';
+import { type SchemaOptions, schemaOf } from '../schema-option.ts';
+import { readStdinText } from '../stdin.ts';
+import { printJson } from '../terminal.ts';
+
+export interface SendOptions extends SchemaOptions {
+  image?: string[];
+  context?: string;
+  requireImages?: boolean;
+  text?: boolean;
+}
+
+export async function send(name: string, written: string, options: SendOptions): Promise<void> {
+  const client = new AgentClient(AgentFolder.existing(name));
+  const message = await compose(written === '-' ? await readStdinText() : written, options);
+  const view = new TurnView({ showsText: Boolean(options.text) });
+  const turn = await client.send(message, view.onEvent, interruption());
+  view.end(options.text ? turn.text : undefined);
+  if (!options.text) printJson(summaryOf(turn));
+  tellOutcome(turn);
+  process.exitCode = exitCodeFor(turn.error);
+}
+
+async function compose(written: string, options: SendOptions): Promise<OutgoingMessage> {
+  const { image: images = [], context, requireImages } = options;
+  const message = written.trimStart().startsWith('{')
+    ? parseJson(written)
+    : { parts: written.trim() ? [{ text: written }] : [] };
+  if (!isObject(message) || !Array.isArray(message.parts)) {
+    throw malformed(message ? 'The message has no list of "parts".' : 'The message starts with { but is not JSON.');
+  }
+  if (!message.parts.length && !images.length) {
+    throw new MurError(
+      'usage',
+      'The message is empty.',
+      'If it was too long for one argument, attach the picture with --image FILE, or give - and use stdin.',
+    );
+  }
+  checkPictureCount(images.length);
+  if (images.includes('')) throw new MurError('usage', 'The path after --image is empty.', 'Name a file.');
+  // The agent checks these.
+  const own: OutgoingMessage['metadata'] = isObject(message.metadata) ? message.metadata : {};
+  const schema = schemaOf(options);
+  return {
+    role: message.role,
+    contextId: context ?? message.contextId,
+    parts: [...message.parts, ...(await imageParts(images, written))],
+    metadata: {
+      cwd: own.cwd ?? process.cwd(),
+      requireImages: requireImages ?? own.requireImages,
+      schema: schema === undefined ? own.schema : schema,
+    },
+  };
+}
+
+/** A URL is for the agent to fetch, from a host that it is allowed. */
+async function imageParts(images: string[], text: string): Promise<object[]> {
+  const isUrl = (image: string): boolean => /^https?:\/\//i.test(image);
+  const paths = images.filter((image) => !isUrl(image));
+  const files = await fileParts(
+    paths.map((path) => ({ name: resolve(path), read: (limit) => readPath(path, limit) })),
+    text,
+  );
+  return images.flatMap((image) => (isUrl(image) ? { url: image } : files.splice(0, 1)));
+}

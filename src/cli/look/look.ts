@@ -1,0 +1,82 @@
+import { failureOf, MurError } from '../../base/errors.ts';
+import { isFolder } from '../../batch/folders.ts';
+import { fileAttachment, Looker } from '../../look/looker.ts';
+import type { LookResult } from '../../look/result.ts';
+import type { Attachment } from '../../turn/types.ts';
+import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
+import type { View } from '../../vision/picture.ts';
+import { readStream } from '../../vision/read.ts';
+import { tuneSharp } from '../../vision/tuning.ts';
+import { exitCodeFor, interruption } from '../exit.ts';
+import { TurnView, tellOutcome } from '../report.ts';
+import { type SchemaOptions, schemaOf } from '../schema-option.ts';
+import { printJson, tell } from '../terminal.ts';
+import type { EachOptions } from './each.ts';
+
+export interface LookOptions extends View, SchemaOptions, EachOptions {
+  model?: string;
+  json?: boolean;
+  save?: string;
+  each?: boolean;
+  clipboard?: boolean;
+}
+
+export async function look(question: string, files: string[], options: LookOptions): Promise<void> {
+  const view = { page: options.page, region: options.region };
+  const attach = (file: string): Attachment =>
+    file === '-'
+      ? { type: 'attachment', name: 'stdin', content: () => readStream(process.stdin), view }
+      : fileAttachment(file, view);
+  if (!files.length && !options.clipboard) {
+    throw new MurError('usage', 'There is nothing to look at.', 'Name a file after the question, or give --clipboard.');
+  }
+  tuneSharp();
+
+  if (options.each) {
+    const { lookAtEach } = await import('./each.ts');
+    return lookAtEach(await lookerFor(options), question, files, attach, options);
+  }
+  const result = await lookOnce(question, files, attach, options).catch((error: unknown) => ({
+    error: failureOf(error),
+    images: [],
+  }));
+  if (options.json) printJson(result);
+  tellOutcome(result);
+  process.exitCode = exitCodeFor(result.error);
+}
+
+async function lookOnce(
+  question: string,
+  files: string[],
+  attach: (file: string) => Attachment,
+  options: LookOptions,
+): Promise<LookResult> {
+  await checkForOneQuestion(files, options);
+  const looker = await lookerFor(options);
+  const content = async (): Promise<Buffer> => (await import('../clipboard.ts')).readClipboard();
+  const copied = options.clipboard ? [{ ...attach('clipboard'), content }] : [];
+  const view = new TurnView({ showsText: !options.json });
+  const result = await looker.ask(question, [...files.map(attach), ...copied], view.onEvent, interruption());
+  const silent = options.json || options.dryRun || result.error;
+  view.end(silent ? undefined : looker.format ? JSON.stringify(result.answer) : String(result.answer));
+  return result;
+}
+
+async function lookerFor(options: LookOptions): Promise<Looker> {
+  const looker = await Looker.create({ ...options, schema: schemaOf(options) });
+  if (!options.dryRun) for (const caveat of looker.model.caveats({ structured: Boolean(looker.format) })) tell(caveat);
+  return looker;
+}
+
+async function checkForOneQuestion(files: string[], options: LookOptions): Promise<void> {
+  const addEach = 'Add --each to ask about each picture alone.';
+  const stray = (['jobs', 'csv', 'out'] as const).find((option) => options[option] !== undefined);
+  if (stray) throw new MurError('usage', `--${stray} goes with --each.`, addEach);
+  if (files.length > MAX_PICTURES_A_MESSAGE) {
+    throw new MurError('usage', `One question takes ${MAX_PICTURES_A_MESSAGE} pictures at most.`, addEach);
+  }
+  if (files.indexOf('-') !== files.lastIndexOf('-')) {
+    throw new MurError('usage', 'stdin can be read only once.', 'Give - once.');
+  }
+  for (const file of files) if (await isFolder(file)) throw new MurError('usage', `${file} is a folder.`, addEach);
+}

@@ -1,0 +1,36 @@
+import { messageOf } from '../../base/errors.ts';
+import { checkSight, type Finding, TOOL_RESULT, USER_TURN } from '../../look/sight-check.ts';
+import { Registry } from '../../models/config/registry.ts';
+import { Model } from '../../models/model.ts';
+import { EXIT } from '../exit.ts';
+import { showProgress } from '../report.ts';
+import { print, printJson, setStatus, tell } from '../terminal.ts';
+
+const MARKS = { sees: '✓', blind: '✗', unavailable: '–' };
+
+export async function check(key: string, json: boolean): Promise<void> {
+  const [userTurn, toolResult] = await findingsOf(new Model(new Registry().choose(key)));
+  setStatus('');
+  if (json) printJson({ userTurn: userTurn.verdict, toolResult: toolResult.verdict });
+  const say = json ? tell : print;
+  say(lineOf("From a user's message", userTurn));
+  // Where it sees nothing at all, the first remedy is the only one.
+  say(lineOf("From a tool's result", userTurn.verdict === 'sees' ? toolResult : { ...toolResult, detail: '' }));
+  if (userTurn.verdict !== 'sees' || toolResult.verdict === 'blind') process.exitCode = EXIT.failed;
+}
+
+function lineOf(way: string, { verdict, detail }: Finding): string {
+  return `${MARKS[verdict]} ${way}: ${verdict}. ${detail.replaceAll('\n', '\n  ')}`.trim();
+}
+
+async function findingsOf(model: Model): Promise<[Finding, Finding]> {
+  try {
+    await (await model.unlock()).pull(showProgress);
+  } catch (error) {
+    const finding: Finding = { verdict: 'unavailable', detail: messageOf(error) };
+    return [finding, finding];
+  }
+  setStatus(`Showing ${model.key} a random code…`);
+  const userTurn = await checkSight(model, USER_TURN);
+  return [userTurn, userTurn.verdict === 'unavailable' ? userTurn : await checkSight(model, TOOL_RESULT)];
+}

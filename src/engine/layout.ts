@@ -1,0 +1,46 @@
+// Where things are in the cache. A finished folder appears by one rename, so its presence proves that it is whole.
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { basename, isAbsolute, join } from 'node:path';
+import { cachePath } from '../base/home.ts';
+import { packagePath } from '../base/install.ts';
+
+/** Raise this whenever the converter's output changes. */
+const FORMAT = 'v2';
+
+/** A model's files as they are published. */
+export const SOURCE = {
+  config: 'config.json',
+  tokenizer: 'tokenizer.json',
+  weights: 'model.safetensors',
+} as const;
+
+/** What conversion makes of the weights. */
+export const CONVERTED = {
+  vision: 'vision.onnx',
+  decoder: 'decoder.onnx',
+  embeddings: 'embeddings.bf16',
+} as const;
+
+export function engineFolder(): string {
+  const lockfile = readFileSync(packagePath('engine', 'package-lock.json'), 'utf8');
+  return cachePath('engine', `${process.platform}-${process.arch}-${digest(lockfile)}`);
+}
+
+export function convertedFolder(model: string): string {
+  // A user's own weights are converted again when they change.
+  const weights = isAbsolute(model) && statSync(join(model, SOURCE.weights), { throwIfNoEntry: false });
+  return join(modelFolder(model), weights ? `${FORMAT}-${digest(`${weights.size} ${weights.mtimeMs}`)}` : FORMAT);
+}
+
+export function downloadFolder(model: string): string {
+  return join(modelFolder(model), 'download');
+}
+
+function modelFolder(model: string): string {
+  return cachePath('models', `${basename(model)}-${digest(model)}`);
+}
+
+function digest(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 12);
+}

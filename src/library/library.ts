@@ -1,0 +1,69 @@
+// The library's two functions, behind the checks that a caller in plain JavaScript needs.
+import * as z from 'zod';
+import { failureOf } from '../base/errors.ts';
+import { fileAttachment, Looker } from '../look/looker.ts';
+import type { LookResult, PreparedImage } from '../look/result.ts';
+import { Region } from '../tools/view-image.ts';
+import type { Attachment } from '../turn/types.ts';
+import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
+import type { View } from '../vision/picture.ts';
+import { prepare } from './prepare.ts';
+
+const Input = z.union([z.string(), z.instanceof(Uint8Array)], 'must be a path or bytes');
+
+const PrepareCall = z.object({
+  input: Input,
+  options: z.object({
+    provider: z.enum(['anthropic', 'openai', 'gemini', 'ollama', 'local', 'embedded']).default('local'),
+    maxEdge: z.int().min(64).optional(),
+    page: z.int().min(1).optional(),
+    region: Region.optional(),
+  }),
+});
+
+const LookCall = z.object({
+  question: z.string(),
+  inputs: z.array(Input).min(1).max(MAX_PICTURES_A_MESSAGE),
+  options: z.object({
+    model: z.string().optional(),
+    schema: z.unknown().optional(),
+    signal: z.instanceof(AbortSignal).optional(),
+  }),
+});
+
+export async function prepareImage(call: unknown): Promise<PreparedImage> {
+  const { input, options } = checked(PrepareCall, call);
+  const { provider, maxEdge, page, region } = options;
+  const { images, receipt } = await prepare(attachmentOf(input, 0, { page, region }), provider, maxEdge);
+  return {
+    images: images.map(({ mimeType, base64, width, height }) => ({ mimeType, base64, width, height })),
+    receipt,
+  };
+}
+
+export async function look(call: unknown): Promise<LookResult> {
+  const { question, inputs, options } = checked(LookCall, call);
+  try {
+    const looker = await Looker.create(options);
+    const files = inputs.map((input, i) => attachmentOf(input, i));
+    return await looker.ask(question, files, () => {}, options.signal);
+  } catch (error) {
+    return { error: failureOf(error), images: [] };
+  }
+}
+
+function checked<Call>(schema: z.ZodType<Call>, call: unknown): Call {
+  const result = schema.safeParse(call);
+  if (!result.success) throw new TypeError(z.prettifyError(result.error));
+  return result.data;
+}
+
+function attachmentOf(input: string | Uint8Array, index: number, view?: View): Attachment {
+  if (typeof input === 'string') return fileAttachment(input, view);
+  return {
+    type: 'attachment',
+    name: `image ${index + 1}`,
+    content: Buffer.from(input.buffer, input.byteOffset, input.length),
+    view,
+  };
+}

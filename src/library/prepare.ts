@@ -1,0 +1,22 @@
+import { fitLimitsOf, traitsOf } from '../models/capabilities/providers.ts';
+import type { Attachment } from '../turn/types.ts';
+import { receiptFor } from '../vision/captions.ts';
+import type { FittedImage } from '../vision/fit.ts';
+import { Gallery } from '../vision/image-loader.ts';
+import { isWithheld } from '../vision/picture.ts';
+import type { Receipt } from '../vision/receipt.ts';
+import { MemoryStore } from '../vision/store.ts';
+
+/** Fits one file as it would be for this provider. One that we have no figures for gets what every server takes. */
+export async function prepare(
+  { name, content, view }: Attachment,
+  provider: string,
+  maxEdge: number | undefined,
+): Promise<{ images: FittedImage[]; receipt: Receipt }> {
+  const limits = fitLimitsOf(traitsOf({ provider, vision: { max_edge: maxEdge } }));
+  const gallery = new Gallery(new MemoryStore());
+  const picture = await gallery.admit(content, { source: 'message', name }, limits, view);
+  if (isWithheld(picture)) return { images: [], receipt: picture };
+  const fit = await gallery.fit(picture, limits);
+  return { images: fit.images, receipt: receiptFor(picture, fit, 'ready') };
+}

@@ -1,0 +1,32 @@
+// What mur adds to A2A, for both ends of the socket. It all travels in `metadata`.
+import type { Outcome, TurnEvent } from '../../turn/types.ts';
+import type { View } from '../../vision/picture.ts';
+import type { Reason } from '../../vision/receipt.ts';
+
+/** On a message. */
+export interface MessageMetadata {
+  /** The folder from which relative paths count. */
+  cwd?: string;
+  requireImages?: boolean;
+  schema?: unknown;
+  /** The agents that asked one another on the way here. */
+  via?: string[];
+}
+
+/** On a file part. */
+export interface FileMetadata {
+  /** The part has no bytes, because the sender could not read the file. */
+  withheld?: { reason: Reason; detail: string };
+  view?: View;
+}
+
+/** On a finished task, and on its last status update. */
+export interface TaskMetadata extends Omit<Outcome, 'text' | 'usage'> {
+  /** A2A wants its own case throughout. */
+  usage: { inputTokens: number; outputTokens: number };
+}
+
+/** On the status updates before that. */
+export interface StatusMetadata {
+  event: Exclude<TurnEvent, { type: 'text' | 'restart' }>;
+}

@@ -1,0 +1,47 @@
+// An agent's HTTP face: its card, JSON-RPC, and the webhook.
+import type { Server } from 'node:net';
+import { Hono } from 'hono';
+import { etag } from 'hono/etag';
+import type { Agent } from '../agent/agent.ts';
+import { isToken } from '../base/token.ts';
+import { cardOf } from './a2a/card.ts';
+import { rpcOf } from './a2a/rpc.ts';
+import type { Call, Caller } from './caller.ts';
+import { webhookOf } from './webhook.ts';
+
+const CARD = '/.well-known/agent-card.json';
+
+/** With a `token`, these are the routes for TCP. */
+export function routesOf(agent: Agent, name: string, token?: string): Hono<Caller> {
+  const routes = new Hono<Caller>();
+  // A closed server goes on serving its busy connections, so a caller that keeps one would put off a restart.
+  routes.use(async (c, next) => {
+    const { server } = c.env.incoming.socket as { server?: Server };
+    await next();
+    if (!server?.listening) c.header('connection', 'close');
+  });
+  routes.get(CARD, etag(), (c) => {
+    const card = cardOf(name, { url: token && addressOf(c), version: c.req.header('a2a-version') });
+    return c.json(card, 200, { 'cache-control': 'max-age=300', vary: 'A2A-Version' });
+  });
+  routes.use(async (c, next) => {
+    c.set('isRemote', token !== undefined);
+    const [, given = ''] = /^bearer +(.*)$/i.exec(c.req.header('authorization') ?? '') ?? [];
+    if (token === undefined || isToken(given, token)) return next();
+    const message = `Send the header "Authorization: Bearer TOKEN". \`mur agent expose ${name}\` prints the token.`;
+    return c.json({ error: { code: 'unauthorized', message } }, 401, {
+      'www-authenticate': 'Bearer',
+      connection: 'close',
+    });
+  });
+  routes.post('/', rpcOf(agent, name)).post('/webhook', webhookOf(agent));
+  if (token === undefined) routes.get('/status', (c) => c.json(agent.status));
+  const message = `The routes are POST / for A2A, POST /webhook and GET ${CARD}.`;
+  return routes.notFound((c) => c.json({ error: { code: 'usage', message } }, 404));
+}
+
+/** The address by which the caller came, also through a proxy that adds TLS. */
+function addressOf(c: Call): string {
+  const scheme = c.req.header('x-forwarded-proto') === 'https' ? 'https' : 'http';
+  return `${scheme}://${new URL(c.req.url).host}/`;
+}

@@ -1,0 +1,60 @@
+// Answers as data: a JSON Schema, and the check that an answer fits it.
+import type { ErrorObject, ValidateFunction } from 'ajv';
+import { MurError, messageOf } from '../../base/errors.ts';
+import { isObject, type JsonSchema } from '../../base/json-schema.ts';
+import { parseJson } from '../../base/text.ts';
+
+export type Reading = { data: unknown } | { problem: string };
+
+export class AnswerFormat {
+  readonly schema: JsonSchema;
+  readonly #validate: ValidateFunction;
+
+  private constructor(schema: JsonSchema, validate: ValidateFunction) {
+    this.schema = schema;
+    this.#validate = validate;
+  }
+
+  static async compile(schema: unknown): Promise<AnswerFormat> {
+    const remedy = 'Give a JSON Schema such as {"type":"object","properties":{"total":{"type":"number"}}}.';
+    if (!isObject(schema) || !KEYWORDS.some((keyword) => keyword in schema)) {
+      throw new MurError('usage', 'The schema says nothing of what the answer must be.', remedy);
+    }
+    const { $schema: draft, ...rules } = schema;
+    const { compileSchema } = await import('./validator.ts');
+    try {
+      return new AnswerFormat(rules, compileSchema(rules, String(draft)));
+    } catch (error) {
+      throw new MurError('usage', `The schema is not valid: ${messageOf(error).split(', data')[0]}.`, remedy);
+    }
+  }
+
+  /** For the system prompt. Servers that enforce a schema do not always show it to the model. */
+  get instruction(): string {
+    const rule = 'Where the schema allows null, give null for what is absent or cannot be read.';
+    return `Give your final answer as JSON alone, fitting this JSON Schema. ${rule}\n${JSON.stringify(this.schema)}`;
+  }
+
+  read(answer: string): Reading {
+    const data = jsonIn(answer);
+    if (data === undefined) return { problem: 'it is not JSON' };
+    if (this.#validate(data)) return { data };
+    return { problem: (this.#validate.errors ?? []).slice(0, 3).map(describe).join('; ') };
+  }
+}
+
+const KEYWORDS = ['type', 'properties', 'items', 'enum', 'const', '$ref', 'anyOf', 'oneOf', 'allOf'];
+
+/** Models like to put JSON in a code fence, or a sentence around it. */
+function jsonIn(answer: string): unknown {
+  const between = (open: string, close: string): string =>
+    answer.slice(answer.indexOf(open), answer.lastIndexOf(close) + 1);
+  const fenced = answer.split('```')[1]?.replace(/^json/i, '') ?? '';
+  const outermost = /[[{]/.exec(answer)?.[0] === '[' ? between('[', ']') : between('{', '}');
+  return [answer, fenced, outermost].map(parseJson).find((data) => data !== undefined);
+}
+
+function describe({ instancePath, message, params }: ErrorObject): string {
+  const extra = params.additionalProperty ? ` such as ${params.additionalProperty}` : '';
+  return `${instancePath.slice(1) || 'the answer'} ${message}${extra}`;
+}

@@ -1,0 +1,97 @@
+// Works out which files a user's text names.
+
+import type { Files, Place } from '../../access/files.ts';
+import { type Mention, otherMentions, pictureMentions, type Span } from '../../access/mentions.ts';
+import { looksOf, plainPath } from '../../access/paths.ts';
+import { MurError } from '../../base/errors.ts';
+import { hasPictureName, isPicture } from '../../vision/file-type.ts';
+import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
+import type { ImageRef } from '../../vision/picture.ts';
+import { readType } from '../../vision/read.ts';
+
+/** What a mention turned out to be. */
+export type Named = { span: Span } & (
+  | { is: 'picture' | 'svg' | 'file'; place: Place }
+  /** It came with the message, as the attachment with this index. */
+  | { is: 'attached'; index: number }
+  | { is: 'earlier'; image: ImageRef }
+  /** A picture's name or URL with no file behind it. */
+  | { is: 'word' | 'url' }
+);
+
+export interface Surroundings {
+  files: Files;
+  /** The names of this message's attachments. */
+  attached: string[];
+  earlier: ImageRef[];
+}
+
+/** In the order of the text. */
+export async function namedIn(text: string, around: Surroundings): Promise<Named[]> {
+  const found: Named[] = [];
+  const paths = new Set<string>();
+  const add = (named: Named | undefined): void => {
+    if (named) found.push(named);
+    if (named?.is === 'picture' && paths.add(named.place.path).size > MAX_PICTURES_A_MESSAGE) {
+      throw new MurError(
+        'usage',
+        `The message names over ${MAX_PICTURES_A_MESSAGE} pictures, which is the limit.`,
+        'Ask about fewer at a time.',
+      );
+    }
+  };
+  for (const mention of pictureMentions(text)) add(await identify(mention, around));
+  const taken = found.map(({ span }) => span);
+  for (const mention of otherMentions(text, taken)) add(await identify(mention, around));
+  return found.sort((a, b) => a.span.start - b.span.start);
+}
+
+async function identify(
+  { span, kind, alternatives, doubtful }: Mention,
+  around: Surroundings,
+): Promise<Named | undefined> {
+  const { files, earlier } = around;
+  if (kind === 'url') return { span, is: 'url' };
+  const readings = alternatives.length ? alternatives : [span];
+
+  for (const reading of readings) {
+    const index = await attachmentIndex(reading, around);
+    if (index >= 0) return { span: reading, is: 'attached', index };
+    const place = await files.find(reading.text);
+    if (place) return { span: reading, place, is: await natureOf(place, files) };
+    const image = earlier.findLast(({ name }) => refersTo(reading, name));
+    if (image) return { span: reading, is: 'earlier', image };
+  }
+  // It is a path unless its first word exists. A needless notice costs less than an answer from the name.
+  if (doubtful && !(await files.locate(doubtful.firstWord)).found) {
+    return { span: doubtful.whole, place: await files.locate(doubtful.whole.text), is: 'picture' };
+  }
+  const promisesPicture = hasPictureName(span.text);
+  if (kind === 'name') return promisesPicture ? { span, is: 'word' } : undefined;
+  return { span, place: await files.locate(span.text), is: promisesPicture ? 'picture' : 'file' };
+}
+
+async function attachmentIndex(reading: Span, { attached, files }: Surroundings): Promise<number> {
+  const byName = attached.findIndex((name) => refersTo(reading, name));
+  if (!attached.length || !reading.text.includes('/')) return byName;
+  const [named, ...places] = await Promise.all([reading.text, ...attached].map((path) => files.locate(path)));
+  const byPlace = places.findIndex(({ path }) => path === named?.path);
+  // `./a.png` is not the attached `old/a.png` when it is a file of its own.
+  return byPlace >= 0 || named?.found ? byPlace : byName;
+}
+
+/** Whether the words are this name, or its last part. */
+function refersTo({ text }: Span, name: string): boolean {
+  const written = looksOf(plainPath(text)).replace(/^\.\//, '');
+  const known = looksOf(name).replace(/^\.\//, '');
+  return known === written || known.endsWith(`/${written}`);
+}
+
+async function natureOf(place: Place, files: Files): Promise<'picture' | 'svg' | 'file'> {
+  const type = await files
+    .open(place)
+    .then(readType)
+    .catch(() => undefined);
+  if (type?.format === 'svg') return 'svg';
+  return isPicture(type) || hasPictureName(place.path) ? 'picture' : 'file';
+}

@@ -1,0 +1,100 @@
+// A turn as a person follows it: remarks, calls and pictures in order. The chat and the page both draw this,
+// so it is pure, and runs in a browser too.
+
+import { isObject } from '../../base/json-schema.ts';
+import { callsOf, picturesOf, textOf } from '../../models/conversation.ts';
+import { isWithheld, type Picture, turnFailed } from '../../vision/picture.ts';
+import type { Receipt } from '../../vision/receipt.ts';
+import type { Shown, TurnEvent, TurnRecord } from '../types.ts';
+
+const MAX_SUBJECT_LENGTH = 300;
+/** Between a name and the cause, in mur's own words. */
+export const NOT_SHOWN = ' was not shown: ';
+
+export type Step =
+  | Extract<TurnEvent, { type: 'text' | 'tool' | 'receipt' | 'notice' }>
+  | { type: 'failure'; text: string; canceled: boolean };
+
+/** The steps of a running turn after one more event. Those that it does not touch stay the same objects. */
+export function advanced(steps: Step[], event: TurnEvent): Step[] {
+  const last = steps.at(-1);
+  switch (event.type) {
+    case 'text':
+      return last?.type === 'text' ? steps.with(-1, { ...last, text: last.text + event.text }) : [...steps, event];
+    case 'restart':
+      return last?.type === 'text' ? steps.slice(0, -1) : steps;
+    case 'receipt': {
+      const at = steps.findIndex((step) => step.type === 'receipt' && isSame(step.receipt, event.receipt));
+      return at < 0 ? [...steps, event] : steps.with(at, event);
+    }
+    case 'progress':
+      return steps;
+    default:
+      return [...steps, event];
+  }
+}
+
+/** The steps of a turn that has ended. */
+export function stepsOf({ messages, images, text, notices, error }: TurnRecord): Step[] {
+  const untold = new Set(images);
+  const told = (picture: Picture): Step[] =>
+    images
+      .filter((receipt) => isSame(receipt, picture) && untold.delete(receipt))
+      .map((receipt) => ({ type: 'receipt', ...shownOf(receipt, picture) }));
+
+  const steps = messages.flatMap((message): Step[] => {
+    if (message.role !== 'assistant') return picturesOf(message).flatMap(({ picture }) => told(picture));
+    const calls = callsOf(message).map(({ name, args }): Step => ({ type: 'tool', name, subject: subjectOf(args) }));
+    return calls.length ? [...said(textOf(message.parts, '').trim()), ...calls] : [];
+  });
+  return [
+    ...steps,
+    ...[...untold].map((receipt): Step => ({ type: 'receipt', receipt })),
+    ...said(withoutEchoes(text, images)),
+    ...notices.map((notice): Step => ({ type: 'notice', text: notice })),
+    ...(error ? [{ type: 'failure', text: error.message, canceled: error.code === 'canceled' } as const] : []),
+  ];
+}
+
+/** The steps at the end, after the notices that came on the way, which no record keeps. */
+export function concluded(live: Step[], final: Step[]): Step[] {
+  return [...live.filter(({ type }) => type === 'notice'), ...final];
+}
+
+/** The last steps of a turn that left no record: what was heard of it, with no picture still on its way. */
+export function brokenOff(live: Step[], why: string): Step[] {
+  const heard = live
+    .filter(({ type }) => type !== 'notice')
+    .map(
+      (step): Step =>
+        step.type === 'receipt' && step.receipt.status === 'ready'
+          ? { type: 'receipt', receipt: turnFailed(step.receipt) }
+          : step,
+    );
+  return [...heard, { type: 'failure', text: why, canceled: false }];
+}
+
+export function shownOf(receipt: Receipt, picture: Picture): Shown {
+  return isWithheld(picture) ? { receipt } : { receipt, sha256: picture.sha256, view: picture.view };
+}
+
+/** What a call is about. Not just any argument: one may be a password that the model types into a page. */
+export function subjectOf(args: unknown): string {
+  const subject = isObject(args) && (args.path ?? args.id ?? args.url ?? args.agent);
+  return typeof subject === 'string' ? subject.slice(0, MAX_SUBJECT_LENGTH) : '';
+}
+
+/** Where mur answers for a model, its words are those of the receipts just above. */
+function withoutEchoes(text: string, images: Receipt[]): string {
+  const echoes = images.flatMap((it) => (it.status === 'withheld' ? NOT_SHOWN + it.detail : []));
+  const rest = text.split('\n').filter((line) => !echoes.some((echo) => line.endsWith(echo)));
+  return rest.join('\n') || (text && 'The model was not asked, since it could only guess.');
+}
+
+function said(text: string): Step[] {
+  return text ? [{ type: 'text', text }] : [];
+}
+
+function isSame(a: { id?: string; name: string }, b: { id?: string; name: string }): boolean {
+  return a.id === b.id && a.name === b.name;
+}

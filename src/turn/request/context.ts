@@ -1,0 +1,69 @@
+// How much fits into a model's context. No tokeniser is asked: these are estimates from bytes.
+
+import type { Traits } from '../../models/capabilities/providers.ts';
+import { type Message, picturesOf } from '../../models/conversation.ts';
+import { MAX_TEXT_BYTES } from '../../tools/text-file.ts';
+import { givingWay } from '../../vision/budget.ts';
+
+/** Fewer than any tokeniser takes for prose, so that estimates err on the safe side. */
+const BYTES_A_TOKEN = 3;
+const USUAL_ANSWER_TOKENS = 4096;
+/** The JSON around one image with its caption, or a note in its place. */
+export const FRAMING_BYTES = 400;
+
+export interface Talk {
+  traits: Traits;
+  /** The messages of each earlier turn, and of this one. */
+  history: Message[][];
+  current: Message[];
+  /** How many turns came before those, too long ago to fit. */
+  unread?: number;
+  /** The size of the system prompt and the tools. */
+  fixedBytes: number;
+}
+
+/** What files and results may take of the context between them: half. */
+export function textRoom({ contextWindow }: Traits): number {
+  return Math.min(MAX_TEXT_BYTES, Math.floor((contextWindow * BYTES_A_TOKEN) / 2));
+}
+
+export function imagesInContext({ maxImages, contextWindow, imageTokens }: Traits): number {
+  return Math.min(maxImages, Math.max(1, Math.floor(contextWindow / 2 / imageTokens)));
+}
+
+/** The last turns that there is room for beside the current one, `most` at most, and the bytes of all that text. */
+export function keptTurns(talk: Talk, most = Number.POSITIVE_INFINITY): { kept: Message[][]; bytes: number } {
+  const { history, current, traits, fixedBytes, unread = 0 } = talk;
+  const { contextWindow, maxTokens = USUAL_ANSWER_TOKENS, maxImages, imageTokens, maxRequestBytes } = traits;
+  const own = weightOf(current);
+  const pictures = history.reduce((sum, turn) => sum + settledWeightOf(turn).pictures, own.pictures);
+  const reserved = Math.min(maxTokens + Math.min(pictures, maxImages) * imageTokens, contextWindow / 2);
+  let room = Math.min((contextWindow - reserved) * BYTES_A_TOKEN, maxRequestBytes / 2) - fixedBytes - own.bytes;
+  const lastTooMany = history.findLastIndex((turn) => {
+    room -= settledWeightOf(turn).bytes;
+    return room < 0;
+  });
+  const fitting = Math.min(history.length - 1 - lastTooMany, most);
+  const kept = history.slice(givingWay(unread + history.length, fitting) - unread);
+  return { kept, bytes: kept.reduce((sum, turn) => sum + settledWeightOf(turn).bytes, fixedBytes + own.bytes) };
+}
+
+interface Weight {
+  bytes: number;
+  pictures: number;
+}
+
+const weights = new WeakMap<Message[], Weight>();
+
+/** Earlier turns never change, so each is weighed once. */
+function settledWeightOf(turn: Message[]): Weight {
+  const weight = weights.get(turn) ?? weightOf(turn);
+  weights.set(turn, weight);
+  return weight;
+}
+
+function weightOf(turn: Message[]): Weight {
+  const pictures = turn.reduce((sum, message) => sum + picturesOf(message).length, 0);
+  // Any picture may turn into a note.
+  return { bytes: Buffer.byteLength(JSON.stringify(turn)) + pictures * FRAMING_BYTES, pictures };
+}

@@ -1,0 +1,112 @@
+// Writes a plan out as messages: each picture after its caption and where the API takes it, or a note in its place.
+import { count } from '../../base/format.ts';
+import type { PromptMessage, PromptPart } from '../../models/adapter.ts';
+import type { Traits } from '../../models/capabilities/providers.ts';
+import { type Content, callsOf, type PicturePart, textOf, textPart } from '../../models/conversation.ts';
+import { caption, described, gaveWay, headline, notice, tileCaption } from '../../vision/captions.ts';
+import type { Fit } from '../../vision/fit.ts';
+import { type ImageRef, isWithheld } from '../../vision/picture.ts';
+import type { Plan } from './plan.ts';
+
+export function messagesFor(plan: Plan, traits: Traits): PromptMessage[] {
+  if (traits.guesses) return joinUserMessages(namelessMessages(plan));
+  const captioned = captionedMessages(plan, traits);
+  const messages = joinUserMessages(traits.callsTools ? captioned : captioned.map(asPlainTalk));
+  return traits.takesUserAfterTool ? messages : messages.flatMap(bridged);
+}
+
+function captionedMessages(plan: Plan, traits: Traits): PromptMessage[] {
+  const { dropped } = plan.turns;
+  const messages: PromptMessage[] = [];
+  if (dropped) {
+    messages.push({
+      role: 'user',
+      parts: [textPart(`[Left out for room: this conversation's first ${count(dropped, 'turn')}.]`)],
+    });
+  }
+
+  // No API allows anything between the results of one round of calls, so their relayed pictures wait for the last.
+  const relayed: PromptPart[] = [];
+  for (const [i, message] of plan.messages.entries()) {
+    if (message.role === 'assistant') {
+      messages.push(message);
+      continue;
+    }
+    const relays = message.role === 'tool' && (traits.toolImages === 'relay' || message.isError);
+    const parts: PromptPart[] = [];
+    for (const part of message.parts) {
+      const fit = part.type === 'picture' && plan.fits.get(part);
+      if (part.type === 'text') parts.push(textPart(part.text));
+      else if (!fit || isWithheld(part.picture)) parts.push(textPart(noteFor(part, plan, traits)));
+      else if (!relays) parts.push(textPart(caption(part.picture, fit)), ...imagesOf(part.picture, fit));
+      else {
+        relayed.push(
+          textPart(`The picture ${part.picture.id}, from a tool's result above:`),
+          ...imagesOf(part.picture, fit),
+        );
+        parts.push(textPart(`${caption(part.picture, fit)}\nThe picture follows the results of the tools.`));
+      }
+    }
+    messages.push({ ...message, parts });
+    if (relayed.length && plan.messages[i + 1]?.role !== 'tool') {
+      messages.push({ role: 'user', parts: relayed.splice(0) });
+    }
+  }
+  return messages;
+}
+
+function imagesOf(image: ImageRef, fit: Fit): PromptPart[] {
+  return fit.images.length > 1
+    ? fit.images.flatMap((tile) => [textPart(tileCaption(image, fit, tile)), tile])
+    : fit.images;
+}
+
+function noteFor(part: PicturePart, plan: Plan, { callsTools }: Traits): string {
+  const { picture } = part;
+  if (isWithheld(picture)) return notice(picture);
+  const description = plan.described.get(part);
+  if (description) return described(picture, description.text);
+  const receipt = plan.withheld.get(part);
+  return receipt ? `${headline(picture)}\n${notice(receipt)}` : gaveWay(picture, callsTools);
+}
+
+/** For a model that would answer from any name or note: the pictures, then the user's words, and nothing else. */
+function namelessMessages({ messages, fits }: Plan): PromptMessage[] {
+  const images = (part: Content): PromptPart[] => (part.type === 'picture' ? (fits.get(part)?.images ?? []) : []);
+  const words = (part: Content): string[] => (part.type === 'text' ? [part.nameless ?? part.text].filter(Boolean) : []);
+  return messages.flatMap((message): PromptMessage[] => {
+    if (message.role === 'assistant') {
+      const text = textOf(message.parts, '');
+      return text ? [{ role: 'assistant', parts: [textPart(text)] }] : [];
+    }
+    const pictures = message.parts.flatMap(images);
+    const text = message.parts.flatMap(words).join('\n') || (message.role === 'user' ? 'Describe the picture.' : '');
+    // Pictures first: of 14 questions, the built-in model got 13 right this way round and 9 the other.
+    return [{ role: 'user', parts: [...pictures, textPart(text)] }];
+  });
+}
+
+/** An earlier model's calls, for one whose template has no place for them and may drop their results. */
+function asPlainTalk(message: PromptMessage): PromptMessage {
+  if (message.role === 'tool') return { role: 'user', parts: [textPart("[A tool's result:]"), ...message.parts] };
+  if (message.role === 'user' || !callsOf(message).length) return message;
+  const calls = callsOf(message).map(({ name, args }) => `[Called ${name} with ${JSON.stringify(args ?? {})}]`);
+  return { role: 'assistant', parts: [textPart([textOf(message.parts, ''), ...calls].join('\n').trim())] };
+}
+
+/** For a server that takes no user's message straight after a tool's. */
+function bridged(message: PromptMessage, i: number, messages: PromptMessage[]): PromptMessage[] {
+  const needed = message.role === 'user' && messages[i - 1]?.role === 'tool';
+  return needed ? [{ role: 'assistant', parts: [textPart('I have the results.')] }, message] : [message];
+}
+
+/** Many chat templates insist that the user and the model take turns. */
+function joinUserMessages(messages: PromptMessage[]): PromptMessage[] {
+  const joined: PromptMessage[] = [];
+  for (const message of messages) {
+    const last = joined.at(-1);
+    if (last?.role === 'user' && message.role === 'user') last.parts.push(...message.parts);
+    else joined.push(message);
+  }
+  return joined;
+}
