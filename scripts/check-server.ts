@@ -9,7 +9,7 @@ import { textPart } from '../src/models/conversation.ts';
 import { Model } from '../src/models/model.ts';
 import { viewImageTool } from '../src/tools/view-image.ts';
 import { Turn } from '../src/turn/turn.ts';
-import { Gallery } from '../src/vision/image-loader.ts';
+import { ImageLoader } from '../src/vision/image-loader.ts';
 import { MemoryStore } from '../src/vision/store.ts';
 
 /** With all capabilities claimed, so that the server is not asked and has to refuse what it cannot do. */
@@ -37,7 +37,7 @@ for (const key of process.argv.slice(2)) {
     { parts: [picture, textPart('What number is written in the picture?')], requireImages: true },
     {
       model,
-      gallery: new Gallery(new MemoryStore()),
+      loader: new ImageLoader(new MemoryStore()),
       files: noFiles(),
       tools: async () => [viewImageTool],
       system: '',

@@ -13,7 +13,7 @@ export interface Rules {
 }
 
 /** The places whose treatment is fixed, and not set by the rules. */
-interface Landmarks {
+interface FixedPaths {
   home: string;
   murHome: string;
   artifacts: string;
@@ -25,12 +25,12 @@ export class Entitlements {
   readonly grants: readonly string[];
   /** Each denied path, and the rule as it is written. */
   readonly #denials: ReadonlyMap<string, string>;
-  readonly #landmarks: Landmarks;
+  readonly #fixedPaths: FixedPaths;
   readonly #agent: string;
 
-  private constructor(agent: string, grants: string[], denials: Map<string, string>, landmarks: Landmarks) {
+  private constructor(agent: string, grants: string[], denials: Map<string, string>, fixedPaths: FixedPaths) {
     this.#agent = agent;
-    this.#landmarks = landmarks;
+    this.#fixedPaths = fixedPaths;
     this.#denials = denials;
     this.grants = grants;
   }
@@ -56,9 +56,9 @@ export class Entitlements {
     const agent = this.#agent;
     const thenRestart = `then \`mur agent restart ${agent}\`.`;
     const denial = this.denialOver(path);
-    if (!denial && this.#landmarks.own.some((folder) => isWithin(path, folder))) return undefined;
+    if (!denial && this.#fixedPaths.own.some((folder) => isWithin(path, folder))) return undefined;
     if (this.#isMurs(path)) {
-      return `It is among mur's own files. Move it to ${this.#landmarks.artifacts}, and grant that.`;
+      return `It is among mur's own files. Move it to ${this.#fixedPaths.artifacts}, and grant that.`;
     }
 
     const target = this.whyNotGrantable(dirname(path)) ? path : dirname(path);
@@ -77,7 +77,7 @@ export class Entitlements {
   }
 
   whyNotGrantable(path: string): string | undefined {
-    const { home, artifacts } = this.#landmarks;
+    const { home, artifacts } = this.#fixedPaths;
     if (isWithin(home, path)) {
       return `${path} is too much to grant: it holds your whole home folder. Name a folder inside.`;
     }
@@ -86,7 +86,7 @@ export class Entitlements {
   }
 
   #isMurs(path: string): boolean {
-    return isWithin(path, this.#landmarks.murHome) && !isWithin(path, this.#landmarks.artifacts);
+    return isWithin(path, this.#fixedPaths.murHome) && !isWithin(path, this.#fixedPaths.artifacts);
   }
 }
 

@@ -7,7 +7,7 @@ import { systemCode } from '../base/errors.ts';
 import { Unshowable } from '../vision/picture.ts';
 import { openFile, readWhole, unreadable } from '../vision/read.ts';
 import type { Entitlements } from './entitlements.ts';
-import { followLinks, looksOf, plainPath } from './paths.ts';
+import { followLinks, normalizedName, plainPath } from './paths.ts';
 
 /** macOS refuses a link anywhere in the path with this flag. Linux has none, but can say what was opened. */
 const O_NOFOLLOW_ANY = 0x2000_0000;
@@ -92,8 +92,8 @@ export class Files {
     if (parent === path || this.#gate.whyNot(parent)) return undefined;
     const folder = (await exists(parent)) ? parent : await this.#lookalike(parent);
     if (!folder) return undefined;
-    if (!this.#lookalikes.has(folder)) this.#lookalikes.set(folder, entriesByLooks(folder));
-    const name = (await this.#lookalikes.get(folder))?.get(looksOf(basename(path)));
+    if (!this.#lookalikes.has(folder)) this.#lookalikes.set(folder, entriesByNormalizedName(folder));
+    const name = (await this.#lookalikes.get(folder))?.get(normalizedName(basename(path)));
     return name && join(folder, name);
   }
 }
@@ -102,10 +102,10 @@ function exists(path: string): Promise<boolean> {
   return lstat(path).then(Boolean, () => false);
 }
 
-async function entriesByLooks(folder: string): Promise<Map<string, string | undefined>> {
+async function entriesByNormalizedName(folder: string): Promise<Map<string, string | undefined>> {
   const entries = new Map<string, string | undefined>();
   for (const name of await readdir(folder).catch(() => [])) {
-    entries.set(looksOf(name), entries.has(looksOf(name)) ? undefined : name);
+    entries.set(normalizedName(name), entries.has(normalizedName(name)) ? undefined : name);
   }
   return entries;
 }

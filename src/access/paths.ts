@@ -32,6 +32,6 @@ export function isWithin(path: string, folder: string): boolean {
 }
 
 /** Equal for names that look alike. macOS decomposes accents, and puts U+202F into the names of screenshots. */
-export function looksOf(name: string): string {
+export function normalizedName(name: string): string {
   return name.normalize('NFC').replace(/\s/g, ' ').replaceAll('\\', '');
 }

@@ -10,7 +10,7 @@ import type { McpStatus } from '../tools/mcp/server.ts';
 import type { Tool } from '../tools/tool.ts';
 import { Turn } from '../turn/turn.ts';
 import type { TurnEvent, TurnRecord, TurnRequest } from '../turn/types.ts';
-import { Gallery, Workshop } from '../vision/image-loader.ts';
+import { FitCache, ImageLoader } from '../vision/image-loader.ts';
 import { Broadcast } from './broadcast.ts';
 import type { AgentFolder } from './folder.ts';
 import type { Log } from './log.ts';
@@ -44,7 +44,7 @@ export class Agent {
   readonly conversations: Conversations;
   readonly #settings: Settings;
   readonly #recorder: Recorder;
-  readonly #workshop = new Workshop();
+  readonly #fitCache = new FitCache();
   readonly #toolbox: Toolbox;
   readonly #live = new Map<string, LiveTurn>();
   readonly #queue: Queue;
@@ -124,11 +124,11 @@ export class Agent {
     onEvent: (event: TurnEvent) => void,
   ): () => Promise<TurnRecord> {
     const { model, entitlements, system, profile } = this.#settings;
-    const gallery = new Gallery(this.conversations.storeOf(id), this.#workshop);
+    const loader = new ImageLoader(this.conversations.storeOf(id), this.#fitCache);
     const files = new Files(entitlements, submission.cwd);
     const hosts = profile.entitlements.network.outbound;
     const downloads = new Downloads((url) => whyNotFetchable(url, hosts, this.#name), signal);
-    const request = requestOf(submission, gallery, files, downloads);
+    const request = requestOf(submission, loader, files, downloads);
     const { max_steps: maxSteps, turn_timeout_secs: timeoutSecs } = profile.limits;
     const tools = (): Promise<Tool[]> => this.#toolbox.tools();
 
@@ -147,7 +147,7 @@ export class Agent {
         older,
         signal,
         onEvent,
-        gallery,
+        loader,
         tools,
         files,
         maxSteps,

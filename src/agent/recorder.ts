@@ -75,7 +75,7 @@ export class Recorder {
     const { days, max_bytes } = this.#retention;
     if (days === undefined && max_bytes === undefined) return;
     try {
-      const touched = this.#conversations.forgetting.beyond(this.#retention);
+      const touched = this.#conversations.cleanup.beyond(this.#retention);
       if (touched) this.#log(`retention deleted from ${count(touched, 'conversation')}`);
     } catch (error) {
       this.#log(`retention failed: ${messageOf(error)}`);

@@ -5,14 +5,14 @@ import { atMost } from './waiting.ts';
 const LEASE_MS = 500;
 
 /** Lets a few jobs through at a time, to bound the memory that they take together. */
-export class Turnstile {
+export class Limiter {
   readonly #limit: LimitFunction;
 
   constructor(width: number) {
     this.#limit = pLimit(width);
   }
 
-  pass<Result>(job: () => Promise<Result>): Promise<Result> {
+  run<Result>(job: () => Promise<Result>): Promise<Result> {
     return new Promise((resolve, reject) => void this.#limit(() => atMost(LEASE_MS, job().then(resolve, reject))));
   }
 }

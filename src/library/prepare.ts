@@ -2,7 +2,7 @@ import { fitLimitsOf, traitsOf } from '../models/capabilities/providers.ts';
 import type { Attachment } from '../turn/types.ts';
 import { receiptFor } from '../vision/captions.ts';
 import type { FittedImage } from '../vision/fit.ts';
-import { Gallery } from '../vision/image-loader.ts';
+import { ImageLoader } from '../vision/image-loader.ts';
 import { isWithheld } from '../vision/picture.ts';
 import type { Receipt } from '../vision/receipt.ts';
 import { MemoryStore } from '../vision/store.ts';
@@ -14,9 +14,9 @@ export async function prepare(
   maxEdge: number | undefined,
 ): Promise<{ images: FittedImage[]; receipt: Receipt }> {
   const limits = fitLimitsOf(traitsOf({ provider, vision: { max_edge: maxEdge } }));
-  const gallery = new Gallery(new MemoryStore());
-  const picture = await gallery.admit(content, { source: 'message', name }, limits, view);
+  const loader = new ImageLoader(new MemoryStore());
+  const picture = await loader.admit(content, { source: 'message', name }, limits, view);
   if (isWithheld(picture)) return { images: [], receipt: picture };
-  const fit = await gallery.fit(picture, limits);
+  const fit = await loader.fit(picture, limits);
   return { images: fit.images, receipt: receiptFor(picture, fit, 'ready') };
 }

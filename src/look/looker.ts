@@ -8,7 +8,7 @@ import { Model } from '../models/model.ts';
 import { AnswerFormat } from '../turn/answer/answer-format.ts';
 import { Turn } from '../turn/turn.ts';
 import type { Attachment, TurnEvent } from '../turn/types.ts';
-import { Gallery } from '../vision/image-loader.ts';
+import { ImageLoader } from '../vision/image-loader.ts';
 import type { View } from '../vision/picture.ts';
 import { readPath } from '../vision/read.ts';
 import { MemoryStore } from '../vision/store.ts';
@@ -57,7 +57,7 @@ export class Looker {
         model,
         signal,
         onEvent,
-        gallery: new Gallery(new MemoryStore()),
+        loader: new ImageLoader(new MemoryStore()),
         files: noFiles(),
         system: '',
         history: [],

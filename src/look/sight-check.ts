@@ -8,7 +8,7 @@ import type { Model } from '../models/model.ts';
 import { planRequest } from '../turn/request/plan.ts';
 import { messagesFor } from '../turn/request/prompt.ts';
 import { Recovery } from '../turn/request/recovery.ts';
-import { Gallery } from '../vision/image-loader.ts';
+import { ImageLoader } from '../vision/image-loader.ts';
 import { MemoryStore } from '../vision/store.ts';
 import { drawCode } from './draw-code.ts';
 
@@ -66,7 +66,7 @@ export const TOOL_RESULT: Route = {
 
 /** Never throws: a model that cannot be asked is `unavailable`. */
 export async function checkSight(model: Model, route: Route): Promise<Finding> {
-  await model.inquire();
+  await model.probe();
   for (let tries = 1; ; tries++) {
     const code = String(randomInt(1000, 10_000));
     const answer = await askAbout(code, model, route).catch(
@@ -84,17 +84,17 @@ export async function checkSight(model: Model, route: Route): Promise<Finding> {
 /** The model's answer, or the finding when the picture could not even be sent. */
 async function askAbout(code: string, model: Model, route: Route): Promise<string | Finding> {
   const signal = AbortSignal.timeout(PATIENCE_MS);
-  const gallery = new Gallery(new MemoryStore());
+  const loader = new ImageLoader(new MemoryStore());
   const recovery = new Recovery(model, signal);
   const origin = { source: 'message', name: 'picture.png' };
   const current = route.messages(
-    picturePart(await gallery.admit(await drawCode(code), origin, fitLimitsOf(model.traits))),
+    picturePart(await loader.admit(await drawCode(code), origin, fitLimitsOf(model.traits))),
   );
   for (;;) {
     const { traits, bans } = recovery;
     const closed = route.whyClosed(traits);
     if (closed) return { verdict: 'unavailable', detail: closed };
-    const plan = await planRequest({ modelKey: model.key, traits, gallery, history: [], current, bans, fixedBytes: 0 });
+    const plan = await planRequest({ modelKey: model.key, traits, loader, history: [], current, bans, fixedBytes: 0 });
     const [withheld] = plan.withheld.values();
     if (withheld) return { verdict: 'blind', detail: withheld.detail };
     try {

@@ -13,11 +13,11 @@ import { fitLimitsOf, type Traits, traitsOf } from '../models/capabilities/provi
 import type { Message } from '../models/conversation.ts';
 import type { ToolContext } from '../tools/tool.ts';
 import { ViewArgs, viewImageTool } from '../tools/view-image.ts';
-import { Ledger } from '../turn/report/receipts.ts';
+import { Receipts } from '../turn/report/receipts.ts';
 import { textRoom } from '../turn/request/context.ts';
 import { planRequest } from '../turn/request/plan.ts';
 import { messagesFor } from '../turn/request/prompt.ts';
-import { Gallery } from '../vision/image-loader.ts';
+import { ImageLoader } from '../vision/image-loader.ts';
 import { type ImageRef, isWithheld } from '../vision/picture.ts';
 import { MemoryStore } from '../vision/store.ts';
 import { tuneSharp } from '../vision/tuning.ts';
@@ -65,11 +65,11 @@ class Viewer {
 
   async view(args: unknown, signal: AbortSignal): Promise<CallToolResult> {
     const traits = this.#traits;
-    const gallery = new Gallery(new MemoryStore());
-    const { parts, isError } = await viewImageTool.run(args, this.#context(gallery, signal));
+    const loader = new ImageLoader(new MemoryStore());
+    const { parts, isError } = await viewImageTool.run(args, this.#context(loader, signal));
     const current: Message[] = [{ role: 'tool', callId: '', isError, parts }];
-    const plan = await planRequest({ modelKey: '', traits, gallery, history: [], current, bans: [], fixedBytes: 0 });
-    const ledger = new Ledger(current);
+    const plan = await planRequest({ modelKey: '', traits, loader, history: [], current, bans: [], fixedBytes: 0 });
+    const ledger = new Receipts(current);
     ledger.planned(plan);
 
     const content = messagesFor(plan, traits).flatMap((message) =>
@@ -81,7 +81,7 @@ class Viewer {
     return { content, isError, _meta: { 'mur/images': ledger.receipts(undefined) } };
   }
 
-  #context(gallery: Gallery, signal: AbortSignal): ToolContext {
+  #context(loader: ImageLoader, signal: AbortSignal): ToolContext {
     const { grants } = this;
     const refusal = `This server may read only ${grants.join(', ')}. To allow more, start it with --allow-read.`;
     const whyNot = (path: string): string | undefined => this.#entitlements.whyNot(path) && refusal;
@@ -93,7 +93,7 @@ class Viewer {
       via: [],
       maxTextBytes: textRoom(this.#traits),
       admit: async (content, origin, view) => {
-        const picture = await gallery.admit(content, origin, fitLimitsOf(this.#traits), view);
+        const picture = await loader.admit(content, origin, fitLimitsOf(this.#traits), view);
         if (!isWithheld(picture)) this.#seen.set(picture.id, picture);
         return picture;
       },

@@ -7,7 +7,7 @@ import { MurError, messageOf, systemCode } from '../base/errors.ts';
 import { type Endpoint, eventsOf, isEventStream, linesOf, requestJson } from '../base/http.ts';
 import { parseJson } from '../base/text.ts';
 import { type Adapter, Refusal, type Reply } from './adapter.ts';
-import { isOverflow, lessonIn } from './capabilities/from-errors.ts';
+import { isOverflow, traitsFromError } from './capabilities/from-errors.ts';
 
 const MAX_RETRIES = 3;
 const FIRST_WAIT_MS = 500;
@@ -88,7 +88,7 @@ const NETWORK_FAULTS: Record<string, string> = {
 function isPassing(error: unknown): boolean {
   if (error instanceof NoAnswer) return error.dropped;
   // "I cannot see" comes as a 500 from some servers.
-  if (!(error instanceof Refusal) || lessonIn(error) || isOverflow(error)) return false;
+  if (!(error instanceof Refusal) || traitsFromError(error) || isOverflow(error)) return false;
   return error.retry ?? ([408, 409, 429].includes(error.status) || error.status >= 500);
 }
 

@@ -33,7 +33,7 @@ export class Model {
   readonly #address: Address;
   readonly #adapter: Adapter;
   #secret?: string;
-  #inquiry?: Promise<void>;
+  #probing?: Promise<void>;
 
   constructor({ key, entry, overlooked, describer }: Choice) {
     this.key = key;
@@ -62,9 +62,9 @@ export class Model {
   }
 
   /** Learns, once, what the server can say and the entry does not. Never throws. */
-  inquire(): Promise<void> {
-    this.#inquiry ??= this.#inquire();
-    return this.#inquiry;
+  probe(): Promise<void> {
+    this.#probing ??= this.#probe();
+    return this.#probing;
   }
 
   /** Downloads what a built-in model needs, the first time. */
@@ -131,13 +131,13 @@ export class Model {
     return { url, socketPath, headers: this.#adapter.headers(this.#secret) };
   }
 
-  async #inquire(): Promise<void> {
+  async #probe(): Promise<void> {
     const { model, capabilities, context_window, vision } = this.entry;
     // A server that is not the vendor's is asked in any case: its context may be small, and overflow silently.
     if (this.isEmbedded || (capabilities && (this.#address.official || context_window))) return;
-    const { inquire } = await import('./capabilities/probe.ts');
-    const findings = await inquire({ ...this.#address, model, headers: this.#adapter.headers(this.#secret) });
-    if (!findings) this.#inquiry = undefined;
+    const { probe } = await import('./capabilities/probe.ts');
+    const findings = await probe({ ...this.#address, model, headers: this.#adapter.headers(this.#secret) });
+    if (!findings) this.#probing = undefined;
     const { sees, callsTools, contextWindow, toolImages } = findings ?? {};
     this.learn({
       ...(!capabilities && { sees, callsTools }),

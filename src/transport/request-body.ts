@@ -1,7 +1,7 @@
 // Reading requests' bodies: a few at a time, within the limit, and without waiting for ever.
 import type { IncomingMessage } from 'node:http';
 import { MurError } from '../base/errors.ts';
-import { Turnstile } from '../base/limiter.ts';
+import { Limiter } from '../base/limiter.ts';
 import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from '../vision/limits.ts';
 
 const STALL_SECS = 10;
@@ -22,7 +22,7 @@ export class BodyRefused extends MurError {
 const tooLarge = (): BodyRefused => new BodyRefused(413, MESSAGE_TOO_LARGE);
 
 /** An upload that waits here costs no memory: the kernel holds its sender back. */
-const turnstile = new Turnstile(AT_ONCE);
+const limiter = new Limiter(AT_ONCE);
 
 /** Gives what `read` makes of the body. Throws `BodyRefused`. */
 export async function withBody<Result>(
@@ -32,7 +32,7 @@ export async function withBody<Result>(
   const stated = Number(request.headers['content-length']);
   if (stated > MAX_MESSAGE_BYTES) throw tooLarge();
   const job = (): Promise<Result> => bodyOf(request).then(read);
-  return stated <= SMALL_BYTES ? job() : turnstile.pass(job);
+  return stated <= SMALL_BYTES ? job() : limiter.run(job);
 }
 
 function bodyOf(request: IncomingMessage): Promise<Buffer> {

@@ -20,7 +20,7 @@ interface Running {
   traits(): Traits;
 }
 
-export class Workbench implements ToolContext {
+export class ToolRunner implements ToolContext {
   readonly files: Files;
   readonly signal: AbortSignal;
   readonly via: readonly string[];
@@ -50,13 +50,13 @@ export class Workbench implements ToolContext {
   }
 
   readonly admit: ToolContext['admit'] = (content, origin, view) =>
-    this.#setting.gallery.admit(content, origin, fitLimitsOf(this.#turn.traits()), view);
+    this.#setting.loader.admit(content, origin, fitLimitsOf(this.#turn.traits()), view);
 
   readonly recall: ToolContext['recall'] = (id) => {
-    const { older, gallery } = this.#setting;
+    const { older, loader } = this.#setting;
     const isIt = (known: ImageRef): boolean => known.id === id;
     const image = this.images.findLast(isIt) ?? imagesIn(older?.withPicture(id)?.messages ?? []).find(isIt);
-    return image && { name: image.name, view: image.view, content: () => gallery.store.get(image.sha256) };
+    return image && { name: image.name, view: image.view, content: () => loader.store.get(image.sha256) };
   };
 
   /** Picks the tools for the next request. Gives how many there are, with any past the model's limit. */

@@ -19,12 +19,12 @@ import type { Fit } from '../vision/fit.ts';
 import { Describer } from './input/describer.ts';
 import { Opening } from './input/question.ts';
 import { Disclosure } from './report/notices.ts';
-import { Ledger } from './report/receipts.ts';
+import { Receipts } from './report/receipts.ts';
 import { subjectOf } from './report/steps.ts';
 import { type Plan, planRequest } from './request/plan.ts';
 import { messagesFor } from './request/prompt.ts';
 import { Recovery } from './request/recovery.ts';
-import { Workbench } from './tool-runner.ts';
+import { ToolRunner } from './tool-runner.ts';
 import type { Outcome, TurnEvent, TurnRecord, TurnRequest, TurnSetting } from './types.ts';
 
 const STOP_NOTICES: Partial<Record<StopReason, string>> = {
@@ -40,10 +40,10 @@ export class Turn {
   readonly #request: TurnRequest;
   readonly #setting: TurnSetting;
   readonly #messages: Message[] = [];
-  readonly #ledger = new Ledger(this.#messages, (shown) => this.#setting.onEvent({ type: 'receipt', ...shown }));
+  readonly #ledger = new Receipts(this.#messages, (shown) => this.#setting.onEvent({ type: 'receipt', ...shown }));
   readonly #opening: Opening;
   readonly #recovery: Recovery;
-  readonly #bench: Workbench;
+  readonly #bench: ToolRunner;
   readonly #disclosure: Disclosure;
   readonly #describer?: Describer;
   /** The describer's turns. */
@@ -55,11 +55,11 @@ export class Turn {
   #corrected = false;
 
   constructor(request: TurnRequest, setting: TurnSetting) {
-    const { gallery, model } = setting;
+    const { loader, model } = setting;
     this.#request = request;
     this.#setting = setting;
     this.#recovery = new Recovery(model, this.#stop.signal);
-    this.#bench = new Workbench(setting, {
+    this.#bench = new ToolRunner(setting, {
       messages: this.#messages,
       signal: this.#stop.signal,
       via: request.via ?? [],
@@ -68,13 +68,13 @@ export class Turn {
     this.#disclosure = new Disclosure(setting.history, model.traits.guesses);
     this.#opening = new Opening(this.#bench, this.#disclosure);
     const { describer } = model;
-    this.#describer = describer && new Describer(describer, gallery.store, (aside) => this.#aside(aside, describer));
+    this.#describer = describer && new Describer(describer, loader.store, (aside) => this.#aside(aside, describer));
   }
 
   /** Never throws: a failure is part of the record. */
   run(): Promise<TurnRecord> {
     // The server is asked about its model while the pictures are being fitted.
-    const inquiry = this.#setting.model.inquire();
+    const inquiry = this.#setting.model.probe();
     return this.#record(() => inquiry.then(() => this.#loop()));
   }
 
@@ -93,7 +93,7 @@ export class Turn {
   }
 
   async #record(work: () => Promise<Answer>): Promise<TurnRecord> {
-    const { signal, gallery } = this.#setting;
+    const { signal, loader } = this.#setting;
     const cancel = (): void => this.#stop.abort(new MurError('canceled', 'The turn was canceled.'));
     if (signal?.aborted) cancel();
     signal?.addEventListener('abort', cancel);
@@ -101,7 +101,7 @@ export class Turn {
     try {
       this.#messages.push(this.#opening.message);
       await this.#opening.receive(this.#request, this.#bench.images);
-      ending = await work().finally(() => gallery.store.flush());
+      ending = await work().finally(() => loader.store.flush());
     } catch (error) {
       ending = { text: '', error: failureOf(this.#stop.signal.reason ?? error) };
     }
@@ -142,7 +142,7 @@ export class Turn {
   }
 
   async #prepare(traits: Traits): Promise<Plan> {
-    const { model, gallery, history, system } = this.#setting;
+    const { model, loader, history, system } = this.#setting;
     this.#stop.signal.throwIfAborted();
     this.#disclosure.toolsOffered(traits.maxTools, await this.#bench.offerTools(traits));
     if (!traits.callsTools) this.#addToQuestion(await this.#opening.openAll(traits));
@@ -152,7 +152,7 @@ export class Turn {
     const plan = await planRequest({
       modelKey: model.key,
       traits,
-      gallery,
+      loader,
       // A turn that mur answered alone is none of the model's.
       history: history.map(({ messages }) => messages).filter((messages) => messages.at(-1)?.role === 'assistant'),
       current: this.#messages,
@@ -163,7 +163,7 @@ export class Turn {
       maxOld: this.#recovery.maxOld,
     });
     this.#plan = plan;
-    for (const part of this.#messages.flatMap(picturesOf)) gallery.keepSent(plan.fits.get(part));
+    for (const part of this.#messages.flatMap(picturesOf)) loader.keepSent(plan.fits.get(part));
     this.#ledger.planned(plan);
     this.#disclosure.planned(plan, this.#messages);
 

@@ -5,7 +5,7 @@ import type { Usage } from '../models/adapter.ts';
 import type { Message, TextPart } from '../models/conversation.ts';
 import type { Model } from '../models/model.ts';
 import type { Tool } from '../tools/tool.ts';
-import type { Bytes, Gallery } from '../vision/image-loader.ts';
+import type { Bytes, ImageLoader } from '../vision/image-loader.ts';
 import type { View } from '../vision/picture.ts';
 import type { Receipt } from '../vision/receipt.ts';
 import type { AnswerFormat } from './answer/answer-format.ts';
@@ -54,7 +54,7 @@ export interface Shown {
 
 export interface TurnSetting {
   model: Model;
-  gallery: Gallery;
+  loader: ImageLoader;
   files: Files;
   /** Asked before each request, since an MCP server's tools may change. */
   tools?(): Promise<Tool[]>;

@@ -27,7 +27,7 @@ export function byteCap(sizes: readonly number[], room: number): number | undefi
  * The answer moves in steps of up to half of what fits, so most requests start as the one before did
  * and the provider's cache holds. It needs no memory of earlier requests, so a restart changes nothing.
  */
-export function givingWay(total: number, fitting: number): number {
+export function countToDrop(total: number, fitting: number): number {
   if (fitting >= total) return 0;
   const step = 2 ** Math.floor(Math.log2(Math.max(1, fitting / 2)));
   return Math.ceil((total - fitting) / step) * step;

@@ -45,7 +45,7 @@ export function described(image: ImageRef, description: string): string {
 }
 
 /** What the model reads in place of an old picture that no longer fits in the request. */
-export function gaveWay(image: ImageRef, canRecall: boolean): string {
+export function droppedNote(image: ImageRef, canRecall: boolean): string {
   const recall = canRecall ? ' Call view_image with this id to see it again.' : '';
   return notShown(image, `It made way for newer pictures.${recall}`);
 }

@@ -74,8 +74,8 @@ async function render(page: Page, type: FileType, layout: Layout, limits: FitLim
 
   const ownType = limits.types.find((taken) => taken === type.mimeType);
   const plain = ownType && [...changes].every((change) => change === 'metadata-removed') && page.plain?.();
-  if (!plain && page.pour && !changes.has('tiled') && !changes.has('padded')) {
-    const photo = await page.pour(box, canvas, jpegOf);
+  if (!plain && page.pipe && !changes.has('tiled') && !changes.has('padded')) {
+    const photo = await page.pipe(box, canvas, jpegOf);
     if (photo.length <= limits.maxBytes) return whole('image/jpeg', photo);
   }
 

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 import { LRUCache } from 'lru-cache';
-import { Turnstile } from '../base/limiter.ts';
+import { Limiter } from '../base/limiter.ts';
 import { type Fit, fit } from './fit.ts';
 import type { FitLimits } from './limits.ts';
 import { type ImageRef, type Origin, type Picture, type View, withholdFor } from './picture.ts';
@@ -16,8 +16,8 @@ const CACHE_ENTRIES = 1024;
 export type Bytes = Buffer | (() => Promise<Buffer>);
 
 /** What the turns of one agent share. */
-export class Workshop {
-  readonly turnstile = new Turnstile(Math.max(2, availableParallelism()));
+export class FitCache {
+  readonly limiter = new Limiter(Math.max(2, availableParallelism()));
   readonly fits = new LRUCache<string, Fit>({
     max: CACHE_ENTRIES,
     maxSize: CACHE_BYTES,
@@ -25,18 +25,18 @@ export class Workshop {
   });
 }
 
-export class Gallery {
+export class ImageLoader {
   readonly store: Store;
-  readonly #workshop: Workshop;
+  readonly #fitCache: FitCache;
 
-  constructor(store: Store, workshop: Workshop = new Workshop()) {
+  constructor(store: Store, fitCache: FitCache = new FitCache()) {
     this.store = store;
-    this.#workshop = workshop;
+    this.#fitCache = fitCache;
   }
 
   /** Never throws for a bad picture. `limits` are those of the model that is about to get it. */
   admit(content: Bytes, origin: Origin, limits: FitLimits, view: View = {}): Promise<Picture> {
-    const admitted = this.#workshop.turnstile.pass(async () => {
+    const admitted = this.#fitCache.limiter.run(async () => {
       const bytes = Buffer.isBuffer(content) ? content : await content();
       const sha256 = hash(bytes);
       const { original } = await this.#fitOnce(keyOf(sha256, view, limits), async () => fit(bytes, view, limits));
@@ -50,7 +50,7 @@ export class Gallery {
   /** Throws `Unshowable` only when the stored original has gone. */
   fit({ sha256, view }: ImageRef, limits: FitLimits): Promise<Fit> {
     const anew = async (): Promise<Fit> => fit(await this.store.get(sha256), view, limits);
-    return this.#fitOnce(keyOf(sha256, view, limits), () => this.#workshop.turnstile.pass(anew));
+    return this.#fitOnce(keyOf(sha256, view, limits), () => this.#fitCache.limiter.run(anew));
   }
 
   /** Stores the very bytes that a model gets, for a person to see later. */
@@ -61,14 +61,14 @@ export class Gallery {
   }
 
   /** Moves bytes into the store, so that they take no memory while they wait to be admitted. */
-  park(bytes: Buffer): Bytes {
+  spool(bytes: Buffer): Bytes {
     const sha256 = hash(bytes);
     this.store.put(sha256, bytes);
     return this.store.get.bind(this.store, sha256);
   }
 
   async #fitOnce(key: string, make: () => Promise<Fit>): Promise<Fit> {
-    const { fits } = this.#workshop;
+    const { fits } = this.#fitCache;
     const result = fits.get(key) ?? (await make());
     fits.set(key, result);
     return result;

@@ -16,7 +16,7 @@ export interface View {
   region?: Region;
 }
 
-/** Only `Gallery.admit` makes one, so holding it proves that the original decodes and is stored. */
+/** Only `ImageLoader.admit` makes one, so holding it proves that the original decodes and is stored. */
 export interface ImageRef extends Origin {
   readonly [admitted]: true;
   id: string;

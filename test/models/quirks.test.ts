@@ -1,7 +1,7 @@
 // What single servers do their own way.
 import { expect } from 'vitest';
 import { Refusal } from '../../src/models/adapter.ts';
-import { isOverflow, lessonIn } from '../../src/models/capabilities/from-errors.ts';
+import { isOverflow, traitsFromError } from '../../src/models/capabilities/from-errors.ts';
 import { addressOf, traitsOf } from '../../src/models/capabilities/providers.ts';
 import { numbered, png } from '../support/draw.ts';
 import { fates, test } from '../support/world.ts';
@@ -165,7 +165,7 @@ test.for([
   ['input length and `max_tokens` exceed context limit: 197000 + 8192 > 200000, decrease input length', 200_000],
 ])('"%s" is a full context', ([words, contextWindow]) => {
   const refusal = new Refusal(400, words);
-  expect([isOverflow(refusal), lessonIn(refusal)]).toEqual([true, contextWindow && { contextWindow }]);
+  expect([isOverflow(refusal), traitsFromError(refusal)]).toEqual([true, contextWindow && { contextWindow }]);
 });
 
 test('Mistral gets no stream_options, once it has refused them', async ({ world }) => {
@@ -189,7 +189,7 @@ test("Gemma on Gemini's API gets the system prompt as the user's words, and no s
     { text: `${first.systemInstruction.parts[0].text}\n\n` },
     ...first.contents[0].parts,
   ]);
-  expect(lessonIn(new Refusal(400, refusal('Json mode').message))).toEqual({ takesSchema: false });
+  expect(traitsFromError(new Refusal(400, refusal('Json mode').message))).toEqual({ takesSchema: false });
 });
 
 test("OpenRouter's provider is heard in the middle of a stream too", async ({ world }) => {

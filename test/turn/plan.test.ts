@@ -11,7 +11,7 @@ import { planRequest } from '../../src/turn/request/plan.ts';
 import { messagesFor } from '../../src/turn/request/prompt.ts';
 
 /** Stands for real fitting, with each picture's size and number of tiles written in its `original`. */
-const gallery = {
+const loader = {
   fit: async ({ id, original }, { maxBytes, maxTiles }) => {
     const bytes = Math.min(original.bytes, maxBytes);
     const box = { x: 0, y: 0, width: 1, height: 1 };
@@ -52,7 +52,7 @@ const entry = fc.record({
 
 async function checkRequest(entry, history, current) {
   const traits = traitsOf(entry);
-  const plan = await planRequest({ modelKey: 'm', traits, gallery, history, current, bans: [], fixedBytes: 300 });
+  const plan = await planRequest({ modelKey: 'm', traits, loader, history, current, bans: [], fixedBytes: 300 });
   const messages = messagesFor(plan, traits);
   const body = JSON.stringify(ADAPTERS[entry.provider].body({ system: '', tools: [], messages }, { model: 'm' }));
   const parts = messages.flatMap((message) => message.parts);

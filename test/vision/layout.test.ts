@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { byteCap, givingWay, withinCount } from '../../src/vision/budget.ts';
+import { byteCap, countToDrop, withinCount } from '../../src/vision/budget.ts';
 import { layOut } from '../../src/vision/layout.ts';
 
 const OPTIONS = { seed: 3, numRuns: 2000 };
@@ -75,11 +75,11 @@ test('the byte cap is the largest that makes all fit', () => {
 test('enough gives way, at least half of what fits stays, and the cut seldom moves', () => {
   fc.assert(
     fc.property(fc.nat(500), fc.nat(100), (total, fitting) => {
-      const kept = total - givingWay(total, fitting);
+      const kept = total - countToDrop(total, fitting);
       expect(kept).toBeLessThanOrEqual(fitting);
       expect(kept).toBeGreaterThanOrEqual(Math.min(total, fitting / 2));
     }),
     OPTIONS,
   );
-  expect(new Set(Array.from({ length: 100 }, (_, total) => givingWay(total, 19))).size).toBe(11);
+  expect(new Set(Array.from({ length: 100 }, (_, total) => countToDrop(total, 19))).size).toBe(11);
 });

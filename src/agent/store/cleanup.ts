@@ -16,7 +16,7 @@ const AT_REST = `SELECT context_id FROM turns AS last
     AND context_id NOT IN (SELECT context_id FROM turns WHERE state = 'working')`;
 const NEWEST = "(SELECT seq FROM turns WHERE state != 'working' ORDER BY updated_at DESC, seq DESC LIMIT 1)";
 
-export class Forgetting {
+export class Cleanup {
   readonly #db: Database;
   readonly #pictures: string;
 

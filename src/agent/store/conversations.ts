@@ -5,7 +5,7 @@ import { makePrivateFolder } from '../../base/home.ts';
 import type { TurnRecord, TurnSetting } from '../../turn/types.ts';
 import { DiskStore, type Store, UNFINISHED } from '../../vision/store.ts';
 import type { AgentFolder } from '../folder.ts';
-import { Forgetting } from './cleanup.ts';
+import { Cleanup } from './cleanup.ts';
 import { Database } from './database.ts';
 
 export type TurnState = 'working' | 'completed' | 'failed' | 'canceled';
@@ -53,14 +53,14 @@ const MATCHES = `(:contextId IS NULL OR context_id = :contextId)
 const opened = new Map<string, { conversations: Conversations; inode?: number }>();
 
 export class Conversations {
-  readonly forgetting: Forgetting;
+  readonly cleanup: Cleanup;
   readonly #db: Database;
   readonly #pictures: string;
 
   constructor(folder: AgentFolder) {
     this.#pictures = folder.picture('');
     this.#db = new Database(folder.file('conversations.db'));
-    this.forgetting = new Forgetting(this.#db, this.#pictures);
+    this.cleanup = new Cleanup(this.#db, this.#pictures);
   }
 
   /** For a process other than the agent's. It opens each file once, and anew when another has taken its place. */

@@ -42,7 +42,7 @@ export function forget(name: string, contextId: string | undefined, { olderThan 
     throw new MurError('usage', 'Give either a conversation or --older-than.', listThem(name));
   }
   if (contextId === undefined) {
-    const gone = Conversations.of(folder).forgetting.olderThan(olderThan ?? 0);
+    const gone = Conversations.of(folder).cleanup.olderThan(olderThan ?? 0);
     print(`Forgot ${count(gone, 'conversation')}.`);
     return;
   }
@@ -50,7 +50,7 @@ export function forget(name: string, contextId: string | undefined, { olderThan 
     const remedy = `Wait for it, or end it with: mur agent stop ${name}`;
     throw new MurError('agent-unavailable', `A turn of ${contextId} is running.`, remedy);
   }
-  Conversations.of(folder).forgetting.conversation(contextId);
+  Conversations.of(folder).cleanup.conversation(contextId);
   print(`Forgot ${contextId}.`);
 }
 

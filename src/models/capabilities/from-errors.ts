@@ -36,7 +36,7 @@ const ABOUT_SCHEMA =
 const ABOUT_REASONING = /signature|encrypted.content|thinking|reasoning(_content|_details|' item)|\brs_/i;
 
 /** The first that matches counts. The number that it captures, if any, is the limit. */
-const LESSONS: [RegExp, (limit: number) => Partial<Traits>][] = [
+const PATTERNS: [RegExp, (limit: number) => Partial<Traits>][] = [
   [CANNOT_SEE, () => ({ sees: false })],
   [NO_TOOLS, () => ({ callsTools: false })],
   [/multimodal function responses are not supported/i, () => ({ toolImages: 'relay' })],
@@ -68,8 +68,8 @@ function contextOf(contextWindow: number): Partial<Traits> {
 }
 
 /** `undefined` when the refusal says nothing lasting about the model. */
-export function lessonIn({ status, message }: Refusal): Partial<Traits> | undefined {
-  for (const [words, lesson] of LESSONS) {
+export function traitsFromError({ status, message }: Refusal): Partial<Traits> | undefined {
+  for (const [words, lesson] of PATTERNS) {
     const match = words.exec(message);
     if (match) return lesson(Number(match[1]));
   }

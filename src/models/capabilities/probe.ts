@@ -20,7 +20,7 @@ export interface Subject {
 export type Findings = Partial<Pick<Traits, 'sees' | 'callsTools' | 'contextWindow' | 'toolImages'>>;
 
 /** One kind of server: what to ask it, and how to read its answer. */
-interface Informant {
+interface Probe {
   /** From the server's root. */
   path: string;
   body?: unknown;
@@ -30,14 +30,14 @@ interface Informant {
 const size = z.int().positive().optional().catch(undefined);
 const words = z.array(z.string()).optional();
 
-const anthropic = ({ model }: Subject): Informant => ({
+const anthropic = ({ model }: Subject): Probe => ({
   path: `/v1/models/${encodeURIComponent(model)}`,
   findings: z
     .object({ capabilities: z.object({ image_input: z.object({ supported: z.boolean() }) }), max_input_tokens: size })
     .transform((it) => ({ sees: it.capabilities.image_input.supported, contextWindow: it.max_input_tokens })),
 });
 
-const ollama = ({ model, api }: Subject): Informant => ({
+const ollama = ({ model, api }: Subject): Probe => ({
   path: '/api/show',
   body: { model },
   findings: z.object({ capabilities: words, model_info: z.record(z.string(), z.unknown()) }).transform((it) => {
@@ -51,7 +51,7 @@ const ollama = ({ model, api }: Subject): Informant => ({
   }),
 });
 
-const llamaCpp = (): Informant => ({
+const llamaCpp = (): Probe => ({
   path: '/props',
   findings: z
     .object({ modalities: z.object({ vision: z.boolean() }), default_generation_settings: z.object({ n_ctx: size }) })
@@ -62,7 +62,7 @@ const llamaCpp = (): Informant => ({
     })),
 });
 
-const lmStudio = ({ model }: Subject): Informant => ({
+const lmStudio = ({ model }: Subject): Probe => ({
   path: `/api/v0/models/${encodeURIComponent(model)}`,
   findings: z
     .object({ type: z.enum(['vlm', 'llm']), loaded_context_length: size })
@@ -82,7 +82,7 @@ const Listed = z.object({
   max_model_len: size,
 });
 
-const modelList = ({ model }: Subject): Informant => ({
+const modelList = ({ model }: Subject): Probe => ({
   path: '/v1/models',
   findings: z.object({ data: z.array(Listed) }).transform(({ data }) => {
     const it = data.find(({ id }) => id === model);
@@ -94,7 +94,7 @@ const modelList = ({ model }: Subject): Informant => ({
   }),
 });
 
-function informantsOf({ api, official }: Subject): ((subject: Subject) => Informant)[] {
+function probesFor({ api, official }: Subject): ((subject: Subject) => Probe)[] {
   if (api === 'gemini') return [];
   if (api === 'ollama') return [ollama];
   if (api === 'anthropic') return official ? [anthropic] : [anthropic, ollama, llamaCpp, lmStudio];
@@ -102,12 +102,12 @@ function informantsOf({ api, official }: Subject): ((subject: Subject) => Inform
 }
 
 /** Gives `undefined` when the server could not be reached, so that it is worth asking again. */
-export async function inquire(subject: Subject): Promise<Findings | undefined> {
+export async function probe(subject: Subject): Promise<Findings | undefined> {
   const root = subject.baseUrl.replace(/\/v1$/, '');
   const signal = AbortSignal.timeout(PATIENCE_MS);
   const answers = await Promise.allSettled(
-    informantsOf(subject).map(async (informant) => {
-      const { path, body, findings } = informant(subject);
+    probesFor(subject).map(async (probeOf) => {
+      const { path, body, findings } = probeOf(subject);
       const response = await requestJson({ url: new URL(root + path), headers: subject.headers }, body, signal);
       return findings.safeParse(await json(response).catch(() => undefined)).data ?? {};
     }),

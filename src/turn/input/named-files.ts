@@ -2,7 +2,7 @@
 
 import type { Files, Place } from '../../access/files.ts';
 import { type Mention, otherMentions, pictureMentions, type Span } from '../../access/mentions.ts';
-import { looksOf, plainPath } from '../../access/paths.ts';
+import { normalizedName, plainPath } from '../../access/paths.ts';
 import { MurError } from '../../base/errors.ts';
 import { hasPictureName, isPicture } from '../../vision/file-type.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
@@ -82,8 +82,8 @@ async function attachmentIndex(reading: Span, { attached, files }: Surroundings)
 
 /** Whether the words are this name, or its last part. */
 function refersTo({ text }: Span, name: string): boolean {
-  const written = looksOf(plainPath(text)).replace(/^\.\//, '');
-  const known = looksOf(name).replace(/^\.\//, '');
+  const written = normalizedName(plainPath(text)).replace(/^\.\//, '');
+  const known = normalizedName(name).replace(/^\.\//, '');
   return known === written || known.endsWith(`/${written}`);
 }
 

@@ -69,7 +69,7 @@ export class Disclosure {
       if (!this.#history.some((turn) => hasTold(turn, receipt, notice))) this.notices.add(notice);
     }
     // Other models get a note for a picture that gave way. This one cannot be told, so the user must know.
-    if (this.#guesses && plan.gaveWay && plan.fits.size > plan.oldPictures) {
+    if (this.#guesses && plan.droppedPictures && plan.fits.size > plan.oldPictures) {
       this.notices.add(
         `The model now sees only the last ${count(plan.fits.size, 'picture')}. Name an earlier one to show it again.`,
       );

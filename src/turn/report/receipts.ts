@@ -8,7 +8,7 @@ import type { Plan } from '../request/plan.ts';
 import type { Shown } from '../types.ts';
 import { shownOf } from './steps.ts';
 
-export class Ledger {
+export class Receipts {
   readonly #messages: Message[];
   readonly #receipts = new Map<PicturePart, Receipt>();
   readonly #onChange: (shown: Shown) => void;

@@ -3,7 +3,7 @@
 import type { Traits } from '../../models/capabilities/providers.ts';
 import { type Message, picturesOf } from '../../models/conversation.ts';
 import { MAX_TEXT_BYTES } from '../../tools/text-file.ts';
-import { givingWay } from '../../vision/budget.ts';
+import { countToDrop } from '../../vision/budget.ts';
 
 /** Fewer than any tokeniser takes for prose, so that estimates err on the safe side. */
 const BYTES_A_TOKEN = 3;
@@ -44,7 +44,7 @@ export function keptTurns(talk: Talk, most = Number.POSITIVE_INFINITY): { kept: 
     return room < 0;
   });
   const fitting = Math.min(history.length - 1 - lastTooMany, most);
-  const kept = history.slice(givingWay(unread + history.length, fitting) - unread);
+  const kept = history.slice(countToDrop(unread + history.length, fitting) - unread);
   return { kept, bytes: kept.reduce((sum, turn) => sum + settledWeightOf(turn).bytes, fixedBytes + own.bytes) };
 }
 

@@ -2,9 +2,9 @@
 import { count } from '../../base/format.ts';
 import { fitLimitsOf, type Traits } from '../../models/capabilities/providers.ts';
 import { type Description, type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
-import { byteCap, givingWay, withinCount } from '../../vision/budget.ts';
+import { byteCap, countToDrop, withinCount } from '../../vision/budget.ts';
 import type { Fit } from '../../vision/fit.ts';
-import type { Gallery } from '../../vision/image-loader.ts';
+import type { ImageLoader } from '../../vision/image-loader.ts';
 import { type ImageRef, isWithheld, withhold, withholdFor } from '../../vision/picture.ts';
 import type { WithheldReceipt } from '../../vision/receipt.ts';
 import type { Ban } from '../types.ts';
@@ -15,7 +15,7 @@ const MIN_IMAGE_BYTES = 4000;
 
 export interface Situation extends Talk {
   modelKey: string;
-  gallery: Pick<Gallery, 'fit'>;
+  loader: Pick<ImageLoader, 'fit'>;
   bans: Ban[];
   /** Set when the model has a describer: the pictures of this turn that it failed on. */
   undescribed?: ReadonlyMap<PicturePart, WithheldReceipt>;
@@ -33,7 +33,7 @@ export interface Plan {
   described: Map<PicturePart, Description>;
   /** How many of the fitted pictures the model has answered to before. */
   oldPictures: number;
-  gaveWay: number;
+  droppedPictures: number;
 }
 
 interface Sound {
@@ -53,7 +53,7 @@ export async function planRequest(situation: Situation): Promise<Plan> {
     withheld: new Map(),
     described: new Map(),
     oldPictures: 0,
-    gaveWay: 0,
+    droppedPictures: 0,
   };
 
   const firstNew = messages.findLastIndex(({ role }) => role === 'assistant') + 1;
@@ -165,18 +165,18 @@ async function placeOld(old: Sound[], room: Room, situation: Situation, plan: Pl
     if (fit && !take(room, fit)) break;
     fitting.push([sound.part, fit]);
   }
-  plan.gaveWay = givingWay(old.length, fitting.length);
-  for (const [part, fit] of fitting.slice(0, old.length - plan.gaveWay)) {
+  plan.droppedPictures = countToDrop(old.length, fitting.length);
+  for (const [part, fit] of fitting.slice(0, old.length - plan.droppedPictures)) {
     if (!fit) continue;
     plan.fits.set(part, fit);
     plan.oldPictures++;
   }
 }
 
-async function fitOf({ part, image }: Sound, { gallery, traits }: Situation, plan: Plan): Promise<Fit | undefined> {
+async function fitOf({ part, image }: Sound, { loader, traits }: Situation, plan: Plan): Promise<Fit | undefined> {
   const limits = fitLimitsOf(traits);
   try {
-    return await gallery.fit(image, {
+    return await loader.fit(image, {
       ...limits,
       maxBytes: Math.min(limits.maxBytes, part.maxBytes ?? limits.maxBytes),
     });

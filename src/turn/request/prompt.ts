@@ -3,7 +3,7 @@ import { count } from '../../base/format.ts';
 import type { PromptMessage, PromptPart } from '../../models/adapter.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
 import { type Content, callsOf, type PicturePart, textOf, textPart } from '../../models/conversation.ts';
-import { caption, described, gaveWay, headline, notice, tileCaption } from '../../vision/captions.ts';
+import { caption, described, droppedNote, headline, notice, tileCaption } from '../../vision/captions.ts';
 import type { Fit } from '../../vision/fit.ts';
 import { type ImageRef, isWithheld } from '../../vision/picture.ts';
 import type { Plan } from './plan.ts';
@@ -67,7 +67,7 @@ function noteFor(part: PicturePart, plan: Plan, { callsTools }: Traits): string 
   const description = plan.described.get(part);
   if (description) return described(picture, description.text);
   const receipt = plan.withheld.get(part);
-  return receipt ? `${headline(picture)}\n${notice(receipt)}` : gaveWay(picture, callsTools);
+  return receipt ? `${headline(picture)}\n${notice(receipt)}` : droppedNote(picture, callsTools);
 }
 
 /** For a model that would answer from any name or note: the pictures, then the user's words, and nothing else. */

@@ -1,6 +1,6 @@
 // When a server refuses a request, finds out why, so that the turn can go on with all that is not at fault.
 import { type PromptMessage, type PromptPart, Refusal } from '../../models/adapter.ts';
-import { isOverflow, lessonIn, refusesReasoning, tightened } from '../../models/capabilities/from-errors.ts';
+import { isOverflow, refusesReasoning, tightened, traitsFromError } from '../../models/capabilities/from-errors.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
 import { reasoningOf, textOf, textPart } from '../../models/conversation.ts';
 import type { Model } from '../../models/model.ts';
@@ -49,7 +49,7 @@ export class Recovery {
 
   /** Returns when it is worth asking again, and otherwise throws the error that ends the turn. */
   async refused(refusal: Refusal, plan: Plan, used: Traits): Promise<void> {
-    const lesson = lessonIn(refusal) ?? {};
+    const lesson = traitsFromError(refusal) ?? {};
     this.#model.learn(lesson);
     if (tightened(used, lesson) !== used) return;
     if (refusesReasoning(refusal) && this.#voidReasoning(plan)) return;

@@ -16,7 +16,7 @@ import { cutShort, undecodable, unsupported } from '../picture.ts';
 import { cropped, pixelsOf, resized } from '../pixels.ts';
 import type { Change } from '../receipt.ts';
 import { withSquarePixels } from './aspect.ts';
-import { checkPage, type Page, type Pour } from './page.ts';
+import { checkPage, type Page, type Pipe } from './page.ts';
 
 interface NativePage extends Page {
   header: Metadata;
@@ -36,14 +36,14 @@ export async function openPng(bytes: Buffer, number: number): Promise<Page> {
 export async function openJpeg(bytes: Buffer, number: number): Promise<Page> {
   const page = await openContained(bytes, number, walkJpeg(bytes));
   // libjpeg only warns of lost data, and paints it grey. It also warns of stray bytes, which many cameras write.
-  const pour: Pour = (box, size, into) =>
+  const pipe: Pipe = (box, size, into) =>
     into(page.pipeline(box, size, 'warning')).catch((error: unknown) => {
       const warning = messageOf(error);
       if (/premature end/i.test(warning)) throw cutShort('JPEG');
       if (/bad \w+ code|instead of RST/i.test(warning)) throw undecodable('JPEG', 'part of its data is corrupt');
       return into(page.pipeline(box, size, 'error'));
     });
-  return { ...page, pour, draw: (box, size) => pour(box, size, pixelsOf) };
+  return { ...page, pipe, draw: (box, size) => pipe(box, size, pixelsOf) };
 }
 
 export async function openGif(bytes: Buffer, number: number): Promise<Page> {

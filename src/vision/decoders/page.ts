@@ -26,10 +26,10 @@ export interface Page {
   /** The `box` of the page at `size`: upright, and in sRGB. */
   draw(box: Region, size: Size): Promise<Pixels>;
   /** For an opaque photo: the same, streamed into an encoder, so that its pixels are never all in memory. */
-  pour?: Pour;
+  pipe?: Pipe;
 }
 
-export type Pour = <Result>(box: Region, size: Size, into: (pipeline: Sharp) => Promise<Result>) => Promise<Result>;
+export type Pipe = <Result>(box: Region, size: Size, into: (pipeline: Sharp) => Promise<Result>) => Promise<Result>;
 
 /** `number` counts from 1. */
 export type Decoder = (bytes: Buffer, number: number) => Promise<Page>;
