@@ -9,6 +9,7 @@ import { sniff } from '../src/vision/file-type.ts';
 import { fit } from '../src/vision/fit.ts';
 import { ALL_WIRE_TYPES } from '../src/vision/limits.ts';
 import { Unshowable } from '../src/vision/picture.ts';
+import { Source } from '../src/vision/source.ts';
 import { quarters } from './support/draw.ts';
 
 const RUN = { seed: Number(process.env.FUZZ_SEED ?? 9), numRuns: Number(process.env.FUZZ_RUNS ?? 600) };
@@ -23,6 +24,8 @@ const located = (format) =>
     .toFormat(format)
     .toBuffer();
 const samples = await Promise.all(['png', 'jpeg', 'webp', 'gif', 'tiff', 'avif'].map(located));
+
+const fitted = async (bytes) => fit(new Source(bytes), {}, LIMITS);
 
 const edit = fc.record({
   at: fc.nat(),
@@ -45,7 +48,7 @@ test(
   async () => {
     await fc.assert(
       fc.asyncProperty(mangled, async (bytes) => {
-        const { images = [] } = await fit(bytes, {}, LIMITS).catch((error) =>
+        const { images = [] } = await fitted(bytes).catch((error) =>
           error instanceof Unshowable ? {} : Promise.reject(error),
         );
         for (const { base64, mimeType, width, height } of images) {

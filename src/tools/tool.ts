@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Files } from '../access/files.ts';
 import type { ToolSpec } from '../models/adapter.ts';
 import { type Content, picturePart, textPart } from '../models/conversation.ts';
-import type { Bytes } from '../vision/image-loader.ts';
+import type { Bytes, Input } from '../vision/image-loader.ts';
 import { isWithheld, type Origin, type Picture, type View } from '../vision/picture.ts';
 
 export interface ToolContext {
@@ -13,7 +13,7 @@ export interface ToolContext {
   via: readonly string[];
   /** As much text as leaves the model room to go on. */
   maxTextBytes: number;
-  admit(content: Bytes, origin: Origin, view?: View): Promise<Picture>;
+  admit(input: Input, origin: Origin, view?: View): Promise<Picture>;
   /** A picture of this conversation. */
   recall(id: string): { name: string; view: View; content: Bytes } | undefined;
 }

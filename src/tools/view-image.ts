@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { withhold } from '../vision/picture.ts';
-import { defineTool, failure, showing, type Tool, UNKNOWN_ID } from './tool.ts';
+import { isWithheld, type Picture, withhold } from '../vision/picture.ts';
+import { defineTool, failure, showing, type Tool, type ToolResult, UNKNOWN_ID } from './tool.ts';
 
 const SOURCE = 'view_image';
 
@@ -24,14 +24,20 @@ export const viewImageTool: Tool = defineTool({
     if (known) {
       // An id alone brings back what it showed. A new region stays on its page; a new page is shown whole.
       const view = page || region ? { page: page ?? known.view.page, region } : known.view;
-      return showing(await admit(known.content, { source: SOURCE, name: known.name }, view));
+      return resultOf(await admit(known.content, { source: SOURCE, name: known.name }, view));
     }
     if (path) {
       const place = await files.locate(path);
-      const picture = await admit(() => files.read(place), { source: SOURCE, name: place.path }, { page, region });
-      return { ...showing(picture), settles: place.path };
+      const picture = await admit(() => files.open(place), { source: SOURCE, name: place.path }, { page, region });
+      return resultOf(picture, place.path);
     }
     if (!id) return failure('Give a path or an id.');
     return showing(withhold({ source: SOURCE, name: id }, 'not-found', UNKNOWN_ID));
   },
 });
+
+/** A page or region that does not exist is a mistake in the call. It says nothing of whether the file was seen. */
+function resultOf(picture: Picture, path?: string): ToolResult {
+  if (isWithheld(picture) && picture.outOfRange) return failure(`This call shows nothing. ${picture.detail}`);
+  return { ...showing(picture), settles: path };
+}

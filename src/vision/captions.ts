@@ -2,6 +2,7 @@
 import { basename } from 'node:path';
 import type { Fit, FittedImage } from './fit.ts';
 import { formatRegion, formatSize } from './geometry.ts';
+import { describeOmissions } from './omissions.ts';
 import type { ImageRef, Origin } from './picture.ts';
 import type { SentReceipt, WithheldReceipt } from './receipt.ts';
 
@@ -15,18 +16,17 @@ export function headline(image: ImageRef): string {
 
 /** What the model reads before a picture. */
 export function caption(image: ImageRef, fit: Fit): string {
-  const { images, box, rest, text } = fit;
+  const { images, box, omissions, text } = fit;
   const [first] = images;
-  const lines = [headline(image), `id ${image.id}, ${formatSize(image.original)} pixels`, pageOf(image, fit)];
+  const lines = [headline(image), `id ${image.id}, ${formatSize(image.original)} pixels`];
   if (fit.changes.includes('cropped')) lines.push(`Shown: the region ${formatRegion(box)}.`);
   if (images.length > 1) lines.push(`It is long, so it comes as ${images.length} overlapping tiles in reading order.`);
   if (first && first.scale !== 1) lines.push(`Shown at a scale of ${Number(first.scale.toPrecision(3))}.`);
-  if (rest) lines.push(`The rest is not shown. To see it, call view_image with the region ${formatRegion(rest)}.`);
-  if (fit.omitted) lines.push(fit.omitted);
+  lines.push(...describeOmissions(omissions, 'model'));
   if (text) {
     lines.push('Text of the page:', text.length > MAX_PAGE_TEXT ? `${text.slice(0, MAX_PAGE_TEXT)} [cut]` : text);
   }
-  return lines.filter(Boolean).join('\n');
+  return lines.join('\n');
 }
 
 export function tileCaption(image: ImageRef, { images }: Fit, tile: FittedImage): string {
@@ -59,16 +59,9 @@ export function receiptFor(image: ImageRef, fit: Fit, status: SentReceipt['statu
     height,
     sha256,
   }));
-  const { rest } = fit;
-  const note = [
-    pageOf(image, fit),
-    fit.omitted,
-    rest && `Only its first part was shown; the rest is --region ${[rest.x, rest.y, rest.width, rest.height].join()}.`,
-    fit.cramped && 'It is below half size, so small print may be lost; --region shows a part of it larger.',
-  ]
-    .filter(Boolean)
-    .join(' ');
-  return { id, source, name, status, original, sent, changes: fit.changes, ...(note && { note }) };
+  const { changes, omissions } = fit;
+  const note = describeOmissions(omissions, 'terminal').join(' ');
+  return { id, source, name, status, original, sent, changes, ...(note && { note, omissions }) };
 }
 
 function notShown(picture: Origin & { id?: string }, cause: string): string {
@@ -79,9 +72,4 @@ function notShown(picture: Origin & { id?: string }, cause: string): string {
 /** The folder of an attachment is the sender's business. A tool's path is the model's own. */
 function nameForModel({ source, name }: Origin): string {
   return (source === 'message' ? basename(name) : name).replace(/\p{Cc}/gu, ' ');
-}
-
-function pageOf({ view, original }: ImageRef, { pages }: Fit): string {
-  const noun = /gif|webp|png/.test(original.mimeType) ? 'frame' : 'page';
-  return pages > 1 ? `This is ${noun} ${view.page ?? 1} of ${pages}.` : '';
 }

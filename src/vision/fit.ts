@@ -1,17 +1,17 @@
 // Turns an original into exactly the bytes that one model gets.
-import { createHash } from 'node:crypto';
 import { chooseBackdrop } from './colour/backdrop.ts';
-import { whyNotAPicture, whyUndecodable } from './decoders/failures.ts';
-import { decoderFor } from './decoders/index.ts';
+import { whyUndecodable } from './decoders/failures.ts';
 import type { Page } from './decoders/page.ts';
 import { type Encoded, encode, jpegOf, paddedSize } from './encode.ts';
-import { type FileType, sniff } from './file-type.ts';
+import type { FileType } from './file-type.ts';
 import { type Region, sameSize } from './geometry.ts';
-import { type Layout, layOut } from './layout.ts';
-import { FILE_LIMIT, type FitLimits, type WireType } from './limits.ts';
+import { clip, type Layout, layOut } from './layout.ts';
+import type { FitLimits, WireType } from './limits.ts';
+import type { Omission } from './omissions.ts';
 import type { View } from './picture.ts';
 import { cropped, type Pixels, pipelineOf, pixelsOf } from './pixels.ts';
 import type { Change, ImageFacts } from './receipt.ts';
+import { hash, type Source } from './source.ts';
 
 declare const fitted: unique symbol;
 
@@ -28,37 +28,54 @@ export interface FittedImage extends ImageFacts {
   scale: number;
 }
 
-export interface Fit extends Pick<Layout, 'box' | 'rest' | 'cramped'>, Pick<Page, 'pages' | 'text' | 'omitted'> {
+export interface Fit {
   original: ImageFacts;
+  /** What was asked for, with its region clipped to the page. */
+  view: View;
+  /** The part of the page that the images show. */
+  box: Region;
   /** One, or the tiles of a long picture. */
   images: FittedImage[];
   changes: Change[];
+  omissions: Omission[];
+  /** The words that a document has for a whole page. */
+  text?: string;
 }
 
 /** Throws `Unshowable`. The picture is decoded once, and that is also the check that it is sound. */
-export async function fit(bytes: Buffer, view: View, limits: FitLimits): Promise<Fit> {
-  if (bytes.length > FILE_LIMIT.bytes) throw FILE_LIMIT.error;
-  const type = sniff(bytes);
-  if (!type?.format) throw whyNotAPicture(bytes, type);
-  try {
-    const page = await decoderFor(type.format)(bytes, view.page ?? 1);
-    const layout = layOut(page, view.region, limits);
-    return {
-      ...(await render(page, type, layout, limits)),
-      original: { mimeType: type.mimeType, bytes: bytes.length, ...page.size },
-      pages: page.pages,
-      text: view.region ? undefined : page.text,
-      omitted: page.omitted,
-      box: layout.box,
-      rest: layout.rest,
-      cramped: layout.cramped,
-    };
-  } catch (error) {
-    throw whyUndecodable(error, type);
-  }
+export async function fit(source: Source, view: View, limits: FitLimits): Promise<Fit> {
+  const number = view.page ?? 1;
+  const page = await source.page(number);
+  const region = view.region && clip(view.region, page.size);
+  const layout = layOut(page, region, limits);
+  const { images, changes, omissions } = await render(page, source.type, layout, limits).catch((error: unknown) => {
+    throw whyUndecodable(error, source.type);
+  });
+  return {
+    original: { mimeType: source.type.mimeType, bytes: source.byteLength, ...page.size },
+    view: { page: number, region },
+    box: layout.box,
+    images,
+    changes,
+    omissions: [...(await otherPages(source, number)), ...omissions, ...leftOutBy(layout)],
+    text: region ? undefined : (await source.text(number))?.text,
+  };
 }
 
-type Rendered = Pick<Fit, 'images' | 'changes'>;
+async function otherPages(source: Source, shown: number): Promise<Omission[]> {
+  const count = await source.pageCount();
+  const unit = /gif|webp|png/.test(source.type.mimeType) ? 'frame' : 'page';
+  return count > 1 ? [{ kind: 'other-pages', unit, shown, count }] : [];
+}
+
+function leftOutBy({ rest, cramped }: Layout): Omission[] {
+  const omissions: Omission[] = [];
+  if (rest) omissions.push({ kind: 'rest', region: rest });
+  if (cramped) omissions.push({ kind: 'small-print' });
+  return omissions;
+}
+
+type Rendered = Pick<Fit, 'images' | 'changes' | 'omissions'>;
 
 async function render(page: Page, type: FileType, layout: Layout, limits: FitLimits): Promise<Rendered> {
   const { box, canvas, tiles } = layout;
@@ -67,9 +84,10 @@ async function render(page: Page, type: FileType, layout: Layout, limits: FitLim
   if (!sameSize(canvas, box)) changes.add('resized');
   if (tiles.length > 1) changes.add('tiled');
   if (!sameSize(canvas, paddedSize(canvas))) changes.add('padded');
-  const whole = (mimeType: WireType, data: Buffer): Rendered => ({
+  const whole = (mimeType: WireType, data: Buffer, omissions: Omission[] = []): Rendered => ({
     images: [seal({ mimeType, data, content: canvas }, box)],
     changes: [...changes],
+    omissions,
   });
 
   const ownType = limits.types.find((taken) => taken === type.mimeType);
@@ -79,9 +97,9 @@ async function render(page: Page, type: FileType, layout: Layout, limits: FitLim
     if (photo.length <= limits.maxBytes) return whole('image/jpeg', photo);
   }
 
-  const drawn = await page.draw(box, canvas);
+  const { omissions = [], ...drawn } = await page.draw(box, canvas);
   const backdrop = chooseBackdrop(drawn);
-  if (plain && backdrop === undefined && plain.length <= limits.maxBytes) return whole(ownType, plain);
+  if (plain && backdrop === undefined && plain.length <= limits.maxBytes) return whole(ownType, plain, omissions);
 
   if (backdrop !== undefined) changes.add('flattened');
   const opaque = backdrop === undefined ? drawn : await flatten(drawn, backdrop);
@@ -94,7 +112,7 @@ async function render(page: Page, type: FileType, layout: Layout, limits: FitLim
       return seal(encoded, onOriginal(tile, layout));
     }),
   );
-  return { images, changes: [...changes] };
+  return { images, changes: [...changes], omissions };
 }
 
 function flatten(pixels: Pixels, grey: number): Promise<Pixels> {
@@ -114,7 +132,7 @@ function seal({ mimeType, data, content }: Encoded, shows: Region): FittedImage 
     bytes: data.length,
     ...paddedSize(content),
     base64: data.toString('base64'),
-    sha256: createHash('sha256').update(data).digest('hex'),
+    sha256: hash(data),
     shows,
     scale: Math.max(content.width, content.height) / Math.max(shows.width, shows.height),
   } as FittedImage;

@@ -1,11 +1,13 @@
 // The one door through which pictures enter, and the source of their fitted bytes afterwards.
-import { createHash } from 'node:crypto';
+import type { FileHandle } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { LRUCache } from 'lru-cache';
 import { Limiter } from '../base/limiter.ts';
 import { type Fit, fit } from './fit.ts';
-import type { FitLimits } from './limits.ts';
+import { FILE_LIMIT, type FitLimits } from './limits.ts';
 import { type ImageRef, type Origin, type Picture, type View, withholdFor } from './picture.ts';
+import { readWhole, versionOf } from './read.ts';
+import { hash, Source } from './source.ts';
 import type { Store } from './store.ts';
 
 /** Room for the pictures of two full requests. Fitting is deterministic, so a miss costs only time. */
@@ -14,6 +16,9 @@ const CACHE_ENTRIES = 1024;
 
 /** Bytes, or a way to get them that may throw `Unshowable`. */
 export type Bytes = Buffer | (() => Promise<Buffer>);
+
+/** What can be opened. A function is called when its turn comes, and a file that it gives is closed after use. */
+export type Input = Buffer | Source | (() => Promise<Buffer | Source | FileHandle>);
 
 /** What the turns of one agent share. */
 export class FitCache {
@@ -25,32 +30,53 @@ export class FitCache {
   });
 }
 
+/** Lasts for one turn. */
 export class ImageLoader {
   readonly store: Store;
   readonly #fitCache: FitCache;
+  /** The documents that are open, by hash. Other pictures are seldom opened twice, so they are not held. */
+  readonly #documents = new LRUCache<string, Source>({
+    maxSize: FILE_LIMIT.bytes,
+    sizeCalculation: ({ byteLength }) => byteLength,
+  });
+  /** The hash of each version of a file that was opened. */
+  readonly #hashes = new Map<string, Promise<string | undefined>>();
 
   constructor(store: Store, fitCache: FitCache = new FitCache()) {
     this.store = store;
     this.#fitCache = fitCache;
   }
 
+  /** A handle to admit many pages from, or to read their text. Throws `Unshowable`. */
+  async open(input: Input): Promise<Source> {
+    const content = typeof input === 'function' ? await input() : input;
+    if (content instanceof Source) return this.#held(content);
+    return Buffer.isBuffer(content) ? this.#held(new Source(content)) : this.#openFile(content);
+  }
+
+  /** The source of a picture that was admitted, in any turn. Throws `Unshowable` when its stored original has gone. */
+  async sourceOf({ sha256 }: ImageRef): Promise<Source> {
+    return this.#documents.get(sha256) ?? this.#held(new Source(await this.store.get(sha256), sha256));
+  }
+
   /** Never throws for a bad picture. `limits` are those of the model that is about to get it. */
-  admit(content: Bytes, origin: Origin, limits: FitLimits, view: View = {}): Promise<Picture> {
+  admit(input: Input, origin: Origin, limits: FitLimits, asked: View = {}): Promise<Picture> {
     const admitted = this.#fitCache.limiter.run(async () => {
-      const bytes = Buffer.isBuffer(content) ? content : await content();
-      const sha256 = hash(bytes);
-      const { original } = await this.#fitOnce(keyOf(sha256, view, limits), async () => fit(bytes, view, limits));
-      this.store.put(sha256, bytes);
+      const source = await this.open(input);
+      const { sha256 } = source;
+      const { original, view } = await this.#fitOnce(sha256, asked, limits, () => fit(source, asked, limits));
+      source.saveTo(this.store);
       const id = `img_${hash(sha256 + viewKey(view)).slice(0, 8)}`;
-      return { id, source: origin.source, name: origin.name, sha256, original, view } as ImageRef;
+      const shown = asked.region ? { ...asked, region: view.region } : asked;
+      return { id, source: origin.source, name: origin.name, sha256, original, view: shown } as ImageRef;
     });
     return admitted.catch((error: unknown) => withholdFor(origin, error));
   }
 
   /** Throws `Unshowable` only when the stored original has gone. */
-  fit({ sha256, view }: ImageRef, limits: FitLimits): Promise<Fit> {
-    const anew = async (): Promise<Fit> => fit(await this.store.get(sha256), view, limits);
-    return this.#fitOnce(keyOf(sha256, view, limits), () => this.#fitCache.limiter.run(anew));
+  fit(image: ImageRef, limits: FitLimits): Promise<Fit> {
+    const anew = async (): Promise<Fit> => fit(await this.sourceOf(image), image.view, limits);
+    return this.#fitOnce(image.sha256, image.view, limits, () => this.#fitCache.limiter.run(anew));
   }
 
   /** Stores the very bytes that a model gets, for a person to see later. */
@@ -67,20 +93,43 @@ export class ImageLoader {
     return this.store.get.bind(this.store, sha256);
   }
 
-  async #fitOnce(key: string, make: () => Promise<Fit>): Promise<Fit> {
+  /** A document that has not changed since it was opened, or while it is being opened, is not read again. */
+  async #openFile(file: FileHandle): Promise<Source> {
+    try {
+      const version = await versionOf(file);
+      const earlier = this.#hashes.get(version);
+      const opening = (async () => this.#documents.get((await earlier) ?? '') ?? this.open(await readWhole(file)))();
+      this.#hashes.set(
+        version,
+        opening.then(
+          ({ sha256 }) => sha256,
+          () => undefined,
+        ),
+      );
+      return await opening;
+    } finally {
+      await file.close();
+    }
+  }
+
+  #held(source: Source): Source {
+    if (!source.isDocument) return source;
+    const held = this.#documents.get(source.sha256) ?? source;
+    this.#documents.set(held.sha256, held);
+    return held;
+  }
+
+  async #fitOnce(sha256: string, view: View, limits: FitLimits, make: () => Promise<Fit>): Promise<Fit> {
     const { fits } = this.#fitCache;
-    const result = fits.get(key) ?? (await make());
-    fits.set(key, result);
+    const result = fits.get(keyOf(sha256, view, limits)) ?? (await make());
+    // By the view that it shows, since that is what an `ImageRef` asks for later.
+    fits.set(keyOf(sha256, result.view, limits), result);
     return result;
   }
 }
 
 function keyOf(sha256: string, view: View, { types, maxEdge, maxBytes, maxTiles, coverAll }: FitLimits): string {
   return [sha256, viewKey(view), types, maxEdge, maxBytes, maxTiles, coverAll].join();
-}
-
-function hash(data: Buffer | string): string {
-  return createHash('sha256').update(data).digest('hex');
 }
 
 function viewKey({ page = 1, region }: View): string {

@@ -1,7 +1,7 @@
 // Decides which part of a page is shown, at what scale, and in how many tiles. Pure geometry.
 import { formatRegion, formatSize, type Region, type Size, scaled } from './geometry.ts';
 import type { FitLimits } from './limits.ts';
-import { Unshowable } from './picture.ts';
+import { OutOfRange } from './picture.ts';
 
 /** A picture is long when one edge is at least this many times the other. */
 const LONG = 2.5;
@@ -86,10 +86,10 @@ function transposed({ x, y, width, height }: Region): Region {
   return { x: y, y: x, width: height, height: width };
 }
 
-function clip(region: Region, page: Size): Region {
+export function clip(region: Region, page: Size): Region {
   const { x, y } = region;
   const [width, height] = [Math.min(region.width, page.width - x), Math.min(region.height, page.height - y)];
   if (width > 0 && height > 0) return { x, y, width, height };
   const cause = `The region (${formatRegion(region)}) lies outside the picture, which is ${formatSize(page)}.`;
-  throw new Unshowable('not-found', `${cause} Choose one inside it.`);
+  throw new OutOfRange('region', `${cause} Choose one inside it.`);
 }

@@ -4,6 +4,7 @@ import { Unshowable } from './picture.ts';
 const MAX_PIXELS = 268_000_000;
 /** HEIC is decoded whole, in a WebAssembly heap. */
 export const MAX_HEIC_PIXELS = 70_000_000;
+const MAX_PAGES = 10_000;
 /** As base64 this is just under 5 MiB, the smallest limit among hosted APIs. */
 export const MAX_IMAGE_BYTES = 3_750_000;
 export const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
@@ -37,6 +38,12 @@ export const FILE_LIMIT: SizeLimit = {
   bytes: 200_000_000,
   error: new Unshowable('too-large', 'The file is over the limit of 200 MB. Save a smaller copy.'),
 };
+
+export function checkPageCount(pages: number): void {
+  if (pages <= MAX_PAGES) return;
+  const [has, limit] = [pages, MAX_PAGES].map((amount) => amount.toLocaleString('en'));
+  throw new Unshowable('too-large', `It has ${has} pages, over the limit of ${limit}. Split it into parts.`);
+}
 
 export function checkPixels(size: Size, limit: number = MAX_PIXELS): void {
   if (size.width * size.height <= limit) return;

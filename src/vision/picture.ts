@@ -22,6 +22,7 @@ export interface ImageRef extends Origin {
   id: string;
   sha256: string;
   original: ImageFacts;
+  /** Its region is clipped to the page. */
   view: View;
 }
 
@@ -41,6 +42,16 @@ export class Unshowable extends Error {
   }
 }
 
+/** The file is sound, but has no such page or region. */
+export class OutOfRange extends Unshowable {
+  readonly part: 'page' | 'region';
+
+  constructor(part: OutOfRange['part'], detail: string) {
+    super('not-found', detail);
+    this.part = part;
+  }
+}
+
 export function withhold(from: Origin | ImageRef, reason: Reason, detail: string): WithheldReceipt {
   const receipt: WithheldReceipt = { source: from.source, name: from.name, status: 'withheld', reason, detail };
   return 'id' in from ? { id: from.id, ...receipt, original: from.original } : receipt;
@@ -48,6 +59,7 @@ export function withhold(from: Origin | ImageRef, reason: Reason, detail: string
 
 /** The receipt for an `Unshowable`. Any other error is thrown on. */
 export function withholdFor(from: Origin | ImageRef, error: unknown): WithheldReceipt {
+  if (error instanceof OutOfRange) return { ...withhold(from, error.reason, error.message), outOfRange: error.part };
   if (error instanceof Unshowable) return withhold(from, error.reason, error.message);
   throw error;
 }

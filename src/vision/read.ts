@@ -28,6 +28,12 @@ export async function readWhole(file: FileHandle, limit: SizeLimit = FILE_LIMIT)
   }
 }
 
+/** A key that stays the same for as long as the file does. */
+export async function versionOf(file: FileHandle): Promise<string> {
+  const { dev, ino, size, mtimeNs, ctimeNs } = await file.stat({ bigint: true });
+  return [dev, ino, size, mtimeNs, ctimeNs].join();
+}
+
 /** The type of the file, which is then closed. */
 export async function readType(file: FileHandle): Promise<FileType | undefined> {
   return sniff(await readUpTo(file, HEAD_BYTES).finally(() => file.close()));

@@ -1,4 +1,5 @@
 // What a user is told about each picture. These shapes are public: commands print them and the library exports them.
+import type { Omission } from './omissions.ts';
 
 /** Why a picture was not shown. */
 export type Reason =
@@ -46,6 +47,8 @@ export interface SentReceipt extends Named {
   changes: Change[];
   /** What of the file the model did not get, such as its other pages. */
   note?: string;
+  /** The same as data, for an interface that has words of its own. */
+  omissions?: Omission[];
 }
 
 export interface WithheldReceipt extends Named {
@@ -56,6 +59,8 @@ export interface WithheldReceipt extends Named {
   /** The cause, and what to do. */
   detail: string;
   original?: ImageFacts;
+  /** Present when the file is sound, and only the page or region that was asked for does not exist. */
+  outOfRange?: 'page' | 'region';
 }
 
 export type Receipt = SentReceipt | WithheldReceipt;

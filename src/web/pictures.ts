@@ -26,8 +26,9 @@ export async function sentOf(folder: AgentFolder, sha256: string): Promise<Respo
 }
 
 export async function originalOf(folder: AgentFolder, sha256: string, page: number): Promise<Response> {
-  const { fit } = await import('../vision/fit.ts');
-  const [image] = (await fit(await stored(folder, sha256), { page }, FOR_A_SCREEN)).images;
+  const [{ fit }, { Source }] = await Promise.all([import('../vision/fit.ts'), import('../vision/source.ts')]);
+  const source = new Source(await stored(folder, sha256), sha256);
+  const [image] = (await fit(source, { page }, FOR_A_SCREEN)).images;
   return imageOf(Buffer.from(image?.base64 ?? '', 'base64'), image?.mimeType ?? '');
 }
 

@@ -4,7 +4,7 @@ import { checkPixels } from '../limits.ts';
 import { cutShort } from '../picture.ts';
 import { cropped, type Pixels, pipelineOf, pixelsOf, resized } from '../pixels.ts';
 import { openPng } from './native.ts';
-import { checkPage, type Page } from './page.ts';
+import { type Document, type Page, singlePage } from './page.ts';
 import { inWorker } from './pool.ts';
 
 const FILE_HEADER_BYTES = 14;
@@ -13,22 +13,23 @@ const ICON_HEADER_BYTES = 6;
 const ICON_ENTRY_BYTES = 16;
 const RUN_LENGTH_CODINGS = [1, 2];
 
-export async function openBmp(bytes: Buffer, number: number): Promise<Page> {
-  checkPage(number, 1);
+export async function openBmp(bytes: Buffer): Promise<Document> {
   const size = declaredSize(bytes.subarray(FILE_HEADER_BYTES), 'BMP');
   checkPixels(size);
   // The decoder notices missing rows, but takes run-length data that stops early for a blank rest.
   if (RUN_LENGTH_CODINGS.includes(bytes.readUInt32LE(30)) && bytes.readUInt32LE(2) > bytes.length) {
     throw cutShort('BMP');
   }
-  return pageOf(size, () => inWorker('bmp', { bytes }));
+  return documentOf(size, () => inWorker('bmp', { bytes }));
 }
 
 /** An icon holds one picture in several sizes. The largest is shown. */
-export async function openIco(bytes: Buffer, number: number): Promise<Page> {
-  checkPage(number, 1);
+export async function openIco(bytes: Buffer): Promise<Document> {
   const { entry, data } = largestEntry(bytes);
-  if (data.toString('latin1', 1, 4) === 'PNG') return { ...(await openPng(data, 1)), plain: undefined };
+  if (data.toString('latin1', 1, 4) === 'PNG') {
+ const page = await (await openPng(data)).page(1);
+ return singlePage({ ...page, plain: undefined });
+}
 
   const { width, height } = declaredSize(data, 'ICO');
   // The stated height counts the mask below the picture too.
@@ -37,7 +38,7 @@ export async function openIco(bytes: Buffer, number: number): Promise<Page> {
   // The decoder reads every entry that it is given, so it gets an icon of this one alone.
   const alone = Buffer.concat([Buffer.from([0, 0, 1, 0, 1, 0]), entry, data]);
   alone.writeUInt32LE(ICON_HEADER_BYTES + ICON_ENTRY_BYTES, ICON_HEADER_BYTES + 12);
-  return pageOf(size, () => inWorker('ico', { bytes: alone }));
+  return documentOf(size, () => inWorker('ico', { bytes: alone }));
 }
 
 function largestEntry(icon: Buffer): { entry: Buffer; data: Buffer } {
@@ -61,7 +62,7 @@ function declaredSize(header: Buffer, label: string): Size {
   return { width: Math.abs(header.readInt32LE(4)), height: Math.abs(header.readInt32LE(8)) };
 }
 
-function pageOf(size: Size, decode: () => Promise<Pixels>): Page {
+function documentOf(size: Size, decode: () => Promise<Pixels>): Document {
   const draw: Page['draw'] = async (box, to) => pixelsOf(resized(cropped(pipelineOf(await decode()), box), to));
-  return { size, pages: 1, lossless: true, changes: [], draw };
+  return singlePage({ size, lossless: true, changes: [], draw });
 }

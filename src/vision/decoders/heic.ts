@@ -1,19 +1,22 @@
-import { cicpToSrgb } from '../colour/cicp.ts';
+import { type Cicp, cicpToSrgb } from '../colour/cicp.ts';
 import { isSrgbProfile, profileToSrgb } from '../colour/icc.ts';
 import { walkHeif } from '../containers/heif.ts';
 import { checkPixels, MAX_HEIC_PIXELS } from '../limits.ts';
 import { cropped, pipelineOf, pixelsOf, resized } from '../pixels.ts';
 import { carriesMetadata, readHeader } from './native.ts';
-import { checkPage, type Page } from './page.ts';
+import type { Document, Page } from './page.ts';
 import { inWorker } from './pool.ts';
 
 /** sharp reads a HEIC's header, though not its pixels. */
-export async function openHeic(bytes: Buffer, number: number): Promise<Page> {
+export async function openHeic(bytes: Buffer): Promise<Document> {
   const cicp = walkHeif(bytes, 'HEIC');
   const { pages = 1, pagePrimary = 0 } = await readHeader(bytes);
-  checkPage(number, pages);
   // Page 1 is the picture that viewers show, wherever it is stored.
-  const index = number === 1 ? pagePrimary : number - (number - 2 < pagePrimary ? 2 : 1);
+  const indexOf = (number: number): number => (number === 1 ? pagePrimary : number - (number - 2 < pagePrimary ? 2 : 1));
+  return { pages, page: (number) => openPage(bytes, indexOf(number), cicp) };
+}
+
+async function openPage(bytes: Buffer, index: number, cicp: Cicp | undefined): Promise<Page> {
   const header = await readHeader(bytes, index);
   const { width, height, icc, hasAlpha } = header;
   checkPixels(header, MAX_HEIC_PIXELS);
@@ -25,5 +28,5 @@ export async function openHeic(bytes: Buffer, number: number): Promise<Page> {
     return cicp ? cicpToSrgb(pixels, cicp) : pixels;
   };
   const changes: Page['changes'] = carriesMetadata(header) ? ['metadata-removed'] : [];
-  return { size: { width, height }, pages, lossless: false, changes, draw };
+  return { size: { width, height }, lossless: false, changes, draw };
 }

@@ -9,11 +9,11 @@ const DECODERS: Record<Format, Decoder> = {
   webp: openWebp,
   tiff: openTiff,
   avif: openAvif,
-  heic: async (...file) => (await import('./heic.ts')).openHeic(...file),
-  bmp: async (...file) => (await import('./bitmap.ts')).openBmp(...file),
-  ico: async (...file) => (await import('./bitmap.ts')).openIco(...file),
-  svg: async (...file) => (await import('./svg.ts')).openSvg(...file),
-  pdf: async (...file) => (await import('./pdf.ts')).openPdf(...file),
+  heic: async (bytes) => (await import('./heic.ts')).openHeic(bytes),
+  bmp: async (bytes) => (await import('./bitmap.ts')).openBmp(bytes),
+  ico: async (bytes) => (await import('./bitmap.ts')).openIco(bytes),
+  svg: async (bytes) => (await import('./svg.ts')).openSvg(bytes),
+  pdf: async (...file) => (await import('./pdf/index.ts')).openPdf(...file),
 };
 
 export function decoderFor(format: Format): Decoder {

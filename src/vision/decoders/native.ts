@@ -11,30 +11,36 @@ import { walkPng } from '../containers/png.ts';
 import { pixelAspect, startsWithPreview } from '../containers/tiff.ts';
 import { walkWebp } from '../containers/webp.ts';
 import { type Region, type Size, sameSize } from '../geometry.ts';
-import { checkPixels } from '../limits.ts';
+import { checkPageCount, checkPixels } from '../limits.ts';
 import { cutShort, undecodable, unsupported } from '../picture.ts';
 import { cropped, pixelsOf, resized } from '../pixels.ts';
 import type { Change } from '../receipt.ts';
 import { withSquarePixels } from './aspect.ts';
-import { checkPage, type Page, type Pipe } from './page.ts';
+import { type Document, type Page, type Pipe, singlePage } from './page.ts';
 
 interface NativePage extends Page {
   header: Metadata;
   pipeline(box: Region, size: Size, failOn: SharpOptions['failOn']): Sharp;
 }
 
-export async function openPng(bytes: Buffer, number: number): Promise<Page> {
+interface NativeDocument extends Document {
+  page(number: number): Promise<NativePage>;
+}
+
+export async function openPng(bytes: Buffer): Promise<Document> {
   // A header that lies about the size is refused for that, however little follows it.
   if (bytes.toString('latin1', 12, 16) === 'IHDR' && bytes.length >= 24) {
     checkPixels({ width: bytes.readUInt32BE(16), height: bytes.readUInt32BE(20) });
   }
   const container = walkPng(bytes);
-  if (number > 1 && container.frames) throw unsupported('the later frames of an animated PNG');
-  return openContained(bytes, number, container);
+  const { pages, page } = await openContained(bytes, container);
+  if (!container.frames) return { pages, page };
+  const laterFrame = (): Promise<Page> => Promise.reject(unsupported('the later frames of an animated PNG'));
+  return { pages, page: (number) => (number === 1 ? page(1) : laterFrame()) };
 }
 
-export async function openJpeg(bytes: Buffer, number: number): Promise<Page> {
-  const page = await openContained(bytes, number, walkJpeg(bytes));
+export async function openJpeg(bytes: Buffer): Promise<Document> {
+  const page = await (await openContained(bytes, walkJpeg(bytes))).page(1);
   // libjpeg only warns of lost data, and paints it grey. It also warns of stray bytes, which many cameras write.
   const pipe: Pipe = (box, size, into) =>
     into(page.pipeline(box, size, 'warning')).catch((error: unknown) => {
@@ -43,37 +49,43 @@ export async function openJpeg(bytes: Buffer, number: number): Promise<Page> {
       if (/bad \w+ code|instead of RST/i.test(warning)) throw undecodable('JPEG', 'part of its data is corrupt');
       return into(page.pipeline(box, size, 'error'));
     });
-  return { ...page, pipe, draw: (box, size) => pipe(box, size, pixelsOf) };
+  return singlePage({ ...page, pipe, draw: (box, size) => pipe(box, size, pixelsOf) });
 }
 
-export async function openGif(bytes: Buffer, number: number): Promise<Page> {
+export async function openGif(bytes: Buffer): Promise<Document> {
   if (bytes.length >= 10) checkPixels({ width: bytes.readUInt16LE(6), height: bytes.readUInt16LE(8) });
-  return openContained(bytes, number, walkGif(bytes));
+  return openContained(bytes, walkGif(bytes));
 }
 
-export async function openWebp(bytes: Buffer, number: number): Promise<Page> {
+export async function openWebp(bytes: Buffer): Promise<Document> {
   if (bytes.toString('latin1', 12, 16) === 'VP8X' && bytes.length >= 30) {
     checkPixels({ width: bytes.readUIntLE(24, 3) + 1, height: bytes.readUIntLE(27, 3) + 1 });
   }
-  return openContained(bytes, number, walkWebp(bytes));
+  return openContained(bytes, walkWebp(bytes));
 }
 
-export async function openTiff(bytes: Buffer, number: number): Promise<Page> {
+export async function openTiff(bytes: Buffer): Promise<Document> {
   if (startsWithPreview(bytes)) throw unsupported('camera raw files');
-  const page = await openNative(bytes, number);
-  const aspect = pixelAspect(bytes, number);
-  const isOnItsSide = (page.header.orientation ?? 1) > 4;
-  return withSquarePixels(page, isOnItsSide ? 1 / aspect : aspect);
+  const document = await openNative(bytes);
+  checkPageCount(document.pages);
+  return {
+    pages: document.pages,
+    async page(number) {
+      const page = await document.page(number);
+      const aspect = pixelAspect(bytes, number);
+      const isOnItsSide = (page.header.orientation ?? 1) > 4;
+      return withSquarePixels(page, isOnItsSide ? 1 / aspect : aspect);
+    },
+  };
 }
 
-export async function openAvif(bytes: Buffer, number: number): Promise<Page> {
+export async function openAvif(bytes: Buffer): Promise<Document> {
   if (bytes.toString('latin1', 8, 12) === 'avis') throw unsupported('animated AVIF');
-  // What sharp counts as further pages are the tiles of the first.
-  checkPage(number, 1);
   const cicp = walkHeif(bytes, 'AVIF');
-  const page = { ...(await openNative(bytes, 1)), pages: 1, lossless: false };
-  if (!cicp || page.header.icc) return page;
-  return { ...page, draw: async (box, size) => cicpToSrgb(await page.draw(box, size), cicp) };
+  // What sharp counts as further pages are the tiles of the first.
+  const page = { ...(await (await openNative(bytes)).page(1)), lossless: false };
+  if (!cicp || page.header.icc) return singlePage(page);
+  return singlePage({ ...page, draw: async (box, size) => cicpToSrgb(await page.draw(box, size), cicp) });
 }
 
 /** Reads the header alone, whatever size it declares. */
@@ -85,30 +97,35 @@ export function carriesMetadata({ exif, xmp, iptc }: Metadata): boolean {
   return Boolean(exif ?? xmp ?? iptc);
 }
 
-async function openContained(
-  bytes: Buffer,
-  number: number,
-  { kept, frames, lossless }: Container,
-): Promise<NativePage> {
-  const page = await openNative(bytes, number);
-  const pages = frames ?? page.pages;
-  // Servers differ in which frame they take, and in whether they heed orientation and colour profiles.
-  const readsAlike = pages === 1 && page.changes.every((change) => change === 'metadata-removed');
+async function openContained(bytes: Buffer, { kept, frames, lossless }: Container): Promise<NativeDocument> {
+  const document = await openNative(bytes);
+  const pages = frames ?? document.pages;
   const stripped = !frames && kept.reduce((size, slice) => size + slice.length, 0) < bytes.length;
   return {
-    ...page,
     pages,
-    lossless,
-    plain: readsAlike ? () => Buffer.concat(kept) : undefined,
-    changes: stripped ? [...page.changes, 'metadata-removed'] : page.changes,
+    async page(number) {
+      const page = await document.page(number);
+      // Servers differ in which frame they take, and in whether they heed orientation and colour profiles.
+      const readsAlike = pages === 1 && page.changes.every((change) => change === 'metadata-removed');
+      return {
+        ...page,
+        lossless,
+        plain: readsAlike ? () => Buffer.concat(kept) : undefined,
+        changes: stripped ? [...page.changes, 'metadata-removed'] : page.changes,
+      };
+    },
   };
 }
 
-async function openNative(bytes: Buffer, number: number): Promise<NativePage> {
+async function openNative(bytes: Buffer): Promise<NativeDocument> {
   const first = await readHeader(bytes);
-  const pages = first.pages ?? 1;
-  checkPage(number, pages);
-  const header = number === 1 ? first : await readHeader(bytes, number - 1);
+  return {
+    pages: first.pages ?? 1,
+    page: async (number) => pageOf(bytes, number, number === 1 ? first : await readHeader(bytes, number - 1)),
+  };
+}
+
+function pageOf(bytes: Buffer, number: number, header: Metadata): NativePage {
   const upright = header.autoOrient;
   checkPixels(upright);
 
@@ -128,5 +145,5 @@ async function openNative(bytes: Buffer, number: number): Promise<NativePage> {
     return convertsLate && otherProfile ? shrunk.withIccProfile('srgb', { attach: false }) : shrunk;
   };
   const draw: Page['draw'] = (box, size) => pixelsOf(pipeline(box, size, 'error'));
-  return { header, size: upright, pages, lossless: true, changes, pipeline, draw };
+  return { header, size: upright, lossless: true, changes, pipeline, draw };
 }

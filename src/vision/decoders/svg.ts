@@ -1,27 +1,28 @@
-import sharp from 'sharp';
+import sharp, { type Sharp } from 'sharp';
 import { rootOffset } from '../file-type.ts';
+import type { Size } from '../geometry.ts';
 import { checkPixels } from '../limits.ts';
+import type { Omission, SvgPart } from '../omissions.ts';
 import { resized } from '../pixels.ts';
 import { readHeader } from './native.ts';
-import { checkPage, type Page } from './page.ts';
+import { type Document, singlePage } from './page.ts';
 import { drawVector } from './vector.ts';
 
 /** Rendered from bytes, an SVG has no address of its own, so librsvg loads nothing that it links to. */
-export async function openSvg(file: Buffer, number: number): Promise<Page> {
-  checkPage(number, 1);
+export async function openSvg(file: Buffer): Promise<Document> {
   const bytes = withShortPrologue(file);
   const { width, height } = await readHeader(bytes);
   const size = { width, height };
   checkPixels(size);
-  return {
+  const omissions = omittedFrom(bytes.toString('latin1'));
+  const render = (canvas: Size): Sharp => resized(sharp(bytes, { failOn: 'error' }), canvas);
+  return singlePage({
     size,
-    pages: 1,
     lossless: true,
     vectorScale: 1,
-    omitted: omittedFrom(bytes.toString('latin1')),
     changes: [],
-    draw: (box, to) => drawVector(size, box, to, (canvas) => resized(sharp(bytes, { failOn: 'error' }), canvas)),
-  };
+    draw: async (box, to) => ({ ...(await drawVector(size, box, to, render)), omissions }),
+  });
 }
 
 /** libvips wants `<svg` within the first 1000 bytes, and a licence in a comment can push it past them. */
@@ -32,10 +33,9 @@ function withShortPrologue(file: Buffer): Buffer {
 }
 
 /** librsvg skips these without a word, and a diagram then arrives as empty boxes. */
-function omittedFrom(markup: string): string | undefined {
-  const parts = [
-    /<foreignObject[\s>]/.test(markup) && 'its HTML text (foreignObject)',
-    /<image\s[^<>]*?href\s*=\s*["'](?!data:)/.test(markup) && 'the pictures that it links to',
-  ].filter(Boolean);
-  return parts.length ? `The SVG is drawn without ${parts.join(' and ')}.` : undefined;
+function omittedFrom(markup: string): Omission[] {
+  const parts: SvgPart[] = [];
+  if (/<foreignObject[\s>]/.test(markup)) parts.push('html-text');
+  if (/<image\s[^<>]*?href\s*=\s*["'](?!data:)/.test(markup)) parts.push('linked-pictures');
+  return parts.length ? [{ kind: 'svg-parts', parts }] : [];
 }

@@ -2,7 +2,7 @@ import type { Sharp } from 'sharp';
 import { type Region, type Size, sameSize, scaled } from '../geometry.ts';
 import { cropped, type Pixels, pipelineOf, pixelsOf, resized } from '../pixels.ts';
 
-/** The renderers draw a whole page at once, so a deep zoom is drawn at most this large and then enlarged. */
+/** librsvg draws a whole page at once, so a deep zoom is drawn at most this large and then enlarged. */
 const MAX_CANVAS_PIXELS = 48_000_000;
 const MAX_CANVAS_EDGE = 32_000;
 
@@ -11,9 +11,9 @@ export async function drawVector(
   page: Size,
   box: Region,
   size: Size,
-  render: (canvas: Size) => Sharp | Promise<Sharp>,
+  render: (canvas: Size) => Sharp,
 ): Promise<Pixels> {
-  if (sameSize(box, page)) return pixelsOf(await render(size));
+  if (sameSize(box, page)) return pixelsOf(render(size));
   const scale = Math.min(
     Math.max(size.width / box.width, size.height / box.height),
     Math.sqrt(MAX_CANVAS_PIXELS / (page.width * page.height)),
@@ -23,6 +23,6 @@ export async function drawVector(
   const cut = scaled(box, scale);
   const x = Math.min(Math.round(box.x * scale), canvas.width - cut.width);
   const y = Math.min(Math.round(box.y * scale), canvas.height - cut.height);
-  const pixels = await pixelsOf(cropped(await render(canvas), { x, y, ...cut }));
+  const pixels = await pixelsOf(cropped(render(canvas), { x, y, ...cut }));
   return sameSize(cut, size) ? pixels : pixelsOf(resized(pipelineOf(pixels), size));
 }

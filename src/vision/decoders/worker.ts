@@ -1,8 +1,10 @@
 // The decoders that are JavaScript or WebAssembly, and so block the thread that runs them.
 // Each library loads on first use. `pool.ts` calls these by name.
-import type { PDFiumDocument, PDFiumLibrary } from '@hyzyla/pdfium';
-import type { Size } from '../geometry.ts';
+import type { Region, Size } from '../geometry.ts';
+import type { PageText } from '../page-text.ts';
 import type { Pixels } from '../pixels.ts';
+import type { Drawing } from './page.ts';
+import type { PageJob } from './pdf/document.ts';
 
 // libheif reports bad files on the console, which would end up among our results on stdout.
 console.log = console.error = console.warn = () => {};
@@ -40,33 +42,22 @@ export async function ico({ bytes }: Pick<Job, 'bytes'>): Promise<Pixels> {
   return opaqueUnlessMasked(rgba(entry));
 }
 
-export function pdfFacts({ bytes, index }: Job): Promise<{ pages: number; page?: Size & { text: string } }> {
-  return withPdf(bytes, (document) => {
-    const pages = document.getPageCount();
-    if (index >= pages) return { pages };
-    const page = document.getPage(index);
-    const { originalWidth: width, originalHeight: height } = page.getOriginalSize();
-    return { pages, page: { width, height, text: page.getText() } };
-  });
+export async function pdfPageCount({ file }: Pick<PageJob, 'file'>): Promise<number | 'locked'> {
+  return (await import('./pdf/tasks.ts')).pageCount(file);
 }
 
-export function pdfPixels({ bytes, index, size }: Job & { size: Size }): Promise<Pixels> {
-  return withPdf(bytes, async (document) => {
-    document.initializeFormFields();
-    return rgba(await document.getPage(index).render({ ...size, render: 'bitmap', renderFormFields: true }));
-  });
+export async function pdfPageSize(job: PageJob): Promise<Size> {
+  return (await import('./pdf/tasks.ts')).pageSize(job);
 }
 
-let pdfium: Promise<PDFiumLibrary> | undefined;
+export async function pdfDrawing(job: PageJob & { box: Region; canvas: Size }): Promise<Drawing> {
+  const { withPage, render } = await import('./pdf/tasks.ts');
+  return withPage(job, (page) => render(page, job.box, job.canvas));
+}
 
-async function withPdf<T>(bytes: Uint8Array, use: (document: PDFiumDocument) => T | Promise<T>): Promise<T> {
-  pdfium ??= import('@hyzyla/pdfium').then(({ PDFiumLibrary }) => PDFiumLibrary.init());
-  const document = await (await pdfium).loadDocument(bytes);
-  try {
-    return await use(document);
-  } finally {
-    document.destroy();
-  }
+export async function pdfText(job: PageJob): Promise<PageText> {
+  const { withPage, textOf } = await import('./pdf/tasks.ts');
+  return withPage(job, textOf);
 }
 
 function rgba({ data, width, height }: Size & { data: Uint8Array | Uint8ClampedArray }): Pixels {

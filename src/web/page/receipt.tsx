@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { formatBytes } from '../../base/format.ts';
 import type { Shown } from '../../turn/types.ts';
 import { formatSize, type Size, sameSize } from '../../vision/geometry.ts';
+import { describeOmissions } from '../../vision/omissions.ts';
 import type { ImageFacts, SentReceipt } from '../../vision/receipt.ts';
 import { Icon } from './icon.tsx';
 import { sentUrl } from './server.ts';
@@ -28,6 +29,8 @@ export function ReceiptCard({ agent, shown, onOpen }: Props): JSX.Element {
     );
   }
   const [first] = receipt.sent;
+  // Receipts from before omissions were stored have only their note.
+  const note = receipt.omissions ? describeOmissions(receipt.omissions, 'page').join(' ') : receipt.note;
   return (
     <button
       type="button"
@@ -49,7 +52,7 @@ export function ReceiptCard({ agent, shown, onOpen }: Props): JSX.Element {
         </span>
         <small>{sizesOf(view?.region ?? receipt.original, receipt)}</small>
         <small>{changesOf(receipt)}</small>
-        {receipt.note && <small class="note">{receipt.note}</small>}
+        {note && <small class="note">{note}</small>}
       </span>
     </button>
   );

@@ -1,0 +1,99 @@
+// The documents that this worker has open.
+import { LRUCache } from 'lru-cache';
+import type { Size } from '../../geometry.ts';
+import { allocate, bytesAt, floatOut, OUT, pdfium } from './pdfium.ts';
+
+/** The bytes are shared, so any worker can be given any page at no cost. It reads them only to open the document. */
+export interface PdfFile {
+  sha256: string;
+  bytes: Uint8Array;
+}
+
+export interface PageJob {
+  file: PdfFile;
+  /** From 0. */
+  index: number;
+}
+
+/** PDFium's handles. */
+export interface OpenPage {
+  document: number;
+  form: number;
+  page: number;
+  /** In points, as it is displayed: cropped and turned. */
+  size: Size;
+}
+
+interface OpenDocument {
+  document: number;
+  form: number;
+  /** What PDFium reads from for as long as the document is open. */
+  allocations: number[];
+}
+
+const PASSWORD_ERROR = 4;
+/** `FPDF_FORMFILLINFO`: a version, and callbacks that we leave empty. */
+const FORM_INFO = { bytes: 256, version: 2 };
+
+class Locked extends Error {}
+
+const documents = new LRUCache<string, OpenDocument>({
+  max: 4,
+  dispose({ document, form, allocations }) {
+    pdfium.FPDFDOC_ExitFormFillEnvironment(form);
+    pdfium.FPDF_CloseDocument(document);
+    for (const pointer of allocations) pdfium.free(pointer);
+  },
+});
+
+export function pageCount(file: PdfFile): number | 'locked' {
+  try {
+    return pdfium.FPDF_GetPageCount(opened(file).document);
+  } catch (error) {
+    if (error instanceof Locked) return 'locked';
+    throw error;
+  }
+}
+
+/** Does not parse what is on the page. */
+export function pageSize({ file, index }: PageJob): Size {
+  if (!pdfium.FPDF_GetPageSizeByIndexF(opened(file).document, index, OUT)) throw missing(index);
+  return { width: floatOut(0), height: floatOut(1) };
+}
+
+export function withPage<Result>(job: PageJob, use: (page: OpenPage) => Result): Result {
+  const { document, form } = opened(job.file);
+  const size = pageSize(job);
+  const page = pdfium.FPDF_LoadPage(document, job.index);
+  if (!page) throw missing(job.index);
+  pdfium.FORM_OnAfterLoadPage(page, form);
+  try {
+    return use({ document, form, page, size });
+  } finally {
+    pdfium.FORM_OnBeforeClosePage(page, form);
+    pdfium.FPDF_ClosePage(page);
+  }
+}
+
+function opened(file: PdfFile): OpenDocument {
+  const open = documents.get(file.sha256) ?? load(file.bytes);
+  documents.set(file.sha256, open);
+  return open;
+}
+
+function load(bytes: Uint8Array): OpenDocument {
+  const data = allocate(bytes.length);
+  bytesAt(data, bytes.length).set(bytes);
+  const document = pdfium.FPDF_LoadMemDocument(data, bytes.length, 0);
+  if (!document) {
+    pdfium.free(data);
+    throw pdfium.FPDF_GetLastError() === PASSWORD_ERROR ? new Locked() : new Error('its structure cannot be read');
+  }
+  const formInfo = allocate(FORM_INFO.bytes);
+  bytesAt(formInfo, 4).writeUInt32LE(FORM_INFO.version);
+  return { document, form: pdfium.FPDFDOC_InitFormFillEnvironment(document, formInfo), allocations: [data, formInfo] };
+}
+
+function missing(index: number): Error {
+  return new Error(`page ${index + 1} cannot be read`);
+}

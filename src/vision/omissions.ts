@@ -1,0 +1,51 @@
+// What of a file a picture leaves out. The receipt's note, the model's caption and the web page are all worded from this.
+import { formatRegion, type Region } from './geometry.ts';
+
+/** Stored in receipts, so a kind is never renamed. */
+export type Omission =
+  | { kind: 'other-pages'; unit: 'page' | 'frame'; shown: number; count: number }
+  /** The tiles end before a long picture does. */
+  | { kind: 'rest'; region: Region }
+  /** A long picture was shrunk below half to be covered. */
+  | { kind: 'small-print' }
+  | { kind: 'svg-parts'; parts: SvgPart[] };
+
+export type SvgPart = keyof typeof SVG_PARTS;
+
+/** Each has its own way to ask for more: a tool, a flag, or words to the agent. */
+export type Audience = 'model' | 'terminal' | 'page';
+
+const SVG_PARTS = {
+  'html-text': 'its HTML text (foreignObject)',
+  'linked-pictures': 'the pictures that it links to',
+};
+
+/** One or two sentences for each omission. */
+export function describeOmissions(omissions: readonly Omission[], audience: Audience): string[] {
+  return omissions.map((omission) => describe(omission, audience));
+}
+
+function describe(omission: Omission, audience: Audience): string {
+  switch (omission.kind) {
+    case 'other-pages':
+      return `This is ${omission.unit} ${omission.shown} of ${omission.count}.`;
+    case 'rest': {
+      const { x, y, width, height } = omission.region;
+      return {
+        model: `The rest is not shown. To see it, call view_image with the region ${formatRegion(omission.region)}.`,
+        terminal: `Only its first part was shown; the rest is --region ${[x, y, width, height].join()}.`,
+        page: 'Only its first part was shown; ask the agent to look at the rest.',
+      }[audience];
+    }
+    case 'small-print': {
+      const remedy = {
+        model: '',
+        terminal: '; --region shows a part of it larger',
+        page: '; attach a part of it to show that larger',
+      };
+      return `It is below half size, so small print may be lost${remedy[audience]}.`;
+    }
+    case 'svg-parts':
+      return `The SVG is drawn without ${omission.parts.map((part) => SVG_PARTS[part]).join(' and ')}.`;
+  }
+}
