@@ -73,16 +73,19 @@ test.for([
 test.for([
   [false, 'rest', /--region 0,\d+,100,\d+\.$/, /call view_image with the region x 0/],
   [true, 'small-print', /--region shows a part/, /small print may be lost\.$/],
-])('what tiles leave out is worded for each audience (coverAll: %s)', async ([coverAll, kind, forTerminal, forModel]) => {
-  const [loader, limits] = [newLoader(), { ...LIMITS, coverAll }];
-  const image = await loader.admit(await png(100, 9000), ORIGIN, limits);
-  const fit = await loader.fit(image, limits);
-  const { note, omissions } = receiptFor(image, fit, 'ready');
-  expect(omissions).toMatchObject([{ kind }]);
-  expect(note).toMatch(forTerminal);
-  expect(caption(image, fit)).toMatch(forModel);
-  expect(describeOmissions(omissions, 'page')).toEqual([expect.not.stringMatching(/--|view_image/)]);
-});
+])(
+  'what tiles leave out is worded for each audience (coverAll: %s)',
+  async ([coverAll, kind, forTerminal, forModel]) => {
+    const [loader, limits] = [newLoader(), { ...LIMITS, coverAll }];
+    const image = await loader.admit(await png(100, 9000), ORIGIN, limits);
+    const fit = await loader.fit(image, limits);
+    const { note, omissions } = receiptFor(image, fit, 'ready');
+    expect(omissions).toMatchObject([{ kind }]);
+    expect(note).toMatch(forTerminal);
+    expect(caption(image, fit)).toMatch(forModel);
+    expect(describeOmissions(omissions, 'page')).toEqual([expect.not.stringMatching(/--|view_image/)]);
+  },
+);
 
 test('the time for a decode starts only when a thread is free for it', async () => {
   const bytes = await bmp();

@@ -27,9 +27,9 @@ export async function openBmp(bytes: Buffer): Promise<Document> {
 export async function openIco(bytes: Buffer): Promise<Document> {
   const { entry, data } = largestEntry(bytes);
   if (data.toString('latin1', 1, 4) === 'PNG') {
- const page = await (await openPng(data)).page(1);
- return singlePage({ ...page, plain: undefined });
-}
+    const page = await (await openPng(data)).page(1);
+    return singlePage({ ...page, plain: undefined });
+  }
 
   const { width, height } = declaredSize(data, 'ICO');
   // The stated height counts the mask below the picture too.

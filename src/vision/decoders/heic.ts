@@ -12,7 +12,8 @@ export async function openHeic(bytes: Buffer): Promise<Document> {
   const cicp = walkHeif(bytes, 'HEIC');
   const { pages = 1, pagePrimary = 0 } = await readHeader(bytes);
   // Page 1 is the picture that viewers show, wherever it is stored.
-  const indexOf = (number: number): number => (number === 1 ? pagePrimary : number - (number - 2 < pagePrimary ? 2 : 1));
+  const indexOf = (number: number): number =>
+    number === 1 ? pagePrimary : number - (number - 2 < pagePrimary ? 2 : 1);
   return { pages, page: (number) => openPage(bytes, indexOf(number), cicp) };
 }
 

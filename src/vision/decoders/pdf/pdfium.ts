@@ -34,5 +34,5 @@ export const OUT: number = allocate(64);
 
 /** The float with this index at `OUT`. */
 export function floatOut(index: number): number {
-  return module.HEAPF32[OUT / 4 + index] ?? 0;
+  return bytesAt(OUT + 4 * index, 4).readFloatLE();
 }
