@@ -1,14 +1,13 @@
 // Tries a real server with any model of models.yaml. Usage: npm run check-server -- KEY…
 // Beyond `mur model check`, it sends a tool's result also to a model that calls no tools, and runs an agent's turn.
 
-import { noFiles } from '../src/access/files.ts';
 import { drawCode } from '../src/look/draw-code.ts';
 import { checkSight, TOOL_RESULT, USER_TURN } from '../src/look/sight-check.ts';
 import { Registry } from '../src/models/config/registry.ts';
 import { textPart } from '../src/models/conversation.ts';
 import { Model } from '../src/models/model.ts';
 import { viewImageTool } from '../src/tools/view-image.ts';
-import { Turn } from '../src/turn/turn.ts';
+import { runTurn } from '../src/turn/turn.ts';
 import { ImageLoader } from '../src/vision/image-loader.ts';
 import { MemoryStore } from '../src/vision/store.ts';
 
@@ -33,20 +32,18 @@ for (const key of process.argv.slice(2)) {
   const model = await hopeful(key);
   const code = String(1000 + Math.floor(Math.random() * 9000));
   const picture = { type: 'attachment', name: 'picture.png', content: await drawCode(code) } as const;
-  const { text, error } = await new Turn(
+  const { text, error } = await runTurn(
     { parts: [picture, textPart('What number is written in the picture?')], requireImages: true },
     {
       model,
       loader: new ImageLoader(new MemoryStore()),
-      files: noFiles(),
       tools: async () => [viewImageTool],
-      system: '',
-      history: [],
       maxSteps: 5,
       timeoutSecs: 300,
-      onEvent: () => {},
     },
-  ).run();
-  const tools = model.traits.callsTools ? 'The server took them.' : 'The server refused them, and that was learnt.';
+  );
+  const tools = model.capabilities.traits.callsTools
+    ? 'The server took them.'
+    : 'The server refused them, and that was learnt.';
   report(key, 'a turn that offers tools', text.includes(code), error?.message ?? `For ${code}: "${text}" ${tools}`);
 }

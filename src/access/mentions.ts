@@ -1,5 +1,5 @@
 // Finds where a text may name a file. Pure: whether a file is there is for the caller to say.
-import { PICTURE_EXTENSION } from '../vision/file-type.ts';
+import { MEDIA_EXTENSION } from '../vision/file-type.ts';
 
 export interface Span {
   start: number;
@@ -21,7 +21,7 @@ export interface Mention {
 const MAX_PATH_LENGTH = 1024;
 const MAX_ALTERNATIVES = 12;
 
-const PICTURE_END = new RegExp(`(?<=[^\\s*/"'\`])${PICTURE_EXTENSION.source.replace('$', '')}(?![\\w/-]|\\.\\w)`, 'gi');
+const PICTURE_END = new RegExp(`(?<=[^\\s*/"'\`])${MEDIA_EXTENSION.source.replace('$', '')}(?![\\w/-]|\\.\\w)`, 'gi');
 const ROOTED = /^(\/|~\/|\.\.?\/|file:\/\/)/;
 const URL_START = /^(https?:\/\/|www\.|([\w-]+\.)+(com|org|net|io)\/)/i;
 const AFTER_BREAK = /(?<=^|(?<!\\)[\s"'`([<{=,;:*“‘「：，、])(?![\s"'`([<{,;:*“‘「]|\/\/)/u;
@@ -39,7 +39,7 @@ const PROSE = /[,;:.?!]\s|\s(a|an|and|are|as|called|for|from|has|if|in|into|is|i
 /** A few plain words at the end of a path that has a folder. */
 const SHORT_TITLE = /^(~|\.\.?|\/\S+)\/[^\s/.,;:?!]+( [^\s/,;:?!]+){1,4}$/;
 
-/** Everything that ends like a picture's name. */
+/** Everything that ends like the name of a picture, a document or a video. */
 export function pictureMentions(text: string): Mention[] {
   const mentions: Mention[] = [];
   for (const { index, 0: extension } of text.matchAll(PICTURE_END)) {

@@ -7,18 +7,21 @@ import { failureOf, MurError } from '../base/errors.ts';
 import { count } from '../base/format.ts';
 import { collectPiledGarbage } from '../base/memory.ts';
 import type { McpStatus } from '../tools/mcp/server.ts';
-import type { Tool } from '../tools/tool.ts';
-import { Turn } from '../turn/turn.ts';
-import type { TurnEvent, TurnRecord, TurnRequest } from '../turn/types.ts';
+import { modelNotices } from '../turn/report/model-notices.ts';
+import type { Notice } from '../turn/report/notice.ts';
+import { runTurn } from '../turn/turn.ts';
+import type { TurnEvent, TurnRequest, TurnSetting } from '../turn/types.ts';
 import { FitCache, ImageLoader } from '../vision/image-loader.ts';
 import { Broadcast } from './broadcast.ts';
+import { Draft } from './draft.ts';
 import type { AgentFolder } from './folder.ts';
 import type { Log } from './log.ts';
 import { Queue } from './queue.ts';
 import { Recorder } from './recorder.ts';
+import { retryOf, storedParts } from './retry.ts';
 import type { Settings } from './settings.ts';
 import { Conversations, type StoredTurn } from './store/conversations.ts';
-import { askedIn, requestOf, type Submission } from './submission.ts';
+import { askedIn, type Submission, spoolParts } from './submission.ts';
 import type { Toolbox } from './toolbox.ts';
 
 /** How much history to read for each token of context. It is generous, since a record is larger than its prompt. */
@@ -58,9 +61,14 @@ export class Agent {
     this.#toolbox = toolbox;
     this.conversations = new Conversations(folder);
     this.#recorder = new Recorder(this.conversations, settings.profile.retention, log);
+    for (const turn of this.#recorder.endInterrupted()) if (!turn.record?.messages.length) this.#readLate(turn);
+    this.#recorder.forgetOld();
   }
 
-  submit(submission: Submission): LiveTurn {
+  /** Throws a `usage` error for a retry with nothing to ask again. */
+  async submit(sent: Submission): Promise<LiveTurn> {
+    const last = sent.isRetry ? this.conversations.last(sent.contextId ?? '') : undefined;
+    const submission = sent.isRetry ? await retryOf(last, sent, this.#loaderFor(last?.id ?? '')) : sent;
     const turn = this.#recorder.begin(submission.contextId || randomUUID(), askedIn(submission));
     const events = new Broadcast();
     const stop = new AbortController();
@@ -98,70 +106,84 @@ export class Agent {
 
   /** Never throws. A turn is recorded before the next of its conversation starts. */
   async #take(
-    turn: StoredTurn,
+    begun: StoredTurn,
     submission: Submission,
     signal: AbortSignal,
-    onEvent: (event: TurnEvent) => void,
+    send: (event: TurnEvent) => void,
   ): Promise<StoredTurn> {
-    if (turn.record) return turn;
-    const fail = (error: unknown): StoredTurn => this.#recorder.fail(turn, failureOf(error));
+    if (begun.record) return begun;
     try {
-      if (this.#queue.isFullFor(turn.contextId)) throw this.#queueFull();
-      const work = this.#workOf(turn, submission, signal, onEvent);
-      return this.#queue.add(turn.contextId, signal, () =>
-        work().then((record) => this.#recorder.finish(turn, record), fail),
-      );
+      if (this.#queue.isFullFor(begun.contextId)) throw this.#queueFull();
+      const setting = this.#settingFor(begun, signal);
+      const hosts = this.#settings.profile.entitlements.network.outbound;
+      const downloads = new Downloads((url) => whyNotFetchable(url, hosts, this.#name), signal);
+      const { parts, asked } = spoolParts(submission, { ...setting, downloads });
+      const turn = { ...begun, asked: { ...begun.asked, parts: asked } };
+      if (asked.some((part) => 'sha256' in part)) this.#recorder.update(turn);
+      return this.#queue.add(turn.contextId, signal, () => this.#run(turn, { ...submission, parts }, setting, send));
     } catch (error) {
-      return fail(error);
+      return this.#recorder.fail(begun, failureOf(error));
     }
   }
 
-  /** Takes the message in now, and gives what runs its turn later. */
-  #workOf(
-    { id, contextId }: StoredTurn,
-    submission: Submission,
-    signal: AbortSignal,
-    onEvent: (event: TurnEvent) => void,
-  ): () => Promise<TurnRecord> {
-    const { model, entitlements, system, profile } = this.#settings;
-    const loader = new ImageLoader(this.conversations.storeOf(id), this.#fitCache);
-    const files = new Files(entitlements, submission.cwd);
-    const hosts = profile.entitlements.network.outbound;
-    const downloads = new Downloads((url) => whyNotFetchable(url, hosts, this.#name), signal);
-    const request = requestOf(submission, loader, files, downloads);
-    const { max_steps: maxSteps, turn_timeout_secs: timeoutSecs } = profile.limits;
-    const tools = (): Promise<Tool[]> => this.#toolbox.tools();
-
-    return async () => {
-      const { history, older } = this.conversations.history(
-        contextId,
-        RECORD_BYTES_A_TOKEN * Math.max(model.traits.contextWindow, MIN_REMEMBERED_TOKENS),
-      );
-      if (!history.length || request.format) {
-        for (const text of this.#caveats(request)) onEvent({ type: 'notice', text });
+  async #run(
+    turn: StoredTurn,
+    request: TurnRequest,
+    setting: TurnSetting,
+    send: (event: TurnEvent) => void,
+  ): Promise<StoredTurn> {
+    const draft = new Draft((record) => this.#recorder.update({ ...turn, record }), send);
+    try {
+      const tokens = Math.max(setting.model.capabilities.traits.contextWindow, MIN_REMEMBERED_TOKENS);
+      const earlier = this.conversations.history(turn, RECORD_BYTES_A_TOKEN * tokens);
+      if (!earlier.history.length || request.format) {
+        for (const notice of this.#caveats(request)) send({ type: 'notice', notice });
       }
-      return new Turn(request, {
-        model,
-        system,
-        history,
-        older,
-        signal,
-        onEvent,
-        loader,
-        tools,
-        files,
-        maxSteps,
-        timeoutSecs,
-      }).run();
+      const { onEvent, onChange } = draft;
+      return this.#recorder.finish(turn, await runTurn(request, { ...setting, ...earlier, onEvent, onChange }));
+    } catch (error) {
+      return this.#recorder.fail(turn, failureOf(error));
+    } finally {
+      draft.close();
+    }
+  }
+
+  /** For a turn that was killed before it had read its question. Later prompts need that, and its pictures. */
+  #readLate(turn: StoredTurn): void {
+    const setting = this.#settingFor(turn, AbortSignal.abort());
+    const request = { parts: storedParts(turn, setting.loader), requireImages: false };
+    void this.#queue.add(turn.contextId, new AbortController().signal, async () => {
+      const record = await runTurn(request, setting);
+      // It may have been forgotten since.
+      if (this.conversations.get(turn.id)) {
+        this.#recorder.update({ ...turn, record: { ...record, error: turn.record?.error } });
+      }
+    });
+  }
+
+  #settingFor({ id, asked }: StoredTurn, signal: AbortSignal): TurnSetting & { files: Files } {
+    const { model, entitlements, system, profile } = this.#settings;
+    return {
+      model,
+      system,
+      signal,
+      loader: this.#loaderFor(id),
+      files: new Files(entitlements, asked.cwd),
+      tools: () => this.#toolbox.tools(),
+      maxSteps: profile.limits.max_steps,
+      timeoutSecs: profile.limits.turn_timeout_secs,
     };
   }
 
-  #caveats({ format }: TurnRequest): string[] {
-    const lost = this.#toolbox.statuses.filter(({ fault, tools }) => fault && !tools);
-    return [
-      ...this.#settings.model.caveats({ structured: Boolean(format) }),
-      ...lost.map(({ name, fault }) => `The tools of the MCP server "${name}" are missing: ${fault}.`),
-    ];
+  #loaderFor(turnId: string): ImageLoader {
+    return new ImageLoader(this.conversations.storeOf(turnId), this.#fitCache);
+  }
+
+  #caveats({ format }: TurnRequest): Notice[] {
+    const lost = this.#toolbox.statuses.flatMap(({ name, fault, tools }): Notice[] =>
+      fault && !tools ? [{ kind: 'mcp-server-failed', server: name, fault }] : [],
+    );
+    return [...modelNotices(this.#settings.model, { structured: Boolean(format) }), ...lost];
   }
 
   #queueFull(): MurError {

@@ -2,6 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import { type Failure, failureOf, messageOf } from '../base/errors.ts';
 import { count } from '../base/format.ts';
+import { NO_USAGE } from '../models/adapter.ts';
+import type { Notice } from '../turn/report/notice.ts';
+import { failedWith } from '../turn/report/record.ts';
 import type { TurnRecord } from '../turn/types.ts';
 import { turnFailed } from '../vision/picture.ts';
 import type { Log } from './log.ts';
@@ -15,16 +18,17 @@ export class Recorder {
   /** Turns that have ended and could not be written yet. */
   readonly #unsaved = new Set<StoredTurn>();
 
-  /** Marks the turns that the agent's last process left unfinished as interrupted. */
   constructor(conversations: Conversations, retention: Retention, log: Log) {
     this.#conversations = conversations;
     this.#retention = retention;
     this.#log = log;
     conversations.tidy();
-    for (const turn of conversations.unfinished()) {
-      this.fail(turn, { code: 'interrupted', message: 'The agent ended during this turn.' });
-    }
-    this.forgetOld();
+  }
+
+  /** Ends the turns that the agent's last process left unfinished, each with its last draft. */
+  endInterrupted(): StoredTurn[] {
+    const error: Failure = { code: 'interrupted', message: 'The agent ended during this turn.' };
+    return this.#conversations.unfinished().map((turn) => this.fail(turn, error));
   }
 
   /** When the turn cannot be stored, it comes back as failed, with its record. */
@@ -39,12 +43,20 @@ export class Recorder {
     }
   }
 
-  /** For a turn that did not run to an end of its own. */
-  fail(turn: StoredTurn, error: Failure): StoredTurn {
-    return this.finish(turn, failedRecord(turn, error));
+  /** A fault here is met again, and reported, when the turn ends. */
+  update(turn: StoredTurn): void {
+    try {
+      this.#conversations.save(turn);
+    } catch {}
   }
 
-  finish(turn: StoredTurn, record: TurnRecord): StoredTurn {
+  /** For a turn that did not run to an end of its own. */
+  fail(turn: StoredTurn, error: Failure): StoredTurn {
+    return this.finish(turn, turn.record ? failedWith(turn.record, error) : failedRecord(turn, error));
+  }
+
+  finish(turn: StoredTurn, ended: TurnRecord): StoredTurn {
+    const record = ended.excluded ? withNotice(ended, { kind: 'excluded' }) : ended;
     const { error, images } = record;
     const state = !error ? 'completed' : error.code === 'canceled' ? 'canceled' : 'failed';
     const finished: StoredTurn = { ...turn, state, updatedAt: now(), record };
@@ -53,8 +65,7 @@ export class Recorder {
     const fates = images.map((receipt) => `; ${receipt.name} ${'reason' in receipt ? receipt.reason : receipt.status}`);
     this.#log(`turn ${turn.id} in ${turn.contextId} ${state}${fates.join('')}${error ? `; ${error.message}` : ''}`);
     if (!fault || error) return finished;
-    const notice = `This turn is not stored yet, and is lost if the agent ends before it can be: ${fault.message}`;
-    return { ...finished, record: { ...record, notices: [...record.notices, notice] } };
+    return { ...finished, record: withNotice(record, { kind: 'not-stored', cause: fault.message }) };
   }
 
   /** Writes the turns that have ended. Gives the reason when it cannot. */
@@ -87,10 +98,13 @@ function now(): string {
   return new Date().toISOString();
 }
 
+function withNotice(record: TurnRecord, notice: Notice): TurnRecord {
+  return { ...record, notices: [...record.notices, notice] };
+}
+
 function failedRecord({ asked }: StoredTurn, error: Failure): TurnRecord {
   const images = asked.parts.flatMap((part) =>
     'filename' in part ? [turnFailed({ source: 'message', name: part.filename })] : [],
   );
-  const usage = { input_tokens: 0, output_tokens: 0 };
-  return { text: '', error, images, usage, notices: [], messages: [], bans: [], delivered: false };
+  return { text: '', error, images, usage: NO_USAGE, notices: [], messages: [], bans: [], delivered: false };
 }

@@ -10,7 +10,7 @@ export interface Settings {
   profile: Profile;
   model: Model;
   entitlements: Entitlements;
-  system: string;
+  system: { own: string; guidance: string };
 }
 
 export async function loadSettings(folder: AgentFolder): Promise<Settings> {
@@ -34,9 +34,8 @@ export async function loadSettings(folder: AgentFolder): Promise<Settings> {
     const objection = entitlements.whyNotGrantable(grant);
     if (objection) throw file.mistake(['entitlements', 'filesystem', 'read', i], 'this cannot be granted', objection);
   }
-  // A model that guesses takes instructions for things to describe.
-  const system = [readPrompt(folder, profile), model.traits.guesses ? '' : guidance(name, entitlements)];
-  return { profile, model, entitlements, system: system.filter(Boolean).join('\n\n') };
+  const system = { own: readPrompt(folder, profile), guidance: guidance(name, entitlements) };
+  return { profile, model, entitlements, system };
 }
 
 function guidance(name: string, { grants }: Entitlements): string {

@@ -1,9 +1,9 @@
-// A message as it reaches an agent, and the request for a turn that is made of it.
+// A message as it reaches an agent, what is stored of it, and the request for a turn that is made of it.
 import type { Downloads } from '../access/download.ts';
 import type { Files } from '../access/files.ts';
 import type { RequestPart, TurnRequest } from '../turn/types.ts';
 import type { ImageLoader } from '../vision/image-loader.ts';
-import type { Asked } from './store/conversations.ts';
+import type { Asked, AskedPart } from './store/conversations.ts';
 
 export interface Link {
   type: 'link';
@@ -14,6 +14,7 @@ export interface Link {
 export type SubmittedPart = RequestPart | Link;
 
 export interface Submission extends Omit<TurnRequest, 'parts'> {
+  /** None, when `isRetry` is set. */
   parts: SubmittedPart[];
   messageId: string;
   contextId?: string;
@@ -21,27 +22,43 @@ export interface Submission extends Omit<TurnRequest, 'parts'> {
   cwd?: string;
 }
 
-export function askedIn({ messageId, parts }: Submission): Asked {
-  return {
-    messageId,
-    parts: parts.map((part) => (part.type === 'text' ? { text: part.text } : { filename: part.name })),
-  };
+export function askedIn({ messageId, parts, cwd, format, requireImages }: Submission): Asked {
+  return { messageId, parts: parts.map(askedPartOf), cwd, schema: format?.source, requireImages };
 }
 
-/** Takes the parts out of the submission, so that no caller's hold on it keeps their bytes in memory. */
-export function requestOf(
+function askedPartOf(part: SubmittedPart): AskedPart {
+  if (part.type === 'link') return { filename: part.name };
+  if (part.type === 'attachment') return { filename: part.name, view: part.view };
+  return 'filename' in part
+    ? { text: part.text, nameless: part.nameless, textFile: part.filename }
+    : { text: part.text };
+}
+
+interface Readers {
+  loader: ImageLoader;
+  files: Files;
+  downloads: Downloads;
+}
+
+/**
+ * Moves the submission's bytes into the store, so that they take no memory while the turn waits and outlive a kill.
+ * Gives the parts for the turn, and those to store, which now name the bytes.
+ */
+export function spoolParts(
   submission: Submission,
-  loader: ImageLoader,
-  files: Files,
-  downloads: Downloads,
-): TurnRequest {
+  { loader, files, downloads }: Readers,
+): { parts: RequestPart[]; asked: AskedPart[] } {
   const behind = (url: string) => async (): Promise<Buffer> =>
     /^file:/i.test(url) ? files.locateAndRead(url) : downloads.fetch(url);
-  const parts = submission.parts.splice(0).map((part): RequestPart => {
-    if (part.type === 'link') return { type: 'attachment', name: part.name, content: behind(part.url) };
-    return part.type === 'attachment' && Buffer.isBuffer(part.content)
-      ? { ...part, content: loader.spool(part.content) }
-      : part;
+  const spooled = submission.parts.splice(0).map((part): [RequestPart, AskedPart] => {
+    const asked = askedPartOf(part);
+    if (part.type === 'link') return [{ type: 'attachment', name: part.name, content: behind(part.url) }, asked];
+    if (part.type === 'text' || !Buffer.isBuffer(part.content)) return [part, asked];
+    const sha256 = loader.spool(part.content);
+    return [
+      { ...part, content: loader.stored(sha256) },
+      { ...asked, sha256 },
+    ];
   });
-  return { ...submission, parts };
+  return { parts: spooled.map(([part]) => part), asked: spooled.map(([, asked]) => asked) };
 }

@@ -11,6 +11,11 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
+/** A path's last part, without node:path, since the page uses it too. */
+export function baseName(path: string): string {
+  return path.replace(/\/+$/, '').replace(/^.*\//s, '') || path;
+}
+
 /** A word that a shell reads back as it is, for commands that we suggest. */
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

@@ -4,6 +4,7 @@ import type { Asked } from '../agent/store/conversations.ts';
 import type { Failure } from '../base/errors.ts';
 import { formatBytes } from '../base/format.ts';
 import type { Progress } from '../base/progress.ts';
+import { noticeText } from '../turn/report/notice.ts';
 import type { TurnEvent } from '../turn/types.ts';
 import { formatSize, sameSize } from '../vision/geometry.ts';
 import type { Receipt } from '../vision/receipt.ts';
@@ -96,7 +97,8 @@ export class TurnView {
       return;
     }
     if (event.type === 'tool') tell(toolLine(event), 'dim');
-    else if (event.type !== 'restart') showProgress(event);
+    else if (event.type === 'notice') tell(noticeText(event.notice));
+    else if (event.type === 'progress') showProgress(event);
     else if (this.#hasStreamed) tell('(That answer broke off. It starts again.)', 'dim');
     if (event.type === 'tool' || event.type === 'restart') this.#hasStreamed = false;
     if (event.type !== 'progress' || event.done >= event.total) setStatus('Looking…');

@@ -1,15 +1,16 @@
 // One question about some files, with no agent: a single turn that has no tools and leaves nothing behind.
 
-import { noFiles } from '../access/files.ts';
 import { DEFAULT_LIMITS } from '../agent/profile.ts';
 import { Registry } from '../models/config/registry.ts';
 import { textPart } from '../models/conversation.ts';
 import { Model } from '../models/model.ts';
 import { AnswerFormat } from '../turn/answer/answer-format.ts';
-import { Turn } from '../turn/turn.ts';
+import { outcomeOf } from '../turn/report/outcome.ts';
+import { runTurn } from '../turn/turn.ts';
 import type { Attachment, TurnEvent } from '../turn/types.ts';
+import type { Fit } from '../vision/fit.ts';
 import { ImageLoader } from '../vision/image-loader.ts';
-import type { View } from '../vision/picture.ts';
+import type { ImageRef, View } from '../vision/picture.ts';
 import { readPath } from '../vision/read.ts';
 import { MemoryStore } from '../vision/store.ts';
 import type { LookResult } from './result.ts';
@@ -39,7 +40,7 @@ export class Looker {
     const model = new Model(new Registry().choose(options.model));
     if (options.save) await makeSaveFolder(options.save);
     // What a dry run shows is what would be sent, and for a model without vision that goes to its describer.
-    const recipient = (!model.traits.sees && model.describer) || model;
+    const recipient = (!model.capabilities.traits.sees && model.describer) || model;
     return new Looker(options.dryRun ? recipient : await model.unlock(), format, options);
   }
 
@@ -51,22 +52,21 @@ export class Looker {
   ): Promise<LookResult> {
     const { model, format } = this;
     const { dryRun, save } = this.#options;
-    const turn = new Turn(
-      { parts: question.trim() ? [...files, textPart(question)] : files, requireImages: true, format },
+    const fitted = new Map<ImageRef, Fit>();
+    const record = await runTurn(
+      { parts: question.trim() ? [...files, textPart(question)] : files, requireImages: true, format, dryRun },
       {
         model,
         signal,
         onEvent,
+        onFitted: (image, fit) => fitted.set(image, fit),
         loader: new ImageLoader(new MemoryStore()),
-        files: noFiles(),
-        system: '',
-        history: [],
         maxSteps: DEFAULT_LIMITS.max_steps,
         timeoutSecs: DEFAULT_LIMITS.turn_timeout_secs,
       },
     );
-    const { text, data, images, usage, notices, error } = await (dryRun ? turn.rehearse() : turn.run());
-    if (save) await savePictures(save, turn.fitted);
+    const { text, data, images, usage, notices, error } = outcomeOf(record);
+    if (save) await savePictures(save, fitted);
     if (error) return { error, images };
     const answer = dryRun ? null : format ? data : text;
     return { answer, images, model: model.key, usage, ...(notices.length > 0 && { notices }) };

@@ -16,8 +16,8 @@ export async function makeSaveFolder(folder: string): Promise<void> {
   }
 }
 
-export async function savePictures(folder: string, pictures: { name: string; fit: Fit }[]): Promise<void> {
-  for (const { name, fit } of pictures) {
+export async function savePictures(folder: string, pictures: Map<{ name: string }, Fit>): Promise<void> {
+  for (const [{ name }, fit] of pictures) {
     for (const [i, { mimeType, base64, sha256 }] of fit.images.entries()) {
       const tile = fit.images.length > 1 ? `-${String(i + 1).padStart(2, '0')}` : '';
       await writeFile(join(folder, savedName(name, sha256, mimeType, tile)), base64, 'base64');

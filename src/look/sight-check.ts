@@ -7,7 +7,7 @@ import { type Message, type PicturePart, picturePart, textOf, textPart } from '.
 import type { Model } from '../models/model.ts';
 import { planRequest } from '../turn/request/plan.ts';
 import { messagesFor } from '../turn/request/prompt.ts';
-import { Recovery } from '../turn/request/recovery.ts';
+import { type Adjustments, NO_ADJUSTMENTS, recover, traitsWith } from '../turn/request/recovery.ts';
 import { ImageLoader } from '../vision/image-loader.ts';
 import { MemoryStore } from '../vision/store.ts';
 import { drawCode } from './draw-code.ts';
@@ -76,7 +76,7 @@ export async function checkSight(model: Model, route: Route): Promise<Finding> {
     if (answer.replace(/[\s,.-]/g, '').includes(code)) return { verdict: 'sees', detail: `It read ${code}.` };
     const said = answer.replace(/\s+/g, ' ').trim().slice(0, 80);
     if (tries === TRIES) {
-      return { verdict: 'blind', detail: `For ${code} it said "${said}".\n${route.remedy(model.traits)}` };
+      return { verdict: 'blind', detail: `For ${code} it said "${said}".\n${route.remedy(model.capabilities.traits)}` };
     }
   }
 }
@@ -85,28 +85,28 @@ export async function checkSight(model: Model, route: Route): Promise<Finding> {
 async function askAbout(code: string, model: Model, route: Route): Promise<string | Finding> {
   const signal = AbortSignal.timeout(PATIENCE_MS);
   const loader = new ImageLoader(new MemoryStore());
-  const recovery = new Recovery(model, signal);
   const origin = { source: 'message', name: 'picture.png' };
   const current = route.messages(
-    picturePart(await loader.admit(await drawCode(code), origin, fitLimitsOf(model.traits))),
+    picturePart(await loader.admit(await drawCode(code), origin, fitLimitsOf(model.capabilities.traits))),
   );
+  let adjustments = NO_ADJUSTMENTS;
   for (;;) {
-    const { traits, bans } = recovery;
+    const traits = traitsWith(model, adjustments);
+    const { bans } = adjustments;
     const closed = route.whyClosed(traits);
     if (closed) return { verdict: 'unavailable', detail: closed };
     const plan = await planRequest({ modelKey: model.key, traits, loader, history: [], current, bans, fixedBytes: 0 });
     const [withheld] = plan.withheld.values();
     if (withheld) return { verdict: 'blind', detail: withheld.detail };
+    const prompt = { system: '', tools: route.tools, messages: messagesFor(plan, traits) };
     try {
-      const reply = await model.ask(
-        { system: '', tools: route.tools, messages: messagesFor(plan, traits) },
-        { signal },
-      );
-      return textOf(reply.parts, '');
+      return textOf((await model.ask(prompt, { signal })).parts, '');
     } catch (error) {
       if (signal.aborted) throw new Error(`There was no answer within ${PATIENCE_MS / 1000} s.`);
       if (!(error instanceof Refusal)) throw error;
-      await recovery.refused(error, plan, traits);
+      const next: Adjustments | undefined = await recover(error, adjustments, { model, signal, traits, plan, prompt });
+      if (!next) throw model.explain(error);
+      adjustments = next;
     }
   }
 }

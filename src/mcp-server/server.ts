@@ -13,7 +13,7 @@ import { fitLimitsOf, type Traits, traitsOf } from '../models/capabilities/provi
 import type { Message } from '../models/conversation.ts';
 import type { ToolContext } from '../tools/tool.ts';
 import { ViewArgs, viewImageTool } from '../tools/view-image.ts';
-import { Receipts } from '../turn/report/receipts.ts';
+import { listReceipts, receiptsAfter } from '../turn/report/receipts.ts';
 import { textRoom } from '../turn/request/context.ts';
 import { planRequest } from '../turn/request/plan.ts';
 import { messagesFor } from '../turn/request/prompt.ts';
@@ -69,8 +69,7 @@ class Viewer {
     const { parts, isError } = await viewImageTool.run(args, this.#context(loader, signal));
     const current: Message[] = [{ role: 'tool', callId: '', isError, parts }];
     const plan = await planRequest({ modelKey: '', traits, loader, history: [], current, bans: [], fixedBytes: 0 });
-    const ledger = new Receipts(current);
-    ledger.planned(plan);
+    const receipts = listReceipts(plan.current, receiptsAfter(new Map(), plan, 'ready'));
 
     const content = messagesFor(plan, traits).flatMap((message) =>
       (message.role === 'tool' ? message.parts : []).map((part) =>
@@ -78,7 +77,7 @@ class Viewer {
       ),
     );
     // Not in `structuredContent`, which some clients give their model in place of the pictures.
-    return { content, isError, _meta: { 'mur/images': ledger.receipts(undefined) } };
+    return { content, isError, _meta: { 'mur/images': receipts } };
   }
 
   #context(loader: ImageLoader, signal: AbortSignal): ToolContext {

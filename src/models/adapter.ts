@@ -28,6 +28,8 @@ export interface Usage {
   output_tokens: number;
 }
 
+export const NO_USAGE: Usage = { input_tokens: 0, output_tokens: 0 };
+
 export type StopReason = 'end' | 'length' | 'repetition' | 'refusal';
 
 export interface Reply extends AssistantMessage {

@@ -1,7 +1,7 @@
 // A conversation as it is stored: plain data, appended to and never rewritten, and richer than any prompt.
 
 import { isObject } from '../base/json-schema.ts';
-import type { Picture } from '../vision/picture.ts';
+import { type ImageRef, isWithheld, type Picture } from '../vision/picture.ts';
 import type { SentReceipt } from '../vision/receipt.ts';
 
 export interface TextPart {
@@ -70,6 +70,11 @@ export function textPart(text: string): TextPart {
   return { type: 'text', text };
 }
 
+/** mur's own words to the model. A model that takes them for things to describe does not get them. */
+export function notePart(text: string): TextPart {
+  return { type: 'text', text: `[${text}]`, nameless: '' };
+}
+
 export function picturePart(picture: Picture): PicturePart {
   return { type: 'picture', picture };
 }
@@ -84,6 +89,19 @@ export function callsOf({ parts }: AssistantMessage): ToolCall[] {
 
 export function picturesOf(message: Message): PicturePart[] {
   return message.role === 'assistant' ? [] : message.parts.filter((part) => part.type === 'picture');
+}
+
+/** The sound pictures, in order. */
+export function imageRefsIn(messages: Message[]): ImageRef[] {
+  return messages.flatMap(picturesOf).flatMap(({ picture }) => (isWithheld(picture) ? [] : picture));
+}
+
+export function mapPictures(messages: Message[], change: (part: PicturePart) => PicturePart): Message[] {
+  return messages.map((message) =>
+    message.role === 'assistant'
+      ? message
+      : { ...message, parts: message.parts.map((part) => (part.type === 'picture' ? change(part) : part)) },
+  );
 }
 
 export function reasoningOf({ parts }: AssistantMessage): Reasoning[] {

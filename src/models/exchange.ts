@@ -18,6 +18,8 @@ const DROPPED = ['ECONNRESET', 'EPIPE', 'EAI_AGAIN'];
 
 export interface Listener {
   signal?: AbortSignal;
+  /** The server has taken the request, and begun to answer. */
+  onStart?(): void;
   onText?(text: string): void;
   /** The text so far is void, and the answer starts again. */
   onRetry?(): void;
@@ -59,14 +61,15 @@ async function attempt(
   adapter: Adapter,
   endpoint: Endpoint,
   body: unknown,
-  { signal, onText }: Listener,
+  { signal, onStart, onText }: Listener,
 ): Promise<Reply> {
   try {
     const response = await requestJson(endpoint, body, signal);
     const inLines = adapter.framing === 'lines';
     const isStream = inLines ? response.headers['content-type']?.includes('json') : isEventStream(response);
     if (response.statusCode !== 200 || !isStream) throw await refusalOf(response, adapter);
-    const reply = await adapter.read(inLines ? linesOf(response) : eventsOf(response), (text) => onText?.(text));
+    const events = withFirst(inLines ? linesOf(response) : eventsOf(response), onStart);
+    const reply = await adapter.read(events, (text) => onText?.(text));
     if (!reply) throw new NoAnswer('its answer broke off', true);
     return reply;
   } catch (error) {
@@ -74,6 +77,16 @@ async function attempt(
     if (!code || error instanceof MurError) throw error;
     if (DROPPED.includes(code)) throw new NoAnswer('the connection broke', true);
     throw new NoAnswer(NETWORK_FAULTS[code] ?? (messageOf(error) || code), false);
+  }
+}
+
+/** Calls `onFirst` once the adapter has read the first event and found no error in it. */
+async function* withFirst(events: AsyncIterable<string>, onFirst?: () => void): AsyncGenerator<string> {
+  let notify = onFirst;
+  for await (const event of events) {
+    yield event;
+    notify?.();
+    notify = undefined;
   }
 }
 

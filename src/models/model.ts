@@ -10,10 +10,11 @@ import { chat } from './apis/chat/index.ts';
 import { gemini } from './apis/gemini/index.ts';
 import { ollama } from './apis/ollama/index.ts';
 import { responses } from './apis/responses/index.ts';
-import { isOverflow, tightened } from './capabilities/from-errors.ts';
-import { type Address, type Api, addressOf, type Traits, traitsOf } from './capabilities/providers.ts';
+import { Capabilities } from './capabilities/capabilities.ts';
+import { isOverflow } from './capabilities/from-errors.ts';
+import { type Address, type Api, addressOf, traitsOf } from './capabilities/providers.ts';
 import type { Entry } from './config/entry.ts';
-import { ADD_A_MODEL, type Choice, SMALL_MODEL_CAVEAT } from './config/registry.ts';
+import type { Choice } from './config/registry.ts';
 import { resolveSecret } from './config/secrets.ts';
 import { textPart } from './conversation.ts';
 import { exchange, type Listener, NoAnswer } from './exchange.ts';
@@ -27,9 +28,9 @@ export class Model {
   readonly entry: Entry;
   /** Looks at pictures for this model, should it turn out not to see. */
   readonly describer?: Model;
-  /** Replaced, never changed, so that a request can tell whether anything was learnt since it was planned. */
-  traits: Traits;
-  readonly #overlooked: string[];
+  readonly capabilities: Capabilities;
+  /** The user's other models, when the built-in one answers only because it is the default. */
+  readonly overlooked: string[];
   readonly #address: Address;
   readonly #adapter: Adapter;
   #secret?: string;
@@ -39,8 +40,8 @@ export class Model {
     this.key = key;
     this.entry = entry;
     this.describer = describer && new Model(describer);
-    this.traits = traitsOf(entry);
-    this.#overlooked = overlooked;
+    this.capabilities = new Capabilities(traitsOf(entry));
+    this.overlooked = overlooked;
     this.#address = addressOf(entry);
     this.#adapter = ADAPTERS[this.#address.api];
   }
@@ -67,28 +68,15 @@ export class Model {
     return this.#probing;
   }
 
-  /** Downloads what a built-in model needs, the first time. */
-  async pull(onProgress: OnProgress, signal?: AbortSignal): Promise<void> {
-    if (!this.isEmbedded) return;
-    const { pull } = await import('../engine/index.ts');
-    if (await pull(this.#name, { onProgress, signal })) onProgress({ type: 'notice', text: SMALL_MODEL_CAVEAT });
-  }
-
-  /** What a user should hear before this model answers. */
-  caveats({ structured }: { structured: boolean }): string[] {
-    const [other] = this.#overlooked;
-    return [
-      other && `The built-in model answers, as the default. To use "${other}": mur model default ${other}`,
-      structured &&
-        this.isEmbedded &&
-        `The built-in model is small, and may invent a field that is not there.\nFor a stronger one: ${ADD_A_MODEL}`,
-    ].filter((caveat) => typeof caveat === 'string');
+  /** Downloads what a built-in model needs. Gives `true` the first time. */
+  async pull(onProgress: OnProgress, signal?: AbortSignal): Promise<boolean> {
+    return this.isEmbedded && (await import('../engine/index.ts')).pull(this.#name, { onProgress, signal });
   }
 
   /** Throws `Refusal` when the server says no; `explain` words that for a person. */
   async ask(asked: Prompt, listener: Listener): Promise<Reply> {
     const { api, baseUrl, official } = this.#address;
-    const { maxTokens, contextWindow, takesSystem, takesStreamOptions } = this.traits;
+    const { maxTokens, contextWindow, takesSystem, takesStreamOptions } = this.capabilities.traits;
     const author = { name: [api, baseUrl, this.entry.model].join(' '), bindsReasoning: this.#adapter.bindsReasoning };
     const prompt = replayedFor({ maxTokens, ...(takesSystem ? asked : withSystemAsUser(asked)) }, author);
     const target = { model: this.#name, official, contextWindow, takesStreamOptions };
@@ -98,10 +86,6 @@ export class Model {
     } catch (error) {
       throw error instanceof NoAnswer ? this.#unreachable(error) : error;
     }
-  }
-
-  learn(lesson: Partial<Traits>): void {
-    this.traits = tightened(this.traits, lesson);
   }
 
   quote({ message }: Refusal): string {
@@ -139,7 +123,7 @@ export class Model {
     const findings = await probe({ ...this.#address, model, headers: this.#adapter.headers(this.#secret) });
     if (!findings) this.#probing = undefined;
     const { sees, callsTools, contextWindow, toolImages } = findings ?? {};
-    this.learn({
+    this.capabilities.learn({
       ...(!capabilities && { sees, callsTools }),
       ...(!context_window && { contextWindow }),
       ...(!vision?.tool_images && { toolImages }),

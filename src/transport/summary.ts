@@ -1,8 +1,9 @@
 // A turn as `send`, `history` and the webhook give it.
 import type { Asked, StoredTurn, TurnState } from '../agent/store/conversations.ts';
-import type { Outcome } from '../turn/types.ts';
+import { NO_USAGE } from '../models/adapter.ts';
+import { type Outcome, outcomeOf } from '../turn/report/outcome.ts';
 
-const NO_USAGE = { input_tokens: 0, output_tokens: 0 };
+const NOTHING_YET: Outcome = { text: '', images: [], notices: [], usage: NO_USAGE };
 
 export interface Finished extends Outcome {
   id: string;
@@ -13,22 +14,11 @@ export interface Finished extends Outcome {
 }
 
 export function finishedOf({ id, contextId, state, asked, record }: StoredTurn): Finished {
-  const { text = '', data, images = [], notices = [], usage = NO_USAGE, error } = record ?? {};
-  return { id, contextId, state, asked: asked.parts, text, data, images, notices, usage, error };
+  return { id, contextId, state, asked: asked.parts, ...(record ? outcomeOf(record) : NOTHING_YET) };
 }
 
-export function summaryOf({
-  id,
-  contextId,
-  state,
-  asked,
-  text,
-  data,
-  images,
-  usage,
-  notices,
-  error,
-}: Finished): object {
+export function summaryOf(turn: Finished): object {
+  const { id, contextId, state, asked, text, partialText, data, images, usage, notices, error } = turn;
   const parts = asked.map((part) =>
     'text' in part ? { kind: 'text', text: part.text } : { kind: 'file', file: { name: part.filename } },
   );
@@ -40,6 +30,7 @@ export function summaryOf({
     state,
     messages,
     text,
+    partialText,
     data,
     images,
     usage,

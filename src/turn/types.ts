@@ -1,3 +1,4 @@
+// What goes into a turn, and what comes out of it.
 import type { Files } from '../access/files.ts';
 import type { Failure } from '../base/errors.ts';
 import type { Progress } from '../base/progress.ts';
@@ -5,20 +6,22 @@ import type { Usage } from '../models/adapter.ts';
 import type { Message, TextPart } from '../models/conversation.ts';
 import type { Model } from '../models/model.ts';
 import type { Tool } from '../tools/tool.ts';
-import type { Bytes, ImageLoader } from '../vision/image-loader.ts';
-import type { View } from '../vision/picture.ts';
+import type { Fit } from '../vision/fit.ts';
+import type { ImageLoader, Input } from '../vision/image-loader.ts';
+import type { ImageRef, View } from '../vision/picture.ts';
 import type { Receipt } from '../vision/receipt.ts';
 import type { AnswerFormat } from './answer/answer-format.ts';
+import type { Notice } from './report/notice.ts';
 
 /** A file that comes with a message, before anyone knows whether it is a picture. */
 export interface Attachment {
   type: 'attachment';
   name: string;
-  content: Bytes;
+  content: Input;
   view?: View;
 }
 
-/** A text file that comes with a message. The user has not named the files that it mentions. */
+/** A text file that comes with a message. The files that it mentions are not opened. */
 export interface AttachedText extends TextPart {
   filename: string;
 }
@@ -27,21 +30,55 @@ export type RequestPart = TextPart | AttachedText | Attachment;
 
 export interface TurnRequest {
   parts: RequestPart[];
-  /** Fail, in place of going on, when a picture that the user attached or named is withheld. */
+  /** Fail when a picture that the user attached or named is withheld. */
   requireImages: boolean;
   format?: AnswerFormat;
   /** The agents that asked one another on the way here. */
   via?: string[];
+  /** It repeats the conversation's last question, and takes that turn's place in prompts. */
+  isRetry?: boolean;
+  /** Stop before the first request. */
+  dryRun?: boolean;
+}
+
+/** All that a turn needs of a model. A test scripts `ask`. */
+export interface TurnModel
+  extends Pick<Model, 'key' | 'capabilities' | 'probe' | 'pull' | 'ask' | 'explain' | 'quote'> {
+  readonly describer?: TurnModel;
+}
+
+export interface TurnSetting {
+  model: TurnModel;
+  loader: ImageLoader;
+  /** Without it, a file that the text names is never opened. */
+  files?: Files;
+  /** Called before each request, since an MCP server's tools may change. */
+  tools?(): Promise<Tool[]>;
+  /** The user's system prompt, and mur's own instructions. */
+  system?: { own: string; guidance: string };
+  /** The conversation's earlier turns; of a very long one, the last. */
+  history?: TurnRecord[];
+  /** The turns before those: how many, and the one that holds a picture. */
+  older?: { count: number; withPicture(id: string): TurnRecord | undefined };
+  maxSteps: number;
+  timeoutSecs: number;
+  signal?: AbortSignal;
+  onEvent?(event: TurnEvent): void;
+  /** Called after each change. `snapshot` gives the record so far, to be kept in case the process is killed. */
+  onChange?(snapshot: () => TurnRecord): void;
+  /** Called with the exact bytes of each new picture, whenever a request is planned. */
+  onFitted?(image: ImageRef, fit: Fit): void;
 }
 
 export type TurnEvent =
-  | Progress
+  | Extract<Progress, { type: 'progress' }>
+  | { type: 'notice'; notice: Notice }
   | { type: 'text'; text: string }
-  /** The text so far is void, because its stream broke. */
+  /** The text so far is void: its stream broke, and another has begun. */
   | { type: 'restart' }
   /** The text so far was only a remark on the way to this call. */
   | { type: 'tool'; name: string; subject: string }
-  /** A picture has come, or its fate has changed. */
+  /** A picture has come, or its status has changed. */
   | ({ type: 'receipt' } & Shown);
 
 /** A receipt, and what it takes to show the picture beside it. */
@@ -52,35 +89,6 @@ export interface Shown {
   view?: View;
 }
 
-export interface TurnSetting {
-  model: Model;
-  loader: ImageLoader;
-  files: Files;
-  /** Asked before each request, since an MCP server's tools may change. */
-  tools?(): Promise<Tool[]>;
-  system: string;
-  /** The conversation's completed turns; of a very long one, the last. */
-  history: TurnRecord[];
-  /** The turns before those: how many, and the one that holds a picture. */
-  older?: { count: number; withPicture(id: string): TurnRecord | undefined };
-  maxSteps: number;
-  timeoutSecs: number;
-  signal?: AbortSignal;
-  onEvent(event: TurnEvent): void;
-}
-
-/** What a turn leaves for its user. */
-export interface Outcome {
-  text: string;
-  /** The answer as JSON, when a schema was given. */
-  data?: unknown;
-  images: Receipt[];
-  /** What else the user should know, such as that the answer was cut off. */
-  notices: string[];
-  usage: Usage;
-  error?: Failure;
-}
-
 /** A picture that a server refused when it was sent alone. */
 export interface Ban {
   id: string;
@@ -88,12 +96,30 @@ export interface Ban {
   detail: string;
 }
 
-/** What a turn leaves for the turns after it too. Stored as JSON; a change here needs a migration. */
-export interface TurnRecord extends Outcome {
+/** All that a turn leaves, for its user and for the turns after it. Stored as JSON: see agent/store/record-format.ts. */
+export interface TurnRecord {
+  /** The reply. Empty when there is an `error`. */
+  text: string;
+  /** The answer as JSON, when a schema was given. */
+  data?: unknown;
+  /** What was shown of an answer that broke off. */
+  partialText?: string;
+  error?: Failure;
+  images: Receipt[];
+  notices: Notice[];
+  usage: Usage;
   messages: Message[];
   bans: Ban[];
   /** mur's own words on what the user attached or named and the model did not get. */
   missing?: string;
   /** Whether the model got a picture or a file. */
   delivered: boolean;
+  /** The paths of the pictures that the text names, and that the turn ended without opening. */
+  unopened?: string[];
+  /** It would make later turns fail too, so their prompts have a note in its place. */
+  excluded?: true;
+  /** The failed turns just before it made it fail until they were left out. */
+  excludesFailed?: true;
+  /** It is a retry of the turn before it. */
+  replacesLast?: true;
 }

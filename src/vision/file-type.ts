@@ -75,3 +75,13 @@ export const PICTURE_EXTENSION =
 export function hasPictureName(name: string): boolean {
   return PICTURE_EXTENSION.test(name);
 }
+
+/** Pictures, and the videos and documents of which a model might also speak from the name alone. */
+export const MEDIA_EXTENSION = new RegExp(
+  PICTURE_EXTENSION.source.replace(')$', '|mp4|m4v|mov|webm|mkv|avi|docx?|xlsx?|pptx?|od[tsp])$'),
+  'i',
+);
+
+export function hasMediaName(name: string): boolean {
+  return MEDIA_EXTENSION.test(name);
+}

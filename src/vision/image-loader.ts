@@ -54,8 +54,8 @@ export class ImageLoader {
     return Buffer.isBuffer(content) ? this.#held(new Source(content)) : this.#openFile(content);
   }
 
-  /** The source of a picture that was admitted, in any turn. Throws `Unshowable` when its stored original has gone. */
-  async sourceOf({ sha256 }: ImageRef): Promise<Source> {
+  /** A stored original, of any turn. Throws `Unshowable` when it has gone. */
+  async sourceOf({ sha256 }: Pick<ImageRef, 'sha256'>): Promise<Source> {
     return this.#documents.get(sha256) ?? this.#held(new Source(await this.store.get(sha256), sha256));
   }
 
@@ -86,11 +86,16 @@ export class ImageLoader {
     }
   }
 
-  /** Moves bytes into the store, so that they take no memory while they wait to be admitted. */
-  spool(bytes: Buffer): Bytes {
+  /** Moves bytes into the store, so that they take no memory while they wait to be admitted. Gives their hash. */
+  spool(bytes: Buffer): string {
     const sha256 = hash(bytes);
     this.store.put(sha256, bytes);
-    return this.store.get.bind(this.store, sha256);
+    return sha256;
+  }
+
+  /** A function of its own, so that the closure holds the hash and nothing of its caller's. */
+  stored(sha256: string): Input {
+    return () => this.sourceOf({ sha256 });
   }
 
   /** A document that has not changed since it was opened, or while it is being opened, is not read again. */

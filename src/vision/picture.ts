@@ -65,7 +65,7 @@ export function withholdFor(from: Origin | ImageRef, error: unknown): WithheldRe
 }
 
 export function turnFailed(from: Origin | ImageRef): WithheldReceipt {
-  return withhold(from, 'turn-failed', 'The turn ended before the model answered to it. Send it again.');
+  return withhold(from, 'turn-failed', 'The turn ended before the model answered to it. Ask again.');
 }
 
 export function cutShort(format: string): Unshowable {

@@ -6,9 +6,10 @@ import { AgentFolder } from '../agent/folder.ts';
 import { createProfile, ownModelOf } from '../agent/profile.ts';
 import { Conversations, type StoredTurn } from '../agent/store/conversations.ts';
 import { MurError, messageOf } from '../base/errors.ts';
-import { Registry, SMALL_MODEL_CAVEAT } from '../models/config/registry.ts';
+import { Registry } from '../models/config/registry.ts';
 import { AgentClient } from '../transport/client/client.ts';
 import { fileParts, mediaTypeFor } from '../transport/client/file-parts.ts';
+import { SMALL_MODEL } from '../turn/report/notice.ts';
 import { advanced, brokenOff, type Step, stepsOf } from '../turn/report/steps.ts';
 import type { TurnEvent } from '../turn/types.ts';
 import type { Overview, PageEvent, PageTurn } from './api.ts';
@@ -68,7 +69,7 @@ async function overview(): Promise<Overview> {
     return {
       name: folder.name,
       model,
-      caveat: entries.get(model)?.provider === 'embedded' ? SMALL_MODEL_CAVEAT : undefined,
+      caveat: entries.get(model)?.provider === 'embedded' ? SMALL_MODEL : undefined,
     };
   });
   return { agents: await Promise.all(agents), models: [...entries.keys()], defaultModel: defaultKey };

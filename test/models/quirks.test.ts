@@ -1,7 +1,7 @@
 // What single servers do their own way.
 import { expect } from 'vitest';
 import { Refusal } from '../../src/models/adapter.ts';
-import { isOverflow, traitsFromError } from '../../src/models/capabilities/from-errors.ts';
+import { isOverflow, refusesSchema, traitsFromError } from '../../src/models/capabilities/from-errors.ts';
 import { addressOf, traitsOf } from '../../src/models/capabilities/providers.ts';
 import { numbered, png } from '../support/draw.ts';
 import { fates, test } from '../support/world.ts';
@@ -189,7 +189,7 @@ test("Gemma on Gemini's API gets the system prompt as the user's words, and no s
     { text: `${first.systemInstruction.parts[0].text}\n\n` },
     ...first.contents[0].parts,
   ]);
-  expect(traitsFromError(new Refusal(400, refusal('Json mode').message))).toEqual({ takesSchema: false });
+  expect(refusesSchema(new Refusal(400, refusal('Json mode').message))).toBe(true);
 });
 
 test("OpenRouter's provider is heard in the middle of a stream too", async ({ world }) => {

@@ -76,6 +76,7 @@ async function checkRequest(entry, history, current) {
     parts.flatMap(({ picture }) => picture?.id ?? []),
   );
   expect(ids.filter((id) => sent.includes(id) === body.includes(`[image not shown: a (id ${id})`))).toEqual([]);
+  current.splice(0, current.length, ...plan.current);
   return sent;
 }
 

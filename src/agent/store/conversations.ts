@@ -3,18 +3,29 @@ import { readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { makePrivateFolder } from '../../base/home.ts';
 import type { TurnRecord, TurnSetting } from '../../turn/types.ts';
+import type { View } from '../../vision/picture.ts';
 import { DiskStore, type Store, UNFINISHED } from '../../vision/store.ts';
 import type { AgentFolder } from '../folder.ts';
 import { Cleanup } from './cleanup.ts';
 import { Database } from './database.ts';
+import { parseRecord, serializeRecord } from './record-format.ts';
 
 export type TurnState = 'working' | 'completed' | 'failed' | 'canceled';
 
-/** The user's message without its bytes. */
+/** The user's message without its bytes, and all that it takes to ask it again. */
 export interface Asked {
   messageId: string;
-  parts: ({ text: string } | { filename: string })[];
+  parts: AskedPart[];
+  cwd?: string;
+  schema?: unknown;
+  requireImages?: boolean;
 }
+
+export type AskedPart =
+  /** `textFile` is the name of the file that the text is from. */
+  | { text: string; nameless?: string; textFile?: string }
+  /** `sha256` names the stored bytes, if they came with the message. */
+  | { filename: string; sha256?: string; view?: View };
 
 export interface StoredTurn {
   id: string;
@@ -23,7 +34,7 @@ export interface StoredTurn {
   /** ISO 8601. */
   updatedAt: string;
   asked: Asked;
-  /** Absent while it is working. */
+  /** While it is working, only `unfinished` gives this: the last draft. */
   record?: TurnRecord;
 }
 
@@ -46,7 +57,8 @@ type Row = Omit<StoredTurn, 'asked' | 'record'> & { asked: string; record: strin
 /** More than fit any context in practice, however short they are. */
 const MAX_TURNS_READ = 4096;
 const TITLE_CHARACTERS = 80;
-const COLUMNS = 'id, context_id AS contextId, state, updated_at AS updatedAt, asked, record';
+const HEAD = 'id, context_id AS contextId, state, updated_at AS updatedAt, asked';
+const COLUMNS = `${HEAD}, iif(state = 'working', NULL, record) AS record`;
 const MATCHES = `(:contextId IS NULL OR context_id = :contextId)
   AND (:state IS NULL OR state = :state) AND (:since IS NULL OR updated_at >= :since)`;
 
@@ -90,9 +102,10 @@ export class Conversations {
     this.#db
       .prepare(
         `INSERT INTO turns (id, context_id, state, updated_at, asked, record) VALUES (?, ?, ?, ?, ?, ?)
-         ON CONFLICT (id) DO UPDATE SET state = excluded.state, updated_at = excluded.updated_at, record = excluded.record`,
+         ON CONFLICT (id) DO UPDATE
+         SET state = excluded.state, updated_at = excluded.updated_at, asked = excluded.asked, record = excluded.record`,
       )
-      .run(id, contextId, state, updatedAt, JSON.stringify(asked), record ? JSON.stringify(record) : null);
+      .run(id, contextId, state, updatedAt, JSON.stringify(asked), record ? serializeRecord(record) : null);
   }
 
   get(id: string): StoredTurn | undefined {
@@ -117,28 +130,35 @@ export class Conversations {
     return this.#select('context_id = ? ORDER BY seq', contextId);
   }
 
-  /** What a model may be reminded of. Only the last `maxBytes` are read, so a long conversation costs no more. */
-  history(contextId: string, maxBytes: number): Pick<TurnSetting, 'history' | 'older'> {
-    const completed = "FROM turns WHERE context_id = ? AND state = 'completed'";
-    const newestFirst = `SELECT seq, octet_length(record) AS bytes ${completed} ORDER BY seq DESC LIMIT ${MAX_TURNS_READ}`;
+  last(contextId: string): StoredTurn | undefined {
+    return this.#select('context_id = ? ORDER BY seq DESC LIMIT 1', contextId)[0];
+  }
+
+  /** The turns before this one. Only the last `maxBytes` are read, so a long conversation costs no more. */
+  history({ id, contextId }: StoredTurn, maxBytes: number): Required<Pick<TurnSetting, 'history' | 'older'>> {
+    const before = `FROM turns
+      WHERE context_id = ? AND seq < (SELECT seq FROM turns WHERE id = ?) AND state != 'working'`;
+    const newestFirst = `SELECT seq, octet_length(record) AS bytes ${before} ORDER BY seq DESC LIMIT ${MAX_TURNS_READ}`;
     const within = `SELECT seq, sum(bytes) OVER (ORDER BY seq DESC) AS filled FROM (${newestFirst})`;
     const [{ first }] = this.#db
       .prepare(`SELECT min(seq) AS first FROM (${within}) WHERE filled <= ?`)
-      .all(contextId, maxBytes);
-    const rows = this.#db.prepare(`SELECT record ${completed} AND seq >= ? ORDER BY seq`).all(contextId, first);
-    const history: TurnRecord[] = rows.map(({ record }) => JSON.parse(record));
-    const [{ total }] = this.#db.prepare(`SELECT count(*) AS total ${completed}`).all(contextId);
-    const withPicture = (id: string): TurnRecord | undefined => {
+      .all(contextId, id, maxBytes);
+    const rows = this.#db.prepare(`SELECT record ${before} AND seq >= ? ORDER BY seq`).all(contextId, id, first);
+    const history = rows.map(({ record }) => parseRecord(record));
+    const [{ total }] = this.#db.prepare(`SELECT count(*) AS total ${before}`).all(contextId, id);
+    const withPicture = (imageId: string): TurnRecord | undefined => {
       const row = this.#db
-        .prepare(`SELECT record ${completed} AND instr(record, ?)`)
-        .get(contextId, `"picture":{"id":${JSON.stringify(id)}`);
-      return row && JSON.parse(row.record);
+        .prepare(`SELECT record ${before} AND instr(record, ?)`)
+        .get(contextId, id, `"picture":{"id":${JSON.stringify(imageId)}`);
+      return row && parseRecord(row.record);
     };
     return { history, older: { count: total - history.length, withPicture } };
   }
 
+  /** With their drafts. */
   unfinished(): StoredTurn[] {
-    return this.#select("state = 'working'");
+    const rows = this.#db.prepare(`SELECT ${HEAD}, record FROM turns WHERE state = 'working' ORDER BY seq`).all();
+    return (rows as Row[]).map(turnOf);
   }
 
   /** The newest first. */
@@ -162,12 +182,12 @@ export class Conversations {
 
   #select(where: string, ...values: (string | Record<string, string | number | null>)[]): StoredTurn[] {
     const rows = this.#db.prepare(`SELECT ${COLUMNS} FROM turns WHERE ${where}`).all(...values) as Row[];
-    return rows.map((row) => ({
-      ...row,
-      asked: JSON.parse(row.asked),
-      record: row.record ? JSON.parse(row.record) : undefined,
-    }));
+    return rows.map(turnOf);
   }
+}
+
+function turnOf(row: Row): StoredTurn {
+  return { ...row, asked: JSON.parse(row.asked), record: row.record ? parseRecord(row.record) : undefined };
 }
 
 function titleOf({ parts }: Asked): string {

@@ -33,6 +33,8 @@ const MIGRATIONS = [
      BEGIN UPDATE totals SET picture_bytes = picture_bytes + NEW.bytes; END;
    CREATE TRIGGER last_use AFTER DELETE ON uses WHEN NOT EXISTS (SELECT 1 FROM uses WHERE sha256 = OLD.sha256)
      BEGIN UPDATE totals SET picture_bytes = picture_bytes - OLD.bytes; END;`,
+  // The tables stay. Records change (record-format.ts), and an earlier mur must not misread them.
+  '',
 ];
 
 /** With `auto_vacuum` and `secure_delete`, what is forgotten leaves the file, and the file shrinks. */

@@ -7,7 +7,7 @@ import { Conversations, type StoredTurn } from '../../agent/store/conversations.
 import { MurError } from '../../base/errors.ts';
 import { count, formatTime } from '../../base/format.ts';
 import { makeSaveFolder, savedName } from '../../look/save.ts';
-import { picturesOf } from '../../models/conversation.ts';
+import { callsOf, picturesOf, textOf } from '../../models/conversation.ts';
 import { finishedOf, summaryOf } from '../../transport/summary.ts';
 import { isWithheld } from '../../vision/picture.ts';
 import { receiptLine, wordsOf } from '../report.ts';
@@ -76,15 +76,21 @@ function turnsOf(folder: AgentFolder, contextId: string): StoredTurn[] {
   );
 }
 
-function transcriptOf({ asked, record, state, updatedAt }: StoredTurn): string {
-  const { text, images = [], notices = [], error } = record ?? {};
-  return [
-    formatTime(updatedAt),
-    wordsOf(asked.parts).join('\n').replace(/^/gm, '> '),
+function transcriptOf(turn: StoredTurn): string {
+  const { asked, state, text, partialText, images, notices, error } = finishedOf(turn);
+  const remarks = turn.record?.messages.flatMap((message) =>
+    message.role === 'assistant' && callsOf(message).length ? textOf(message.parts, '').trim() : [],
+  );
+  const lines = [
+    formatTime(turn.updatedAt),
+    wordsOf(asked).join('\n').replace(/^/gm, '> '),
+    ...(remarks ?? []),
+    partialText,
     state === 'completed' ? text : `(${state}) ${error?.message ?? ''}`.trim(),
     ...images.map(receiptLine),
     ...notices,
-  ].join('\n');
+  ];
+  return lines.filter(Boolean).join('\n');
 }
 
 function saveOriginals(agent: AgentFolder, turns: StoredTurn[], folder: string): void {

@@ -5,10 +5,11 @@ import { editProfile, readProfile } from '../../agent/profile.ts';
 import { MurError } from '../../base/errors.ts';
 import { count, shellWord } from '../../base/format.ts';
 import { plainIssue } from '../../base/yaml.ts';
-import { Registry, SMALL_MODEL_CAVEAT } from '../../models/config/registry.ts';
+import { Registry } from '../../models/config/registry.ts';
 import { anchoredReference, SECRET_REFERENCE } from '../../models/config/secrets.ts';
 import { DEFAULT_TIMEOUT_SECS, McpEntry } from '../../tools/mcp/entry.ts';
 import { AgentClient } from '../../transport/client/client.ts';
+import { noticeText } from '../../turn/report/notice.ts';
 import { print, printTable, setStatus, tell } from '../terminal.ts';
 import { mcpState } from './mcp-state.ts';
 import { printChange } from './setup.ts';
@@ -91,7 +92,8 @@ async function save(name: string, given: object, { timeout, probe }: Common): Pr
   printChange(folder, `Added ${entry.name} to ${name}.`);
   if (!entry.url) tell("It runs with your own rights, outside the agent's entitlements.", 'dim');
   const registry = new Registry();
-  if (registry.entries.get(model_ref ?? registry.defaultKey)?.provider === 'embedded') tell(SMALL_MODEL_CAVEAT);
+  if (registry.entries.get(model_ref ?? registry.defaultKey)?.provider === 'embedded')
+    tell(noticeText({ kind: 'small-model' }));
 }
 
 async function toolsOf(entry: McpEntry, folder: AgentFolder): Promise<string[]> {

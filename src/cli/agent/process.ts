@@ -6,6 +6,7 @@ import { daemonOf, startAgent, stopAgent } from '../../agent/lifecycle.ts';
 import { restartAgent } from '../../agent/restart.ts';
 import { formatBytes } from '../../base/format.ts';
 import { AgentClient } from '../../transport/client/client.ts';
+import { noticeText } from '../../turn/report/notice.ts';
 import { print, printJson, printTable, setStatus, tell } from '../terminal.ts';
 import { mcpState, tellMcpFaults } from './mcp-state.ts';
 
@@ -22,7 +23,7 @@ export function list(json: boolean): void {
 
 export async function status(name: string): Promise<void> {
   const folder = AgentFolder.existing(name);
-  const [{ readProfile }, { Registry, SMALL_MODEL_CAVEAT }] = await Promise.all([
+  const [{ readProfile }, { Registry }] = await Promise.all([
     import('../../agent/profile.ts'),
     import('../../models/config/registry.ts'),
   ]);
@@ -46,7 +47,7 @@ export async function status(name: string): Promise<void> {
     ...(transport.http ? [['exposed', urlOf(transport.http)]] : []),
     ['disk use', formatBytes(diskUse(folder.path))],
   ]);
-  if (entry?.provider === 'embedded') print(`\n${SMALL_MODEL_CAVEAT}`);
+  if (entry?.provider === 'embedded') print(`\n${noticeText({ kind: 'small-model' })}`);
 }
 
 export async function start(name: string): Promise<void> {

@@ -17,13 +17,15 @@ import { printJson } from '../terminal.ts';
 export interface SendOptions extends SchemaOptions {
   image?: string[];
   context?: string;
+  retry?: boolean;
   requireImages?: boolean;
   text?: boolean;
 }
 
-export async function send(name: string, written: string, options: SendOptions): Promise<void> {
+export async function send(name: string, written: string | undefined, options: SendOptions): Promise<void> {
+  checkRetry(written, options);
   const client = new AgentClient(AgentFolder.existing(name));
-  const message = await compose(written === '-' ? await readStdinText() : written, options);
+  const message = await compose(written === '-' ? await readStdinText() : (written ?? ''), options);
   const view = new TurnView({ showsText: Boolean(options.text) });
   const turn = await client.send(message, view.onEvent, interruption());
   view.end(options.text ? turn.text : undefined);
@@ -32,15 +34,25 @@ export async function send(name: string, written: string, options: SendOptions):
   process.exitCode = exitCodeFor(turn.error);
 }
 
+function checkRetry(written: string | undefined, { retry, context }: SendOptions): void {
+  if (!retry && written === undefined) {
+    throw new MurError('usage', 'There is no message.', 'Give one after the name, or --context ID --retry.');
+  }
+  if (retry && (written !== undefined || !context)) {
+    const remedy = 'Give --context ID, and no message.';
+    throw new MurError('usage', "--retry asks a conversation's last question again.", remedy);
+  }
+}
+
 async function compose(written: string, options: SendOptions): Promise<OutgoingMessage> {
-  const { image: images = [], context, requireImages } = options;
+  const { image: images = [], context, retry, requireImages } = options;
   const message = written.trimStart().startsWith('{')
     ? parseJson(written)
     : { parts: written.trim() ? [{ text: written }] : [] };
   if (!isObject(message) || !Array.isArray(message.parts)) {
     throw malformed(message ? 'The message has no list of "parts".' : 'The message starts with { but is not JSON.');
   }
-  if (!message.parts.length && !images.length) {
+  if (!message.parts.length && !images.length && !retry) {
     throw new MurError(
       'usage',
       'The message is empty.',
@@ -58,6 +70,7 @@ async function compose(written: string, options: SendOptions): Promise<OutgoingM
     parts: [...message.parts, ...(await imageParts(images, written))],
     metadata: {
       cwd: own.cwd ?? process.cwd(),
+      retry,
       requireImages: requireImages ?? own.requireImages,
       schema: schema === undefined ? own.schema : schema,
     },

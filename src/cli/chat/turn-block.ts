@@ -2,6 +2,7 @@
 import { basename } from 'node:path';
 import type { AgentFolder } from '../../agent/folder.ts';
 import type { Asked } from '../../agent/store/conversations.ts';
+import { noticeText } from '../../turn/report/notice.ts';
 import type { Step } from '../../turn/report/steps.ts';
 import type { Receipt } from '../../vision/receipt.ts';
 import { receiptLine, toolLine, wordsOf } from '../report.ts';
@@ -56,7 +57,7 @@ export class TurnBlock extends Container {
       case 'tool':
         return line(toolLine(step), dim);
       case 'notice':
-        return line(step.text, yellow);
+        return line(noticeText(step.notice), yellow);
       case 'failure':
         return step.canceled ? line('Canceled.', dim) : line(step.text, red);
       case 'receipt':

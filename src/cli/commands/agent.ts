@@ -39,9 +39,12 @@ function defineTalk(agent: Command): void {
     .command('send')
     .description('send one message, and print the result as JSON')
     .argument('<name>')
-    .argument('<message>', 'text; JSON if it starts with {; - for stdin')
+    .argument('[message]', 'text; JSON if it starts with {; - for stdin')
     .option('--image <file>', 'attach a picture, by path or URL; may be repeated', repeated)
     .option('--context <id>', 'continue this conversation, or start one under this id')
+    .addOption(
+      new Option('--retry', 'with --context: ask its last question again, with its pictures').conflicts('image'),
+    )
     .option('--require-images', 'fail, with exit code 3, when an attached or named picture is withheld')
     .option('--text', 'print the reply alone');
   withAnswerFormat(send)
@@ -50,6 +53,7 @@ function defineTalk(agent: Command): void {
       examples(
         'mur agent send car-eye "Which lights are on?" --image a.jpg --image b.heic --text',
         'mur agent send car-eye - < message.json',
+        'mur agent send car-eye --context trip --retry',
       ),
     )
     .action(async (name, message, options) => (await import('../agent/send.ts')).send(name, message, options));

@@ -7,6 +7,7 @@ import { OutFile } from '../../batch/out-file.ts';
 import { jsonLinesTable } from '../../batch/table.ts';
 import type { Looker } from '../../look/looker.ts';
 import type { LookResult } from '../../look/result.ts';
+import { noticeText } from '../../turn/report/notice.ts';
 import type { Attachment } from '../../turn/types.ts';
 import { EXIT, interruption } from '../exit.ts';
 import { showProgress, statusBar, tellOutcome } from '../report.ts';
@@ -49,7 +50,9 @@ export async function lookAtEach(
 
   const signal = interruption();
   // Once, since a download that fails would fail for every file.
-  if (pending.length && !options.dryRun) await looker.model.pull(showProgress, signal);
+  if (pending.length && !options.dryRun && (await looker.model.pull(showProgress, signal))) {
+    tell(noticeText({ kind: 'small-model' }));
+  }
   const tally = new Tally(pending.length);
   // The built-in engine answers in order, so more jobs would only wait.
   const limit = pLimit(options.jobs ?? (looker.model.isEmbedded ? 1 : USUAL_JOBS));

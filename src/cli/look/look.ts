@@ -2,6 +2,8 @@ import { failureOf, MurError } from '../../base/errors.ts';
 import { isFolder } from '../../batch/folders.ts';
 import { fileAttachment, Looker } from '../../look/looker.ts';
 import type { LookResult } from '../../look/result.ts';
+import { modelNotices } from '../../turn/report/model-notices.ts';
+import { noticeText } from '../../turn/report/notice.ts';
 import type { Attachment } from '../../turn/types.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
 import type { View } from '../../vision/picture.ts';
@@ -64,7 +66,8 @@ async function lookOnce(
 
 async function lookerFor(options: LookOptions): Promise<Looker> {
   const looker = await Looker.create({ ...options, schema: schemaOf(options) });
-  if (!options.dryRun) for (const caveat of looker.model.caveats({ structured: Boolean(looker.format) })) tell(caveat);
+  const notices = options.dryRun ? [] : modelNotices(looker.model, { structured: Boolean(looker.format) });
+  for (const notice of notices) tell(noticeText(notice));
   return looker;
 }
 

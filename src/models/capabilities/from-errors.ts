@@ -68,12 +68,16 @@ function contextOf(contextWindow: number): Partial<Traits> {
 }
 
 /** `undefined` when the refusal says nothing lasting about the model. */
-export function traitsFromError({ status, message }: Refusal): Partial<Traits> | undefined {
-  for (const [words, lesson] of PATTERNS) {
+export function traitsFromError({ message }: Refusal): Partial<Traits> | undefined {
+  for (const [words, traitsOf] of PATTERNS) {
     const match = words.exec(message);
-    if (match) return lesson(Number(match[1]));
+    if (match) return traitsOf(Number(match[1]));
   }
-  return [400, 422].includes(status) && ABOUT_SCHEMA.test(message) ? { takesSchema: false } : undefined;
+  return undefined;
+}
+
+export function refusesSchema({ status, message }: Refusal): boolean {
+  return [400, 422].includes(status) && ABOUT_SCHEMA.test(message);
 }
 
 export function isOverflow({ message }: Refusal): boolean {
@@ -85,9 +89,9 @@ export function refusesReasoning({ status, message }: Refusal): boolean {
   return [400, 404, 422].includes(status) && ABOUT_REASONING.test(message);
 }
 
-/** The traits after a lesson; the same object when it teaches nothing new. Limits only ever tighten. */
-export function tightened(traits: Traits, lesson: Partial<Traits>): Traits {
-  const news = Object.entries(lesson).filter(([name, value]) => rank(value) < rank(traits[name as keyof Traits]));
+/** The tighter of each trait. Gives the same object when nothing is tighter. */
+export function tightened(traits: Traits, limits: Partial<Traits>): Traits {
+  const news = Object.entries(limits).filter(([name, value]) => rank(value) < rank(traits[name as keyof Traits]));
   return news.length ? { ...traits, ...Object.fromEntries(news) } : traits;
 }
 

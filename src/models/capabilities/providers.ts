@@ -19,10 +19,10 @@ export interface Traits {
   takesSystem: boolean;
   /** A request may ask for the count of tokens with `stream_options`. */
   takesStreamOptions: boolean;
-  /** Its API has structured output. */
-  takesSchema: boolean;
   /** It describes a missing picture from its name, whatever it is told. So it gets no names and no notices. */
   guesses: boolean;
+  /** A long picture is shrunk until its tiles cover all of it, since the model cannot ask for the rest. */
+  coverAll: boolean;
   /** Where a tool's picture goes: in the result, in a user message after it, or nowhere. */
   toolImages: 'native' | 'relay' | 'text';
   types: readonly WireType[];
@@ -57,8 +57,8 @@ const SAFE: Traits = {
   takesUserAfterTool: true,
   takesSystem: true,
   takesStreamOptions: true,
-  takesSchema: true,
   guesses: false,
+  coverAll: false,
   toolImages: 'relay',
   types: ANY_SERVER_TYPES,
   maxEdge: 2000,
@@ -94,6 +94,7 @@ const PROVIDERS: Record<string, Provider> = {
     traits: {
       callsTools: false,
       guesses: true,
+      coverAll: true,
       maxEdge: 1024,
       maxImages: 4,
       contextWindow: 8192,
@@ -149,8 +150,8 @@ export function traitsOf(entry: Described): Traits {
   };
 }
 
-export function fitLimitsOf({ types, maxEdge, maxImageBytes, maxImages, guesses }: Traits): FitLimits {
-  return { types, maxEdge, maxBytes: maxImageBytes, maxTiles: Math.min(MAX_TILES, maxImages), coverAll: guesses };
+export function fitLimitsOf({ types, maxEdge, maxImageBytes, maxImages, coverAll }: Traits): FitLimits {
+  return { types, maxEdge, maxBytes: maxImageBytes, maxTiles: Math.min(MAX_TILES, maxImages), coverAll };
 }
 
 /** Why we cannot use this entry, with the key at fault; `undefined` when we can. */

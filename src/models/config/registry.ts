@@ -8,8 +8,6 @@ import { whyUnusable } from '../capabilities/providers.ts';
 import { Entry } from './entry.ts';
 
 export const BUILTIN = 'builtin';
-export const ADD_A_MODEL = 'mur model add KEY --provider P --model M --default';
-export const SMALL_MODEL_CAVEAT = `The built-in model is small: it misses things, guesses what it cannot read, and calls no tools.\nFor a stronger one: ${ADD_A_MODEL}`;
 
 const Models = z.looseObject({ schema_version: formatVersion(1), models: z.record(z.string(), Entry).default({}) });
 const Config = z.looseObject({

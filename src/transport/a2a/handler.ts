@@ -23,6 +23,7 @@ import type { A2ARequestHandler, ServerCallContext } from '@a2a-js/sdk/server';
 import type { Agent, LiveTurn } from '../../agent/agent.ts';
 import type { StoredTurn } from '../../agent/store/conversations.ts';
 import type { Submission } from '../../agent/submission.ts';
+import { MurError } from '../../base/errors.ts';
 import { cardOf } from './card.ts';
 import { TaskStream, taskOf } from './task.ts';
 
@@ -44,13 +45,13 @@ export class Handler implements A2ARequestHandler {
   }
 
   async sendMessage(request: SendMessageRequest, context: ServerCallContext): Promise<Task> {
-    const { turn, done } = this.#submit(request, context);
+    const { turn, done } = await this.#submit(request, context);
     const { returnImmediately, historyLength } = request.configuration ?? {};
     return taskOf(returnImmediately ? turn : await done, historyLength);
   }
 
   async *sendMessageStream(request: SendMessageRequest, context: ServerCallContext): AsyncGenerator<StreamResponse> {
-    yield* follow(this.#submit(request, context), request.configuration?.historyLength);
+    yield* follow(await this.#submit(request, context), request.configuration?.historyLength);
   }
 
   async *resubscribe({ id }: SubscribeToTaskRequest): AsyncGenerator<StreamResponse> {
@@ -105,14 +106,16 @@ export class Handler implements A2ARequestHandler {
   listTaskPushNotificationConfigs = noPush;
   deleteTaskPushNotificationConfig = noPush;
 
-  #submit({ message }: SendMessageRequest, context: ServerCallContext): LiveTurn {
+  async #submit({ message }: SendMessageRequest, context: ServerCallContext): Promise<LiveTurn> {
     if (message?.taskId) {
       const { contextId } = this.#find(message.taskId);
       throw new UnsupportedOperationError(
         `A task takes one message. To go on, send contextId ${contextId} and no taskId.`,
       );
     }
-    return this.#agent.submit(context.state.get(SUBMISSION) as Submission);
+    return this.#agent.submit(context.state.get(SUBMISSION) as Submission).catch((error: unknown) => {
+      throw error instanceof MurError && error.code === 'usage' ? new RequestMalformedError(error.message) : error;
+    });
   }
 
   #find(id: string): StoredTurn {

@@ -48,6 +48,7 @@ const Message = z.object({
     .object({
       cwd: z.string().refine(isAbsolute, 'must be an absolute path').optional(),
       requireImages: z.boolean().optional(),
+      retry: z.boolean().optional(),
       schema: z.unknown().optional(),
       via: z.array(z.string().max(64)).max(64).optional(),
     })
@@ -69,13 +70,19 @@ export async function readMessage(message: unknown): Promise<Submission> {
   const { messageId, contextId, metadata } = checked.data;
   const reader = new PartReader();
   const parts = checked.data.parts.flatMap((part, i) => reader.read(part, i + 1));
-  if (!parts.length) throw new MurError('usage', 'The message is empty.', 'Give it a text or a picture.');
+  const isRetry = metadata?.retry ?? false;
+  if (isRetry && (parts.length || !contextId)) {
+    const remedy = 'Give the id of the conversation, and no text or picture.';
+    throw new MurError('usage', "A retry asks a conversation's last question again.", remedy);
+  }
+  if (!parts.length && !isRetry) throw new MurError('usage', 'The message is empty.', 'Give it a text or a picture.');
   const format = metadata?.schema === undefined ? undefined : await AnswerFormat.compile(metadata.schema);
   return {
     messageId,
     contextId: contextId ?? undefined,
     parts,
     format,
+    isRetry,
     cwd: metadata?.cwd,
     via: metadata?.via,
     requireImages: metadata?.requireImages ?? false,

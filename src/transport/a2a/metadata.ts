@@ -1,5 +1,6 @@
 // What mur adds to A2A, for both ends of the socket. It all travels in `metadata`.
-import type { Outcome, TurnEvent } from '../../turn/types.ts';
+import type { Outcome } from '../../turn/report/outcome.ts';
+import type { TurnEvent } from '../../turn/types.ts';
 import type { View } from '../../vision/picture.ts';
 import type { Reason } from '../../vision/receipt.ts';
 
@@ -9,6 +10,8 @@ export interface MessageMetadata {
   cwd?: string;
   requireImages?: boolean;
   schema?: unknown;
+  /** Ask the conversation's last question again. The message then has no parts. */
+  retry?: boolean;
   /** The agents that asked one another on the way here. */
   via?: string[];
 }
@@ -28,5 +31,6 @@ export interface TaskMetadata extends Omit<Outcome, 'text' | 'usage'> {
 
 /** On the status updates before that. */
 export interface StatusMetadata {
-  event: Exclude<TurnEvent, { type: 'text' | 'restart' }>;
+  /** A notice comes with its words in `text`. */
+  event: Exclude<TurnEvent, { type: 'text' | 'restart' }> & { text?: string };
 }

@@ -1,6 +1,8 @@
 // A turn, as A2A's tasks and stream events.
 import { StreamResponse, Task } from '@a2a-js/sdk';
 import type { StoredTurn, TurnState } from '../../agent/store/conversations.ts';
+import { noticeText } from '../../turn/report/notice.ts';
+import { outcomeOf } from '../../turn/report/outcome.ts';
 import type { TurnEvent } from '../../turn/types.ts';
 import type { StatusMetadata, TaskMetadata } from './metadata.ts';
 
@@ -19,16 +21,19 @@ const answer = (text: string): { artifactId: string; parts: { text: string }[] }
 export function taskOf(turn: StoredTurn, historyLength?: number): Task {
   const { id, contextId, state, asked, record } = turn;
   // The user's files appear by name alone: their bytes are never sent back.
-  const parts = asked.parts.map((part) => ('text' in part ? part : { ...part, raw: '' }));
+  const parts = asked.parts.map((part) =>
+    'text' in part ? { text: part.text } : { filename: part.filename, raw: '' },
+  );
   const question = { messageId: asked.messageId, taskId: id, contextId, role: 'ROLE_USER', parts };
   const status = statusOf(turn);
   const history = state === 'completed' ? [question, status.message] : [question];
+  const text = record?.error ? record.partialText : record?.text;
   return Task.fromJSON({
     id,
     contextId,
     status,
     history: historyLength === undefined ? history : history.slice(Math.max(0, history.length - historyLength)),
-    artifacts: record && !record.error ? [answer(record.text)] : [],
+    artifacts: text === undefined ? [] : [answer(text)],
     metadata: metadataOf(turn),
   });
 }
@@ -50,7 +55,9 @@ export class TaskStream {
     } else {
       // The next text then replaces the remark that came before the call.
       if (event.type === 'tool') this.#streamed = '';
-      const metadata: StatusMetadata = { event };
+      const metadata: StatusMetadata = {
+        event: event.type === 'notice' ? { ...event, text: noticeText(event.notice) } : event,
+      };
       yield StreamResponse.fromJSON({ statusUpdate: { ...this.#ids, status: { state: STATES.working }, metadata } });
     }
   }
@@ -83,12 +90,6 @@ function statusOf({ id, contextId, state, updatedAt, record }: StoredTurn): {
 
 function metadataOf({ record }: StoredTurn): TaskMetadata | undefined {
   if (!record) return undefined;
-  const { images, usage, notices, data, error } = record;
-  return {
-    images,
-    usage: { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens },
-    notices,
-    data,
-    error,
-  };
+  const { text: _, usage, ...rest } = outcomeOf(record);
+  return { ...rest, usage: { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens } };
 }

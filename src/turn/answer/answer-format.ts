@@ -8,9 +8,12 @@ export type Reading = { data: unknown } | { problem: string };
 
 export class AnswerFormat {
   readonly schema: JsonSchema;
+  /** The schema as it was given, with its `$schema`. */
+  readonly source: JsonSchema;
   readonly #validate: ValidateFunction;
 
-  private constructor(schema: JsonSchema, validate: ValidateFunction) {
+  private constructor(source: JsonSchema, schema: JsonSchema, validate: ValidateFunction) {
+    this.source = source;
     this.schema = schema;
     this.#validate = validate;
   }
@@ -23,7 +26,7 @@ export class AnswerFormat {
     const { $schema: draft, ...rules } = schema;
     const { compileSchema } = await import('./validator.ts');
     try {
-      return new AnswerFormat(rules, compileSchema(rules, String(draft)));
+      return new AnswerFormat(schema, rules, compileSchema(rules, String(draft)));
     } catch (error) {
       throw new MurError('usage', `The schema is not valid: ${messageOf(error).split(', data')[0]}.`, remedy);
     }

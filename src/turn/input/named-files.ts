@@ -4,13 +4,13 @@ import type { Files, Place } from '../../access/files.ts';
 import { type Mention, otherMentions, pictureMentions, type Span } from '../../access/mentions.ts';
 import { normalizedName, plainPath } from '../../access/paths.ts';
 import { MurError } from '../../base/errors.ts';
-import { hasPictureName, isPicture } from '../../vision/file-type.ts';
+import { hasMediaName, isPicture } from '../../vision/file-type.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
 import type { ImageRef } from '../../vision/picture.ts';
 import { readType } from '../../vision/read.ts';
 
-/** What a mention turned out to be. */
-export type Named = { span: Span } & (
+/** What a mention turned out to be. A `picture` is anything that is looked at: also a document or a video. */
+export type NamedFile = { span: Span } & (
   | { is: 'picture' | 'svg' | 'file'; place: Place }
   /** It came with the message, as the attachment with this index. */
   | { is: 'attached'; index: number }
@@ -19,7 +19,7 @@ export type Named = { span: Span } & (
   | { is: 'word' | 'url' }
 );
 
-export interface Surroundings {
+export interface KnownFiles {
   files: Files;
   /** The names of this message's attachments. */
   attached: string[];
@@ -27,10 +27,10 @@ export interface Surroundings {
 }
 
 /** In the order of the text. */
-export async function namedIn(text: string, around: Surroundings): Promise<Named[]> {
-  const found: Named[] = [];
+export async function namedIn(text: string, context: KnownFiles): Promise<NamedFile[]> {
+  const found: NamedFile[] = [];
   const paths = new Set<string>();
-  const add = (named: Named | undefined): void => {
+  const add = (named: NamedFile | undefined): void => {
     if (named) found.push(named);
     if (named?.is === 'picture' && paths.add(named.place.path).size > MAX_PICTURES_A_MESSAGE) {
       throw new MurError(
@@ -40,22 +40,33 @@ export async function namedIn(text: string, around: Surroundings): Promise<Named
       );
     }
   };
-  for (const mention of pictureMentions(text)) add(await identify(mention, around));
+  for (const mention of pictureMentions(text)) add(await identify(mention, context));
   const taken = found.map(({ span }) => span);
-  for (const mention of otherMentions(text, taken)) add(await identify(mention, around));
+  for (const mention of otherMentions(text, taken)) add(await identify(mention, context));
   return found.sort((a, b) => a.span.start - b.span.start);
+}
+
+/** Each once, however often it is named. */
+export function distinct(named: NamedFile[]): NamedFile[] {
+  return [...new Map(named.map((file) => [keyOf(file), file])).values()];
+}
+
+/** A file's path, an earlier picture's id, or else the words that name it. */
+export function keyOf(named: NamedFile): string {
+  if ('place' in named) return named.place.path;
+  return named.is === 'earlier' ? named.image.id : named.span.text;
 }
 
 async function identify(
   { span, kind, alternatives, doubtful }: Mention,
-  around: Surroundings,
-): Promise<Named | undefined> {
-  const { files, earlier } = around;
+  context: KnownFiles,
+): Promise<NamedFile | undefined> {
+  const { files, earlier } = context;
   if (kind === 'url') return { span, is: 'url' };
   const readings = alternatives.length ? alternatives : [span];
 
   for (const reading of readings) {
-    const index = await attachmentIndex(reading, around);
+    const index = await attachmentIndex(reading, context);
     if (index >= 0) return { span: reading, is: 'attached', index };
     const place = await files.find(reading.text);
     if (place) return { span: reading, place, is: await natureOf(place, files) };
@@ -66,12 +77,12 @@ async function identify(
   if (doubtful && !(await files.locate(doubtful.firstWord)).found) {
     return { span: doubtful.whole, place: await files.locate(doubtful.whole.text), is: 'picture' };
   }
-  const promisesPicture = hasPictureName(span.text);
+  const promisesPicture = hasMediaName(span.text);
   if (kind === 'name') return promisesPicture ? { span, is: 'word' } : undefined;
   return { span, place: await files.locate(span.text), is: promisesPicture ? 'picture' : 'file' };
 }
 
-async function attachmentIndex(reading: Span, { attached, files }: Surroundings): Promise<number> {
+async function attachmentIndex(reading: Span, { attached, files }: KnownFiles): Promise<number> {
   const byName = attached.findIndex((name) => refersTo(reading, name));
   if (!attached.length || !reading.text.includes('/')) return byName;
   const [named, ...places] = await Promise.all([reading.text, ...attached].map((path) => files.locate(path)));
@@ -93,5 +104,5 @@ async function natureOf(place: Place, files: Files): Promise<'picture' | 'svg' |
     .then(readType)
     .catch(() => undefined);
   if (type?.format === 'svg') return 'svg';
-  return isPicture(type) || hasPictureName(place.path) ? 'picture' : 'file';
+  return isPicture(type) || type?.mimeType.startsWith('video/') || hasMediaName(place.path) ? 'picture' : 'file';
 }

@@ -1,72 +1,69 @@
-// Keeps the account of one turn's pictures, from which its receipts are written.
-import type { Failure } from '../../base/errors.ts';
+// A turn's receipts. They are written from the same plans as its prompts, so the two cannot disagree.
 import { type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
 import { receiptFor } from '../../vision/captions.ts';
-import { isWithheld, turnFailed } from '../../vision/picture.ts';
+import { formatRegion } from '../../vision/geometry.ts';
+import { type ImageRef, isWithheld, type Picture, turnFailed } from '../../vision/picture.ts';
 import type { Receipt } from '../../vision/receipt.ts';
 import type { Plan } from '../request/plan.ts';
+import type { TurnState } from '../state.ts';
 import type { Shown } from '../types.ts';
-import { shownOf } from './steps.ts';
+import { isSuperseded, shownOf } from './steps.ts';
 
-export class Receipts {
-  readonly #messages: Message[];
-  readonly #receipts = new Map<PicturePart, Receipt>();
-  readonly #onChange: (shown: Shown) => void;
-  #modelWasCalled = false;
+type Receipts = TurnState['receipts'];
 
-  /** `messages` are the turn's own, and go on growing. */
-  constructor(messages: Message[], onChange: (shown: Shown) => void = () => {}) {
-    this.#messages = messages;
-    this.#onChange = onChange;
+/** The receipts after a plan. They cover the turn's own pictures, and those of `earlier` that the plan sends. */
+export function receiptsAfter(
+  before: Receipts,
+  { current, fits, withheld, described }: Plan,
+  status: 'ready' | 'delivered',
+  earlier: ImageRef[] = [],
+): Receipts {
+  const receipts = new Map(before);
+  const carried = [...fits.keys()].filter(({ picture }) => !isWithheld(picture) && earlier.includes(picture));
+  for (const part of [...carried, ...current.flatMap(picturesOf)]) {
+    const { picture } = part;
+    if (isWithheld(picture) || before.get(picture)?.status === 'delivered') continue;
+    const fit = fits.get(part);
+    const receipt = fit ? receiptFor(picture, fit, status) : (described.get(part)?.receipt ?? withheld.get(part));
+    if (receipt) receipts.set(picture, receipt);
   }
+  return receipts;
+}
 
-  planned(plan: Plan): void {
-    this.#enter(plan, 'ready');
-  }
+/** The pictures that have come, or whose status has changed, from one state to the next. */
+export function changedReceipts(before: TurnState, after: TurnState): Shown[] {
+  if (before.receipts === after.receipts) return [];
+  const changed = [...after.receipts].filter(([image, { status }]) => before.receipts.get(image)?.status !== status);
+  return changed.map(([image, receipt]) => shownOf(receipt, image));
+}
 
-  calling(): void {
-    this.#modelWasCalled = true;
-  }
+/** One for each picture, in the order in which they came. A sound picture that was in no plan did not reach the model. */
+export function listReceipts(messages: Message[], receipts: Receipts): Receipt[] {
+  const own = messages.flatMap(picturesOf).map(({ picture }: PicturePart) => picture);
+  const pictures = [...[...receipts.keys()].filter((image) => !own.includes(image)), ...own];
+  const receiptOf = (picture: Picture): Receipt => {
+    if (isWithheld(picture)) return picture;
+    const receipt = receipts.get(picture) ?? turnFailed(picture);
+    return receipt.status === 'withheld' ? { ...receipt, detail: viewOf(picture) + receipt.detail } : receipt;
+  };
+  return merged(pictures.map(receiptOf));
+}
 
-  /** A server accepted the request with this plan. */
-  accepted(plan: Plan): void {
-    this.#enter(plan, 'delivered');
-  }
+/** The receipts of a turn that has failed: what was ready to be sent never arrived. */
+export function withoutReady(receipts: Receipt[]): Receipt[] {
+  return merged(receipts.map((receipt) => (receipt.status === 'ready' ? turnFailed(receipt) : receipt)));
+}
 
-  /** One for each picture, in the order in which they came. */
-  receipts(error: Failure | undefined): Receipt[] {
-    // Beside a withheld picture that stopped the turn before any request, a good one is still ready.
-    const lost = error && (this.#modelWasCalled || error.code !== 'image-withheld');
-    const receipts = this.#pictures().map((part) => {
-      const { picture } = part;
-      const receipt = this.#receipts.get(part);
-      if (isWithheld(picture)) return picture;
-      if (receipt && !(receipt.status === 'ready' && lost)) return receipt;
-      return turnFailed(picture);
-    });
-    // The same fate of the same picture is told once.
-    const fate = (receipt: Receipt): string =>
-      [receipt.name, receipt.id, 'reason' in receipt ? receipt.reason : ''].join('\n');
-    const told = new Set<string>();
-    return receipts.filter((receipt) => !told.has(fate(receipt)) && told.add(fate(receipt)));
-  }
+/** Tells the same status of the same picture once, and drops the refusals that another call has made up for. */
+function merged(receipts: Receipt[]): Receipt[] {
+  const keyOf = (it: Receipt): string => [it.name, it.id, it.status === 'withheld' && it.reason].join('\n');
+  const told = new Set<string>();
+  const distinct = receipts.filter((receipt) => !told.has(keyOf(receipt)) && told.add(keyOf(receipt)));
+  return distinct.filter((receipt) => !isSuperseded(receipt, distinct));
+}
 
-  #enter({ fits, withheld, described }: Plan, status: 'ready' | 'delivered'): void {
-    for (const part of this.#pictures()) {
-      if (this.#receipts.get(part)?.status === 'delivered') continue;
-      const fit = fits.get(part);
-      const receipt =
-        fit && !isWithheld(part.picture)
-          ? receiptFor(part.picture, fit, status)
-          : (described.get(part)?.receipt ?? withheld.get(part));
-      if (!receipt) continue;
-      const isNews = receipt.status !== this.#receipts.get(part)?.status;
-      this.#receipts.set(part, receipt);
-      if (isNews) this.#onChange(shownOf(receipt, part.picture));
-    }
-  }
-
-  #pictures(): PicturePart[] {
-    return this.#messages.flatMap(picturesOf);
-  }
+/** So that a page or a zoom that was withheld is not taken for the whole file. */
+function viewOf({ view: { page, region }, source }: ImageRef): string {
+  const parts = [page && `page ${page}`, region && `the region ${formatRegion(region)}`].filter(Boolean);
+  return source !== 'message' && parts.length ? `This is about ${parts.join(', ')} alone. ` : '';
 }

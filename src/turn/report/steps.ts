@@ -8,8 +8,7 @@ import type { Receipt } from '../../vision/receipt.ts';
 import type { Shown, TurnEvent, TurnRecord } from '../types.ts';
 
 const MAX_SUBJECT_LENGTH = 300;
-/** Between a name and the cause, in mur's own words. */
-export const NOT_SHOWN = ' was not shown: ';
+const FILE_TOOLS = ['read_file', 'view_image'];
 
 export type Step =
   | Extract<TurnEvent, { type: 'text' | 'tool' | 'receipt' | 'notice' }>
@@ -25,7 +24,9 @@ export function advanced(steps: Step[], event: TurnEvent): Step[] {
       return last?.type === 'text' ? steps.slice(0, -1) : steps;
     case 'receipt': {
       const at = steps.findIndex((step) => step.type === 'receipt' && isSame(step.receipt, event.receipt));
-      return at < 0 ? [...steps, event] : steps.with(at, event);
+      const all = at < 0 ? [...steps, event] : steps.with(at, event);
+      const receipts = all.flatMap((step) => (step.type === 'receipt' ? step.receipt : []));
+      return all.filter((step) => step.type !== 'receipt' || !isSuperseded(step.receipt, receipts));
     }
     case 'progress':
       return steps;
@@ -35,7 +36,8 @@ export function advanced(steps: Step[], event: TurnEvent): Step[] {
 }
 
 /** The steps of a turn that has ended. */
-export function stepsOf({ messages, images, text, notices, error }: TurnRecord): Step[] {
+export function stepsOf(record: TurnRecord): Step[] {
+  const { messages, images, notices, error } = record;
   const untold = new Set(images);
   const told = (picture: Picture): Step[] =>
     images
@@ -50,8 +52,8 @@ export function stepsOf({ messages, images, text, notices, error }: TurnRecord):
   return [
     ...steps,
     ...[...untold].map((receipt): Step => ({ type: 'receipt', receipt })),
-    ...said(withoutEchoes(text, images)),
-    ...notices.map((notice): Step => ({ type: 'notice', text: notice })),
+    ...replyOf(record),
+    ...notices.map((notice): Step => ({ type: 'notice', notice })),
     ...(error ? [{ type: 'failure', text: error.message, canceled: error.code === 'canceled' } as const] : []),
   ];
 }
@@ -84,11 +86,26 @@ export function subjectOf(args: unknown): string {
   return typeof subject === 'string' ? subject.slice(0, MAX_SUBJECT_LENGTH) : '';
 }
 
-/** Where mur answers for a model, its words are those of the receipts just above. */
-function withoutEchoes(text: string, images: Receipt[]): string {
-  const echoes = images.flatMap((it) => (it.status === 'withheld' ? NOT_SHOWN + it.detail : []));
-  const rest = text.split('\n').filter((line) => !echoes.some((echo) => line.endsWith(echo)));
-  return rest.join('\n') || (text && 'The model was not asked, since it could only guess.');
+/** A refusal needs no ✗ when another call has delivered the picture, or has said more about the same file. */
+export function isSuperseded(receipt: Receipt, all: Receipt[]): boolean {
+  if (receipt.status !== 'withheld') return false;
+  const { id, name, source, reason } = receipt;
+  const others = all.filter((other) => other !== receipt && other.name === name);
+  const sent = others.filter(({ status }) => status !== 'withheld');
+  if (id && sent.some((other) => other.id === id)) return true;
+  // Other sources give one name to different pictures.
+  if (!FILE_TOOLS.includes(source)) return false;
+  if (id) return reason === 'turn-failed' && sent.length > 0;
+  return others.some((other) => other.id || all.indexOf(other) > all.indexOf(receipt));
+}
+
+/** The model's own words. What mur put before them, or in their place, repeats the receipts and notices. */
+function replyOf({ messages, text, partialText, error, images, notices }: TurnRecord): Step[] {
+  const last = messages.at(-1);
+  if (error) return said(partialText ?? '');
+  if (last?.role === 'assistant') return said(textOf(last.parts, '').trim());
+  const isExplained = images.length > 0 || notices.some(({ kind }) => kind === 'file-not-shown');
+  return isExplained ? [{ type: 'notice', notice: { kind: 'model-not-asked' } }] : said(text);
 }
 
 function said(text: string): Step[] {

@@ -11,7 +11,7 @@ const USUAL_ANSWER_TOKENS = 4096;
 /** The JSON around one image with its caption, or a note in its place. */
 export const FRAMING_BYTES = 400;
 
-export interface Talk {
+export interface Conversation {
   traits: Traits;
   /** The messages of each earlier turn, and of this one. */
   history: Message[][];
@@ -31,21 +31,29 @@ export function imagesInContext({ maxImages, contextWindow, imageTokens }: Trait
   return Math.min(maxImages, Math.max(1, Math.floor(contextWindow / 2 / imageTokens)));
 }
 
-/** The last turns that there is room for beside the current one, `most` at most, and the bytes of all that text. */
-export function keptTurns(talk: Talk, most = Number.POSITIVE_INFINITY): { kept: Message[][]; bytes: number } {
-  const { history, current, traits, fixedBytes, unread = 0 } = talk;
+interface KeptTurns {
+  kept: Message[][];
+  /** The size of all the request's text, and of that without the earlier turns. */
+  bytes: number;
+  ownBytes: number;
+}
+
+/** The last turns that there is room for beside the current one, `most` at most. */
+export function keptTurns(conversation: Conversation, most = Number.POSITIVE_INFINITY): KeptTurns {
+  const { history, current, traits, fixedBytes, unread = 0 } = conversation;
   const { contextWindow, maxTokens = USUAL_ANSWER_TOKENS, maxImages, imageTokens, maxRequestBytes } = traits;
   const own = weightOf(current);
-  const pictures = history.reduce((sum, turn) => sum + settledWeightOf(turn).pictures, own.pictures);
+  const pictures = history.reduce((sum, turn) => sum + cachedWeightOf(turn).pictures, own.pictures);
   const reserved = Math.min(maxTokens + Math.min(pictures, maxImages) * imageTokens, contextWindow / 2);
   let room = Math.min((contextWindow - reserved) * BYTES_A_TOKEN, maxRequestBytes / 2) - fixedBytes - own.bytes;
   const lastTooMany = history.findLastIndex((turn) => {
-    room -= settledWeightOf(turn).bytes;
+    room -= cachedWeightOf(turn).bytes;
     return room < 0;
   });
   const fitting = Math.min(history.length - 1 - lastTooMany, most);
   const kept = history.slice(countToDrop(unread + history.length, fitting) - unread);
-  return { kept, bytes: kept.reduce((sum, turn) => sum + settledWeightOf(turn).bytes, fixedBytes + own.bytes) };
+  const ownBytes = fixedBytes + own.bytes;
+  return { kept, ownBytes, bytes: kept.reduce((sum, turn) => sum + cachedWeightOf(turn).bytes, ownBytes) };
 }
 
 interface Weight {
@@ -56,7 +64,7 @@ interface Weight {
 const weights = new WeakMap<Message[], Weight>();
 
 /** Earlier turns never change, so each is weighed once. */
-function settledWeightOf(turn: Message[]): Weight {
+function cachedWeightOf(turn: Message[]): Weight {
   const weight = weights.get(turn) ?? weightOf(turn);
   weights.set(turn, weight);
   return weight;

@@ -1,70 +1,85 @@
 // Decides what of a conversation goes into the next request: which turns, and which pictures at what size.
 import { count } from '../../base/format.ts';
 import { fitLimitsOf, type Traits } from '../../models/capabilities/providers.ts';
-import { type Description, type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
+import {
+  type Description,
+  type Message,
+  mapPictures,
+  type PicturePart,
+  picturesOf,
+} from '../../models/conversation.ts';
 import { byteCap, countToDrop, withinCount } from '../../vision/budget.ts';
 import type { Fit } from '../../vision/fit.ts';
 import type { ImageLoader } from '../../vision/image-loader.ts';
 import { type ImageRef, isWithheld, withhold, withholdFor } from '../../vision/picture.ts';
 import type { WithheldReceipt } from '../../vision/receipt.ts';
 import type { Ban } from '../types.ts';
-import { FRAMING_BYTES, imagesInContext, keptTurns, type Talk } from './context.ts';
+import { type Conversation, FRAMING_BYTES, imagesInContext, keptTurns } from './context.ts';
 
 /** A picture squeezed into less shows nothing. */
 const MIN_IMAGE_BYTES = 4000;
 
-export interface Situation extends Talk {
+export interface PlanInput extends Conversation {
   modelKey: string;
   loader: Pick<ImageLoader, 'fit'>;
   bans: Ban[];
   /** Set when the model has a describer: the pictures of this turn that it failed on. */
-  undescribed?: ReadonlyMap<PicturePart, WithheldReceipt>;
+  undescribed?: ReadonlyMap<ImageRef, WithheldReceipt>;
   /** Set after a server said that its context overflowed. */
   maxOld?: { turns: number; pictures: number };
 }
 
 export interface Plan {
   messages: Message[];
-  /** How many earlier turns are among the messages, and how many gave way. */
+  /** The turn's own messages, which are the last of those. A new picture that did not fit is marked in them. */
+  current: Message[];
+  /** How many earlier turns are among the messages, and how many were dropped. */
   turns: { kept: number; dropped: number };
-  /** A picture with neither a fit nor a receipt has given way to newer ones. */
+  /** A picture with neither a fit nor a receipt was dropped to make room for newer ones. */
   fits: Map<PicturePart, Fit>;
   withheld: Map<PicturePart, WithheldReceipt>;
   described: Map<PicturePart, Description>;
-  /** How many of the fitted pictures the model has answered to before. */
+  /** How many of the fitted pictures came before this request. */
   oldPictures: number;
   droppedPictures: number;
+  /** Estimates of the request's size, and of the part that is the turn's own text. */
+  bytes: { total: number; ownText: number };
 }
 
-interface Sound {
+interface Candidate {
   part: PicturePart;
   image: ImageRef;
 }
 
-/** Sets `overBudget` or `maxBytes` on a new picture that does not fit, so that later requests treat it alike. */
-export async function planRequest(situation: Situation): Promise<Plan> {
-  const { history, current, traits, maxOld, unread = 0 } = situation;
-  const { kept, bytes } = keptTurns(situation, maxOld?.turns);
-  const messages = ([] as Message[]).concat(...kept, current);
+/** Changes nothing that it is given. */
+export async function planRequest(input: PlanInput): Promise<Plan> {
+  const { history, traits, maxOld, unread = 0 } = input;
+  const { kept, bytes, ownBytes } = keptTurns(input, maxOld?.turns);
+  const firstNew = input.current.findLastIndex(({ role }) => role === 'assistant') + 1;
+  const answered = input.current.slice(0, firstNew);
+  // Copies, since `placeNew` marks them.
+  const unanswered = mapPictures(input.current.slice(firstNew), (part) => ({ ...part }));
+  const earlier = ([] as Message[]).concat(...kept, answered);
   const plan: Plan = {
-    messages,
+    messages: [...earlier, ...unanswered],
+    current: [...answered, ...unanswered],
     turns: { kept: kept.length, dropped: unread + history.length - kept.length },
     fits: new Map(),
     withheld: new Map(),
     described: new Map(),
     oldPictures: 0,
     droppedPictures: 0,
+    bytes: { total: bytes, ownText: ownBytes },
   };
-
-  const firstNew = messages.findLastIndex(({ role }) => role === 'assistant') + 1;
-  const old = sift(messages.slice(0, firstNew), situation, plan);
-  const fresh = sift(messages.slice(firstNew), situation, plan);
+  const old = candidatesIn(earlier, input, plan);
+  const fresh = candidatesIn(unanswered, input, plan);
 
   const room = { images: traits.maxImages, bytes: traits.maxRequestBytes - bytes };
-  await placeNew(fresh, room, situation, plan);
+  await placeNew(fresh, room, input, plan);
   // New pictures are tried whatever they may cost. Old ones stay only within half of the context.
   room.images -= traits.maxImages - imagesInContext(traits);
-  await placeOld(old, room, situation, plan);
+  await placeOld(old, room, input, plan);
+  for (const fit of plan.fits.values()) plan.bytes.total += bytesOf(fit);
   return plan;
 }
 
@@ -74,34 +89,34 @@ interface Room {
 }
 
 /** The pictures that this model could get. Notes on the plan why the others cannot go. */
-function sift(messages: Message[], situation: Situation, plan: Plan): Sound[] {
-  const sound: Sound[] = [];
+function candidatesIn(messages: Message[], input: PlanInput, plan: Plan): Candidate[] {
+  const candidates: Candidate[] = [];
   for (const message of messages) {
     for (const part of picturesOf(message)) {
       const { picture, description } = part;
       if (isWithheld(picture)) plan.withheld.set(part, picture);
-      else if (description && !situation.traits.sees) plan.described.set(part, description);
+      else if (description && !input.traits.sees) plan.described.set(part, description);
       else {
-        const receipt = obstacle({ part, image: picture }, message, situation);
+        const receipt = whyWithheld({ part, image: picture }, message, input);
         if (receipt) plan.withheld.set(part, receipt);
-        else sound.push({ part, image: picture });
+        else candidates.push({ part, image: picture });
       }
     }
   }
-  return sound;
+  return candidates;
 }
 
-function obstacle(
-  { part, image }: Sound,
+function whyWithheld(
+  { part, image }: Candidate,
   { role }: Message,
-  { modelKey, traits, bans, undescribed }: Situation,
+  { modelKey, traits, bans, undescribed }: PlanInput,
 ): WithheldReceipt | undefined {
   if (!traits.sees) {
     const remedy = undescribed
       ? 'Open it again to have it described.'
       : 'Pick a vision-capable entry in models.yaml, or add vision to its capabilities if it does see.';
     const detail = `The model "${modelKey}" cannot see pictures. ${remedy}`;
-    return undescribed?.get(part) ?? withhold(image, 'model-cannot-see', detail);
+    return undescribed?.get(image) ?? withhold(image, 'model-cannot-see', detail);
   }
   if (role === 'tool' && traits.toolImages === 'text') {
     const remedy = 'Set vision.tool_images to relay in models.yaml, or attach the picture to a message.';
@@ -125,10 +140,11 @@ function overBudget(image: ImageRef, { maxImages, callsTools }: Traits): Withhel
   );
 }
 
-async function placeNew(fresh: Sound[], room: Room, situation: Situation, plan: Plan): Promise<void> {
+/** Sets `overBudget` or `maxBytes` on a picture that does not fit, so that later requests treat it alike. */
+async function placeNew(fresh: Candidate[], room: Room, input: PlanInput, plan: Plan): Promise<void> {
   const fitted = (
-    await Promise.all(fresh.map(async (sound) => ({ ...sound, fit: await fitOf(sound, situation, plan) })))
-  ).filter((sound): sound is Sound & { fit: Fit } => sound.fit !== undefined);
+    await Promise.all(fresh.map(async (candidate) => ({ ...candidate, fit: await fitOf(candidate, input, plan) })))
+  ).filter((candidate): candidate is Candidate & { fit: Fit } => candidate.fit !== undefined);
   const slots = Math.min(room.images, Math.floor(room.bytes / (2 * MIN_IMAGE_BYTES)));
   const admitted = withinCount(
     fitted.map(({ fit }) => fit.images.length),
@@ -136,7 +152,7 @@ async function placeNew(fresh: Sound[], room: Room, situation: Situation, plan: 
   );
   for (const { part, image } of fitted.filter((_, i) => !admitted[i])) {
     part.overBudget = true;
-    plan.withheld.set(part, overBudget(image, situation.traits));
+    plan.withheld.set(part, overBudget(image, input.traits));
   }
 
   const going = fitted.filter((_, i) => admitted[i]);
@@ -146,24 +162,24 @@ async function placeNew(fresh: Sound[], room: Room, situation: Situation, plan: 
     MIN_IMAGE_BYTES,
     byteCap(imageSizes, ((room.bytes - overhead) * 3) / 4) ?? Number.POSITIVE_INFINITY,
   );
-  for (const sound of going) {
-    const tooLarge = sound.fit.images.some(({ bytes }) => bytes > cap);
-    if (tooLarge) sound.part.maxBytes = cap;
-    const fit = tooLarge ? await fitOf(sound, situation, plan) : sound.fit;
+  for (const candidate of going) {
+    const tooLarge = candidate.fit.images.some(({ bytes }) => bytes > cap);
+    if (tooLarge) candidate.part.maxBytes = cap;
+    const fit = tooLarge ? await fitOf(candidate, input, plan) : candidate.fit;
     if (!fit) continue;
-    plan.fits.set(sound.part, fit);
+    plan.fits.set(candidate.part, fit);
     take(room, fit);
   }
 }
 
 /** Newest first, so that a long history costs no more fitting than a short one. */
-async function placeOld(old: Sound[], room: Room, situation: Situation, plan: Plan): Promise<void> {
+async function placeOld(old: Candidate[], room: Room, input: PlanInput, plan: Plan): Promise<void> {
   const fitting: [PicturePart, Fit | undefined][] = [];
-  for (const sound of old.toReversed().slice(0, situation.maxOld?.pictures)) {
+  for (const candidate of old.toReversed().slice(0, input.maxOld?.pictures)) {
     if (room.images <= 0) break;
-    const fit = await fitOf(sound, situation, plan);
+    const fit = await fitOf(candidate, input, plan);
     if (fit && !take(room, fit)) break;
-    fitting.push([sound.part, fit]);
+    fitting.push([candidate.part, fit]);
   }
   plan.droppedPictures = countToDrop(old.length, fitting.length);
   for (const [part, fit] of fitting.slice(0, old.length - plan.droppedPictures)) {
@@ -173,7 +189,7 @@ async function placeOld(old: Sound[], room: Room, situation: Situation, plan: Pl
   }
 }
 
-async function fitOf({ part, image }: Sound, { loader, traits }: Situation, plan: Plan): Promise<Fit | undefined> {
+async function fitOf({ part, image }: Candidate, { loader, traits }: PlanInput, plan: Plan): Promise<Fit | undefined> {
   const limits = fitLimitsOf(traits);
   try {
     return await loader.fit(image, {
@@ -190,9 +206,13 @@ function overheadOf({ images, text = '' }: Fit): number {
   return images.length * FRAMING_BYTES + Buffer.byteLength(text);
 }
 
+function bytesOf(fit: Fit): number {
+  return fit.images.reduce((sum, { base64 }) => sum + base64.length, overheadOf(fit));
+}
+
 /** Gives `false` when that overdraws the room. */
 function take(room: Room, fit: Fit): boolean {
   room.images -= fit.images.length;
-  room.bytes -= fit.images.reduce((sum, { base64 }) => sum + base64.length, overheadOf(fit));
+  room.bytes -= bytesOf(fit);
   return room.images >= 0 && room.bytes >= 0;
 }

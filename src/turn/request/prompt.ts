@@ -2,17 +2,16 @@
 import { count } from '../../base/format.ts';
 import type { PromptMessage, PromptPart } from '../../models/adapter.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
-import { type Content, callsOf, type PicturePart, textOf, textPart } from '../../models/conversation.ts';
+import { callsOf, type PicturePart, textOf, textPart } from '../../models/conversation.ts';
 import { caption, described, droppedNote, headline, notice, tileCaption } from '../../vision/captions.ts';
 import type { Fit } from '../../vision/fit.ts';
 import { type ImageRef, isWithheld } from '../../vision/picture.ts';
 import type { Plan } from './plan.ts';
 
 export function messagesFor(plan: Plan, traits: Traits): PromptMessage[] {
-  if (traits.guesses) return joinUserMessages(namelessMessages(plan));
   const captioned = captionedMessages(plan, traits);
-  const messages = joinUserMessages(traits.callsTools ? captioned : captioned.map(asPlainTalk));
-  return traits.takesUserAfterTool ? messages : messages.flatMap(bridged);
+  const messages = joinUserMessages(traits.callsTools ? captioned : captioned.map(withoutCalls));
+  return traits.takesUserAfterTool ? messages : messages.flatMap(withReplyBetween);
 }
 
 function captionedMessages(plan: Plan, traits: Traits): PromptMessage[] {
@@ -70,24 +69,8 @@ function noteFor(part: PicturePart, plan: Plan, { callsTools }: Traits): string 
   return receipt ? `${headline(picture)}\n${notice(receipt)}` : droppedNote(picture, callsTools);
 }
 
-/** For a model that would answer from any name or note: the pictures, then the user's words, and nothing else. */
-function namelessMessages({ messages, fits }: Plan): PromptMessage[] {
-  const images = (part: Content): PromptPart[] => (part.type === 'picture' ? (fits.get(part)?.images ?? []) : []);
-  const words = (part: Content): string[] => (part.type === 'text' ? [part.nameless ?? part.text].filter(Boolean) : []);
-  return messages.flatMap((message): PromptMessage[] => {
-    if (message.role === 'assistant') {
-      const text = textOf(message.parts, '');
-      return text ? [{ role: 'assistant', parts: [textPart(text)] }] : [];
-    }
-    const pictures = message.parts.flatMap(images);
-    const text = message.parts.flatMap(words).join('\n') || (message.role === 'user' ? 'Describe the picture.' : '');
-    // Pictures first: of 14 questions, the built-in model got 13 right this way round and 9 the other.
-    return [{ role: 'user', parts: [...pictures, textPart(text)] }];
-  });
-}
-
 /** An earlier model's calls, for one whose template has no place for them and may drop their results. */
-function asPlainTalk(message: PromptMessage): PromptMessage {
+function withoutCalls(message: PromptMessage): PromptMessage {
   if (message.role === 'tool') return { role: 'user', parts: [textPart("[A tool's result:]"), ...message.parts] };
   if (message.role === 'user' || !callsOf(message).length) return message;
   const calls = callsOf(message).map(({ name, args }) => `[Called ${name} with ${JSON.stringify(args ?? {})}]`);
@@ -95,13 +78,13 @@ function asPlainTalk(message: PromptMessage): PromptMessage {
 }
 
 /** For a server that takes no user's message straight after a tool's. */
-function bridged(message: PromptMessage, i: number, messages: PromptMessage[]): PromptMessage[] {
+function withReplyBetween(message: PromptMessage, i: number, messages: PromptMessage[]): PromptMessage[] {
   const needed = message.role === 'user' && messages[i - 1]?.role === 'tool';
   return needed ? [{ role: 'assistant', parts: [textPart('I have the results.')] }, message] : [message];
 }
 
 /** Many chat templates insist that the user and the model take turns. */
-function joinUserMessages(messages: PromptMessage[]): PromptMessage[] {
+export function joinUserMessages(messages: PromptMessage[]): PromptMessage[] {
   const joined: PromptMessage[] = [];
   for (const message of messages) {
     const last = joined.at(-1);

@@ -1,165 +1,151 @@
-// When a server refuses a request, finds out why, so that the turn can go on with all that is not at fault.
-import { type PromptMessage, type PromptPart, Refusal } from '../../models/adapter.ts';
-import { isOverflow, refusesReasoning, tightened, traitsFromError } from '../../models/capabilities/from-errors.ts';
+// When a server refuses a request, works out what to change, so that the turn goes on with all that is not at fault.
+import type { PromptMessage, PromptPart, Refusal } from '../../models/adapter.ts';
+import {
+  isOverflow,
+  refusesReasoning,
+  refusesSchema,
+  tightened,
+  traitsFromError,
+} from '../../models/capabilities/from-errors.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
-import { reasoningOf, textOf, textPart } from '../../models/conversation.ts';
-import type { Model } from '../../models/model.ts';
-import type { Fit } from '../../vision/fit.ts';
-import type { Ban } from '../types.ts';
-import type { Plan, Situation } from './plan.ts';
+import { type Reasoning, reasoningOf, textOf, textPart } from '../../models/conversation.ts';
+import type { Notice } from '../report/notice.ts';
+import type { Ban, TurnModel } from '../types.ts';
+import { findCulprits, PICTURE_STATUSES } from './bisect.ts';
+import type { NextRequest } from './next-request.ts';
+import type { Plan, PlanInput } from './plan.ts';
 
-/** The statuses with which servers refuse a picture. */
-const SUSPICIOUS = [400, 413, 422];
+const TOO_LARGE = 413;
 /** Where a picture's cost follows its area, this takes about a quarter of the usual. */
-const CRAMPED_EDGE = 1024;
+const SMALL_EDGE = 1024;
 const SHORT_RESULT = 2000;
+/** With less than this of pictures and earlier turns, a request's size is not why it is refused. */
+const SMALL_REQUEST_BYTES = 100_000;
 
-interface Suspect {
-  id: string;
-  fit: Fit;
-}
-
-export class Recovery {
-  readonly bans: Ban[] = [];
-  maxOld: Situation['maxOld'];
-  readonly #model: Model;
-  readonly #signal: AbortSignal;
-  /** A limit that is only inferred. The model keeps it once a request within it is accepted. */
-  #hunch: Partial<Traits> = {};
-  /** Limits for this turn alone, whose own text may be what fills the context. */
-  #squeeze: Partial<Traits> = {};
-  #maxResultLength?: number;
-  #triedAgain = false;
+/** What the refusals of one turn have changed about its requests. */
+export type Adjustments = Readonly<{
+  bans: Ban[];
+  /** How often the request has been sent again unchanged, in case the fault was a passing one. */
+  retries: number;
+  /** Limits that are only inferred. The model keeps them for a while, once a request within them is accepted. */
+  inferred?: Partial<Traits>;
+  /** Limits for this turn alone, whose own content may be what fills the context. */
+  turnLimits?: Partial<Traits>;
+  maxOld?: PlanInput['maxOld'];
+  maxResultLength?: number;
   /** Reasoning that the server would not take back. */
-  readonly #voided = new Set<unknown>();
+  droppedReasoning?: Reasoning[];
+  /** The failed turns just before this one are left out. */
+  excludesFailed?: boolean;
+}>;
 
-  constructor(model: Model, signal: AbortSignal) {
-    this.#model = model;
-    this.#signal = signal;
-  }
+export const NO_ADJUSTMENTS: Adjustments = { bans: [], retries: 0 };
 
-  get traits(): Traits {
-    return tightened(tightened(this.#model.traits, this.#hunch), this.#squeeze);
-  }
-
-  accepted(): void {
-    this.#model.learn(this.#hunch);
-    this.#triedAgain = false;
-  }
-
-  /** Returns when it is worth asking again, and otherwise throws the error that ends the turn. */
-  async refused(refusal: Refusal, plan: Plan, used: Traits): Promise<void> {
-    const lesson = traitsFromError(refusal) ?? {};
-    this.#model.learn(lesson);
-    if (tightened(used, lesson) !== used) return;
-    if (refusesReasoning(refusal) && this.#voidReasoning(plan)) return;
-    const hopeful = isOverflow(refusal) ? this.#makeRoom(plan) : await this.#blamePictures(refusal, plan);
-    if (!hopeful) throw this.#model.explain(refusal);
-  }
-
-  /** The messages without what the server has refused in them. */
-  mended(messages: PromptMessage[]): PromptMessage[] {
-    const most = this.#maxResultLength;
-    if (!this.#voided.size && !most) return messages;
-    const cut = (part: PromptPart): PromptPart =>
-      most && part.type === 'text' && part.text.length > most
-        ? textPart(`${[...part.text.slice(0, most + 1)].slice(0, -1).join('')}\n[The rest is left out for room.]`)
-        : part;
-    return messages.map((message) => {
-      if (message.role === 'assistant') {
-        return { ...message, parts: message.parts.filter((part) => !this.#voided.has(part)) };
-      }
-      return message.role === 'tool' ? { ...message, parts: message.parts.map(cut) } : message;
-    });
-  }
-
-  get hasCutResults(): boolean {
-    return this.#maxResultLength !== undefined;
-  }
-
-  #voidReasoning({ messages }: Plan): boolean {
-    const before = this.#voided.size;
-    const reasoning = messages.flatMap((message) => (message.role === 'assistant' ? reasoningOf(message) : []));
-    for (const part of reasoning) this.#voided.add(part);
-    return this.#voided.size > before;
-  }
-
-  /** What is old gives way first. Then this turn's results are cut, its pictures shrink, and at last fewer of them go. */
-  #makeRoom({ turns, oldPictures, fits, messages }: Plan): boolean {
-    this.maxOld = { turns: turns.kept >> 1, pictures: oldPictures >> 1 };
-    if (turns.kept + oldPictures > 0) return true;
-    const results = messages.map((message) => (message.role === 'tool' ? textOf(message.parts).length : 0));
-    const longest = this.#maxResultLength ?? Math.max(...results);
-    if (longest > SHORT_RESULT) {
-      this.#maxResultLength = longest >> 1;
-      return true;
-    }
-    const images = [...fits.values()].flatMap((fit) => fit.images);
-    const edge = Math.max(...images.map(({ width, height }) => Math.max(width, height)));
-    const tighter =
-      edge > CRAMPED_EDGE ? { maxEdge: CRAMPED_EDGE } : images.length > 1 && { maxImages: images.length >> 1 };
-    this.#squeeze = { ...this.#squeeze, ...tighter };
-    return Boolean(tighter);
-  }
-
-  async #blamePictures(refusal: Refusal, { fits }: Plan): Promise<boolean> {
-    if (!SUSPICIOUS.includes(refusal.status) || !fits.size) return false;
-    if (!this.#triedAgain) {
-      this.#triedAgain = true;
-      return true;
-    }
-    const suspects = [...fits].map(([{ picture }, fit]) => ({ id: picture.id ?? '', fit }));
-    const { culprits, mostAccepted } = await this.#bisect(suspects);
-    if (!culprits.length) {
-      this.#hunch = { maxImages: mostAccepted };
-      return mostAccepted < imageCount(suspects);
-    }
-    // A server that refuses everything says nothing about pictures.
-    if (!mostAccepted && (await this.#probe([]))) return false;
-    this.bans.push(...culprits);
-    return true;
-  }
-
-  async #bisect(suspects: Suspect[]): Promise<{ culprits: Ban[]; mostAccepted: number }> {
-    const culprits: Ban[] = [];
-    let mostAccepted = 0;
-    const groups = halves(suspects);
-    for (let group = groups.pop(); group; group = groups.pop()) {
-      const refusal = await this.#probe(group);
-      if (!refusal) mostAccepted = Math.max(mostAccepted, imageCount(group));
-      else if (group.length > 1) groups.push(...halves(group));
-      else culprits.push(...group.map(({ id }) => this.#ban(id, refusal)));
-    }
-    return { culprits, mostAccepted };
-  }
-
-  /** Sends these pictures and next to nothing else. */
-  async #probe(suspects: Suspect[]): Promise<Refusal | undefined> {
-    const parts = [textPart('Reply with OK.'), ...suspects.flatMap(({ fit }) => fit.images)];
-    try {
-      await this.#model.ask(
-        { system: '', tools: [], maxTokens: 16, messages: [{ role: 'user', parts }] },
-        { signal: this.#signal },
-      );
-      return undefined;
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      if (!SUSPICIOUS.includes(error.status)) throw this.#model.explain(error);
-      return error;
-    }
-  }
-
-  #ban(id: string, refusal: Refusal): Ban {
-    const detail = `The model's server refuses this picture, also alone (${this.#model.quote(refusal)}). Try another model.`;
-    return { id, model: this.#model.key, detail };
-  }
+export interface Refused extends NextRequest {
+  model: TurnModel;
+  signal: AbortSignal;
+  /** Whether the prompt holds earlier turns that failed, and that may be what the server refuses. */
+  holdsFailed?: boolean;
 }
 
-function halves<Item>(items: Item[]): Item[][] {
-  const middle = items.length >> 1;
-  return [items.slice(middle), items.slice(0, middle)].filter((half) => half.length);
+export function traitsWith(model: TurnModel, { inferred = {}, turnLimits = {} }: Adjustments): Traits {
+  return tightened(tightened(model.capabilities.traits, inferred), turnLimits);
 }
 
-function imageCount(suspects: Suspect[]): number {
-  return suspects.reduce((sum, { fit }) => sum + fit.images.length, 0);
+/** The adjustments for the next try; `undefined` when no change can help. What is lasting, the model learns. */
+export async function recover(refusal: Refusal, now: Adjustments, refused: Refused): Promise<Adjustments | undefined> {
+  const { model, traits, plan, prompt } = refused;
+  const stated = traitsFromError(refusal) ?? {};
+  model.capabilities.learn(stated);
+  if (tightened(traits, stated) !== traits) return now;
+  if (prompt.schema && refusesSchema(refusal)) {
+    model.capabilities.refuseSchema(prompt.schema);
+    return now;
+  }
+  const adjusted =
+    (refusesReasoning(refusal) && withoutReasoning(now, plan)) ||
+    (isOverflow(refusal) ? withRoom(now, plan) : await withoutCulprits(refusal, now, refused));
+  if (adjusted) return adjusted;
+  const mayBeFailedTurn = refused.holdsFailed && !now.excludesFailed && refusal.status !== 429;
+  return mayBeFailedTurn ? { bans: now.bans, retries: 1, excludesFailed: true } : undefined;
+}
+
+export function afterAcceptance(now: Adjustments, model: TurnModel): Adjustments {
+  if (now.inferred) model.capabilities.assume(now.inferred);
+  return { ...now, inferred: undefined, retries: 0 };
+}
+
+/** The messages without what the server has refused in them. */
+export function adjustedMessages(messages: PromptMessage[], adjustments: Adjustments): PromptMessage[] {
+  const { droppedReasoning = [], maxResultLength: most } = adjustments;
+  if (!droppedReasoning.length && !most) return messages;
+  const cut = (part: PromptPart): PromptPart =>
+    most && part.type === 'text' && part.text.length > most
+      ? textPart(`${[...part.text.slice(0, most + 1)].slice(0, -1).join('')}\n[The rest is left out for room.]`)
+      : part;
+  return messages.map((message) => {
+    if (message.role === 'tool') return { ...message, parts: message.parts.map(cut) };
+    if (message.role === 'user') return message;
+    const parts = message.parts.filter((part) => part.type !== 'reasoning' || !droppedReasoning.includes(part));
+    return { ...message, parts };
+  });
+}
+
+export function adjustmentNotices({ maxResultLength, excludesFailed }: Adjustments): Notice[] {
+  return [
+    ...(maxResultLength ? [{ kind: 'results-cut' } as const] : []),
+    ...(excludesFailed ? [{ kind: 'earlier-excluded' } as const] : []),
+  ];
+}
+
+function withoutReasoning(now: Adjustments, { messages }: Plan): Adjustments | undefined {
+  const all = messages.flatMap((message) => (message.role === 'assistant' ? reasoningOf(message) : []));
+  return all.every((part) => now.droppedReasoning?.includes(part)) ? undefined : { ...now, droppedReasoning: all };
+}
+
+/** For a full context. Old turns and pictures go first. Then results are cut, pictures shrink, and at last fewer go. */
+function withRoom(now: Adjustments, plan: Plan): Adjustments | undefined {
+  const { turns, oldPictures, fits } = plan;
+  if (turns.kept + oldPictures > 0) return { ...now, maxOld: { turns: turns.kept >> 1, pictures: oldPictures >> 1 } };
+  const shorter = withShorterResults(now, plan);
+  if (shorter) return shorter;
+  const images = [...fits.values()].flatMap((fit) => fit.images);
+  const edge = Math.max(...images.map(({ width, height }) => Math.max(width, height)));
+  const tighter = edge > SMALL_EDGE ? { maxEdge: SMALL_EDGE } : images.length > 1 && { maxImages: images.length >> 1 };
+  return tighter ? { ...now, turnLimits: { ...now.turnLimits, ...tighter } } : undefined;
+}
+
+function withShorterResults(now: Adjustments, { current }: Plan): Adjustments | undefined {
+  const lengths = current.map((message) => (message.role === 'tool' ? textOf(message.parts).length : 0));
+  const longest = now.maxResultLength ?? Math.max(...lengths);
+  return longest > SHORT_RESULT ? { ...now, maxResultLength: longest >> 1 } : undefined;
+}
+
+/** For a 413. Halves what can shrink: the pictures and the earlier turns, and then the results of tools. */
+function withFewerBytes(now: Adjustments, { plan, traits }: Refused): Adjustments | undefined {
+  const { total, ownText } = plan.bytes;
+  const maxRequestBytes = Math.floor((total + ownText) / 2);
+  if (total - ownText > SMALL_REQUEST_BYTES && maxRequestBytes < traits.maxRequestBytes) {
+    return { ...now, inferred: { ...now.inferred, maxRequestBytes } };
+  }
+  return ownText > SMALL_REQUEST_BYTES ? withShorterResults(now, plan) : undefined;
+}
+
+/** For a refusal in unknown words: tries again, then makes the request smaller or looks for the picture at fault. */
+async function withoutCulprits(refusal: Refusal, now: Adjustments, refused: Refused): Promise<Adjustments | undefined> {
+  const { plan, model, signal } = refused;
+  const isTooLarge = refusal.status === TOO_LARGE;
+  if (!isTooLarge && !(PICTURE_STATUSES.includes(refusal.status) && plan.fits.size)) return undefined;
+  if (!now.retries) return { ...now, retries: 1 };
+  const smaller = isTooLarge ? withFewerBytes(now, refused) : undefined;
+  if (smaller || !plan.fits.size) return smaller;
+
+  const { culprits, mostAccepted, total } = await findCulprits(plan, model, signal);
+  // The picture was at fault, so the others need not have shrunk.
+  if (culprits.length) return { ...now, bans: [...now.bans, ...culprits], inferred: undefined };
+  if (!mostAccepted) return undefined;
+  // They all pass together, so the fault may have been a passing one after all.
+  if (mostAccepted === total && now.retries < 2) return { ...now, retries: 2 };
+  const maxImages = mostAccepted < total ? mostAccepted : total >> 1;
+  return maxImages ? { ...now, inferred: { ...now.inferred, maxImages } } : undefined;
 }

@@ -1,6 +1,6 @@
 // A picture's receipt: a thumbnail of what was sent, or an alarm in its place.
 import type { JSX } from 'preact';
-import { formatBytes } from '../../base/format.ts';
+import { baseName, formatBytes } from '../../base/format.ts';
 import type { Shown } from '../../turn/types.ts';
 import { formatSize, type Size, sameSize } from '../../vision/geometry.ts';
 import { describeOmissions } from '../../vision/omissions.ts';
@@ -56,10 +56,6 @@ export function ReceiptCard({ agent, shown, onOpen }: Props): JSX.Element {
       </span>
     </button>
   );
-}
-
-export function baseName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1) || path;
 }
 
 export function factsOf(facts: ImageFacts): string {

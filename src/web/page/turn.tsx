@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
-import { formatBytes } from '../../base/format.ts';
+import { baseName, formatBytes } from '../../base/format.ts';
 import type { Step } from '../../turn/report/steps.ts';
 import type { Shown } from '../../turn/types.ts';
 import { Markdown } from './markdown.tsx';
-import { baseName, ReceiptCard } from './receipt.tsx';
+import { pageNoticeText } from './notice.ts';
+import { ReceiptCard } from './receipt.tsx';
 import type { LiveTurn } from './use-turns.ts';
 
 const LONG_ANSWER = 300;
@@ -34,7 +35,7 @@ export function Turn({ agent, turn: { asked, steps, running, download }, onOpen 
       case 'receipt':
         return <ReceiptCard agent={agent} shown={step} onOpen={onOpen} />;
       case 'notice':
-        return <p class="notice">{step.text}</p>;
+        return <p class="notice">{pageNoticeText(step.notice)}</p>;
       case 'failure':
         return step.canceled ? (
           <p class="muted">Canceled.</p>

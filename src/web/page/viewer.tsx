@@ -1,10 +1,11 @@
 // What the model got beside the original, on which the regions that it zoomed into are drawn.
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { baseName } from '../../base/format.ts';
 import type { Shown } from '../../turn/types.ts';
 import { formatRegion, type Region, type Size } from '../../vision/geometry.ts';
 import { Icon } from './icon.tsx';
-import { baseName, changesOf, factsOf } from './receipt.tsx';
+import { changesOf, factsOf } from './receipt.tsx';
 import { originalUrl, sentUrl } from './server.ts';
 
 /** A picture this many times as high as wide scrolls, since it would be a sliver if it were fitted. */

@@ -1,0 +1,27 @@
+// The user's words without the names of files, for a model that would answer from a name.
+import type { Content } from '../../models/conversation.ts';
+import { keyOf, type NamedFile } from './named-files.ts';
+
+/** Gives each text a form with "the file" or "picture 2" in place of names. Attached pictures are counted first. */
+export function withNamelessText(parts: Content[], namedByPart: NamedFile[][]): Content[] {
+  const attachments = parts.filter(({ type }) => type === 'picture').length;
+  const sent = [...new Set(namedByPart.flat().filter(isSent).map(keyOf))];
+  const inPlaceOf = (named: NamedFile): string => {
+    if (named.is === 'file' || named.is === 'svg') return 'the file';
+    if (named.is !== 'attached' && !isSent(named)) return 'another picture';
+    const index = named.is === 'attached' ? named.index : attachments + sent.indexOf(keyOf(named));
+    return attachments + sent.length > 1 ? `picture ${index + 1}` : 'the picture';
+  };
+  return parts.map((part, i) => {
+    const names = namedByPart[i] ?? [];
+    if (part.type !== 'text' || !names.length) return part;
+    const pieces = names.map(
+      (named, n) => part.text.slice(names[n - 1]?.span.end ?? 0, named.span.start) + inPlaceOf(named),
+    );
+    return { ...part, nameless: pieces.join('') + part.text.slice(names.at(-1)?.span.end) };
+  });
+}
+
+function isSent(named: NamedFile): boolean {
+  return named.is === 'earlier' || (named.is === 'picture' && named.place.found);
+}

@@ -1,0 +1,92 @@
+// What a user should know beyond the receipts, and its words in a terminal and in JSON. The page has words of its own.
+import { baseName, count } from '../../base/format.ts';
+import type { StopReason } from '../../models/adapter.ts';
+
+type EarlyStop = Exclude<StopReason, 'end'>;
+
+/** Stored with each turn, so a kind is never renamed. */
+export type Notice =
+  | { kind: 'answer-stopped'; reason: EarlyStop }
+  | { kind: 'description-stopped'; name: string; reason: EarlyStop }
+  | { kind: 'results-cut' }
+  | { kind: 'too-many-tools'; taken: number; all: number }
+  | { kind: 'mcp-server-failed'; server: string; fault: string }
+  // Files that the text names.
+  | { kind: 'file-cut'; name: string; wholeLines: number }
+  | { kind: 'file-not-shown'; name: string; detail: string }
+  | { kind: 'only-named'; name: string }
+  // This turn and the earlier ones.
+  | { kind: 'excluded' }
+  | { kind: 'earlier-excluded' }
+  | { kind: 'earlier-not-shown'; name: string; detail: string }
+  | { kind: 'earlier-dropped'; kept: number }
+  | { kind: 'not-stored'; cause: string }
+  // The built-in model.
+  | { kind: 'model-not-asked' }
+  | { kind: 'small-model' }
+  | { kind: 'small-model-invents' }
+  | { kind: 'small-model-is-default'; other: string }
+  /** Words that are the same everywhere, such as what a download will fetch. */
+  | { kind: 'text'; text: string };
+
+const STOPS: Record<EarlyStop, (what: string) => string> = {
+  length: (what) => `The ${what} was cut off at the limit on its length.`,
+  repetition: (what) => `The ${what} was stopped because the model began to repeat itself.`,
+  refusal: (what) => `The provider stopped the ${what} under its content policy.`,
+};
+
+export const SMALL_MODEL =
+  'The built-in model is small: it misses things, guesses what it cannot read, and calls no tools.';
+export const SMALL_MODEL_INVENTS = 'The built-in model is small, and may invent a field that is not there.';
+const FOR_A_STRONGER_ONE = 'For a stronger one: mur model add KEY --provider P --model M --default';
+
+export function noticeText(notice: Notice): string {
+  switch (notice.kind) {
+    case 'answer-stopped':
+      return STOPS[notice.reason]('answer');
+    case 'description-stopped':
+      return STOPS[notice.reason](`description of ${baseName(notice.name)}`);
+    case 'results-cut':
+      return "The model's context was full, so it got only the start of long results.";
+    case 'too-many-tools':
+      return `The model takes only the first ${notice.taken} of its ${notice.all} tools. Remove an MCP server.`;
+    case 'mcp-server-failed':
+      return `The tools of the MCP server "${notice.server}" are missing: ${notice.fault}.`;
+    case 'file-cut': {
+      const end = notice.wholeLines ? `line ${notice.wholeLines}` : 'the middle of its first line';
+      return `${baseName(notice.name)} is too long for this model, which got it only up to ${end}.`;
+    }
+    case 'file-not-shown':
+      return notShownText(notice);
+    case 'only-named':
+      return `${notice.name} is only named in the question, so the model did not get it. To show it, give it as a file.`;
+    case 'excluded':
+      return 'Later turns leave this one out, since it would make them fail too.';
+    case 'earlier-excluded':
+      return 'The model was not shown the failed turn before this one, since that would have made this one fail too.';
+    case 'earlier-not-shown':
+      return `From earlier, ${notShownText(notice)}`;
+    case 'earlier-dropped':
+      return `The model now sees only the last ${count(notice.kept, 'picture')}. Name an earlier one to show it again.`;
+    case 'not-stored':
+      return `This turn is not stored yet, and is lost if the agent ends before it can be: ${notice.cause}`;
+    case 'model-not-asked':
+      return 'The model was not asked, since it could only guess.';
+    case 'small-model':
+      return `${SMALL_MODEL}\n${FOR_A_STRONGER_ONE}`;
+    case 'small-model-invents':
+      return `${SMALL_MODEL_INVENTS}\n${FOR_A_STRONGER_ONE}`;
+    case 'small-model-is-default':
+      return `The built-in model answers, as the default. To use "${notice.other}": mur model default ${notice.other}`;
+    case 'text':
+      return notice.text;
+  }
+}
+
+export function notShownText({ name, detail }: { name: string; detail: string }): string {
+  return `${baseName(name)} was not shown: ${detail}`;
+}
+
+export function sameNotice(a: Notice, b: Notice): boolean {
+  return noticeText(a) === noticeText(b);
+}

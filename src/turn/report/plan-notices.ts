@@ -1,0 +1,23 @@
+import { picturesOf } from '../../models/conversation.ts';
+import { isWithheld } from '../../vision/picture.ts';
+import type { WithheldReceipt } from '../../vision/receipt.ts';
+import type { Plan } from '../request/plan.ts';
+import type { TurnRecord } from '../types.ts';
+import { type Notice, sameNotice } from './notice.ts';
+
+/** A picture of an earlier turn gets no new receipt, so when it can no longer be sent, a notice says so once. */
+export function earlierPictureNotices(plan: Plan, history: TurnRecord[]): Notice[] {
+  const own = new Set(plan.current.flatMap(picturesOf));
+  return [...plan.withheld].flatMap(([part, receipt]) => {
+    if (own.has(part) || isWithheld(part.picture) || part.overBudget) return [];
+    const notice: Notice = { kind: 'earlier-not-shown', name: receipt.name, detail: receipt.detail };
+    return history.some((turn) => hasTold(turn, receipt, notice)) ? [] : notice;
+  });
+}
+
+function hasTold({ images, notices }: TurnRecord, { id, reason }: WithheldReceipt, notice: Notice): boolean {
+  return (
+    notices.some((told) => sameNotice(told, notice)) ||
+    images.some((told) => told.id === id && told.status === 'withheld' && told.reason === reason)
+  );
+}

@@ -1,0 +1,45 @@
+// Writes a turn's state down as the record that is stored and reported.
+import type { Failure } from '../../base/errors.ts';
+import { unopenedPictures } from '../input/open-named.ts';
+import type { Turn, TurnState } from '../state.ts';
+import type { TurnRecord } from '../types.ts';
+import { notShownText } from './notice.ts';
+import { listReceipts, withoutReady } from './receipts.ts';
+
+/** Without an `error`, and before there is an answer, it is a snapshot of a turn that still runs. */
+export function recordOf(state: TurnState, { request }: Turn, error?: Failure): TurnRecord {
+  const { answer, messages, notices, usage, adjustments } = state;
+  const images = listReceipts(messages, state.receipts);
+  const unopened = unopenedPictures(state);
+  const record: TurnRecord = {
+    text: answer?.text ?? '',
+    data: answer?.data,
+    partialText: state.partialText || undefined,
+    images,
+    notices,
+    usage,
+    messages,
+    bans: adjustments.bans,
+    missing: answer?.missing ?? missingIn(state),
+    delivered: state.gotFile || images.some(({ status }) => status === 'delivered' || status === 'described'),
+    unopened: unopened.length ? unopened : undefined,
+    excluded: state.excluded || undefined,
+    excludesFailed: (adjustments.excludesFailed && state.replies > 0) || undefined,
+    replacesLast: request.isRetry || undefined,
+  };
+  if (!error) return record;
+  // Beside a withheld picture that stopped the turn before any request, a good one is still ready.
+  return error.code === 'image-withheld' && !state.asked ? { ...record, error } : failedWith(record, error);
+}
+
+/** The record of a turn that ends with `error` at this point. */
+export function failedWith(record: TurnRecord, error: Failure): TurnRecord {
+  const partialText = record.partialText || record.text || undefined;
+  return { ...record, text: '', data: undefined, partialText, error, images: withoutReady(record.images) };
+}
+
+/** A line for each picture or file that the user meant the model to get, and it did not. */
+export function missingIn({ withheld, notices }: TurnState): string | undefined {
+  const files = notices.filter((notice) => notice.kind === 'file-not-shown');
+  return [...withheld, ...files].map(notShownText).join('\n') || undefined;
+}

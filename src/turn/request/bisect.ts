@@ -1,0 +1,60 @@
+// Finds the pictures that a server refuses, by sending them in halves with next to nothing else.
+import { Refusal } from '../../models/adapter.ts';
+import { textPart } from '../../models/conversation.ts';
+import type { Fit } from '../../vision/fit.ts';
+import type { Ban, TurnModel } from '../types.ts';
+import type { Plan } from './plan.ts';
+
+/** The statuses with which servers refuse a picture. */
+export const PICTURE_STATUSES = [400, 413, 422];
+
+interface Suspect {
+  id: string;
+  fit: Fit;
+}
+
+interface Findings {
+  /** The pictures that fail alone. */
+  culprits: Ban[];
+  /** The most images that passed in one request, and how many the plan has. Tiles count. */
+  mostAccepted: number;
+  total: number;
+}
+
+export async function findCulprits({ fits }: Plan, model: TurnModel, signal: AbortSignal): Promise<Findings> {
+  const suspects = [...fits].map(([{ picture }, fit]) => ({ id: picture.id ?? '', fit }));
+  const culprits: Ban[] = [];
+  let mostAccepted = 0;
+  const groups = [suspects];
+  for (let group = groups.pop(); group; group = groups.pop()) {
+    const refusal = await refusalOf(group, model, signal);
+    const middle = group.length >> 1;
+    if (!refusal) mostAccepted = Math.max(mostAccepted, imageCount(group));
+    else if (middle) groups.push(group.slice(middle), group.slice(0, middle));
+    else culprits.push(...group.map(({ id }) => banOf(id, refusal, model)));
+  }
+  // A server that refuses everything says nothing about pictures.
+  const refusesAll = !mostAccepted && (await refusalOf([], model, signal));
+  return { culprits: refusesAll ? [] : culprits, mostAccepted, total: imageCount(suspects) };
+}
+
+async function refusalOf(suspects: Suspect[], model: TurnModel, signal: AbortSignal): Promise<Refusal | undefined> {
+  const parts = [textPart('Reply with OK.'), ...suspects.flatMap(({ fit }) => fit.images)];
+  try {
+    await model.ask({ system: '', tools: [], maxTokens: 16, messages: [{ role: 'user', parts }] }, { signal });
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (!PICTURE_STATUSES.includes(error.status)) throw model.explain(error);
+    return error;
+  }
+}
+
+function banOf(id: string, refusal: Refusal, model: TurnModel): Ban {
+  const detail = `The model's server refuses this picture, also alone (${model.quote(refusal)}). Try another model.`;
+  return { id, model: model.key, detail };
+}
+
+function imageCount(suspects: Suspect[]): number {
+  return suspects.reduce((sum, { fit }) => sum + fit.images.length, 0);
+}

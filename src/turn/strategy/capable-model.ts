@@ -1,0 +1,21 @@
+// A model that follows instructions is told what it did not get, and tells the user itself.
+import { messagesFor } from '../request/prompt.ts';
+import type { Strategy } from './strategy.ts';
+
+export const capableModel: Strategy = {
+  reportsBareNames: false,
+  correctsAnswers: true,
+  systemPrompt: ({ system, request }) =>
+    [system?.own, system?.guidance, request.format?.instruction].filter(Boolean).join('\n\n'),
+  remembers: () => true,
+  messages: messagesFor,
+  notices: () => [],
+  answerWithoutModel: () => undefined,
+  preface: () => '',
+  describePrompt: (question) =>
+    [
+      'Describe this picture for a model that cannot see it and has to answer the request below.',
+      'Give every detail that bears on the request, copy any text exactly, and say what you cannot make out.',
+      `\nThe request: ${question || 'Describe the picture.'}`,
+    ].join(' '),
+};

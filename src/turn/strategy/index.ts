@@ -1,0 +1,8 @@
+import type { Traits } from '../../models/capabilities/providers.ts';
+import { capableModel } from './capable-model.ts';
+import type { Strategy } from './strategy.ts';
+import { weakModel } from './weak-model.ts';
+
+export function strategyFor({ guesses }: Traits): Strategy {
+  return guesses ? weakModel : capableModel;
+}

@@ -1,0 +1,26 @@
+import type { PromptMessage } from '../../models/adapter.ts';
+import type { Traits } from '../../models/capabilities/providers.ts';
+import type { Notice } from '../report/notice.ts';
+import type { Plan } from '../request/plan.ts';
+import type { Turn, TurnState } from '../state.ts';
+import type { TurnRecord } from '../types.ts';
+
+/** All that differs between a model that follows instructions and one that is too small to. Chosen once a turn. */
+export interface Strategy {
+  /** Whether a picture's bare name or URL in the text counts as a file that was not found. */
+  reportsBareNames: boolean;
+  /** Whether it is worth asking again for an answer that does not fit the schema. */
+  correctsAnswers: boolean;
+  systemPrompt(turn: Turn): string;
+  /** Whether an earlier turn belongs in the prompt. */
+  remembers(record: TurnRecord): boolean;
+  messages(plan: Plan, traits: Traits): PromptMessage[];
+  /** What the user has to hear of a plan, because the model cannot be told. */
+  notices(plan: Plan): Notice[];
+  /** mur's own reply, when the model must not be asked. */
+  answerWithoutModel(state: TurnState, turn: Turn, plan: Plan): TurnState['answer'];
+  /** mur's own words before the model's. */
+  preface(state: TurnState): string;
+  /** What this model is asked when it describes a picture for another. */
+  describePrompt(question: string): string;
+}

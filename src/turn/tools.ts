@@ -1,0 +1,64 @@
+// The tools of a turn: which are offered, what they may reach, and running the model's calls.
+import { messageOf } from '../base/errors.ts';
+import { unlessAborted } from '../base/waiting.ts';
+import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
+import { imageRefsIn, type ToolCall, type ToolMessage } from '../models/conversation.ts';
+import { failure, type Tool, type ToolContext, type ToolResult } from '../tools/tool.ts';
+import type { ImageRef } from '../vision/picture.ts';
+import { withoutNamed } from './input/open-named.ts';
+import type { Notice } from './report/notice.ts';
+import { subjectOf } from './report/steps.ts';
+import { textRoom } from './request/context.ts';
+import { traitsWith } from './request/recovery.ts';
+import { type Turn, type TurnState, withMessages } from './state.ts';
+
+export async function offerTools(turn: Turn, traits: Traits): Promise<{ tools: Tool[]; notices: Notice[] }> {
+  const all = traits.callsTools && turn.tools ? await unlessAborted(turn.tools(), turn.signal) : [];
+  const tools = all.slice(0, traits.maxTools);
+  const isCut = tools.length < all.length;
+  return { tools, notices: isCut ? [{ kind: 'too-many-tools', taken: tools.length, all: all.length }] : [] };
+}
+
+/** Runs the calls side by side, and adds a result for each. Never throws. */
+export async function runCalls(calls: ToolCall[], state: TurnState, turn: Turn, tools: Tool[]): Promise<TurnState> {
+  const context = toolContext(state, turn);
+  const canSee = traitsWith(turn.model, state.adjustments).sees || Boolean(turn.model.describer);
+  const results = await Promise.all(
+    calls.map(async (call) => {
+      turn.onEvent({ type: 'tool', name: call.name, subject: subjectOf(call.args) });
+      return { callId: call.id, ...(await runCall(call, tools, context)) };
+    }),
+  );
+  // A required picture that did not arrive stays unopened. mur then opens it, and that fails the turn.
+  const opened = results.filter(({ isError }) => (!isError && canSee) || !turn.request.requireImages);
+  const messages = results.map(({ callId, isError, parts }): ToolMessage => ({ role: 'tool', callId, isError, parts }));
+  const paths = opened.flatMap(({ settles }) => settles ?? []);
+  return withMessages(withoutNamed(state, paths), ...messages);
+}
+
+async function runCall({ name, args }: ToolCall, tools: Tool[], context: ToolContext): Promise<ToolResult> {
+  const tool = tools.find((offered) => offered.name === name);
+  if (!tool) return failure(`There is no tool named ${name}.`);
+  return tool.run(args, context).catch((error: unknown) => failure(`The tool failed: ${messageOf(error)}`));
+}
+
+function toolContext(state: TurnState, turn: Turn): ToolContext {
+  const { files, signal, loader, history, older } = turn;
+  const traits = traitsWith(turn.model, state.adjustments);
+  const find = (id: string): ImageRef | undefined => {
+    const known = imageRefsIn([...history.flatMap(({ messages }) => messages), ...state.messages]);
+    const isIt = (image: ImageRef): boolean => image.id === id;
+    return known.findLast(isIt) ?? imageRefsIn(older?.withPicture(id)?.messages ?? []).find(isIt);
+  };
+  return {
+    files,
+    signal,
+    via: turn.request.via ?? [],
+    maxTextBytes: textRoom(traits),
+    admit: (content, origin, view) => loader.admit(content, origin, fitLimitsOf(traits), view),
+    recall: (id) => {
+      const image = find(id);
+      return image && { name: image.name, view: image.view, content: () => loader.store.get(image.sha256) };
+    },
+  };
+}
