@@ -4,6 +4,7 @@ import { get, type IncomingMessage } from 'node:http';
 import { messageOf, systemCode } from '../base/errors.ts';
 import { MAX_MESSAGE_BYTES } from '../vision/limits.ts';
 import { Unshowable } from '../vision/picture.ts';
+import type { AccessRefusal } from './refusal.ts';
 
 const MAX_REDIRECTS = 5;
 const PATIENCE_SECS = 30;
@@ -17,11 +18,11 @@ const NO_URL = new Unshowable(
 );
 
 export class Downloads {
-  readonly #whyNot: (url: URL) => string | undefined;
+  readonly #whyNot: (url: URL) => AccessRefusal | undefined;
   readonly #signal: AbortSignal;
   #room = MAX_MESSAGE_BYTES;
 
-  constructor(whyNot: (url: URL) => string | undefined, signal: AbortSignal) {
+  constructor(whyNot: (url: URL) => AccessRefusal | undefined, signal: AbortSignal) {
     this.#whyNot = whyNot;
     this.#signal = signal;
   }
@@ -48,7 +49,11 @@ export class Downloads {
   async #follow(url: URL, signal: AbortSignal, redirects: number): Promise<Buffer> {
     const refusal = this.#whyNot(url);
     if (refusal) {
-      throw new Unshowable('not-permitted', `${redirects < MAX_REDIRECTS ? 'It redirects elsewhere. ' : ''}${refusal}`);
+      throw new Unshowable(
+        'not-permitted',
+        `${redirects < MAX_REDIRECTS ? 'It redirects elsewhere. ' : ''}${refusal.detail}`,
+        refusal.grant,
+      );
     }
     const send = url.protocol === 'https:' ? (await import('node:https')).get : get;
     const request = send(url, { signal, agent: false, headers: { accept: 'image/*, */*', 'user-agent': 'mur' } });

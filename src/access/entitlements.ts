@@ -1,15 +1,23 @@
 // What an agent may read. Every path here has been resolved through its links.
+import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import { shellWord } from '../base/format.ts';
 import { expandTilde, homePath } from '../base/home.ts';
 import { followLinks, isWithin } from './paths.ts';
+import { type AccessRefusal, refusalLiftedBy } from './refusal.ts';
 
 export const DENIED_AT_FIRST = ['~/.ssh', '~/.aws', '~/.gnupg'];
+
+const CHECK_THE_PATH =
+  'Check the path. If it is right, grant its folder with `mur agent perm allow-read`, then run `mur agent restart`.';
+
+export type Wanted = 'file' | 'folder';
 
 export interface Rules {
   read: readonly string[];
   deny: readonly string[];
+  /** Why nothing may be read, whatever is granted. */
+  closed?: string;
 }
 
 /** The places whose treatment is fixed, and not set by the rules. */
@@ -27,15 +35,23 @@ export class Entitlements {
   readonly #denials: ReadonlyMap<string, string>;
   readonly #fixedPaths: FixedPaths;
   readonly #agent: string;
+  readonly #closed?: string;
 
-  private constructor(agent: string, grants: string[], denials: Map<string, string>, fixedPaths: FixedPaths) {
+  private constructor(
+    agent: string,
+    grants: string[],
+    denials: Map<string, string>,
+    fixedPaths: FixedPaths,
+    closed?: string,
+  ) {
+    this.#closed = closed;
     this.#agent = agent;
     this.#fixedPaths = fixedPaths;
     this.#denials = denials;
     this.grants = grants;
   }
 
-  static async load(agent: string, { read, deny }: Rules, ownFolders: string[] = []): Promise<Entitlements> {
+  static async load(agent: string, { read, deny, closed }: Rules, ownFolders: string[] = []): Promise<Entitlements> {
     const [home, murHome, artifacts] = await Promise.all([
       realOf(homedir()),
       realOf(homePath()),
@@ -43,37 +59,31 @@ export class Entitlements {
     ]);
     const own = await Promise.all(ownFolders.map(realOf));
     const denials = await Promise.all(deny.map(async (rule) => [await realOf(rule), rule] as const));
-    return new Entitlements(agent, await Promise.all(read.map(realOf)), new Map(denials), {
-      home,
-      murHome,
-      artifacts,
-      own,
-    });
+    const fixedPaths = { home, murHome, artifacts, own };
+    return new Entitlements(agent, await Promise.all(read.map(realOf)), new Map(denials), fixedPaths, closed);
   }
 
-  /** `undefined` when the path may be read. The words are the same whether or not it exists. */
-  whyNot(path: string): string | undefined {
+  /** `undefined` when the path may be read. The words are the same whether or not a file exists there. */
+  whyNot(path: string, wanted: Wanted = 'file'): AccessRefusal | undefined {
     const agent = this.#agent;
-    const thenRestart = `then \`mur agent restart ${agent}\`.`;
-    const denial = this.denialOver(path);
-    if (!denial && this.#fixedPaths.own.some((folder) => isWithin(path, folder))) return undefined;
+    const denials = this.denialsOver(path);
+    if (!denials.length && this.#fixedPaths.own.some((folder) => isWithin(path, folder))) return undefined;
+    if (this.#closed) return { detail: this.#closed };
     if (this.#isMurs(path)) {
-      return `It is among mur's own files. Move it to ${this.#fixedPaths.artifacts}, and grant that.`;
+      return { detail: `It is among mur's own files. Move it to ${this.#fixedPaths.artifacts}, and grant that.` };
     }
-
-    const target = this.whyNotGrantable(dirname(path)) ? path : dirname(path);
-    const commands = [
-      denial && `\`mur agent perm remove-path ${agent} deny ${shellWord(denial)}\``,
-      !this.grants.some((grant) => isWithin(path, grant)) &&
-        `\`mur agent perm allow-read ${agent} ${shellWord(target)}\``,
-    ].filter(Boolean);
-    if (!commands.length) return undefined;
-    return `${agent} may not read it. ${this.whyNotGrantable(target) ?? `To allow that, run ${commands.join(' and ')}, ${thenRestart}`}`;
+    if (this.grants.some((grant) => isWithin(path, grant))) {
+      return denials.length ? refusalLiftedBy({ kind: 'read', agent, denials }) : undefined;
+    }
+    const target = this.#leastGrant(path, wanted);
+    const objection = target ? this.whyNotGrantable(target) : CHECK_THE_PATH;
+    if (objection) return { detail: `${agent} may not read it. ${objection}` };
+    return refusalLiftedBy({ kind: 'read', agent, path: target, denials });
   }
 
-  /** The deny rule that covers this path. */
-  denialOver(path: string): string | undefined {
-    return [...this.#denials].find(([denied]) => isWithin(path, denied))?.[1];
+  /** The deny rules that cover this path. */
+  denialsOver(path: string): string[] {
+    return [...this.#denials].filter(([denied]) => isWithin(path, denied)).map(([, rule]) => rule);
   }
 
   whyNotGrantable(path: string): string | undefined {
@@ -85,8 +95,24 @@ export class Entitlements {
     return undefined;
   }
 
+  /** For a file it is the folder, since naming the file only where it exists would give that away. */
+  #leastGrant(path: string, wanted: Wanted): string | undefined {
+    if (isFolder(path)) return path;
+    const folder = dirname(path);
+    if (wanted === 'folder' || !isFolder(folder)) return undefined;
+    return this.whyNotGrantable(folder) ? path : folder;
+  }
+
   #isMurs(path: string): boolean {
     return isWithin(path, this.#fixedPaths.murHome) && !isWithin(path, this.#fixedPaths.artifacts);
+  }
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
   }
 }
 

@@ -8,6 +8,7 @@ import { Unshowable } from '../vision/picture.ts';
 import { openFile, readWhole, unreadable } from '../vision/read.ts';
 import type { Entitlements } from './entitlements.ts';
 import { followLinks, normalizedName, plainPath } from './paths.ts';
+import { type AccessRefusal, notPermitted } from './refusal.ts';
 
 /** macOS refuses a link anywhere in the path with this flag. Linux has none, but can say what was opened. */
 const O_NOFOLLOW_ANY = 0x2000_0000;
@@ -17,7 +18,7 @@ export interface Place {
   /** Absolute, and through all links. */
   path: string;
   /** Why it may not be read. */
-  refusal?: string;
+  refusal?: AccessRefusal;
   /** Never true of a refused path. */
   found: boolean;
 }
@@ -27,15 +28,25 @@ type Gate = Pick<Entitlements, 'grants' | 'whyNot'>;
 export class Files {
   readonly #gate: Gate;
   readonly #base: string;
+  readonly #fallback?: string;
   /** For each folder searched in this turn, its entries by their looks; `undefined` where two look alike. */
   readonly #lookalikes = new Map<string, Promise<Map<string, string | undefined>>>();
 
-  constructor(gate: Gate, callersFolder?: string) {
+  /** A relative path that finds nothing from the caller's folder is tried from `fallback`. */
+  constructor(gate: Gate, callersFolder?: string, fallback?: string) {
+    this.#fallback = fallback;
     this.#gate = gate;
     this.#base = callersFolder ?? gate.grants[0] ?? homedir();
   }
 
-  async locate(written: string, base: string = this.#base): Promise<Place> {
+  async locate(written: string): Promise<Place> {
+    const place = await this.#locateFrom(this.#base, written);
+    if (place.found || !this.#fallback) return place;
+    const other = await this.#locateFrom(this.#fallback, written);
+    return other.found || place.refusal ? other : place;
+  }
+
+  async #locateFrom(base: string, written: string): Promise<Place> {
     const exact = await this.#check(resolve(base, plainPath(written.slice(0, MAX_PATH_LENGTH))));
     if (exact.found || exact.refusal) return exact;
     const lookalike = await this.#lookalike(exact.path);
@@ -45,7 +56,7 @@ export class Files {
   /** A readable file of this name: from the caller's folder, or else from any grant. */
   async find(written: string): Promise<Place | undefined> {
     for (const base of new Set([this.#base, ...this.#gate.grants])) {
-      const place = await this.locate(written, base);
+      const place = await this.#locateFrom(base, written);
       if (place.found) return place;
     }
     return undefined;
@@ -62,7 +73,7 @@ export class Files {
 
   /** Throws `Unshowable`. */
   async open({ path, refusal }: Place): Promise<FileHandle> {
-    if (refusal) throw new Unshowable('not-permitted', refusal);
+    if (refusal) throw notPermitted(refusal);
     const file = await openFile(path, process.platform === 'darwin' ? O_NOFOLLOW_ANY : constants.O_NOFOLLOW);
     // A folder on the way may have become a link since the check.
     if (process.platform === 'linux' && (await readlink(`/proc/self/fd/${file.fd}`).catch(() => '')) !== path) {
@@ -74,7 +85,7 @@ export class Files {
 
   /** The entries that may be read. Throws `Unshowable`. */
   async list({ path, refusal }: Place): Promise<Dirent[]> {
-    if (refusal) throw new Unshowable('not-permitted', refusal);
+    if (refusal) throw notPermitted(this.#gate.whyNot(path, 'folder') ?? refusal);
     const entries = await readdir(path, { withFileTypes: true }).catch((error: unknown) => {
       throw systemCode(error) === 'ENOTDIR' ? new Unshowable('not-found', 'It is not a folder.') : unreadable(error);
     });
@@ -112,6 +123,6 @@ async function entriesByNormalizedName(folder: string): Promise<Map<string, stri
 
 /** For a question that comes with its files. Its text may be from someone who must not choose more. */
 export function noFiles(): Files {
-  const whyNot = (): string => 'It is only named in the question. Give it as a file to look at.';
+  const whyNot = (): AccessRefusal => ({ detail: 'It is only named in the question. Give it as a file to look at.' });
   return new Files({ grants: [], whyNot }, process.cwd());
 }

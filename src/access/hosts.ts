@@ -1,5 +1,5 @@
 // The hosts from which an agent may fetch a picture. A rule is HOST or HOST:PORT, and HOST may start with `*.`.
-import { shellWord } from '../base/format.ts';
+import { type AccessRefusal, refusalLiftedBy } from './refusal.ts';
 
 export interface HostRules {
   allow_hosts: readonly string[];
@@ -26,13 +26,17 @@ export function covers(wide: string, narrow: string): boolean {
 }
 
 /** `undefined` when the agent may fetch it. */
-export function whyNotFetchable(url: URL, { allow_hosts, deny_hosts }: HostRules, agent: string): string | undefined {
-  if (!/^https?:$/.test(url.protocol)) return 'Only http and https URLs are fetched. Send the bytes of the file.';
+export function whyNotFetchable(
+  url: URL,
+  { allow_hosts, deny_hosts }: HostRules,
+  agent: string,
+): AccessRefusal | undefined {
+  if (!/^https?:$/.test(url.protocol))
+    return { detail: 'Only http and https URLs are fetched. Send the bytes of the file.' };
   const target = `${url.hostname}:${url.port || (url.protocol === 'https:' ? 443 : 80)}`;
   const named = (rules: readonly string[]): boolean => rules.some((rule) => covers(rule, target));
   if (named(allow_hosts) && !named(deny_hosts)) return undefined;
-  const commands = `\`mur agent perm allow-host ${agent} ${shellWord(target)}\`, then \`mur agent restart ${agent}\``;
-  return `${agent} may not fetch from ${target}. To allow that, run ${commands}.`;
+  return refusalLiftedBy({ kind: 'host', agent, host: target });
 }
 
 /** The URL parser writes each host one way, whatever its case, script or form of number. */

@@ -33,6 +33,8 @@ const MIN_REMEMBERED_TOKENS = 100_000;
 export interface AgentStatus {
   model: string;
   mcp: McpStatus[];
+  /** The unknown keys of its settings. An agent that an earlier version started gives none. */
+  warnings?: string[];
 }
 
 /** A turn that is waiting or running. */
@@ -86,7 +88,7 @@ export class Agent {
   }
 
   get status(): AgentStatus {
-    return { model: this.#settings.model.key, mcp: this.#toolbox.statuses };
+    return { model: this.#settings.model.key, mcp: this.#toolbox.statuses, warnings: this.#settings.warnings };
   }
 
   live(id: string): LiveTurn | undefined {
@@ -183,7 +185,8 @@ export class Agent {
     const lost = this.#toolbox.statuses.flatMap(({ name, fault, tools }): Notice[] =>
       fault && !tools ? [{ kind: 'mcp-server-failed', server: name, fault }] : [],
     );
-    return [...modelNotices(this.#settings.model, { structured: Boolean(format) }), ...lost];
+    const slips = this.#settings.warnings.map((text): Notice => ({ kind: 'text', text }));
+    return [...slips, ...modelNotices(this.#settings.model, { structured: Boolean(format) }), ...lost];
   }
 
   #queueFull(): MurError {

@@ -1,13 +1,10 @@
 // profile.yaml, and the system prompt beside it.
-import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { stringify } from 'yaml';
 import * as z from 'zod';
 import { DENIED_AT_FIRST } from '../access/entitlements.ts';
-import { MurError } from '../base/errors.ts';
-import { ensureHome, makePrivateFolder } from '../base/home.ts';
-import { replaceFile } from '../base/replace-file.ts';
+import { RUST_PROFILE_KEYS } from '../base/rust-keys.ts';
 import { readTextFile } from '../base/text.ts';
+import type { UnknownKey } from '../base/unknown-keys.ts';
 import { formatVersion, YamlFile } from '../base/yaml.ts';
 import { McpEntry } from '../tools/mcp/entry.ts';
 import type { AgentFolder } from './folder.ts';
@@ -33,7 +30,17 @@ const Profile = z.looseObject({
         })
         .prefault({}),
       // From the Rust program MUR, like `disabled_mcp`. What a user has turned off there stays off.
-      tools: z.array(z.looseObject({ pattern: z.string(), policy: z.string() })).default([]),
+      tools: z
+        .array(
+          z.looseObject({
+            pattern: z.string(),
+            policy: z
+              .string()
+              .toLowerCase()
+              .pipe(z.enum(['allow', 'ask', 'deny'])),
+          }),
+        )
+        .default([]),
     })
     .prefault({}),
   communication: z.looseObject({ sends_to: names.default([]) }).prefault({}),
@@ -66,27 +73,33 @@ const Profile = z.looseObject({
 
 export type Profile = z.infer<typeof Profile>;
 
+const FORMAT = { schema: Profile, foreignKeys: RUST_PROFILE_KEYS };
+
 export function readProfile(folder: AgentFolder): YamlFile<Profile> {
-  return new YamlFile(folder.profilePath, Profile);
+  return new YamlFile(folder.profilePath, FORMAT);
 }
 
-export function editProfile(folder: AgentFolder, change: (file: YamlFile<Profile>) => void): Promise<void> {
-  return YamlFile.edit(folder.profilePath, Profile, change);
+export function editProfile<Result>(folder: AgentFolder, change: (file: YamlFile<Profile>) => Result): Promise<Result> {
+  return YamlFile.edit(folder.profilePath, FORMAT, change);
 }
 
-export function createProfile(folder: AgentFolder, modelKey: string | undefined): void {
-  if (folder.exists) {
-    throw new MurError(
-      'usage',
-      `The agent "${folder.name}" already exists.`,
-      `Choose another name, or see: mur agent status ${folder.name}`,
-    );
+/** Throws for a slip that an agent must not start with. */
+export function refuseRiskySlips(file: YamlFile<Profile>): void {
+  file.refuseUnknown(mayMeanRestriction, 'widen what the agent may do');
+  file.refuseUnknown(({ meant }) => meant === 'model_ref', 'send pictures to another model');
+  // The Rust program's `model` is a mapping.
+  if (typeof file.value.model === 'string' && !file.value.model_ref) {
+    throw file.mistake(['model'], 'ignoring it could send pictures to another model', 'Did you mean model_ref?');
   }
-  ensureHome();
-  makePrivateFolder(folder.path);
-  const profile = { schema: 1, model_ref: modelKey, entitlements: { filesystem: { read: [], deny: DENIED_AT_FIRST } } };
-  writeFileSync(folder.file('sys_prompt.md'), '', { flag: 'a', mode: 0o600 });
-  replaceFile(folder.profilePath, `# Changes apply after: mur agent restart ${folder.name}\n${stringify(profile)}`);
+}
+
+function mayMeanRestriction({ path, meant = '' }: UnknownKey): boolean {
+  const isNegative = /^(no|un|dis|den[iy])/i.test(String(path.at(-1)));
+  // A misspelt grant only grants less.
+  if (/\.(read|allow_hosts)$/.test(meant) && !isNegative) return false;
+  if (/^den[iy]/i.test(String(path.at(-1)))) return true;
+  // An MCP server's arguments and variables may be what confines it.
+  return path[0] === 'entitlements' || /^(entitlements|disabled_mcp|mcp_servers\.\*\.(args|env|url)$)/.test(meant);
 }
 
 export function promptPath(folder: AgentFolder, profile: Profile): string {

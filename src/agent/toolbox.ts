@@ -1,27 +1,27 @@
 // The tools that an agent offers its model: its own, and those of its MCP servers.
+import { needsApproval, policyOf, type ToolRule } from '../access/tool-policy.ts';
 import { type AskAgent, askAgentTool } from '../tools/ask-agent.ts';
 import { listDirTool } from '../tools/list-dir.ts';
 import type { McpServers } from '../tools/mcp/index.ts';
 import type { McpStatus } from '../tools/mcp/server.ts';
 import { readFileTool } from '../tools/read-file.ts';
-import type { Tool } from '../tools/tool.ts';
+import { failure, type Tool } from '../tools/tool.ts';
 import { viewImageTool } from '../tools/view-image.ts';
 import type { AgentFolder } from './folder.ts';
 import type { Log } from './log.ts';
 import type { Profile } from './profile.ts';
 
-type Policy = Profile['entitlements']['tools'][number];
-
 export class Toolbox {
   readonly #own: Tool[];
   readonly #servers?: McpServers;
-  readonly #policies: Policy[];
+  readonly #rules: readonly ToolRule[];
+  readonly #agent: string;
 
-  private constructor(own: Tool[], servers: McpServers | undefined, policies: Policy[]) {
+  private constructor(own: Tool[], servers: McpServers | undefined, rules: readonly ToolRule[], agent: string) {
     this.#own = own;
     this.#servers = servers;
-    // The longest pattern that matches decides.
-    this.#policies = policies.toSorted((a, b) => b.pattern.replace('*', '').length - a.pattern.replace('*', '').length);
+    this.#rules = rules;
+    this.#agent = agent;
   }
 
   /** Starts the servers, and does not wait for them. */
@@ -32,7 +32,7 @@ export class Toolbox {
     const own = [readFileTool(profile.vision.oversize), viewImageTool, listDirTool];
     const { sends_to } = profile.communication;
     if (sends_to.length) own.push(askAgentTool(folder.name, sends_to, ask));
-    return new Toolbox(own, servers, profile.entitlements.tools);
+    return new Toolbox(own, servers, profile.entitlements.tools, folder.name);
   }
 
   get statuses(): McpStatus[] {
@@ -40,16 +40,17 @@ export class Toolbox {
   }
 
   async tools(): Promise<Tool[]> {
-    return [...this.#own, ...((await this.#servers?.tools()) ?? [])].filter(({ name }) => !this.#isDenied(name));
+    return [...this.#own, ...((await this.#servers?.tools()) ?? [])].flatMap((tool) => this.#underPolicy(tool));
   }
 
   async close(): Promise<void> {
     await this.#servers?.stop();
   }
 
-  #isDenied(tool: string): boolean {
-    const matches = ({ pattern }: Policy): boolean =>
-      pattern.endsWith('*') ? tool.startsWith(pattern.slice(0, -1)) : tool === pattern;
-    return this.#policies.find(matches)?.policy === 'deny';
+  /** A tool that needs approval stays on offer, so that the model can say why it could not use it. */
+  #underPolicy(tool: Tool): Tool[] {
+    const policy = policyOf(this.#rules, tool.name);
+    if (policy === 'deny') return [];
+    return [policy === 'ask' ? { ...tool, run: async () => failure(needsApproval(tool.name, this.#agent)) } : tool];
   }
 }

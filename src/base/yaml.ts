@@ -6,17 +6,24 @@ import { MurError, messageOf } from './errors.ts';
 import { ensureHome, homePath } from './home.ts';
 import { replaceFile } from './replace-file.ts';
 import { readTextFile } from './text.ts';
+import type { KeyPath as Key, UnknownKey } from './unknown-keys.ts';
+import { type KeyTable, unknownKeysIn } from './yaml-keys.ts';
 
-type Key = readonly PropertyKey[];
+export interface YamlFormat<Value> {
+  schema: z.ZodType<Value>;
+  /** The keys that another program reads in the same file. */
+  foreignKeys: KeyTable;
+}
 
 export class YamlFile<Value> {
   readonly path: string;
   readonly value: Value;
+  readonly unknownKeys: readonly UnknownKey[];
   readonly #lines = new LineCounter();
   readonly #document: Document;
 
   /** A missing or empty file reads as an empty mapping. */
-  constructor(path: string, schema: z.ZodType<Value>) {
+  constructor(path: string, { schema, foreignKeys }: YamlFormat<Value>) {
     this.path = path;
     // Pretty errors would quote the line, which may hold a key.
     // As a plain number, a long id would be written back rounded.
@@ -30,27 +37,42 @@ export class YamlFile<Value> {
       const problem = fault.code === 'MULTIPLE_DOCS' ? 'a second document starts here; remove the ---' : fault.message;
       throw new MurError('bad-config', `${path}, line ${line}${key ? `, ${key}` : ''}: ${problem}.`, FIX_IT);
     }
-    const checked = schema.safeParse(this.#data() ?? {}, { error: plainIssue });
+    const data = this.#data() ?? {};
+    this.unknownKeys = unknownKeysIn(data, schema, foreignKeys).filter((key) => !this.#onlyHoldsAnchor(key));
+    const checked = schema.safeParse(data, { error: plainIssue });
     if (!checked.success) {
-      throw this.mistake(checked.error.issues[0]?.path ?? [], checked.error.issues[0]?.message ?? '');
+      const { path: key = [], message = '' } = checked.error.issues[0] ?? {};
+      throw this.#missingThroughSlip(key) ?? this.mistake(key, message);
     }
     this.value = checked.data;
   }
 
+  /** A line for each unknown key. */
+  get warnings(): string[] {
+    return this.unknownKeys.map(({ path, hint }) => `${this.#where(path)}: unknown key, which is ignored. ${hint}`);
+  }
+
+  /** Throws for the first unknown key that `isRisky` picks. `risk` says what could happen if it were ignored. */
+  refuseUnknown(isRisky: (key: UnknownKey) => boolean, risk: string): void {
+    const key = this.unknownKeys.find(isRisky);
+    if (key) throw this.mistake(key.path, `unknown key. Ignoring it could ${risk}`, `${key.hint} ${FIX_IT}`);
+  }
+
   /** Reads the file, lets `change` edit it, and saves it. Edits by two commands at once happen one after the other. */
-  static async edit<Value>(
+  static async edit<Value, Result>(
     path: string,
-    schema: z.ZodType<Value>,
-    change: (file: YamlFile<Value>) => void,
-  ): Promise<void> {
+    format: YamlFormat<Value>,
+    change: (file: YamlFile<Value>) => Result,
+  ): Promise<Result> {
     ensureHome();
     const { tryLock } = await import('./lock.ts');
     let lock = tryLock(homePath('edit.lock'));
     for (; !lock; lock = tryLock(homePath('edit.lock'))) await sleep(10);
     try {
-      const file = new YamlFile(path, schema);
-      change(file);
+      const file = new YamlFile(path, format);
+      const result = change(file);
       replaceFile(path, file.#document.toString({ lineWidth: 0, flowCollectionPadding: false }));
+      return result;
     } finally {
       lock.release();
     }
@@ -58,8 +80,7 @@ export class YamlFile<Value> {
 
   /** An error that points at `key`. */
   mistake(key: Key, problem: string, remedy: string = FIX_IT): MurError {
-    const where = `${this.path}, line ${this.#lineOf(key)}${key.length ? `, ${key.join('.')}` : ''}`;
-    return new MurError('bad-config', `${where}: ${problem}.`, remedy);
+    return new MurError('bad-config', `${this.#where(key)}: ${problem}.`, remedy);
   }
 
   set(key: Key, value: unknown): void {
@@ -85,6 +106,25 @@ export class YamlFile<Value> {
     if (this.#document.hasIn(key)) this.#document.deleteIn(key);
     // What an alias or a merge key brings in can only be overridden, with a blank.
     if (this.#valueAt(key) !== undefined) this.set(key, null);
+  }
+
+  /** Where `key` is missing, or lacks a key, a misspelt one in its place is the true cause. */
+  #missingThroughSlip(key: Key): MurError | undefined {
+    const slip = this.unknownKeys.find(({ path, meant }) => {
+      const right = [...path.slice(0, -1), meant?.split('.').at(-1)];
+      return meant && [right, path.slice(0, -1)].some((place) => place.join('.') === key.join('.'));
+    });
+    return slip && this.mistake(slip.path, 'unknown key', `${slip.hint} ${FIX_IT}`);
+  }
+
+  /** Such as `shared: &shared`, at the top of a file. */
+  #onlyHoldsAnchor({ path, meant }: UnknownKey): boolean {
+    const node = this.#document.getIn(path, true);
+    return path.length === 1 && !meant && isNode(node) && Boolean(node.anchor);
+  }
+
+  #where(key: Key): string {
+    return `${this.path}, line ${this.#lineOf(key)}${key.length ? `, ${key.join('.')}` : ''}`;
   }
 
   /** Makes each parent a mapping of its own, where it was left blank, such as `models:`, or comes from an anchor. */

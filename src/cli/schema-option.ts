@@ -1,13 +1,16 @@
 import { MurError, messageOf } from '../base/errors.ts';
+import { keywordWarning, unknownKeywordsIn } from '../base/schema-keywords.ts';
 import { readTextFile } from '../base/text.ts';
+import type { KeyPath } from '../base/unknown-keys.ts';
 import { schemaOfFields } from '../turn/answer/fields.ts';
+import { tell } from './terminal.ts';
 
 export interface SchemaOptions {
   schema?: string;
   fields?: string;
 }
 
-/** The JSON Schema that `--schema` or `--fields` stands for. */
+/** The JSON Schema that `--schema` or `--fields` stands for. Unknown keywords are named on stderr. */
 export function schemaOf({ schema: path, fields }: SchemaOptions): unknown {
   if (fields !== undefined) return schemaOfFields(fields);
   if (path === undefined) return undefined;
@@ -19,6 +22,14 @@ export function schemaOf({ schema: path, fields }: SchemaOptions): unknown {
       'Give --schema a file that holds a JSON Schema, or use --fields.',
     );
   }
+  const schema = parsed(text, path);
+  for (const keyword of unknownKeywordsIn(schema)) {
+    tell(`${path}, line ${lineOfKey(text, keyword.path)}, ${keywordWarning(keyword)}`);
+  }
+  return schema;
+}
+
+function parsed(text: string, path: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -30,11 +41,21 @@ export function schemaOf({ schema: path, fields }: SchemaOptions): unknown {
   }
 }
 
+/** Looks for each key of the path after the one before it. */
+function lineOfKey(text: string, path: KeyPath): number {
+  const keys = path.filter((step) => typeof step === 'string');
+  return lineAt(
+    text,
+    keys.reduce((at, key) => Math.max(at, text.indexOf(JSON.stringify(key), at + 1)), 0),
+  );
+}
+
+function lineAt(text: string, position: number): number {
+  return text.slice(0, position).split('\n').length;
+}
+
 /** The parser counts characters, and people count lines. */
 function whereInJson(text: string, message: string): string {
-  const located = message.replace(
-    /in JSON at position (\d+).*/,
-    (_, at) => `on line ${text.slice(0, Number(at)).split('\n').length}`,
-  );
+  const located = message.replace(/in JSON at position (\d+).*/, (_, at) => `on line ${lineAt(text, Number(at))}`);
   return located.replace(/\s+/g, ' ');
 }

@@ -43,6 +43,10 @@ export function tell(text: string, colour?: Colour): void {
   aboveStatus(() => stderr.write(`${colour && hasColour ? `\x1b[${COLOURS[colour]}m${clean}\x1b[0m` : clean}\n`));
 }
 
+export function tellAll(lines: readonly string[]): void {
+  for (const line of lines) tell(line);
+}
+
 export function complain({ message }: Failure): void {
   setStatus('');
   tell(`mur: ${message}`, 'red');

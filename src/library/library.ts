@@ -46,7 +46,9 @@ export async function look(call: unknown): Promise<LookResult> {
   try {
     const looker = await Looker.create(options);
     const files = inputs.map((input, i) => attachmentOf(input, i));
-    return await looker.ask(question, files, () => {}, options.signal);
+    const result = await looker.ask(question, files, () => {}, options.signal);
+    const warnings = [...looker.model.warnings, ...(looker.format?.warnings ?? [])];
+    return result.error || !warnings.length ? result : { ...result, notices: [...warnings, ...(result.notices ?? [])] };
   } catch (error) {
     return { error: failureOf(error), images: [] };
   }

@@ -6,6 +6,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { LRUCache } from 'lru-cache';
 import { DENIED_AT_FIRST, Entitlements } from '../access/entitlements.ts';
 import { Files } from '../access/files.ts';
+import type { AccessRefusal } from '../access/refusal.ts';
 import { MurError } from '../base/errors.ts';
 import { expandTilde } from '../base/home.ts';
 import { packageVersion } from '../base/install.ts';
@@ -82,10 +83,10 @@ class Viewer {
 
   #context(loader: ImageLoader, signal: AbortSignal): ToolContext {
     const { grants } = this;
-    const refusal = `This server may read only ${grants.join(', ')}. To allow more, start it with --allow-read.`;
-    const whyNot = (path: string): string | undefined => this.#entitlements.whyNot(path) && refusal;
+    const detail = `This server may read only ${grants.join(', ')}. To allow more, start it with --allow-read.`;
+    const whyNot = (path: string): AccessRefusal | undefined => this.#entitlements.whyNot(path) && { detail };
     // A client that starts us in its project means paths from there.
-    const files = new Files({ grants, whyNot }, whyNot(process.cwd()) ? undefined : process.cwd());
+    const files = new Files({ grants, whyNot }, process.cwd(), grants[0]);
     return {
       files,
       signal,

@@ -26,6 +26,8 @@ const ADAPTERS: Record<Api, Adapter> = { anthropic, responses, chat, gemini, oll
 export class Model {
   readonly key: string;
   readonly entry: Entry;
+  /** The unknown keys of the files that describe it, a line each. */
+  readonly warnings: string[];
   /** Looks at pictures for this model, should it turn out not to see. */
   readonly describer?: Model;
   readonly capabilities: Capabilities;
@@ -36,10 +38,11 @@ export class Model {
   #secret?: string;
   #probing?: Promise<void>;
 
-  constructor({ key, entry, overlooked, describer }: Choice) {
+  constructor({ key, entry, overlooked, describer, warnings = [] }: Choice) {
+    this.warnings = warnings;
     this.key = key;
     this.entry = entry;
-    this.describer = describer && new Model(describer);
+    this.describer = describer && new Model({ ...describer, warnings });
     this.capabilities = new Capabilities(traitsOf(entry));
     this.overlooked = overlooked;
     this.#address = addressOf(entry);

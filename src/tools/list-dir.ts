@@ -15,7 +15,7 @@ export const listDirTool: Tool = defineTool({
       const more = names.length > MAX_ENTRIES ? [`[${names.length - MAX_ENTRIES} more are not listed.]`] : [];
       return success([`${place.path}: ${names.length} entries`, ...names.slice(0, MAX_ENTRIES), ...more].join('\n'));
     } catch (error) {
-      if (error instanceof Unshowable) return failure(`Cannot list ${place.path}. ${error.message}`);
+      if (error instanceof Unshowable) return failure(`Cannot list ${place.path}. ${error.message}`, error.grant);
       throw error;
     }
   },

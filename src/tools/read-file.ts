@@ -25,7 +25,9 @@ export function readFileTool(oversize: 'error' | 'fit'): Tool {
       const bytes = await files.read(place).catch((error: unknown) => withholdFor(origin, error));
       if (!Buffer.isBuffer(bytes)) {
         return settled(
-          hasPictureName(place.path) ? showing(bytes) : failure(`Cannot read ${place.path}. ${bytes.detail}`),
+          hasPictureName(place.path)
+            ? showing(bytes)
+            : failure(`Cannot read ${place.path}. ${bytes.detail}`, bytes.grant),
         );
       }
       const type = sniff(bytes);

@@ -4,6 +4,7 @@ import type { ToolSpec } from '../models/adapter.ts';
 import { type Content, picturePart, textPart } from '../models/conversation.ts';
 import type { Bytes, Input } from '../vision/image-loader.ts';
 import { isWithheld, type Origin, type Picture, type View } from '../vision/picture.ts';
+import type { Grant } from '../vision/receipt.ts';
 
 export interface ToolContext {
   files: Files;
@@ -26,6 +27,8 @@ export interface ToolResult {
   isError: boolean;
   /** The path of a file that needs no further opening: `view_image` would give the model nothing more. */
   settles?: string;
+  /** What would lift a refusal. A picture's is in its receipt. */
+  grant?: Grant;
 }
 
 export interface Tool extends ToolSpec {
@@ -59,8 +62,8 @@ export function success(text: string): ToolResult {
   return { parts: [textPart(text)], isError: false };
 }
 
-export function failure(text: string): ToolResult {
-  return { parts: [textPart(text)], isError: true };
+export function failure(text: string, grant?: Grant): ToolResult {
+  return { parts: [textPart(text)], isError: true, grant };
 }
 
 export function showing(picture: Picture): ToolResult {

@@ -53,6 +53,7 @@ async function run(folder: AgentFolder, log: Log): Promise<void> {
   process.on('unhandledRejection', (error) => log(`unexpected: ${messageOf(error)}`));
   tuneSharp();
   const settings = await loadSettings(folder);
+  for (const warning of settings.warnings) log(warning);
   const toolbox = await Toolbox.open(folder, settings.profile, askAgent, log);
   try {
     const agent = new Agent(folder, settings, toolbox, log);

@@ -1,6 +1,6 @@
 // A picture as conversations hold it: a reference to a sound original, or the reason why there is none.
 import type { Region } from './geometry.ts';
-import type { ImageFacts, Reason, WithheldReceipt } from './receipt.ts';
+import type { Grant, ImageFacts, Reason, WithheldReceipt } from './receipt.ts';
 
 declare const admitted: unique symbol;
 
@@ -35,10 +35,12 @@ export function isWithheld(picture: Picture): picture is WithheldReceipt {
 /** Why a file cannot be shown. It is thrown where the cause is known, and becomes a receipt where the name is. */
 export class Unshowable extends Error {
   readonly reason: Reason;
+  readonly grant?: Grant;
 
-  constructor(reason: Reason, detail: string) {
+  constructor(reason: Reason, detail: string, grant?: Grant) {
     super(detail);
     this.reason = reason;
+    this.grant = grant;
   }
 }
 
@@ -60,8 +62,8 @@ export function withhold(from: Origin | ImageRef, reason: Reason, detail: string
 /** The receipt for an `Unshowable`. Any other error is thrown on. */
 export function withholdFor(from: Origin | ImageRef, error: unknown): WithheldReceipt {
   if (error instanceof OutOfRange) return { ...withhold(from, error.reason, error.message), outOfRange: error.part };
-  if (error instanceof Unshowable) return withhold(from, error.reason, error.message);
-  throw error;
+  if (!(error instanceof Unshowable)) throw error;
+  return { ...withhold(from, error.reason, error.message), ...(error.grant && { grant: error.grant }) };
 }
 
 export function turnFailed(from: Origin | ImageRef): WithheldReceipt {

@@ -51,6 +51,11 @@ export interface SentReceipt extends Named {
   omissions?: Omission[];
 }
 
+/** What a user could allow, to lift a refusal. It counts from the agent's next start. */
+export type Grant =
+  /** `path` is to be granted, unless it is already, and `denials` are to be taken off the deny list. */
+  { kind: 'read'; agent: string; path?: string; denials: string[] } | { kind: 'host'; agent: string; host: string };
+
 export interface WithheldReceipt extends Named {
   /** Present, like `original`, when the picture itself is sound. */
   id?: string;
@@ -58,6 +63,8 @@ export interface WithheldReceipt extends Named {
   reason: Reason;
   /** The cause, and what to do. */
   detail: string;
+  /** With `not-permitted`, where a grant would help. */
+  grant?: Grant;
   original?: ImageFacts;
   /** Present when the file is sound, and only the page or region that was asked for does not exist. */
   outOfRange?: 'page' | 'region';

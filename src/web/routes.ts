@@ -3,9 +3,10 @@ import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
 import { AgentFolder } from '../agent/folder.ts';
-import { createProfile, ownModelOf } from '../agent/profile.ts';
+import { ownModelOf } from '../agent/profile.ts';
 import { Conversations, type StoredTurn } from '../agent/store/conversations.ts';
 import { MurError, messageOf } from '../base/errors.ts';
+import { createAgent } from '../manage/agents.ts';
 import { Registry } from '../models/config/registry.ts';
 import { AgentClient } from '../transport/client/client.ts';
 import { fileParts, mediaTypeFor } from '../transport/client/file-parts.ts';
@@ -55,8 +56,7 @@ export function apiRoutes(): Hono {
     .get('/agents', async (c) => c.json(await overview()))
     .post('/agents', async (c) => {
       const { name, model } = NewAgent.parse(await c.req.json());
-      if (model) new Registry().choose(model);
-      createProfile(new AgentFolder(name.trim()), model || undefined);
+      createAgent(name.trim(), model || undefined);
       return c.json(await overview());
     })
     .route('/agents/:name', agent);

@@ -157,14 +157,17 @@ test('a key comes from a file or a command too', async ({ world }) => {
   expect(world.server.requests.map(({ headers }) => headers.authorization)).toEqual(Array(2).fill(`Bearer ${KEY}`));
 });
 
-test('remove keeps the conversations but no grant, and --purge keeps nothing', async ({ world }) => {
+test('remove keeps the conversations but no grant or prompt, and --purge keeps nothing', async ({ world }) => {
   world.model();
   world.agent();
   await world.send(['Remember me.', '--context', 'talk']);
+  await world.mur(['agent', 'prompt', 'set', 'eye', 'Speak like a pirate.']);
   await world.mur(['agent', 'remove', 'eye']);
   expect((await world.mur(['agent', 'send', 'eye', 'Hi'], { exit: 1 })).stderr).toContain('mur agent create eye');
-  await world.mur(['agent', 'create', 'eye']);
+  expect((await world.mur(['agent', 'create', 'eye'])).stderr).toMatch(/conversations[\s\S]*sys_prompt\.removed\.md/);
+  expect(read(world.murPath('agents/eye/sys_prompt.removed.md'))).toContain('pirate');
   await world.send(['Hello.', '--context', 'talk']);
+  expect(world.server.last.text).not.toContain('pirate');
   expect(world.server.last.text).toMatch(/may not read any folder[\s\S]*Remember me/);
   await world.mur(['agent', 'remove', 'eye', '--purge']);
   expect(existsSync(world.murPath('agents/eye'))).toBe(false);

@@ -6,9 +6,9 @@ import { expect, onTestFinished } from 'vitest';
 import { coloursAt, errorFrom, fixture, noise, pdf, png, QUARTERS, YELLOW } from '../support/draw.ts';
 import { ROOT, test } from '../support/world.ts';
 
-async function connect(world, mode = 'legacy') {
+async function connect(world, mode = 'legacy', grants = []) {
   const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
-  const args = [join(ROOT, 'dist/mur.cjs'), 'mcp', 'serve', '--allow-read', world.pics];
+  const args = [join(ROOT, 'dist/mur.cjs'), 'mcp', 'serve', '--allow-read', world.pics, ...grants];
   await client.connect(new StdioClientTransport({ command: process.execPath, args, env: world.env, cwd: world.home }));
   client.onerror = (error) => expect.fail(error.message);
   onTestFinished(() => client.close());
@@ -37,6 +37,14 @@ test("the tiles of a heavy page stay within a client's 10 MiB", async ({ world }
     path: world.file('long.png', await noise(1000, 12_000).png().toBuffer()),
   });
   expect(pictures).toHaveLength(7);
+});
+
+test("a relative path counts from the caller's folder, and then from the first grant", async ({ world }) => {
+  const [own, granted] = [world.file('../work/a.png', await png()), world.file('b.png', await png())];
+  world.file('work/a.png', await png());
+  const view = await connect(world, 'legacy', [join(world.home, 'work')]);
+  expect((await view({ path: 'work/a.png' })).receipt.name).toBe(own);
+  expect((await view({ path: 'b.png' })).receipt.name).toBe(granted);
 });
 
 test('what it may not or cannot show is an error that says so', async ({ world }) => {

@@ -1,7 +1,7 @@
 // How an agent's MCP servers are doing, in words.
 import type { AgentStatus } from '../../agent/agent.ts';
 import { count } from '../../base/format.ts';
-import { tell } from '../terminal.ts';
+import { tell, tellAll } from '../terminal.ts';
 
 export function mcpState(name: string, live: AgentStatus | undefined): string {
   const server = live?.mcp.find((it) => it.name === name);
@@ -12,6 +12,7 @@ export function mcpState(name: string, live: AgentStatus | undefined): string {
   return server.state === 'running' ? `running, with ${count(server.tools, 'tool')}` : server.state;
 }
 
-export function tellMcpFaults(live: AgentStatus | undefined): void {
+export function tellStartFaults(live: AgentStatus | undefined): void {
+  tellAll(live?.warnings ?? []);
   for (const { name, fault } of live?.mcp ?? []) if (fault) tell(`Its MCP server "${name}" failed: ${fault}.`, 'red');
 }

@@ -7,8 +7,8 @@ import { restartAgent } from '../../agent/restart.ts';
 import { formatBytes } from '../../base/format.ts';
 import { AgentClient } from '../../transport/client/client.ts';
 import { noticeText } from '../../turn/report/notice.ts';
-import { print, printJson, printTable, setStatus, tell } from '../terminal.ts';
-import { mcpState, tellMcpFaults } from './mcp-state.ts';
+import { print, printJson, printTable, setStatus, tell, tellAll } from '../terminal.ts';
+import { mcpState, tellStartFaults } from './mcp-state.ts';
 
 export function list(json: boolean): void {
   const agents = AgentFolder.all().map((folder) => {
@@ -27,7 +27,8 @@ export async function status(name: string): Promise<void> {
     import('../../agent/profile.ts'),
     import('../../models/config/registry.ts'),
   ]);
-  const { model_ref, entitlements, mcp_servers, transport } = readProfile(folder).value;
+  const profile = readProfile(folder);
+  const { model_ref, entitlements, mcp_servers, transport } = profile.value;
   const registry = new Registry();
   const key = model_ref ?? registry.defaultKey;
   const entry = registry.entries.get(key);
@@ -47,13 +48,14 @@ export async function status(name: string): Promise<void> {
     ...(transport.http ? [['exposed', urlOf(transport.http)]] : []),
     ['disk use', formatBytes(diskUse(folder.path))],
   ]);
+  tellAll([...profile.warnings, ...registry.warnings]);
   if (entry?.provider === 'embedded') print(`\n${noticeText({ kind: 'small-model' })}`);
 }
 
 export async function start(name: string): Promise<void> {
   const folder = AgentFolder.existing(name);
   print((await startAgent(folder)) ? `${name} is running.` : `${name} was running already.`);
-  tellMcpFaults(await new AgentClient(folder).status());
+  tellStartFaults(await new AgentClient(folder).status());
 }
 
 export async function stop(name: string): Promise<void> {
@@ -65,7 +67,7 @@ export async function restart(name: string): Promise<void> {
   setStatus('Waiting for running turns…');
   await restartAgent(folder).finally(() => setStatus(''));
   print(`${name} is running.`);
-  tellMcpFaults(await new AgentClient(folder).status());
+  tellStartFaults(await new AgentClient(folder).status());
 }
 
 export async function run(name: string): Promise<void> {

@@ -1,49 +1,37 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
 import { urlOf } from '../../agent/exposure.ts';
 import { AgentFolder } from '../../agent/folder.ts';
-import { daemonOf, stopAgent } from '../../agent/lifecycle.ts';
-import { createProfile, editProfile, promptPath, readProfile, readPrompt } from '../../agent/profile.ts';
+import { readProfile, readPrompt } from '../../agent/profile.ts';
 import { MurError } from '../../base/errors.ts';
 import { shellWord } from '../../base/format.ts';
 import { homePath } from '../../base/home.ts';
-import { replaceFile } from '../../base/replace-file.ts';
 import { readTextFile } from '../../base/text.ts';
-import { Registry } from '../../models/config/registry.ts';
+import { createAgent, removeAgent, setAgentModel, setAgentPrompt } from '../../manage/agents.ts';
 import { cardOf } from '../../transport/a2a/card.ts';
 import { readStdinText } from '../stdin.ts';
 import { print, tell } from '../terminal.ts';
+import { printChange } from './change.ts';
 
 export function create(name: string, modelKey: string | undefined): void {
-  const folder = new AgentFolder(name);
-  const registry = new Registry();
-  if (modelKey !== undefined) registry.choose(modelKey);
-  createProfile(folder, modelKey);
-  print(
-    `Created ${name}, with the ${modelKey ? 'model' : 'default model,'} ${modelKey ?? registry.defaultKey}. It may read nothing yet.`,
-  );
+  const { model, hasConversations, oldPrompt } = createAgent(name, modelKey);
+  print(`Created ${name}, with the ${modelKey ? 'model' : 'default model,'} ${model}. It may read nothing yet.`);
+  if (hasConversations) tell(`It has the conversations of the ${name} that was removed: mur agent history ${name}`);
+  if (oldPrompt) {
+    tell(`It has no system prompt. For the old one: mur agent prompt set ${name} --file ${shellWord(oldPrompt)}`);
+  }
   tell(`To let it read a folder: mur agent perm allow-read ${name} ${shellWord(homePath('artifacts'))}`, 'dim');
   tell(`To talk to it: mur agent cli ${name}`, 'dim');
 }
 
 export async function remove(name: string, purge: boolean): Promise<void> {
-  const leftOver = new AgentFolder(name);
-  const folder = purge && existsSync(leftOver.path) ? leftOver : AgentFolder.existing(name);
-  await stopAgent(folder);
-  if (purge) {
-    rmSync(folder.path, { recursive: true });
-    print(`Removed ${name}, with its conversations and pictures.`);
-    return;
-  }
-  rmSync(folder.file('token'), { force: true });
-  renameSync(folder.profilePath, folder.file('profile.removed.yaml'));
+  const folder = await removeAgent(name, { purge });
+  if (purge) return print(`Removed ${name}, with its conversations and pictures.`);
   print(`Removed ${name}. Its conversations stay in ${folder.path}, for a new agent of that name.`);
   tell(`To delete them: mur agent remove ${name} --purge`, 'dim');
 }
 
 export async function setModel(name: string, key: string): Promise<void> {
   const folder = AgentFolder.existing(name);
-  new Registry().choose(key);
-  await editProfile(folder, (file) => file.set(['model_ref'], key));
+  await setAgentModel(folder, key);
   printChange(folder, `${name} now has the model ${key}.`);
 }
 
@@ -66,11 +54,6 @@ export async function setPrompt(name: string, text: string | undefined, file: st
   }
   const prompt = file === undefined ? (text === '-' ? await readStdinText() : text) : readTextFile(file);
   if (prompt === undefined) throw new MurError('usage', `There is no file ${file}.`, 'Check the path.');
-  replaceFile(promptPath(folder, readProfile(folder).value), `${prompt.trim()}\n`);
+  setAgentPrompt(folder, prompt);
   printChange(folder, `${name} has a new system prompt.`);
-}
-
-/** Settings load at start-up, so a change to a running agent says how to make it count. */
-export function printChange(folder: AgentFolder, change: string): void {
-  print(daemonOf(folder).pid() ? `${change} That takes effect after: mur agent restart ${folder.name}` : change);
 }

@@ -111,14 +111,14 @@ export class Session {
   }
 
   async #changeModel(key: string): Promise<string> {
-    const [{ Registry }, { Model }, { editProfile }] = await Promise.all([
+    const [{ Registry }, { Model }, { setAgentModel }] = await Promise.all([
       import('../../models/config/registry.ts'),
       import('../../models/model.ts'),
-      import('../../agent/profile.ts'),
+      import('../../manage/agents.ts'),
     ]);
     // A model that cannot be used must not end up in the profile.
     await new Model(new Registry().choose(key)).unlock();
-    await editProfile(this.folder, (file) => file.set(['model_ref'], key));
+    await setAgentModel(this.folder, key);
     await restartAgent(this.folder);
     return `${this.folder.name} now has the model ${key}, here and everywhere. The conversation goes on.`;
   }

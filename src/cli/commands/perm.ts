@@ -2,7 +2,6 @@ import { Argument, type Command } from 'commander';
 import { examples } from './help.ts';
 
 const perm = (): Promise<typeof import('../agent/perm.ts')> => import('../agent/perm.ts');
-const reach = (): Promise<typeof import('../agent/reach.ts')> => import('../agent/reach.ts');
 
 export function definePerm(command: Command): void {
   command.addHelpText(
@@ -39,7 +38,7 @@ export function definePerm(command: Command): void {
     command
       .command(usage)
       .description(description)
-      .action(async (name, subject) => (await reach())[verb](name, subject));
+      .action(async (name, subject) => (await perm())[verb](name, subject));
   }
   command
     .command('show <name>')

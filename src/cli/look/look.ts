@@ -12,7 +12,7 @@ import { tuneSharp } from '../../vision/tuning.ts';
 import { exitCodeFor, interruption } from '../exit.ts';
 import { TurnView, tellOutcome } from '../report.ts';
 import { type SchemaOptions, schemaOf } from '../schema-option.ts';
-import { printJson, tell } from '../terminal.ts';
+import { printJson, tell, tellAll } from '../terminal.ts';
 import type { EachOptions } from './each.ts';
 
 export interface LookOptions extends View, SchemaOptions, EachOptions {
@@ -66,6 +66,7 @@ async function lookOnce(
 
 async function lookerFor(options: LookOptions): Promise<Looker> {
   const looker = await Looker.create({ ...options, schema: schemaOf(options) });
+  tellAll(looker.model.warnings);
   const notices = options.dryRun ? [] : modelNotices(looker.model, { structured: Boolean(looker.format) });
   for (const notice of notices) tell(noticeText(notice));
   return looker;

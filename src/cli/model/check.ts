@@ -4,12 +4,15 @@ import { Registry } from '../../models/config/registry.ts';
 import { Model } from '../../models/model.ts';
 import { EXIT } from '../exit.ts';
 import { showProgress } from '../report.ts';
-import { print, printJson, setStatus, tell } from '../terminal.ts';
+import { print, printJson, setStatus, tell, tellAll } from '../terminal.ts';
 
 const MARKS = { sees: '✓', blind: '✗', unavailable: '–' };
 
 export async function check(key: string, json: boolean): Promise<void> {
-  const [userTurn, toolResult] = await findingsOf(new Model(new Registry().choose(key)));
+  const registry = new Registry();
+  const model = new Model(registry.choose(key));
+  tellAll(registry.warnings);
+  const [userTurn, toolResult] = await findingsOf(model);
   setStatus('');
   if (json) printJson({ userTurn: userTurn.verdict, toolResult: toolResult.verdict });
   const say = json ? tell : print;

@@ -2,6 +2,8 @@
 import * as z from 'zod';
 import { MurError } from '../../base/errors.ts';
 import { homePath } from '../../base/home.ts';
+import { RUST_CONFIG_KEYS, RUST_MODELS_KEYS } from '../../base/rust-keys.ts';
+import type { UnknownKey } from '../../base/unknown-keys.ts';
 import { formatVersion, YamlFile } from '../../base/yaml.ts';
 import { BUILTIN_MODEL } from '../../engine/builtin.ts';
 import { whyUnusable } from '../capabilities/providers.ts';
@@ -15,6 +17,9 @@ const Config = z.looseObject({
   models: z.looseObject({ default: z.string().optional() }).default({}),
 });
 
+const MODELS_FORMAT = { schema: Models, foreignKeys: RUST_MODELS_KEYS };
+const CONFIG_FORMAT = { schema: Config, foreignKeys: RUST_CONFIG_KEYS };
+
 const modelsPath = (): string => homePath('models.yaml');
 const configPath = (): string => homePath('config.yaml');
 
@@ -24,21 +29,28 @@ export interface Choice {
   /** The keys of the user's other models, when the built-in one answers only because it is the default. */
   overlooked: string[];
   describer?: Choice;
+  /** The unknown keys of models.yaml and config.yaml, a line each. */
+  warnings?: string[];
 }
 
 export class Registry {
-  readonly #models = new YamlFile(modelsPath(), Models);
-  readonly #config = new YamlFile(configPath(), Config);
+  readonly #models = new YamlFile(modelsPath(), MODELS_FORMAT);
+  readonly #config = new YamlFile(configPath(), CONFIG_FORMAT);
   readonly entries: ReadonlyMap<string, Entry> = new Map([
     [BUILTIN, { provider: 'embedded', model: BUILTIN_MODEL }],
     ...Object.entries(this.#models.value.models),
   ]);
   readonly defaultKey: string = this.#config.value.models.default ?? BUILTIN;
 
+  get warnings(): string[] {
+    return [...this.#models.warnings, ...this.#config.warnings];
+  }
+
   /** The entry as it is written, whether or not we can use it. */
   find(key: string): Entry {
     const entry = this.entries.get(key);
     if (entry) return entry;
+    this.#refuseSlipForModels();
     const remedy = `Add it with \`mur model add ${key} --provider P --model M\`, or use one of: ${[...this.entries.keys()].join(', ')}.`;
     throw new MurError('unknown-model', `There is no model "${key}".`, remedy);
   }
@@ -47,6 +59,7 @@ export class Registry {
   choose(named?: string): Choice {
     const key = named ?? this.defaultKey;
     if (named === undefined && !this.entries.has(key)) {
+      this.#refuseSlipForModels();
       throw this.#config.mistake(
         ['models', 'default'],
         `there is no model "${key}"`,
@@ -55,11 +68,17 @@ export class Registry {
     }
     const choice = this.#usable(key);
     const others = [...this.entries.keys()].filter((other) => other !== BUILTIN);
-    return { ...choice, overlooked: !named && key === BUILTIN ? others : [], describer: this.#describerOf(choice) };
+    const overlooked = !named && key === BUILTIN ? others : [];
+    return { ...choice, overlooked, describer: this.#describerOf(choice), warnings: this.warnings };
+  }
+
+  #refuseSlipForModels(): void {
+    this.#models.refuseUnknown(({ meant }) => meant === 'models', 'hide your models');
   }
 
   #usable(key: string): Choice {
     const entry = this.find(key);
+    this.#models.refuseUnknown((unknown) => mayMeanAddress(unknown, key, entry), 'send pictures to another server');
     const fault = whyUnusable(entry);
     if (fault) throw this.#models.mistake(['models', key, fault.key], fault.problem, fault.remedy);
     return { key, entry, overlooked: [] };
@@ -78,9 +97,17 @@ export class Registry {
   }
 }
 
+/** Without its `base_url`, an entry goes to the provider's own server. */
+function mayMeanAddress({ path, value, meant }: UnknownKey, key: string, entry: Entry): boolean {
+  const isInEntry = path[0] === 'models' && path[1] === key;
+  if (meant === 'models.*.base_url') return isInEntry || (path.length === 1 && !entry.base_url);
+  const looksLikeOne = /url|uri|host|endpoint|server|address|base/i.test(String(path.at(-1)));
+  return isInEntry && !entry.base_url && (looksLikeOne || /^https?:\/\/\S+$/i.test(String(value)));
+}
+
 /** Sets the given fields. Those of an existing entry that are not given stay, unless it moves to another provider. */
 export function saveEntry(key: string, entry: Entry): Promise<void> {
-  return YamlFile.edit(modelsPath(), Models, (file) => {
+  return YamlFile.edit(modelsPath(), MODELS_FORMAT, (file) => {
     if (!file.value.schema_version) file.set(['schema_version'], 1);
     // One provider's key must never be sent to another.
     if (file.value.models[key]?.provider !== entry.provider) {
@@ -93,11 +120,11 @@ export function saveEntry(key: string, entry: Entry): Promise<void> {
 }
 
 export function removeEntry(key: string): Promise<void> {
-  return YamlFile.edit(modelsPath(), Models, (file) => file.delete(['models', key]));
+  return YamlFile.edit(modelsPath(), MODELS_FORMAT, (file) => file.delete(['models', key]));
 }
 
 export function saveDefault(key: string): Promise<void> {
-  return YamlFile.edit(configPath(), Config, (file) => {
+  return YamlFile.edit(configPath(), CONFIG_FORMAT, (file) => {
     if (!file.value.schema_version) file.set(['schema_version'], 1);
     file.set(['models', 'default'], key);
   });

@@ -3,6 +3,7 @@
 import { Files } from '../../access/files.ts';
 import { pictureMentions } from '../../access/mentions.ts';
 import { followLinks, isWithin } from '../../access/paths.ts';
+import type { AccessRefusal } from '../../access/refusal.ts';
 import { messageOf } from '../../base/errors.ts';
 import { isObject } from '../../base/json-schema.ts';
 import { type Content, picturePart, textPart } from '../../models/conversation.ts';
@@ -92,7 +93,8 @@ class Reading {
   async #savedPictures(text: string): Promise<{ name: string; content: Bytes }[]> {
     if (this.#server.entry.url) return [];
     const folder = await followLinks(this.#server.folder);
-    const whyNot = (path: string): string | undefined => (isWithin(path, folder) ? undefined : 'It is elsewhere.');
+    const whyNot = (path: string): AccessRefusal | undefined =>
+      isWithin(path, folder) ? undefined : { detail: 'It is elsewhere.' };
     const files = new Files({ grants: [], whyNot }, folder);
     const paths = new Set<string>();
     for (const { span, alternatives } of pictureMentions(text.slice(0, this.#context.maxTextBytes))) {

@@ -2,6 +2,7 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import { MurError, messageOf } from '../../base/errors.ts';
 import { isObject, type JsonSchema } from '../../base/json-schema.ts';
+import { keywordWarning, unknownKeywordsIn } from '../../base/schema-keywords.ts';
 import { parseJson } from '../../base/text.ts';
 
 export type Reading = { data: unknown } | { problem: string };
@@ -30,6 +31,11 @@ export class AnswerFormat {
     } catch (error) {
       throw new MurError('usage', `The schema is not valid: ${messageOf(error).split(', data')[0]}.`, remedy);
     }
+  }
+
+  /** A line for each keyword that has no effect. */
+  get warnings(): string[] {
+    return unknownKeywordsIn(this.schema).map((keyword) => `The schema, ${keywordWarning(keyword)}`);
   }
 
   /** For the system prompt. Servers that enforce a schema do not always show it to the model. */
