@@ -22,16 +22,17 @@ const onlyAction = (action) => ({
   },
 });
 
-/** Loading sharp's sixty files takes as long as all the rest of `look`. Its binary stays where npm put it. */
+/** Loading sharp's sixty files takes as long as all the rest of `look`, so they are bundled. */
 const sharpInside = {
   name: 'sharp-inside',
   setup({ onResolve, onLoad }) {
     onResolve({ filter: /^sharp$/ }, () => ({ path: createRequire(import.meta.url).resolve('sharp') }));
-    onLoad({ filter: /node_modules\/sharp\/dist\/.*\.cjs$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace(
-        /require\((?=['"`](@img\/sharp-|\.\.\/src\/))/g,
-        "require('node:module').createRequire(require.resolve('sharp'))(",
-      ),
+    // This file finds the binary, which stays where npm put it. It runs unchanged, with a `require` from its own folder.
+    onLoad({ filter: /node_modules\/sharp\/dist\/sharp\.cjs$/ }, ({ path }) => ({
+      contents: `
+        const bundled = { 'detect-libc': require('detect-libc'), './libvips.cjs': require('./libvips.cjs') };
+        const onDisk = require('node:module').createRequire(require.resolve('sharp'));
+        ((require) => {${readFileSync(path, 'utf8')}\n})((id) => bundled[id] ?? onDisk(id));`,
     }));
   },
 };
@@ -49,6 +50,7 @@ export async function bundleCommands(options) {
       write: false,
       format: 'cjs',
       supported: { 'dynamic-import': false },
+      external: [...options.external, '@img/sharp-*'],
       plugins: [onlyAction(action), sharpInside],
       define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__dirname' },
       banner: { js: '(function (require, __dirname) {' },
