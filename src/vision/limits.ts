@@ -32,6 +32,8 @@ export interface FitLimits {
 export interface SizeLimit {
   bytes: number;
   error: Error;
+  /** In place of `error`, where the size is known. */
+  errorFor?(size: number): Error;
 }
 
 export const FILE_LIMIT: SizeLimit = {

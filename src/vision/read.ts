@@ -21,7 +21,7 @@ export async function openFile(path: string, flags = 0): Promise<FileHandle> {
 export async function readWhole(file: FileHandle, limit: SizeLimit = FILE_LIMIT): Promise<Buffer> {
   try {
     const { size } = await file.stat();
-    if (size > limit.bytes) throw limit.error;
+    if (size > limit.bytes) throw limit.errorFor?.(size) ?? limit.error;
     return await readUpTo(file, size);
   } finally {
     await file.close();

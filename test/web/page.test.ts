@@ -276,5 +276,5 @@ test('a withheld picture is named again below an answer that pushes it out of si
   await ask(page, 'What?');
   await page.getByText('The cause is above.').waitFor();
   expect(await page.locator('article > :last-child').innerText()).toContain('did not see huge.png');
-  expect(await page.locator('.withheld').innerText()).toContain('over the limit of 64 MiB');
+  expect(await page.locator('.withheld').innerText()).toContain('A message takes 50 MB of files');
 });

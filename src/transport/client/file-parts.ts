@@ -1,22 +1,18 @@
 // Files as the parts of an outgoing message.
 import { hasPictureName } from '../../vision/file-type.ts';
-import { MAX_MESSAGE_BYTES } from '../../vision/limits.ts';
+import { FILE_LIMIT, MAX_MESSAGE_BYTES, type SizeLimit } from '../../vision/limits.ts';
 import { Unshowable, type View } from '../../vision/picture.ts';
 import type { FileMetadata } from '../a2a/metadata.ts';
 
 /** For the JSON around the message. */
 const ENVELOPE_BYTES = 256 * 1024;
-const TOO_LARGE = new Unshowable(
-  'too-large',
-  'It would take the message over the limit of 64 MiB. Name it by its path instead, and let the agent read it.',
-);
 
 export interface OutgoingFile {
   name: string;
   view?: View;
   mediaType?: string;
   /** Throws `Unshowable`. It may refuse a file past the limit before reading it. */
-  read(limit: { bytes: number; error: Error }): Promise<Buffer>;
+  read(limit: SizeLimit): Promise<Buffer>;
 }
 
 /** A file that cannot go is sent as its name and the reason, so that it costs only itself and the model is told too. */
@@ -25,8 +21,12 @@ export async function fileParts(files: OutgoingFile[], text: string): Promise<ob
   let room = ((MAX_MESSAGE_BYTES - ENVELOPE_BYTES - Buffer.byteLength(text)) * 3) / 4;
   for (const { name: filename, view, mediaType, read } of files) {
     try {
-      const bytes = await read({ bytes: room, error: TOO_LARGE });
-      if (bytes.length > room) throw TOO_LARGE;
+      const bytes = await read({
+        bytes: room,
+        error: tooLarge(room + 1, room),
+        errorFor: (size) => tooLarge(size, room),
+      });
+      if (bytes.length > room) throw tooLarge(bytes.length, room);
       room -= bytes.length;
       parts.push({ filename, raw: bytes.toString('base64'), mediaType, metadata: { view } });
     } catch (error) {
@@ -35,6 +35,17 @@ export async function fileParts(files: OutgoingFile[], text: string): Promise<ob
     }
   }
   return parts;
+}
+
+/** A message holds its files as base64, which makes 64 MiB of 50 MB. */
+function tooLarge(size: number, room: number): Error {
+  if (size > FILE_LIMIT.bytes) return FILE_LIMIT.error;
+  const megabytes = Math.floor(Math.max(room, 0) / 1e5) / 10;
+  const cause = `A message takes 50 MB of files${megabytes < 50 ? `, and this one has ${megabytes} MB left` : ''}.`;
+  return new Unshowable(
+    'too-large',
+    `It is too large to attach. ${cause} Name it by its path instead, and let the agent read it.`,
+  );
 }
 
 /** For a file that a person dropped or chose. The agent reads it as text only if its bytes are that. */
