@@ -1,7 +1,6 @@
 // Fetches the pictures of one message that are given by URL.
-import { once } from 'node:events';
-import { get, type IncomingMessage } from 'node:http';
-import { messageOf, systemCode } from '../base/errors.ts';
+import type { IncomingMessage } from 'node:http';
+import { networkCause, redirectOf, request } from '../base/http.ts';
 import { MAX_MESSAGE_BYTES } from '../vision/limits.ts';
 import { Unshowable } from '../vision/picture.ts';
 import type { AccessRefusal } from './refusal.ts';
@@ -39,9 +38,7 @@ export class Downloads {
         throw new Unshowable('turn-failed', 'The turn was canceled before it was fetched. Send it again.');
       }
       if (error instanceof URIError) throw NO_URL;
-      const cause = timeout.aborted
-        ? `took over ${PATIENCE_SECS} s`
-        : `failed (${systemCode(error) ?? messageOf(error)})`;
+      const cause = timeout.aborted ? `took over ${PATIENCE_SECS} s` : `failed (${networkCause(error)})`;
       throw new Unshowable('not-found', `Fetching it ${cause}. Check the URL and its server.`);
     }
   }
@@ -55,23 +52,17 @@ export class Downloads {
         refusal.grant,
       );
     }
-    const send = url.protocol === 'https:' ? (await import('node:https')).get : get;
-    const request = send(url, { signal, agent: false, headers: { accept: 'image/*, */*', 'user-agent': 'mur' } });
-    // Once there is a response, a failure shows there too.
-    request.on('error', () => {});
+    const response = await request({ url, headers: { accept: 'image/*, */*' } }, { signal });
     try {
-      const [response] = (await once(request, 'response')) as [IncomingMessage];
-      const { statusCode: status = 0, headers } = response;
-      if (status === 200) return await this.#read(response);
-      if (status < 300 || status >= 400 || !headers.location) {
-        throw new Unshowable('not-found', `Its server answered ${status}. Check the URL.`);
-      }
+      if (response.statusCode === 200) return await this.#read(response);
+      const next = redirectOf(response, url);
+      if (!next) throw new Unshowable('not-found', `Its server answered ${response.statusCode}. Check the URL.`);
       if (!redirects) {
         throw new Unshowable('not-found', `It redirects more than ${MAX_REDIRECTS} times. Check the URL.`);
       }
-      return await this.#follow(new URL(headers.location, url), signal, redirects - 1);
+      return await this.#follow(next, signal, redirects - 1);
     } finally {
-      request.destroy();
+      response.destroy();
     }
   }
 

@@ -21,7 +21,3 @@ export function tokenOf(folder: AgentFolder, { renew = false } = {}): string {
 export function urlOf({ host, port }: Exposure): string {
   return `http://${isIPv6(host) ? `[${host}]` : host}:${port}/`;
 }
-
-export function isLoopback({ host }: Exposure): boolean {
-  return /^(localhost|127\.[\d.]+|::1)$/.test(host);
-}

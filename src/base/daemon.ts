@@ -1,20 +1,27 @@
 // Background processes that serve HTTP on a Unix socket: the agents, and the built-in model's engine.
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, closeSync, openSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, closeSync, existsSync, openSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import type { Server } from 'node:http';
+import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ErrorCode, type Failure, failureOf, MurError, systemCode } from './errors.ts';
-import { isLocked, tryLock } from './lock.ts';
+import { isLocked, type Lock, tryLock } from './lock.ts';
 import { isListening, socketAddress } from './socket.ts';
 import { readTextFile } from './text.ts';
 
 const POLL_MS = 25;
+/** Longer than a daemon takes to start or to end. */
+const SILENCE_MS = 30_000;
+const SOCKET_CHECK_MS = 1000;
 
 /** What a starting daemon tells the command that spawned it. */
 type Report = 'ready' | Failure;
 
 export interface Launch {
+  /** By default, this, `cwd` and `env` are those of this process. */
+  execPath?: string;
+  cwd?: string;
   /** Node's arguments: the script, then its own. */
   args: string[];
   env?: NodeJS.ProcessEnv;
@@ -27,6 +34,7 @@ export class Daemon {
   readonly socketPath: string;
   readonly logPath: string;
   readonly #stem: string;
+  #lock?: Lock;
 
   constructor(stem: string) {
     this.#stem = stem;
@@ -40,12 +48,22 @@ export class Daemon {
     return Number(readTextFile(`${this.#stem}.pid`)) || undefined;
   }
 
-  /** Returns once the socket answers. Gives `false` when it did so without our starting anything. */
-  async start(launch: Launch): Promise<boolean> {
+  /**
+   * Returns once the socket answers. Gives `false` when it did so without our starting anything.
+   * `remedy` is the command that ends a process which runs and never answers.
+   */
+  async start(launch: Launch, remedy: string): Promise<boolean> {
+    const deadline = performance.now() + SILENCE_MS;
     while (!(await isListening(this.socketPath))) {
-      // A holder that does not listen is on its way up or down.
-      if (this.#isClaimed()) await sleep(POLL_MS);
-      else if (await this.#spawn(launch)) return true;
+      if (!this.#isClaimed()) {
+        if (await this.#spawn(launch)) return true;
+      } else if (performance.now() < deadline) {
+        // A holder that does not listen is on its way up or down.
+        await sleep(POLL_MS);
+      } else {
+        const cause = `Process ${this.pid()} is running, but does not answer at ${this.socketPath}.`;
+        throw new MurError(launch.failsAs, cause, `Run: ${remedy}`);
+      }
     }
     return false;
   }
@@ -66,9 +84,11 @@ export class Daemon {
 
   /** In the daemon: becomes the only one, until the process ends. Gives `false` when another already is. */
   claim(): boolean {
-    if (!tryLock(`${this.#stem}.lock`)) return false;
+    this.#lock = tryLock(`${this.#stem}.lock`);
+    if (!this.#lock) return false;
     writeFileSync(`${this.#stem}.pid`, String(process.pid));
     process.once('exit', () => {
+      if (!this.#lock) return;
       for (const path of [this.socketPath, `${this.#stem}.sock`, `${this.#stem}.pid`]) rmSync(path, { force: true });
     });
     return true;
@@ -76,12 +96,35 @@ export class Daemon {
 
   /** In the daemon, after `claim`: listens on the socket, for the owner alone, and reports that it is ready. */
   async listen(server: Server): Promise<void> {
-    const advertised = `${this.#stem}.sock`;
-    for (const path of [this.socketPath, advertised]) rmSync(path, { force: true });
-    await once(server.listen(this.socketPath), 'listening');
-    chmodSync(this.socketPath, 0o600);
-    if (advertised !== this.socketPath) symlinkSync(this.socketPath, advertised);
+    await this.#bind(server);
+    // Cleaners of temporary folders delete sockets, and then nobody could reach this process.
+    const check = setInterval(() => {
+      if (!this.#lock || !server.listening || existsSync(this.socketPath)) return;
+      if (!existsSync(dirname(this.#stem))) clearInterval(check);
+      else this.#bind(server.close()).catch(() => clearInterval(check));
+    }, SOCKET_CHECK_MS).unref();
     await report('ready');
+  }
+
+  /** In the daemon: gives up its claim, and starts the next. Its socket answers until that one takes the path. */
+  async handOver(launch: Launch, onSpawn: (successor: ChildProcess) => void): Promise<void> {
+    rmSync(`${this.#stem}.pid`, { force: true });
+    this.#lock?.release();
+    this.#lock = undefined;
+    await this.#spawn(launch, onSpawn);
+  }
+
+  /** By way of another name, so that the path never stands empty between a daemon and its successor. */
+  async #bind(server: Server): Promise<void> {
+    const advertised = `${this.#stem}.sock`;
+    const draft = `${socketAddress(advertised)}~`;
+    rmSync(draft, { force: true });
+    await once(server.listen(draft), 'listening');
+    chmodSync(draft, 0o600);
+    renameSync(draft, this.socketPath);
+    if (advertised === this.socketPath) return;
+    symlinkSync(this.socketPath, `${advertised}~${process.pid}`);
+    renameSync(`${advertised}~${process.pid}`, advertised);
   }
 
   #isClaimed(): boolean {
@@ -89,16 +132,15 @@ export class Daemon {
   }
 
   /** Gives `false` when the new process lost the race to another. */
-  async #spawn({ args, env, failsAs }: Launch): Promise<boolean> {
+  async #spawn(launch: Launch, onSpawn?: (child: ChildProcess) => void): Promise<boolean> {
+    const { execPath = process.execPath, args, cwd, env, failsAs } = launch;
     const log = openSync(this.logPath, 'a', 0o600);
-    const child = spawn(process.execPath, args, {
-      detached: true,
-      env: { ...process.env, ...env },
-      stdio: ['ignore', log, log, 'ipc'],
-    });
+    const child = spawn(execPath, args, { detached: true, cwd, env, stdio: ['ignore', log, log, 'ipc'] });
     closeSync(log);
+    onSpawn?.(child);
     const outcome = await new Promise<Report | undefined>((resolve, reject) => {
-      child.once('message', resolve).once('error', reject);
+      child.on('message', (message: Report) => (message === 'ready' || 'code' in message) && resolve(message));
+      child.once('error', reject);
       child.once('close', () => resolve(undefined));
     });
     if (child.connected) child.disconnect();

@@ -1,6 +1,11 @@
-// node:http and not fetch, which gives up on a slow local model after 300 s and knows no Unix sockets.
-import { type IncomingMessage, request } from 'node:http';
+// The HTTP client. Not fetch or undici, whose start takes longer than all the rest of `send`.
+import { type IncomingMessage, request as plainRequest, type RequestOptions } from 'node:http';
 import { createParser } from 'eventsource-parser';
+import { messageOf, systemCode } from './errors.ts';
+import { isLoopback } from './loopback.ts';
+
+/** How long each of a host's addresses gets before the next is tried. Node's 250 ms is too short for a far server. */
+const ADDRESS_PATIENCE_MS = 2500;
 
 export interface Endpoint {
   url: URL;
@@ -18,30 +23,71 @@ export class JsonPieces {
   }
 }
 
-/** A POST, or without `json` a GET. Resolves when the response's headers are in. */
-export async function requestJson(
+export interface Sending {
+  method?: string;
+  /** Bytes, and strings of ASCII. */
+  body?: (Buffer | string)[];
+  signal?: AbortSignal;
+}
+
+/** Resolves when the response's headers are in. It follows no redirect, and waits as long as `signal` lets it. */
+export async function request(
   { url, socketPath, headers }: Endpoint,
-  json: unknown,
-  signal?: AbortSignal,
+  { method = 'GET', body = [], signal }: Sending = {},
 ): Promise<IncomingMessage> {
-  const send = url.protocol === 'https:' ? (await import('node:https')).request : request;
-  const body = json instanceof JsonPieces ? json.pieces : json === undefined ? [] : [Buffer.from(JSON.stringify(json))];
   const length = body.reduce((sum, piece) => sum + piece.length, 0);
-  const options = {
-    method: length ? 'POST' : 'GET',
+  const direct = {
+    method,
     socketPath,
     signal,
+    autoSelectFamilyAttemptTimeout: ADDRESS_PATIENCE_MS,
     // Node would work out a name for TLS even so, which takes it milliseconds the first time.
     ...(url.protocol === 'http:' && { servername: '' }),
     // A daemon may have been restarted since the last request, and a new local connection costs nothing.
     ...(socketPath && { agent: false }),
-    headers: { ...(length && { 'content-type': 'application/json', 'content-length': length }), ...headers },
+    headers: { 'user-agent': 'mur', ...(length && { 'content-length': length }), ...headers },
   };
+  if (socketPath || isLoopback(url.hostname)) return send(url, direct, body);
+  const { ProxyError, proxyFor, throughProxy } = await import('./proxy.ts');
+  const proxy = proxyFor(url);
+  if (!proxy) return send(url, direct, body);
+  return send(url, throughProxy(proxy, url, direct), body).catch((error: unknown) => {
+    // Without a tunnel, the only connection is that to the proxy.
+    throw url.protocol === 'http:' && !signal?.aborted ? new ProxyError(proxy, error) : error;
+  });
+}
+
+async function send(url: URL, options: RequestOptions, body: (Buffer | string)[]): Promise<IncomingMessage> {
+  const open = (options.protocol ?? url.protocol) === 'https:' ? (await import('node:https')).request : plainRequest;
   return new Promise((resolve, reject) => {
-    const sending = send(url, options, resolve).on('error', reject);
+    const sending = open(url, options, resolve).on('error', (error) => reject(telling(error)));
     for (const piece of body) sending.write(piece, 'latin1');
     sending.end();
   });
+}
+
+/** When all of a host's addresses fail, one that timed out says more than one that has no route. */
+function telling(error: Error): Error {
+  return (error instanceof AggregateError && error.errors.find((one) => systemCode(one) === 'ETIMEDOUT')) || error;
+}
+
+/** A POST, or without `json` a GET. */
+export function requestJson(endpoint: Endpoint, json: unknown, signal?: AbortSignal): Promise<IncomingMessage> {
+  if (json === undefined) return request(endpoint, { signal });
+  const body = json instanceof JsonPieces ? json.pieces : [Buffer.from(JSON.stringify(json))];
+  const headers = { 'content-type': 'application/json', ...endpoint.headers };
+  return request({ ...endpoint, headers }, { method: 'POST', body, signal });
+}
+
+/** Where a response to a request for `url` redirects to, if it does. */
+export function redirectOf({ statusCode = 0, headers }: IncomingMessage, url: URL): URL | undefined {
+  return statusCode >= 300 && statusCode < 400 && headers.location ? new URL(headers.location, url) : undefined;
+}
+
+/** Why a request failed, in a few words that hold no part of its URL. */
+export function networkCause(error: unknown): string {
+  const code = systemCode(error);
+  return !code || (error as Error).name === 'ProxyError' ? messageOf(error) : code;
 }
 
 export function isEventStream(response: IncomingMessage): boolean {

@@ -27,7 +27,8 @@ export function isPulled(model: string): boolean {
 export async function engineSocket(): Promise<string> {
   ensureHome();
   const engine = new Daemon(homePath('engine'));
-  await engine.start({ args: [HEAP_LIMIT, packagePath('dist', 'engine.js')], failsAs: 'model-unavailable' });
+  const args = [HEAP_LIMIT, packagePath('dist', 'engine.js')];
+  await engine.start({ args, failsAs: 'model-unavailable' }, 'mur model unload');
   return engine.socketPath;
 }
 

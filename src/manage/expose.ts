@@ -1,9 +1,10 @@
 // Serving an agent over TCP.
 import { isIP } from 'node:net';
-import { isLoopback, tokenOf, urlOf } from '../agent/exposure.ts';
+import { tokenOf, urlOf } from '../agent/exposure.ts';
 import type { AgentFolder } from '../agent/folder.ts';
 import { editProfile, LOOPBACK, readProfile } from '../agent/profile.ts';
 import { MurError } from '../base/errors.ts';
+import { isLoopback } from '../base/loopback.ts';
 
 const KEY = ['transport', 'http'];
 
@@ -37,7 +38,7 @@ export async function exposeAgent(folder: AgentFolder, request: ExposeRequest): 
   const moved = port !== before?.port || host !== before.host;
   if (moved) await editProfile(folder, (file) => file.set(KEY, exposure));
   const token = tokenOf(folder, { renew: newToken });
-  return { url: urlOf(exposure), token, isPublic: !isLoopback(exposure), changed: moved || newToken };
+  return { url: urlOf(exposure), token, isPublic: !isLoopback(exposure.host), changed: moved || newToken };
 }
 
 export function stopExposing(folder: AgentFolder): Promise<void> {

@@ -13,8 +13,8 @@ const MAX_RETRIES = 3;
 const FIRST_WAIT_MS = 500;
 /** A server that asks for a longer wait is better reported than waited for. */
 const MAX_WAIT_MS = 60_000;
-/** The connection was there and broke. Other network faults, such as a refused connection, do not pass by themselves. */
-const DROPPED = ['ECONNRESET', 'EPIPE', 'EAI_AGAIN'];
+/** Other network faults, such as a refused connection, do not pass by themselves. */
+const PASSING = ['ECONNRESET', 'EPIPE', 'EAI_AGAIN', 'ETIMEDOUT'];
 
 export interface Listener {
   signal?: AbortSignal;
@@ -75,8 +75,8 @@ async function attempt(
   } catch (error) {
     const code = systemCode(error);
     if (!code || error instanceof MurError) throw error;
-    if (DROPPED.includes(code)) throw new NoAnswer('the connection broke', true);
-    throw new NoAnswer(NETWORK_FAULTS[code] ?? (messageOf(error) || code), false);
+    const isProxys = error instanceof Error && error.name === 'ProxyError';
+    throw new NoAnswer((!isProxys && NETWORK_FAULTS[code]) || messageOf(error) || code, PASSING.includes(code));
   }
 }
 
@@ -91,6 +91,9 @@ async function* withFirst(events: AsyncIterable<string>, onFirst?: () => void): 
 }
 
 const NETWORK_FAULTS: Record<string, string> = {
+  ECONNRESET: 'the connection broke',
+  EPIPE: 'the connection broke',
+  EAI_AGAIN: 'its host name could not be looked up',
   ECONNREFUSED: 'the connection was refused',
   ENOTFOUND: 'its host name is not known',
   ENETUNREACH: 'there is no network',

@@ -2,6 +2,7 @@
 import { MurError } from '../base/errors.ts';
 import { expandTilde } from '../base/home.ts';
 import type { Endpoint } from '../base/http.ts';
+import { isLoopback } from '../base/loopback.ts';
 import type { OnProgress } from '../base/progress.ts';
 import { quoted } from '../base/text.ts';
 import type { Adapter, Prompt, Refusal, Reply } from './adapter.ts';
@@ -57,7 +58,7 @@ export class Model {
   async unlock(): Promise<this> {
     const { keyVariable: usual, baseUrl } = this.#address;
     // A server on this machine seldom wants a key.
-    const optional = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(baseUrl).hostname);
+    const optional = isLoopback(new URL(baseUrl).hostname);
     const reference = this.entry.secret ?? (usual && (process.env[usual] || !optional) ? `env:${usual}` : undefined);
     this.#secret =
       reference && (await resolveSecret(reference, `The model "${this.key}"`, 'its `secret` in models.yaml'));

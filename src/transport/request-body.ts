@@ -1,4 +1,5 @@
 // Reading requests' bodies: a few at a time, within the limit, and without waiting for ever.
+import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { MurError } from '../base/errors.ts';
 import { Limiter } from '../base/limiter.ts';
@@ -7,6 +8,8 @@ import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from '../vision/limits.ts';
 const STALL_SECS = 10;
 /** Smaller bodies, such as that of a cancel, never wait behind photos. */
 const SMALL_BYTES = 64 * 1024;
+/** Less than Node buffers of a body that nobody reads. */
+const PEEK_BYTES = 8 * 1024;
 const AT_ONCE = 2;
 
 /** The body was not read to its end, so the connection cannot be used again. */
@@ -33,6 +36,20 @@ export async function withBody<Result>(
   if (stated > MAX_MESSAGE_BYTES) throw tooLarge();
   const job = (): Promise<Result> => bodyOf(request).then(read);
   return stated <= SMALL_BYTES ? job() : limiter.run(job);
+}
+
+/** The body, which stays to be read again; or nothing, if it is not known to be small. */
+export async function peekSmallBody(request: IncomingMessage): Promise<Buffer | undefined> {
+  const stated = Number(request.headers['content-length']);
+  if (!(stated > 0 && stated <= PEEK_BYTES)) return undefined;
+  for (;;) {
+    const body: Buffer | null = request.read(stated);
+    if (body) {
+      request.unshift(body);
+      return body;
+    }
+    await once(request, 'readable');
+  }
 }
 
 function bodyOf(request: IncomingMessage): Promise<Buffer> {

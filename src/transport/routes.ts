@@ -1,5 +1,4 @@
 // An agent's HTTP face: its card, JSON-RPC, and the webhook.
-import type { Server } from 'node:net';
 import { Hono } from 'hono';
 import { etag } from 'hono/etag';
 import type { Agent } from '../agent/agent.ts';
@@ -7,19 +6,21 @@ import { isToken } from '../base/token.ts';
 import { cardOf } from './a2a/card.ts';
 import { rpcOf } from './a2a/rpc.ts';
 import type { Call, Caller } from './caller.ts';
+import type { Gate } from './gate.ts';
+import type { RestartRoute } from './restart-route.ts';
 import { webhookOf } from './webhook.ts';
 
 const CARD = '/.well-known/agent-card.json';
 
-/** With a `token`, these are the routes for TCP. */
-export function routesOf(agent: Agent, name: string, token?: string): Hono<Caller> {
+/** A caller on TCP needs the token. One on the socket is the owner. */
+export type Access = { token: string } | { restart: RestartRoute };
+
+export function routesOf(agent: Agent, name: string, gate: Gate, access: Access): Hono<Caller> {
   const routes = new Hono<Caller>();
-  // A closed server goes on serving its busy connections, so a caller that keeps one would put off a restart.
-  routes.use(async (c, next) => {
-    const { server } = c.env.incoming.socket as { server?: Server };
-    await next();
-    if (!server?.listening) c.header('connection', 'close');
-  });
+  const token = 'token' in access ? access.token : undefined;
+  // Before the gate, which would wait for it.
+  if ('restart' in access) routes.post('/restart', access.restart.handler);
+  routes.use(gate.middleware);
   routes.get(CARD, etag(), (c) => {
     const card = cardOf(name, { url: token && addressOf(c), version: c.req.header('a2a-version') });
     return c.json(card, 200, { 'cache-control': 'max-age=300', vary: 'A2A-Version' });

@@ -1,20 +1,24 @@
 // The agent's process: start up, serve, and shut down.
-import { once } from 'node:events';
+import { addAbortListener, once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { Agent } from '../agent/agent.ts';
-import { type Exposure, isLoopback, tokenOf, urlOf } from '../agent/exposure.ts';
+import { type Exposure, tokenOf, urlOf } from '../agent/exposure.ts';
 import type { AgentFolder } from '../agent/folder.ts';
 import { DRAIN_SIGNAL, daemonOf } from '../agent/lifecycle.ts';
 import { type Log, openLog } from '../agent/log.ts';
 import { loadSettings } from '../agent/settings.ts';
 import { Toolbox } from '../agent/toolbox.ts';
-import { reportFailure } from '../base/daemon.ts';
-import { MurError, messageOf, systemCode } from '../base/errors.ts';
-import { atMost } from '../base/waiting.ts';
+import { type Daemon, type Launch, reportFailure } from '../base/daemon.ts';
+import { type Failure, failureOf, MurError, messageOf, systemCode } from '../base/errors.ts';
+import { offerListener, SUCCESSOR, takeListener } from '../base/handover.ts';
+import { isLoopback } from '../base/loopback.ts';
+import { atMost, unlessAborted } from '../base/waiting.ts';
 import { tuneSharp } from '../vision/tuning.ts';
 import { askAgent } from './client/ask.ts';
-import { routesOf } from './routes.ts';
+import { Gate } from './gate.ts';
+import { RestartRoute } from './restart-route.ts';
+import { type Access, routesOf } from './routes.ts';
 
 /** How long callers get to read their last events. */
 const FAREWELL_MS = 2000;
@@ -22,6 +26,11 @@ const FAREWELL_MS = 2000;
 const SERVERS_WAIT_MS = 10_000;
 /** These limit only the receiving of a request, never the wait for its answer. */
 const RECEIVING = { headersTimeout: 10_000, requestTimeout: 600_000, connectionsCheckingInterval: 5000 };
+
+interface Exposed {
+  server: Server;
+  url: string;
+}
 
 /** Returns when the agent has been told to end, and has finished or canceled its turns. */
 export async function serve(folder: AgentFolder): Promise<void> {
@@ -38,7 +47,7 @@ export async function serve(folder: AgentFolder): Promise<void> {
         `Stop it with: mur agent stop ${folder.name}`,
       );
     }
-    await run(folder, log);
+    await run(folder, daemon, log);
   } catch (error) {
     if (process.send && claimed) log(`could not start: ${messageOf(error)}`);
     await reportFailure(error);
@@ -46,48 +55,88 @@ export async function serve(folder: AgentFolder): Promise<void> {
   }
 }
 
-async function run(folder: AgentFolder, log: Log): Promise<void> {
-  const told = Promise.race([DRAIN_SIGNAL, 'SIGTERM', 'SIGINT'].map((signal) => once(process, signal)));
+async function run(folder: AgentFolder, daemon: Daemon, log: Log): Promise<void> {
+  const signaled = (...signals: string[]): Promise<undefined> =>
+    Promise.race(signals.map((signal) => once(process, signal))).then(() => undefined);
+  const stopped = new AbortController();
+  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => stopped.abort());
+  process.on(DRAIN_SIGNAL, () => {});
+  const told = signaled(DRAIN_SIGNAL, 'SIGTERM', 'SIGINT');
   process.umask(0o077);
   // One turn's stray failure must not end all the others.
   process.on('unhandledRejection', (error) => log(`unexpected: ${messageOf(error)}`));
   tuneSharp();
   const settings = await loadSettings(folder);
   for (const warning of settings.warnings) log(warning);
+  const { transport, limits } = settings.profile;
   const toolbox = await Toolbox.open(folder, settings.profile, askAgent, log);
+  const gate = new Gate(daemon.socketPath);
+  const restart = new RestartRoute();
+  const servers: Server[] = [];
+  let exposed: Exposed | undefined;
+  let launch: Launch | undefined;
   try {
     const agent = new Agent(folder, settings, toolbox, log);
-    for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => agent.cancelAll());
-    process.on(DRAIN_SIGNAL, () => log('ending once the running turns have'));
-    const serverOf = (token?: string): Server =>
-      createServer(RECEIVING, getRequestListener(routesOf(agent, folder.name, token).fetch));
-
-    const { http: exposure } = settings.profile.transport;
-    const exposed = exposure ? [await listenOnTcp(serverOf(tokenOf(folder)), exposure, folder, log)] : [];
+    addAbortListener(stopped.signal, () => agent.cancelAll());
+    const serverOf = (access: Access): Server => {
+      const server = createServer(RECEIVING, getRequestListener(routesOf(agent, folder.name, gate, access).fetch));
+      servers.push(server);
+      return server;
+    };
+    if (transport.http) exposed = await listenOnTcp(serverOf({ token: tokenOf(folder) }), transport.http, folder, log);
     await atMost(SERVERS_WAIT_MS, Promise.race([told, toolbox.tools()]));
-    const own = serverOf();
-    await daemonOf(folder).listen(own);
+    await daemon.listen(serverOf({ restart }));
     log(`started as process ${process.pid} with the model ${settings.model.key}`);
 
-    await told;
-    const closed = Promise.all([own, ...exposed].map((server) => once(server.close(), 'close')));
+    launch = await Promise.race([told, restart.asked]);
+    if (!stopped.signal.aborted) log('ending once the running turns have');
+    for (const server of servers) {
+      // An upload that waits for the new process is not a slow one.
+      if (launch) server.requestTimeout = 0;
+      else server.close();
+    }
+    const drained = gate.drain(() => agent.idle());
+    await atMost(
+      limits.turn_timeout_secs * 1000,
+      unlessAborted(drained, stopped.signal).catch(() => {}),
+    );
+    agent.cancelAll();
     await agent.idle();
-    await atMost(FAREWELL_MS, closed);
-    // A message may have been on its way in when the sockets closed.
-    await agent.idle();
+    await atMost(FAREWELL_MS, drained);
     agent.conversations.checkpoint();
   } finally {
     await toolbox.close();
   }
   log('stopped');
+
+  const failure = launch && !stopped.signal.aborted ? await handOver(daemon, launch, exposed) : stoppedFailure(folder);
+  gate.release(failure);
+  restart.answer(failure);
+  // The turns that were forwarded are answered through this process.
+  const closed = Promise.all(servers.map((server) => once(server.close(), 'close')));
+  await (failure ? atMost(FAREWELL_MS, closed) : Promise.race([closed, signaled('SIGTERM', 'SIGINT')]));
 }
 
-async function listenOnTcp(server: Server, exposure: Exposure, { name }: AgentFolder, log: Log): Promise<Server> {
-  await once(server.listen(exposure.port, exposure.host), 'listening').catch((error: unknown) => {
+/** Gives the reason if the new process did not start. */
+async function handOver(daemon: Daemon, launch: Launch, exposed?: Exposed): Promise<Failure | undefined> {
+  const env = { ...launch.env, ...(exposed && SUCCESSOR) };
+  return daemon
+    .handOver({ ...launch, env }, (successor) => exposed && offerListener(successor, exposed.server, exposed.url))
+    .then(() => undefined, failureOf);
+}
+
+function stoppedFailure({ name }: AgentFolder): Failure {
+  return failureOf(new MurError('agent-unavailable', `${name} was stopped.`, `Start it with: mur agent start ${name}`));
+}
+
+async function listenOnTcp(server: Server, exposure: Exposure, { name }: AgentFolder, log: Log): Promise<Exposed> {
+  const url = urlOf(exposure);
+  const { host, port } = exposure;
+  await once(server.listen((await takeListener(url)) ?? { host, port }), 'listening').catch((error: unknown) => {
     const code = systemCode(error);
-    const cause = `${name} cannot listen on ${urlOf(exposure)}: ${code === 'EADDRINUSE' ? 'the port is in use' : code}.`;
+    const cause = `${name} cannot listen on ${url}: ${code === 'EADDRINUSE' ? 'the port is in use' : code}.`;
     throw new MurError('agent-unavailable', cause, `Choose another with: mur agent expose ${name} --port P`);
   });
-  log(`listening on ${urlOf(exposure)}${isLoopback(exposure) ? '' : ', unencrypted'}`);
-  return server;
+  log(`listening on ${url}${isLoopback(host) ? '' : ', unencrypted'}`);
+  return { server, url };
 }

@@ -1,6 +1,6 @@
 // An agent as a process, and on the wire.
 import { once } from 'node:events';
-import { existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { openLog } from '../../src/agent/log.ts';
@@ -71,6 +71,29 @@ test('restart lets a turn finish, and leaves the agent running when the new sett
     /profile\.yaml, line 1, model_ref.*"gone"/,
   );
   expect(await world.agents()).toEqual([running]);
+});
+
+test('an agent whose socket was deleted makes it again', async ({ world }) => {
+  const pid = await started(world);
+  rmSync(world.murPath('agents/eye/agent.sock'));
+  expect((await world.send('Hello.')).text).toBe('An answer.');
+  expect((await world.agents())[0].pid).toBe(pid);
+});
+
+test('a stop during a restart tells the restart and those who waited', async ({ world }) => {
+  await started(world);
+  const gate = world.server.gate();
+  const turn = world.send('Think.', { exit: 1 });
+  await gate.reached;
+  const restart = world.mur(['agent', 'restart', 'eye'], { exit: 1 });
+  await expect
+    .poll(() => readFileSync(world.murPath('agents/eye/agent.log'), 'utf8'), { timeout: 60_000 })
+    .toContain('ending once');
+  const waiting = world.rpc('SendMessage', message('Next.'));
+  await world.mur(['agent', 'stop', 'eye']);
+  expect((await turn).state).toBe('canceled');
+  expect((await waiting).error.message).toContain('eye was stopped');
+  expect((await restart).stderr).toContain('eye was stopped');
 });
 
 test('run stays in the foreground, refuses a second process, and ends on SIGTERM', async ({ world }) => {

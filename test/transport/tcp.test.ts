@@ -128,6 +128,39 @@ test('a canceled turn does not blame the URL that it never fetched', async ({ wo
   expect(fates((await client.cancelTask({ id })).metadata)).toEqual(['turn-failed']);
 });
 
+test('what arrives during a restart waits for the new process, while the running turn can be followed', async ({
+  world,
+}) => {
+  world.model();
+  world.agent();
+  const exposed = await world.expose();
+  const post = (body) => exposed.fetch('/webhook?text=Who', { method: 'POST', body }).then(({ status }) => status);
+  const gate = world.server.gate();
+  const slow = { message: { messageId: 'm', parts: [{ text: 'Slow.' }] }, configuration: { returnImmediately: true } };
+  const { id } = (await world.rpc('SendMessage', slow)).result.task;
+  await gate.reached;
+  world.model('chat', { model: 'newer', secret: 'env:NEW_KEY' });
+  world.env.NEW_KEY = 'known to the restart alone';
+  const log = () => readFileSync(world.murPath('agents/eye/agent.log'), 'utf8');
+  const restart = world.mur(['agent', 'restart', 'eye']);
+  await expect.poll(log, { timeout: 60_000 }).toContain('ending once');
+
+  const small = await png();
+  const posts = [post(Buffer.concat([small, Buffer.alloc(3_000_000)]))];
+  const sent = world.rpc('SendMessage', { message: { messageId: 'n', parts: [{ text: 'Next.' }] } });
+  const stranger = fetch(new URL('/webhook', exposed.url), { method: 'POST', body: small });
+  expect((await world.rpc('GetTask', { id })).result.status.state).toBe('TASK_STATE_WORKING');
+  expect(world.server.requests).toHaveLength(1);
+  const steadily = setInterval(() => posts.length < 60 && posts.push(post(small)), 100);
+  expect((await world.rpc('CancelTask', { id })).result.status.state).toBe('TASK_STATE_CANCELED');
+  await restart.finally(() => clearInterval(steadily));
+
+  expect(new Set(await Promise.all(posts))).toEqual(new Set([200]));
+  expect((await sent).result.task.status.state).toBe('TASK_STATE_COMPLETED');
+  expect((await stranger).status).toBe(401);
+  expect(new Set(world.server.requests.slice(1).map(({ body }) => body.model))).toEqual(new Set(['newer']));
+});
+
 test('a restart answers the running turn, and ends the connection that its caller would keep', async ({ world }) => {
   world.model();
   world.agent();

@@ -1,11 +1,14 @@
 // One file over HTTP: resumed, checked, and given up on when it stalls.
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync } from 'node:fs';
-import { appendFile, rename, rm, stat, truncate } from 'node:fs/promises';
+import { createReadStream, existsSync, truncateSync } from 'node:fs';
+import { appendFile, rename, rm, stat } from 'node:fs/promises';
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { basename } from 'node:path';
-import { MurError, messageOf, systemCode } from '../../base/errors.ts';
+import { MurError } from '../../base/errors.ts';
+import { networkCause, redirectOf, request } from '../../base/http.ts';
 
 const STALL_MS = 30_000;
+const MAX_REDIRECTS = 10;
 const PARTIAL_CONTENT = 206;
 const RANGE_NOT_SATISFIABLE = 416;
 
@@ -36,67 +39,102 @@ export async function download(job: Download): Promise<void> {
   await rename(part, job.path);
 }
 
-/** A request whose whole answer is small. Only an error status is refused, so a redirect can be inspected. */
-export async function fetchSmall(url: string, init: RequestInit): Promise<{ headers: Headers; text: string }> {
-  const watchdog = new Watchdog(STALL_MS, init.signal ?? undefined);
+/** A file that is small enough to hold. */
+export async function fetchText(url: string, signal?: AbortSignal): Promise<string> {
+  const transfer = new Transfer(url, STALL_MS, signal);
   try {
-    const response = await fetch(url, { ...init, signal: watchdog.signal });
-    if (response.status >= 400) throw refused(url, response.status);
-    const chunks: Uint8Array[] = [];
-    for await (const chunk of watchdog.watch(response)) chunks.push(chunk);
-    return { headers: response.headers, text: Buffer.concat(chunks).toString() };
-  } catch (error) {
-    throw explain(url, error);
+    const chunks: Buffer[] = [];
+    for await (const chunk of transfer.read(accepted(url, await transfer.open()))) chunks.push(chunk);
+    return Buffer.concat(chunks).toString();
   } finally {
-    watchdog.stop();
+    transfer.stop();
+  }
+}
+
+/** The headers of the first answer, which may be a redirect. */
+export async function fetchHeaders(url: string, signal?: AbortSignal): Promise<IncomingHttpHeaders> {
+  const transfer = new Transfer(url, STALL_MS, signal);
+  try {
+    return accepted(url, await transfer.open({ method: 'HEAD', redirects: 0 })).headers;
+  } finally {
+    transfer.stop();
   }
 }
 
 async function fetchRest({ url, onBytes, signal, stallMs = STALL_MS }: Download, part: string): Promise<void> {
-  const watchdog = new Watchdog(stallMs, signal);
+  const transfer = new Transfer(url, stallMs, signal);
   try {
     let done = (await stat(part)).size;
-    const headers = { 'accept-encoding': 'identity', ...(done ? { range: `bytes=${done}-` } : {}) };
-    const response = await fetch(url, { headers, signal: watchdog.signal });
-    if (response.status === RANGE_NOT_SATISFIABLE) return;
-    if (!response.ok) throw refused(url, response.status);
-    if (response.status !== PARTIAL_CONTENT) done = 0;
-    await truncate(part, done);
-    const total = done + Number(response.headers.get('content-length') ?? Number.NaN);
-    for await (const chunk of watchdog.watch(response)) {
+    const response = await transfer.open({ headers: done ? { range: `bytes=${done}-` } : {} });
+    if (response.statusCode === RANGE_NOT_SATISFIABLE) return;
+    if (accepted(url, response).statusCode !== PARTIAL_CONTENT) done = 0;
+    // Not awaited: what has arrived unread is lost when the connection breaks.
+    truncateSync(part, done);
+    const total = done + Number(response.headers['content-length']);
+    for await (const chunk of transfer.read(response)) {
       await appendFile(part, chunk);
       done += chunk.length;
       if (total) onBytes?.(done, total);
     }
-  } catch (error) {
-    throw explain(url, error);
   } finally {
-    watchdog.stop();
+    transfer.stop();
   }
 }
 
-/** Aborts a request when no byte has come for too long. */
-class Watchdog {
-  readonly signal: AbortSignal;
+/** One request, which fails when no byte has come for too long. */
+class Transfer {
+  readonly #url: URL;
+  readonly #signal: AbortSignal;
   readonly #own = new AbortController();
   readonly #timer: NodeJS.Timeout;
+  #response?: IncomingMessage;
 
-  constructor(stallMs: number, outer?: AbortSignal) {
-    this.signal = AbortSignal.any(outer ? [outer, this.#own.signal] : [this.#own.signal]);
-    this.#timer = setTimeout(() => this.#own.abort(new DOMException('it stalled', 'TimeoutError')), stallMs);
+  constructor(url: string, stallMs: number, outer?: AbortSignal) {
+    this.#url = new URL(url);
+    this.#signal = AbortSignal.any(outer ? [outer, this.#own.signal] : [this.#own.signal]);
+    this.#timer = setTimeout(() => this.#own.abort(), stallMs);
   }
 
-  async *watch(response: Response): AsyncGenerator<Uint8Array> {
-    for await (const chunk of response.body ?? []) {
-      this.#timer.refresh();
-      yield chunk;
+  async open({ method = 'GET', headers = {}, redirects = MAX_REDIRECTS } = {}): Promise<IncomingMessage> {
+    try {
+      for (let url = this.#url, left = redirects; ; left--) {
+        const endpoint = { url, headers: { 'accept-encoding': 'identity', ...headers } };
+        this.#response = await request(endpoint, { method, signal: this.#signal });
+        const next = redirectOf(this.#response, url);
+        if (!next || !redirects) return this.#response;
+        if (!left) throw new Error('it redirects in a circle');
+        this.#response.destroy();
+        url = next;
+      }
+    } catch (error) {
+      throw this.#explain(error);
+    }
+  }
+
+  async *read(response: IncomingMessage): AsyncGenerator<Buffer> {
+    try {
+      for await (const chunk of response) {
+        this.#timer.refresh();
+        yield chunk;
+      }
+    } catch (error) {
+      throw this.#explain(error);
     }
   }
 
   /** Also hangs up on a body that was not read. */
   stop(): void {
     clearTimeout(this.#timer);
-    this.#own.abort();
+    this.#response?.destroy();
+  }
+
+  #explain(error: unknown): MurError {
+    if (error instanceof MurError) return error;
+    return new MurError(
+      'download-failed',
+      `The download from ${this.#url.host} failed (${this.#own.signal.aborted ? 'it stalled' : networkCause(error)}).`,
+      'Check the network and try again; it resumes where it stopped. HF_ENDPOINT names a mirror.',
+    );
   }
 }
 
@@ -106,22 +144,13 @@ async function hashFile(path: string, signal?: AbortSignal): Promise<string> {
   return hash.digest('hex');
 }
 
-function refused(url: string, status: number): MurError {
+function accepted(url: string, response: IncomingMessage): IncomingMessage {
+  const { statusCode: status = 0 } = response;
+  if (status < 400) return response;
   const { host, pathname } = new URL(url);
   const remedy =
     status === 429 || status >= 500
       ? 'Try again later, or set HF_ENDPOINT to a mirror.'
       : "Check the model's name and HF_ENDPOINT. The model must be public.";
-  return new MurError('download-failed', `${host} answered ${status} for ${pathname}.`, remedy);
-}
-
-/** fetch fails with a TypeError or a DOMException. Anything else is ours or the disk's. */
-function explain(url: string, error: unknown): unknown {
-  if (!(error instanceof TypeError || error instanceof DOMException)) return error;
-  const reason = systemCode(error.cause) ?? messageOf(error.cause ?? error);
-  return new MurError(
-    'download-failed',
-    `The download from ${new URL(url).host} failed (${reason}).`,
-    'Check the network and try again; it resumes where it stopped. HF_ENDPOINT names a mirror.',
-  );
+  throw new MurError('download-failed', `${host} answered ${status} for ${pathname}.`, remedy);
 }

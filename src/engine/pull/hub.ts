@@ -5,7 +5,7 @@ import { MurError } from '../../base/errors.ts';
 import { parseJson } from '../../base/text.ts';
 import { BUILTIN_MODEL } from '../builtin.ts';
 import { downloadFolder, SOURCE } from '../layout.ts';
-import { type Download, download, fetchSmall } from './download.ts';
+import { type Download, download, fetchHeaders, fetchText } from './download.ts';
 
 const BUILTIN_SHA256 = 'd05b567eeaf534e83d375551f068ed57b5f52d37c657197f644af5ef9db091a2';
 
@@ -16,7 +16,7 @@ export function hubUrl(): URL {
 }
 
 export async function fetchJsonFile(model: string, file: string, signal?: AbortSignal): Promise<void> {
-  const { text } = await fetchSmall(fileUrl(model, file), { signal });
+  const text = await fetchText(fileUrl(model, file), signal);
   if (parseJson(text) === undefined) {
     const remedy = 'Check HF_ENDPOINT, and whether the network wants you to log in.';
     throw new MurError('download-failed', `What ${hubUrl().host} sent as ${file} is not JSON.`, remedy);
@@ -33,8 +33,8 @@ export async function fetchWeights(model: string, options: Pick<Download, 'onByt
 
 /** The hub gives a large file's SHA-256 on its redirect to storage; a mirror gives it as the ETag. */
 async function publishedHash(url: string, signal?: AbortSignal): Promise<string> {
-  const { headers } = await fetchSmall(url, { method: 'HEAD', redirect: 'manual', signal });
-  const hash = /\b[0-9a-f]{64}\b/.exec(headers.get('x-linked-etag') ?? headers.get('etag') ?? '')?.[0];
+  const headers = await fetchHeaders(url, signal);
+  const hash = /\b[0-9a-f]{64}\b/.exec(String(headers['x-linked-etag'] ?? headers.etag))?.[0];
   if (hash) return hash;
   const remedy = "Download the model's files yourself, and give their folder as the model.";
   throw new MurError('download-failed', `${hubUrl().host} gives no SHA-256 to check the weights against.`, remedy);

@@ -6,6 +6,7 @@ import {
   StreamableHTTPClientTransport,
   type TransportSendOptions,
 } from '@modelcontextprotocol/client';
+import { fetchOnce } from '../../base/fetch.ts';
 import { bearer } from '../../models/adapter.ts';
 import { MAX_MESSAGE_BYTES } from '../../vision/limits.ts';
 import { OVERFLOWED } from './overflow.ts';
@@ -27,7 +28,7 @@ export class RemoteTransport extends StreamableHTTPClientTransport {
 
   /** The SDK reads an answer of any size. */
   async #fetch(input: string | URL, init?: RequestInit): Promise<Response> {
-    const response = await fetch(input, init);
+    const response = await fetchOnce(input, init);
     if (init?.method !== 'POST' || !response.ok || !response.body) return response;
     let size = 0;
     const limit = new TransformStream<Uint8Array, Uint8Array>({

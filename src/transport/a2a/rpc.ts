@@ -13,7 +13,7 @@ import { BodyRefused, withBody } from '../request-body.ts';
 import { Handler, SUBMISSION } from './handler.ts';
 import { readMessage } from './message.ts';
 
-const SENDS = ['SendMessage', 'SendStreamingMessage', 'message/send', 'message/stream'];
+export const SENDS = ['SendMessage', 'SendStreamingMessage', 'message/send', 'message/stream'];
 const VERSIONS = /^(0\.3|1\.0)(\.\d+)?$/;
 
 class RpcFault extends Error {
