@@ -46,7 +46,7 @@ test('after kill -9, finished turns are there, the broken one has failed, and th
 
   await world.send(['Third.', '--context', 'talk']);
   expect(world.server.last.pictures).toEqual([bytes]);
-  expect(world.server.last.text).not.toContain('Second.');
+  expect(world.server.last.text).toMatch(/Second\.\n\[That turn failed.*\nThird\./);
   const { tasks } = (await world.rpc('ListTasks', { contextId: 'talk' })).result;
   expect(tasks.map(({ metadata }) => metadata.error?.code)).toEqual([undefined, 'interrupted', undefined]);
 });
@@ -180,8 +180,8 @@ test('both versions of A2A send, stream and get, with receipts in the metadata a
   expect(kinds).toEqual([
     'task',
     'status-update',
-    'artifact-update',
     'status-update',
+    'artifact-update',
     'artifact-update',
     'status-update',
   ]);

@@ -109,7 +109,7 @@ test('the piped chat takes a turn a line, survives a failed one, and resumes', a
     exit: 1,
   });
   expect(stdout).toBe('One.\nTwo.\n');
-  expect(stderr).toMatch(/read_file a\.png\n✓ a\.png 200×120\nmur: .*Gone/);
+  expect(stderr).toMatch(/read_file a\.png\n✓ a\.png 200×120\nLater prompts leave.*\nmur: .*Gone/);
 
   await world.mur(['agent', 'cli', 'eye', '--resume'], { stdin: 'More\n/new\nFresh\n' });
   expect(world.server.requests.slice(-2).map(({ pictures }) => pictures.length)).toEqual([1, 0]);

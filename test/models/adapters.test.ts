@@ -84,7 +84,7 @@ describe.each(APIS)('%s', (api) => {
     expect(JSON.stringify(world.server.last.headers)).toContain(KEY);
     expect(JSON.stringify(failed) + (await world.mur(['agent', 'logs', 'eye'])).stdout).not.toContain(KEY);
     await world.send(['Hello.', '--context', 'talk']);
-    expect(world.server.last.text).not.toContain('Doomed.');
+    expect(world.server.last.text).toContain('Doomed.');
   });
 
   test('a picture that is refused alone is withheld from then on, and the others go', async ({ world }) => {

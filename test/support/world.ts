@@ -88,6 +88,18 @@ export class World {
     return body.startsWith('data:') ? body.match(/(?<=^data: ).*/gm).map((line) => JSON.parse(line)) : JSON.parse(body);
   }
 
+  /** Reads a stream until it holds these words, and hangs up. The turn goes on. */
+  async streamUntil(words, method, params) {
+    const call = request({ socketPath: this.murPath('agents/eye/agent.sock'), method: 'POST', agent: false });
+    const [response] = await once(call.end(JSON.stringify({ jsonrpc: '2.0', id: 1, method, params })), 'response');
+    let heard = '';
+    for await (const chunk of response) {
+      heard += chunk;
+      if (heard.includes(words)) return;
+    }
+    throw new Error(`The stream ended without "${words}": ${heard}`);
+  }
+
   /** Starts the agent on a free port. Gives its URL, its token, and a `fetch` that sends that. */
   async expose() {
     const probe = createServer();

@@ -61,9 +61,9 @@ export function noticeText(notice: Notice): string {
     case 'only-named':
       return `${notice.name} is only named in the question, so the model did not get it. To show it, give it as a file.`;
     case 'excluded':
-      return 'Later turns leave this one out, since it would make them fail too.';
+      return 'Later prompts leave this turn out, so that it cannot make them fail too.';
     case 'earlier-excluded':
-      return 'The model was not shown the failed turn before this one, since that would have made this one fail too.';
+      return 'The model was not shown the failed turn before this one, so that it could not make this one fail too.';
     case 'earlier-not-shown':
       return `From earlier, ${notShownText(notice)}`;
     case 'earlier-dropped':

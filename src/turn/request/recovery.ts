@@ -66,7 +66,9 @@ export async function recover(refusal: Refusal, now: Adjustments, refused: Refus
     (refusesReasoning(refusal) && withoutReasoning(now, plan)) ||
     (isOverflow(refusal) ? withRoom(now, plan) : await withoutCulprits(refusal, now, refused));
   if (adjusted) return adjusted;
-  const mayBeFailedTurn = refused.holdsFailed && !now.excludesFailed && refusal.status !== 429;
+  // Local servers answer 500 to a picture that they cannot decode. The other faults say that a server is busy.
+  const mayBeContent = refusal.status !== 429 && refusal.status <= 500;
+  const mayBeFailedTurn = refused.holdsFailed && !now.excludesFailed && mayBeContent;
   return mayBeFailedTurn ? { bans: now.bans, retries: 1, excludesFailed: true } : undefined;
 }
 
