@@ -40,9 +40,9 @@ test('with a bad picture, or on a dry run, no model is called', async ({ world }
 test('a file that is only named in the question is not read', async ({ world }) => {
   const [given, named] = [world.file('a.png', await numbered(1)), world.file('b.png', await numbered(2))];
   await world.mur(['look', `What is in ${given}?`, 'a.png']);
-  expect((await world.mur(['look', `Compare it with ${named}.`, given], { exit: 3 })).stderr).toContain(
-    '✗ b.png not shown: It is only named',
-  );
+  const { stderr } = await world.mur(['look', `Compare it with ${named}.`, given]);
+  expect(stderr).toContain('b.png is only named in the question');
+  expect(world.server.last.pictures).toEqual([await numbered(1)]);
 });
 
 test('a missing key and a server that is down each name the cause and the remedy', async ({ world }) => {

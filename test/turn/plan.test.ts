@@ -24,7 +24,13 @@ const loader = {
       shows: box,
       scale: 1,
     });
-    return { images: Array.from({ length: Math.min(original.tiles, maxTiles) }, image), changes: [], omissions: [], box, pages: 1 };
+    return {
+      images: Array.from({ length: Math.min(original.tiles, maxTiles) }, image),
+      changes: [],
+      omissions: [],
+      box,
+      pages: 1,
+    };
   },
 };
 
