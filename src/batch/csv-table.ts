@@ -2,6 +2,7 @@ import { CsvError, parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import { MurError } from '../base/errors.ts';
 import { isObject } from '../base/json-schema.ts';
+import { isLongNumber } from '../base/long-numbers.ts';
 import { printable } from '../base/text.ts';
 import type { Unanswered } from '../look/result.ts';
 import type { AnswerFormat } from '../turn/answer/answer-format.ts';
@@ -84,7 +85,7 @@ function recordsOf(text: string, delimiter: string): string[][] {
 }
 
 function cellOf(value: unknown): string {
-  if (typeof value === 'number' || typeof value === 'boolean') return String(value);
+  if (typeof value === 'number' || typeof value === 'boolean' || isLongNumber(value)) return String(value);
   const text = printable(
     typeof value === 'string' ? value : value === null || value === undefined ? '' : JSON.stringify(value),
   );

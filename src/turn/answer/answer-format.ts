@@ -2,8 +2,8 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import { MurError, messageOf } from '../../base/errors.ts';
 import { isObject, type JsonSchema } from '../../base/json-schema.ts';
+import { parseJsonExactly, roundedAt } from '../../base/long-numbers.ts';
 import { keywordWarning, unknownKeywordsIn } from '../../base/schema-keywords.ts';
-import { parseJson } from '../../base/text.ts';
 
 export type Reading = { data: unknown } | { problem: string };
 
@@ -44,10 +44,14 @@ export class AnswerFormat {
     return `Give your final answer as JSON alone, fitting this JSON Schema. ${rule}\n${JSON.stringify(this.schema)}`;
   }
 
+  /** In `data`, a number that a double would round is the string of its digits. */
   read(answer: string): Reading {
     const data = jsonIn(answer);
     if (data === undefined) return { problem: 'it is not JSON' };
     if (this.#validate(data)) return { data };
+    // Where the schema objects to such a string, it is judged as the number that it stands for.
+    const objections = new Set(this.#validate.errors?.map(({ instancePath }) => instancePath));
+    if (this.#validate(roundedAt(data, objections))) return { data };
     return { problem: (this.#validate.errors ?? []).slice(0, 3).map(describe).join('; ') };
   }
 }
@@ -60,7 +64,7 @@ function jsonIn(answer: string): unknown {
     answer.slice(answer.indexOf(open), answer.lastIndexOf(close) + 1);
   const fenced = answer.split('```')[1]?.replace(/^json/i, '') ?? '';
   const outermost = /[[{]/.exec(answer)?.[0] === '[' ? between('[', ']') : between('{', '}');
-  return [answer, fenced, outermost].map(parseJson).find((data) => data !== undefined);
+  return [answer, fenced, outermost].map(parseJsonExactly).find((data) => data !== undefined);
 }
 
 function describe({ instancePath, message, params }: ErrorObject): string {
