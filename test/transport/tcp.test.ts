@@ -39,7 +39,9 @@ test('the official client sends, streams, gets, lists and cancels', async ({ wor
   const { id } = await client.sendMessage(request([{ text: 'Think.' }], {}, { returnImmediately: true }));
   await gate.reached;
   expect((await client.cancelTask({ id })).status.state).toBe(TaskState.TASK_STATE_CANCELED);
-  expect((await client.listTasks({ contextId: task.contextId, status: 0, pageToken: '' })).totalSize).toBe(2);
+  const list = (more) => client.listTasks({ contextId: task.contextId, status: 0, pageToken: '', ...more });
+  expect(await list()).toMatchObject({ totalSize: 2, tasks: [{ artifacts: [] }, { artifacts: [] }] });
+  expect((await list({ includeArtifacts: true })).tasks.map(({ artifacts }) => artifacts.length)).toEqual([1, 1]);
 });
 
 test('a caller over TCP chooses no folder, and reads no file that the agent may not', async ({ world }) => {

@@ -92,7 +92,7 @@ export class Handler implements A2ARequestHandler {
     const { turns, total } = this.#agent.conversations.list(filter, offset, pageSize);
     const tasks = turns.map((turn) => taskOf(turn, request.historyLength));
     return {
-      tasks,
+      tasks: request.includeArtifacts ? tasks : tasks.map((task) => ({ ...task, artifacts: [] })),
       pageSize,
       totalSize: total,
       nextPageToken: offset + pageSize < total ? String(offset + pageSize) : '',
