@@ -15,8 +15,11 @@ import { quoted } from '../../base/text.ts';
 import { resolveSecret, SECRET_REFERENCE } from '../../models/config/secrets.ts';
 import { ChildTransport } from './child.ts';
 import type { McpEntry } from './entry.ts';
+import { whyMarksInvalid } from './param-headers.ts';
 import { RemoteTransport } from './remote.ts';
 
+/** The protocol's error for headers that do not match the request's body. */
+const HEADER_MISMATCH = -32020;
 const MAX_PAGES = 100;
 /** Enough for the cause of a crash, and the stack trace after it. */
 const STDERR_KEPT = 4000;
@@ -37,8 +40,11 @@ export interface Surroundings {
 
 /** A request that got no result. Its message is the cause, fit to be shown. */
 export class McpFailure extends Error {
-  /** `refused`: the server is well, and said no. `forgotten`: it has lost the session, and did nothing. */
-  readonly kind: 'refused' | 'forgotten' | 'broken';
+  /**
+   * `refused`: the server is well, and said no. `forgotten`: it has lost the session, and did nothing.
+   * `outdated`: the tool wants other headers than when it was listed, and did nothing.
+   */
+  readonly kind: 'refused' | 'forgotten' | 'outdated' | 'broken';
 
   constructor(cause: string, kind: McpFailure['kind']) {
     super(cause);
@@ -100,7 +106,7 @@ export class Connection {
       if (typeof page.nextCursor !== 'string' || page.nextCursor === cursor) break;
       cursor = page.nextCursor;
     }
-    return tools;
+    return tools.filter((tool) => this.#isCallable(tool));
   }
 
   /** Throws `McpFailure`. */
@@ -108,9 +114,9 @@ export class Connection {
     method: string,
     params: Record<string, unknown>,
     shape: z.ZodType<Result>,
-    { signal, timeoutSecs }: { signal?: AbortSignal; timeoutSecs: number },
+    { signal, timeoutSecs, headers }: { signal?: AbortSignal; timeoutSecs: number; headers?: Record<string, string> },
   ): Promise<Result> {
-    const answer = this.#client.request({ method, params }, shape, { signal, timeout: timeoutSecs * 1000 });
+    const answer = this.#client.request({ method, params }, shape, { signal, headers, timeout: timeoutSecs * 1000 });
     this.#pending.add(answer);
     try {
       return await answer;
@@ -131,6 +137,12 @@ export class Connection {
   async close(): Promise<void> {
     this.#closed = true;
     await this.#transport?.close();
+  }
+
+  #isCallable({ name, inputSchema }: Listed): boolean {
+    const fault = this.#entry.url && this.#client.getProtocolEra() === 'modern' && whyMarksInvalid(inputSchema);
+    if (fault) this.#around.log(quoted(`the tool ${name} is left out: ${fault}`, this.#secrets));
+    return !fault;
   }
 
   async #transportOf({ url, bearer, command = '', args = [], env = {} }: McpEntry): Promise<Transport> {
@@ -161,7 +173,8 @@ export class Connection {
   #failure(error: unknown, timeoutSecs: number): McpFailure {
     if (this.fault) return new McpFailure(this.fault, 'broken');
     const words = quoted(messageOf(error), this.#secrets).replace(/\.$/, '');
-    if (error instanceof ProtocolError) return new McpFailure(words, 'refused');
+    if (error instanceof ProtocolError)
+      return new McpFailure(words, error.code === HEADER_MISMATCH ? 'outdated' : 'refused');
     if (error instanceof SdkHttpError) {
       // The protocol says 404 for a lost session, but the SDK's examples, and the servers made from them, say 400.
       const forgotten = error.status === 404 || (error.status === 400 && this.#transport?.sessionId);

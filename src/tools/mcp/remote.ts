@@ -7,12 +7,17 @@ import {
   type TransportSendOptions,
 } from '@modelcontextprotocol/client';
 import { fetchOnce } from '../../base/fetch.ts';
+import { atMost } from '../../base/waiting.ts';
 import { bearer } from '../../models/adapter.ts';
 import { MAX_MESSAGE_BYTES } from '../../vision/limits.ts';
 import { OVERFLOWED } from './overflow.ts';
 
+/** A server that hangs must not hold up the end of the agent. */
+const GOODBYE_MS = 2000;
+
 export class RemoteTransport extends StreamableHTTPClientTransport {
   fault?: string;
+  #closing?: Promise<void>;
 
   constructor(url: string, token: string | undefined) {
     super(new URL(url), { requestInit: { headers: bearer(token) }, fetch: (input, init) => this.#fetch(input, init) });
@@ -24,6 +29,12 @@ export class RemoteTransport extends StreamableHTTPClientTransport {
     const error = { code: ProtocolErrorCode.InternalError, message: 'it hung up before it answered' };
     const onRequestStreamEnd = (): void => this.onmessage?.({ jsonrpc: '2.0', id: message.id, error });
     return super.send(message, { ...options, onRequestStreamEnd });
+  }
+
+  /** Ends the session with DELETE first, so that the server can free what it holds, such as a browser. */
+  override close(): Promise<void> {
+    this.#closing ??= atMost(GOODBYE_MS, Promise.allSettled([this.terminateSession()])).then(() => super.close());
+    return this.#closing;
   }
 
   /** The SDK reads an answer of any size. */

@@ -4,6 +4,7 @@ import { messageOf } from '../../base/errors.ts';
 import { unlessAborted } from '../../base/waiting.ts';
 import { Connection, type Listed, McpFailure } from './connection.ts';
 import { DEFAULT_TIMEOUT_SECS, type McpEntry } from './entry.ts';
+import { paramHeaders } from './param-headers.ts';
 
 /** A server that could not start is left alone for this long. */
 const REST_MS = 30_000;
@@ -78,10 +79,17 @@ export class McpServer {
   async #request(method: string, params: Record<string, unknown>, signal: AbortSignal, again = true): Promise<unknown> {
     const connection = await unlessAborted(this.#connected(), signal);
     const timeoutSecs = this.entry.timeout_secs ?? DEFAULT_TIMEOUT_SECS;
+    const tool = this.entry.url && method === 'tools/call' && this.tools.find(({ name }) => name === params.name);
+    const headers = tool ? paramHeaders(tool.inputSchema, params.arguments) : undefined;
     try {
-      return await connection.request(method, params, z.unknown(), { signal, timeoutSecs });
+      return await connection.request(method, params, z.unknown(), { signal, timeoutSecs, headers });
     } catch (error) {
       if (!(error instanceof McpFailure) || error.kind === 'refused') throw error;
+      if (error.kind === 'outdated') {
+        if (!again) throw error;
+        await this.#list(connection);
+        return this.#request(method, params, signal, false);
+      }
       this.#noteFailure(error);
       void connection.retire().finally(() => this.#all.delete(connection));
       if (error.kind === 'forgotten' && again) return this.#request(method, params, signal, false);
@@ -94,7 +102,9 @@ export class McpServer {
     this.#starting ??= this.#open('legacy')
       // A server of 2026 or later may refuse the old handshake. Older ones may hang on the new, so it comes second.
       .catch((error: unknown) =>
-        error instanceof McpFailure && error.kind === 'refused' ? this.#open('auto') : Promise.reject(error),
+        error instanceof McpFailure && ['refused', 'outdated'].includes(error.kind)
+          ? this.#open('auto')
+          : Promise.reject(error),
       )
       .catch((error: unknown) => Promise.reject(this.#noteFailure(error)))
       .finally(() => {
