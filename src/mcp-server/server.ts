@@ -4,37 +4,39 @@ import { resolve } from 'node:path';
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { LRUCache } from 'lru-cache';
+import type * as z from 'zod';
 import { DENIED_AT_FIRST, Entitlements } from '../access/entitlements.ts';
 import { Files } from '../access/files.ts';
 import type { AccessRefusal } from '../access/refusal.ts';
 import { MurError } from '../base/errors.ts';
 import { expandTilde } from '../base/home.ts';
 import { packageVersion } from '../base/install.ts';
-import { fitLimitsOf, type Traits, traitsOf } from '../models/capabilities/providers.ts';
-import type { Message } from '../models/conversation.ts';
-import type { ToolContext } from '../tools/tool.ts';
+import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
+import type { Tool, ToolContext } from '../tools/tool.ts';
 import { ViewArgs, viewImageTool } from '../tools/view-image.ts';
-import { listReceipts, receiptsAfter } from '../turn/report/receipts.ts';
 import { textRoom } from '../turn/request/context.ts';
-import { planRequest } from '../turn/request/plan.ts';
-import { messagesFor } from '../turn/request/prompt.ts';
 import { ImageLoader } from '../vision/image-loader.ts';
 import { type ImageRef, isWithheld } from '../vision/picture.ts';
 import { MemoryStore } from '../vision/store.ts';
 import { tuneSharp } from '../vision/tuning.ts';
+import { callersTraits, mcpResultOf } from './result.ts';
 
-/** The official clients close the connection on a message over 10 MiB. */
-const MAX_RESULT_BYTES = 9_000_000;
+/** Each with the schema of its arguments. */
+const TOOLS: [Tool, z.ZodObject][] = [[viewImageTool, ViewArgs]];
 const REMEMBERED_IDS = 1000;
 
 export async function serveMcp({ allowRead, maxEdge }: { allowRead: string[]; maxEdge?: number }): Promise<void> {
-  const viewer = new Viewer(await entitlementsFor(allowRead), maxEdge);
+  const runner = new ToolRunner(await entitlementsFor(allowRead), maxEdge);
   tuneSharp();
   serveStdio(() => {
     const server = new McpServer({ name: 'mur', version: packageVersion() });
-    const description = `${viewImageTool.description} It may read: ${viewer.grants.join(', ')}`;
-    const tool = { description, inputSchema: ViewArgs, annotations: { readOnlyHint: true, openWorldHint: false } };
-    server.registerTool(viewImageTool.name, tool, (args, { mcpReq }) => viewer.view(args, mcpReq.signal));
+    const annotations = { readOnlyHint: true, openWorldHint: false };
+    for (const [tool, inputSchema] of TOOLS) {
+      const description = `${tool.description} It may read: ${runner.grants.join(', ')}`;
+      server.registerTool(tool.name, { description, inputSchema, annotations }, (args, { mcpReq }) =>
+        runner.call(tool, args, mcpReq.signal),
+      );
+    }
     return server;
   });
 }
@@ -50,7 +52,7 @@ async function entitlementsFor(folders: string[]): Promise<Entitlements> {
   return entitlements;
 }
 
-class Viewer {
+class ToolRunner {
   readonly grants: readonly string[];
   readonly #entitlements: Entitlements;
   readonly #traits: Traits;
@@ -58,27 +60,14 @@ class Viewer {
   readonly #seen = new LRUCache<string, ImageRef>({ max: REMEMBERED_IDS });
 
   constructor(entitlements: Entitlements, maxEdge: number | undefined) {
-    const vision = { max_edge: maxEdge, max_request_bytes: MAX_RESULT_BYTES };
     this.grants = entitlements.grants;
     this.#entitlements = entitlements;
-    this.#traits = { ...traitsOf({ provider: 'local', vision }), toolImages: 'native' };
+    this.#traits = callersTraits(maxEdge);
   }
 
-  async view(args: unknown, signal: AbortSignal): Promise<CallToolResult> {
-    const traits = this.#traits;
+  async call(tool: Tool, args: unknown, signal: AbortSignal): Promise<CallToolResult> {
     const loader = new ImageLoader(new MemoryStore());
-    const { parts, isError } = await viewImageTool.run(args, this.#context(loader, signal));
-    const current: Message[] = [{ role: 'tool', callId: '', isError, parts }];
-    const plan = await planRequest({ modelKey: '', traits, loader, history: [], current, bans: [], fixedBytes: 0 });
-    const receipts = listReceipts(plan.current, receiptsAfter(new Map(), plan, 'ready'));
-
-    const content = messagesFor(plan, traits).flatMap((message) =>
-      (message.role === 'tool' ? message.parts : []).map((part) =>
-        part.type === 'text' ? part : { type: 'image' as const, mimeType: part.mimeType, data: part.base64 },
-      ),
-    );
-    // Not in `structuredContent`, which some clients give their model in place of the pictures.
-    return { content, isError, _meta: { 'mur/images': receipts } };
+    return mcpResultOf(await tool.run(args, this.#context(loader, signal)), this.#traits, loader);
   }
 
   #context(loader: ImageLoader, signal: AbortSignal): ToolContext {

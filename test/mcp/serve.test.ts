@@ -3,6 +3,10 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished } from 'vitest';
+import { callersTraits, mcpResultOf } from '../../src/mcp-server/result.ts';
+import { success } from '../../src/tools/tool.ts';
+import { ImageLoader } from '../../src/vision/image-loader.ts';
+import { MemoryStore } from '../../src/vision/store.ts';
 import { coloursAt, errorFrom, fixture, noise, pdf, png, QUARTERS, YELLOW } from '../support/draw.ts';
 import { ROOT, test } from '../support/world.ts';
 
@@ -13,7 +17,9 @@ async function connect(world, mode = 'legacy', grants = []) {
   client.onerror = (error) => expect.fail(error.message);
   onTestFinished(() => client.close());
   return async (args) => {
-    const { content, isError, _meta } = await client.callTool({ name: 'view_image', arguments: args });
+    const result = await client.callTool({ name: 'view_image', arguments: args });
+    expect(Buffer.byteLength(JSON.stringify(result))).toBeLessThan(1_000_000);
+    const { content, isError, _meta } = result;
     const pictures = content.flatMap(({ data }) => (data ? Buffer.from(data, 'base64') : []));
     return { isError, pictures, text: content.map(({ text }) => text).join('\n'), receipt: _meta?.['mur/images'][0] };
   };
@@ -32,11 +38,11 @@ test.for(['legacy', 'auto'])('it opens a HEIC and a PDF, and zooms by id (%s)', 
   expect(await coloursAt(zoomed.pictures[0], [[0.5, 0.5]])).toEqual([YELLOW]);
 });
 
-test("the tiles of a heavy page stay within a client's 10 MiB", async ({ world }) => {
+test('the tiles of a heavy page stay within 1 MB', async ({ world }) => {
   const { pictures } = await (await connect(world))({
-    path: world.file('long.png', await noise(1000, 12_000).png().toBuffer()),
+    path: world.file('long.png', await noise(400, 6000).png().toBuffer()),
   });
-  expect(pictures).toHaveLength(7);
+  expect(pictures).toHaveLength(4);
 });
 
 test("a relative path counts from the caller's folder, and then from the first grant", async ({ world }) => {
@@ -45,6 +51,15 @@ test("a relative path counts from the caller's folder, and then from the first g
   const view = await connect(world, 'legacy', [join(world.home, 'work')]);
   expect((await view({ path: 'work/a.png' })).receipt.name).toBe(own);
   expect((await view({ path: 'b.png' })).receipt.name).toBe(granted);
+});
+
+test('a text that cannot fit is an error that says so, counted as JSON writes it', async () => {
+  const resultOf = (text) => mcpResultOf(success(text), callersTraits(), new ImageLoader(new MemoryStore()));
+  expect((await resultOf('"'.repeat(400_000))).content[0].text).toHaveLength(400_000);
+  expect(await resultOf('"'.repeat(600_000))).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining('over 1 MB') }],
+  });
 });
 
 test('what it may not or cannot show is an error that says so', async ({ world }) => {
