@@ -1,5 +1,6 @@
 // What a file is, judged by its first bytes.
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: signatures are bytes
+import { compoundType, documentType, zipType } from './office-type.ts';
 
 export type Format = 'png' | 'jpeg' | 'gif' | 'webp' | 'heic' | 'avif' | 'tiff' | 'bmp' | 'ico' | 'svg' | 'pdf';
 
@@ -9,6 +10,8 @@ export interface FileType {
   mimeType: string;
   format?: Format;
   foreign?: true;
+  /** How to get a picture from a file that is none. */
+  remedy?: string;
 }
 
 export const HEAD_BYTES = 8192;
@@ -24,7 +27,7 @@ export const HTML: FileType = { label: 'HTML page', mimeType: 'text/html' };
 export const LFS_POINTER: FileType = { label: 'Git LFS pointer', mimeType: 'text/plain' };
 
 /** Matched against the head as Latin-1, in order. Short signatures go on into the header, so "BMW" is no BMP. */
-const SIGNATURES: [RegExp, FileType][] = [
+const SIGNATURES: [RegExp, FileType | ((bytes: Buffer) => FileType)][] = [
   [/^\x89PNG/, picture('png', 'PNG')],
   [/^\xff\xd8\xff/, picture('jpeg', 'JPEG')],
   [/^GIF8[79]a/, picture('gif', 'GIF')],
@@ -40,13 +43,20 @@ const SIGNATURES: [RegExp, FileType][] = [
   [/^(\0\0\0\fjP {2}|\xffO\xffQ)/, foreign('JPEG 2000', 'image/jp2')],
   [/^8BPS\0/, foreign('Photoshop', 'image/vnd.adobe.photoshop')],
   [/^(\0.{3}ftyp|\x1aE\xdf\xa3|RIFF.{4}AVI )/s, { label: 'video or sound file', mimeType: 'video/*' }],
-  [/^PK(\x03\x04|\x05\x06)/, { label: 'ZIP archive', mimeType: 'application/zip' }],
-  [/^\x1f\x8b/, { label: 'gzip archive', mimeType: 'application/gzip' }],
+  [/^PK(\x03\x04|\x05\x06)/, zipType],
+  [/^\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1/, compoundType],
+  [/^\{\\rtf1/, documentType('Rich Text document', 'text/rtf')],
+  [/^%!PS/, documentType('PostScript file', 'text/x-postscript')],
+  [/^AT&TFORM/, documentType('DjVu document', 'image/vnd.djvu')],
+  [/^(\x01\0\0\0.{36} EMF|\xd7\xcd\xc6\x9a)/s, foreign('Windows metafile', 'image/emf')],
+  [/^.{128}DICM\x02\0/s, foreign('DICOM', 'application/dicom')],
+  [/^v\/1\x01/, foreign('OpenEXR', 'image/x-exr')],
+  [/^\x1f\x8b/, { label: 'gzip archive', mimeType: 'application/gzip', remedy: 'Unpack it with gunzip first.' }],
   [/^version https:\/\/git-lfs/, LFS_POINTER],
 ];
 
 /** What may stand before a document's first element: a byte order mark, declarations, comments and a doctype. */
-const PROLOGUE = /\xef\xbb\xbf|\s+|<\?.*?\?>|<!--.*?-->|<!doctype svg[^>[]*(\[.*?\]\s*)?>/gisy;
+const PROLOGUE = /\xef\xbb\xbf|\s+|<\?.*?\?>|<!--.*?-->|<!doctype [\w:]*svg[^>[]*(\[.*?\]\s*)?>/gisy;
 
 /** Where the first element of an XML or HTML file starts. */
 export function rootOffset(bytes: Buffer): number {
@@ -58,7 +68,7 @@ export function rootOffset(bytes: Buffer): number {
 export function sniff(bytes: Buffer): FileType | undefined {
   const head = bytes.toString('latin1', 0, HEAD_BYTES);
   const known = SIGNATURES.find(([signature]) => signature.test(head));
-  if (known) return known[1];
+  if (known) return typeof known[1] === 'function' ? known[1](bytes) : known[1];
   const root = head.slice(rootOffset(bytes));
   if (/^<svg[\s>]/.test(root)) return picture('svg', 'SVG', 'image/svg+xml');
   return /^<(!doctype html|html|head|body)[\s>]/i.test(root) ? HTML : undefined;

@@ -11,7 +11,10 @@ export function whyNotAPicture(bytes: Buffer, type: FileType | undefined): Unsho
   if (type?.foreign) return unsupported(`${type.label} files`);
   if (type === LFS_POINTER) return not('This is a Git LFS pointer, not the picture. Run `git lfs pull` to get that.');
   if (type === HTML) return not('This is an HTML page, perhaps a sign-in or error page. Download the picture again.');
-  if (type) return not(`This is a ${type.label}, not a picture. Take a picture out of it first.`);
+  if (type) {
+    const { label, remedy = 'Take a picture out of it first.' } = type;
+    return not(`This is ${/^[AEIOX]/.test(label) ? 'an' : 'a'} ${label}, not a picture. ${remedy}`);
+  }
   return not('Its content is not a picture of any known type. Check that it is the right file.');
 }
 
