@@ -57,7 +57,7 @@ export async function fit(source: Source, view: View, limits: FitLimits): Promis
     box: layout.box,
     images,
     changes,
-    omissions: [...(await otherPages(source, number)), ...omissions, ...leftOutBy(layout)],
+    omissions: [...(await otherPages(source, number)), ...(page.omissions ?? []), ...omissions, ...leftOutBy(layout)],
     text: region ? undefined : (await source.text(number))?.text,
   };
 }

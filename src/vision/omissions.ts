@@ -8,6 +8,11 @@ export type Omission =
   | { kind: 'rest'; region: Region }
   /** A long picture was shrunk below half to be covered. */
   | { kind: 'small-print' }
+  /** Its values would not show as they are, so this range of them was spread from black to white. */
+  | { kind: 'scaled-values'; low: number; high: number }
+  | { kind: 'colour-profile' }
+  /** A stereo pair or a panorama's parts, in one JPEG. */
+  | { kind: 'other-views'; count: number }
   | { kind: 'svg-parts'; parts: SvgPart[] };
 
 export type SvgPart = keyof typeof SVG_PARTS;
@@ -45,6 +50,14 @@ function describe(omission: Omission, audience: Audience): string {
       };
       return `It is below half size, so small print may be lost${remedy[audience]}.`;
     }
+    case 'scaled-values': {
+      const [low, high] = [omission.low, omission.high].map((value) => Number(value.toPrecision(6)));
+      return `Its values are scaled to be visible: ${low} and below is black, ${high} and above is white.`;
+    }
+    case 'colour-profile':
+      return 'Its colour profile is damaged and was not used, so its colours may be off.';
+    case 'other-views':
+      return `It holds ${omission.count} views, such as a stereo pair, and only the first is shown.`;
     case 'svg-parts':
       return `The SVG is drawn without ${omission.parts.map((part) => SVG_PARTS[part]).join(' and ')}.`;
   }

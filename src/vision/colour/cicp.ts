@@ -1,4 +1,4 @@
-// Colour spaces that HEIC and AVIF state by code (ITU-T H.273) and not by profile. The decoders ignore these,
+// Colour spaces that HEIC, AVIF and PNG state by code (ITU-T H.273) and not by profile. The decoders ignore these,
 // which leaves wide-gamut pictures dull and HDR ones grey.
 import type { Pixels } from '../pixels.ts';
 
@@ -54,10 +54,14 @@ const toSrgb = (light: number): number => (light <= 0.0031308 ? light * 12.92 : 
 
 const STEPS = 4095;
 
+export function differsFromSrgb({ primaries, transfer }: Cicp): boolean {
+  return transfer in HDR_CURVES || primaries in GAMUTS;
+}
+
 /** Converts in place. */
 export function cicpToSrgb(pixels: Pixels, { primaries, transfer }: Cicp): Pixels {
   const hdr = HDR_CURVES[transfer];
-  if (!hdr && !GAMUTS[primaries]) return pixels;
+  if (!differsFromSrgb({ primaries, transfer })) return pixels;
   const [red, green, blue] = GAMUTS[primaries] ?? IDENTITY;
   const lightOf = Float32Array.from({ length: 256 }, (_, value) => (hdr ?? fromSrgb)(value / 255));
   const signals = Uint8Array.from({ length: STEPS + 1 }, (_, step) => Math.round(255 * toSrgb(step / STEPS)));

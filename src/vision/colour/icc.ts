@@ -21,6 +21,20 @@ export function isSrgbProfile(profile: Buffer): boolean {
   }
 }
 
+/** Whether it has a profile's header, all the tags that it lists, and those that say what its colours are. */
+export function isSoundProfile(profile: Buffer): boolean {
+  if (profile.length < 132 || profile.toString('latin1', 36, 40) !== 'acsp') return false;
+  const tableEnd = 132 + 12 * profile.readUInt32BE(128);
+  if (tableEnd > profile.length) return false;
+  for (let entry = 132; entry < tableEnd; entry += 12) {
+    if (profile.readUInt32BE(entry + 4) + profile.readUInt32BE(entry + 8) > profile.length) return false;
+  }
+  const holds = (name: string, type: RegExp): boolean => type.test(tag(profile, name).toString('latin1', 0, 4));
+  const hasCurve = (channel: string): boolean => holds(`${channel}TRC`, /curv|para/);
+  const hasMatrix = [...'rgb'].every((channel) => hasCurve(channel) && holds(`${channel}XYZ`, /XYZ /));
+  return hasMatrix || hasCurve('k') || holds('A2B0', /mft[12]|mAB /);
+}
+
 /** sharp takes no profile with raw pixels, so they pass through an uncompressed PNG that carries it. */
 export async function profileToSrgb(pixels: Pixels, profile: Buffer): Promise<Pixels> {
   const png = await pipelineOf(pixels).png({ compressionLevel: 0 }).toBuffer();

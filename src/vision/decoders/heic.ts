@@ -1,5 +1,5 @@
 import { type Cicp, cicpToSrgb } from '../colour/cicp.ts';
-import { isSrgbProfile, profileToSrgb } from '../colour/icc.ts';
+import { isSoundProfile, isSrgbProfile, profileToSrgb } from '../colour/icc.ts';
 import { walkHeif } from '../containers/heif.ts';
 import { checkPixels, MAX_HEIC_PIXELS } from '../limits.ts';
 import { cropped, pipelineOf, pixelsOf, resized } from '../pixels.ts';
@@ -19,7 +19,8 @@ export async function openHeic(bytes: Buffer): Promise<Document> {
 
 async function openPage(bytes: Buffer, index: number, cicp: Cicp | undefined): Promise<Page> {
   const header = await readHeader(bytes, index);
-  const { width, height, icc, hasAlpha } = header;
+  const { width, height, hasAlpha } = header;
+  const icc = header.icc && isSoundProfile(header.icc) ? header.icc : undefined;
   checkPixels(header, MAX_HEIC_PIXELS);
 
   const draw: Page['draw'] = async (box, size) => {
@@ -29,5 +30,6 @@ async function openPage(bytes: Buffer, index: number, cicp: Cicp | undefined): P
     return cicp ? cicpToSrgb(pixels, cicp) : pixels;
   };
   const changes: Page['changes'] = carriesMetadata(header) ? ['metadata-removed'] : [];
-  return { size: { width, height }, lossless: false, changes, draw };
+  const omissions: Page['omissions'] = header.icc && !icc ? [{ kind: 'colour-profile' }] : [];
+  return { size: { width, height }, lossless: false, changes, omissions, draw };
 }

@@ -1,25 +1,28 @@
 // The formats that sharp decodes, on libuv's threads.
 import sharp, { type Metadata, type Sharp, type SharpOptions } from 'sharp';
 import { messageOf } from '../../base/errors.ts';
-import { cicpToSrgb } from '../colour/cicp.ts';
-import { isSrgbProfile } from '../colour/icc.ts';
+import { type Cicp, cicpToSrgb, differsFromSrgb } from '../colour/cicp.ts';
+import { isSoundProfile, isSrgbProfile } from '../colour/icc.ts';
 import type { Container } from '../containers/container.ts';
 import { walkGif } from '../containers/gif.ts';
 import { walkHeif } from '../containers/heif.ts';
-import { walkJpeg } from '../containers/jpeg.ts';
+import { END_MARKER, walkJpeg } from '../containers/jpeg.ts';
 import { walkPng } from '../containers/png.ts';
-import { pixelAspect, startsWithPreview } from '../containers/tiff.ts';
+import { noDataValue, pixelAspect, startsWithPreview } from '../containers/tiff.ts';
 import { walkWebp } from '../containers/webp.ts';
 import { type Region, type Size, sameSize } from '../geometry.ts';
 import { checkPageCount, checkPixels } from '../limits.ts';
+import type { Omission } from '../omissions.ts';
 import { cutShort, undecodable, unsupported } from '../picture.ts';
 import { cropped, pixelsOf, resized } from '../pixels.ts';
 import type { Change } from '../receipt.ts';
 import { withSquarePixels } from './aspect.ts';
 import { type Document, type Page, type Pipe, singlePage } from './page.ts';
+import { withVisibleTones } from './tones.ts';
 
 interface NativePage extends Page {
   header: Metadata;
+  omissions: Omission[];
   pipeline(box: Region, size: Size, failOn: SharpOptions['failOn']): Sharp;
 }
 
@@ -33,14 +36,28 @@ export async function openPng(bytes: Buffer): Promise<Document> {
     checkPixels({ width: bytes.readUInt32BE(16), height: bytes.readUInt32BE(20) });
   }
   const container = walkPng(bytes);
-  const { pages, page } = await openContained(bytes, container);
-  if (!container.frames) return { pages, page };
+  const { frames = 1, firstFrame, cicp } = container;
+  const still = firstFrame ?? bytes;
+  const stored = await (await openContained(still, container)).page(1);
+  const { header } = stored;
+  let page: Page = firstFrame ? { ...stored, plain: undefined } : stored;
+  if (cicp && !header.icc) page = inSrgb(page, cicp);
+  // Depth maps and instruments' pictures are saved so.
+  else if (header.space === 'grey16' && !header.hasAlpha) {
+    page = await withVisibleTones(page, { bytes: still, index: 0, header });
+  }
   const laterFrame = (): Promise<Page> => Promise.reject(unsupported('the later frames of an animated PNG'));
-  return { pages, page: (number) => (number === 1 ? page(1) : laterFrame()) };
+  return { pages: frames || 1, page: (number) => (number === 1 ? page : laterFrame()) };
 }
 
 export async function openJpeg(bytes: Buffer): Promise<Document> {
-  const page = await (await openContained(bytes, walkJpeg(bytes))).page(1);
+  const container = walkJpeg(bytes);
+  const { unterminated, views } = container;
+  const page = await (await openContained(unterminated ? Buffer.concat([bytes, END_MARKER]) : bytes, container)).page(
+    1,
+  );
+  if (unterminated && !(await hasWholeLastScan(bytes, page.header))) throw cutShort('JPEG');
+  if (views > 1) page.omissions.push({ kind: 'other-views', count: views });
   // libjpeg only warns of lost data, and paints it grey. It also warns of stray bytes, which many cameras write.
   const pipe: Pipe = (box, size, into) =>
     into(page.pipeline(box, size, 'warning')).catch((error: unknown) => {
@@ -50,6 +67,29 @@ export async function openJpeg(bytes: Buffer): Promise<Document> {
       return into(page.pipeline(box, size, 'error'));
     });
   return singlePage({ ...page, pipe, draw: (box, size) => pipe(box, size, pixelsOf) });
+}
+
+/**
+ * For a JPEG without its end marker. Data that stops early gives a warning, except within the last rows.
+ * Those are whole if they come out the same whatever follows the data.
+ */
+async function hasWholeLastScan(jpeg: Buffer, { width, height }: Size): Promise<boolean> {
+  // Half a marker may be left.
+  const data = jpeg.at(-1) === 0xff ? jpeg.subarray(0, -1) : jpeg;
+  const rows = Math.min(height, 64);
+  const lastRows = (filler: Buffer, failOn: SharpOptions['failOn']): Promise<Buffer> =>
+    cropped(sharp(Buffer.concat([data, filler, END_MARKER]), { failOn }), {
+      x: 0,
+      y: height - rows,
+      width,
+      height: rows,
+    })
+      .raw()
+      .toBuffer();
+  return Promise.all([lastRows(Buffer.alloc(0), 'warning'), lastRows(Buffer.alloc(64, 0xaa), 'none')]).then(
+    ([bare, filled]) => bare.equals(filled),
+    () => false,
+  );
 }
 
 export async function openGif(bytes: Buffer): Promise<Document> {
@@ -74,7 +114,8 @@ export async function openTiff(bytes: Buffer): Promise<Document> {
       const page = await document.page(number);
       const aspect = pixelAspect(bytes, number);
       const isOnItsSide = (page.header.orientation ?? 1) > 4;
-      return withSquarePixels(page, isOnItsSide ? 1 / aspect : aspect);
+      const file = { bytes, index: number - 1, header: page.header, noData: noDataValue(bytes, number) };
+      return withSquarePixels(await withVisibleTones(page, file), isOnItsSide ? 1 / aspect : aspect);
     },
   };
 }
@@ -84,8 +125,13 @@ export async function openAvif(bytes: Buffer): Promise<Document> {
   const cicp = walkHeif(bytes, 'AVIF');
   // What sharp counts as further pages are the tiles of the first.
   const page = { ...(await (await openNative(bytes)).page(1)), lossless: false };
-  if (!cicp || page.header.icc) return singlePage(page);
-  return singlePage({ ...page, draw: async (box, size) => cicpToSrgb(await page.draw(box, size), cicp) });
+  return singlePage(cicp && !page.header.icc ? inSrgb(page, cicp) : page);
+}
+
+function inSrgb(page: Page, cicp: Cicp): Page {
+  if (!differsFromSrgb(cicp)) return page;
+  const draw: Page['draw'] = async (box, size) => cicpToSrgb(await page.draw(box, size), cicp);
+  return { ...page, changes: [...page.changes, 'converted'], draw };
 }
 
 /** Reads the header alone, whatever size it declares. */
@@ -97,7 +143,8 @@ export function carriesMetadata({ exif, xmp, iptc }: Metadata): boolean {
   return Boolean(exif ?? xmp ?? iptc);
 }
 
-async function openContained(bytes: Buffer, { kept, frames, lossless }: Container): Promise<NativeDocument> {
+async function openContained(bytes: Buffer, container: Container): Promise<NativeDocument> {
+  const { kept, frames, lossless, hasProfile } = container;
   const document = await openNative(bytes);
   const pages = frames ?? document.pages;
   const stripped = !frames && kept.reduce((size, slice) => size + slice.length, 0) < bytes.length;
@@ -110,6 +157,7 @@ async function openContained(bytes: Buffer, { kept, frames, lossless }: Containe
       return {
         ...page,
         lossless,
+        omissions: hasProfile && !page.header.icc ? [{ kind: 'colour-profile' }] : page.omissions,
         plain: readsAlike ? () => Buffer.concat(kept) : undefined,
         changes: stripped ? [...page.changes, 'metadata-removed'] : page.changes,
       };
@@ -130,20 +178,22 @@ function pageOf(bytes: Buffer, number: number, header: Metadata): NativePage {
   checkPixels(upright);
 
   const ordinary = header.depth === 'uchar' && header.space !== 'cmyk';
-  const otherProfile = Boolean(header.icc && !isSrgbProfile(header.icc));
+  const badProfile = Boolean(header.icc && !isSoundProfile(header.icc));
+  const otherProfile = Boolean(header.icc && !badProfile && !isSrgbProfile(header.icc));
   const convertsLate = ordinary && header.space === 'srgb';
   const changes: Change[] = [];
   if ((header.orientation ?? 1) > 1) changes.push('upright');
-  if (!ordinary || otherProfile) changes.push('converted');
+  if (!ordinary || otherProfile || badProfile) changes.push('converted');
   if (carriesMetadata(header)) changes.push('metadata-removed');
 
   const pipeline: NativePage['pipeline'] = (box, size, failOn) => {
-    const whole = sharp(bytes, { page: number - 1, failOn, autoOrient: true, ignoreIcc: convertsLate });
+    const whole = sharp(bytes, { page: number - 1, failOn, autoOrient: true, ignoreIcc: convertsLate || badProfile });
     // A crop, even of everything, would stop the decoder from shrinking as it reads.
     const shrunk = resized(sameSize(box, upright) ? whole : cropped(whole, box), size);
     // Colour is converted after shrinking. Before it, a phone photo takes twice as long.
     return convertsLate && otherProfile ? shrunk.withIccProfile('srgb', { attach: false }) : shrunk;
   };
   const draw: Page['draw'] = (box, size) => pixelsOf(pipeline(box, size, 'error'));
-  return { header, size: upright, lossless: true, changes, pipeline, draw };
+  const omissions: Omission[] = badProfile ? [{ kind: 'colour-profile' }] : [];
+  return { header, size: upright, lossless: true, changes, omissions, pipeline, draw };
 }

@@ -28,6 +28,8 @@ export interface Page {
   plain?: () => Buffer;
   /** What drawing changes, beyond size. */
   changes: Change[];
+  /** What every drawing of it leaves out. */
+  omissions?: Omission[];
   /** The `box` of the page at `size`: upright, and in sRGB. */
   draw(box: Region, size: Size): Promise<Drawing>;
   /** For an opaque photo: the same, streamed into an encoder, so that its pixels are never all in memory. */
