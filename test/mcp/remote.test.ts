@@ -26,10 +26,13 @@ test('marked parameters go as headers that the official server accepts, also aft
     return server;
   };
   const handler = createMcpHandler(makeServer, { legacy: 'reject' });
-  const listener = getRequestListener((request) => {
-    heard.push(request.headers.get(`mcp-param-${header}`));
-    return handler.fetch(request);
-  });
+  const listener = getRequestListener(
+    (request) => {
+      heard.push(request.headers.get(`mcp-param-${header}`));
+      return handler.fetch(request);
+    },
+    { overrideGlobalObjects: false },
+  );
   const server = await connected(await serving(listener));
   const query = async (region) =>
     (await server.call('query', { where: { region } }, AbortSignal.timeout(20_000))).content[0].text;

@@ -38,11 +38,11 @@ test.for(['legacy', 'auto'])('it opens a HEIC and a PDF, and zooms by id (%s)', 
   expect(await coloursAt(zoomed.pictures[0], [[0.5, 0.5]])).toEqual([YELLOW]);
 });
 
-test('the tiles of a heavy page stay within 1 MB', async ({ world }) => {
-  const { pictures } = await (await connect(world))({
-    path: world.file('long.png', await noise(400, 6000).png().toBuffer()),
-  });
-  expect(pictures).toHaveLength(4);
+test('a heavy long page stays within 1 MB as fewer tiles, and not as blurred ones', async ({ world }) => {
+  const path = world.file('long.png', await noise(600, 12_000).png().toBuffer());
+  const { receipt } = await (await connect(world))({ path });
+  expect(receipt.sent[0].width).toBeGreaterThanOrEqual(270);
+  expect(receipt.note).toMatch(/Only|rest/);
 });
 
 test("a relative path counts from the caller's folder, and then from the first grant", async ({ world }) => {
