@@ -33,12 +33,16 @@ export class YamlFile<Value> {
     const [fault] = this.#document.errors;
     if (fault) {
       const { line } = this.#lines.linePos(fault.pos[0]);
-      const key = /^[\s-]*([\w.-]+):/.exec(text.split('\n')[line - 1] ?? '')?.[1];
-      const problem = fault.code === 'MULTIPLE_DOCS' ? 'a second document starts here; remove the ---' : fault.message;
+      const written = text.split('\n')[line - 1] ?? '';
+      const key = /^[\s-]*([\w.-]+):/.exec(written)?.[1];
+      const said = fault.code === 'MULTIPLE_DOCS' ? 'a second document starts here; remove the ---' : fault.message;
+      const problem = written.includes(NO_BREAK_SPACE) ? HAS_NO_BREAK_SPACE : said;
       throw new MurError('bad-config', `${path}, line ${line}${key ? `, ${key}` : ''}: ${problem}.`, FIX_IT);
     }
     const data = this.#data() ?? {};
     this.unknownKeys = unknownKeysIn(data, schema, foreignKeys).filter((key) => !this.#onlyHoldsAnchor(key));
+    const misindented = this.unknownKeys.find((key) => String(key.path.at(-1)).startsWith(NO_BREAK_SPACE));
+    if (misindented) throw this.mistake(misindented.path, HAS_NO_BREAK_SPACE);
     const checked = schema.safeParse(data, { error: plainIssue });
     if (!checked.success) {
       const { path: key = [], message = '' } = checked.error.issues[0] ?? {};
@@ -172,6 +176,10 @@ export class YamlFile<Value> {
 }
 
 const FIX_IT = 'Correct the file and try again.';
+
+/** Text copied from a web page has them. They look like spaces, but YAML reads them as letters. */
+const NO_BREAK_SPACE = '\u00a0';
+const HAS_NO_BREAK_SPACE = 'it has a no-break space; type a plain space in its place';
 
 const KINDS: Record<string, string> = {
   string: 'text; put quotes around it',

@@ -39,6 +39,8 @@ test.for([
   [{ profile: 'entitlements: {filesystem: {unread: [/a]}}' }, /unread: .*widen/],
   [{ profile: 'entitlements: {filesystem: {hidden: &a [/a]}}' }, /hidden: .*widen/],
   [{ profile: 'entitlements: {network: {outbound: {deny-hosts: [a]}}}' }, /widen.*deny_hosts/s],
+  [{ profile: 'entitlements:\n  filesystem:\n\u00a0\u00a0deny: [/a]' }, /line 3, .*no-break space/],
+  [{ profile: 'schema:\u00a01\nretention: {}' }, /line 1, schema: .*no-break space/],
   [{ profile: 'deny: [/a]' }, /belongs under entitlements\.filesystem/],
   [{ profile: 'entitlement: {}' }, /widen.*entitlements/s],
   [{ profile: 'entitlements: {tools: [{pattern: a, policy: denny}]}' }, /must be allow or ask or deny/],
