@@ -23,6 +23,8 @@ export function caption(image: ImageRef, fit: Fit): string {
   if (images.length > 1) lines.push(`It is long, so it comes as ${images.length} overlapping tiles in reading order.`);
   if (first && first.scale !== 1) lines.push(`Shown at a scale of ${Number(first.scale.toPrecision(3))}.`);
   lines.push(...describeOmissions(omissions, 'model'));
+  if (fit.textIsPartial)
+    lines.push("The file's text for some of the print is garbled and left out. Read that from the picture.");
   if (text) {
     lines.push('Text of the page:', text.length > MAX_PAGE_TEXT ? `${text.slice(0, MAX_PAGE_TEXT)} [cut]` : text);
   }

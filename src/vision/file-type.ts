@@ -23,6 +23,7 @@ const picture = (format: Format, label: string, mimeType = `image/${format}`): F
 });
 const foreign = (label: string, mimeType: string): FileType => ({ foreign: true, label, mimeType });
 
+const PDF = picture('pdf', 'PDF', 'application/pdf');
 export const HTML: FileType = { label: 'HTML page', mimeType: 'text/html' };
 export const LFS_POINTER: FileType = { label: 'Git LFS pointer', mimeType: 'text/plain' };
 
@@ -38,7 +39,7 @@ const SIGNATURES: [RegExp, FileType | ((bytes: Buffer) => FileType)][] = [
   [/^(II[*+]\0|MM\0[*+])/, picture('tiff', 'TIFF')],
   [/^BM.{12}[\f(48@l|]\0\0\0/s, picture('bmp', 'BMP')],
   [/^\0\0\x01\0[^\0]\0.{3}[\0\xff]/s, picture('ico', 'ICO', 'image/x-icon')],
-  [/^(\xef\xbb\xbf)?\s*%PDF-\d/, picture('pdf', 'PDF', 'application/pdf')],
+  [/^(\xef\xbb\xbf)?\s*%PDF-\d/, PDF],
   [/^(\xff\n|\0\0\0\fJXL )/, foreign('JPEG XL', 'image/jxl')],
   [/^(\0\0\0\fjP {2}|\xffO\xffQ)/, foreign('JPEG 2000', 'image/jp2')],
   [/^8BPS\0/, foreign('Photoshop', 'image/vnd.adobe.photoshop')],
@@ -69,9 +70,16 @@ export function sniff(bytes: Buffer): FileType | undefined {
   const head = bytes.toString('latin1', 0, HEAD_BYTES);
   const known = SIGNATURES.find(([signature]) => signature.test(head));
   if (known) return typeof known[1] === 'function' ? known[1](bytes) : known[1];
+  if (isLatePdf(head, bytes)) return PDF;
   const root = head.slice(rootOffset(bytes));
   if (/^<svg[\s>]/.test(root)) return picture('svg', 'SVG', 'image/svg+xml');
   return /^<(!doctype html|html|head|body)[\s>]/i.test(root) ? HTML : undefined;
+}
+
+/** Viewers allow 1,024 bytes before the header. A text that quotes a PDF is not binary, and ends in its own way. */
+function isLatePdf(head: string, bytes: Buffer): boolean {
+  if (!/^.{1,1024}%PDF-\d\.\d\s+(%[^\r\n]*[\r\n]\s*){0,8}\d+\s+\d+\s+obj/s.test(head)) return false;
+  return /[\0-\x08]|[\r\n]% ?[\x80-\xff]{4}/.test(head) || /%%EOF\s*$/.test(bytes.subarray(-32).toString('latin1'));
 }
 
 export function isPicture(type: FileType | undefined): boolean {

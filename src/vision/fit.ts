@@ -8,6 +8,7 @@ import { type Region, sameSize } from './geometry.ts';
 import { clip, type Layout, layOut } from './layout.ts';
 import type { FitLimits, WireType } from './limits.ts';
 import type { Omission } from './omissions.ts';
+import { plainText } from './page-text.ts';
 import type { View } from './picture.ts';
 import { cropped, type Pixels, pipelineOf, pixelsOf } from './pixels.ts';
 import type { Change, ImageFacts } from './receipt.ts';
@@ -40,6 +41,8 @@ export interface Fit {
   omissions: Omission[];
   /** The words that a document has for a whole page. */
   text?: string;
+  /** Whether `text` lacks some of the page's words because the file garbles them. */
+  textIsPartial: boolean;
 }
 
 /** Throws `Unshowable`. The picture is decoded once, and that is also the check that it is sound. */
@@ -51,6 +54,7 @@ export async function fit(source: Source, view: View, limits: FitLimits): Promis
   const { images, changes, omissions } = await render(page, source.type, layout, limits).catch((error: unknown) => {
     throw whyUndecodable(error, source.type);
   });
+  const pageText = region ? undefined : await source.text(number);
   return {
     original: { mimeType: source.type.mimeType, bytes: source.byteLength, ...page.size },
     view: { page: number, region },
@@ -58,7 +62,8 @@ export async function fit(source: Source, view: View, limits: FitLimits): Promis
     images,
     changes,
     omissions: [...(await otherPages(source, number)), ...(page.omissions ?? []), ...omissions, ...leftOutBy(layout)],
-    text: region ? undefined : (await source.text(number))?.text,
+    text: pageText && plainText(pageText),
+    textIsPartial: Boolean(pageText?.unreadable.length),
   };
 }
 

@@ -24,3 +24,28 @@ export function formatSize({ width, height }: Size): string {
 export function formatRegion({ x, y, width, height }: Region): string {
   return `x ${x}, y ${y}, width ${width}, height ${height}`;
 }
+
+/** `undefined` when they share no point. A line counts, though it has no area. */
+export function intersection(a: Region, b: Region): Region | undefined {
+  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
+  const width = Math.min(a.x + a.width, b.x + b.width) - x;
+  const height = Math.min(a.y + a.height, b.y + b.height) - y;
+  return width >= 0 && height >= 0 ? { x, y, width, height } : undefined;
+}
+
+export function union(a: Region, b: Region): Region {
+  const x = Math.min(a.x, b.x);
+  const y = Math.min(a.y, b.y);
+  return {
+    x,
+    y,
+    width: Math.max(a.x + a.width, b.x + b.width) - x,
+    height: Math.max(a.y + a.height, b.y + b.height) - y,
+  };
+}
+
+export function holdsCentreOf(outer: Region, { x, y, width, height }: Region): boolean {
+  const across = x + width / 2 - outer.x;
+  const down = y + height / 2 - outer.y;
+  return across >= 0 && across <= outer.width && down >= 0 && down <= outer.height;
+}

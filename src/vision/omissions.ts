@@ -1,4 +1,5 @@
 // What of a file a picture leaves out. The receipt's note, the model's caption and the web page are all worded from this.
+import { count } from '../base/format.ts';
 import { formatRegion, type Region } from './geometry.ts';
 
 /** Stored in receipts, so a kind is never renamed. */
@@ -13,9 +14,24 @@ export type Omission =
   | { kind: 'colour-profile' }
   /** A stereo pair or a panorama's parts, in one JPEG. */
   | { kind: 'other-views'; count: number }
+  | { kind: 'pdf-part'; part: PdfPart }
+  /** `names` has the first few, here and below. */
+  | { kind: 'pdf-fonts'; names: string[] }
+  | { kind: 'pdf-attachments'; count: number; names: string[] }
   | { kind: 'svg-parts'; parts: SvgPart[] };
 
 export type SvgPart = keyof typeof SVG_PARTS;
+
+export type PdfPart = keyof typeof PDF_PARTS;
+
+const PDF_PARTS = {
+  xfa: 'This is an XFA form, whose own pages and values are not drawn. Print it to a new PDF from Adobe Reader.',
+  blank: 'Nothing is drawn on this page: it is blank, or its content cannot be read.',
+  'damaged-picture': 'A picture on the page is damaged or cannot be decoded, so part or all of it may be missing.',
+  'typed-text': 'Text that was typed into a field or a text box may not be drawn in full.',
+  markup: 'A line, shape or stamp that was added to the page is not drawn.',
+  media: 'The sound, video or 3D model on the page is not shown.',
+};
 
 /** Each has its own way to ask for more: a tool, a flag, or words to the agent. */
 export type Audience = 'model' | 'terminal' | 'page';
@@ -28,6 +44,10 @@ const SVG_PARTS = {
 /** One or two sentences for each omission. */
 export function describeOmissions(omissions: readonly Omission[], audience: Audience): string[] {
   return omissions.map((omission) => describe(omission, audience));
+}
+
+function listed(names: string[]): string {
+  return names.length ? ` (${names.join(', ')})` : '';
 }
 
 function describe(omission: Omission, audience: Audience): string {
@@ -58,6 +78,14 @@ function describe(omission: Omission, audience: Audience): string {
       return 'Its colour profile is damaged and was not used, so its colours may be off.';
     case 'other-views':
       return `It holds ${omission.count} views, such as a stereo pair, and only the first is shown.`;
+    case 'pdf-part':
+      return PDF_PARTS[omission.part];
+    case 'pdf-fonts': {
+      const fact = `Some letters may be missing or wrong, since the PDF lacks their font${listed(omission.names)}.`;
+      return audience === 'model' ? fact : `${fact} Install it or one for its script, or save the PDF with its fonts.`;
+    }
+    case 'pdf-attachments':
+      return `Not shown: ${count(omission.count, 'file')} attached to the PDF${listed(omission.names)}.`;
     case 'svg-parts':
       return `The SVG is drawn without ${omission.parts.map((part) => SVG_PARTS[part]).join(' and ')}.`;
   }

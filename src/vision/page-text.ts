@@ -1,4 +1,32 @@
-/** The text that a file holds for one of its pages. */
-export interface PageText {
+// The text that a file holds for one of its pages. Boxes are in the units of `region`, on the page as it is shown.
+import type { Region } from './geometry.ts';
+
+export interface Word {
   text: string;
+  /** As high as its font, so the words of a line agree. Not rounded. */
+  box: Region;
+  /** The file breaks the line before it. */
+  startsLine: boolean;
+  /** The direction of its writing, clockwise from left to right. Absent when upright. */
+  degrees?: number;
+  /** A form's value or a note is one run of words, in the box of its field or mark. */
+  from?: 'field' | 'note';
+}
+
+export interface PageText {
+  /** In the file's order, then fields and notes. Only what the page shows, and nothing garbled. */
+  words: Word[];
+  /** `partial`: some print has no usable text. `garbled`: much of it has none. `none`: the page has no print. */
+  verdict: 'sound' | 'partial' | 'garbled' | 'none';
+  /** The words that the page shows, and `words` lacks because they are garbled. */
+  unreadable: Region[];
+  /** The pictures and stamps on the page, which may hold print of their own. */
+  images: Region[];
+}
+
+export function plainText({ words }: PageText): string {
+  const pieces = words.map(
+    ({ text, startsLine, from }) => (startsLine ? '\n' : ' ') + (from ? `[${from}] ` : '') + text,
+  );
+  return pieces.join('').trim();
 }

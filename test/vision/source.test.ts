@@ -41,7 +41,7 @@ test('a document is read once for all its pages, and again when it has changed',
 
 test('the last of 10,000 pages opens, and 10,001 are refused', async () => {
   const source = await newLoader().open(book(10_000));
-  expect((await source.text(10_000)).text).toBe('page10000');
+  expect((await source.text(10_000)).words[0].text).toBe('page10000');
   expect((await prepareImage(book(10_001))).receipt).toMatchObject({
     reason: 'too-large',
     detail: 'It has 10,001 pages, over the limit of 10,000. Split it into parts.',

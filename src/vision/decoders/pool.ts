@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import pLimit from 'p-limit';
 import { Tinypool } from 'tinypool';
+import { systemCode } from '../../base/errors.ts';
 import { packagePath } from '../../base/install.ts';
 import { MAX_DECODE_SECONDS } from '../limits.ts';
 import type * as worker from './worker.ts';
@@ -29,5 +30,7 @@ export function inWorker<Name extends keyof Tasks>(
   job: Parameters<Tasks[Name]>[0],
 ): ReturnType<Tasks[Name]> {
   const run = (): Promise<unknown> => pool.run(job, { name, signal: AbortSignal.timeout(MAX_DECODE_SECONDS * 1000) });
-  return whenFree(run) as ReturnType<Tasks[Name]>;
+  // What broke the thread may have been an earlier file.
+  const again = (error: unknown): Promise<unknown> => (systemCode(error) === 'crash' ? run() : Promise.reject(error));
+  return whenFree(() => run().catch(again)) as ReturnType<Tasks[Name]>;
 }

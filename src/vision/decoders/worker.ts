@@ -1,10 +1,9 @@
 // The decoders that are JavaScript or WebAssembly, and so block the thread that runs them.
 // Each library loads on first use. `pool.ts` calls these by name.
 import type { Region, Size } from '../geometry.ts';
-import type { PageText } from '../page-text.ts';
 import type { Pixels } from '../pixels.ts';
-import type { Drawing } from './page.ts';
 import type { PageJob } from './pdf/document.ts';
+import type { Losses } from './pdf/losses.ts';
 
 // libheif reports bad files on the console, which would end up among our results on stdout.
 console.log = console.error = console.warn = () => {};
@@ -42,22 +41,41 @@ export async function ico({ bytes }: Pick<Job, 'bytes'>): Promise<Pixels> {
   return opaqueUnlessMasked(rgba(entry));
 }
 
-export async function pdfPageCount({ file }: Pick<PageJob, 'file'>): Promise<number | 'locked'> {
-  return (await import('./pdf/tasks.ts')).pageCount(file);
+export function pdfPageCount({ file }: Pick<PageJob, 'file'>): Promise<number | 'locked'> {
+  return withPdfium(({ pageCount }) => pageCount(file));
 }
 
-export async function pdfPageSize(job: PageJob): Promise<Size> {
-  return (await import('./pdf/tasks.ts')).pageSize(job);
+export function pdfPageSize(job: PageJob): Promise<Size> {
+  return withPdfium(({ pageSize }) => pageSize(job));
 }
 
-export async function pdfDrawing(job: PageJob & { box: Region; canvas: Size }): Promise<Drawing> {
-  const { withPage, render } = await import('./pdf/tasks.ts');
-  return withPage(job, (page) => render(page, job.box, job.canvas));
+export function pdfDrawing(job: PageJob & { box: Region; canvas: Size }): Promise<Pixels & Losses> {
+  return withPdfium(({ withPage, render, lossesIn }) =>
+    withPage(job, (page) => ({ ...render(page, job.box, job.canvas), ...lossesIn(page, job.box) })),
+  );
 }
 
-export async function pdfText(job: PageJob): Promise<PageText> {
-  const { withPage, textOf } = await import('./pdf/tasks.ts');
-  return withPage(job, textOf);
+/** As JSON, which passes between threads faster than its many small objects. */
+export function pdfText(job: PageJob): Promise<string> {
+  return withPdfium(({ withPage, textOf }) => JSON.stringify(withPage(job, textOf)));
+}
+
+/**
+ * A crash in PDFium leaves its heap broken for every later file. Left uncaught, it ends this thread, and the pool
+ * fails only this job. A plain `Error` is our own word on a bad file.
+ */
+async function withPdfium<Result>(use: (tasks: typeof import('./pdf/tasks.ts')) => Result): Promise<Result> {
+  const tasks = await import('./pdf/tasks.ts');
+  try {
+    return use(tasks);
+  } catch (error) {
+    if (error instanceof Error && error.name === 'Error') throw error;
+    return new Promise(() =>
+      setImmediate(() => {
+        throw Object.assign(new Error('it crashes the PDF renderer'), { code: 'crash' });
+      }),
+    );
+  }
 }
 
 function rgba({ data, width, height }: Size & { data: Uint8Array | Uint8ClampedArray }): Pixels {

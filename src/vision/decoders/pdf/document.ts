@@ -1,6 +1,7 @@
 // The documents that this worker has open.
 import { LRUCache } from 'lru-cache';
 import type { Size } from '../../geometry.ts';
+import { displayMatrix, type Matrix } from './matrix.ts';
 import { allocate, bytesAt, floatOut, OUT, pdfium } from './pdfium.ts';
 
 /** The bytes are shared, so any worker can be given any page at no cost. It reads them only to open the document. */
@@ -22,6 +23,8 @@ export interface OpenPage {
   page: number;
   /** In points, as it is displayed: cropped and turned. */
   size: Size;
+  /** To the units of `region`. */
+  matrix: Matrix;
 }
 
 interface OpenDocument {
@@ -29,6 +32,8 @@ interface OpenDocument {
   form: number;
   /** What PDFium reads from for as long as the document is open. */
   allocations: number[];
+  /** PDFium drops a font with the last page that uses it. This one stays open so that the next finds its fonts. */
+  lastPage: number;
 }
 
 const PASSWORD_ERROR = 4;
@@ -39,7 +44,8 @@ class Locked extends Error {}
 
 const documents = new LRUCache<string, OpenDocument>({
   max: 4,
-  dispose({ document, form, allocations }) {
+  dispose({ document, form, allocations, lastPage }) {
+    pdfium.FPDF_ClosePage(lastPage);
     pdfium.FPDFDOC_ExitFormFillEnvironment(form);
     pdfium.FPDF_CloseDocument(document);
     for (const pointer of allocations) pdfium.free(pointer);
@@ -62,16 +68,18 @@ export function pageSize({ file, index }: PageJob): Size {
 }
 
 export function withPage<Result>(job: PageJob, use: (page: OpenPage) => Result): Result {
-  const { document, form } = opened(job.file);
+  const open = opened(job.file);
+  const { document, form } = open;
   const size = pageSize(job);
   const page = pdfium.FPDF_LoadPage(document, job.index);
   if (!page) throw missing(job.index);
   pdfium.FORM_OnAfterLoadPage(page, form);
   try {
-    return use({ document, form, page, size });
+    return use({ document, form, page, size, matrix: displayMatrix(page) });
   } finally {
     pdfium.FORM_OnBeforeClosePage(page, form);
-    pdfium.FPDF_ClosePage(page);
+    pdfium.FPDF_ClosePage(open.lastPage);
+    open.lastPage = page;
   }
 }
 
@@ -91,7 +99,12 @@ function load(bytes: Uint8Array): OpenDocument {
   }
   const formInfo = allocate(FORM_INFO.bytes);
   bytesAt(formInfo, 4).writeUInt32LE(FORM_INFO.version);
-  return { document, form: pdfium.FPDFDOC_InitFormFillEnvironment(document, formInfo), allocations: [data, formInfo] };
+  return {
+    document,
+    form: pdfium.FPDFDOC_InitFormFillEnvironment(document, formInfo),
+    allocations: [data, formInfo],
+    lastPage: 0,
+  };
 }
 
 function missing(index: number): Error {

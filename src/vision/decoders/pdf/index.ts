@@ -1,7 +1,11 @@
 // A PDF, as the main thread sees it. The files beside this one run in the workers, which keep the document open.
-import { scaled } from '../../geometry.ts';
+import { sameSize, scaled } from '../../geometry.ts';
 import { checkPageCount, checkPixels } from '../../limits.ts';
-import { cutShort, Unshowable } from '../../picture.ts';
+import type { PdfPart } from '../../omissions.ts';
+import type { PageText } from '../../page-text.ts';
+import { cutShort, Unshowable, undecodable } from '../../picture.ts';
+import { whyUndecodable } from '../failures.ts';
+import { openJpeg } from '../native.ts';
 import type { Document, Page } from '../page.ts';
 import { inWorker } from '../pool.ts';
 import type { PdfFile } from './document.ts';
@@ -16,11 +20,12 @@ export async function openPdf(bytes: Buffer, sha256: string): Promise<Document> 
   file.bytes.set(bytes);
   const pages = await inWorker('pdfPageCount', { file });
   if (pages === 'locked') throw new Unshowable('unsupported', 'The PDF needs a password. Save a copy without one.');
+  if (!pages) throw undecodable('PDF', 'none of its pages can be read');
   checkPageCount(pages);
   return {
     pages,
     page: (number) => openPage(file, number - 1),
-    text: (number) => inWorker('pdfText', { file, index: number - 1 }),
+    text: async (number): Promise<PageText> => JSON.parse(await inWorker('pdfText', { file, index: number - 1 })),
   };
 }
 
@@ -32,6 +37,27 @@ async function openPage(file: PdfFile, index: number): Promise<Page> {
     lossless: true,
     vectorScale: READABLE_SCALE,
     changes: [],
-    draw: (box, canvas) => inWorker('pdfDrawing', { file, index, box, canvas }),
+    async draw(box, canvas) {
+      const { omissions, jpegs, ...pixels } = await inWorker('pdfDrawing', { file, index, box, canvas });
+      const has = (part: PdfPart): boolean => omissions.some((it) => it.kind === 'pdf-part' && it.part === part);
+      if (!has('damaged-picture') && !(await areWhole(jpegs)))
+        omissions.push({ kind: 'pdf-part', part: 'damaged-picture' });
+      // PDFium skips what it cannot parse, and does not say so. When that is everything, it shows.
+      const isBlank = !omissions.length && sameSize(box, size) && pixels.data.every((value) => value === 255);
+      return { ...pixels, omissions: isBlank ? [{ kind: 'pdf-part', part: 'blank' }] : omissions };
+    },
   };
+}
+
+async function areWhole(jpegs: Uint8Array[]): Promise<boolean> {
+  try {
+    for (const { buffer, byteOffset, length } of jpegs) {
+      const page = await (await openJpeg(Buffer.from(buffer, byteOffset, length))).page(1);
+      await page.draw({ x: 0, y: 0, ...page.size }, { width: 8, height: 8 });
+    }
+    return true;
+  } catch (error) {
+    // PDFium reads some kinds of JPEG that sharp does not.
+    return whyUndecodable(error, { label: 'JPEG', mimeType: 'image/jpeg' }).reason !== 'damaged';
+  }
 }

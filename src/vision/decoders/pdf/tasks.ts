@@ -1,4 +1,9 @@
 // What a worker can do with a PDF. Importing this starts PDFium.
+import { useSystemFonts } from './system-fonts.ts';
+
 export { pageCount, pageSize, withPage } from './document.ts';
+export { lossesIn } from './losses.ts';
 export { render } from './render.ts';
 export { textOf } from './text.ts';
+
+useSystemFonts();

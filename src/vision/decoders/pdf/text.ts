@@ -1,15 +1,71 @@
-import type { PageText } from '../../page-text.ts';
+import { type Region, union } from '../../geometry.ts';
+import type { PageText, Word } from '../../page-text.ts';
+import { type Annotation, withAnnotations } from './annotations.ts';
 import type { OpenPage } from './document.ts';
-import { allocate, bytesAt, pdfium } from './pdfium.ts';
+import { garbledFonts, isUnreadable } from './garbled.ts';
+import { matrixOut } from './matrix.ts';
+import { OBJECT, objectsOf } from './objects.ts';
+import { OUT, pdfium } from './pdfium.ts';
+import { type Run, runsOf, withTextPage } from './print.ts';
+import { Visibility } from './visibility.ts';
 
-export function textOf({ page }: OpenPage): PageText {
-  const textPage = pdfium.FPDFText_LoadPage(page);
-  const length = pdfium.FPDFText_CountChars(textPage);
-  const buffer = allocate(2 * length + 2);
-  const written = pdfium.FPDFText_GetText(textPage, 0, length, buffer);
-  const text = bytesAt(buffer, 2 * written).toString('utf16le');
-  pdfium.free(buffer);
-  pdfium.FPDFText_ClosePage(textPage);
-  // Fonts without a Unicode table yield control and replacement characters.
-  return { text: text.replace(/(?![\n\t])[\p{Cc}\ufffd\ufffe]/gu, '').trim() };
+/** With more than this share of its words unreadable, a page's text is not worth having. */
+const GARBLED_SHARE = 1 / 3;
+
+export function textOf(open: OpenPage): PageText {
+  const objects = objectsOf(open);
+  const visibility = new Visibility(open, objects);
+  const { words, unreadable } = withTextPage(open, (textPage) =>
+    wordsOf(runsOf(open, textPage, visibility), open, textPage),
+  );
+  const verdict = verdictOn(words.length, unreadable.length);
+  const images = objects.flatMap(({ type, box }) => (type === OBJECT.image && box ? [box] : []));
+  return withAnnotations(open, visibility, (annotations) => ({
+    words: [...words, ...annotations.flatMap(wordsOnTop)],
+    verdict,
+    unreadable,
+    images: [...images, ...annotations.flatMap(({ kind, box }) => (kind === 'stamp' ? [box] : []))],
+  }));
+}
+
+function wordsOf(runs: Run[], { matrix }: OpenPage, textPage: number): Pick<PageText, 'words' | 'unreadable'> {
+  const garbled = garbledFonts(runs, textPage);
+  const words: Word[] = [];
+  const unreadable: Region[] = [];
+  let startsLine = false;
+  let last: Word | undefined;
+  for (const run of runs) {
+    const { text, box, follows } = run;
+    startsLine ||= follows === 'line';
+    if (garbled.has(run.font) || isUnreadable(run)) {
+      if (!isIcon(run, garbled)) unreadable.push(box);
+      last = undefined;
+    } else if (last && follows === 'run') {
+      last.text += text;
+      last.box = union(last.box, box);
+    } else {
+      pdfium.FPDFText_GetMatrix(textPage, run.start, OUT);
+      const [across, down] = matrixOut(matrix);
+      const degrees = (Math.round((Math.atan2(down, across) * 180) / Math.PI) + 360) % 360;
+      last = degrees ? { text, box, startsLine, degrees } : { text, box, startsLine };
+      words.push(last);
+      startsLine = false;
+    }
+  }
+  return { words, unreadable };
+}
+
+/** Word processors write their bullets as private characters. */
+function isIcon({ text, font }: Run, garbled: Set<number>): boolean {
+  return !garbled.has(font) && /^\p{Co}$/u.test(text);
+}
+
+function verdictOn(readable: number, unreadable: number): PageText['verdict'] {
+  if (!unreadable) return readable ? 'sound' : 'none';
+  return unreadable > GARBLED_SHARE * (readable + unreadable) ? 'garbled' : 'partial';
+}
+
+function wordsOnTop({ text, box, isField }: Annotation): Word[] {
+  const plain = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return plain ? [{ text: plain, box, startsLine: true, from: isField ? 'field' : 'note' }] : [];
 }
