@@ -15,8 +15,8 @@ export interface ToolContext {
   /** As much text as leaves the model room to go on. */
   maxTextBytes: number;
   admit(input: Input, origin: Origin, view?: View): Promise<Picture>;
-  /** A picture of this conversation. */
-  recall(id: string): { name: string; view: View; content: Bytes } | undefined;
+  /** A picture of this conversation. `opened` is for `admit`, and saves opening it again. */
+  recall(id: string): { name: string; view: View; content: Bytes; opened?: Input } | undefined;
 }
 
 /** For an id that `recall` does not know. */

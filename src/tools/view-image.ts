@@ -24,7 +24,7 @@ export const viewImageTool: Tool = defineTool({
     if (known) {
       // An id alone brings back what it showed. A new region stays on its page; a new page is shown whole.
       const view = page || region ? { page: page ?? known.view.page, region } : known.view;
-      return resultOf(await admit(known.content, { source: SOURCE, name: known.name }, view));
+      return resultOf(await admit(known.opened ?? known.content, { source: SOURCE, name: known.name }, view));
     }
     if (path) {
       const place = await files.locate(path);

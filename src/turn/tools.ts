@@ -58,7 +58,9 @@ function toolContext(state: TurnState, turn: Turn): ToolContext {
     admit: (content, origin, view) => loader.admit(content, origin, fitLimitsOf(traits), view),
     recall: (id) => {
       const image = find(id);
-      return image && { name: image.name, view: image.view, content: () => loader.store.get(image.sha256) };
+      if (!image) return undefined;
+      const { name, view, sha256 } = image;
+      return { name, view, content: () => loader.store.get(sha256), opened: () => loader.sourceOf(image) };
     },
   };
 }
