@@ -21,6 +21,7 @@ import { Recorder } from './recorder.ts';
 import { retryOf, storedParts } from './retry.ts';
 import type { Settings } from './settings.ts';
 import { Conversations, type StoredTurn } from './store/conversations.ts';
+import { erasedWarning } from './store/lost.ts';
 import { askedIn, type Submission, spoolParts } from './submission.ts';
 import type { Toolbox } from './toolbox.ts';
 
@@ -33,7 +34,7 @@ const MIN_REMEMBERED_TOKENS = 100_000;
 export interface AgentStatus {
   model: string;
   mcp: McpStatus[];
-  /** The unknown keys of its settings. An agent that an earlier version started gives none. */
+  /** The unknown keys of its settings, and a lost database. An agent that an earlier version started gives none. */
   warnings?: string[];
 }
 
@@ -54,6 +55,8 @@ export class Agent {
   readonly #live = new Map<string, LiveTurn>();
   readonly #queue: Queue;
   readonly #name: string;
+  /** A loss must be told even when retention has deleted all trace of it at the start. */
+  readonly #erasedLosses: string[];
   #stopping = false;
 
   constructor(folder: AgentFolder, settings: Settings, toolbox: Toolbox, log: Log) {
@@ -64,7 +67,11 @@ export class Agent {
     this.conversations = new Conversations(folder);
     this.#recorder = new Recorder(this.conversations, settings.profile.retention, log);
     for (const turn of this.#recorder.endInterrupted()) if (!turn.record?.messages.length) this.#readLate(turn);
+    const losses = this.conversations.warnings();
+    for (const loss of losses) log(loss);
     this.#recorder.forgetOld();
+    const isErased = losses.length > 0 && !this.conversations.warnings().length;
+    this.#erasedLosses = isErased ? [erasedWarning(folder)] : [];
   }
 
   /** Throws a `usage` error for a retry with nothing to ask again. */
@@ -88,7 +95,8 @@ export class Agent {
   }
 
   get status(): AgentStatus {
-    return { model: this.#settings.model.key, mcp: this.#toolbox.statuses, warnings: this.#settings.warnings };
+    const warnings = [...this.#settings.warnings, ...this.#erasedLosses, ...this.conversations.warnings()];
+    return { model: this.#settings.model.key, mcp: this.#toolbox.statuses, warnings };
   }
 
   live(id: string): LiveTurn | undefined {

@@ -7,6 +7,7 @@ import { cardOf } from './a2a/card.ts';
 import { rpcOf } from './a2a/rpc.ts';
 import type { Call, Caller } from './caller.ts';
 import type { Gate } from './gate.ts';
+import { ownerRoutes } from './owner-routes.ts';
 import type { RestartRoute } from './restart-route.ts';
 import { webhookOf } from './webhook.ts';
 
@@ -36,7 +37,8 @@ export function routesOf(agent: Agent, name: string, gate: Gate, access: Access)
     });
   });
   routes.post('/', rpcOf(agent, name)).post('/webhook', webhookOf(agent));
-  if (token === undefined) routes.get('/status', (c) => c.json(agent.status));
+  if (token === undefined)
+    routes.get('/status', (c) => c.json(agent.status)).route('/', ownerRoutes(agent.conversations));
   const message = `The routes are POST / for A2A, POST /webhook and GET ${CARD}.`;
   return routes.notFound((c) => c.json({ error: { code: 'usage', message } }, 404));
 }

@@ -1,6 +1,7 @@
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { messageOf, systemCode } from '../base/errors.ts';
 import { Unshowable } from './picture.ts';
 
 /** Pictures, by their SHA-256. */
@@ -9,6 +10,7 @@ export interface Store {
   put(sha256: string, bytes: Buffer): void;
   /** Whether it was put through this store. */
   has(sha256: string): boolean;
+  /** Throws `Unshowable` when it is gone or damaged. */
   get(sha256: string): Promise<Buffer>;
   /** Resolves when all that was put so far will outlive the process. */
   flush(): Promise<void>;
@@ -18,6 +20,17 @@ export interface Store {
 export const UNFINISHED = '.part';
 
 const gone = (): Unshowable => new Unshowable('not-found', 'Its stored copy has been deleted. Send it again.');
+
+/** The one way to read a stored file. Throws `Unshowable` unless it is just what was stored. */
+export async function readStored(folder: string, sha256: string): Promise<Buffer> {
+  const bytes = await readFile(join(folder, sha256)).catch((error: unknown) => {
+    if (systemCode(error) === 'ENOENT') throw gone();
+    const cause = `Its stored copy cannot be read (${systemCode(error) ?? messageOf(error)}).`;
+    throw new Unshowable('damaged', `${cause} Send it again.`);
+  });
+  if (createHash('sha256').update(bytes).digest('hex') === sha256) return bytes;
+  throw new Unshowable('damaged', 'Its stored copy is damaged: it was cut short or changed on disk. Send it again.');
+}
 
 /** For a single question. */
 export class MemoryStore implements Store {
@@ -66,13 +79,14 @@ export class DiskStore implements Store {
   }
 
   async get(sha256: string): Promise<Buffer> {
-    return this.#unwritten.get(sha256) ?? readFile(join(this.#folder, sha256)).catch(() => Promise.reject(gone()));
+    return this.#unwritten.get(sha256) ?? readStored(this.#folder, sha256);
   }
 
   async flush(): Promise<void> {
     await Promise.all(this.#writes.values());
   }
 
+  /** A file that is there already is replaced, which mends a damaged one. */
   async #write(sha256: string, bytes: Buffer): Promise<void> {
     const draft = join(this.#folder, randomUUID() + UNFINISHED);
     try {

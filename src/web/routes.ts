@@ -4,35 +4,30 @@ import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
 import { AgentFolder } from '../agent/folder.ts';
 import { ownModelOf } from '../agent/profile.ts';
-import { Conversations, type StoredTurn } from '../agent/store/conversations.ts';
-import { MurError, messageOf } from '../base/errors.ts';
+import { failureOf } from '../base/errors.ts';
 import { createAgent } from '../manage/agents.ts';
 import { Registry } from '../models/config/registry.ts';
 import { AgentClient } from '../transport/client/client.ts';
+import { ConversationsClient } from '../transport/client/conversations.ts';
 import { fileParts, mediaTypeFor } from '../transport/client/file-parts.ts';
 import { SMALL_MODEL } from '../turn/report/notice.ts';
-import { advanced, brokenOff, type Step, stepsOf } from '../turn/report/steps.ts';
+import { advanced, type Step } from '../turn/report/steps.ts';
 import type { TurnEvent } from '../turn/types.ts';
-import type { Overview, PageEvent, PageTurn } from './api.ts';
+import type { Overview, PageEvent, TurnSteps } from './api.ts';
 import { originalOf, sentOf } from './pictures.ts';
 
 const MAX_CONVERSATIONS = 200;
 const NewAgent = z.object({ name: z.string(), model: z.string().optional() });
 
 export function apiRoutes(): Hono {
-  const agent = new Hono<{ Variables: { folder: AgentFolder } }>()
+  const agent = new Hono<{ Variables: { folder: AgentFolder; conversations: ConversationsClient } }>()
     .use((c, next) => {
       c.set('folder', AgentFolder.existing(c.req.param('name') ?? ''));
+      c.set('conversations', new ConversationsClient(c.var.folder));
       return next();
     })
-    .get('/conversations', (c) => c.json(Conversations.of(c.var.folder).summaries(MAX_CONVERSATIONS)))
-    .get('/turns', (c) =>
-      c.json(
-        Conversations.of(c.var.folder)
-          .turns(c.req.query('context') ?? '')
-          .map(pageTurnOf),
-      ),
-    )
+    .get('/conversations', async (c) => c.json(await c.var.conversations.list(MAX_CONVERSATIONS)))
+    .get('/turns', async (c) => c.json(await c.var.conversations.turns(c.req.query('context') ?? '')))
     .post('/turns', async (c) => c.json(await begin(c.var.folder, await c.req.formData())))
     .post('/turns/:id/cancel', async (c) => {
       await new AgentClient(c.var.folder).cancel(c.req.param('id'));
@@ -47,10 +42,11 @@ export function apiRoutes(): Hono {
         await written;
       }),
     )
-    .get('/sent/:sha256{[0-9a-f]{64}}', (c) => sentOf(c.var.folder, c.req.param('sha256')))
-    .get('/originals/:sha256{[0-9a-f]{64}}', (c) =>
-      originalOf(c.var.folder, c.req.param('sha256'), Number(c.req.query('page')) || 1),
-    );
+    .get('/sent/:sha256{[0-9a-f]{64}}', async (c) => sentOf(await c.var.conversations.picture(c.req.param('sha256'))))
+    .get('/originals/:sha256{[0-9a-f]{64}}', async (c) => {
+      const sha256 = c.req.param('sha256');
+      return originalOf(await c.var.conversations.picture(sha256), sha256, Number(c.req.query('page')) || 1);
+    });
 
   return new Hono()
     .get('/agents', async (c) => c.json(await overview()))
@@ -75,11 +71,7 @@ async function overview(): Promise<Overview> {
   return { agents: await Promise.all(agents), models: [...entries.keys()], defaultModel: defaultKey };
 }
 
-function pageTurnOf({ id, asked, record }: StoredTurn): PageTurn {
-  return { id, asked: asked.parts, steps: record && stepsOf(record) };
-}
-
-async function begin(folder: AgentFolder, form: FormData): Promise<PageTurn> {
+async function begin(folder: AgentFolder, form: FormData): Promise<TurnSteps> {
   const text = String(form.get('text') ?? '').replaceAll('\r\n', '\n');
   const files = form.getAll('file').filter((file) => typeof file !== 'string');
   const outgoing = files.map((file) => ({
@@ -89,10 +81,9 @@ async function begin(folder: AgentFolder, form: FormData): Promise<PageTurn> {
   }));
   const parts = [{ text }, ...(await fileParts(outgoing, text))];
   const id = await new AgentClient(folder).begin({ contextId: form.get('context'), parts, metadata: {} });
-  const turn = Conversations.of(folder).get(id);
-  if (!turn) throw new MurError('unknown-conversation', 'The conversation has been deleted.');
+  const { asked } = await new ConversationsClient(folder).turn(id);
   // Without its steps even if it has ended, so that the page follows it.
-  return { id, asked: turn.asked.parts };
+  return { id, asked };
 }
 
 async function follow(folder: AgentFolder, id: string, send: (event: PageEvent) => void): Promise<void> {
@@ -102,7 +93,6 @@ async function follow(folder: AgentFolder, id: string, send: (event: PageEvent) 
     send(event);
   };
   // Watching fails for a turn that has ended. Either way, the stored turn has the last word.
-  const lost = await new AgentClient(folder).watch(id, hear).then(() => 'The turn has been deleted.', messageOf);
-  const { record } = Conversations.of(folder).get(id) ?? {};
-  send({ type: 'end', steps: record ? stepsOf(record) : brokenOff(steps, lost) });
+  const failure = await new AgentClient(folder).watch(id, hear).then(({ error }) => error, failureOf);
+  send({ type: 'end', steps: await new ConversationsClient(folder).finalSteps(id, steps, failure) });
 }

@@ -29,7 +29,10 @@ export async function serveWeb(port = 0): Promise<string> {
     .use(guard(token, policy), bodyLimit({ maxSize: FILE_LIMIT.bytes, onError: refuse }))
     .get('/', (c) => c.html(html))
     .route('/api', apiRoutes())
-    .onError((error, c) => c.json({ error: failureOf(error) }, error instanceof Unshowable ? 404 : 400));
+    .onError((error, c) => {
+      const failure = failureOf(error);
+      return c.json({ error: failure }, error instanceof Unshowable || failure.code === 'image-withheld' ? 404 : 400);
+    });
 
   const server = createServer(getRequestListener(app.fetch));
   await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) => {

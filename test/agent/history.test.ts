@@ -53,7 +53,7 @@ test('an original that was deleted by hand is named, and the others are saved', 
   await tell(world, 'trip', 'Where?', lost, kept);
   rmSync(world.murPath(`agents/eye/pictures/${sha256(lost)}`));
   const { stderr } = await world.mur(['agent', 'history', 'eye', 'trip', '--save', 'out'], { exit: 1 });
-  expect(stderr).toMatch(/Saved 1 picture in out\.\n.*The stored copy of .*0\.png has been deleted/);
+  expect(stderr).toMatch(/Saved 1 picture in out\.\n.*0\.png was not saved\. Its stored copy has been deleted/);
   expect(readdirSync(`${world.pics}/out`).map((name) => readFileSync(`${world.pics}/out/${name}`))).toEqual([kept]);
 });
 

@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Database } from './database.ts';
+import { LOST } from './lost.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -14,7 +15,8 @@ export interface Retention {
 const AT_REST = `SELECT context_id FROM turns AS last
   WHERE NOT EXISTS (SELECT 1 FROM turns WHERE context_id = last.context_id AND seq > last.seq)
     AND context_id NOT IN (SELECT context_id FROM turns WHERE state = 'working')`;
-const NEWEST = "(SELECT seq FROM turns WHERE state != 'working' ORDER BY updated_at DESC, seq DESC LIMIT 1)";
+const NEWEST = `(SELECT seq FROM turns WHERE state != 'working' AND id != '${LOST}'
+  ORDER BY updated_at DESC, seq DESC LIMIT 1)`;
 
 export class Cleanup {
   readonly #db: Database;
@@ -41,7 +43,7 @@ export class Cleanup {
   /** Gives how many conversations went, or lost their first turns. */
   beyond({ days, max_bytes = Number.POSITIVE_INFINITY }: Retention): number {
     let gone = days === undefined ? 0 : this.olderThan(days * DAY_MS);
-    const oldest = `context_id = (${AT_REST} AND context_id != (SELECT context_id FROM turns WHERE seq = ${NEWEST})
+    const oldest = `context_id = (${AT_REST} AND context_id IS NOT (SELECT context_id FROM turns WHERE seq = ${NEWEST})
       ORDER BY updated_at LIMIT 1)`;
     while (this.#bytes() > max_bytes && this.#delete(oldest)) gone++;
 

@@ -1,13 +1,15 @@
 // An agent's turns and their pictures. A conversation is the turns that share a context id.
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { makePrivateFolder } from '../../base/home.ts';
 import type { TurnRecord, TurnSetting } from '../../turn/types.ts';
 import type { View } from '../../vision/picture.ts';
-import { DiskStore, type Store, UNFINISHED } from '../../vision/store.ts';
+import { DiskStore, readStored, type Store, UNFINISHED } from '../../vision/store.ts';
 import type { AgentFolder } from '../folder.ts';
 import { Cleanup } from './cleanup.ts';
 import { Database } from './database.ts';
+import { detachedWarning, LOST, lossWarning, lostTurn } from './lost.ts';
 import { parseRecord, serializeRecord } from './record-format.ts';
 
 export type TurnState = 'working' | 'completed' | 'failed' | 'canceled';
@@ -62,27 +64,49 @@ const COLUMNS = `${HEAD}, iif(state = 'working', NULL, record) AS record`;
 const MATCHES = `(:contextId IS NULL OR context_id = :contextId)
   AND (:state IS NULL OR state = :state) AND (:since IS NULL OR updated_at >= :since)`;
 
-const opened = new Map<string, { conversations: Conversations; inode?: number }>();
+const PICTURE_NAME = /^[0-9a-f]{64}$/;
+const WRITING = { tries: 20, ms: 50 };
 
 export class Conversations {
   readonly cleanup: Cleanup;
+  readonly #folder: AgentFolder;
   readonly #db: Database;
+  readonly #inode?: number;
   readonly #pictures: string;
 
   constructor(folder: AgentFolder) {
+    this.#folder = folder;
     this.#pictures = folder.picture('');
+    // An agent makes this folder after its database, so a new database beside it has taken the place of another.
+    const hasRun = existsSync(this.#pictures);
     this.#db = new Database(folder.file('conversations.db'));
+    this.#inode = this.#inodeNow();
     this.cleanup = new Cleanup(this.#db, this.#pictures);
+    if (hasRun) this.#claimLost();
   }
 
-  /** For a process other than the agent's. It opens each file once, and anew when another has taken its place. */
-  static of(folder: AgentFolder): Conversations {
-    const inode = (): number | undefined => statSync(folder.file('conversations.db'), { throwIfNoEntry: false })?.ino;
-    const known = opened.get(folder.path);
-    if (known && known.inode === inode()) return known.conversations;
-    const conversations = new Conversations(folder);
-    opened.set(folder.path, { conversations, inode: inode() });
-    return conversations;
+  /** What has happened to the database. A loss is told until its conversation is forgotten. */
+  warnings(): string[] {
+    if (this.#inodeNow() !== this.#inode) return [detachedWarning(this.#folder)];
+    return this.get(LOST) ? [lossWarning(this.#folder, this.lostPictures().length)] : [];
+  }
+
+  /** The hashes of the pictures whose turns are gone. */
+  lostPictures(): string[] {
+    return this.#db
+      .prepare('SELECT sha256 FROM uses WHERE turn_id = ?')
+      .all(LOST)
+      .map(({ sha256 }) => sha256);
+  }
+
+  /** Throws `Unshowable` when it is gone or damaged. */
+  async picture(sha256: string): Promise<Buffer> {
+    // A running turn's receipt may come a moment before its file does.
+    const isComing = (): boolean =>
+      !existsSync(join(this.#pictures, sha256)) &&
+      Boolean(this.#db.prepare("SELECT 1 FROM turns WHERE state = 'working'").get());
+    for (let tries = 0; tries < WRITING.tries && isComing(); tries++) await sleep(WRITING.ms);
+    return readStored(this.#pictures, sha256);
   }
 
   /** For the agent's own start: removes the half-written files of its last process. */
@@ -93,9 +117,7 @@ export class Conversations {
 
   /** What is put there is kept for as long as this turn is. */
   storeOf(turnId: string): Store {
-    return new DiskStore(this.#pictures, (sha256, bytes) =>
-      this.#db.prepare('INSERT OR IGNORE INTO uses VALUES (?, ?, ?)').run(turnId, sha256, bytes),
-    );
+    return new DiskStore(this.#pictures, (sha256, bytes) => this.#claim(turnId, sha256, bytes));
   }
 
   save({ id, contextId, state, updatedAt, asked, record }: StoredTurn): void {
@@ -125,9 +147,15 @@ export class Conversations {
     return rows.map(({ asked, ...summary }) => ({ ...summary, title: titleOf(JSON.parse(asked)) }));
   }
 
-  /** All of a conversation, failed turns too. */
-  turns(contextId: string): StoredTurn[] {
-    return this.#select('context_id = ? ORDER BY seq', contextId);
+  /** A conversation's turns in order, failed ones too: all, or the last `limit`. */
+  turns(contextId: string, limit = -1): StoredTurn[] {
+    return this.#select('context_id = ? ORDER BY seq DESC LIMIT ?', contextId, limit).reverse();
+  }
+
+  /** Of any conversation, the newest first, and without their records. */
+  latest(limit = -1): StoredTurn[] {
+    const query = `SELECT ${HEAD}, NULL AS record FROM turns ORDER BY updated_at DESC, seq DESC LIMIT ?`;
+    return (this.#db.prepare(query).all(limit) as Row[]).map(turnOf);
   }
 
   last(contextId: string): StoredTurn | undefined {
@@ -180,7 +208,41 @@ export class Conversations {
     this.#db.checkpoint();
   }
 
-  #select(where: string, ...values: (string | Record<string, string | number | null>)[]): StoredTurn[] {
+  #claim(turnId: string, sha256: string, bytes: number): void {
+    this.#db.prepare('INSERT OR IGNORE INTO uses VALUES (?, ?, ?)').run(turnId, sha256, bytes);
+  }
+
+  /** Safe beside a running agent, which claims a file before it writes it. */
+  #claimLost(): void {
+    const names = JSON.stringify(readdirSync(this.#pictures).filter((name) => PICTURE_NAME.test(name)));
+    const query = 'SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM uses WHERE sha256 = value)';
+    const unclaimed = (): { sha256: string; size: number; mtimeMs: number }[] =>
+      this.#db
+        .prepare(query)
+        .all(names)
+        .flatMap(({ value: sha256 }) => {
+          const stats = statSync(join(this.#pictures, sha256), { throwIfNoEntry: false });
+          return stats?.isFile() ? [{ sha256, size: stats.size, mtimeMs: stats.mtimeMs }] : [];
+        });
+    // Only a loss takes the write lock.
+    if (!this.#db.isNew && !unclaimed().length) return;
+    this.#db.inTransaction(() => {
+      const files = unclaimed();
+      if (!this.#db.isNew && !files.length) return;
+      // As old as the last of them, for retention.
+      const newest = files.reduce((time, { mtimeMs }) => Math.max(time, mtimeMs), 0);
+      this.save(lostTurn(new Date(newest || Date.now())));
+      for (const { sha256, size } of files) this.#claim(LOST, sha256, size);
+    });
+  }
+
+  /** None for a file that is missing or empty. */
+  #inodeNow(): number | undefined {
+    const stats = statSync(this.#folder.file('conversations.db'), { throwIfNoEntry: false });
+    return stats?.size ? stats.ino : undefined;
+  }
+
+  #select(where: string, ...values: (string | number | Record<string, string | number | null>)[]): StoredTurn[] {
     const rows = this.#db.prepare(`SELECT ${COLUMNS} FROM turns WHERE ${where}`).all(...values) as Row[];
     return rows.map(turnOf);
   }

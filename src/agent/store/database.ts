@@ -42,6 +42,8 @@ const SETTINGS = `PRAGMA auto_vacuum = FULL; PRAGMA secure_delete = ON; PRAGMA f
   PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL`;
 
 export class Database {
+  /** The file was missing or empty, and this process gave it its tables. */
+  isNew = false;
   readonly #db: DatabaseSyncInstance;
   /** A statement holds the file open until it is collected, so each is made once. */
   readonly #statements = new Map<string, StatementSyncInstance>();
@@ -90,6 +92,7 @@ export class Database {
     this.#db.exec(SETTINGS);
     if (version() === MIGRATIONS.length) return;
     this.inTransaction(() => {
+      this.isNew = version() === 0;
       for (const migration of MIGRATIONS.slice(version())) this.#db.exec(migration);
       this.#db.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
     });

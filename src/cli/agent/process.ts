@@ -48,7 +48,10 @@ export async function status(name: string): Promise<void> {
     ...(transport.http ? [['exposed', urlOf(transport.http)]] : []),
     ['disk use', formatBytes(diskUse(folder.path))],
   ]);
-  tellAll([...profile.warnings, ...registry.warnings]);
+  const others = live
+    ? (live.warnings ?? [])
+    : (await import('../../manage/conversations.ts')).databaseWarnings(folder);
+  tellAll([...new Set([...profile.warnings, ...registry.warnings, ...others])]);
   if (entry?.provider === 'embedded') print(`\n${noticeText({ kind: 'small-model' })}`);
 }
 

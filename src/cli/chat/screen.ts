@@ -1,8 +1,8 @@
 // The chat in a terminal: the transcript, the editor below it, and the keys.
 import { basename } from 'node:path';
-import { messageOf } from '../../base/errors.ts';
+import { failureOf, messageOf } from '../../base/errors.ts';
 import { printable } from '../../base/text.ts';
-import { advanced, brokenOff, concluded, type Step, stepsOf } from '../../turn/report/steps.ts';
+import { advanced, brokenOff, concluded, type Step } from '../../turn/report/steps.ts';
 import type { TurnEvent } from '../../turn/types.ts';
 import { statusBar } from '../report.ts';
 import { filesIn } from './dropped.ts';
@@ -18,6 +18,7 @@ const WAITING = 'Looking… (Esc cancels)';
 const HELD = 'Not sent yet. Press Enter again when this turn has ended.';
 /** What `--resume` draws again. */
 const TURNS_REDRAWN = 20;
+const QUESTIONS_RECALLED = 100;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal brackets what is pasted with these
 const PASTE = /^\x1b\[200~(.*)\x1b\[201~$/s;
 
@@ -47,14 +48,16 @@ export class Screen {
 
   /** Returns when the user leaves. */
   async run(): Promise<void> {
-    const { folder, greeting } = this.#session;
+    const { folder, greeting, conversations } = this.#session;
     this.#say(`Chatting with ${folder.name}. Drop a picture here, paste one with Ctrl+V, or name its path.`);
     if (greeting) this.#say(greeting);
-    for (const { asked, record } of this.#session.turns().slice(-TURNS_REDRAWN)) {
-      this.#block(asked.parts).show(record ? stepsOf(record) : []);
-    }
-    for (const { asked } of this.#session.recent().toReversed()) {
-      const [first] = asked.parts;
+    const [turns, questions] = await Promise.all([
+      this.#session.lastTurns(TURNS_REDRAWN),
+      conversations.questions(QUESTIONS_RECALLED),
+    ]);
+    for (const { asked, steps = [] } of turns) this.#block(asked).show(steps);
+    for (const { asked } of questions.toReversed()) {
+      const [first] = asked;
       if (first && 'text' in first) this.#editor.addToHistory(printable(first.text));
     }
     await this.#settle();
@@ -144,10 +147,10 @@ export class Screen {
     const sending = this.#session.send(text, onEvent, this.#running.signal);
     this.#drawFooter();
     try {
-      const { record } = this.#session.turn((await sending).id) ?? {};
-      if (record) block.show(concluded(steps, stepsOf(record)));
+      const { id, error } = await sending;
+      block.show(concluded(steps, await this.#session.conversations.finalSteps(id, steps, error)));
     } catch (error) {
-      block.show(concluded(steps, brokenOff(steps, messageOf(error))));
+      block.show(concluded(steps, brokenOff(steps, failureOf(error))));
     }
   }
 
@@ -169,7 +172,7 @@ export class Screen {
   }
 
   #block(asked: ConstructorParameters<typeof TurnBlock>[0]): TurnBlock {
-    const block = new TurnBlock(asked, this.#session.folder, () => this.#surface.requestRender());
+    const block = new TurnBlock(asked, this.#session.conversations, () => this.#surface.requestRender());
     this.#transcript.addChild(block);
     return block;
   }

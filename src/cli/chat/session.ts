@@ -3,10 +3,11 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { AgentFolder } from '../../agent/folder.ts';
 import { restartAgent } from '../../agent/restart.ts';
-import { Conversations, type StoredTurn } from '../../agent/store/conversations.ts';
 import { MurError } from '../../base/errors.ts';
 import { AgentClient } from '../../transport/client/client.ts';
+import { ConversationsClient } from '../../transport/client/conversations.ts';
 import { fileParts, type OutgoingFile } from '../../transport/client/file-parts.ts';
+import type { TurnSteps } from '../../transport/owner-api.ts';
 import type { Finished } from '../../transport/summary.ts';
 import type { TurnEvent } from '../../turn/types.ts';
 import { Unshowable } from '../../vision/picture.ts';
@@ -20,40 +21,33 @@ export const COMMANDS = [
   { name: 'exit', description: 'leave' },
 ];
 
-const RECENT_TURNS = 100;
-
 export class Session {
   readonly folder: AgentFolder;
+  readonly conversations: ConversationsClient;
   /** What goes with the next message. */
   readonly attached: OutgoingFile[] = [];
   /** What to say of `--resume`. */
-  readonly greeting?: string;
+  greeting?: string;
   readonly #client: AgentClient;
-  #contextId: string;
+  #contextId: string = randomUUID();
 
-  constructor(folder: AgentFolder, resume: boolean) {
+  constructor(folder: AgentFolder) {
     this.folder = folder;
+    this.conversations = new ConversationsClient(folder);
     this.#client = new AgentClient(folder);
-    const last = resume ? this.recent(1)[0]?.contextId : undefined;
-    this.#contextId = last ?? randomUUID();
-    if (resume) {
-      this.greeting = last
-        ? `Going on with the conversation ${last}.`
-        : 'There is no earlier conversation, so this is a new one.';
-    }
   }
 
-  /** The agent's last turns in any conversation, the newest first. */
-  recent(limit: number = RECENT_TURNS): StoredTurn[] {
-    return Conversations.of(this.folder).list({}, 0, limit).turns;
+  /** Goes on with the agent's last conversation. */
+  async resume(): Promise<void> {
+    const [last] = await this.conversations.questions(1);
+    if (last) this.#contextId = last.contextId;
+    this.greeting = last
+      ? `Going on with the conversation ${last.contextId}.`
+      : 'There is no earlier conversation, so this is a new one.';
   }
 
-  turns(): StoredTurn[] {
-    return Conversations.of(this.folder).turns(this.#contextId);
-  }
-
-  turn(id: string): StoredTurn | undefined {
-    return Conversations.of(this.folder).get(id);
+  lastTurns(limit: number): Promise<TurnSteps[]> {
+    return this.conversations.turns(this.#contextId, limit);
   }
 
   async model(): Promise<string | undefined> {

@@ -1,7 +1,8 @@
 // One turn on the screen: the question, and then its steps as they come.
 import { basename } from 'node:path';
-import type { AgentFolder } from '../../agent/folder.ts';
-import type { Asked } from '../../agent/store/conversations.ts';
+import { messageOf } from '../../base/errors.ts';
+import type { ConversationsClient } from '../../transport/client/conversations.ts';
+import type { AskedPart } from '../../transport/owner-api.ts';
 import { noticeText } from '../../turn/report/notice.ts';
 import type { Step } from '../../turn/report/steps.ts';
 import type { Receipt } from '../../vision/receipt.ts';
@@ -25,17 +26,17 @@ const THUMBNAIL_EDGE = 640;
 
 export class TurnBlock extends Container {
   readonly #head: Component[];
-  readonly #folder: AgentFolder;
+  readonly #conversations: ConversationsClient;
   readonly #redraw: () => void;
   readonly #drawn = new WeakMap<Step, Component>();
   /** By the hash of what was sent. Each is filled when its picture has loaded. */
   readonly #thumbnails = new Map<string, Container>();
 
-  constructor(asked: Asked['parts'], folder: AgentFolder, redraw: () => void) {
+  constructor(asked: AskedPart[], conversations: ConversationsClient, redraw: () => void) {
     super();
     const words = wordsOf(asked).filter(Boolean);
     this.#head = [new Spacer(), line(`> ${words.join(' ').replaceAll('\n', '\n  ')}`, bold)];
-    this.#folder = folder;
+    this.#conversations = conversations;
     this.#redraw = redraw;
     this.show([]);
   }
@@ -77,22 +78,22 @@ export class TurnBlock extends Container {
     if (known) return known;
     const frame = new Container();
     this.#thumbnails.set(sha256, frame);
-    // The receipt's line stands by itself, should the picture have been deleted.
-    thumbnailOf(this.#folder.picture(sha256)).then(
-      (png) => {
-        frame.addChild(picture(png));
+    void this.#conversations
+      .picture(sha256)
+      .then(thumbnailOf)
+      .then(picture, (error: unknown) => line(messageOf(error), yellow))
+      .then((shown) => {
+        frame.addChild(shown);
         this.#redraw();
-      },
-      () => {},
-    );
+      });
     return frame;
   }
 }
 
 /** Kitty takes nothing but PNG. */
-async function thumbnailOf(path: string): Promise<Buffer> {
+async function thumbnailOf(bytes: Buffer): Promise<Buffer> {
   const { default: sharp } = await import('sharp');
-  return sharp(path)
+  return sharp(bytes)
     .resize(THUMBNAIL_EDGE, THUMBNAIL_EDGE, { fit: 'inside', withoutEnlargement: true })
     .png()
     .toBuffer();

@@ -6,11 +6,11 @@ import type { AgentStatus } from '../../agent/agent.ts';
 import type { AgentFolder } from '../../agent/folder.ts';
 import type { TurnState } from '../../agent/store/conversations.ts';
 import { MurError, systemCode } from '../../base/errors.ts';
-import { type Endpoint, eventsOf, isEventStream, requestJson } from '../../base/http.ts';
-import { socketAddress } from '../../base/socket.ts';
+import { eventsOf, isEventStream } from '../../base/http.ts';
 import type { TurnEvent } from '../../turn/types.ts';
 import type { MessageMetadata, StatusMetadata, TaskMetadata } from '../a2a/metadata.ts';
 import type { Finished } from '../summary.ts';
+import { AgentSocket } from './socket.ts';
 
 const STATUS_MS = 5000;
 const INVALID_REQUESTS = [-32600, -32602];
@@ -47,9 +47,11 @@ type Answer<Result> = { result: Result } | { error: { code: number; message: str
 
 export class AgentClient {
   readonly #folder: AgentFolder;
+  readonly #socket: AgentSocket;
 
   constructor(folder: AgentFolder) {
     this.#folder = folder;
+    this.#socket = new AgentSocket(folder);
   }
 
   /** Aborting `signal` cancels the turn, which still ends with a result. */
@@ -80,9 +82,9 @@ export class AgentClient {
 
   /** `undefined` when the agent is not running. */
   async status(): Promise<AgentStatus | undefined> {
-    const response = await requestJson(this.#endpoint('/status'), undefined, AbortSignal.timeout(STATUS_MS)).catch(
-      () => {},
-    );
+    const response = await this.#socket
+      .requestIfRunning('/status', undefined, AbortSignal.timeout(STATUS_MS))
+      .catch(() => {});
     return response ? ((await json(response)) as AgentStatus) : undefined;
   }
 
@@ -140,21 +142,8 @@ export class AgentClient {
     return resultOf((await json(await this.#post(method, params))) as Answer<Result>);
   }
 
-  #endpoint(path: string): Endpoint {
-    const socketPath = socketAddress(`${this.#folder.daemonStem}.sock`);
-    return { url: new URL(path, 'http://localhost'), socketPath, headers: { 'a2a-version': '1.0' } };
-  }
-
-  async #post(method: string, params: object): Promise<IncomingMessage> {
-    const endpoint = this.#endpoint('/');
-    const request = { jsonrpc: '2.0', id: 1, method, params };
-    try {
-      return await requestJson(endpoint, request);
-    } catch (error) {
-      if (!['ENOENT', 'ECONNREFUSED'].includes(systemCode(error) ?? '')) throw error;
-      await (await import('../../agent/lifecycle.ts')).startAgent(this.#folder);
-      return requestJson(endpoint, request);
-    }
+  #post(method: string, params: object): Promise<IncomingMessage> {
+    return this.#socket.request('/', { jsonrpc: '2.0', id: 1, method, params });
   }
 }
 

@@ -1,6 +1,7 @@
 // A turn as a person follows it: remarks, calls and pictures in order. The chat and the page both draw this,
 // so it is pure, and runs in a browser too.
 
+import type { Failure } from '../../base/errors.ts';
 import { isObject } from '../../base/json-schema.ts';
 import { callsOf, picturesOf, textOf } from '../../models/conversation.ts';
 import { isWithheld, type Picture, turnFailed } from '../../vision/picture.ts';
@@ -54,7 +55,7 @@ export function stepsOf(record: TurnRecord): Step[] {
     ...[...untold].map((receipt): Step => ({ type: 'receipt', receipt })),
     ...replyOf(record),
     ...notices.map((notice): Step => ({ type: 'notice', notice })),
-    ...(error ? [{ type: 'failure', text: error.message, canceled: error.code === 'canceled' } as const] : []),
+    ...failed(error),
   ];
 }
 
@@ -63,8 +64,8 @@ export function concluded(live: Step[], final: Step[]): Step[] {
   return [...live.filter(({ type }) => type === 'notice'), ...final];
 }
 
-/** The last steps of a turn that left no record: what was heard of it, with no picture still on its way. */
-export function brokenOff(live: Step[], why: string): Step[] {
+/** The last steps of a turn whose record cannot be had: what was heard of it, with no picture still on its way. */
+export function brokenOff(live: Step[], failure?: Failure): Step[] {
   const heard = live
     .filter(({ type }) => type !== 'notice')
     .map(
@@ -73,7 +74,7 @@ export function brokenOff(live: Step[], why: string): Step[] {
           ? { type: 'receipt', receipt: turnFailed(step.receipt) }
           : step,
     );
-  return [...heard, { type: 'failure', text: why, canceled: false }];
+  return [...heard, ...failed(failure)];
 }
 
 export function shownOf(receipt: Receipt, picture: Picture): Shown {
@@ -106,6 +107,10 @@ function replyOf({ messages, text, partialText, error, images, notices }: TurnRe
   if (last?.role === 'assistant') return said(textOf(last.parts, '').trim());
   const isExplained = images.length > 0 || notices.some(({ kind }) => kind === 'file-not-shown');
   return isExplained ? [{ type: 'notice', notice: { kind: 'model-not-asked' } }] : said(text);
+}
+
+function failed(failure?: Failure): Step[] {
+  return failure ? [{ type: 'failure', text: failure.message, canceled: failure.code === 'canceled' }] : [];
 }
 
 function said(text: string): Step[] {

@@ -7,6 +7,7 @@ import { describeOmissions } from '../../vision/omissions.ts';
 import type { ImageFacts, SentReceipt } from '../../vision/receipt.ts';
 import { Icon } from './icon.tsx';
 import { sentUrl } from './server.ts';
+import { usePictureFault } from './use-picture-fault.ts';
 
 interface Props {
   agent: string;
@@ -16,6 +17,7 @@ interface Props {
 
 export function ReceiptCard({ agent, shown, onOpen }: Props): JSX.Element {
   const { receipt, view } = shown;
+  const [fault, onError] = usePictureFault();
   const name = baseName(receipt.name);
   if (receipt.status === 'withheld') {
     return (
@@ -39,7 +41,7 @@ export function ReceiptCard({ agent, shown, onOpen }: Props): JSX.Element {
       title="Compare with the original"
       onClick={() => onOpen(shown)}
     >
-      <img src={first && sentUrl(agent, first.sha256)} alt="" loading="lazy" />
+      <img src={first && sentUrl(agent, first.sha256)} alt="" loading="lazy" onError={onError} />
       <span>
         <strong>{view?.region ? `Zoom into ${name}` : name}</strong>
         <span class="fate">
@@ -53,6 +55,7 @@ export function ReceiptCard({ agent, shown, onOpen }: Props): JSX.Element {
         <small>{sizesOf(view?.region ?? receipt.original, receipt)}</small>
         <small>{changesOf(receipt)}</small>
         {note && <small class="note">{note}</small>}
+        {fault && <small class="note">{fault}</small>}
       </span>
     </button>
   );

@@ -1,5 +1,6 @@
 // Calls to the page's own server.
-import type { Overview, PageEvent, PageTurn, Summary } from '../api.ts';
+import { messageOf } from '../../base/errors.ts';
+import type { Overview, PageEvent, Summary, TurnSteps } from '../api.ts';
 
 const token = new URLSearchParams(location.search).get('token') ?? '';
 const GONE = 'The page has lost its server. Run `mur web` again, and open the URL that it prints.';
@@ -19,7 +20,7 @@ export const getOverview = (): Promise<Overview> => call(urlOf(''));
 export const createAgent = (name: string, model: string): Promise<Overview> =>
   call(urlOf(''), JSON.stringify({ name, model }));
 export const getConversations = (agent: string): Promise<Summary[]> => call(urlOf(`/${agent}/conversations`));
-export const getTurns = (agent: string, context: string): Promise<PageTurn[]> =>
+export const getTurns = (agent: string, context: string): Promise<TurnSteps[]> =>
   call(urlOf(`/${agent}/turns`, { context }));
 export const cancelTurn = (agent: string, id: string): Promise<unknown> =>
   call(urlOf(`/${agent}/turns/${id}/cancel`), '');
@@ -27,7 +28,11 @@ export const sentUrl = (agent: string, sha256: string): string => urlOf(`/${agen
 export const originalUrl = (agent: string, sha256: string, page = 1): string =>
   urlOf(`/${agent}/originals/${sha256}`, { page: String(page) });
 
-export async function beginTurn(agent: string, context: string, text: string, files: File[]): Promise<PageTurn> {
+export async function whyNotServed(pictureUrl: string): Promise<string> {
+  return call(pictureUrl).then(() => 'It could not be loaded. Reload the page.', messageOf);
+}
+
+export async function beginTurn(agent: string, context: string, text: string, files: File[]): Promise<TurnSteps> {
   const form = new FormData();
   form.set('context', context);
   form.set('text', text);

@@ -33,7 +33,15 @@ export function Turn({ agent, turn: { asked, steps, running, download }, onOpen 
           </p>
         );
       case 'receipt':
-        return <ReceiptCard agent={agent} shown={step} onOpen={onOpen} />;
+        // With a key, the picture is not fetched again when the turn ends, which would start a stopped agent.
+        return (
+          <ReceiptCard
+            key={step.receipt.status === 'withheld' ? undefined : step.receipt.id + step.receipt.name}
+            agent={agent}
+            shown={step}
+            onOpen={onOpen}
+          />
+        );
       case 'notice':
         return <p class="notice">{pageNoticeText(step.notice)}</p>;
       case 'failure':

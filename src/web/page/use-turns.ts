@@ -3,11 +3,11 @@ import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../base/errors.ts';
 import type { Progress } from '../../base/progress.ts';
 import { advanced, concluded, type Step } from '../../turn/report/steps.ts';
-import type { PageEvent, PageTurn } from '../api.ts';
+import type { PageEvent, TurnSteps } from '../api.ts';
 import type { Place } from './place.ts';
 import { beginTurn, followTurn, getTurns } from './server.ts';
 
-export interface LiveTurn extends PageTurn {
+export interface LiveTurn extends TurnSteps {
   steps: Step[];
   running: boolean;
   download?: Extract<Progress, { type: 'progress' }>;
@@ -36,7 +36,6 @@ export function useTurns({ agent, context }: Place, onChange: () => void): Turns
     if (!runningId) return undefined;
     return followTurn(agent, runningId, (event) => {
       setTurns((all) => all?.map((turn) => (turn.id === runningId ? after(turn, event) : turn)));
-      if (event.type === 'end') onChange();
     });
   }, [runningId]);
 
@@ -60,7 +59,7 @@ export function useTurns({ agent, context }: Place, onChange: () => void): Turns
   return { turns, fault, send };
 }
 
-function liveOf(turn: PageTurn): LiveTurn {
+function liveOf(turn: TurnSteps): LiveTurn {
   return { ...turn, steps: turn.steps ?? [], running: !turn.steps };
 }
 

@@ -1,12 +1,13 @@
 // What the model got beside the original, on which the regions that it zoomed into are drawn.
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { baseName } from '../../base/format.ts';
 import type { Shown } from '../../turn/types.ts';
 import { formatRegion, type Region, type Size } from '../../vision/geometry.ts';
 import { Icon } from './icon.tsx';
 import { changesOf, factsOf } from './receipt.tsx';
 import { originalUrl, sentUrl } from './server.ts';
+import { usePictureFault } from './use-picture-fault.ts';
 
 /** A picture this many times as high as wide scrolls, since it would be a sliver if it were fitted. */
 const LONG = 2.5;
@@ -21,7 +22,8 @@ interface Props {
 
 export function Viewer({ agent, shown, all, onShow }: Props): JSX.Element | null {
   const dialog = useRef<HTMLDialogElement>(null);
-  const [gone, setGone] = useState(false);
+  const [sentFault, onSentError] = usePictureFault();
+  const [originalFault, onOriginalError] = usePictureFault();
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const { receipt, sha256 = '', view } = shown;
   if (receipt.status === 'withheld') return null;
@@ -58,9 +60,14 @@ export function Viewer({ agent, shown, all, onShow }: Props): JSX.Element | null
               title="Open at full size"
               style={receipt.sent.length > 1 ? {} : shapeOf(sent)}
             >
-              <img src={sentUrl(agent, sent.sha256)} alt={`What was sent, ${i + 1} of ${receipt.sent.length}`} />
+              <img
+                src={sentUrl(agent, sent.sha256)}
+                alt={`What was sent, ${i + 1} of ${receipt.sent.length}`}
+                onError={onSentError}
+              />
             </a>
           ))}
+          {sentFault && <p class="failure">{sentFault}</p>}
         </figure>
         <figure>
           <figcaption>
@@ -70,8 +77,8 @@ export function Viewer({ agent, shown, all, onShow }: Props): JSX.Element | null
               {zooms.length > 0 && ' · the boxes are where it zoomed in'}
             </small>
           </figcaption>
-          <div class="original" hidden={gone} style={shapeOf(receipt.original)}>
-            <img src={originalUrl(agent, sha256, view?.page)} alt="The original" onError={() => setGone(true)} />
+          <div class="original" hidden={Boolean(originalFault)} style={shapeOf(receipt.original)}>
+            <img src={originalUrl(agent, sha256, view?.page)} alt="The original" onError={onOriginalError} />
             {zooms.map(({ zoom, region }, i) => (
               <button
                 key={zoom.receipt.id}
@@ -86,7 +93,7 @@ export function Viewer({ agent, shown, all, onShow }: Props): JSX.Element | null
               </button>
             ))}
           </div>
-          {gone && <p class="failure">The original cannot be shown. It may have been deleted.</p>}
+          {originalFault && <p class="failure">{originalFault}</p>}
         </figure>
       </div>
     </dialog>

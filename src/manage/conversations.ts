@@ -1,0 +1,83 @@
+// Reading, saving and deleting an agent's conversations, whether or not it runs.
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { AgentFolder } from '../agent/folder.ts';
+import { daemonOf } from '../agent/lifecycle.ts';
+import { Conversations, type StoredTurn, type Summary } from '../agent/store/conversations.ts';
+import { LOST } from '../agent/store/lost.ts';
+import { MurError, messageOf } from '../base/errors.ts';
+import { savedName } from '../look/save.ts';
+import { picturesOf } from '../models/conversation.ts';
+import { sniff } from '../vision/file-type.ts';
+import { isWithheld, Unshowable } from '../vision/picture.ts';
+import { readStored } from '../vision/store.ts';
+
+export interface Saved {
+  saved: number;
+  unsaved: { name: string; fault: Unshowable }[];
+}
+
+/** The most recent first. */
+export function listConversations(folder: AgentFolder): Summary[] {
+  return new Conversations(folder).summaries();
+}
+
+export function readConversation(folder: AgentFolder, contextId: string): StoredTurn[] {
+  return turnsIn(new Conversations(folder), folder, contextId);
+}
+
+/** Writes each original that is whole into `target`, which exists. */
+export async function saveOriginals(folder: AgentFolder, turns: StoredTurn[], target: string): Promise<Saved> {
+  const originals = new Map(turns.flatMap((turn) => originalsOf(folder, turn)));
+  const unsaved: Saved['unsaved'] = [];
+  for (const [sha256, name] of originals) {
+    try {
+      const bytes = await readStored(folder.picture(''), sha256);
+      const file = savedName(name, sha256, sniff(bytes)?.mimeType ?? 'bin');
+      await writeFile(join(target, file), bytes, { mode: 0o600 });
+    } catch (fault) {
+      if (!(fault instanceof Unshowable)) throw fault;
+      unsaved.push({ name, fault });
+    }
+  }
+  return { saved: originals.size - unsaved.length, unsaved };
+}
+
+export function forgetConversation(folder: AgentFolder, contextId: string): void {
+  const conversations = new Conversations(folder);
+  if (turnsIn(conversations, folder, contextId).some(({ state }) => state === 'working') && daemonOf(folder).pid()) {
+    const remedy = `Wait for it, or end it with: mur agent stop ${folder.name}`;
+    throw new MurError('agent-unavailable', `A turn of ${contextId} is running.`, remedy);
+  }
+  conversations.cleanup.conversation(contextId);
+}
+
+/** Gives how many conversations went. */
+export function forgetOlderThan(folder: AgentFolder, ageMs: number): number {
+  return new Conversations(folder).cleanup.olderThan(ageMs);
+}
+
+/** What is wrong with the database of an agent that is not running. One that runs says so itself. */
+export function databaseWarnings(folder: AgentFolder): string[] {
+  if (!existsSync(folder.file('conversations.db')) && !existsSync(folder.picture(''))) return [];
+  try {
+    return new Conversations(folder).warnings();
+  } catch (error) {
+    return [messageOf(error)];
+  }
+}
+
+function turnsIn(conversations: Conversations, { name }: AgentFolder, contextId: string): StoredTurn[] {
+  const turns = conversations.turns(contextId);
+  if (turns.length) return turns;
+  const remedy = `List them with: mur agent history ${name}`;
+  throw new MurError('unknown-conversation', `${name} has no conversation "${contextId}".`, remedy);
+}
+
+/** Hashes with names. */
+function originalsOf(folder: AgentFolder, { id, record }: StoredTurn): [string, string][] {
+  if (id === LOST) return new Conversations(folder).lostPictures().map((sha256) => [sha256, 'lost']);
+  const pictures = record?.messages.flatMap(picturesOf) ?? [];
+  return pictures.flatMap(({ picture }) => (isWithheld(picture) ? [] : [[picture.sha256, picture.name]]));
+}

@@ -1,0 +1,70 @@
+// Reads an agent's conversations and pictures through its socket, starting it if need be.
+import type { IncomingMessage } from 'node:http';
+import { buffer, json } from 'node:stream/consumers';
+import type { AgentFolder } from '../../agent/folder.ts';
+import { type Failure, MurError } from '../../base/errors.ts';
+import { brokenOff, type Step } from '../../turn/report/steps.ts';
+import type { ConversationList, Question, QuestionList, Summary, TurnList, TurnSteps } from '../owner-api.ts';
+import { AgentSocket } from './socket.ts';
+
+export class ConversationsClient {
+  readonly #name: string;
+  readonly #socket: AgentSocket;
+
+  constructor(folder: AgentFolder) {
+    this.#name = folder.name;
+    this.#socket = new AgentSocket(folder);
+  }
+
+  async list(limit: number): Promise<Summary[]> {
+    return (await this.#get<ConversationList>(`/conversations?limit=${limit}`)).conversations;
+  }
+
+  async questions(limit: number): Promise<Question[]> {
+    return (await this.#get<QuestionList>(`/questions?limit=${limit}`)).questions;
+  }
+
+  async turns(context: string, limit?: number): Promise<TurnSteps[]> {
+    const query = new URLSearchParams({ context, ...(limit && { limit: String(limit) }) });
+    return (await this.#get<TurnList>(`/turns?${query}`)).turns;
+  }
+
+  turn(id: string): Promise<TurnSteps> {
+    return this.#get(turnPath(id));
+  }
+
+  /**
+   * The steps of a turn that was followed to its end. An agent that was stopped or killed is not started for this:
+   * then they are what was `heard`, and the `failure` that it ended with.
+   */
+  async finalSteps(id: string, heard: Step[], failure?: Failure): Promise<Step[]> {
+    const stored = await this.#socket
+      .requestIfRunning(turnPath(id))
+      .then((response) => json(response) as Promise<Partial<TurnSteps>>)
+      .catch(() => undefined);
+    return stored?.steps ?? brokenOff(heard, failure);
+  }
+
+  /** An original, or what a model was sent. Throws `image-withheld` when it is gone or damaged. */
+  async picture(sha256: string): Promise<Buffer> {
+    return buffer(await this.#open(`/pictures/${sha256}`));
+  }
+
+  async #get<Result>(path: string): Promise<Result> {
+    return json(await this.#open(path)) as Promise<Result>;
+  }
+
+  async #open(path: string): Promise<IncomingMessage> {
+    const response = await this.#socket.request(path);
+    if (response.statusCode === 200) return response;
+    const { error } = (await json(response)) as { error: Failure };
+    const isUnknownRoute = response.statusCode === 404 && error.code === 'usage';
+    if (!isUnknownRoute) throw new MurError(error.code, error.message);
+    const remedy = `Restart it with: mur agent restart ${this.#name}`;
+    throw new MurError('agent-unavailable', `${this.#name} was started by an earlier version of mur.`, remedy);
+  }
+}
+
+function turnPath(id: string): string {
+  return `/turns/${encodeURIComponent(id)}`;
+}

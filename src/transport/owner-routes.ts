@@ -1,0 +1,52 @@
+// An agent's conversations and pictures, for the chat and the page. They are served on its socket, and never on TCP.
+import { Hono } from 'hono';
+import * as z from 'zod';
+import type { Conversations, StoredTurn } from '../agent/store/conversations.ts';
+import { LOST } from '../agent/store/lost.ts';
+import { failureOf, MurError } from '../base/errors.ts';
+import { stepsOf } from '../turn/report/steps.ts';
+import { Unshowable } from '../vision/picture.ts';
+import type { Call, Caller } from './caller.ts';
+import type { ConversationList, QuestionList, TurnList, TurnSteps } from './owner-api.ts';
+
+const Limit = z.coerce.number().int().positive().optional();
+
+export function ownerRoutes(conversations: Conversations): Hono<Caller> {
+  return new Hono<Caller>()
+    .get('/conversations', (c) => c.json<ConversationList>({ conversations: conversations.summaries(limitOf(c)) }))
+    .get('/questions', (c) => {
+      const turns = conversations.latest(limitOf(c)).filter(({ id }) => id !== LOST);
+      return c.json<QuestionList>({
+        questions: turns.map(({ contextId, asked }) => ({ contextId, asked: asked.parts })),
+      });
+    })
+    .get('/turns', (c) => {
+      const turns = conversations.turns(c.req.query('context') ?? '', limitOf(c));
+      return c.json<TurnList>({ turns: turns.map(withSteps) });
+    })
+    .get('/turns/:id', (c) => {
+      const turn = conversations.get(c.req.param('id'));
+      if (!turn) throw new MurError('unknown-conversation', 'The conversation has been deleted.');
+      return c.json(withSteps(turn));
+    })
+    .get(
+      '/pictures/:sha256{[0-9a-f]{64}}',
+      async (c) => new Response(await conversations.picture(c.req.param('sha256'))),
+    )
+    .onError((error, c) => {
+      if (error instanceof Unshowable)
+        return c.json({ error: { code: 'image-withheld', message: error.message } }, 404);
+      const failure = failureOf(error);
+      return c.json({ error: failure }, failure.code === 'usage' ? 400 : error instanceof MurError ? 404 : 500);
+    });
+}
+
+function withSteps({ id, asked, record }: StoredTurn): TurnSteps {
+  return { id, asked: asked.parts, steps: record && stepsOf(record) };
+}
+
+function limitOf(c: Call): number | undefined {
+  const limit = Limit.safeParse(c.req.query('limit'));
+  if (!limit.success) throw new MurError('usage', 'limit must be a whole number from 1.');
+  return limit.data;
+}
