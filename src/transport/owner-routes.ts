@@ -2,7 +2,6 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
 import type { Conversations, StoredTurn } from '../agent/store/conversations.ts';
-import { LOST } from '../agent/store/lost.ts';
 import { failureOf, MurError } from '../base/errors.ts';
 import { stepsOf } from '../turn/report/steps.ts';
 import { Unshowable } from '../vision/picture.ts';
@@ -15,7 +14,7 @@ export function ownerRoutes(conversations: Conversations): Hono<Caller> {
   return new Hono<Caller>()
     .get('/conversations', (c) => c.json<ConversationList>({ conversations: conversations.summaries(limitOf(c)) }))
     .get('/questions', (c) => {
-      const turns = conversations.latest(limitOf(c)).filter(({ id }) => id !== LOST);
+      const turns = conversations.latest(limitOf(c));
       return c.json<QuestionList>({
         questions: turns.map(({ contextId, asked }) => ({ contextId, asked: asked.parts })),
       });

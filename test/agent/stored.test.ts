@@ -1,5 +1,5 @@
 // What earlier releases stored. The homes in test/fixtures are never edited; a new format adds one.
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect } from 'vitest';
@@ -36,6 +36,25 @@ test('a home of format 1 opens whole, and goes on', async ({ world }) => {
     /^You inspect cars\.[\s\S]*What is this\?[\s\S]*Four colours\.[\s\S]*And now\?/,
   );
   expect(world.server.last.pictures).toHaveLength(3);
+});
+
+test('a home of format 2 opens whole, and goes on', async ({ world }) => {
+  cpSync(join(ROOT, 'test/fixtures/home-v2'), world.murPath(), { recursive: true });
+  world.model();
+  expect((await world.mur(['agent', 'start', 'eye'])).stderr).toBe('');
+  const { turns } = JSON.parse(
+    (await world.mur(['agent', 'history', 'eye', 'kept', '--json', '--save', 'out'])).stdout,
+  );
+  expect(turns.map((turn) => [turn.error?.code, turn.text || turn.partialText, fates(turn), turn.notices])).toEqual([
+    [undefined, 'A number, and', ['delivered', 'damaged'], ['The answer was cut off at the limit on its length.']],
+    ['canceled', 'Stopped half', ['delivered'], undefined],
+    ['interrupted', 'Killed half', ['delivered'], undefined],
+  ]);
+  expect(readdirSync(join(world.pics, 'out'))).toHaveLength(3);
+
+  await world.send(['And now?', '--context', 'kept']);
+  expect(world.server.last.text).toMatch(/A number, and[\s\S]*Stopped half[\s\S]*Killed half[\s\S]*And now\?/);
+  expect(world.server.last.pictures.map(sha256)).toEqual(turns.map(({ images }) => images[0].sent[0].sha256));
 });
 
 test('conversations of a later format are left alone', async ({ world }) => {

@@ -222,3 +222,21 @@ test('Enter waits for a slow clipboard', async ({ world }) => {
   await chat.shows('An answer.');
   expect(world.server.last.pictures).toEqual([await png()]);
 });
+
+test('a stopped and a killed turn keep their text and receipts, also after --resume', async ({ world }) => {
+  const chat = await openChat(world);
+  for (const name of ['a', 'b']) {
+    world.server.steps.push({ text: `Half of ${name}`, stall: true });
+    chat.paste(world.file(`${name}.png`, await png()));
+    await chat.enter('Look.');
+    await chat.shows(`Half of ${name}`);
+    if (name === 'a') chat.press('Escape');
+    else process.kill((await world.agents())[0].pid, 'SIGKILL');
+    await chat.shows(name === 'a' ? 'Canceled.' : 'eye ended before it answered');
+  }
+  const both = /✓ a\.png 200×120\n\n Half of a\n Canceled\.[\s\S]*✓ b\.png 200×120\n\n Half of b\n /.source;
+  await chat.shows(new RegExp(`${both}eye ended`));
+  expect((await world.agents())[0].status).toBe('stopped');
+  const resumed = openTerminal(world, ['agent', 'cli', 'eye', '--resume']);
+  await resumed.shows(new RegExp(`${both}The agent ended during this turn`));
+});

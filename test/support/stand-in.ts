@@ -104,7 +104,7 @@ export const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex'
 
 export class StandIn {
   requests = [];
-  /** Steps for the next requests. A step is `{text, calls, thinking}`, `{status, message}`, `{text, drop}` or `{events}`, or gives one. */
+  /** Steps for the next requests. A step is `{text, calls, thinking}`, `{status, message}`, `{text, drop}`, `{text, stall}` or `{events}`, or gives one. */
   steps = [];
   /** The step when none is queued. */
   otherwise = () => ({ text: 'An answer.' });
@@ -157,8 +157,8 @@ export class StandIn {
       return;
     }
     const events = step.raw ?? (step.events ? sse(step.events) : STREAMS[api](step));
-    response
-      .writeHead(200, { 'content-type': api === 'ollama' ? 'application/x-ndjson' : 'text/event-stream' })
-      .end((step.drop ? events.slice(0, 3) : events).join(''));
+    response.writeHead(200, { 'content-type': api === 'ollama' ? 'application/x-ndjson' : 'text/event-stream' });
+    if (step.stall) response.write(events.slice(0, 3).join(''));
+    else response.end((step.drop ? events.slice(0, 3) : events).join(''));
   }
 }

@@ -5,11 +5,13 @@ import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { ROOT } from './world.ts';
 
+let opened = 0;
+
 export function openTerminal(world, args, variables = []) {
   const env = { ...world.env, LANG: 'C.UTF-8' };
-  const tmux = (words, input?) =>
-    execFileSync('tmux', ['-S', join(world.home, 'tmux'), ...words], { env, input, encoding: 'utf8' });
-  const raw = join(world.home, 'raw');
+  const socket = join(world.home, `tmux${++opened}`);
+  const tmux = (words, input?) => execFileSync('tmux', ['-S', socket, ...words], { env, input, encoding: 'utf8' });
+  const raw = `${socket}.raw`;
   const command = ['env', ...variables, process.execPath, join(ROOT, 'dist/mur.cjs'), ...args];
   const script = '"$@"; echo "exit $?"; sleep 600';
   tmux([

@@ -1,10 +1,12 @@
 // The page, in the system's Chromium.
 import { once } from 'node:events';
+import { truncateSync } from 'node:fs';
 import { get } from 'node:http';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { QUIET } from '../support/browser.ts';
 import { cutPng, fixture, numbered, png, svg } from '../support/draw.ts';
+import { sha256 } from '../support/stand-in.ts';
 import { chromiumPath, serving, test } from '../support/world.ts';
 
 const browser = await chromium.launch({ executablePath: chromiumPath(), args: QUIET });
@@ -277,4 +279,43 @@ test('a withheld picture is named again below an answer that pushes it out of si
   await page.getByText('The cause is above.').waitFor();
   expect(await page.locator('article > :last-child').innerText()).toContain('did not see huge.png');
   expect(await page.locator('.withheld').innerText()).toContain('A message takes 50 MB of files');
+});
+
+test.for([
+  ['Stop', /Canceled\.$/, /Canceled\.$/],
+  ['agent stop', /Canceled\.$/, /Canceled\.$/],
+  ['kill -9', /eye ended before it answered/, /The agent ended during this turn\.$/],
+])('after %s, the text and the receipts stay, also after a reload', async ([how, atOnce, later], { world }) => {
+  const page = await openPage(world);
+  world.server.steps.push({ text: 'Half an answ', stall: true });
+  await drop(page, 'a.png', await png());
+  await ask(page, 'Look.');
+  await page.getByText('Half an answ').waitFor();
+  await widthOf(page.locator('.receipt img')).toBe(200);
+  if (how === 'Stop') await page.getByLabel('Stop').click();
+  else if (how === 'agent stop') await world.mur(['agent', 'stop', 'eye']);
+  else process.kill((await world.agents())[0].pid, 'SIGKILL');
+  const expectTurn = async (ending) => {
+    await page.locator('article').getByText(ending).waitFor();
+    expect(await page.locator('article').innerText()).toMatch(/a\.png\s+Seen by the model[\s\S]*Half an answ/);
+    await widthOf(page.locator('.receipt img')).toBe(200);
+    if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/${how}-${ending === later}.png` });
+  };
+  await expectTurn(atOnce);
+  expect((await world.agents())[0].status).toBe(how === 'Stop' ? 'running' : 'stopped');
+  await page.reload();
+  await expectTurn(later);
+});
+
+test('a damaged stored picture is not drawn, and the page says why', async ({ world }) => {
+  const page = await openPage(world);
+  await drop(page, 'a.png', await png());
+  await ask(page, 'Look.');
+  await page.getByText('An answer.').waitFor();
+  await page.getByLabel('Send').waitFor();
+  truncateSync(world.murPath('agents/eye/pictures', sha256(await png())), 200);
+  await page.reload();
+  await page.locator('.receipt').getByText('Its stored copy is damaged').click();
+  await expect.poll(() => page.locator('dialog').getByText('Its stored copy is damaged').count()).toBe(2);
+  if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/damaged.png` });
 });

@@ -152,10 +152,10 @@ export class Conversations {
     return this.#select('context_id = ? ORDER BY seq DESC LIMIT ?', contextId, limit).reverse();
   }
 
-  /** Of any conversation, the newest first, and without their records. */
+  /** What was asked in any conversation, the newest first, and without their records. */
   latest(limit = -1): StoredTurn[] {
-    const query = `SELECT ${HEAD}, NULL AS record FROM turns ORDER BY updated_at DESC, seq DESC LIMIT ?`;
-    return (this.#db.prepare(query).all(limit) as Row[]).map(turnOf);
+    const query = `SELECT ${HEAD}, NULL AS record FROM turns WHERE id != ? ORDER BY updated_at DESC, seq DESC LIMIT ?`;
+    return (this.#db.prepare(query).all(LOST, limit) as Row[]).map(turnOf);
   }
 
   last(contextId: string): StoredTurn | undefined {
