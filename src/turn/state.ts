@@ -2,7 +2,7 @@
 import type { Files } from '../access/files.ts';
 import { NO_USAGE, type Usage } from '../models/adapter.ts';
 import type { Content, Message } from '../models/conversation.ts';
-import type { ImageRef } from '../vision/picture.ts';
+import type { ImageRef, Picture } from '../vision/picture.ts';
 import type { Receipt, WithheldReceipt } from '../vision/receipt.ts';
 import type { Deadline } from './deadline.ts';
 import type { NamedFile } from './input/named-files.ts';
@@ -32,7 +32,7 @@ export type TurnState = Readonly<{
   /** Whether the model has been given a text file. */
   gotFile: boolean;
   /** The status of each sound picture that has been in a plan. */
-  receipts: ReadonlyMap<ImageRef, Receipt>;
+  receipts: ReadonlyMap<Picture, Receipt>;
   /** The pictures that the user attached or named, and that the last plan withholds. */
   withheld: WithheldReceipt[];
   /** The pictures that the describer failed on. */

@@ -22,6 +22,7 @@ export function receiptsAfter(
   const carried = [...fits.keys()].filter(({ picture }) => !isWithheld(picture) && earlier.includes(picture));
   for (const part of [...carried, ...current.flatMap(picturesOf)]) {
     const { picture } = part;
+    if (isWithheld(picture)) receipts.set(picture, picture);
     if (isWithheld(picture) || before.get(picture)?.status === 'delivered') continue;
     const fit = fits.get(part);
     const receipt = fit ? receiptFor(picture, fit, status) : (described.get(part)?.receipt ?? withheld.get(part));
@@ -40,7 +41,7 @@ export function changedReceipts(before: TurnState, after: TurnState): Shown[] {
 /** One for each picture, in the order in which they came. A sound picture that was in no plan did not reach the model. */
 export function listReceipts(messages: Message[], receipts: Receipts): Receipt[] {
   const own = messages.flatMap(picturesOf).map(({ picture }: PicturePart) => picture);
-  const pictures = [...[...receipts.keys()].filter((image) => !own.includes(image)), ...own];
+  const pictures = [...[...receipts.keys()].filter((image) => !isWithheld(image) && !own.includes(image)), ...own];
   const receiptOf = (picture: Picture): Receipt => {
     if (isWithheld(picture)) return picture;
     const receipt = receipts.get(picture) ?? turnFailed(picture);
