@@ -299,7 +299,6 @@ test.for([
     await page.locator('article').getByText(ending).waitFor();
     expect(await page.locator('article').innerText()).toMatch(/a\.png\s+Seen by the model[\s\S]*Half an answ/);
     await widthOf(page.locator('.receipt img')).toBe(200);
-    if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/${how}-${ending === later}.png` });
   };
   await expectTurn(atOnce);
   expect((await world.agents())[0].status).toBe(how === 'Stop' ? 'running' : 'stopped');
@@ -317,5 +316,18 @@ test('a damaged stored picture is not drawn, and the page says why', async ({ wo
   await page.reload();
   await page.locator('.receipt').getByText('Its stored copy is damaged').click();
   await expect.poll(() => page.locator('dialog').getByText('Its stored copy is damaged').count()).toBe(2);
-  if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/damaged.png` });
+});
+
+test('an agent that cannot start says why once, and works when that is put right', async ({ world }) => {
+  const page = await openPage(world);
+  await page.getByText('Show eye a picture').waitFor();
+  await world.mur(['agent', 'stop', 'eye']);
+  world.model('chat', { secret: 'env:NO_KEY' });
+  await page.reload();
+  await page.getByText('could not be loaded').waitFor();
+  expect(await page.getByRole('alert').innerText()).toContain('has no key');
+  world.model();
+  await ask(page, 'Hello.');
+  await page.getByRole('link', { name: 'Hello.' }).waitFor();
+  expect(await page.getByRole('alert').count()).toBe(0);
 });

@@ -12,14 +12,16 @@ import { Sidebar } from './sidebar.tsx';
 export function App(): JSX.Element {
   const place = usePlace();
   const [overview, setOverview] = useState<Overview>();
-  const [conversations, setConversations] = useState<Summary[]>([]);
+  const [conversations, setConversations] = useState<Summary[] | undefined>([]);
   const [fault, setFault] = useState('');
   const [creating, setCreating] = useState(false);
   const [menuOpen, setMenuOpen] = useState(false);
   const agent = overview?.agents.find(({ name }) => name === place.agent);
 
   const complain = (error: unknown): void => setFault(messageOf(error));
-  const refresh = (): void => void getConversations(place.agent).then(setConversations, complain);
+  // The conversation shows the cause when the agent cannot start.
+  const refresh = (): void =>
+    void getConversations(place.agent).then(setConversations, () => setConversations(undefined));
   useEffect(() => void getOverview().then(setOverview, complain), []);
   useEffect(() => {
     const first = agent ?? overview?.agents[0];

@@ -6,7 +6,8 @@ import { linkTo, newPlace, type Place } from './place.ts';
 interface Props {
   overview: Overview;
   place: Place;
-  conversations: Summary[];
+  /** Absent when they could not be loaded. */
+  conversations?: Summary[];
   onCreate(): void;
 }
 
@@ -31,7 +32,8 @@ export function Sidebar({ overview, place, conversations, onCreate }: Props): JS
         New conversation
       </button>
       <nav aria-label="Conversations">
-        {conversations.map(({ contextId: context, title, updatedAt }) => (
+        {!conversations && <p class="muted">The conversations could not be loaded.</p>}
+        {conversations?.map(({ contextId: context, title, updatedAt }) => (
           <a key={context} href={linkTo({ ...place, context })} aria-current={context === place.context && 'page'}>
             <span>{title}</span>
             <time dateTime={updatedAt}>

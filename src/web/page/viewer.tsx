@@ -57,6 +57,7 @@ export function Viewer({ agent, shown, all, onShow }: Props): JSX.Element | null
               href={sentUrl(agent, sent.sha256)}
               target="_blank"
               rel="noreferrer"
+              hidden={Boolean(sentFault) && receipt.sent.length === 1}
               title="Open at full size"
               style={receipt.sent.length > 1 ? {} : shapeOf(sent)}
             >
