@@ -23,8 +23,15 @@ export const CONVERTED = {
 } as const;
 
 export function engineFolder(): string {
-  const lockfile = readFileSync(packagePath('engine', 'package-lock.json'), 'utf8');
-  return cachePath('engine', `${process.platform}-${process.arch}-${digest(lockfile)}`);
+  return cachePath('engine', `${process.platform}-${process.arch}-${lockfileDigest('engine')}`);
+}
+
+export function tesseractFolder(): string {
+  return cachePath('tesseract', lockfileDigest('engine/tesseract'));
+}
+
+export function readerFolder(): string {
+  return cachePath('reader', 'PP-OCRv6-small');
 }
 
 export function convertedFolder(model: string): string {
@@ -39,6 +46,10 @@ export function downloadFolder(model: string): string {
 
 function modelFolder(model: string): string {
   return cachePath('models', `${basename(model)}-${digest(model)}`);
+}
+
+function lockfileDigest(folder: string): string {
+  return digest(readFileSync(packagePath(folder, 'package-lock.json'), 'utf8'));
 }
 
 function digest(text: string): string {

@@ -8,6 +8,8 @@ import { interruption } from '../exit.ts';
 import { showProgress } from '../report.ts';
 import { print, printTable, tell, tellAll, write } from '../terminal.ts';
 
+const READER = 'reader';
+
 interface AddOptions extends Omit<ModelFields, 'base_url'> {
   baseUrl?: string;
   default?: boolean;
@@ -60,7 +62,10 @@ export async function setDefault(key: string | undefined): Promise<void> {
 }
 
 export async function pull(key: string): Promise<void> {
-  const model = new Model(new Registry().choose(key));
+  const registry = new Registry();
+  // A built-in model that a user has named so keeps its name.
+  if (key === READER && registry.entries.get(key)?.provider !== 'embedded') return pullReader();
+  const model = new Model(registry.choose(key));
   if (!model.isEmbedded) {
     throw new MurError(
       'usage',
@@ -70,6 +75,13 @@ export async function pull(key: string): Promise<void> {
   }
   await model.pull(showProgress, interruption());
   print(`${key} is ready, and works offline.`);
+}
+
+async function pullReader(): Promise<void> {
+  const { pullReader } = await import('../../engine/reader/pull.ts');
+  const by = await pullReader({ onProgress: showProgress, signal: interruption() });
+  if (by === 'ppocr') print('The reader is ready, and works offline.');
+  else print('Tesseract reads in place of PP-OCR, less exactly and only in English, until this command gets PP-OCR.');
 }
 
 export async function unload(): Promise<void> {

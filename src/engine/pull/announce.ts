@@ -5,8 +5,9 @@ import { cachePath } from '../../base/home.ts';
 import type { OnProgress } from '../../base/progress.ts';
 import { BUILTIN_MODEL } from '../builtin.ts';
 import { hubUrl } from './hub.ts';
+import { ENGINE } from './install.ts';
 
-const ENGINE_BYTES = { download: 120e6, kept: 82e6 };
+const ENGINE_BYTES = { download: ENGINE.downloadBytes, kept: 82e6 };
 const BUILTIN_BYTES = { download: 1019e6, kept: 590e6 };
 const BAR_INTERVAL_MS = 100;
 

@@ -22,6 +22,9 @@ export interface Download {
   stallMs?: number;
 }
 
+/** The server answered, and not with the file. */
+export class Refusal extends MurError {}
+
 /** The file appears at `path` only once its hash is right. Until then its bytes wait in `path.part`. */
 export async function download(job: Download): Promise<void> {
   if (existsSync(job.path)) return;
@@ -152,5 +155,5 @@ function accepted(url: string, response: IncomingMessage): IncomingMessage {
     status === 429 || status >= 500
       ? 'Try again later, or set HF_ENDPOINT to a mirror.'
       : "Check the model's name and HF_ENDPOINT. The model must be public.";
-  throw new MurError('download-failed', `${host} answered ${status} for ${pathname}.`, remedy);
+  throw new Refusal('download-failed', `${host} answered ${status} for ${pathname}.`, remedy);
 }

@@ -40,7 +40,7 @@ async function publishedHash(url: string, signal?: AbortSignal): Promise<string>
   throw new MurError('download-failed', `${hubUrl().host} gives no SHA-256 to check the weights against.`, remedy);
 }
 
-/** `main`, since a mirror may hold no other revision. The hash is what pins the weights. */
-function fileUrl(model: string, file: string): string {
-  return `${hubUrl().href.replace(/\/+$/, '')}/${model}/resolve/main/${file}`;
+/** `main` by default, since a mirror may hold no other revision. The hash is what pins the weights. */
+export function fileUrl(model: string, file: string, revision = 'main'): string {
+  return `${hubUrl().href.replace(/\/+$/, '')}/${model}/resolve/${revision}/${file}`;
 }

@@ -12,7 +12,7 @@ import { convertedFolder, downloadFolder, engineFolder, SOURCE } from '../layout
 import { announce, byteBar, type Missing } from './announce.ts';
 import { explainDiskError } from './failures.ts';
 import { fetchJsonFile, fetchWeights } from './hub.ts';
-import { installEngine } from './install-engine.ts';
+import { ENGINE, install } from './install.ts';
 import { runConversion } from './run-conversion.ts';
 import { buildFolder, removeSiblings } from './staging.ts';
 
@@ -32,14 +32,21 @@ export async function pullMissing(model: string, options: PullOptions): Promise<
   if (isAbsolute(model)) await checkFolder(model);
   else checkRepoId(model);
 
-  let lock: Lock | undefined;
-  try {
-    lock = await lockCache(options);
+  return withCacheLock(options, async () => {
     const missing = { engine: !existsSync(engineFolder()), model: !existsSync(convertedFolder(model)) };
     if (!missing.engine && !missing.model) return false;
     announce(model, missing, options.onProgress);
     await supply(model, missing, options);
     return true;
+  });
+}
+
+/** Lets one process at a time write the cache. */
+export async function withCacheLock<Result>(options: PullOptions, work: () => Promise<Result>): Promise<Result> {
+  let lock: Lock | undefined;
+  try {
+    lock = await lockCache(options);
+    return await work();
   } catch (error) {
     options.signal?.throwIfAborted();
     throw explainDiskError(error);
@@ -58,12 +65,7 @@ async function supply(model: string, missing: Missing, { onProgress, signal }: P
     await readArchitecture(source);
     await fetchJsonFile(model, SOURCE.tokenizer, signal);
   }
-  if (missing.engine) {
-    const bar = { type: 'progress', label: 'Installing the engine', total: 1, unit: 'items' } as const;
-    onProgress({ ...bar, done: 0 });
-    await buildFolder(engineFolder(), (folder) => installEngine(folder, signal));
-    onProgress({ ...bar, done: 1 });
-  }
+  if (missing.engine) await install(ENGINE, { onProgress, signal });
   if (mustDownload) await fetchWeights(model, { onBytes: byteBar('Downloading the model', onProgress), signal });
   if (missing.model) {
     const onBytes = byteBar('Converting the model', onProgress);
@@ -85,10 +87,10 @@ async function lockCache({ onProgress, signal }: PullOptions): Promise<Lock> {
   }
 }
 
-export function checkPlatform(platform: string): void {
+export function checkPlatform(platform: string, what = 'The built-in model'): void {
   if (PLATFORMS.includes(platform)) return;
   const where = platform === 'darwin-x64' ? 'an Intel Mac, or with an Intel build of Node' : platform;
-  throw cannotRun(`The built-in model cannot run on ${where}.`);
+  throw cannotRun(`${what} cannot run on ${where}.`);
 }
 
 function checkRepoId(model: string): void {

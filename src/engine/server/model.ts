@@ -32,8 +32,8 @@ export class Model {
     const architecture = await readArchitecture(folder);
     const config = architecture.text_config;
     const tokenizer: unknown = JSON.parse(await readFile(join(folder, SOURCE.tokenizer), 'utf8'));
-    const vision = await openSession(runtime, join(folder, CONVERTED.vision));
-    const language = await openSession(runtime, join(folder, CONVERTED.decoder));
+    const vision = await openSession(runtime.onnx, join(folder, CONVERTED.vision));
+    const language = await openSession(runtime.onnx, join(folder, CONVERTED.decoder));
     return new Model(
       runtime,
       architecture,

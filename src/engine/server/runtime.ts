@@ -28,15 +28,17 @@ export interface TokenizerSource {
 /** Sets the logits of tokens that may not follow `sequences[0]` to minus infinity. */
 export type LogitsProcessor = (sequences: number[][], logits: { data: Float32Array; dims: number[] }) => void;
 
+export interface Onnx {
+  InferenceSession: { create(graph: string | Uint8Array, options: object): Promise<Session> };
+  /** Wraps `data` without copying it. */
+  Tensor: new (
+    data: Float32Array | Uint8Array | Int32Array | BigInt64Array,
+    dims: number[],
+  ) => Tensor;
+}
+
 export interface Runtime {
-  onnx: {
-    InferenceSession: { create(path: string, options: object): Promise<Session> };
-    /** Wraps `data` without copying it. */
-    Tensor: new (
-      data: Float32Array | Uint8Array | Int32Array | BigInt64Array,
-      dims: number[],
-    ) => Tensor;
-  };
+  onnx: Onnx;
   transformers: { PreTrainedTokenizer: new (tokenizerJson: object, config: object) => TextCodec };
   structuredOutput: {
     StructuredOutputProcessor: new (
@@ -49,12 +51,23 @@ export interface Runtime {
 }
 
 export function loadRuntime(): Runtime {
-  process.env.ORT_DISABLE_TELEMETRY = '1';
-  const load = createRequire(join(engineFolder(), 'package.json'));
   return {
-    onnx: load('onnxruntime-node'),
+    onnx: loadOnnx(),
     transformers: load('@huggingface/transformers'),
     structuredOutput: load('@huggingface/transformers-structured-output'),
-    sharp: load('sharp'),
+    sharp: loadSharp(),
   };
+}
+
+export function loadOnnx(): Onnx {
+  process.env.ORT_DISABLE_TELEMETRY = '1';
+  return load('onnxruntime-node');
+}
+
+export function loadSharp(): typeof sharp {
+  return load('sharp');
+}
+
+function load<Package>(name: string): Package {
+  return createRequire(join(engineFolder(), 'package.json'))(name);
 }

@@ -1,7 +1,9 @@
-// Serves the engine as a Chat Completions server, one request after another.
+// Serves the engine as a Chat Completions server, one request after another. Pages to read have a queue of their own.
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import pLimit from 'p-limit';
+import { READ_PATH } from '../reader/protocol.ts';
+import { serveReading } from '../reader/serve.ts';
 import type { Engine } from './engine.ts';
 import { ReplyStream } from './reply.ts';
 import { BadRequest, parseRequest } from './request.ts';
@@ -12,8 +14,9 @@ export interface Idleness {
 }
 
 export function createEngineServer(engine: Pick<Engine, 'answer'>, { afterMs, onIdle }: Idleness): Server {
-  const inOrder = pLimit(1);
-  const idleTimer = setTimeout(() => inOrder.activeCount + inOrder.pendingCount === 0 && onIdle(), afterMs).unref();
+  const [chats, readings] = [pLimit(1), pLimit(1)];
+  const isIdle = (): boolean => [chats, readings].every((queue) => queue.activeCount + queue.pendingCount === 0);
+  const idleTimer = setTimeout(() => isIdle() && onIdle(), afterMs).unref();
 
   async function serve(request: IncomingMessage, response: ServerResponse, signal: AbortSignal): Promise<void> {
     const reply = new ReplyStream(response);
@@ -25,7 +28,6 @@ export function createEngineServer(engine: Pick<Engine, 'answer'>, { afterMs, on
     } catch (error) {
       if (!signal.aborted) reply.fail(error);
     }
-    idleTimer.refresh();
   }
 
   // No limit on the time to receive a request, since one may wait long for its turn.
@@ -34,7 +36,8 @@ export function createEngineServer(engine: Pick<Engine, 'answer'>, { afterMs, on
     response.once('close', () => hangUp.abort());
     // A kept connection could time out while the model blocks the event loop, with a request already on it.
     response.setHeader('connection', 'close');
-    void inOrder(serve, request, response, hangUp.signal);
+    const [queue, handler] = request.url?.startsWith(READ_PATH) ? [readings, serveReading] : [chats, serve];
+    void queue(handler, request, response, hangUp.signal).then(() => idleTimer.refresh());
   });
   // A caller that has just found the engine running is about to use it.
   return server.on('connection', () => idleTimer.refresh());

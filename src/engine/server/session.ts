@@ -1,11 +1,12 @@
 import { availableParallelism } from 'node:os';
-import type { Runtime, Session, Tensor } from './runtime.ts';
+import type { Onnx, Session, Tensor } from './runtime.ts';
 
 /** A small model gains little from more. */
 const MAX_THREADS = 8;
 
-export function openSession({ onnx }: Runtime, path: string): Promise<Session> {
-  return onnx.InferenceSession.create(path, {
+/** `graph` is a path, or the bytes of a file. */
+export function openSession(onnx: Onnx, graph: string | Uint8Array): Promise<Session> {
+  return onnx.InferenceSession.create(graph, {
     intraOpNumThreads: Math.min(availableParallelism(), MAX_THREADS),
     // A plan is kept for every new input shape, and the decoder's shapes change with each token.
     enableMemPattern: false,

@@ -1,8 +1,9 @@
 // models.yaml, and the default in config.yaml.
 import * as z from 'zod';
+import { editConfig, readConfig } from '../../base/config.ts';
 import { MurError } from '../../base/errors.ts';
 import { homePath } from '../../base/home.ts';
-import { RUST_CONFIG_KEYS, RUST_MODELS_KEYS } from '../../base/rust-keys.ts';
+import { RUST_MODELS_KEYS } from '../../base/rust-keys.ts';
 import type { UnknownKey } from '../../base/unknown-keys.ts';
 import { formatVersion, YamlFile } from '../../base/yaml.ts';
 import { BUILTIN_MODEL } from '../../engine/builtin.ts';
@@ -12,16 +13,10 @@ import { Entry } from './entry.ts';
 export const BUILTIN = 'builtin';
 
 const Models = z.looseObject({ schema_version: formatVersion(1), models: z.record(z.string(), Entry).default({}) });
-const Config = z.looseObject({
-  schema_version: formatVersion(1),
-  models: z.looseObject({ default: z.string().optional() }).default({}),
-});
 
 const MODELS_FORMAT = { schema: Models, foreignKeys: RUST_MODELS_KEYS };
-const CONFIG_FORMAT = { schema: Config, foreignKeys: RUST_CONFIG_KEYS };
 
 const modelsPath = (): string => homePath('models.yaml');
-const configPath = (): string => homePath('config.yaml');
 
 export interface Choice {
   key: string;
@@ -35,7 +30,7 @@ export interface Choice {
 
 export class Registry {
   readonly #models = new YamlFile(modelsPath(), MODELS_FORMAT);
-  readonly #config = new YamlFile(configPath(), CONFIG_FORMAT);
+  readonly #config = readConfig();
   readonly entries: ReadonlyMap<string, Entry> = new Map([
     [BUILTIN, { provider: 'embedded', model: BUILTIN_MODEL }],
     ...Object.entries(this.#models.value.models),
@@ -124,7 +119,7 @@ export function removeEntry(key: string): Promise<void> {
 }
 
 export function saveDefault(key: string): Promise<void> {
-  return YamlFile.edit(configPath(), CONFIG_FORMAT, (file) => {
+  return editConfig((file) => {
     if (!file.value.schema_version) file.set(['schema_version'], 1);
     file.set(['models', 'default'], key);
   });

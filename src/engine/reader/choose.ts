@@ -1,0 +1,44 @@
+// Which reader reads a page, fetched first if need be.
+import pLimit from 'p-limit';
+import { MurError } from '../../base/errors.ts';
+import { unlessAborted } from '../../base/waiting.ts';
+import { readerFolder } from '../layout.ts';
+import type { PullOptions } from '../pull/pull.ts';
+import { installedReader, usersFolder } from './installed.ts';
+import type { Print, Reader } from './print.ts';
+import { findWeights } from './weights.ts';
+
+/** For this long, the pages after a failed download get its error without another try. */
+const RETRY_AFTER_MS = 5 * 60_000;
+const TESSERACT_NOTICE =
+  'Tesseract reads in place of PP-OCR, less exactly and only in English. To get PP-OCR: mur model pull reader';
+
+const oneAtATime = pLimit(1);
+let lastFailure: { error: MurError; at: number } | undefined;
+let hasToldOfTesseract = false;
+
+export async function chooseReader({ onProgress, signal }: Partial<PullOptions>): Promise<Reader> {
+  let by = installedReader();
+  if (!by) {
+    const pulling = oneAtATime(pullUnlessFailed, { onProgress: onProgress ?? (() => {}), signal });
+    by = await (signal ? unlessAborted(pulling, signal) : pulling);
+  }
+  if (by === 'ppocr') return { by, weights: findWeights(usersFolder() ?? readerFolder()) };
+  if (onProgress && !hasToldOfTesseract) {
+    hasToldOfTesseract = true;
+    onProgress({ type: 'notice', text: TESSERACT_NOTICE });
+  }
+  return { by };
+}
+
+async function pullUnlessFailed(options: PullOptions): Promise<Print['by']> {
+  options.signal?.throwIfAborted();
+  if (lastFailure && performance.now() - lastFailure.at < RETRY_AFTER_MS) throw lastFailure.error;
+  try {
+    return installedReader() ?? (await (await import('./pull.ts')).pullReader(options));
+  } catch (error) {
+    const isDownload = error instanceof MurError && error.code === 'download-failed';
+    if (isDownload && !options.signal?.aborted) lastFailure = { error, at: performance.now() };
+    throw error;
+  }
+}

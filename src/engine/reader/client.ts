@@ -1,0 +1,76 @@
+// Draws a page, has the engine read it, and puts the boxes into the page's units.
+import { json } from 'node:stream/consumers';
+import pLimit from 'p-limit';
+import { type Failure, MurError, systemCode } from '../../base/errors.ts';
+import { homePath } from '../../base/home.ts';
+import { request } from '../../base/http.ts';
+import { unlessAborted } from '../../base/waiting.ts';
+import type { Page } from '../../vision/decoders/page.ts';
+import { type Region, type Size, scaled } from '../../vision/geometry.ts';
+import { engineSocket } from '../index.ts';
+import { chooseReader } from './choose.ts';
+import type { ReadOptions } from './index.ts';
+import { opaque } from './opaque.ts';
+import type { Print, Reader, Word } from './print.ts';
+import { MAX_PIXELS, READ_PATH, type ReadJob } from './protocol.ts';
+import type { Raster } from './raster.ts';
+
+/** A page of a PDF is drawn at about 200 dots an inch, and a small part of one larger. */
+const VECTOR = { zoom: 1.4, leastEdge: 1200 };
+
+/** One page is drawn while another is read. More would only take memory. */
+const twoAtATime = pLimit(2);
+
+export async function readPage(page: Page, options: ReadOptions): Promise<Print> {
+  const { region = { x: 0, y: 0, ...page.size }, signal } = options;
+  const reader = await chooseReader(options);
+  const size = sizeToRead(region, page.vectorScale);
+  const reading = twoAtATime(async () => {
+    signal?.throwIfAborted();
+    return ask(reader, opaque(await page.draw(region, size)), signal);
+  });
+  const print = await (signal ? unlessAborted(reading, signal) : reading);
+  const placed = <Piece extends Word>(piece: Piece): Piece => ({ ...piece, box: onPage(piece.box, size, region) });
+  return {
+    ...print,
+    fragments: print.fragments.map((piece) => ({ ...placed(piece), words: piece.words.map(placed) })),
+  };
+}
+
+function sizeToRead(region: Region, vectorScale?: number): Size {
+  const { width, height } = region;
+  const wanted = vectorScale ? Math.max(vectorScale * VECTOR.zoom, VECTOR.leastEdge / Math.max(width, height)) : 1;
+  return scaled(region, Math.min(wanted, Math.sqrt(MAX_PIXELS / (width * height))));
+}
+
+async function ask(reader: Reader, { data, width, height }: Raster, signal?: AbortSignal): Promise<Print> {
+  const job: ReadJob = { reader, width, height };
+  const url = new URL(`${READ_PATH}?${new URLSearchParams({ job: JSON.stringify(job) })}`, 'http://engine');
+  const body = [Buffer.from(data.buffer, data.byteOffset, data.byteLength)];
+  try {
+    const response = await request({ url, socketPath: await engineSocket() }, { method: 'POST', body, signal });
+    const answer = (await json(response)) as Print | { error: Partial<Failure> };
+    if (!('error' in answer)) return answer;
+    const { code, message = '' } = answer.error;
+    // An engine that an earlier mur started knows nothing of reading.
+    throw code ? new MurError(code, message) : engineFailure(message);
+  } catch (error) {
+    throw systemCode(error) && !(error instanceof MurError) ? engineFailure(`${systemCode(error)}.`) : error;
+  }
+}
+
+function engineFailure(cause: string): MurError {
+  const remedy = `Run \`mur model unload\`, and try again. The engine's log is ${homePath('engine.log')}.`;
+  return new MurError('model-unavailable', `The reader failed: ${cause}`, remedy);
+}
+
+/** In whole units and inside `region`, so that it can be given as a region itself. */
+function onPage(box: Region, drawn: Size, region: Region): Region {
+  const span = (start: number, length: number, edge: keyof Size): [number, number] => {
+    const scale = region[edge] / drawn[edge];
+    const from = Math.max(0, Math.min(Math.round(start * scale), region[edge] - 1));
+    return [from, Math.max(1, Math.min(Math.round((start + length) * scale), region[edge]) - from)];
+  };
+  const [[x, width], [y, height]] = [span(box.x, box.width, 'width'), span(box.y, box.height, 'height')];
+  return { x: region.x + x, y: region.y + y, width, height };
+}

@@ -1,0 +1,19 @@
+// The reader as the rest of mur sees it: a page in, its print out.
+import type { OnProgress } from '../../base/progress.ts';
+import type { Page } from '../../vision/decoders/page.ts';
+import type { Region } from '../../vision/geometry.ts';
+import type { Print } from './print.ts';
+
+export { installedReader } from './installed.ts';
+export type { Fragment, Print } from './print.ts';
+
+export interface ReadOptions {
+  region?: Region;
+  signal?: AbortSignal;
+  onProgress?: OnProgress;
+}
+
+/** Boxes are in the units of `region`. Downloads a reader if there is none. */
+export async function readPrint(page: Page, options: ReadOptions): Promise<Print> {
+  return (await import('./client.ts')).readPage(page, options);
+}

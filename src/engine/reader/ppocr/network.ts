@@ -1,0 +1,13 @@
+import type { Size } from '../../../vision/geometry.ts';
+import type { Onnx, Session } from '../../server/runtime.ts';
+import { outputOf } from '../../server/session.ts';
+
+/** The detector or the recogniser: one picture in, one array of probabilities out. */
+export type Network = (planes: Float32Array, size: Size, signal: AbortSignal) => Promise<Float32Array>;
+
+export function networkOf({ Tensor }: Onnx, session: Session): Network {
+  return async (planes, { width, height }, signal) => {
+    signal.throwIfAborted();
+    return outputOf(await session.run({ x: new Tensor(planes, [1, 3, height, width]) }), 'fetch_name_0');
+  };
+}
