@@ -37,12 +37,22 @@ export interface Reply extends AssistantMessage {
   usage: Usage;
 }
 
+export type ThinkingLevel = 'off' | 'low' | 'medium' | 'high';
+
+/** Models of one API take different forms of a level, so an adapter lists them, and the next is tried on a refusal. */
+export interface Thinking {
+  level: ThinkingLevel;
+  /** How many forms the server has refused. Past the last, nothing is asked for. */
+  refused: number;
+}
+
 export interface Target {
   model: string;
   /** Whether this is the vendor's own server, and not one that imitates it. */
   official: boolean;
   contextWindow: number;
   takesStreamOptions: boolean;
+  thinking?: Thinking;
 }
 
 export interface Adapter {

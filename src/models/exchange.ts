@@ -7,7 +7,8 @@ import { MurError, messageOf, systemCode } from '../base/errors.ts';
 import { type Endpoint, eventsOf, isEventStream, linesOf, requestJson } from '../base/http.ts';
 import { parseJson } from '../base/text.ts';
 import { type Adapter, Refusal, type Reply } from './adapter.ts';
-import { isOverflow, traitsFromError } from './capabilities/from-errors.ts';
+import { isOverflow, mayBeSharedOverflow, traitsFromError } from './capabilities/from-errors.ts';
+import { refusalOf } from './refusal.ts';
 
 const MAX_RETRIES = 3;
 const FIRST_WAIT_MS = 500;
@@ -50,7 +51,7 @@ export async function exchange(
       signal?.throwIfAborted();
       const backoff = FIRST_WAIT_MS * 2 ** retries * (1 - Math.random() / 4);
       const waitMs = (error instanceof Refusal ? error.waitMs : undefined) ?? backoff;
-      if (retries === MAX_RETRIES || !isPassing(error) || waitMs > MAX_WAIT_MS) throw error;
+      if (retries === MAX_RETRIES || !isPassing(error, retries) || waitMs > MAX_WAIT_MS) throw error;
       listener.onRetry?.();
       await sleep(waitMs, undefined, { signal });
     }
@@ -67,7 +68,7 @@ async function attempt(
     const response = await requestJson(endpoint, body, signal);
     const inLines = adapter.framing === 'lines';
     const isStream = inLines ? response.headers['content-type']?.includes('json') : isEventStream(response);
-    if (response.statusCode !== 200 || !isStream) throw await refusalOf(response, adapter);
+    if (response.statusCode !== 200 || !isStream) throw await refusalIn(response, adapter);
     const events = withFirst(inLines ? linesOf(response) : eventsOf(response), onStart);
     const reply = await adapter.read(events, (text) => onText?.(text));
     if (!reply) throw new NoAnswer('its answer broke off', true);
@@ -101,8 +102,9 @@ const NETWORK_FAULTS: Record<string, string> = {
   EPROTO: 'it does not speak https',
 };
 
-function isPassing(error: unknown): boolean {
+function isPassing(error: unknown, retries: number): boolean {
   if (error instanceof NoAnswer) return error.dropped;
+  if (error instanceof Refusal && mayBeSharedOverflow(error)) return retries === 0;
   // "I cannot see" comes as a 500 from some servers.
   if (!(error instanceof Refusal) || traitsFromError(error) || isOverflow(error)) return false;
   return error.retry ?? ([408, 409, 429].includes(error.status) || error.status >= 500);
@@ -113,7 +115,7 @@ const Words = z.union([z.string(), z.object({ message: z.string() }).transform((
 const Relayed = z.object({ metadata: z.object({ raw: z.string() }) }).transform(({ metadata }) => metadata.raw);
 const ErrorBody = z.union([z.object({ error: Relayed.or(Words) }).transform(({ error }) => error), Words]);
 
-async function refusalOf(response: IncomingMessage, adapter: Adapter): Promise<Refusal> {
+async function refusalIn(response: IncomingMessage, adapter: Adapter): Promise<Refusal> {
   const { statusCode: status = 0, statusMessage = '', headers } = response;
   const body = await readText(response);
   // Gemini puts the error of a stream in a list.
@@ -121,9 +123,9 @@ async function refusalOf(response: IncomingMessage, adapter: Adapter): Promise<R
   const plain = status === 200 ? 'The answer is not a stream.' : /^\s*(<|$)/.test(body) ? statusMessage : body;
   const advice = adapter.advice?.(json);
   const retry = headers['x-should-retry'];
-  return new Refusal(status, ErrorBody.safeParse(json).data ?? plain, {
+  return refusalOf(status, ErrorBody.safeParse(json).data ?? plain, json, {
     status: advice?.status,
-    waitMs: requestedWait(headers) ?? advice?.waitMs,
+    waitMs: requestedWait(headers),
     retry: retry === undefined ? undefined : retry === 'true',
   });
 }

@@ -5,24 +5,28 @@ import type { Endpoint } from '../base/http.ts';
 import { isLoopback } from '../base/loopback.ts';
 import type { OnProgress } from '../base/progress.ts';
 import { quoted } from '../base/text.ts';
-import type { Adapter, Prompt, Refusal, Reply } from './adapter.ts';
+import { type Adapter, type Prompt, Refusal, type Reply } from './adapter.ts';
 import { anthropic } from './apis/anthropic/index.ts';
 import { chat } from './apis/chat/index.ts';
 import { gemini } from './apis/gemini/index.ts';
 import { ollama } from './apis/ollama/index.ts';
 import { responses } from './apis/responses/index.ts';
 import { Capabilities } from './capabilities/capabilities.ts';
-import { isOverflow } from './capabilities/from-errors.ts';
+import { isOverflow, refusesThinking } from './capabilities/from-errors.ts';
 import { type Address, type Api, addressOf, traitsOf } from './capabilities/providers.ts';
 import type { Entry } from './config/entry.ts';
+import { type ExtraHeaders, resolveHeaders } from './config/headers.ts';
 import type { Choice } from './config/registry.ts';
 import { resolveSecret } from './config/secrets.ts';
 import { textPart } from './conversation.ts';
 import { exchange, type Listener, NoAnswer } from './exchange.ts';
+import { inlinedSchema } from './inline-schema.ts';
+import { MarkupFilter } from './markup/filter.ts';
 import { replayedFor, signed } from './replay.ts';
 import { serialize } from './serialize.ts';
 
 const ADAPTERS: Record<Api, Adapter> = { anthropic, responses, chat, gemini, ollama };
+const MOST_THINKING_FORMS = 3;
 
 export class Model {
   readonly key: string;
@@ -37,6 +41,9 @@ export class Model {
   readonly #address: Address;
   readonly #adapter: Adapter;
   #secret?: string;
+  #extra: ExtraHeaders = { values: {}, secrets: [] };
+  #refusedThinking = 0;
+  #startsInReasoning = false;
   #probing?: Promise<void>;
 
   constructor({ key, entry, overlooked, describer, warnings = [] }: Choice) {
@@ -56,9 +63,10 @@ export class Model {
 
   /** Fetches the secret, so that a missing one is reported before any work is done. */
   async unlock(): Promise<this> {
-    const { keyVariable: usual, baseUrl } = this.#address;
-    // A server on this machine seldom wants a key.
-    const optional = isLoopback(new URL(baseUrl).hostname);
+    const { keyVariable: usual, baseUrl, official } = this.#address;
+    this.#extra = await resolveHeaders(this.entry.headers ?? {}, `The model "${this.key}"`);
+    // A server on this machine seldom wants a key, and a gateway may take one in a header of its own.
+    const optional = isLoopback(new URL(baseUrl).hostname) || (!official && this.#extra.secrets.length > 0);
     const reference = this.entry.secret ?? (usual && (process.env[usual] || !optional) ? `env:${usual}` : undefined);
     this.#secret =
       reference && (await resolveSecret(reference, `The model "${this.key}"`, 'its `secret` in models.yaml'));
@@ -80,30 +88,35 @@ export class Model {
   /** Throws `Refusal` when the server says no; `explain` words that for a person. */
   async ask(asked: Prompt, listener: Listener): Promise<Reply> {
     const { api, baseUrl, official } = this.#address;
-    const { maxTokens, contextWindow, takesSystem, takesStreamOptions } = this.capabilities.traits;
+    const { maxTokens, takesSystem, takesSchemaRefs } = this.capabilities.traits;
     const author = { name: [api, baseUrl, this.entry.model].join(' '), bindsReasoning: this.#adapter.bindsReasoning };
-    const prompt = replayedFor({ maxTokens, ...(takesSystem ? asked : withSystemAsUser(asked)) }, author);
-    const target = { model: this.#name, official, contextWindow, takesStreamOptions };
-    const body = serialize(prompt, (hollow) => this.#adapter.body(hollow, target));
-    try {
-      return signed(await exchange(this.#adapter, () => this.#locate(), body, listener), prompt, author);
-    } catch (error) {
-      throw error instanceof NoAnswer ? this.#unreachable(error) : error;
-    }
+    const tools = takesSchemaRefs
+      ? asked.tools
+      : asked.tools.map((tool) => ({ ...tool, parameters: inlinedSchema(tool.parameters) }));
+    const prompt = replayedFor({ maxTokens, ...(takesSystem ? asked : withSystemAsUser(asked)), tools }, author);
+    // These leave no markup in a text, so a tag there is part of the answer.
+    if (official || this.isEmbedded) return signed(await this.#exchange(prompt, listener), prompt, author);
+    const filter = new MarkupFilter(listener, asked.tools, this.#startsInReasoning);
+    const reply = filter.finish(await this.#exchange(prompt, filter));
+    this.#startsInReasoning = filter.startsInReasoning;
+    return signed(reply, prompt, author);
   }
 
   quote({ message }: Refusal): string {
-    return quoted(message, [this.#secret]);
+    return quoted(message, [this.#secret, ...this.#extra.secrets]);
   }
 
   explain(refusal: Refusal): MurError {
     const { status } = refusal;
+    if (status === 402) {
+      const cause = `The account behind "${this.key}" has no credit left: ${this.quote(refusal)}`;
+      return new MurError('model-refused', cause, 'Add credit or raise its spending limit, or use another model.');
+    }
     const cause = `The server of "${this.key}" answered ${status}: ${this.quote(refusal)}`;
     if (isOverflow(refusal)) {
       return new MurError('context-full', cause, 'Send less at once, or use a model with a larger context.');
     }
     if (status === 429 || status >= 500) return new MurError('model-unavailable', cause, 'Try again later.');
-    if (status === 402) return new MurError('model-refused', cause, 'Check the credit of its account.');
     const suspects = [401, 403].includes(status) ? 'its key, and `secret`' : '`model`, `api` and `base_url`';
     return new MurError('model-refused', cause, `Check ${suspects} in its entry in models.yaml.`);
   }
@@ -113,10 +126,36 @@ export class Model {
     return this.isEmbedded ? expandTilde(this.entry.model) : this.entry.model;
   }
 
+  get #headers(): Record<string, string> {
+    return { ...this.#adapter.headers(this.#secret), ...this.#extra.values };
+  }
+
+  async #exchange(prompt: Prompt, listener: Listener): Promise<Reply> {
+    const { api, official } = this.#address;
+    const { contextWindow, takesStreamOptions } = this.capabilities.traits;
+    const level = this.entry.thinking ?? (api === 'ollama' ? 'off' : undefined);
+    const refused = this.#refusedThinking;
+    const thinking = level && { level, refused };
+    const target = { model: this.#name, official, contextWindow, takesStreamOptions, thinking };
+    const body = serialize(prompt, (hollow) => this.#adapter.body(hollow, target));
+    try {
+      const reply = await exchange(this.#adapter, () => this.#locate(), body, listener);
+      // Through Responses, llama.cpp and Ollama call an answer complete that they have cut off.
+      const isAtLimit = api === 'responses' && reply.usage.output_tokens === prompt.maxTokens;
+      return isAtLimit && reply.stop === 'end' ? { ...reply, stop: 'length' } : reply;
+    } catch (error) {
+      if (error instanceof NoAnswer) throw this.#unreachable(error);
+      if (!(thinking && refused < MOST_THINKING_FORMS && error instanceof Refusal && refusesThinking(error)))
+        throw error;
+      this.#refusedThinking = Math.max(this.#refusedThinking, refused + 1);
+      return this.#exchange(prompt, listener);
+    }
+  }
+
   async #locate(): Promise<Endpoint> {
     const socketPath = this.isEmbedded ? await (await import('../engine/index.ts')).engineSocket() : undefined;
     const url = new URL(this.#address.baseUrl + this.#adapter.path(this.#name));
-    return { url, socketPath, headers: this.#adapter.headers(this.#secret) };
+    return { url, socketPath, headers: this.#headers };
   }
 
   async #probe(): Promise<void> {
@@ -124,10 +163,11 @@ export class Model {
     // A server that is not the vendor's is asked in any case: its context may be small, and overflow silently.
     if (this.isEmbedded || (capabilities && (this.#address.official || context_window))) return;
     const { probe } = await import('./capabilities/probe.ts');
-    const findings = await probe({ ...this.#address, model, headers: this.#adapter.headers(this.#secret) });
+    const findings = await probe({ ...this.#address, model, headers: this.#headers });
     if (!findings) this.#probing = undefined;
-    const { sees, callsTools, contextWindow, toolImages } = findings ?? {};
+    const { sees, callsTools, contextWindow, toolImages, takesSchemaRefs } = findings ?? {};
     this.capabilities.learn({
+      takesSchemaRefs,
       ...(!capabilities && { sees, callsTools }),
       ...(!context_window && { contextWindow }),
       ...(!vision?.tool_images && { toolImages }),

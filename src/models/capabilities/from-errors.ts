@@ -23,6 +23,10 @@ const NO_TOOLS = anyOf(
 );
 const OVERFLOW = anyOf(
   'exceeds .*context (size|window|length|limit)',
+  'context size has been exceeded',
+  'context window exceeds limit',
+  'exceeded model token limit',
+  'reduce the length of the messages',
   'maximum context length',
   'prompt is too long',
   'input token count .*exceeds',
@@ -32,7 +36,13 @@ const OVERFLOW = anyOf(
   'n_keep.*>= n_ctx',
 );
 const ABOUT_SCHEMA =
-  /response_format|json_schema|output_config|structured output|response mime type|json mode|\bschema\b|grammar/i;
+  /response_format|json_schema|output_config|structured output|response mime type|json mode|\bschemas?\b|grammar/i;
+const ABOUT_THINKING_LEVEL = anyOf(
+  'thinking[._ ]?(type|level|budget|config|mode)|between_tools|adaptive|budget_tokens|think value',
+  'effort|chat_template_kwargs',
+  '(not|n.t) support (thinking|reasoning)|(thinking|reasoning) is (not supported|mandatory)',
+  "'(none|minimal|low|medium|high)' is not supported|invalid (think|reasoning) value",
+);
 const ABOUT_REASONING = /signature|encrypted.content|thinking|reasoning(_content|_details|' item)|\brs_/i;
 
 /** The first that matches counts. The number that it captures, if any, is the limit. */
@@ -82,6 +92,16 @@ export function refusesSchema({ status, message }: Refusal): boolean {
 
 export function isOverflow({ message }: Refusal): boolean {
   return OVERFLOW.test(message);
+}
+
+/** The server does not take this form of the entry's `thinking`. */
+export function refusesThinking({ status, message }: Refusal): boolean {
+  return [400, 422].includes(status) && ABOUT_THINKING_LEVEL.test(message);
+}
+
+/** llama.cpp says this too when requests side by side fill the context that they share. */
+export function mayBeSharedOverflow({ message }: Refusal): boolean {
+  return /context size has been exceeded/i.test(message);
 }
 
 /** As when the key has changed since the reasoning was signed. */

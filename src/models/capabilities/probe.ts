@@ -17,7 +17,9 @@ export interface Subject {
   headers: Record<string, string>;
 }
 
-export type Findings = Partial<Pick<Traits, 'sees' | 'callsTools' | 'contextWindow' | 'toolImages'>>;
+export type Findings = Partial<
+  Pick<Traits, 'sees' | 'callsTools' | 'contextWindow' | 'toolImages' | 'takesSchemaRefs'>
+>;
 
 /** One kind of server: what to ask it, and how to read its answer. */
 interface Probe {
@@ -46,6 +48,7 @@ const ollama = ({ model, api }: Subject): Probe => ({
       sees: it.capabilities?.includes('vision'),
       callsTools: it.capabilities?.includes('tools'),
       contextWindow: api === 'ollama' ? trained : OLLAMA_OWN_CONTEXT,
+      takesSchemaRefs: false,
       toolImages: 'relay' as const,
     };
   }),
@@ -54,9 +57,15 @@ const ollama = ({ model, api }: Subject): Probe => ({
 const llamaCpp = (): Probe => ({
   path: '/props',
   findings: z
-    .object({ modalities: z.object({ vision: z.boolean() }), default_generation_settings: z.object({ n_ctx: size }) })
+    .object({
+      modalities: z.object({ vision: z.boolean() }),
+      default_generation_settings: z.object({ n_ctx: size }),
+      chat_template_caps: z.object({ supports_tools: z.boolean() }).optional().catch(undefined),
+    })
     .transform((it) => ({
       sees: it.modalities.vision,
+      // A template without tools drops them without a word.
+      callsTools: it.chat_template_caps?.supports_tools,
       contextWindow: it.default_generation_settings.n_ctx,
       toolImages: 'relay' as const,
     })),

@@ -17,6 +17,8 @@ export interface Traits {
   takesUserAfterTool: boolean;
   /** The system prompt may go apart from the user's words. */
   takesSystem: boolean;
+  /** A tool's schema may use `$ref`, and `true` for any value. */
+  takesSchemaRefs: boolean;
   /** A request may ask for the count of tokens with `stream_options`. */
   takesStreamOptions: boolean;
   /** It describes a missing picture from its name, whatever it is told. So it gets no names and no notices. */
@@ -56,6 +58,7 @@ const SAFE: Traits = {
   callsTools: true,
   takesUserAfterTool: true,
   takesSystem: true,
+  takesSchemaRefs: true,
   takesStreamOptions: true,
   guesses: false,
   coverAll: false,
@@ -86,7 +89,11 @@ const PROVIDERS: Record<string, Provider> = {
     types: [...ANY_SERVER_TYPES, 'image/webp'],
   },
   // Ollama sets memory aside for all of the context that it is asked for.
-  ollama: { api: 'ollama', baseUrl: 'http://127.0.0.1:11434', traits: { contextWindow: 32_768 } },
+  ollama: {
+    api: 'ollama',
+    baseUrl: 'http://127.0.0.1:11434',
+    traits: { contextWindow: 32_768, takesSchemaRefs: false },
+  },
   local: { api: 'chat' },
   embedded: {
     api: 'chat',

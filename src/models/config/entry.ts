@@ -17,6 +17,13 @@ export const SecretReference = z
 
 export const HttpUrl = z.url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://' });
 
+const Headers = z.record(
+  z.string().regex(/^(?!(content-length|transfer-encoding)$)[\w!#$%&'*+.^`|~-]+$/i, 'is not a header that can be set'),
+  z
+    .union([z.string(), z.number().transform(String), z.boolean().transform(String)], 'must be text')
+    .refine((value) => SECRET_REFERENCE.test(value) || /^[ -~]*$/.test(value), 'must be one line of ASCII'),
+);
+
 export const Entry = z.looseObject({
   // Any word: a file may list providers that we cannot use beside ones that we can.
   provider: z.string().toLowerCase(),
@@ -27,6 +34,10 @@ export const Entry = z.looseObject({
   capabilities: z.array(z.string().toLowerCase()).optional(),
   max_tokens: positive.optional(),
   context_window: positive.optional(),
+  thinking: z
+    .preprocess((level) => (level === false ? 'off' : level), word(['off', 'low', 'medium', 'high']))
+    .optional(),
+  headers: Headers.optional(),
   vision: z
     .looseObject({
       max_edge: z.int().min(64, 'must be at least 64').optional(),

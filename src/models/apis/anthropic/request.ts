@@ -1,9 +1,16 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import { closedSchema } from '../../../base/json-schema.ts';
-import type { Prompt, PromptMessage, PromptPart, Target } from '../../adapter.ts';
+import { closedSchema, isObject, type JsonSchema, mapSchemas } from '../../../base/json-schema.ts';
+import type { Prompt, PromptMessage, PromptPart, Target, Thinking } from '../../adapter.ts';
 import { type AssistantMessage, argumentsOf } from '../../conversation.ts';
 
 const DEFAULT_MAX_TOKENS = 8192;
+/** Thinking counts against the same limit as the answer. */
+const THINKING_MAX_TOKENS = 32_000;
+const BUDGETS = { low: 2048, medium: 8192, high: 16_000 };
+const MIN_BUDGET = 1024;
+/** Structured output refuses a schema with more. */
+const MAX_UNIONS = 16;
+const MAX_OPTIONAL = 24;
 const CACHE = { type: 'ephemeral' } as const;
 
 interface Merged {
@@ -11,7 +18,7 @@ interface Merged {
   content: Anthropic.ContentBlockParam[];
 }
 
-export function body(prompt: Prompt, { model }: Target): Anthropic.MessageCreateParamsStreaming {
+export function body(prompt: Prompt, { model, thinking }: Target): Anthropic.MessageCreateParamsStreaming {
   const { system, tools, schema } = prompt;
   // Writing to the cache costs extra, so only where a next request is likely: in an agent's turn.
   const cache_control = tools.length ? CACHE : undefined;
@@ -20,10 +27,17 @@ export function body(prompt: Prompt, { model }: Target): Anthropic.MessageCreate
   for (const { content } of messages.filter(({ role }) => role === 'user').slice(-2)) {
     Object.assign(content.at(-1) ?? {}, { cache_control });
   }
+  // The newer Claude models think unless they are told not to.
+  const mayThink = thinking ? thinking.level !== 'off' : model.includes('claude');
+  const maxTokens = prompt.maxTokens ?? (mayThink ? THINKING_MAX_TOKENS : DEFAULT_MAX_TOKENS);
+  const { config, effort } = (thinking && thinkingOf(thinking, maxTokens)) ?? {};
+  const format =
+    schema && isEnforceable(schema) ? ({ type: 'json_schema', schema: closedSchema(schema) } as const) : undefined;
   return {
     model,
     stream: true,
-    max_tokens: prompt.maxTokens ?? DEFAULT_MAX_TOKENS,
+    max_tokens: maxTokens,
+    thinking: config,
     system: system ? [{ type: 'text', text: system, cache_control }] : undefined,
     tools: tools.length
       ? tools.map(({ name, description, parameters }) => ({
@@ -32,9 +46,46 @@ export function body(prompt: Prompt, { model }: Target): Anthropic.MessageCreate
           input_schema: { ...parameters, type: 'object' },
         }))
       : undefined,
-    output_config: schema && { format: { type: 'json_schema', schema: closedSchema(schema) } },
+    output_config: format || effort ? { format, effort } : undefined,
     messages,
   };
+}
+
+interface ThinkingForm {
+  config?: Anthropic.ThinkingConfigParam;
+  effort?: Anthropic.OutputConfig['effort'];
+}
+
+/** Some models cannot stop thinking, and those up to 4.5 take only a budget. */
+function thinkingOf({ level, refused }: Thinking, maxTokens: number): ThinkingForm | undefined {
+  if (level === 'off') {
+    const forms: ThinkingForm[] = [
+      { config: { type: 'disabled' } },
+      { config: { type: 'between_tools' } },
+      { config: { type: 'adaptive' }, effort: 'low' },
+    ];
+    return forms[refused];
+  }
+  const budget_tokens = Math.min(BUDGETS[level], maxTokens >> 1);
+  const forms: ThinkingForm[] = [
+    { config: { type: 'adaptive' }, effort: level },
+    budget_tokens < MIN_BUDGET ? {} : { config: { type: 'enabled', budget_tokens } },
+  ];
+  return forms[refused];
+}
+
+/** Any other schema is left to the prompt, and to our own check of the answer. */
+function isEnforceable(root: JsonSchema): boolean {
+  let [unions, optional] = [0, 0];
+  const count = (schema: JsonSchema): JsonSchema => {
+    const { type, anyOf, properties, required } = schema;
+    if (Array.isArray(type) || anyOf) unions++;
+    if (isObject(properties))
+      optional += Object.keys(properties).length - (Array.isArray(required) ? required.length : 0);
+    return mapSchemas(schema, count);
+  };
+  count(root);
+  return unions <= MAX_UNIONS && optional <= MAX_OPTIONAL;
 }
 
 /** Tool results, and what the user says after them, are one user message here. */

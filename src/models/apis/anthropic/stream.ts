@@ -2,6 +2,8 @@ import * as z from 'zod';
 import { parseJson } from '../../../base/text.ts';
 import { garbled, Refusal, type Reply, type StopReason } from '../../adapter.ts';
 import { textPart } from '../../conversation.ts';
+import { refusalOf } from '../../refusal.ts';
+import { toolCall } from '../reply-parts.ts';
 
 const tokens = z.number().nullish();
 const Usage = z.object({
@@ -91,7 +93,7 @@ export async function read(events: AsyncIterable<string>, onText: (text: string)
         finished = true;
         break;
       case 'error':
-        throw new Refusal(STATUSES[event.error.type] ?? 500, event.error.message);
+        throw refusalOf(STATUSES[event.error.type] ?? 500, event.error.message, json);
     }
   }
   return finished ? { role: 'assistant', parts: [...drafts.values()].flatMap(partOf), stop, usage } : undefined;
@@ -102,14 +104,7 @@ function partOf({ block, body, signature }: Draft): Reply['parts'] {
     case 'text':
       return [textPart(body)];
     case 'tool_use':
-      return [
-        {
-          type: 'tool-call',
-          id: String(block.id),
-          name: String(block.name),
-          args: body ? parseJson(body) : block.input,
-        },
-      ];
+      return [toolCall(String(block.id ?? ''), String(block.name), body || block.input)];
     case 'thinking':
       return [{ type: 'reasoning', block: { ...block, thinking: body, signature } }];
     case 'redacted_thinking':

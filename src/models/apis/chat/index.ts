@@ -1,6 +1,5 @@
 // OpenAI Chat Completions, as OpenAI and the many compatible servers speak it.
 import { type Adapter, bearer } from '../../adapter.ts';
-import { advice } from '../openai-errors.ts';
 import { body } from './request.ts';
 import { read } from './stream.ts';
 
@@ -10,5 +9,4 @@ export const chat: Adapter = {
   body,
   framing: 'events',
   read,
-  advice,
 };

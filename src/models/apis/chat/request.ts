@@ -2,6 +2,7 @@ import type OpenAI from 'openai';
 import { isStrict } from '../../../base/json-schema.ts';
 import { dataUrl, imagesIn, type Prompt, type PromptMessage, type PromptPart, type Target } from '../../adapter.ts';
 import { type AssistantMessage, callsOf, reasoningOf, textOf } from '../../conversation.ts';
+import { effortsFor } from '../openai-effort.ts';
 import type { Thoughts } from './thoughts.ts';
 
 export function body(prompt: Prompt, target: Target): OpenAI.ChatCompletionCreateParamsStreaming {
@@ -12,6 +13,7 @@ export function body(prompt: Prompt, target: Target): OpenAI.ChatCompletionCreat
     stream: true,
     stream_options: takesStreamOptions ? { include_usage: true } : undefined,
     ...(official ? { max_completion_tokens: maxTokens } : { max_tokens: maxTokens }),
+    ...thinkingOf(target),
     tools: tools.length ? tools.map((tool) => ({ type: 'function', function: tool })) : undefined,
     // Other servers enforce a schema with a grammar, which leaves the model no way to call a tool.
     response_format:
@@ -20,6 +22,17 @@ export function body(prompt: Prompt, target: Target): OpenAI.ChatCompletionCreat
         : undefined,
     messages: [...(system ? [{ role: 'system', content: system } as const] : []), ...prompt.messages.map(messageOf)],
   };
+}
+
+type ThinkingForm = Pick<OpenAI.ChatCompletionCreateParams, 'reasoning_effort'> & { chat_template_kwargs?: object };
+
+function thinkingOf({ thinking, official }: Target): ThinkingForm | undefined {
+  if (!thinking) return undefined;
+  const { level, refused } = thinking;
+  const forms: ThinkingForm[] = effortsFor(level).map((effort) => ({ reasoning_effort: effort }));
+  // llama.cpp and vLLM leave it to the model's template.
+  const withTemplate = { ...forms[0], chat_template_kwargs: { enable_thinking: level !== 'off' } };
+  return (official ? forms : [withTemplate, forms[0], level === 'off' ? forms.at(-1) : undefined])[refused];
 }
 
 function messageOf(message: PromptMessage): OpenAI.ChatCompletionMessageParam {

@@ -2,15 +2,16 @@ import * as z from 'zod';
 import { parseJson } from '../../../base/text.ts';
 import { garbled, Refusal, type Reply, type StopReason } from '../../adapter.ts';
 import { textOf } from '../../conversation.ts';
+import { refusalOf } from '../../refusal.ts';
 import { statusOfCode } from '../openai-errors.ts';
-import { partsOf, toolCall } from '../reply-parts.ts';
+import { endsInRepetition, partsOf, toolCall } from '../reply-parts.ts';
 import { addThoughts, type Thoughts, ThoughtsDelta } from './thoughts.ts';
 
 const text = z.string().nullish();
 const CallDelta = z.object({
   index: z.int().nullish(),
   id: text,
-  function: z.object({ name: text, arguments: text }).nullish(),
+  function: z.object({ name: text, arguments: z.unknown().optional() }).nullish(),
   extra_content: z.unknown().optional(),
 });
 /** Mistral's reasoning models send a list, with their thinking beside the text. */
@@ -21,7 +22,7 @@ const Delta = ThoughtsDelta.extend({
   tool_calls: z.array(CallDelta).nullish(),
 });
 
-const Fault = z.object({
+const Fault = z.looseObject({
   message: z.string(),
   code: z.unknown().optional(),
   /** OpenRouter's own words are only that its provider failed. */
@@ -39,6 +40,8 @@ const STOPS: Record<string, StopReason> = {
   model_length: 'length',
   repetition: 'repetition',
   content_filter: 'refusal',
+  refusal: 'refusal',
+  sensitive: 'refusal',
 };
 
 interface CallDraft {
@@ -55,6 +58,7 @@ export async function read(events: AsyncIterable<string>, onText: (text: string)
   let answer = '';
   let usage = { input_tokens: 0, output_tokens: 0 };
   let stop: StopReason | undefined;
+  let refused = false;
 
   for await (const data of events) {
     if (data === '[DONE]') {
@@ -64,8 +68,8 @@ export async function read(events: AsyncIterable<string>, onText: (text: string)
     const chunk = Chunk.safeParse(parseJson(data)).data;
     if (!chunk) throw garbled('Chat Completions');
     const { error } = chunk;
-    if (typeof error === 'string') throw new Refusal(500, error);
-    if (error) throw new Refusal(statusOfCode(error.code), error.metadata?.raw ?? error.message);
+    if (typeof error === 'string') throw refusalOf(500, error);
+    if (error) throw refusalOf(statusOfCode(error.code), error.metadata?.raw ?? error.message, error);
     if (chunk.usage) usage = { input_tokens: chunk.usage.prompt_tokens, output_tokens: chunk.usage.completion_tokens };
 
     const { delta, finish_reason } = chunk.choices?.[0] ?? {};
@@ -74,13 +78,16 @@ export async function read(events: AsyncIterable<string>, onText: (text: string)
       answer += words;
       onText(words);
     }
+    refused ||= Boolean(delta?.refusal);
     addThoughts(thoughts, delta ?? {});
     for (const piece of delta?.tool_calls ?? []) addTo(drafts, piece);
     if (finish_reason === 'error') throw new Refusal(500, 'The model failed in the middle of its answer.');
     if (finish_reason) stop = STOPS[finish_reason] ?? 'end';
   }
+  if (stop && refused) stop = 'refusal';
+  if (!stop && endsInRepetition(answer || (thoughts.reasoning ?? ''))) stop = 'repetition';
   if (drafts.some(({ extra }) => extra)) thoughts.extras = drafts.map(({ extra }) => extra);
-  const calls = drafts.map(({ id, name, json }) => toolCall(id, name, parseJson(json || '{}')));
+  const calls = drafts.map(({ id, name, json }) => toolCall(id, name, json));
   // Only the reasoning before a call is wanted back.
   const block = calls.length && Object.keys(thoughts).length ? thoughts : undefined;
   return stop && { role: 'assistant', parts: partsOf(answer, calls, block), stop, usage };
@@ -95,6 +102,8 @@ function addTo(drafts: CallDraft[], { index, id, function: piece, extra_content 
     drafts.push(draft);
   }
   draft.name ||= piece?.name ?? '';
-  draft.json += piece?.arguments ?? '';
+  const args = piece?.arguments ?? '';
+  if (typeof args === 'string') draft.json += args;
+  else if (Object.keys(args).length) draft.json = JSON.stringify(args);
   draft.extra ??= extra_content;
 }

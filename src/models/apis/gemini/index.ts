@@ -5,17 +5,13 @@ import { body } from './request.ts';
 import { read } from './stream.ts';
 
 const Details = z.object({
-  error: z.object({ details: z.array(z.object({ reason: z.string().optional(), retryDelay: z.string().optional() })) }),
+  error: z.object({ details: z.array(z.object({ reason: z.string().optional() })) }),
 });
 
 function advice(error: unknown): Advice {
   const details = Details.safeParse(error).data?.error.details ?? [];
-  const delay = details.find(({ retryDelay }) => retryDelay)?.retryDelay;
-  return {
-    // A wrong key is a 400 here.
-    status: details.some(({ reason }) => reason?.startsWith('API_KEY')) ? 401 : undefined,
-    waitMs: delay ? Number.parseFloat(delay) * 1000 : undefined,
-  };
+  // A wrong key is a 400 here.
+  return { status: details.some(({ reason }) => reason?.startsWith('API_KEY')) ? 401 : undefined };
 }
 
 export const gemini: Adapter = {

@@ -1,6 +1,6 @@
-import type { Content, GenerationConfig, Part, Tool } from '@google/genai';
+import type { Content, GenerationConfig, Part, ThinkingConfig, ThinkingLevel, Tool } from '@google/genai';
 import type { FittedImage } from '../../../vision/fit.ts';
-import { imagesIn, type Prompt, type PromptMessage, type PromptPart } from '../../adapter.ts';
+import { imagesIn, type Prompt, type PromptMessage, type PromptPart, type Target } from '../../adapter.ts';
 import {
   type AssistantMessage,
   argumentsOf,
@@ -13,6 +13,10 @@ import {
 /** What the API documents for a call that no Gemini model signed. */
 const UNSIGNED = 'skip_thought_signature_validator';
 
+/** For each level, what to try in order. Pro models cannot stop thinking, and not all know every level. */
+const BUDGETS = { off: [0, 128], low: [1024], medium: [8192], high: [24_576] };
+const LEVELS = { off: ['MINIMAL', 'LOW'], low: ['LOW'], medium: ['MEDIUM', 'HIGH'], high: ['HIGH'] };
+
 interface Body {
   systemInstruction?: Content;
   tools?: Tool[];
@@ -20,7 +24,7 @@ interface Body {
   contents: Content[];
 }
 
-export function body({ system, tools, schema, maxTokens, messages }: Prompt): Body {
+export function body({ system, tools, schema, maxTokens, messages }: Prompt, target: Target): Body {
   // `parameters` and `responseSchema` refuse much of JSON Schema.
   const functionDeclarations = tools.map(({ parameters, ...tool }) => ({ ...tool, parametersJsonSchema: parameters }));
   return {
@@ -28,10 +32,21 @@ export function body({ system, tools, schema, maxTokens, messages }: Prompt): Bo
     tools: tools.length ? [{ functionDeclarations }] : undefined,
     generationConfig: {
       maxOutputTokens: maxTokens,
+      thinkingConfig: thinkingOf(target),
       ...(schema && { responseMimeType: 'application/json', responseJsonSchema: schema }),
     },
     contents: contentsOf(messages),
   };
+}
+
+/** Gemini 2 takes a budget in tokens, and later models a level. */
+function thinkingOf({ model, thinking }: Target): ThinkingConfig | undefined {
+  if (!thinking) return undefined;
+  const { level, refused } = thinking;
+  const forms = model.includes('gemini-2')
+    ? BUDGETS[level].map((thinkingBudget) => ({ thinkingBudget }))
+    : LEVELS[level].map((name) => ({ thinkingLevel: name as ThinkingLevel }));
+  return forms[refused];
 }
 
 /** The responses to one round of calls are one content, with nothing else in it. */

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { parseJson } from '../../../base/text.ts';
 import { garbled, Refusal, type Reply, type StopReason } from '../../adapter.ts';
+import { refusalOf } from '../../refusal.ts';
 import { partsOf, toolCall } from '../reply-parts.ts';
 
 const text = z.string().optional();
@@ -21,7 +22,7 @@ const Chunk = z.object({
   usageMetadata: z
     .object({ promptTokenCount: tokens, candidatesTokenCount: tokens, thoughtsTokenCount: tokens })
     .optional(),
-  error: z.object({ code: z.number().default(500), message: z.string() }).optional(),
+  error: z.looseObject({ code: z.number().default(500), message: z.string() }).optional(),
 });
 
 export async function read(events: AsyncIterable<string>, onText: (text: string) => void): Promise<Reply | undefined> {
@@ -34,7 +35,7 @@ export async function read(events: AsyncIterable<string>, onText: (text: string)
     const chunk = Chunk.safeParse(parseJson(data)).data;
     if (!chunk) throw garbled('generateContent');
     const { error, promptFeedback, usageMetadata: counts, candidates: [candidate] = [] } = chunk;
-    if (error) throw new Refusal(error.code, error.message);
+    if (error) throw refusalOf(error.code, error.message, error);
     // As a 400, it leads to the search for the picture at fault.
     if (promptFeedback?.blockReason) throw new Refusal(400, `The prompt was blocked: ${promptFeedback.blockReason}.`);
     if (counts?.promptTokenCount) {
@@ -49,9 +50,7 @@ export async function read(events: AsyncIterable<string>, onText: (text: string)
     }
     if (candidate?.finishReason) stop = stopOf(candidate.finishReason);
   }
-  const calls = parts.flatMap(({ functionCall: call }) =>
-    call ? [toolCall(call.id, call.name, call.args ?? {})] : [],
-  );
+  const calls = parts.flatMap(({ functionCall: call }) => (call ? [toolCall(call.id, call.name, call.args)] : []));
   const wantedBack = parts.some((part) => part.thoughtSignature || part.functionCall);
   return stop && { role: 'assistant', parts: partsOf(answer, calls, wantedBack ? { parts } : undefined), stop, usage };
 }

@@ -7,13 +7,16 @@ const PICTURE_SLOT = /\[img(?=(-\d+)?\])/g;
 
 type Body = ChatRequest & { truncate: false; shift: false };
 
-export function body({ system, tools, schema, maxTokens, messages }: Prompt, { model, contextWindow }: Target): Body {
+export function body({ system, tools, schema, maxTokens, messages }: Prompt, target: Target): Body {
+  const { model, contextWindow, thinking } = target;
   return {
     model,
     stream: true,
     // By default the context is 4096 tokens on most machines, and what does not fit is dropped without a word.
     truncate: false,
     shift: false,
+    // Only some models take a level, and one that cannot think refuses `true` too.
+    think: thinking && (thinking.level === 'off' ? [false] : [thinking.level, true])[thinking.refused],
     options: { num_ctx: contextWindow, num_predict: maxTokens },
     tools: tools.length ? tools.map((tool) => ({ type: 'function', function: tool as Tool['function'] })) : undefined,
     // The schema's grammar would leave the model no way to call a tool.

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { parseJson } from '../../../base/text.ts';
-import { garbled, Refusal, type Reply } from '../../adapter.ts';
+import { garbled, NO_USAGE, type Reply } from '../../adapter.ts';
 import type { ToolCall } from '../../conversation.ts';
-import { partsOf, toolCall } from '../reply-parts.ts';
+import { refusalOf } from '../../refusal.ts';
+import { endsInRepetition, partsOf, toolCall } from '../reply-parts.ts';
 
 const text = z.string().default('');
 const Call = z.object({ id: text, function: z.object({ name: z.string(), arguments: z.unknown().optional() }) });
@@ -16,6 +17,8 @@ const Line = z.object({
   error: text,
 });
 
+const REPEATED = { stop: 'repetition', usage: NO_USAGE } as const;
+
 export async function read(lines: AsyncIterable<string>, onText: (text: string) => void): Promise<Reply | undefined> {
   const calls: ToolCall[] = [];
   let answer = '';
@@ -25,16 +28,19 @@ export async function read(lines: AsyncIterable<string>, onText: (text: string) 
   for await (const data of lines) {
     const line = Line.safeParse(parseJson(data)).data;
     if (!line) throw garbled("Ollama's chat");
-    if (line.error) throw new Refusal(500, line.error);
+    // Newer builds say why they stop.
+    if (line.error.includes('token repeat limit')) ending = REPEATED;
+    else if (line.error) throw refusalOf(500, line.error);
     const { content, tool_calls } = line.message;
     answer += content;
     thinking += line.message.thinking;
     if (content) onText(content);
-    for (const { id, function: call } of tool_calls ?? []) calls.push(toolCall(id, call.name, call.arguments ?? {}));
+    for (const { id, function: call } of tool_calls ?? []) calls.push(toolCall(id, call.name, call.arguments));
     if (!line.done) continue;
     const usage = { input_tokens: line.prompt_eval_count, output_tokens: line.eval_count };
     ending = { stop: line.done_reason === 'length' ? 'length' : 'end', usage };
   }
+  if (!ending && endsInRepetition(answer || thinking)) ending = REPEATED;
   // Templates show the model only the thinking that came before its calls.
   const block = calls.length && thinking ? { thinking } : undefined;
   return ending && { role: 'assistant', parts: partsOf(answer, calls, block), ...ending };

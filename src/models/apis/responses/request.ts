@@ -2,18 +2,22 @@ import type OpenAI from 'openai';
 import { isStrict } from '../../../base/json-schema.ts';
 import { dataUrl, imagesIn, type Prompt, type PromptMessage, type PromptPart, type Target } from '../../adapter.ts';
 import { type AssistantMessage, reasoningOf, textOf } from '../../conversation.ts';
+import { effortsFor } from '../openai-effort.ts';
 
 type Item = OpenAI.Responses.ResponseInputItem;
 type Content = OpenAI.Responses.ResponseInputText | OpenAI.Responses.ResponseInputImage;
 
-export function body(prompt: Prompt, { model, official }: Target): OpenAI.Responses.ResponseCreateParamsStreaming {
+export function body(prompt: Prompt, target: Target): OpenAI.Responses.ResponseCreateParamsStreaming {
   const { system, tools, schema, maxTokens } = prompt;
+  const { model, official, thinking } = target;
+  const effort = thinking && effortsFor(thinking.level)[thinking.refused];
   return {
     model,
     stream: true,
     store: false,
     instructions: system || undefined,
     max_output_tokens: maxTokens,
+    reasoning: effort ? { effort } : undefined,
     // Strict tools may have no optional arguments.
     tools: tools.length ? tools.map((tool) => ({ type: 'function', ...tool, strict: false })) : undefined,
     // Other servers enforce a schema with a grammar, which leaves the model no way to call a tool.
