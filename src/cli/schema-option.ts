@@ -2,17 +2,20 @@ import { MurError, messageOf } from '../base/errors.ts';
 import { keywordWarning, unknownKeywordsIn } from '../base/schema-keywords.ts';
 import { readTextFile } from '../base/text.ts';
 import type { KeyPath } from '../base/unknown-keys.ts';
-import { schemaOfFields } from '../turn/answer/fields.ts';
-import { tell } from './terminal.ts';
+import { hintsOnFields, schemaOfFields } from '../turn/answer/fields.ts';
+import { tell, tellAll } from './terminal.ts';
 
 export interface SchemaOptions {
   schema?: string;
   fields?: string;
 }
 
-/** The JSON Schema that `--schema` or `--fields` stands for. Unknown keywords are named on stderr. */
+/** The JSON Schema that `--schema` or `--fields` stands for. Likely slips are named on stderr. */
 export function schemaOf({ schema: path, fields }: SchemaOptions): unknown {
-  if (fields !== undefined) return schemaOfFields(fields);
+  if (fields !== undefined) {
+    tellAll(hintsOnFields(fields));
+    return schemaOfFields(fields);
+  }
   if (path === undefined) return undefined;
   const text = readTextFile(path);
   if (text === undefined) {

@@ -37,7 +37,7 @@ export function withAnswerFormat(command: Command): Command {
   return command
     .option('--schema <file>', 'answer with JSON that fits this JSON Schema')
     .addOption(
-      new Option('--fields <list>', "answer with these fields, such as 'vendor, date, total number'").conflicts(
+      new Option('--fields <list>', "answer with these fields, such as 'vendor, issued:date, total:number'").conflicts(
         'schema',
       ),
     );

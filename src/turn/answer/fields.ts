@@ -1,29 +1,91 @@
+// `--fields`, the short form of a schema: `vendor, issued:date, total number, lines[description, price:number]`.
 import { MurError } from '../../base/errors.ts';
 import type { JsonSchema } from '../../base/json-schema.ts';
 
-const TYPES: Record<string, string> = {
-  text: 'string',
-  string: 'string',
-  number: 'number',
-  integer: 'integer',
-  boolean: 'boolean',
+const TYPES: Record<string, JsonSchema> = {
+  text: { type: ['string', 'null'] },
+  string: { type: ['string', 'null'] },
+  number: { type: ['number', 'null'] },
+  integer: { type: ['integer', 'null'] },
+  boolean: { type: ['boolean', 'null'] },
+  date: { type: ['string', 'null'], format: 'date' },
 };
-const TYPED = new RegExp(`^(.+?)[\\s:]+(${Object.keys(TYPES).join('|')})$`, 'i');
+/** `date` needs its colon, since `due date` is a name. */
+const TYPED = /^(.*?[^\s:])(?:[\s:]+(text|string|number|integer|boolean)|\s*:\s*(date))$/i;
+/** A single word in brackets after a space is a unit, as in `weight [kg]`, and part of the name. */
+const LIST = /^(?![^[]*\s\[[^,;\n，:]*\]$)([^[]+?)[\s:]*\[(.*\S.*)\]$/s;
+/** Before `number`, these leave no doubt that it is the type. */
+const QUANTITY =
+  /(^|[\s_-])((sub)?total|sum|amount|price|cost|tip|fee|discount|balance|due|paid|net|gross|rate|count|quantity|qty|weight|age)s?$/i;
+const MAX_DEPTH = 4;
+const REMEDY = "Write them like --fields 'vendor, issued:date, total:number, lines[description, price:number]'.";
 
-/** The schema for a list such as `vendor, due date, total number`. Every field may be null. */
+interface Field {
+  written: string;
+  name: string;
+  type: string | Field[];
+}
+
+/** Every field may be null. */
 export function schemaOfFields(list: string): JsonSchema {
-  const remedy = "Write them like --fields 'vendor, date, total number'.";
-  const fields = new Map<string, JsonSchema>();
-  for (const field of list.split(/[,;\n，]/).map((written) => written.trim())) {
-    const [, name = field, type = 'text'] = TYPED.exec(field) ?? [];
-    if (fields.has(name)) throw new MurError('usage', `The field "${name}" is named twice.`, remedy);
-    if (name) fields.set(name, { type: [TYPES[type.toLowerCase()], 'null'] });
-  }
-  if (!fields.size) throw new MurError('usage', 'No field is named.', remedy);
+  return schemaOf(fieldsIn(list));
+}
+
+/** A line for each field like `invoice number`, whose last word may be meant as part of its name. */
+export function hintsOnFields(list: string): string[] {
+  const hintsOn = ({ written, name, type }: Field): string[] => {
+    if (Array.isArray(type)) return type.flatMap(hintsOn);
+    if (type !== 'number' || /:\s*number$/i.test(written) || QUANTITY.test(name)) return [];
+    return [
+      `The field "${written}" is read as a number named "${name}". For text of that name, write "${written}:text"; for the number, "${name}:number".`,
+    ];
+  };
+  return fieldsIn(list).flatMap(hintsOn);
+}
+
+function schemaOf(fields: Field[]): JsonSchema {
+  const properties = fields.map(({ name, type }) => [
+    name,
+    Array.isArray(type) ? { type: ['array', 'null'], items: schemaOf(type) } : TYPES[type],
+  ]);
   return {
     type: 'object',
-    properties: Object.fromEntries(fields),
-    required: [...fields.keys()],
+    properties: Object.fromEntries(properties),
+    required: fields.map(({ name }) => name),
     additionalProperties: false,
   };
+}
+
+function fieldsIn(list: string): Field[] {
+  const fields = new Map<string, Field>();
+  for (const field of split(list).map(fieldOf)) {
+    if (fields.has(field.name)) throw new MurError('usage', `The field "${field.name}" is named twice.`, REMEDY);
+    fields.set(field.name, field);
+  }
+  if (!fields.size) throw new MurError('usage', 'No field is named.', REMEDY);
+  return [...fields.values()];
+}
+
+function fieldOf(written: string): Field {
+  const [, listName, columns] = LIST.exec(written) ?? [];
+  if (listName && columns) return { written, name: listName, type: fieldsIn(columns) };
+  const [, name = written, type, date] = TYPED.exec(written) ?? [];
+  return { written, name, type: (type ?? date ?? 'text').toLowerCase() };
+}
+
+/** At the commas outside brackets. */
+function split(list: string): string[] {
+  const pieces = [];
+  let [depth, start] = [0, 0];
+  for (const { 0: mark, index } of list.matchAll(/[,;\n，[\]]/g)) {
+    if (mark === '[') depth++;
+    else if (mark === ']') depth = Math.max(0, depth - 1);
+    else if (!depth) {
+      pieces.push(list.slice(start, index));
+      start = index + 1;
+    }
+    if (depth > MAX_DEPTH) throw new MurError('usage', `Lists may be ${MAX_DEPTH} deep at most.`, REMEDY);
+  }
+  if (depth) throw new MurError('usage', 'A list of fields lacks its closing bracket.', REMEDY);
+  return [...pieces, list.slice(start)].map((piece) => piece.trim()).filter(Boolean);
 }
