@@ -4,10 +4,11 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 
-/** Scripts call the first two over and over, and the third stays in memory. Each gets a bundle of its own action. */
+/** Scripts call the first ones over and over, and `run` stays in memory. Each gets a bundle of its own action. */
 const BUNDLES = [
   { name: 'look', words: 'look', action: '../look/look.ts' },
   { name: 'send', words: 'agent send', action: '../agent/send.ts' },
+  { name: 'find', words: 'find', action: '../text/find.ts' },
   { name: 'run', words: 'agent run', action: '../agent/process.ts' },
   { name: 'all', words: '' },
 ];

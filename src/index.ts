@@ -1,9 +1,10 @@
 // The library. Importing it loads nothing else; the first call does.
 import type { LookResult, PreparedImage } from './look/result.ts';
+import type { FileText } from './text/result.ts';
 import type { Region } from './vision/geometry.ts';
 
 export type { Receipt } from './vision/receipt.ts';
-export type { LookResult, PreparedImage, Region };
+export type { FileText, LookResult, PreparedImage, Region };
 
 export interface PrepareOptions {
   /** Whose limits to meet. Without it, the result is one that every server takes. */
@@ -21,6 +22,13 @@ export interface LookOptions {
   model?: string;
   /** A JSON Schema that the answer must fit. */
   schema?: object;
+  /** Ends the call with the error `canceled`. */
+  signal?: AbortSignal;
+}
+
+export interface TextOptions {
+  /** Such as `'2-4,9'`, `3` or `[2, 9]`. Without it, all. */
+  pages?: string | number | readonly number[];
   /** Ends the call with the error `canceled`. */
   signal?: AbortSignal;
 }
@@ -53,4 +61,9 @@ export async function look(
   options: LookOptions = {},
 ): Promise<LookResult> {
   return (await import('./library/library.ts')).look({ question, inputs: [inputs].flat(), options });
+}
+
+/** The text of a picture or a document, as lines with boxes. A failure gives `error`. Only wrong arguments throw. */
+export async function readText(input: Input, options: TextOptions = {}): Promise<FileText> {
+  return (await import('./library/library.ts')).readText({ input, options });
 }

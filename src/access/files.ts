@@ -92,6 +92,11 @@ export class Files {
     return entries.filter(({ name }) => !this.#gate.whyNot(join(path, name)));
   }
 
+  /** `path` has no links in it. */
+  allows(path: string): boolean {
+    return !this.#gate.whyNot(path);
+  }
+
   async #check(absolute: string): Promise<Place> {
     const path = await followLinks(absolute);
     const refusal = this.#gate.whyNot(path);

@@ -41,7 +41,8 @@ function storedPart(part: AskedPart, admitted: Content | undefined, loader: Imag
     return textFile === undefined ? textPart(text) : { ...textPart(text), nameless, filename: textFile };
   }
   const picture = admitted?.type === 'picture' ? admitted.picture : undefined;
-  const { sha256, view } = picture && !isWithheld(picture) && !part.sha256 ? picture : part;
+  const sound = picture && !isWithheld(picture) ? picture : undefined;
+  const { sha256 = sound?.sha256, view = sound?.view } = part;
   const why =
     picture && isWithheld(picture)
       ? new Unshowable(picture.reason, picture.detail)

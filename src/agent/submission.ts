@@ -3,12 +3,14 @@ import type { Downloads } from '../access/download.ts';
 import type { Files } from '../access/files.ts';
 import type { RequestPart, TurnRequest } from '../turn/types.ts';
 import type { ImageLoader } from '../vision/image-loader.ts';
+import type { Selection } from '../vision/picture.ts';
 import type { Asked, AskedPart } from './store/conversations.ts';
 
 export interface Link {
   type: 'link';
   name: string;
   url: string;
+  view?: Selection;
 }
 
 export type SubmittedPart = RequestPart | Link;
@@ -27,8 +29,7 @@ export function askedIn({ messageId, parts, cwd, format, requireImages }: Submis
 }
 
 function askedPartOf(part: SubmittedPart): AskedPart {
-  if (part.type === 'link') return { filename: part.name };
-  if (part.type === 'attachment') return { filename: part.name, view: part.view };
+  if (part.type !== 'text') return { filename: part.name, view: part.view };
   return 'filename' in part
     ? { text: part.text, nameless: part.nameless, textFile: part.filename }
     : { text: part.text };
@@ -52,7 +53,7 @@ export function spoolParts(
     /^file:/i.test(url) ? files.locateAndRead(url) : downloads.fetch(url);
   const spooled = submission.parts.splice(0).map((part): [RequestPart, AskedPart] => {
     const asked = askedPartOf(part);
-    if (part.type === 'link') return [{ type: 'attachment', name: part.name, content: behind(part.url) }, asked];
+    if (part.type === 'link') return [{ ...part, type: 'attachment', content: behind(part.url) }, asked];
     if (part.type === 'text' || !Buffer.isBuffer(part.content)) return [part, asked];
     const sha256 = loader.spool(part.content);
     return [

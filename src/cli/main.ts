@@ -7,6 +7,7 @@ import { examples } from './commands/help.ts';
 import { defineLook } from './commands/look.ts';
 import { defineMcp } from './commands/mcp.ts';
 import { defineModel } from './commands/model.ts';
+import { defineText } from './commands/text.ts';
 import { defineWeb } from './commands/web.ts';
 import { EXIT, exitCodeFor } from './exit.ts';
 import { complain } from './terminal.ts';
@@ -21,12 +22,14 @@ const program = new Command('mur')
     'after',
     examples(
       'mur look "What is wrong here?" screenshot.png',
+      'mur find E4021 ~/Screenshots',
       'mur agent create car-eye',
       'mur agent cli car-eye',
       'mur model list',
     ),
   );
 defineLook(program);
+defineText(program);
 defineAgent(program);
 defineModel(program);
 defineWeb(program);

@@ -21,7 +21,7 @@ export function receiptLine(receipt: Receipt): string {
   const [first = original] = sent;
   const went =
     sent.length > 1
-      ? ` → ${sent.length} tiles of ${formatSize(first)}`
+      ? ` → ${sent.length} ${receipt.pages?.shown.length === sent.length ? 'pages' : 'tiles'} of ${formatSize(first)}`
       : sameSize(first, original)
         ? ''
         : ` → ${formatSize(first)}`;

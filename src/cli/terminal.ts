@@ -32,6 +32,10 @@ export function write(text: string): void {
   midLine = !clean.endsWith('\n');
 }
 
+export function printPageBreak(): void {
+  aboveStatus(() => stdout.write('\f'));
+}
+
 export function endLine(): void {
   if (midLine) write('\n');
 }

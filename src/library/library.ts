@@ -1,11 +1,14 @@
-// The library's two functions, behind the checks that a caller in plain JavaScript needs.
+// The library's functions, behind the checks that a caller in plain JavaScript needs.
 import * as z from 'zod';
 import { failureOf } from '../base/errors.ts';
 import { fileAttachment, Looker } from '../look/looker.ts';
 import type { LookResult, PreparedImage } from '../look/result.ts';
+import { readFileText } from '../text/file-text.ts';
+import type { FileText, PageLines } from '../text/result.ts';
 import { Region } from '../tools/view-image.ts';
 import type { Attachment } from '../turn/types.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
+import { PAGES_FORM, parsePages } from '../vision/page-ranges.ts';
 import type { View } from '../vision/picture.ts';
 import { prepare } from './prepare.ts';
 
@@ -31,6 +34,18 @@ const LookCall = z.object({
   }),
 });
 
+const TextCall = z.object({
+  input: Input,
+  options: z.object({
+    pages: z
+      .union([z.string(), z.int(), z.array(z.int())])
+      .transform((pages) => parsePages(String(pages)))
+      .refine(Boolean, PAGES_FORM)
+      .optional(),
+    signal: z.instanceof(AbortSignal).optional(),
+  }),
+});
+
 export async function prepareImage(call: unknown): Promise<PreparedImage> {
   const { input, options } = checked(PrepareCall, call);
   const { provider, maxEdge, page, region } = options;
@@ -52,6 +67,14 @@ export async function look(call: unknown): Promise<LookResult> {
   } catch (error) {
     return { error: failureOf(error), images: [] };
   }
+}
+
+export async function readText(call: unknown): Promise<FileText> {
+  const { input, options } = checked(TextCall, call);
+  const { name, content } = attachmentOf(input, 0);
+  const pages: PageLines[] = [];
+  const error = await readFileText(content, options, (page) => pages.push(page));
+  return { file: name, pages, ...(error && { error }) };
 }
 
 function checked<Call>(schema: z.ZodType<Call>, call: unknown): Call {

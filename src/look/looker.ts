@@ -1,16 +1,17 @@
-// One question about some files, with no agent: a single turn that has no tools and leaves nothing behind.
+// One question about some files, with no agent: a single turn that can reach only those, and keeps no conversation.
 
 import { DEFAULT_LIMITS } from '../agent/profile.ts';
 import { Registry } from '../models/config/registry.ts';
-import { textPart } from '../models/conversation.ts';
+import { documentsIn, type Message, textPart } from '../models/conversation.ts';
 import { Model } from '../models/model.ts';
+import type { Tool } from '../tools/tool.ts';
 import { AnswerFormat } from '../turn/answer/answer-format.ts';
 import { outcomeOf } from '../turn/report/outcome.ts';
 import { runTurn } from '../turn/turn.ts';
 import type { Attachment, TurnEvent } from '../turn/types.ts';
 import type { Fit } from '../vision/fit.ts';
 import { ImageLoader } from '../vision/image-loader.ts';
-import type { ImageRef, View } from '../vision/picture.ts';
+import type { ImageRef, Selection } from '../vision/picture.ts';
 import { readPath } from '../vision/read.ts';
 import { MemoryStore } from '../vision/store.ts';
 import type { LookResult } from './result.ts';
@@ -60,6 +61,7 @@ export class Looker {
         signal,
         onEvent,
         onFitted: (image, fit) => fitted.set(image, fit),
+        tools: toolsFor,
         loader: new ImageLoader(new MemoryStore()),
         maxSteps: DEFAULT_LIMITS.max_steps,
         timeoutSecs: DEFAULT_LIMITS.turn_timeout_secs,
@@ -73,6 +75,12 @@ export class Looker {
   }
 }
 
-export function fileAttachment(path: string, view?: View): Attachment {
+/** Only a document of several pages needs tools, unless the user has chosen what the model may see of it. */
+async function toolsFor(messages: Message[]): Promise<Tool[]> {
+  if (!documentsIn(messages).some(({ document }) => document.count > 1 && !document.ranges)) return [];
+  return (await import('../tools/document-tools.ts')).DOCUMENT_TOOLS;
+}
+
+export function fileAttachment(path: string, view?: Selection): Attachment {
   return { type: 'attachment', name: path, content: () => readPath(path), view };
 }

@@ -1,4 +1,4 @@
-// `view_image` for other agent programs, as an MCP server on stdio.
+// Our tools for pictures and documents, for other agent programs, as an MCP server on stdio.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
@@ -12,6 +12,8 @@ import { MurError } from '../base/errors.ts';
 import { expandTilde } from '../base/home.ts';
 import { packageVersion } from '../base/install.ts';
 import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
+import { FindArgs, findTextTool } from '../tools/find-text.ts';
+import { ReadArgs, readTextTool } from '../tools/read-text.ts';
 import type { Tool, ToolContext } from '../tools/tool.ts';
 import { ViewArgs, viewImageTool } from '../tools/view-image.ts';
 import { textRoom } from '../turn/request/context.ts';
@@ -22,7 +24,11 @@ import { tuneSharp } from '../vision/tuning.ts';
 import { callersTraits, mcpResultOf } from './result.ts';
 
 /** Each with the schema of its arguments. */
-const TOOLS: [Tool, z.ZodObject][] = [[viewImageTool, ViewArgs]];
+const TOOLS: [Tool, z.ZodObject][] = [
+  [viewImageTool, ViewArgs],
+  [readTextTool, ReadArgs],
+  [findTextTool, FindArgs],
+];
 const REMEMBERED_IDS = 1000;
 
 export async function serveMcp({ allowRead, maxEdge }: { allowRead: string[]; maxEdge?: number }): Promise<void> {
@@ -81,6 +87,7 @@ class ToolRunner {
       signal,
       via: [],
       maxTextBytes: textRoom(this.#traits),
+      open: (content) => loader.open(content),
       admit: async (content, origin, view) => {
         const picture = await loader.admit(content, origin, fitLimitsOf(this.#traits), view);
         if (!isWithheld(picture)) this.#seen.set(picture.id, picture);

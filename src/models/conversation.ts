@@ -1,6 +1,8 @@
 // A conversation as it is stored: plain data, appended to and never rewritten, and richer than any prompt.
 
 import { isObject } from '../base/json-schema.ts';
+import type { PageExcerpt } from '../vision/join-pages.ts';
+import type { PageRange } from '../vision/page-ranges.ts';
 import { type ImageRef, isWithheld, type Picture } from '../vision/picture.ts';
 import type { SentReceipt } from '../vision/receipt.ts';
 
@@ -20,6 +22,26 @@ export interface PicturePart {
   maxBytes?: number;
   /** What another model saw in it, for one that cannot see. */
   description?: Description;
+  /** Set when the picture is the first page of a document that is asked about whole. */
+  document?: DocumentPages;
+}
+
+export interface DocumentPages {
+  count: number;
+  /** The pages that the user chose. Without it, all. */
+  ranges?: PageRange[];
+  /** The pages that go as pictures, and those that go as text. The most wanted come first, so a plan cuts the end. */
+  shown: number[];
+  texts: PageExcerpt[];
+  /** Its pages have not been read and ranked yet. */
+  isUnranked?: true;
+  /** The user did not attach it again: these pages match a later question. */
+  isFollowUp?: true;
+}
+
+export interface DocumentPart extends PicturePart {
+  picture: ImageRef;
+  document: DocumentPages;
 }
 
 export interface Description {
@@ -94,6 +116,10 @@ export function picturesOf(message: Message): PicturePart[] {
 /** The sound pictures, in order. */
 export function imageRefsIn(messages: Message[]): ImageRef[] {
   return messages.flatMap(picturesOf).flatMap(({ picture }) => (isWithheld(picture) ? [] : picture));
+}
+
+export function documentsIn(messages: Message[]): DocumentPart[] {
+  return messages.flatMap(picturesOf).filter((part): part is DocumentPart => part.document !== undefined);
 }
 
 export function mapPictures(messages: Message[], change: (part: PicturePart) => PicturePart): Message[] {

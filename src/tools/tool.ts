@@ -1,10 +1,12 @@
 import * as z from 'zod';
 import type { Files } from '../access/files.ts';
+import type { OnProgress } from '../base/progress.ts';
 import type { ToolSpec } from '../models/adapter.ts';
 import { type Content, picturePart, textPart } from '../models/conversation.ts';
 import type { Bytes, Input } from '../vision/image-loader.ts';
 import { isWithheld, type Origin, type Picture, type View } from '../vision/picture.ts';
 import type { Grant } from '../vision/receipt.ts';
+import type { Source } from '../vision/source.ts';
 
 export interface ToolContext {
   files: Files;
@@ -14,6 +16,10 @@ export interface ToolContext {
   via: readonly string[];
   /** As much text as leaves the model room to go on. */
   maxTextBytes: number;
+  /** For downloads and reading, which do not count against the turn's time. */
+  onProgress?: OnProgress;
+  /** Throws `Unshowable`. */
+  open(input: Input): Promise<Source>;
   admit(input: Input, origin: Origin, view?: View): Promise<Picture>;
   /** A picture of this conversation. `opened` is for `admit`, and saves opening it again. */
   recall(id: string): { name: string; view: View; content: Bytes; opened?: Input } | undefined;

@@ -1,14 +1,13 @@
 import * as z from 'zod';
 import { isWithheld, type Picture, withhold } from '../vision/picture.ts';
+import { TargetArgs } from './target.ts';
 import { defineTool, failure, showing, type Tool, type ToolResult, UNKNOWN_ID } from './tool.ts';
 
 const SOURCE = 'view_image';
 
 export const Region = z.object({ x: z.int().min(0), y: z.int().min(0), width: z.int().min(1), height: z.int().min(1) });
 
-export const ViewArgs = z.object({
-  path: z.string().optional().describe('The file. Give this or id'),
-  id: z.string().optional().describe('The id of any picture of this conversation, such as img_3fa9c1d2'),
+export const ViewArgs = TargetArgs.extend({
   region: Region.optional().describe('The part to zoom into, in pixels of the upright original'),
   page: z.int().min(1).optional().describe('The page of a document or the frame of an animation, from 1'),
 });
@@ -20,7 +19,7 @@ export const viewImageTool: Tool = defineTool({
     'To read small print or fine detail, give a region: it is cut from the original and enlarged.',
   args: ViewArgs,
   async run({ path, id, region, page }, { files, admit, recall }) {
-    const known = id ? recall(id) : undefined;
+    const known = recall(id ?? path ?? '');
     if (known) {
       // An id alone brings back what it showed. A new region stays on its page; a new page is shown whole.
       const view = page || region ? { page: page ?? known.view.page, region } : known.view;

@@ -1,5 +1,6 @@
 // A running turn, as two values: what is fixed at its start, and what each step gives anew.
 import type { Files } from '../access/files.ts';
+import type { OnProgress } from '../base/progress.ts';
 import { NO_USAGE, type Usage } from '../models/adapter.ts';
 import type { Content, Message } from '../models/conversation.ts';
 import type { ImageRef, Picture } from '../vision/picture.ts';
@@ -22,6 +23,8 @@ export interface Turn extends TurnSetting {
   /** Aborts when the turn is canceled or out of time. */
   signal: AbortSignal;
   onEvent(event: TurnEvent): void;
+  /** For downloads and reading, which do not count against the turn's time. */
+  onProgress: OnProgress;
 }
 
 export type TurnState = Readonly<{

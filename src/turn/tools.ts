@@ -1,4 +1,5 @@
 // The tools of a turn: which are offered, what they may reach, and running the model's calls.
+import { basename } from 'node:path';
 import { messageOf } from '../base/errors.ts';
 import { unlessAborted } from '../base/waiting.ts';
 import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
@@ -12,8 +13,12 @@ import { textRoom } from './request/context.ts';
 import { traitsWith } from './request/recovery.ts';
 import { type Turn, type TurnState, withMessages } from './state.ts';
 
-export async function offerTools(turn: Turn, traits: Traits): Promise<{ tools: Tool[]; notices: Notice[] }> {
-  const all = traits.callsTools && turn.tools ? await unlessAborted(turn.tools(), turn.signal) : [];
+export async function offerTools(
+  { messages }: TurnState,
+  turn: Turn,
+  traits: Traits,
+): Promise<{ tools: Tool[]; notices: Notice[] }> {
+  const all = traits.callsTools && turn.tools ? await unlessAborted(turn.tools(messages), turn.signal) : [];
   const tools = all.slice(0, traits.maxTools);
   const isCut = tools.length < all.length;
   return { tools, notices: isCut ? [{ kind: 'too-many-tools', taken: tools.length, all: all.length }] : [] };
@@ -47,7 +52,9 @@ function toolContext(state: TurnState, turn: Turn): ToolContext {
   const traits = traitsWith(turn.model, state.adjustments);
   const find = (id: string): ImageRef | undefined => {
     const known = imageRefsIn([...history.flatMap(({ messages }) => messages), ...state.messages]);
-    const isIt = (image: ImageRef): boolean => image.id === id;
+    // Where there are no files to open, a name can only mean an attachment.
+    const isIt = (image: ImageRef): boolean =>
+      image.id === id || (!turn.opensNamedFiles && basename(image.name) === basename(id));
     return known.findLast(isIt) ?? imageRefsIn(older?.withPicture(id)?.messages ?? []).find(isIt);
   };
   return {
@@ -55,6 +62,8 @@ function toolContext(state: TurnState, turn: Turn): ToolContext {
     signal,
     via: turn.request.via ?? [],
     maxTextBytes: textRoom(traits),
+    onProgress: turn.onProgress,
+    open: (content) => loader.open(content),
     admit: (content, origin, view) => loader.admit(content, origin, fitLimitsOf(traits), view),
     recall: (id) => {
       const image = find(id);

@@ -9,6 +9,7 @@ import type { Tool } from '../tools/tool.ts';
 import { withAnswer } from './answer/final-answer.ts';
 import { Deadline } from './deadline.ts';
 import { describePictures } from './input/describe.ts';
+import { rankDocuments, withMatchingPages } from './input/documents.ts';
 import { hasUnopenedPicture, openAllNamed, openNamedPictures } from './input/open-named.ts';
 import { readQuestion } from './input/question.ts';
 import { changedReceipts } from './report/receipts.ts';
@@ -53,7 +54,7 @@ async function loop(turn: Turn, commit: Commit): Promise<void> {
     if (state.replies >= turn.maxSteps) throw tooManySteps(turn);
     signal.throwIfAborted();
     const traits = traitsWith(model, state.adjustments);
-    const { tools, notices } = await offerTools(turn, traits);
+    const { tools, notices } = await offerTools(state, turn, traits);
     state = commit(await openInputs(withNotices(state, notices), turn, traits));
     signal.throwIfAborted();
 
@@ -73,10 +74,13 @@ async function loop(turn: Turn, commit: Commit): Promise<void> {
   }
 }
 
-/** Does for a model what it cannot do itself: open the named files, or see. */
+/** Readies the user's files, and does for a model what it cannot do itself: open the named ones, or see. */
 async function openInputs(state: TurnState, turn: Turn, traits: Traits): Promise<TurnState> {
   const opened = traits.callsTools ? state : await openAllNamed(state, turn);
-  return traits.sees ? opened : describePictures(opened, turn, runTurn);
+  if (!traits.sees && !turn.model.describer) return opened;
+  const ranked = await rankDocuments(opened, turn, traits);
+  const followed = state.asked ? ranked : await withMatchingPages(ranked, turn, traits);
+  return traits.sees ? followed : describePictures(followed, turn, runTurn);
 }
 
 async function actOn(reply: Reply, state: TurnState, turn: Turn, tools: Tool[], commit: Commit): Promise<TurnState> {
@@ -104,6 +108,12 @@ function turnOf(request: TurnRequest, setting: TurnSetting): Turn {
     deadline,
     signal: deadline.signal,
     onEvent,
+    onProgress(progress) {
+      deadline.reset();
+      onEvent(
+        progress.type === 'notice' ? { type: 'notice', notice: { kind: 'text', text: progress.text } } : progress,
+      );
+    },
   };
 }
 

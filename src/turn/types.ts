@@ -8,7 +8,7 @@ import type { Model } from '../models/model.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { Fit } from '../vision/fit.ts';
 import type { ImageLoader, Input } from '../vision/image-loader.ts';
-import type { ImageRef, View } from '../vision/picture.ts';
+import type { ImageRef, Selection, View } from '../vision/picture.ts';
 import type { Receipt } from '../vision/receipt.ts';
 import type { AnswerFormat } from './answer/answer-format.ts';
 import type { Notice } from './report/notice.ts';
@@ -18,7 +18,7 @@ export interface Attachment {
   type: 'attachment';
   name: string;
   content: Input;
-  view?: View;
+  view?: Selection;
 }
 
 /** A text file that comes with a message. The files that it mentions are not opened. */
@@ -52,8 +52,8 @@ export interface TurnSetting {
   loader: ImageLoader;
   /** Without it, a file that the text names is never opened. */
   files?: Files;
-  /** Called before each request, since an MCP server's tools may change. */
-  tools?(): Promise<Tool[]>;
+  /** Called before each request, since an MCP server's tools may change. It gets the turn's messages. */
+  tools?(messages: Message[]): Promise<Tool[]>;
   /** The user's system prompt, and mur's own instructions. */
   system?: { own: string; guidance: string };
   /** The conversation's earlier turns; of a very long one, the last. */

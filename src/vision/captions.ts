@@ -1,7 +1,9 @@
 // The words that go with a picture: for the model, and in the user's receipt.
 import { basename } from 'node:path';
+import { count } from '../base/format.ts';
 import type { Fit, FittedImage } from './fit.ts';
 import { formatRegion, formatSize } from './geometry.ts';
+import type { PageExcerpt } from './join-pages.ts';
 import { describeOmissions } from './omissions.ts';
 import type { ImageRef, Origin } from './picture.ts';
 import type { SentReceipt, WithheldReceipt } from './receipt.ts';
@@ -16,19 +18,35 @@ export function headline(image: ImageRef): string {
 
 /** What the model reads before a picture. */
 export function caption(image: ImageRef, fit: Fit): string {
-  const { images, box, omissions, text } = fit;
-  const [first] = images;
+  const { text } = fit;
   const lines = [headline(image), `id ${image.id}, ${formatSize(image.original)} pixels`];
-  if (fit.changes.includes('cropped')) lines.push(`Shown: the region ${formatRegion(box)}.`);
-  if (images.length > 1) lines.push(`It is long, so it comes as ${images.length} overlapping tiles in reading order.`);
-  if (first && first.scale !== 1) lines.push(`Shown at a scale of ${Number(first.scale.toPrecision(3))}.`);
-  lines.push(...describeOmissions(omissions, 'model'));
-  if (fit.textIsPartial)
-    lines.push("The file's text for some of the print is garbled and left out. Read that from the picture.");
+  if (fit.document) lines.push(`It has ${count(fit.document.count, 'page')}.`);
+  else lines.push(...howShown(fit));
+  lines.push(...describeOmissions(fit.omissions, 'model'));
   if (text) {
     lines.push('Text of the page:', text.length > MAX_PAGE_TEXT ? `${text.slice(0, MAX_PAGE_TEXT)} [cut]` : text);
   }
   return lines.join('\n');
+}
+
+/** What the model reads for one page of a document: its text, and the words before its picture. */
+export function pageCaption(page: number, excerpt: PageExcerpt | undefined, fit: Fit | undefined): string {
+  const text = excerpt ? [`${excerpt.isPart ? 'Part of the text' : 'Text'} of page ${page}:`, excerpt.text] : [];
+  const picture = fit ? [`Picture of page ${page} (${formatSize(fit.original)}):`, ...howShown(fit)] : [];
+  return [...text, ...picture].join('\n');
+}
+
+function howShown(fit: Fit): string[] {
+  const { images, box } = fit;
+  const [first] = images;
+  const lines: string[] = [];
+  if (fit.changes.includes('cropped')) lines.push(`Shown: the region ${formatRegion(box)}.`);
+  if (images.length > 1) lines.push(`It is long, so it comes as ${images.length} overlapping tiles in reading order.`);
+  if (first && first.scale !== 1) lines.push(`Shown at a scale of ${Number(first.scale.toPrecision(3))}.`);
+  if (fit.textIsPartial) {
+    lines.push("The file's text for some of the print is garbled and left out. Read that from the picture.");
+  }
+  return lines;
 }
 
 export function tileCaption(image: ImageRef, { images }: Fit, tile: FittedImage): string {
@@ -54,16 +72,18 @@ export function droppedNote(image: ImageRef, canRecall: boolean): string {
 
 export function receiptFor(image: ImageRef, fit: Fit, status: SentReceipt['status']): SentReceipt {
   const { id, source, name, original } = image;
-  const sent = fit.images.map(({ mimeType, bytes, width, height, sha256 }) => ({
+  const sent = fit.images.map(({ mimeType, bytes, width, height, sha256, page }) => ({
     mimeType,
     bytes,
     width,
     height,
     sha256,
+    ...(page && { page }),
   }));
-  const { changes, omissions } = fit;
+  const { changes, omissions, document } = fit;
+  const pages = document && { pages: { count: document.count, shown: document.shown, text: document.text } };
   const note = describeOmissions(omissions, 'terminal').join(' ');
-  return { id, source, name, status, original, sent, changes, ...(note && { note, omissions }) };
+  return { id, source, name, status, original, sent, ...pages, changes, ...(note && { note, omissions }) };
 }
 
 function notShown(picture: Origin & { id?: string }, cause: string): string {

@@ -8,10 +8,11 @@ import { type Region, sameSize } from './geometry.ts';
 import { clip, type Layout, layOut } from './layout.ts';
 import type { FitLimits, WireType } from './limits.ts';
 import type { Omission } from './omissions.ts';
-import { plainText } from './page-text.ts';
 import type { View } from './picture.ts';
 import { cropped, type Pixels, pipelineOf, pixelsOf } from './pixels.ts';
-import type { Change, ImageFacts } from './receipt.ts';
+import { linesOfFile } from './print/file-lines.ts';
+import { textOfLines } from './print/line.ts';
+import type { Change, ImageFacts, PageCoverage } from './receipt.ts';
 import { hash, type Source } from './source.ts';
 
 declare const fitted: unique symbol;
@@ -27,6 +28,8 @@ export interface FittedImage extends ImageFacts {
   shows: Region;
   /** Its pixels for each of the original's. */
   scale: number;
+  /** Among the pages of a document. */
+  page?: number;
 }
 
 export interface Fit {
@@ -39,6 +42,8 @@ export interface Fit {
   images: FittedImage[];
   changes: Change[];
   omissions: Omission[];
+  /** Set by `joinPages`: the fit of each page, and which pages go as pictures and as text. */
+  document?: PageCoverage & { pages: Fit[] };
   /** The words that a document has for a whole page. */
   text?: string;
   /** Whether `text` lacks some of the page's words because the file garbles them. */
@@ -62,7 +67,7 @@ export async function fit(source: Source, view: View, limits: FitLimits): Promis
     images,
     changes,
     omissions: [...(await otherPages(source, number)), ...(page.omissions ?? []), ...omissions, ...leftOutBy(layout)],
-    text: pageText && plainText(pageText),
+    text: pageText && textOfLines(linesOfFile(pageText.words)),
     textIsPartial: Boolean(pageText?.unreadable.length),
   };
 }

@@ -49,3 +49,10 @@ export function holdsCentreOf(outer: Region, { x, y, width, height }: Region): b
   const down = y + height / 2 - outer.y;
   return across >= 0 && across <= outer.width && down >= 0 && down <= outer.height;
 }
+
+/** The least region of whole units that holds it, and starts on the page. */
+export function enclosing(region: Region): Region {
+  const [x, y] = [Math.max(0, Math.floor(region.x)), Math.max(0, Math.floor(region.y))];
+  const [right, bottom] = [Math.ceil(region.x + region.width), Math.ceil(region.y + region.height)];
+  return { x, y, width: Math.max(1, right - x), height: Math.max(1, bottom - y) };
+}

@@ -1,10 +1,14 @@
 // What of a file a picture leaves out. The receipt's note, the model's caption and the web page are all worded from this.
 import { count } from '../base/format.ts';
 import { formatRegion, type Region } from './geometry.ts';
+import { formatPages } from './page-ranges.ts';
 
 /** Stored in receipts, so a kind is never renamed. */
 export type Omission =
   | { kind: 'other-pages'; unit: 'page' | 'frame'; shown: number; count: number }
+  /** Of a document, some pages went as pictures, some as text, and of some only passages. */
+  | { kind: 'some-pages'; count: number; shown: number[]; text: number[]; passages: number[] }
+  | { kind: 'on-pages'; pages: number[]; omission: Omission }
   /** The tiles end before a long picture does. */
   | { kind: 'rest'; region: Region }
   /** A long picture was shrunk below half to be covered. */
@@ -50,10 +54,36 @@ function listed(names: string[]): string {
   return names.length ? ` (${names.join(', ')})` : '';
 }
 
+/** A longer list of pages is given as their number. The receipt's `pages` has them all. */
+const MAX_LIST_LENGTH = 90;
+
+function describePages(omission: Extract<Omission, { kind: 'some-pages' }>, audience: Audience): string {
+  const { shown, text, passages } = omission;
+  const list = (pages: number[]): string =>
+    formatPages(pages).length > MAX_LIST_LENGTH ? count(pages.length, 'page') : formatPages(pages);
+  const forms = [
+    `${list(shown)} as ${shown.length > 1 ? 'pictures' : 'a picture'}`,
+    ...(text.length ? [`the text of ${list(text)}`] : []),
+    ...(passages.length ? [`passages of ${list(passages)}`] : []),
+  ];
+  const got = `Of ${omission.count} pages, ${audience === 'model' ? 'you get' : 'the model got'} ${forms.join('; ')}.`;
+  if (new Set([...shown, ...text]).size === omission.count) return got;
+  const remedy = {
+    model: 'Do not guess what the rest holds.',
+    terminal: 'To choose others, give --pages.',
+    page: 'To show others, name them in a question.',
+  };
+  return `${got} ${remedy[audience]}`;
+}
+
 function describe(omission: Omission, audience: Audience): string {
   switch (omission.kind) {
     case 'other-pages':
       return `This is ${omission.unit} ${omission.shown} of ${omission.count}.`;
+    case 'some-pages':
+      return describePages(omission, audience);
+    case 'on-pages':
+      return `On ${formatPages(omission.pages)}: ${describe(omission.omission, audience)}`;
     case 'rest': {
       const { x, y, width, height } = omission.region;
       return {

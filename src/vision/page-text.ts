@@ -5,8 +5,6 @@ export interface Word {
   text: string;
   /** As high as its font, so the words of a line agree. Not rounded. */
   box: Region;
-  /** The file breaks the line before it. */
-  startsLine: boolean;
   /** The direction of its writing, clockwise from left to right. Absent when upright. */
   degrees?: number;
   /** A form's value or a note is one run of words, in the box of its field or mark. */
@@ -22,11 +20,4 @@ export interface PageText {
   unreadable: Region[];
   /** The pictures and stamps on the page, which may hold print of their own. */
   images: Region[];
-}
-
-export function plainText({ words }: PageText): string {
-  const pieces = words.map(
-    ({ text, startsLine, from }) => (startsLine ? '\n' : ' ') + (from ? `[${from}] ` : '') + text,
-  );
-  return pieces.join('').trim();
 }

@@ -1,5 +1,6 @@
 // A picture as conversations hold it: a reference to a sound original, or the reason why there is none.
 import type { Region } from './geometry.ts';
+import type { PageRange } from './page-ranges.ts';
 import type { Grant, ImageFacts, Reason, WithheldReceipt } from './receipt.ts';
 
 declare const admitted: unique symbol;
@@ -14,6 +15,11 @@ export interface View {
   /** From 1. */
   page?: number;
   region?: Region;
+}
+
+/** The part of a file that a user asks about. */
+export interface Selection extends View {
+  pages?: PageRange[];
 }
 
 /** Only `ImageLoader.admit` makes one, so holding it proves that the original decodes and is stored. */

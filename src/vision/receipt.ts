@@ -27,6 +27,13 @@ export interface ImageFacts {
   height: number;
 }
 
+/** Which pages of a document the model got as pictures, and of which it got all the text. From 1. */
+export interface PageCoverage {
+  count: number;
+  shown: number[];
+  text: number[];
+}
+
 interface Named {
   /** `message`, or the name of the tool that produced the picture. */
   source: string;
@@ -43,7 +50,9 @@ export interface SentReceipt extends Named {
   /** The describer's key. */
   describedBy?: string;
   original: ImageFacts;
-  sent: (ImageFacts & { sha256: string })[];
+  /** A document's are in the order of their `page`. */
+  sent: (ImageFacts & { sha256: string; page?: number })[];
+  pages?: PageCoverage;
   changes: Change[];
   /** What of the file the model did not get, such as its other pages. */
   note?: string;

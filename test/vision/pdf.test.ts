@@ -4,12 +4,14 @@ import { describe, expect, test } from 'vitest';
 import { prepareImage } from '../../src/index.ts';
 import { inWorker } from '../../src/vision/decoders/pool.ts';
 import { sniff } from '../../src/vision/file-type.ts';
-import { plainText } from '../../src/vision/page-text.ts';
+import { linesOfFile } from '../../src/vision/print/file-lines.ts';
+import { textOfLines } from '../../src/vision/print/line.ts';
 import { Source } from '../../src/vision/source.ts';
 import { noise } from '../support/draw.ts';
 import { onePage, print, stream, toUnicode } from '../support/pdf.ts';
 
 const pageText = (bytes) => new Source(bytes).text(1);
+const plainText = ({ words }) => textOfLines(linesOfFile(words));
 const textOf = async (bytes) => plainText(await pageText(bytes));
 const noteOf = async (bytes, options?) => (await prepareImage(bytes, { maxEdge: 400, ...options })).receipt.note;
 const SHOWN = print('(Shown)', 20, 100);
@@ -130,7 +132,7 @@ describe('text', () => {
       objects,
     });
     const text = await pageText(bytes);
-    expect(plainText(text)).toBe('Shown\n[field] Ada Byron\n[field] Germany\n[field] ☒\n[note] Ask for a refund');
+    expect(plainText(text)).toBe('Ada Byron\nGermany\n☒\nShown\n[note] Ask for a refund');
     expect(text.words[1].box).toEqual({ x: 200, y: 30, width: 100, height: 20 });
     expect(await inkIn(bytes, text.words[1].box)).toBeDefined();
     expect(await noteOf(bytes)).toBeUndefined();

@@ -1,7 +1,8 @@
-// Deletes turns, and the pictures that no other turn uses. It is safe beside a running agent.
+// Deletes turns, and the pictures that no other turn uses with their text. It is safe beside a running agent.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Database } from './database.ts';
+import type { Database } from '../../base/database.ts';
+import { textCache } from '../../text/cache.ts';
 import { LOST } from './lost.ts';
 
 const DAY_MS = 86_400_000;
@@ -63,14 +64,14 @@ export class Cleanup {
         .all(...values) as { sha256: string }[];
       const rows = db.prepare(`DELETE FROM turns WHERE ${where} RETURNING context_id`).all(...values);
       const isUsed = db.prepare('SELECT 1 FROM uses WHERE sha256 = ?');
-      for (const { sha256 } of used) if (!isUsed.get(sha256)) rmSync(join(this.#pictures, sha256), { force: true });
+      const unused = used.map(({ sha256 }) => sha256).filter((sha256) => !isUsed.get(sha256));
+      textCache.forget(unused);
+      for (const sha256 of unused) rmSync(join(this.#pictures, sha256), { force: true });
       return new Set(rows.map((row) => row.context_id)).size;
     });
   }
 
   #bytes(): number {
-    const query =
-      'SELECT picture_bytes + page_count * page_size AS bytes FROM totals, pragma_page_count, pragma_page_size';
-    return (this.#db.prepare(query).get() as { bytes: number }).bytes;
+    return this.#db.bytes + this.#db.prepare('SELECT picture_bytes FROM totals').get().picture_bytes;
   }
 }

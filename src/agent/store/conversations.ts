@@ -2,15 +2,16 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Database } from '../../base/database.ts';
 import { makePrivateFolder } from '../../base/home.ts';
 import type { TurnRecord, TurnSetting } from '../../turn/types.ts';
-import type { View } from '../../vision/picture.ts';
+import type { Selection } from '../../vision/picture.ts';
 import { DiskStore, readStored, type Store, UNFINISHED } from '../../vision/store.ts';
 import type { AgentFolder } from '../folder.ts';
 import { Cleanup } from './cleanup.ts';
-import { Database } from './database.ts';
 import { detachedWarning, LOST, lossWarning, lostTurn } from './lost.ts';
 import { parseRecord, serializeRecord } from './record-format.ts';
+import { MIGRATIONS } from './tables.ts';
 
 export type TurnState = 'working' | 'completed' | 'failed' | 'canceled';
 
@@ -27,7 +28,7 @@ export type AskedPart =
   /** `textFile` is the name of the file that the text is from. */
   | { text: string; nameless?: string; textFile?: string }
   /** `sha256` names the stored bytes, if they came with the message. */
-  | { filename: string; sha256?: string; view?: View };
+  | { filename: string; sha256?: string; view?: Selection };
 
 export interface StoredTurn {
   id: string;
@@ -79,7 +80,7 @@ export class Conversations {
     this.#pictures = folder.picture('');
     // An agent makes this folder after its database, so a new database beside it has taken the place of another.
     const hasRun = existsSync(this.#pictures);
-    this.#db = new Database(folder.file('conversations.db'));
+    this.#db = new Database(folder.file('conversations.db'), MIGRATIONS);
     this.#inode = this.#inodeNow();
     this.cleanup = new Cleanup(this.#db, this.#pictures);
     if (hasRun) this.#claimLost();

@@ -7,6 +7,8 @@ import { checkPictureCount, malformed } from '../../transport/a2a/message-errors
 import { AgentClient, type OutgoingMessage } from '../../transport/client/client.ts';
 import { fileParts } from '../../transport/client/file-parts.ts';
 import { summaryOf } from '../../transport/summary.ts';
+import type { PageRange } from '../../vision/page-ranges.ts';
+import type { Selection } from '../../vision/picture.ts';
 import { readPath } from '../../vision/read.ts';
 import { exitCodeFor, interruption } from '../exit.ts';
 import { TurnView, tellOutcome } from '../report.ts';
@@ -16,6 +18,7 @@ import { printJson } from '../terminal.ts';
 
 export interface SendOptions extends SchemaOptions {
   image?: string[];
+  pages?: PageRange[];
   context?: string;
   retry?: boolean;
   requireImages?: boolean;
@@ -45,7 +48,7 @@ function checkRetry(written: string | undefined, { retry, context }: SendOptions
 }
 
 async function compose(written: string, options: SendOptions): Promise<OutgoingMessage> {
-  const { image: images = [], context, retry, requireImages } = options;
+  const { image: images = [], pages, context, retry, requireImages } = options;
   const message = written.trimStart().startsWith('{')
     ? parseJson(written)
     : { parts: written.trim() ? [{ text: written }] : [] };
@@ -59,6 +62,7 @@ async function compose(written: string, options: SendOptions): Promise<OutgoingM
       'If it was too long for one argument, attach the picture with --image FILE, or give - and use stdin.',
     );
   }
+  if (pages && !images.length) throw new MurError('usage', '--pages goes with --image.', 'Attach the document.');
   checkPictureCount(images.length);
   if (images.includes('')) throw new MurError('usage', 'The path after --image is empty.', 'Name a file.');
   // The agent checks these.
@@ -67,7 +71,7 @@ async function compose(written: string, options: SendOptions): Promise<OutgoingM
   return {
     role: message.role,
     contextId: context ?? message.contextId,
-    parts: [...message.parts, ...(await imageParts(images, written))],
+    parts: [...message.parts, ...(await imageParts(images, written, { pages }))],
     metadata: {
       cwd: own.cwd ?? process.cwd(),
       retry,
@@ -78,12 +82,12 @@ async function compose(written: string, options: SendOptions): Promise<OutgoingM
 }
 
 /** A URL is for the agent to fetch, from a host that it is allowed. */
-async function imageParts(images: string[], text: string): Promise<object[]> {
+async function imageParts(images: string[], text: string, view: Selection): Promise<object[]> {
   const isUrl = (image: string): boolean => /^https?:\/\//i.test(image);
   const paths = images.filter((image) => !isUrl(image));
   const files = await fileParts(
-    paths.map((path) => ({ name: resolve(path), read: (limit) => readPath(path, limit) })),
+    paths.map((path) => ({ name: resolve(path), view, read: (limit) => readPath(path, limit) })),
     text,
   );
-  return images.flatMap((image) => (isUrl(image) ? { url: image } : files.splice(0, 1)));
+  return images.flatMap((image) => (isUrl(image) ? { url: image, metadata: { view } } : files.splice(0, 1)));
 }

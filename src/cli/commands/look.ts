@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { examples } from './help.ts';
-import { region, wholeNumber, withAnswerFormat } from './options.ts';
+import { pages, region, wholeNumber, withAnswerFormat } from './options.ts';
 
 export function defineLook(program: Command): void {
   const look = program
@@ -10,7 +10,8 @@ export function defineLook(program: Command): void {
     .argument('[file...]', 'pictures or PDFs; - is stdin; with --each, folders too')
     .addOption(new Option('--clipboard', "look at the clipboard's picture").conflicts('each'))
     .option('--model <key>', 'the model to ask, in place of the default')
-    .option('--page <n>', 'the page or frame, from 1', wholeNumber(1))
+    .option('--pages <list>', 'only these pages of a document, such as 2-4,9', pages)
+    .option('--page <n>', 'the same for one page, or a frame', pages)
     .option('--region <x,y,w,h>', 'zoom into this part, in pixels of the upright original', region);
   withAnswerFormat(look)
     .option('--json', 'print the answer, the receipts and the usage as JSON')

@@ -1,6 +1,7 @@
 // Parsers for the values of options, and the options that several commands share.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Region } from '../../vision/geometry.ts';
+import { PAGES_FORM, type PageRange, parsePages } from '../../vision/page-ranges.ts';
 
 export function wholeNumber(least: number): (value: string) => number {
   return (value) => {
@@ -14,6 +15,13 @@ export function region(value: string): Region {
     /^\s*(\d{1,9})[,\s]+(\d{1,9})[,\s]+(\d{1,9})[,\s]+(\d{1,9})\s*$/.exec(value)?.slice(1).map(Number) ?? [];
   if (x !== undefined && y !== undefined && width && height) return { x, y, width, height };
   throw new InvalidArgumentError('Give X,Y,WIDTH,HEIGHT in pixels, such as 0,0,800,600.');
+}
+
+/** Given twice, it takes both. */
+export function pages(value: string, earlier: PageRange[] = []): PageRange[] {
+  const ranges = parsePages(value);
+  if (!ranges) throw new InvalidArgumentError(PAGES_FORM);
+  return [...earlier, ...ranges];
 }
 
 const UNIT_MS: Record<string, number> = { h: 3_600_000, d: 86_400_000, w: 7 * 86_400_000 };

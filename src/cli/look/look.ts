@@ -6,16 +6,16 @@ import { modelNotices } from '../../turn/report/model-notices.ts';
 import { noticeText } from '../../turn/report/notice.ts';
 import type { Attachment } from '../../turn/types.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
-import type { View } from '../../vision/picture.ts';
 import { readStream } from '../../vision/read.ts';
 import { tuneSharp } from '../../vision/tuning.ts';
 import { exitCodeFor, interruption } from '../exit.ts';
 import { TurnView, tellOutcome } from '../report.ts';
 import { type SchemaOptions, schemaOf } from '../schema-option.ts';
+import { type SelectionOptions, selectionOf } from '../selection.ts';
 import { printJson, tell, tellAll } from '../terminal.ts';
 import type { EachOptions } from './each.ts';
 
-export interface LookOptions extends View, SchemaOptions, EachOptions {
+export interface LookOptions extends SchemaOptions, SelectionOptions, EachOptions {
   model?: string;
   json?: boolean;
   save?: string;
@@ -24,7 +24,7 @@ export interface LookOptions extends View, SchemaOptions, EachOptions {
 }
 
 export async function look(question: string, files: string[], options: LookOptions): Promise<void> {
-  const view = { page: options.page, region: options.region };
+  const view = selectionOf(options);
   const attach = (file: string): Attachment =>
     file === '-'
       ? { type: 'attachment', name: 'stdin', content: () => readStream(process.stdin), view }

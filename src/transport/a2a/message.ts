@@ -23,7 +23,11 @@ const Unsent = z.object({
   reason: z.enum(['too-large', 'not-an-image', 'not-found', 'not-permitted']),
   detail: z.string().max(1000),
 });
-const View = z.object({ page: z.int().min(1).optional(), region: Region.optional() });
+const Pages = z
+  .array(z.tuple([z.int().min(1), z.int().min(1)]))
+  .min(1)
+  .max(1000);
+const View = z.object({ page: z.int().min(1).optional(), pages: Pages.optional(), region: Region.optional() });
 
 const Part = z.object({
   text,
@@ -116,7 +120,7 @@ class PartReader {
       return [read.type === 'text' ? read : { ...read, view: metadata?.view }];
     }
     if (url && (DATA_URL_PREFIX.test(url) || holdsPicture(url))) return [this.#file(name, url, type)];
-    if (url) return [this.#link(name, url)];
+    if (url) return [{ ...this.#link(name, url), view: metadata?.view }];
     throw new MurError(
       'usage',
       `Part ${number} of the message holds no text, file or data.`,

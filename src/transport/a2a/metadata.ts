@@ -1,7 +1,7 @@
 // What mur adds to A2A, for both ends of the socket. It all travels in `metadata`.
 import type { Outcome } from '../../turn/report/outcome.ts';
 import type { TurnEvent } from '../../turn/types.ts';
-import type { View } from '../../vision/picture.ts';
+import type { Selection } from '../../vision/picture.ts';
 import type { Reason } from '../../vision/receipt.ts';
 
 /** On a message. */
@@ -20,7 +20,7 @@ export interface MessageMetadata {
 export interface FileMetadata {
   /** The part has no bytes, because the sender could not read the file. */
   withheld?: { reason: Reason; detail: string };
-  view?: View;
+  view?: Selection;
 }
 
 /** On a finished task, and on its last status update. */

@@ -1,7 +1,7 @@
 // Files as the parts of an outgoing message.
 import { hasPictureName } from '../../vision/file-type.ts';
 import { FILE_LIMIT, MAX_MESSAGE_BYTES, type SizeLimit } from '../../vision/limits.ts';
-import { Unshowable, type View } from '../../vision/picture.ts';
+import { type Selection, Unshowable } from '../../vision/picture.ts';
 import type { FileMetadata } from '../a2a/metadata.ts';
 
 /** For the JSON around the message. */
@@ -9,7 +9,7 @@ const ENVELOPE_BYTES = 256 * 1024;
 
 export interface OutgoingFile {
   name: string;
-  view?: View;
+  view?: Selection;
   mediaType?: string;
   /** Throws `Unshowable`. It may refuse a file past the limit before reading it. */
   read(limit: SizeLimit): Promise<Buffer>;

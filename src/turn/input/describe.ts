@@ -1,11 +1,11 @@
 // For a model without vision: has another model put each new picture into words.
-import { type Description, mapPictures, picturesOf, textOf, textPart } from '../../models/conversation.ts';
+import { type Description, mapPictures, picturesOf, textPart } from '../../models/conversation.ts';
+import type { PageRange } from '../../vision/page-ranges.ts';
 import { type ImageRef, isWithheld, withhold } from '../../vision/picture.ts';
 import { type Turn, type TurnState, withNotices, withUsage } from '../state.ts';
 import { strategyFor } from '../strategy/index.ts';
 import type { TurnEvent, TurnModel, TurnRecord, TurnRequest, TurnSetting } from '../types.ts';
-
-const MAX_QUESTION_CHARACTERS = 2000;
+import { wordsOfQuestion } from './nameless.ts';
 
 type RunTurn = (request: TurnRequest, setting: TurnSetting) => Promise<TurnRecord>;
 
@@ -13,25 +13,18 @@ type RunTurn = (request: TurnRequest, setting: TurnSetting) => Promise<TurnRecor
 export async function describePictures(start: TurnState, turn: Turn, runTurn: RunTurn): Promise<TurnState> {
   const { describer } = turn.model;
   if (!describer) return start;
-  const prompt = strategyFor(describer.capabilities.traits).describePrompt(questionIn(start));
+  const prompt = strategyFor(describer.capabilities.traits).describePrompt(wordsOfQuestion(start));
   let state = start;
-  for (const { picture, description } of start.messages.flatMap(picturesOf)) {
+  for (const { picture, description, document } of start.messages.flatMap(picturesOf)) {
     if (isWithheld(picture) || description || state.undescribed.has(picture) || turn.signal.aborted) continue;
-    const { name, view, sha256 } = picture;
+    const { name, sha256 } = picture;
+    const view = { ...picture.view, pages: document?.shown.map((page): PageRange => [page, page]) };
     const attachment = { type: 'attachment', name, view, content: turn.loader.stored(sha256) } as const;
     const request = { parts: [attachment, textPart(prompt)], requireImages: true };
     const record = await runTurn(request, settingFor(describer, turn));
     if (record.error?.code !== 'canceled') state = withDescription(state, picture, record, describer.key);
   }
   return state;
-}
-
-/** The user's words go without the names of files, from which a describer might answer. */
-function questionIn({ messages: [question] }: TurnState): string {
-  const words = question?.parts.flatMap((part) => (part.type === 'text' ? textPart(part.nameless ?? part.text) : []));
-  return textOf(words ?? [])
-    .trim()
-    .slice(0, MAX_QUESTION_CHARACTERS);
 }
 
 function settingFor(model: TurnModel, turn: Turn): TurnSetting {

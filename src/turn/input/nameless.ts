@@ -1,6 +1,14 @@
 // The user's words without the names of files, for a model that would answer from a name.
 import type { Content } from '../../models/conversation.ts';
+import type { TurnState } from '../state.ts';
 import { keyOf, type NamedFile } from './named-files.ts';
+
+const MAX_QUESTION_CHARACTERS = 2000;
+
+export function wordsOfQuestion({ messages: [question] }: TurnState): string {
+  const texts = question?.parts.flatMap((part) => (part.type === 'text' ? (part.nameless ?? part.text) : [])) ?? [];
+  return texts.join('\n').trim().slice(0, MAX_QUESTION_CHARACTERS);
+}
 
 /** Gives each text a form with "the file" or "picture 2" in place of names. Attached pictures are counted first. */
 export function withNamelessText(parts: Content[], namedByPart: NamedFile[][]): Content[] {

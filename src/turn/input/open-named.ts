@@ -1,12 +1,13 @@
 // Opens the files that the user's text names, where the model will not or cannot.
+import type { FileHandle } from 'node:fs/promises';
 import type { Place } from '../../access/files.ts';
-import { fitLimitsOf } from '../../models/capabilities/providers.ts';
-import { type Content, notePart, picturePart } from '../../models/conversation.ts';
+import { type Content, documentsIn, notePart, type PicturePart, picturePart } from '../../models/conversation.ts';
 import { excerpt, textIn } from '../../tools/text-file.ts';
-import { withhold, withholdFor } from '../../vision/picture.ts';
+import { type ImageRef, withhold, withholdFor } from '../../vision/picture.ts';
 import type { Notice } from '../report/notice.ts';
 import { textRoom } from '../request/context.ts';
 import { type Turn, type TurnState, withNotices, withUserParts } from '../state.ts';
+import { admitWhole } from './documents.ts';
 import { keyOf, type NamedFile } from './named-files.ts';
 import { fileTextPart } from './question.ts';
 
@@ -55,7 +56,7 @@ export async function openAllNamed(state: TurnState, turn: Turn): Promise<TurnSt
         return [await readText(named.place, maxBytes, turn)];
       case 'earlier':
         // It may have been dropped from the request, and this model cannot ask for it.
-        return [{ part: picturePart(named.image) }];
+        return [{ part: await admitAgain(named.image, turn) }];
       case 'attached':
         return [];
       default: {
@@ -78,10 +79,15 @@ function withOpened(state: TurnState, opened: Opened[]): TurnState {
   return withNotices(withUserParts({ ...state, gotFile }, parts), notices);
 }
 
-async function viewPicture(place: Place, { files, loader, model }: Turn): Promise<Opened> {
-  const origin = { source: 'view_image', name: place.path };
-  const picture = await loader.admit(() => files.read(place), origin, fitLimitsOf(model.capabilities.traits));
-  return { part: picturePart(picture) };
+async function viewPicture(place: Place, turn: Turn): Promise<Opened> {
+  const content = (): Promise<FileHandle> => turn.files.open(place);
+  return { part: await admitWhole({ content }, { source: 'view_image', name: place.path }, turn) };
+}
+
+function admitAgain(image: ImageRef, turn: Turn): Promise<PicturePart> {
+  const earlier = documentsIn(turn.history.flatMap(({ messages }) => messages));
+  const view = { ...image.view, pages: earlier.findLast(({ picture }) => picture.id === image.id)?.document.ranges };
+  return admitWhole({ content: turn.loader.stored(image.sha256), view }, image, turn);
 }
 
 async function readText(place: Place, maxBytes: number, { files }: Turn): Promise<Opened> {

@@ -1,16 +1,9 @@
 // The user's message: its attachments admitted, and the files that its text names found.
-import { fitLimitsOf } from '../../models/capabilities/providers.ts';
-import {
-  type Content,
-  imageRefsIn,
-  notePart,
-  picturePart,
-  type TextPart,
-  textPart,
-} from '../../models/conversation.ts';
+import { type Content, imageRefsIn, notePart, type TextPart, textPart } from '../../models/conversation.ts';
 import type { Notice } from '../report/notice.ts';
 import { type Commit, EMPTY_STATE, type Turn, type TurnState, withNotices, withUserParts } from '../state.ts';
 import type { RequestPart } from '../types.ts';
+import { admitWhole } from './documents.ts';
 import { historyNotices, stillUnopened } from './history.ts';
 import { distinct, type NamedFile, namedIn } from './named-files.ts';
 import { withNamelessText } from './nameless.ts';
@@ -43,10 +36,9 @@ export function fileTextPart(name: string, content: string): TextPart {
   return { ...textPart(`[file ${name}]\n${content}`), nameless: `The file:\n${content}` };
 }
 
-async function admitPart(part: RequestPart, { loader, model }: Turn): Promise<Content> {
+async function admitPart(part: RequestPart, turn: Turn): Promise<Content> {
   if (part.type === 'text') return { ...textPart(part.text), nameless: part.nameless };
-  const limits = fitLimitsOf(model.capabilities.traits);
-  return picturePart(await loader.admit(part.content, { source: 'message', name: part.name }, limits, part.view));
+  return admitWhole(part, { source: 'message', name: part.name }, turn);
 }
 
 /** A question about a screenshot may well mention another path. That fails nothing, but model and user are told. */

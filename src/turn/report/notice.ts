@@ -15,6 +15,7 @@ export type Notice =
   | { kind: 'file-cut'; name: string; wholeLines: number }
   | { kind: 'file-not-shown'; name: string; detail: string }
   | { kind: 'only-named'; name: string }
+  | { kind: 'no-reader'; name: string; cause: string }
   // This turn and the earlier ones.
   | { kind: 'excluded' }
   | { kind: 'earlier-excluded' }
@@ -60,6 +61,8 @@ export function noticeText(notice: Notice): string {
       return notShownText(notice);
     case 'only-named':
       return `${notice.name} is only named in the question, so the model did not get it. To show it, give it as a file.`;
+    case 'no-reader':
+      return `The print in the pictures of ${baseName(notice.name)} was not read. ${notice.cause}`;
     case 'excluded':
       return 'Later prompts leave this turn out, so that it cannot make them fail too.';
     case 'earlier-excluded':

@@ -1,5 +1,4 @@
 // Sends one request and streams its reply. Each piece is committed, so that a turn that ends now keeps it.
-import type { Progress } from '../../base/progress.ts';
 import { Refusal, type Reply } from '../../models/adapter.ts';
 import type { Listener } from '../../models/exchange.ts';
 import { lastFailed } from '../input/history.ts';
@@ -34,9 +33,7 @@ export async function askModel(
   }
 }
 
-async function downloadModel({ model, onEvent, signal }: Turn): Promise<void> {
-  const onProgress = (progress: Progress): void =>
-    onEvent(progress.type === 'notice' ? { type: 'notice', notice: { kind: 'text', text: progress.text } } : progress);
+async function downloadModel({ model, onEvent, onProgress, signal }: Turn): Promise<void> {
   if (await model.pull(onProgress, signal)) onEvent({ type: 'notice', notice: { kind: 'small-model' } });
 }
 

@@ -1,7 +1,7 @@
 // Finds the pictures that a server refuses, by sending them in halves with next to nothing else.
 import { Refusal } from '../../models/adapter.ts';
 import { textPart } from '../../models/conversation.ts';
-import type { Fit } from '../../vision/fit.ts';
+import type { FittedImage } from '../../vision/fit.ts';
 import type { Ban, TurnModel } from '../types.ts';
 import type { Plan } from './plan.ts';
 
@@ -10,7 +10,7 @@ export const PICTURE_STATUSES = [400, 413, 422];
 
 interface Suspect {
   id: string;
-  fit: Fit;
+  image: FittedImage;
 }
 
 interface Findings {
@@ -22,24 +22,28 @@ interface Findings {
 }
 
 export async function findCulprits({ fits }: Plan, model: TurnModel, signal: AbortSignal): Promise<Findings> {
-  const suspects = [...fits].map(([{ picture }, fit]) => ({ id: picture.id ?? '', fit }));
+  const suspects = [...fits].flatMap(([{ picture }, { images }]) =>
+    images.map((image) => ({ id: picture.id ?? '', image })),
+  );
   const culprits: Ban[] = [];
   let mostAccepted = 0;
   const groups = [suspects];
   for (let group = groups.pop(); group; group = groups.pop()) {
+    // One refused page or tile settles it for the whole file.
+    if (group.every(({ id }) => culprits.some((culprit) => culprit.id === id))) continue;
     const refusal = await refusalOf(group, model, signal);
     const middle = group.length >> 1;
-    if (!refusal) mostAccepted = Math.max(mostAccepted, imageCount(group));
+    if (!refusal) mostAccepted = Math.max(mostAccepted, group.length);
     else if (middle) groups.push(group.slice(middle), group.slice(0, middle));
     else culprits.push(...group.map(({ id }) => banOf(id, refusal, model)));
   }
   // A server that refuses everything says nothing about pictures.
   const refusesAll = !mostAccepted && (await refusalOf([], model, signal));
-  return { culprits: refusesAll ? [] : culprits, mostAccepted, total: imageCount(suspects) };
+  return { culprits: refusesAll ? [] : culprits, mostAccepted, total: suspects.length };
 }
 
 async function refusalOf(suspects: Suspect[], model: TurnModel, signal: AbortSignal): Promise<Refusal | undefined> {
-  const parts = [textPart('Reply with OK.'), ...suspects.flatMap(({ fit }) => fit.images)];
+  const parts = [textPart('Reply with OK.'), ...suspects.map(({ image }) => image)];
   try {
     await model.ask({ system: '', tools: [], maxTokens: 16, messages: [{ role: 'user', parts }] }, { signal });
     return undefined;
@@ -53,8 +57,4 @@ async function refusalOf(suspects: Suspect[], model: TurnModel, signal: AbortSig
 function banOf(id: string, refusal: Refusal, model: TurnModel): Ban {
   const detail = `The model's server refuses this picture, also alone (${model.quote(refusal)}). Try another model.`;
   return { id, model: model.key, detail };
-}
-
-function imageCount(suspects: Suspect[]): number {
-  return suspects.reduce((sum, { fit }) => sum + fit.images.length, 0);
 }

@@ -27,8 +27,18 @@ export function textRoom({ contextWindow }: Traits): number {
   return Math.min(MAX_TEXT_BYTES, Math.floor((contextWindow * BYTES_A_TOKEN) / 2));
 }
 
+/** The context whose `textRoom` this is. */
+export function contextFor(textBytes: number): number {
+  return Math.floor((2 * textBytes) / BYTES_A_TOKEN);
+}
+
 export function imagesInContext({ maxImages, contextWindow, imageTokens }: Traits): number {
   return Math.min(maxImages, Math.max(1, Math.floor(contextWindow / 2 / imageTokens)));
+}
+
+/** How many pictures a request with documents has at most. A third of the context, since their text takes half. */
+export function pagesInContext({ maxImages, contextWindow, imageTokens }: Traits): number {
+  return Math.min(maxImages, Math.max(1, Math.floor(contextWindow / 3 / imageTokens)));
 }
 
 interface KeptTurns {
@@ -71,7 +81,7 @@ function cachedWeightOf(turn: Message[]): Weight {
 }
 
 function weightOf(turn: Message[]): Weight {
-  const pictures = turn.reduce((sum, message) => sum + picturesOf(message).length, 0);
+  const pictures = turn.flatMap(picturesOf).reduce((sum, { document }) => sum + (document?.shown.length ?? 1), 0);
   // Any picture may turn into a note.
   return { bytes: Buffer.byteLength(JSON.stringify(turn)) + pictures * FRAMING_BYTES, pictures };
 }

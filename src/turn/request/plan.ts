@@ -1,13 +1,7 @@
 // Decides what of a conversation goes into the next request: which turns, and which pictures at what size.
 import { count } from '../../base/format.ts';
-import { fitLimitsOf, type Traits } from '../../models/capabilities/providers.ts';
-import {
-  type Description,
-  type Message,
-  mapPictures,
-  type PicturePart,
-  picturesOf,
-} from '../../models/conversation.ts';
+import type { Traits } from '../../models/capabilities/providers.ts';
+import { type Description, type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
 import { byteCap, countToDrop, withinCount } from '../../vision/budget.ts';
 import type { Fit } from '../../vision/fit.ts';
 import type { ImageLoader } from '../../vision/image-loader.ts';
@@ -15,6 +9,8 @@ import { type ImageRef, isWithheld, withhold, withholdFor } from '../../vision/p
 import type { WithheldReceipt } from '../../vision/receipt.ts';
 import type { Ban } from '../types.ts';
 import { type Conversation, FRAMING_BYTES, imagesInContext, keptTurns } from './context.ts';
+import { withinShares } from './document-shares.ts';
+import { fitPart } from './fit-part.ts';
 
 /** A picture squeezed into less shows nothing. */
 const MIN_IMAGE_BYTES = 4000;
@@ -54,15 +50,16 @@ interface Candidate {
 /** Changes nothing that it is given. */
 export async function planRequest(input: PlanInput): Promise<Plan> {
   const { history, traits, maxOld, unread = 0 } = input;
-  const { kept, bytes, ownBytes } = keptTurns(input, maxOld?.turns);
   const firstNew = input.current.findLastIndex(({ role }) => role === 'assistant') + 1;
   const answered = input.current.slice(0, firstNew);
-  // Copies, since `placeNew` marks them.
-  const unanswered = mapPictures(input.current.slice(firstNew), (part) => ({ ...part }));
+  // Copies, which `placeNew` marks.
+  const unanswered = withinShares(input.current.slice(firstNew), traits);
+  const current = [...answered, ...unanswered];
+  const { kept, bytes, ownBytes } = keptTurns({ ...input, current }, maxOld?.turns);
   const earlier = ([] as Message[]).concat(...kept, answered);
   const plan: Plan = {
     messages: [...earlier, ...unanswered],
-    current: [...answered, ...unanswered],
+    current,
     turns: { kept: kept.length, dropped: unread + history.length - kept.length },
     fits: new Map(),
     withheld: new Map(),
@@ -167,6 +164,7 @@ async function placeNew(fresh: Candidate[], room: Room, input: PlanInput, plan: 
     if (tooLarge) candidate.part.maxBytes = cap;
     const fit = tooLarge ? await fitOf(candidate, input, plan) : candidate.fit;
     if (!fit) continue;
+    if (candidate.part.document && fit.document) candidate.part.document.shown = fit.document.shown;
     plan.fits.set(candidate.part, fit);
     take(room, fit);
   }
@@ -190,12 +188,8 @@ async function placeOld(old: Candidate[], room: Room, input: PlanInput, plan: Pl
 }
 
 async function fitOf({ part, image }: Candidate, { loader, traits }: PlanInput, plan: Plan): Promise<Fit | undefined> {
-  const limits = fitLimitsOf(traits);
   try {
-    return await loader.fit(image, {
-      ...limits,
-      maxBytes: Math.min(limits.maxBytes, part.maxBytes ?? limits.maxBytes),
-    });
+    return await fitPart(part, image, loader, traits);
   } catch (error) {
     plan.withheld.set(part, withholdFor(image, error));
     return undefined;

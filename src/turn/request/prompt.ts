@@ -3,8 +3,9 @@ import { count } from '../../base/format.ts';
 import type { PromptMessage, PromptPart } from '../../models/adapter.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
 import { callsOf, type PicturePart, textOf, textPart } from '../../models/conversation.ts';
-import { caption, described, droppedNote, headline, notice, tileCaption } from '../../vision/captions.ts';
+import { caption, described, droppedNote, headline, notice, pageCaption, tileCaption } from '../../vision/captions.ts';
 import type { Fit } from '../../vision/fit.ts';
+import { pageOf } from '../../vision/join-pages.ts';
 import { type ImageRef, isWithheld } from '../../vision/picture.ts';
 import type { Plan } from './plan.ts';
 
@@ -36,7 +37,9 @@ function captionedMessages(plan: Plan, traits: Traits): PromptMessage[] {
     for (const part of message.parts) {
       const fit = part.type === 'picture' && plan.fits.get(part);
       if (part.type === 'text') parts.push(textPart(part.text));
-      else if (!fit || isWithheld(part.picture)) parts.push(textPart(noteFor(part, plan, traits)));
+      else if (!fit || isWithheld(part.picture)) {
+        parts.push(textPart(noteFor(part, plan, traits)), ...(plan.withheld.has(part) ? [] : pagesOf(part)));
+      } else if (fit.document) parts.push(textPart(documentCaption(part.picture, fit, traits)), ...pagesOf(part, fit));
       else if (!relays) parts.push(textPart(caption(part.picture, fit)), ...imagesOf(part.picture, fit));
       else {
         relayed.push(
@@ -52,6 +55,28 @@ function captionedMessages(plan: Plan, traits: Traits): PromptMessage[] {
     }
   }
   return messages;
+}
+
+function documentCaption(image: ImageRef, fit: Fit, { callsTools }: Traits): string {
+  const isWhole = fit.document?.shown.length === fit.document?.count;
+  const more = '\nWith its id, view_image shows any page, read_text reads pages, and find_text finds words.';
+  return caption(image, fit) + (isWhole || !callsTools ? '' : more);
+}
+
+/** A document's pages in their own order. Without a fit, their text alone. */
+function pagesOf({ picture, document }: PicturePart, fit?: Fit): PromptPart[] {
+  if (!document || isWithheld(picture)) return [];
+  const texts = new Map(document.texts.map((excerpt) => [excerpt.page, excerpt]));
+  const fits = new Map(fit?.document?.pages.map((page) => [pageOf(page), page]));
+  const parts: PromptPart[] = [];
+  for (const page of [...new Set([...texts.keys(), ...fits.keys()])].sort((a, b) => a - b)) {
+    const [last, drawn] = [parts.at(-1), fits.get(page)];
+    const words = pageCaption(page, texts.get(page), drawn);
+    if (last?.type === 'text') last.text += `\n\n${words}`;
+    else parts.push(textPart(words));
+    if (drawn) parts.push(...imagesOf(picture, drawn));
+  }
+  return parts;
 }
 
 function imagesOf(image: ImageRef, fit: Fit): PromptPart[] {

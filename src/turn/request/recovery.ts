@@ -8,10 +8,12 @@ import {
   traitsFromError,
 } from '../../models/capabilities/from-errors.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
-import { type Reasoning, reasoningOf, textOf, textPart } from '../../models/conversation.ts';
+import { documentsIn, type Reasoning, reasoningOf, textOf, textPart } from '../../models/conversation.ts';
 import type { Notice } from '../report/notice.ts';
 import type { Ban, TurnModel } from '../types.ts';
 import { findCulprits, PICTURE_STATUSES } from './bisect.ts';
+import { contextFor } from './context.ts';
+import { bytesOfTexts } from './document-shares.ts';
 import type { NextRequest } from './next-request.ts';
 import type { Plan, PlanInput } from './plan.ts';
 
@@ -105,11 +107,11 @@ function withoutReasoning(now: Adjustments, { messages }: Plan): Adjustments | u
   return all.every((part) => now.droppedReasoning?.includes(part)) ? undefined : { ...now, droppedReasoning: all };
 }
 
-/** For a full context. Old turns and pictures go first. Then results are cut, pictures shrink, and at last fewer go. */
+/** For a full context. Old turns and pictures go first. Then texts are cut, pictures shrink, and at last fewer go. */
 function withRoom(now: Adjustments, plan: Plan): Adjustments | undefined {
   const { turns, oldPictures, fits } = plan;
   if (turns.kept + oldPictures > 0) return { ...now, maxOld: { turns: turns.kept >> 1, pictures: oldPictures >> 1 } };
-  const shorter = withShorterResults(now, plan);
+  const shorter = withShorterResults(now, plan) ?? withFewerPages(now, plan);
   if (shorter) return shorter;
   const images = [...fits.values()].flatMap((fit) => fit.images);
   const edge = Math.max(...images.map(({ width, height }) => Math.max(width, height)));
@@ -121,6 +123,14 @@ function withShorterResults(now: Adjustments, { current }: Plan): Adjustments | 
   const lengths = current.map((message) => (message.role === 'tool' ? textOf(message.parts).length : 0));
   const longest = now.maxResultLength ?? Math.max(...lengths);
   return longest > SHORT_RESULT ? { ...now, maxResultLength: longest >> 1 } : undefined;
+}
+
+/** Documents are cut to the context, so a smaller one halves their text. */
+function withFewerPages(now: Adjustments, { current }: Plan): Adjustments | undefined {
+  const bytes = bytesOfTexts(documentsIn(current).flatMap(({ document }) => document.texts));
+  const contextWindow = contextFor(bytes / 2);
+  const isSmaller = bytes > SHORT_RESULT && contextWindow < (now.turnLimits?.contextWindow ?? Number.POSITIVE_INFINITY);
+  return isSmaller ? { ...now, turnLimits: { ...now.turnLimits, contextWindow } } : undefined;
 }
 
 /** For a 413. Halves what can shrink: the pictures and the earlier turns, and then the results of tools. */

@@ -1,10 +1,15 @@
 // A model that follows instructions is told what it did not get, and tells the user itself.
+import { textRoom } from '../request/context.ts';
+import { textsWithin } from '../request/document-shares.ts';
 import { messagesFor } from '../request/prompt.ts';
 import type { Strategy } from './strategy.ts';
 
 export const capableModel: Strategy = {
   reportsBareNames: false,
   correctsAnswers: true,
+  readsScans: false,
+  maxRankedPages: Number.POSITIVE_INFINITY,
+  documentText: (pages, _, traits) => textsWithin(pages, textRoom(traits)),
   systemPrompt: ({ system, request }) =>
     [system?.own, system?.guidance, request.format?.instruction].filter(Boolean).join('\n\n'),
   remembers: () => true,

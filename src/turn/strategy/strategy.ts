@@ -1,5 +1,7 @@
 import type { PromptMessage } from '../../models/adapter.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
+import type { PlainPage } from '../../text/ranking.ts';
+import type { PageExcerpt } from '../../vision/join-pages.ts';
 import type { Notice } from '../report/notice.ts';
 import type { Plan } from '../request/plan.ts';
 import type { Turn, TurnState } from '../state.ts';
@@ -11,6 +13,12 @@ export interface Strategy {
   reportsBareNames: boolean;
   /** Whether it is worth asking again for an answer that does not fit the schema. */
   correctsAnswers: boolean;
+  /** Whether it needs the text of scanned pages, which a stronger model reads from their pictures. */
+  readsScans: boolean;
+  /** How many pages go as pictures when not all of a document does. */
+  maxRankedPages: number;
+  /** What it gets of the text of a document's pages, which come most wanted first. */
+  documentText(pages: PlainPage[], question: string, traits: Traits): PageExcerpt[];
   systemPrompt(turn: Turn): string;
   /** Whether an earlier turn belongs in the prompt. */
   remembers(record: TurnRecord): boolean;

@@ -7,12 +7,16 @@ import { missingIn } from '../report/record.ts';
 import type { Plan } from '../request/plan.ts';
 import { joinUserMessages } from '../request/prompt.ts';
 import type { Turn, TurnState } from '../state.ts';
+import { passagesFor } from './passages.ts';
 import type { Strategy } from './strategy.ts';
 
 export const weakModel: Strategy = {
   reportsBareNames: true,
   // It would give the same answer again.
   correctsAnswers: false,
+  readsScans: true,
+  maxRankedPages: 1,
+  documentText: passagesFor,
   systemPrompt: ({ system }) => system?.own ?? '',
   // It would answer such a question later, still without the picture.
   remembers: ({ error, missing }) => !(error && missing),
@@ -36,9 +40,13 @@ function answerWithoutModel(state: TurnState, { history, request }: Turn, plan: 
   return missing ? { text: missing, missing } : undefined;
 }
 
-/** The pictures, then the user's words, and nothing else. */
+/** The pictures, the text of documents, then the user's words, and nothing else. */
 function namelessMessages({ messages, fits }: Plan): PromptMessage[] {
   const images = (part: Content): PromptPart[] => (part.type === 'picture' ? (fits.get(part)?.images ?? []) : []);
+  const print = (part: Content): PromptPart[] => {
+    const texts = part.type === 'picture' && fits.has(part) ? (part.document?.texts ?? []) : [];
+    return texts.length ? [textPart(`From the document:\n${texts.map(({ text }) => text).join('\n\n')}\n`)] : [];
+  };
   const words = (part: Content): string[] => (part.type === 'text' ? [part.nameless ?? part.text].filter(Boolean) : []);
   return messages.flatMap((message): PromptMessage[] => {
     if (message.role === 'assistant') {
@@ -49,6 +57,8 @@ function namelessMessages({ messages, fits }: Plan): PromptMessage[] {
     const isPictureAlone = message.role === 'user' && message.parts.some(({ type }) => type === 'picture');
     const text = message.parts.flatMap(words).join('\n') || (isPictureAlone ? 'Describe the picture.' : '');
     // Pictures first: of 14 questions, the built-in model got 13 right this way round and 9 the other.
-    return text || pictures.length ? [{ role: 'user', parts: [...pictures, textPart(text)] }] : [];
+    return text || pictures.length
+      ? [{ role: 'user', parts: [...pictures, ...message.parts.flatMap(print), textPart(text)] }]
+      : [];
   });
 }

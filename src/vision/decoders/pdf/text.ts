@@ -32,11 +32,9 @@ function wordsOf(runs: Run[], { matrix }: OpenPage, textPage: number): Pick<Page
   const garbled = garbledFonts(runs, textPage);
   const words: Word[] = [];
   const unreadable: Region[] = [];
-  let startsLine = false;
   let last: Word | undefined;
   for (const run of runs) {
     const { text, box, follows } = run;
-    startsLine ||= follows === 'line';
     if (garbled.has(run.font) || isUnreadable(run)) {
       if (!isIcon(run, garbled)) unreadable.push(box);
       last = undefined;
@@ -47,9 +45,8 @@ function wordsOf(runs: Run[], { matrix }: OpenPage, textPage: number): Pick<Page
       pdfium.FPDFText_GetMatrix(textPage, run.start, OUT);
       const [across, down] = matrixOut(matrix);
       const degrees = (Math.round((Math.atan2(down, across) * 180) / Math.PI) + 360) % 360;
-      last = degrees ? { text, box, startsLine, degrees } : { text, box, startsLine };
+      last = degrees ? { text, box, degrees } : { text, box };
       words.push(last);
-      startsLine = false;
     }
   }
   return { words, unreadable };
@@ -67,5 +64,5 @@ function verdictOn(readable: number, unreadable: number): PageText['verdict'] {
 
 function wordsOnTop({ text, box, isField }: Annotation): Word[] {
   const plain = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
-  return plain ? [{ text: plain, box, startsLine: true, from: isField ? 'field' : 'note' }] : [];
+  return plain ? [{ text: plain, box, from: isField ? 'field' : 'note' }] : [];
 }

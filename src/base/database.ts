@@ -1,41 +1,6 @@
-// conversations.db: its tables, and opening it.
+// A SQLite file that several processes share, with a version and migrations.
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
-import { MurError, messageOf } from '../../base/errors.ts';
-
-/** Each takes the file from the version of its index to the next. Released ones are never edited. */
-const MIGRATIONS = [
-  `CREATE TABLE turns (
-     seq        INTEGER PRIMARY KEY,
-     id         TEXT NOT NULL UNIQUE,
-     context_id TEXT NOT NULL,
-     state      TEXT NOT NULL,
-     updated_at TEXT NOT NULL,
-     asked      TEXT NOT NULL,
-     record     TEXT
-   ) STRICT;
-   CREATE INDEX turns_by_context ON turns (context_id, seq, state);
-   CREATE INDEX turns_by_time ON turns (updated_at);
-   CREATE INDEX unfinished_turns ON turns (state) WHERE state = 'working';
-
-   -- Which turn needs which file of the pictures folder.
-   CREATE TABLE uses (
-     turn_id TEXT NOT NULL REFERENCES turns (id) ON DELETE CASCADE,
-     sha256  TEXT NOT NULL,
-     bytes   INTEGER NOT NULL,
-     PRIMARY KEY (turn_id, sha256)
-   ) STRICT, WITHOUT ROWID;
-   CREATE INDEX uses_by_picture ON uses (sha256);
-
-   -- The size of that folder, kept up so that no turn has to add it all up.
-   CREATE TABLE totals (picture_bytes INTEGER NOT NULL) STRICT;
-   INSERT INTO totals VALUES (0);
-   CREATE TRIGGER first_use BEFORE INSERT ON uses WHEN NOT EXISTS (SELECT 1 FROM uses WHERE sha256 = NEW.sha256)
-     BEGIN UPDATE totals SET picture_bytes = picture_bytes + NEW.bytes; END;
-   CREATE TRIGGER last_use AFTER DELETE ON uses WHEN NOT EXISTS (SELECT 1 FROM uses WHERE sha256 = OLD.sha256)
-     BEGIN UPDATE totals SET picture_bytes = picture_bytes - OLD.bytes; END;`,
-  // The tables stay. Records change (record-format.ts), and an earlier mur must not misread them.
-  '',
-];
+import { MurError, messageOf } from './errors.ts';
 
 /** With `auto_vacuum` and `secure_delete`, what is forgotten leaves the file, and the file shrinks. */
 const SETTINGS = `PRAGMA auto_vacuum = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;
@@ -48,15 +13,20 @@ export class Database {
   /** A statement holds the file open until it is collected, so each is made once. */
   readonly #statements = new Map<string, StatementSyncInstance>();
 
-  constructor(path: string) {
+  /** Each migration takes the file from the version of its index to the next. */
+  constructor(path: string, migrations: string[]) {
     try {
       this.#db = new DatabaseSync(path, { timeout: 5000 });
-      this.#migrate(path);
+      this.#migrate(path, migrations);
     } catch (error) {
       if (error instanceof MurError) throw error;
       const remedy = 'Check its permissions and the free disk space. If it is damaged, move it away to start afresh.';
       throw new MurError('bad-config', `Cannot open ${path}: ${messageOf(error)}.`, remedy);
     }
+  }
+
+  get bytes(): number {
+    return this.prepare('SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size').get().bytes;
   }
 
   prepare(sql: string): StatementSyncInstance {
@@ -83,18 +53,18 @@ export class Database {
     this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   }
 
-  #migrate(path: string): void {
+  #migrate(path: string, migrations: string[]): void {
     const version = (): number => this.prepare('PRAGMA user_version').all()[0].user_version;
-    if (version() > MIGRATIONS.length) {
+    if (version() > migrations.length) {
       const cause = `${path} was written by a newer mur (format ${version()}).`;
       throw new MurError('bad-config', cause, 'Upgrade mur to open it.');
     }
     this.#db.exec(SETTINGS);
-    if (version() === MIGRATIONS.length) return;
+    if (version() === migrations.length) return;
     this.inTransaction(() => {
       this.isNew = version() === 0;
-      for (const migration of MIGRATIONS.slice(version())) this.#db.exec(migration);
-      this.#db.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+      for (const migration of migrations.slice(version())) this.#db.exec(migration);
+      this.#db.exec(`PRAGMA user_version = ${migrations.length}`);
     });
   }
 }

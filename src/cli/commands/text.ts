@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import { examples } from './help.ts';
+import { pages, region } from './options.ts';
+
+export function defineText(program: Command): void {
+  program
+    .command('text')
+    .description('print the text of pictures and documents, with no model')
+    .argument('<file...>', 'pictures or PDFs; - is stdin')
+    .option('--pages <list>', 'only these pages, such as 2-4,9', pages)
+    .option('--page <n>', 'the same for one page, or a frame', pages)
+    .option('--region <x,y,w,h>', 'only this part, in pixels of the upright original', region)
+    .option('--json', 'print a JSON line for each file, with a box for each line of text')
+    .addHelpText('after', examples('mur text receipt.jpg', 'mur text report.pdf --pages 2-4 --json'))
+    .action(async (files, options) => (await import('../text/text.ts')).text(files, options));
+
+  program
+    .command('find')
+    .description('find words in pictures and documents, with no model')
+    .argument('<text>', 'case, accents and spacing do not matter')
+    .argument('<path...>', 'files, or folders with all their subfolders')
+    .option('--json', 'print a JSON line for each hit, with its box')
+    .addHelpText('after', examples('mur find E4021 ~/Screenshots', 'mur find "notice period" contracts --json'))
+    .action(async (query, paths, options) => (await import('../text/find.ts')).find(query, paths, options));
+}

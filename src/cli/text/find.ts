@@ -1,0 +1,31 @@
+import { MurError } from '../../base/errors.ts';
+import { compact } from '../../text/search/match.ts';
+import { search } from '../../text/search/search.ts';
+import { walk } from '../../text/search/walk.ts';
+import { openFile } from '../../vision/read.ts';
+import { EXIT, interruption } from '../exit.ts';
+import { showProgress } from '../report.ts';
+import { print, printJson, setStatus, tell } from '../terminal.ts';
+
+export async function find(query: string, paths: string[], { json }: { json?: boolean }): Promise<void> {
+  if (!compact(query)) throw new MurError('usage', 'There is nothing to find.', 'Give a word or a number.');
+  const signal = interruption();
+  const results = search(query, await walk(paths), { open: openFile, signal, onProgress: showProgress });
+  let isFound = false;
+  try {
+    for await (const { name: file, hits, fault } of results) {
+      for (const hit of hits) {
+        if (json) printJson({ file, ...hit });
+        else print(`${file}:${hit.page}: ${hit.text}`);
+        isFound = true;
+      }
+      if (fault) tell(`✗ ${file} not searched: ${fault}`, 'red');
+    }
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  }
+  setStatus('');
+  if (signal.aborted) tell('Stopped. The next search goes on from here.');
+  else if (!isFound) tell('Nothing was found.');
+  process.exitCode = isFound ? EXIT.done : EXIT.failed;
+}

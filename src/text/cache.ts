@@ -1,0 +1,97 @@
+// What has been read, by the hash of the file. It can all be read again, so a fault here costs only time.
+import { existsSync } from 'node:fs';
+import { Database } from '../base/database.ts';
+import { homePath, makePrivateFolder } from '../base/home.ts';
+import type { Print } from '../engine/reader/index.ts';
+
+const MAX_BYTES = 256 * 2 ** 20;
+
+const MIGRATIONS = [
+  `-- What the reader made of a part of a page.
+   CREATE TABLE prints (sha256 TEXT NOT NULL, part TEXT NOT NULL, json TEXT NOT NULL, UNIQUE (sha256, part)) STRICT;
+
+   -- The index of search/. A document is there once all its pages are. 'by' is the weakest reader that it took.
+   CREATE TABLE documents (sha256 TEXT NOT NULL UNIQUE, by TEXT NOT NULL) STRICT;
+   CREATE TABLE pages (
+     sha256  TEXT NOT NULL,
+     page    INTEGER NOT NULL,
+     compact TEXT NOT NULL,
+     lines   TEXT NOT NULL,
+     UNIQUE (sha256, page)
+   ) STRICT;
+   -- A file that is no picture has no hash.
+   CREATE TABLE files (path TEXT PRIMARY KEY, version TEXT NOT NULL, sha256 TEXT) STRICT, WITHOUT ROWID;
+   CREATE INDEX files_by_content ON files (sha256);`,
+];
+
+/** The files that were read first: one of the reader's, one of the index. */
+const OLDEST = `SELECT sha256 FROM prints WHERE rowid = (SELECT min(rowid) FROM prints)
+  UNION SELECT sha256 FROM pages WHERE rowid = (SELECT min(rowid) FROM pages)`;
+
+class TextCache {
+  #opened?: { path: string; db: Database };
+
+  print(sha256: string, part: string): Print | undefined {
+    return this.read((db) => {
+      const row = db.prepare('SELECT json FROM prints WHERE sha256 = ? AND part = ?').get(sha256, part);
+      return row && JSON.parse(row.json);
+    });
+  }
+
+  keepPrint(sha256: string, part: string, print: Print): void {
+    this.write((db) => db.prepare('REPLACE INTO prints VALUES (?, ?, ?)').run(sha256, part, JSON.stringify(print)));
+  }
+
+  /** Throws when it cannot, since the user counts on the text being gone. */
+  forget(hashes: string[]): void {
+    if (!hashes.length || !existsSync(homePath('text.db'))) return;
+    const db = this.#open();
+    db.inTransaction(() => remove(db, hashes));
+    db.checkpoint();
+  }
+
+  /** Gives `undefined` on a fault. */
+  read<Result>(use: (db: Database) => Result): Result | undefined {
+    try {
+      return use(this.#open());
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Gives whether it worked. Past the limit, what was read first is deleted. */
+  write(change: (db: Database) => void): boolean {
+    const written = this.read((db) => {
+      db.inTransaction(() => change(db));
+      while (db.bytes > MAX_BYTES) {
+        const oldest = db.prepare(OLDEST).all();
+        if (!oldest.length) break;
+        db.inTransaction(() =>
+          remove(
+            db,
+            oldest.map(({ sha256 }) => sha256),
+          ),
+        );
+      }
+      return true;
+    });
+    return written ?? false;
+  }
+
+  #open(): Database {
+    const path = homePath('text.db');
+    if (this.#opened?.path !== path) {
+      makePrivateFolder(homePath());
+      this.#opened = { path, db: new Database(path, MIGRATIONS) };
+    }
+    return this.#opened.db;
+  }
+}
+
+function remove(db: Database, hashes: string[]): void {
+  for (const table of ['prints', 'documents', 'pages', 'files']) {
+    for (const sha256 of hashes) db.prepare(`DELETE FROM ${table} WHERE sha256 = ?`).run(sha256);
+  }
+}
+
+export const textCache: TextCache = new TextCache();

@@ -1,0 +1,28 @@
+// What `mur text --json` prints and `readText` gives. Public, so it imports nothing but other public shapes.
+import type { Failure } from '../base/errors.ts';
+import type { Region } from '../vision/geometry.ts';
+
+export interface TextLine {
+  text: string;
+  /** In the units of `region`. */
+  box: Region;
+  /** From 0 to 1, when it was read from pixels. */
+  confidence?: number;
+}
+
+export interface PageLines {
+  page: number;
+  width: number;
+  height: number;
+  /** `file`: the document holds the text. Otherwise the reader that read some or all of it from pixels. */
+  by: 'file' | 'ppocr' | 'tesseract';
+  /** In reading order. */
+  lines: TextLine[];
+}
+
+export interface FileText {
+  file: string;
+  pages: PageLines[];
+  /** What could not be read. `pages` has the rest. */
+  error?: Failure;
+}

@@ -1,0 +1,73 @@
+// Reads files into the index, and searches them on the way.
+
+import { inOrder } from '../../base/in-order.ts';
+import { hasPictureName, isPicture } from '../../vision/file-type.ts';
+import { Unshowable } from '../../vision/picture.ts';
+import { readType, readWhole } from '../../vision/read.ts';
+import { Source } from '../../vision/source.ts';
+import { describeFaults, type PageResult, pagesToRead, readPages } from '../file-text.ts';
+import type { ReadOptions } from '../page-reader.ts';
+import type { PageLines } from '../result.ts';
+import { addDocument, addFile, addPage, hasDocument, indexedHits } from './file-index.ts';
+import { type Hit, hitsIn } from './match.ts';
+import type { Searched, SearchOptions } from './search.ts';
+import type { WalkedFile } from './walk.ts';
+
+export async function* searchUnread(
+  query: string,
+  files: WalkedFile[],
+  options: SearchOptions,
+): AsyncGenerator<Searched & { name: string }> {
+  const { signal, onProgress } = options;
+  // The bar counts files here, so only a download may draw another.
+  const onDownload: ReadOptions['onProgress'] = (it) =>
+    (it.type === 'notice' || it.unit === 'bytes') && onProgress?.(it);
+  const read = async (file: WalkedFile): Promise<Searched & { name: string }> => {
+    signal.throwIfAborted();
+    try {
+      return { name: file.name, ...(await searchFile(query, file, { ...options, onProgress: onDownload })) };
+    } catch (error) {
+      if (error instanceof Unshowable) return { name: file.name, hits: [], fault: error.message };
+      throw error;
+    }
+  };
+
+  let done = 0;
+  for await (const result of inOrder(files, read, 1)) {
+    if (result.hits.length || result.fault) yield result;
+    onProgress?.({ type: 'progress', label: 'Reading files', done: ++done, total: files.length, unit: 'items' });
+  }
+}
+
+async function searchFile(query: string, file: WalkedFile, options: SearchOptions): Promise<Searched> {
+  if (!file.isGiven && !hasPictureName(file.path) && !isPicture(await readType(await options.open(file.path)))) {
+    addFile(file, null);
+    return { hits: [] };
+  }
+  const source = new Source(await readWhole(await options.open(file.path)));
+  const result = await searchSource(query, source, options);
+  addFile(file, source.sha256);
+  return result;
+}
+
+/** Throws `Unshowable`. */
+export async function searchSource(query: string, source: Source, options: ReadOptions): Promise<Searched> {
+  const { sha256 } = source;
+  const numbers = await pagesToRead(source);
+  const known = hasDocument(sha256) && indexedHits(query, sha256, numbers);
+  if (known) return { hits: known };
+
+  const hits: Hit[] = [];
+  const failed: PageResult[] = [];
+  let by: PageLines['by'] = 'file';
+  for await (const result of readPages(source, numbers, options)) {
+    const { page, fault } = result;
+    if (fault) failed.push(result);
+    if (!page) continue;
+    if (page.by !== 'file' && by !== 'tesseract') by = page.by;
+    if (!fault) addPage(sha256, page);
+    hits.push(...hitsIn(page, query));
+  }
+  if (!failed.length) addDocument(sha256, numbers.length, by);
+  return { hits, fault: describeFaults(source, failed) };
+}

@@ -1,0 +1,36 @@
+// The `path` or `id` by which a tool is pointed at a file.
+import * as z from 'zod';
+import type { Place } from '../access/files.ts';
+import { Unshowable } from '../vision/picture.ts';
+import type { Source } from '../vision/source.ts';
+import { failure, type ToolContext, type ToolResult, UNKNOWN_ID } from './tool.ts';
+
+export const TargetArgs = z.object({
+  path: z.string().optional().describe('The file. Give this or id'),
+  id: z.string().optional().describe('The id of any picture of this conversation, such as img_3fa9c1d2'),
+});
+
+export interface Target {
+  name: string;
+  /** Absent for a picture of the conversation. */
+  place?: Place;
+  open(): Promise<Source>;
+}
+
+/** What cannot be opened becomes a failed call, which says why. */
+export async function withTarget(
+  { path, id }: z.infer<typeof TargetArgs>,
+  { files, open, recall }: ToolContext,
+  use: (target: Target) => Promise<ToolResult>,
+): Promise<ToolResult> {
+  const known = recall(id ?? path ?? '');
+  const place = !known && path ? await files.locate(path) : undefined;
+  const target: Target | undefined = place
+    ? { name: place.path, place, open: () => open(() => files.open(place)) }
+    : known && { name: id ?? known.name, open: () => open(known.opened ?? known.content) };
+  if (!target) return failure(id ? UNKNOWN_ID : 'Give a path or an id.');
+  return use(target).catch((error: unknown) => {
+    if (error instanceof Unshowable) return failure(`Cannot read ${target.name}. ${error.message}`, error.grant);
+    throw error;
+  });
+}

@@ -1,0 +1,47 @@
+// Cuts the new documents of a request down to their share of its pictures and its text.
+import type { Traits } from '../../models/capabilities/providers.ts';
+import { documentsIn, type Message, mapPictures, picturesOf } from '../../models/conversation.ts';
+import { byteCap } from '../../vision/budget.ts';
+import type { PageExcerpt } from '../../vision/join-pages.ts';
+import { pagesInContext, textRoom } from './context.ts';
+
+/** The label and the JSON around a page's text. */
+const PAGE_BYTES = 40;
+
+/** Gives copies of the pictures' parts. Short documents stay whole, and the long ones share what is left. */
+export function withinShares(messages: Message[], traits: Traits): Message[] {
+  const documents = documentsIn(messages).map(({ document }) => document);
+  const slots = pagesInContext(traits) - (messages.flatMap(picturesOf).length - documents.length);
+  const room = Math.min(textRoom(traits), traits.maxRequestBytes / 4);
+  const mostShown = byteCap(
+    documents.map(({ shown }) => shown.length),
+    slots,
+  );
+  const mostBytes =
+    byteCap(
+      documents.map(({ texts }) => bytesOfTexts(texts)),
+      room,
+    ) ?? room;
+  return mapPictures(messages, (part) => {
+    if (!part.document) return { ...part };
+    const shown = part.document.shown.slice(0, mostShown && Math.max(1, mostShown));
+    return { ...part, document: { ...part.document, shown, texts: textsWithin(part.document.texts, mostBytes) } };
+  });
+}
+
+/** The first of them that fit. Only when not even one does is it cut. */
+export function textsWithin(texts: PageExcerpt[], maxBytes: number): PageExcerpt[] {
+  let room = maxBytes;
+  const firstOver = texts.findIndex((excerpt) => {
+    room -= bytesOfTexts([excerpt]);
+    return room < 0;
+  });
+  const [first] = texts;
+  if (firstOver !== 0 || !first) return firstOver < 0 ? texts : texts.slice(0, firstOver);
+  const start = Buffer.from(first.text).subarray(0, Math.max(0, maxBytes - PAGE_BYTES));
+  return [{ page: first.page, text: new TextDecoder().decode(start, { stream: true }), isPart: true }];
+}
+
+export function bytesOfTexts(texts: PageExcerpt[]): number {
+  return texts.reduce((sum, { text }) => sum + Buffer.byteLength(text) + PAGE_BYTES, 0);
+}
