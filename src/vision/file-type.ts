@@ -59,20 +59,14 @@ const SIGNATURES: [RegExp, FileType | ((bytes: Buffer) => FileType)][] = [
 /** What may stand before a document's first element: a byte order mark, declarations, comments and a doctype. */
 const PROLOGUE = /\xef\xbb\xbf|\s+|<\?.*?\?>|<!--.*?-->|<!doctype [\w:]*svg[^>[]*(\[.*?\]\s*)?>/gisy;
 
-/** Where the first element of an XML or HTML file starts. */
-export function rootOffset(bytes: Buffer): number {
-  const head = bytes.toString('latin1', 0, HEAD_BYTES);
-  return head.length - head.replace(PROLOGUE, '').length;
-}
-
 /** `undefined` for text and for unknown data alike. */
 export function sniff(bytes: Buffer): FileType | undefined {
   const head = bytes.toString('latin1', 0, HEAD_BYTES);
   const known = SIGNATURES.find(([signature]) => signature.test(head));
   if (known) return typeof known[1] === 'function' ? known[1](bytes) : known[1];
   if (isLatePdf(head, bytes)) return PDF;
-  const root = head.slice(rootOffset(bytes));
-  if (/^<svg[\s>]/.test(root)) return picture('svg', 'SVG', 'image/svg+xml');
+  const root = (head.startsWith('\xff\xfe') ? bytes.toString('utf16le', 2, HEAD_BYTES) : head).replace(PROLOGUE, '');
+  if (/^<([\w.-]+:)?svg[\s>]/.test(root)) return picture('svg', 'SVG', 'image/svg+xml');
   return /^<(!doctype html|html|head|body)[\s>]/i.test(root) ? HTML : undefined;
 }
 

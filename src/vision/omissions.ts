@@ -43,6 +43,16 @@ export type Audience = 'model' | 'terminal' | 'page';
 const SVG_PARTS = {
   'html-text': 'its HTML text (foreignObject)',
   'linked-pictures': 'the pictures that it links to',
+  'linked-files': 'the shapes, styles or fonts that it takes from other files',
+  'embedded-pictures': 'an embedded picture that cannot be opened',
+  'html-layout': 'the exact layout, boxes and pictures of its HTML (foreignObject), of which only the words are set',
+  'shaped-text': 'some text that follows a path or fills a shape',
+  'text-layout': 'the exact places of some letters',
+  glyphs: 'some characters that no font on this machine has, which show as boxes',
+  fonts: 'its own fonts, for which others stand in',
+  styles: 'some of its styles, so a colour or a position may be wrong',
+  animation: 'its motion, as one still picture',
+  scripts: 'whatever its scripts would draw',
 };
 
 /** One or two sentences for each omission. */
@@ -117,6 +127,6 @@ function describe(omission: Omission, audience: Audience): string {
     case 'pdf-attachments':
       return `Not shown: ${count(omission.count, 'file')} attached to the PDF${listed(omission.names)}.`;
     case 'svg-parts':
-      return `The SVG is drawn without ${omission.parts.map((part) => SVG_PARTS[part]).join(' and ')}.`;
+      return `The SVG is drawn without ${omission.parts.map((part) => SVG_PARTS[part]).join('; and ')}.`;
   }
 }

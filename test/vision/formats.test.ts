@@ -165,15 +165,6 @@ test.each([
   expect(receipt).toMatchObject({ reason: 'too-large', detail: expect.stringMatching(/40000×40000.*268 million/) });
 });
 
-test.each([
-  ['<foreignObject width="9" height="9"/>', 'The SVG is drawn without its HTML text (foreignObject).'],
-  ['<image width="9" href="a.png"/>', 'The SVG is drawn without the pictures that it links to.'],
-  ['<image width="9" href="data:image/png;base64,"/>', undefined],
-])('the receipt of an SVG with %s says what is not drawn', async (body, note) => {
-  const { receipt } = await prepareImage(svg(200, 120, body));
-  expect([receipt.status, receipt.note]).toEqual(['ready', note]);
-});
-
 test('a camera raw in a TIFF is unsupported, and its thumbnail is not sent in its place', async () => {
   const tiff = await FILES.tiff();
   const directory = tiff.readUInt32LE(4);

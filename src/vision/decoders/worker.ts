@@ -4,6 +4,7 @@ import type { Region, Size } from '../geometry.ts';
 import type { Pixels } from '../pixels.ts';
 import type { PageJob } from './pdf/document.ts';
 import type { Losses } from './pdf/losses.ts';
+import type { Simplified } from './svg/simplify.ts';
 
 // libheif reports bad files on the console, which would end up among our results on stdout.
 console.log = console.error = console.warn = () => {};
@@ -32,6 +33,10 @@ export async function bmp({ bytes }: Pick<Job, 'bytes'>): Promise<Pixels> {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   // The caller has checked the size against our own limit.
   return opaqueUnlessMasked(rgba(decode(file, { toRGBA: true, maxResolutionInMP: Number.POSITIVE_INFINITY })));
+}
+
+export async function svg({ bytes }: Pick<Job, 'bytes'>): Promise<Simplified> {
+  return (await import('./svg/simplify.ts')).simplify(bytes);
 }
 
 export async function ico({ bytes }: Pick<Job, 'bytes'>): Promise<Pixels> {

@@ -1,6 +1,6 @@
 import type { Sharp } from 'sharp';
-import { type Region, type Size, sameSize, scaled } from '../geometry.ts';
-import { cropped, type Pixels, pipelineOf, pixelsOf, resized } from '../pixels.ts';
+import { type Region, type Size, sameSize, scaled } from '../../geometry.ts';
+import { cropped, type Pixels, pipelineOf, pixelsOf, resized } from '../../pixels.ts';
 
 /** librsvg draws a whole page at once, so a deep zoom is drawn at most this large and then enlarged. */
 const MAX_CANVAS_PIXELS = 48_000_000;
