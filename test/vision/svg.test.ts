@@ -40,11 +40,13 @@ describe('is drawn as in a browser, with no note:', () => {
       'color-mix()': styled('.a{color:rgb(80 200 120);fill:color-mix(in srgb, currentColor, rgb(0 120 0))}'),
       'color()': styled('.a{fill:red;fill:color(srgb 0.157 0.627 0.235)}'),
       'media queries': styled(`@media screen{.a{fill:${OK}}} @media (prefers-color-scheme:dark){.a{fill:red}}`),
-      'nested rules': styled(`g{& > .a{fill:${OK}}} .a:hover,.a::after{fill:red}`),
+      'nested rules': styled(`g{&amp; > .a{fill:${OK}}} .a:hover,.a::after{fill:red}`),
       'an important rule': styled(`.a{fill:${OK}!important}`, 'style="fill:red"'),
       'a size in CSS': `<circle style="cx:100px;cy:60px;r:calc(2 * 20px)" fill="${OK}"/>`,
       'an origin': `<rect x="99" y="59" width="2" height="2" fill="${OK}" style="transform:scale(20);transform-origin:center"/>`,
       'a link that is not shown': `${styled(`.a{fill:${OK}}`)}<image display="none" href="a.png"/><!-- <script/> -->`,
+      'a choice of languages': `<switch><rect ${FULL} fill="${OK}" systemLanguage="fr, en-US"/><rect ${FULL}/></switch>`,
+      'a mask with a transform': `<mask id="m" transform="translate(150)"><rect ${FULL} fill="#fff"/></mask><rect ${FULL} fill="${OK}" mask="url(#m)"/>`,
       'an SVG in it': image(page(styled(`svg{--a:${OK}} .a{fill:var(--a)}`)), 'svg+xml'),
     }),
   )('%s', async (_, body) => expect(await drawn(page(body))).toMatchObject({ middle: GREEN, lost: [] }));
@@ -127,9 +129,15 @@ test.each([
   ['<style>@font-face{font-family:"Own";src:url(data:,)}</style><text font-family="Own, serif">a</text>', 'fonts'],
   ['<script>draw()</script>', 'scripts'],
   ['<flowRoot><flowRegion><path d="M0 0h9v9z"/></flowRegion><flowPara>a</flowPara></flowRoot>', 'shaped-text'],
+  ['<path id="p" d="q"/><text><textPath href="#p">a</textPath></text>', 'shaped-text'],
+  ['<filter id="f"><feImage href="#r"/></filter>', 'styles'],
   ['<text rotate="40">a</text>', 'text-layout'],
   ['<rect style="transform:rotate(9deg);transform-box:fill-box"/>', 'styles'],
 ])('%s is named as %s', async (body, part) => expect((await drawn(page(body))).lost).toEqual([part]));
+
+test('an opaque drawing gets no grey margin where its enlarged size is rounded', async () => {
+  expect((await prepareImage(page(''))).receipt.changes).not.toContain('flattened');
+});
 
 test('letters that a font has are not named, even those that look like a box', async () => {
   expect((await drawn(page('<text y="50">Größe Ωμέγα Жук □ ■ ▯ 0</text>'))).lost).toEqual([]);

@@ -15,6 +15,13 @@ export function pageOf({ attributes }: Element): Region {
   return { x, y, width, height };
 }
 
+/** A canvas has whole pixels. Where that alone changes the page's shape, it would get a thin, clear margin. */
+export function fillCanvas({ attributes }: Element, page: Region): void {
+  const [width, height] = [pixelsIn(attributes.width), pixelsIn(attributes.height)];
+  const hasOtherShape = width && height && Math.abs(width / height / (page.width / page.height) - 1) > 0.005;
+  if (!hasOtherShape && Boolean(width) === Boolean(height)) attributes.preserveAspectRatio = 'none';
+}
+
 /** White text is often meant for the colour that the root's style gives the page. */
 export function paintBackground(root: Element, { x, y, width, height }: Region): void {
   const fill = root.style.get('background-color') ?? root.style.get('background');

@@ -15,7 +15,8 @@ export function setOnPath(onPath: Element, byId: Map<string, Element>): boolean 
   if (text?.name !== 'text' || !outline || JOINED.test(textOf(onPath))) return false;
   if (textOf(text).trim() !== textOf(onPath).trim()) return false;
 
-  const curve = new svgPathProperties(outline);
+  const curve = curveOf(outline);
+  if (!curve) return false;
   const letters = runsOf(onPath).flatMap(({ text: run, holder }) =>
     (run.replace(/\s+/g, ' ').match(/.\p{M}*/gu) ?? []).map((letter) => ({
       letter,
@@ -67,4 +68,12 @@ export function setAtPositions(text: Element): boolean {
   for (const { name } of lists) delete text.attributes[name];
   withChildren(text, spans);
   return !isTurned;
+}
+
+function curveOf(outline: string): InstanceType<typeof svgPathProperties> | undefined {
+  try {
+    return new svgPathProperties(outline);
+  } catch {
+    return undefined;
+  }
 }

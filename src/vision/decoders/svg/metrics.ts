@@ -13,6 +13,23 @@ const WIDTHS: [RegExp, number][] = [
   [/\p{M}/u, 0],
 ];
 
+/** Free fonts of the same widths. librsvg would take a wider one, and labels would overrun their boxes. */
+const STAND_INS: [RegExp, string][] = [
+  [/^(Times|Times New Roman|Times-Roman)$/i, 'Liberation Serif'],
+  [/^(Arial|Helvetica|Helvetica Neue)$/i, 'Liberation Sans'],
+  [/^(Courier|Courier New)$/i, 'Liberation Mono'],
+];
+
+export function addStandInFonts(element: Element): void {
+  const families = own(element, 'font-family')
+    ?.split(',')
+    .flatMap((family) => {
+      const standIn = STAND_INS.find(([names]) => names.test(family.replace(/["']/g, '').trim()));
+      return standIn ? [family, `'${standIn[1]}'`] : family;
+    });
+  if (families) element.style.set('font-family', families.join());
+}
+
 /** A length in pixels. `whole` is what 100% and 1em are. */
 export function pixelsIn(length: string | undefined, whole = 0): number | undefined {
   const [amount] = numbersIn(length);

@@ -2,10 +2,10 @@
 import type { Region } from '../../geometry.ts';
 import type { SvgPart } from '../../omissions.ts';
 import { settleAnimations } from './animation.ts';
-import { moveGeometry, moveOrigin, pageOf, paintBackground } from './boxes.ts';
+import { fillCanvas, moveGeometry, moveOrigin, pageOf, paintBackground } from './boxes.ts';
 import { cascade } from './cascade.ts';
 import { setAtPositions, setOnPath } from './letters.ts';
-import { runsOf } from './metrics.ts';
+import { addStandInFonts, runsOf } from './metrics.ts';
 import { firstFamily, parseStylesheet } from './stylesheet.ts';
 import { setFlowedText, setHtml } from './text-block.ts';
 import { type Element, elementsOf, inherited, markupOf, own, parse, textOf, XHTML } from './tree.ts';
@@ -37,6 +37,7 @@ export function simplify(bytes: Uint8Array): Simplified {
   const animated = settleAnimations(all, byId, sheet);
   const unresolved = new Set(resolveValues(root, byId));
   paintBackground(root, page);
+  fillCanvas(root, page);
 
   const shown = elementsOf(root, isShown);
   const lost = new Set(shown.flatMap((element) => rewrite(element, page, byId) ?? []));
@@ -46,6 +47,7 @@ export function simplify(bytes: Uint8Array): Simplified {
   if (linksStylesheet || sheet.imports.length || shown.some(linksOutside)) lost.add('linked-files');
   if (runs.some(({ holder }) => sheet.fonts.some((font) => usesFont(holder, font)))) lost.add('fonts');
 
+  shown.forEach(addStandInFonts);
   const letters = [...new Set(runs.map(({ text }) => text).join(''))];
   return { pieces: markupOf(root).split(MARK), letters, lost: [...lost] };
 }
@@ -67,6 +69,9 @@ function rewrite(element: Element, page: Region, byId: Map<string, Element>): Sv
   // A browser meets these, so in a switch it takes this element and not the fallback.
   delete attributes.requiredFeatures;
   delete attributes.requiredExtensions;
+  // librsvg matches no language on a machine that has none set.
+  if (/(^|,)\s*en\b/i.test(attributes.systemLanguage ?? '')) delete attributes.systemLanguage;
+  if (name === 'mask') delete attributes.transform;
   moveGeometry(element);
   const misplaced = moveOrigin(element, page) ? undefined : 'styles';
   switch (name) {
@@ -86,6 +91,7 @@ function rewrite(element: Element, page: Region, byId: Map<string, Element>): Sv
     case 'image':
     case 'feImage': {
       const address = attributes.href?.trim() ?? '';
+      if (name === 'feImage' && address.startsWith('#')) return 'styles';
       if (!/^data:/i.test(address)) return /^(#|$)/.test(address) ? misplaced : 'linked-pictures';
       attributes.href = MARK + address.replace(/[&<>"]/g, encodeURIComponent) + MARK;
       return misplaced;

@@ -1,4 +1,5 @@
 // Reads CSS as a browser does on a light screen, skipping what it cannot parse.
+/// <reference path="./css-tree-parser.d.ts" />
 import type { CssNode } from 'css-tree';
 // The package's main file also loads a database of CSS, from files that a bundle does not have.
 import parse from 'css-tree/parser';
