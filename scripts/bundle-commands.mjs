@@ -9,6 +9,7 @@ const BUNDLES = [
   { name: 'look', words: 'look', action: '../look/look.ts' },
   { name: 'send', words: 'agent send', action: '../agent/send.ts' },
   { name: 'find', words: 'find', action: '../text/find.ts' },
+  { name: 'diff', words: 'diff', action: '../diff/diff.ts' },
   { name: 'run', words: 'agent run', action: '../agent/process.ts' },
   { name: 'all', words: '' },
 ];

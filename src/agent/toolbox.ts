@@ -1,6 +1,7 @@
 // The tools that an agent offers its model: its own, and those of its MCP servers.
 import { needsApproval, policyOf, type ToolRule } from '../access/tool-policy.ts';
 import { type AskAgent, askAgentTool } from '../tools/ask-agent.ts';
+import { compareImagesTool } from '../tools/compare-images.ts';
 import { DOCUMENT_TOOLS } from '../tools/document-tools.ts';
 import { listDirTool } from '../tools/list-dir.ts';
 import type { McpServers } from '../tools/mcp/index.ts';
@@ -29,7 +30,7 @@ export class Toolbox {
     const entries = profile.mcp_servers.filter(({ name }) => !profile.disabled_mcp.includes(name));
     const mcp = entries.length ? await import('../tools/mcp/index.ts') : undefined;
     const servers = mcp && new mcp.McpServers(entries, (name) => folder.mcpFolder(name), log);
-    const own = [readFileTool(profile.vision.oversize), listDirTool, ...DOCUMENT_TOOLS];
+    const own = [readFileTool(profile.vision.oversize), listDirTool, ...DOCUMENT_TOOLS, compareImagesTool];
     const { sends_to } = profile.communication;
     if (sends_to.length) own.push(askAgentTool(folder.name, sends_to, ask));
     return new Toolbox(own, servers, profile.entitlements.tools, folder.name);

@@ -32,6 +32,9 @@ function save(): void {
   renameSync(draft, cache);
 }
 
+/** For `diff`, 1 means that the pictures differ. */
+const hasFailed = (): boolean => Number(process.exitCode ?? 0) > (typed.startsWith('diff') ? 1 : 0);
+
 // At the end, when all that was needed has been compiled; and not after a failure, which runs little.
-if (!cachedData || script.cachedDataRejected) process.once('exit', () => process.exitCode || tried(save));
+if (!cachedData || script.cachedDataRejected) process.once('exit', () => hasFailed() || tried(save));
 script.runInThisContext()(require, __dirname);

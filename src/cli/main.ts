@@ -3,6 +3,7 @@ import { failureOf, systemCode } from '../base/errors.ts';
 import { packageVersion } from '../base/install.ts';
 import { printable } from '../base/text.ts';
 import { defineAgent } from './commands/agent.ts';
+import { defineDiff } from './commands/diff.ts';
 import { examples } from './commands/help.ts';
 import { defineLook } from './commands/look.ts';
 import { defineMcp } from './commands/mcp.ts';
@@ -30,6 +31,7 @@ const program = new Command('mur')
   );
 defineLook(program);
 defineText(program);
+defineDiff(program);
 defineAgent(program);
 defineModel(program);
 defineWeb(program);

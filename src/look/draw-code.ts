@@ -1,27 +1,11 @@
-// Draws digits as strokes, since a server may have no fonts.
 import sharp from 'sharp';
-
-/** Each within 60 by 100. */
-const STROKES = [
-  'M30 0C8 0 2 24 2 50S8 100 30 100S58 76 58 50S52 0 30 0Z',
-  'M10 10L32 2V100M8 100H56',
-  'M4 14C18 -6 56 -4 56 28C56 50 24 74 4 100H58',
-  'M6 8C26 -6 54 0 54 24C54 40 40 47 22 47C44 47 58 56 58 73C58 102 22 106 2 92',
-  'M45 102V2L0 70H62',
-  'M54 2H9L7 44C30 32 58 42 58 69C58 102 20 106 2 92',
-  'M52 6C20 -10 2 16 2 56C2 88 14 100 31 100C48 100 58 87 58 69C58 50 47 39 31 39C18 39 6 47 2 62',
-  'M0 2H56L20 102',
-  'M30 47C0 47 -4 0 30 0S60 47 30 47C-6 47 -8 100 30 100S66 47 30 47Z',
-  'M8 94C40 110 58 84 58 44C58 12 46 0 29 0C12 0 2 13 2 31C2 50 13 61 29 61C42 61 54 53 58 38',
-];
+import { digitPaths } from '../vision/digits.ts';
 
 /** A PNG of four digits, large enough for a small model. */
 export function drawCode(code: string): Promise<Buffer> {
-  const digits = [...code].map(
-    (digit, i) => `<path transform="translate(${91 + 90 * i} 78)" d="${STROKES[Number(digit)]}"/>`,
-  );
   const page = '<rect width="512" height="256" fill="white"/>';
-  const ink = `<g fill="none" stroke="black" stroke-width="13" stroke-linejoin="round">${digits.join('')}</g>`;
+  const stroke = 'fill="none" stroke="black" stroke-width="13" stroke-linejoin="round"';
+  const ink = `<g transform="translate(91 78)" ${stroke}>${digitPaths(code)}</g>`;
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="512" height="256">${page}${ink}</svg>`;
   return sharp(Buffer.from(svg)).removeAlpha().png().toBuffer();
 }

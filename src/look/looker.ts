@@ -1,8 +1,9 @@
 // One question about some files, with no agent: a single turn that can reach only those, and keeps no conversation.
 
 import { DEFAULT_LIMITS } from '../agent/profile.ts';
+import { fitLimitsOf } from '../models/capabilities/providers.ts';
 import { Registry } from '../models/config/registry.ts';
-import { documentsIn, type Message, textPart } from '../models/conversation.ts';
+import { documentsIn, imageRefsIn, type Message, textPart } from '../models/conversation.ts';
 import { Model } from '../models/model.ts';
 import type { Tool } from '../tools/tool.ts';
 import { AnswerFormat } from '../turn/answer/answer-format.ts';
@@ -23,6 +24,8 @@ export interface LookerOptions {
   dryRun?: boolean;
   /** A folder for exactly what is sent. */
   save?: string;
+  /** The two files are compared, and the model gets their differences. */
+  diff?: boolean;
 }
 
 export class Looker {
@@ -52,17 +55,20 @@ export class Looker {
     signal?: AbortSignal,
   ): Promise<LookResult> {
     const { model, format } = this;
-    const { dryRun, save } = this.#options;
+    const { dryRun, save, diff } = this.#options;
+    const loader = new ImageLoader(new MemoryStore());
+    const limits = fitLimitsOf(model.capabilities.traits);
+    const shown = diff ? await (await import('./compared.ts')).comparedParts(files, loader, limits) : files;
     const fitted = new Map<ImageRef, Fit>();
     const record = await runTurn(
-      { parts: question.trim() ? [...files, textPart(question)] : files, requireImages: true, format, dryRun },
+      { parts: question.trim() ? [...shown, textPart(question)] : shown, requireImages: true, format, dryRun },
       {
         model,
         signal,
         onEvent,
         onFitted: (image, fit) => fitted.set(image, fit),
-        tools: toolsFor,
-        loader: new ImageLoader(new MemoryStore()),
+        tools: diff ? undefined : toolsFor,
+        loader,
         maxSteps: DEFAULT_LIMITS.max_steps,
         timeoutSecs: DEFAULT_LIMITS.turn_timeout_secs,
       },
@@ -75,10 +81,14 @@ export class Looker {
   }
 }
 
-/** Only a document of several pages needs tools, unless the user has chosen what the model may see of it. */
+/** A lone picture needs no tools. Nor does a file of which the user has chosen what the model may see. */
 async function toolsFor(messages: Message[]): Promise<Tool[]> {
-  if (!documentsIn(messages).some(({ document }) => document.count > 1 && !document.ranges)) return [];
-  return (await import('../tools/document-tools.ts')).DOCUMENT_TOOLS;
+  const hasPages = documentsIn(messages).some(({ document }) => document.count > 1 && !document.ranges);
+  const wholeFiles = imageRefsIn(messages.slice(0, 1)).filter(({ view }) => !view.page && !view.region);
+  return [
+    ...(hasPages ? (await import('../tools/document-tools.ts')).DOCUMENT_TOOLS : []),
+    ...(wholeFiles.length > 1 ? [(await import('../tools/compare-images.ts')).compareImagesTool] : []),
+  ];
 }
 
 export function fileAttachment(path: string, view?: Selection): Attachment {

@@ -12,6 +12,7 @@ import { MurError } from '../base/errors.ts';
 import { expandTilde } from '../base/home.ts';
 import { packageVersion } from '../base/install.ts';
 import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
+import { CompareArgs, compareImagesTool } from '../tools/compare-images.ts';
 import { FindArgs, findTextTool } from '../tools/find-text.ts';
 import { ReadArgs, readTextTool } from '../tools/read-text.ts';
 import type { Tool, ToolContext } from '../tools/tool.ts';
@@ -28,6 +29,7 @@ const TOOLS: [Tool, z.ZodObject][] = [
   [viewImageTool, ViewArgs],
   [readTextTool, ReadArgs],
   [findTextTool, FindArgs],
+  [compareImagesTool, CompareArgs],
 ];
 const REMEMBERED_IDS = 1000;
 
@@ -87,6 +89,7 @@ class ToolRunner {
       signal,
       via: [],
       maxTextBytes: textRoom(this.#traits),
+      limits: fitLimitsOf(this.#traits),
       open: (content) => loader.open(content),
       admit: async (content, origin, view) => {
         const picture = await loader.admit(content, origin, fitLimitsOf(this.#traits), view);

@@ -17,18 +17,25 @@ export interface Target {
   open(): Promise<Source>;
 }
 
-/** What cannot be opened becomes a failed call, which says why. */
-export async function withTarget(
+export async function targetOf(
   { path, id }: z.infer<typeof TargetArgs>,
   { files, open, recall }: ToolContext,
-  use: (target: Target) => Promise<ToolResult>,
-): Promise<ToolResult> {
+): Promise<Target | undefined> {
   const known = recall(id ?? path ?? '');
   const place = !known && path ? await files.locate(path) : undefined;
-  const target: Target | undefined = place
+  return place
     ? { name: place.path, place, open: () => open(() => files.open(place)) }
     : known && { name: id ?? known.name, open: () => open(known.opened ?? known.content) };
-  if (!target) return failure(id ? UNKNOWN_ID : 'Give a path or an id.');
+}
+
+/** What cannot be opened becomes a failed call, which says why. */
+export async function withTarget(
+  args: z.infer<typeof TargetArgs>,
+  context: ToolContext,
+  use: (target: Target) => Promise<ToolResult>,
+): Promise<ToolResult> {
+  const target = await targetOf(args, context);
+  if (!target) return failure(args.id ? UNKNOWN_ID : 'Give a path or an id.');
   return use(target).catch((error: unknown) => {
     if (error instanceof Unshowable) return failure(`Cannot read ${target.name}. ${error.message}`, error.grant);
     throw error;

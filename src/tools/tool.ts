@@ -4,6 +4,7 @@ import type { OnProgress } from '../base/progress.ts';
 import type { ToolSpec } from '../models/adapter.ts';
 import { type Content, picturePart, textPart } from '../models/conversation.ts';
 import type { Bytes, Input } from '../vision/image-loader.ts';
+import type { FitLimits } from '../vision/limits.ts';
 import { isWithheld, type Origin, type Picture, type View } from '../vision/picture.ts';
 import type { Grant } from '../vision/receipt.ts';
 import type { Source } from '../vision/source.ts';
@@ -16,6 +17,7 @@ export interface ToolContext {
   via: readonly string[];
   /** As much text as leaves the model room to go on. */
   maxTextBytes: number;
+  limits: FitLimits;
   /** For downloads and reading, which do not count against the turn's time. */
   onProgress?: OnProgress;
   /** Throws `Unshowable`. */
@@ -31,8 +33,8 @@ export const UNKNOWN_ID = 'No picture of this conversation has that id. Give its
 export interface ToolResult {
   parts: Content[];
   isError: boolean;
-  /** The path of a file that needs no further opening: `view_image` would give the model nothing more. */
-  settles?: string;
+  /** The files that need no further opening: `view_image` would give the model nothing more. */
+  settles?: string | string[];
   /** What would lift a refusal. A picture's is in its receipt. */
   grant?: Grant;
 }

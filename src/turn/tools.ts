@@ -62,6 +62,7 @@ function toolContext(state: TurnState, turn: Turn): ToolContext {
     signal,
     via: turn.request.via ?? [],
     maxTextBytes: textRoom(traits),
+    limits: fitLimitsOf(traits),
     onProgress: turn.onProgress,
     open: (content) => loader.open(content),
     admit: (content, origin, view) => loader.admit(content, origin, fitLimitsOf(traits), view),

@@ -9,7 +9,7 @@ import { clip, type Layout, layOut } from './layout.ts';
 import type { FitLimits, WireType } from './limits.ts';
 import type { Omission } from './omissions.ts';
 import type { View } from './picture.ts';
-import { cropped, type Pixels, pipelineOf, pixelsOf } from './pixels.ts';
+import { cropped, flatten, pipelineOf, pixelsOf } from './pixels.ts';
 import { linesOfFile } from './print/file-lines.ts';
 import { textOfLines } from './print/line.ts';
 import type { Change, ImageFacts, PageCoverage } from './receipt.ts';
@@ -123,10 +123,6 @@ async function render(page: Page, type: FileType, layout: Layout, limits: FitLim
     }),
   );
   return { images, changes: [...changes], omissions };
-}
-
-function flatten(pixels: Pixels, grey: number): Promise<Pixels> {
-  return pixelsOf(pipelineOf(pixels).flatten({ background: { r: grey, g: grey, b: grey } }));
 }
 
 function onOriginal(tile: Region, { box, canvas }: Layout): Region {

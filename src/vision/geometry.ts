@@ -56,3 +56,10 @@ export function enclosing(region: Region): Region {
   const [right, bottom] = [Math.ceil(region.x + region.width), Math.ceil(region.y + region.height)];
   return { x, y, width: Math.max(1, right - x), height: Math.max(1, bottom - y) };
 }
+
+/** With a margin all round, as far as the page reaches. */
+export function grown({ x, y, width, height }: Region, margin: number, page: Size): Region {
+  const [left, top] = [Math.max(0, x - margin), Math.max(0, y - margin)];
+  const [right, bottom] = [Math.min(page.width, x + width + margin), Math.min(page.height, y + height + margin)];
+  return { x: left, y: top, width: right - left, height: bottom - top };
+}

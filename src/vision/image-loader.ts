@@ -66,7 +66,7 @@ export class ImageLoader {
       const { sha256 } = source;
       const { original, view } = await this.#fitOnce(sha256, asked, limits, () => fit(source, asked, limits));
       source.saveTo(this.store);
-      const id = `img_${hash(sha256 + viewKey(view)).slice(0, 8)}`;
+      const id = idOf(sha256, view);
       const shown = asked.region ? { ...asked, region: view.region } : asked;
       return { id, source: origin.source, name: origin.name, sha256, original, view: shown } as ImageRef;
     });
@@ -131,6 +131,10 @@ export class ImageLoader {
     fits.set(keyOf(sha256, result.view, limits), result);
     return result;
   }
+}
+
+export function idOf(sha256: string, view: View): string {
+  return `img_${hash(sha256 + viewKey(view)).slice(0, 8)}`;
 }
 
 function keyOf(sha256: string, view: View, { types, maxEdge, maxBytes, maxTiles, coverAll }: FitLimits): string {

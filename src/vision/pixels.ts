@@ -28,3 +28,7 @@ export function cropped(pipeline: Sharp, { x, y, width, height }: Region): Sharp
 export function resized(pipeline: Sharp, { width, height }: Size): Sharp {
   return pipeline.resize(width, height, { fit: 'fill' });
 }
+
+export function flatten(pixels: Pixels, grey: number): Promise<Pixels> {
+  return pixelsOf(pipelineOf(pixels).flatten({ background: { r: grey, g: grey, b: grey } }));
+}

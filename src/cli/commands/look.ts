@@ -12,7 +12,8 @@ export function defineLook(program: Command): void {
     .option('--model <key>', 'the model to ask, in place of the default')
     .option('--pages <list>', 'only these pages of a document, such as 2-4,9', pages)
     .option('--page <n>', 'the same for one page, or a frame', pages)
-    .option('--region <x,y,w,h>', 'zoom into this part, in pixels of the upright original', region);
+    .option('--region <x,y,w,h>', 'zoom into this part, in pixels of the upright original', region)
+    .addOption(new Option('--diff', 'compare two pictures first, and show what differs').conflicts(['each', 'region']));
   withAnswerFormat(look)
     .option('--json', 'print the answer, the receipts and the usage as JSON')
     .option('--save <dir>', 'write exactly what is sent into this folder')
@@ -26,6 +27,7 @@ export function defineLook(program: Command): void {
       examples(
         'mur look "Which warning lights are on?" dashboard.png',
         'mur look "What does the small print say?" contract.pdf --page 3 --region 0,700,595,140',
+        'mur look "What changed?" before.png after.png --diff',
         `mur look "vendor and total" receipts --each --fields 'vendor, total number' --csv --out r.csv`,
       ),
     )

@@ -1,14 +1,14 @@
 import { failureOf, MurError } from '../../base/errors.ts';
 import { isFolder } from '../../batch/folders.ts';
-import { fileAttachment, Looker } from '../../look/looker.ts';
+import { Looker } from '../../look/looker.ts';
 import type { LookResult } from '../../look/result.ts';
 import { modelNotices } from '../../turn/report/model-notices.ts';
 import { noticeText } from '../../turn/report/notice.ts';
 import type { Attachment } from '../../turn/types.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
-import { readStream } from '../../vision/read.ts';
 import { tuneSharp } from '../../vision/tuning.ts';
 import { exitCodeFor, interruption } from '../exit.ts';
+import { inputOf, refuseStdinTwice } from '../input.ts';
 import { TurnView, tellOutcome } from '../report.ts';
 import { type SchemaOptions, schemaOf } from '../schema-option.ts';
 import { type SelectionOptions, selectionOf } from '../selection.ts';
@@ -21,14 +21,17 @@ export interface LookOptions extends SchemaOptions, SelectionOptions, EachOption
   save?: string;
   each?: boolean;
   clipboard?: boolean;
+  diff?: boolean;
 }
 
 export async function look(question: string, files: string[], options: LookOptions): Promise<void> {
   const view = selectionOf(options);
-  const attach = (file: string): Attachment =>
-    file === '-'
-      ? { type: 'attachment', name: 'stdin', content: () => readStream(process.stdin), view }
-      : fileAttachment(file, view);
+  const attach = (file: string): Attachment => ({
+    type: 'attachment',
+    name: file === '-' ? 'stdin' : file,
+    content: inputOf(file),
+    view,
+  });
   if (!files.length && !options.clipboard) {
     throw new MurError('usage', 'There is nothing to look at.', 'Name a file after the question, or give --clipboard.');
   }
@@ -79,8 +82,9 @@ async function checkForOneQuestion(files: string[], options: LookOptions): Promi
   if (files.length > MAX_PICTURES_A_MESSAGE) {
     throw new MurError('usage', `One question takes ${MAX_PICTURES_A_MESSAGE} pictures at most.`, addEach);
   }
-  if (files.indexOf('-') !== files.lastIndexOf('-')) {
-    throw new MurError('usage', 'stdin can be read only once.', 'Give - once.');
+  if (options.diff && files.length + Number(options.clipboard ?? 0) !== 2) {
+    throw new MurError('usage', '--diff compares two pictures.', 'Name the earlier one, then the later.');
   }
+  refuseStdinTwice(files);
   for (const file of files) if (await isFolder(file)) throw new MurError('usage', `${file} is a folder.`, addEach);
 }

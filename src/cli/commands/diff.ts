@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+import { examples } from './help.ts';
+import { wholeNumber } from './options.ts';
+
+export function defineDiff(program: Command): void {
+  program
+    .command('diff')
+    .description('list the regions in which two pictures differ, with no model; exits 1 if there are any')
+    .argument('<a>', 'the earlier picture or PDF; - is stdin')
+    .argument('<b>', 'the later one, in which the regions are given')
+    .option('--page <n>', 'compare this page or frame of each, in place of the first', wholeNumber(1))
+    .option('--json', 'print the regions and the receipts as JSON')
+    .option('--out <file.png>', 'draw the regions on B, numbered')
+    .addHelpText(
+      'after',
+      examples('mur diff before.png after.png --out changes.png', 'mur diff v1.pdf v2.pdf --page 3'),
+    )
+    .action(async (a, b, options) => (await import('../diff/diff.ts')).diff([a, b], options));
+}

@@ -1,0 +1,13 @@
+// A file argument, where - is stdin.
+import { MurError } from '../base/errors.ts';
+import type { Input } from '../vision/image-loader.ts';
+import { readPath, readStream } from '../vision/read.ts';
+
+export function inputOf(file: string): Input {
+  return () => (file === '-' ? readStream(process.stdin) : readPath(file));
+}
+
+export function refuseStdinTwice(files: string[]): void {
+  if (files.indexOf('-') === files.lastIndexOf('-')) return;
+  throw new MurError('usage', 'stdin can be read only once.', 'Give - once.');
+}

@@ -1,0 +1,110 @@
+// Which pixels of two pictures of one size differ by more than sampling and compression explain.
+import { emptyPlane, type Plane, type Planes } from './planes.ts';
+
+/** A JPEG's block, over which its noise spreads. */
+const BLOCK = 8;
+/** Levels that never count, even on a flat ground. */
+const FLOOR = 6;
+/** Noise beside an edge, as a share of that edge's contrast: in the cleanest pair, and the coarsest that is forgiven. */
+const NOISE = { least: 0.06, most: 0.3 };
+/** The worst noise of a pair is up to this many times its usual noise. */
+const NOISE_PEAK = 4;
+const EDGE_CONTRAST = 32;
+
+/** Not zero where they differ. */
+export function changedPixels(a: Planes, b: Planes): Plane {
+  const mask = changedIn(a.luma, b.luma);
+  for (const colour of ['blue', 'red'] as const) {
+    const { data, width } = changedIn(a[colour], b[colour]);
+    for (let at = data.indexOf(1); at >= 0; at = data.indexOf(1, at + 1)) {
+      const corner = 2 * (Math.floor(at / width) * mask.width + (at % width));
+      mask.data.fill(1, corner, corner + 2).fill(1, corner + mask.width, corner + mask.width + 2);
+    }
+  }
+  return mask;
+}
+
+function changedIn(a: Plane, b: Plane): Plane {
+  const { width, height } = a;
+  const mask = emptyPlane(width, height);
+  const peaks = emptyPlane(Math.ceil(width / BLOCK), Math.ceil(height / BLOCK));
+  const blockOf = (x: number, y: number): number => Math.floor(y / BLOCK) * peaks.width + Math.floor(x / BLOCK);
+  const suspectRows: number[] = [];
+  for (let y = 0; y < height; y++) {
+    const [start, end] = [y * width, (y + 1) * width];
+    if (!Buffer.compare(a.data.subarray(start, end), b.data.subarray(start, end))) continue;
+    suspectRows.push(y);
+    for (let x = 0, at = start; x < width; x++, at++) {
+      const inA = a.data[at] ?? 0;
+      const inB = b.data[at] ?? 0;
+      if (Math.abs(inA - inB) <= FLOOR / 2) continue;
+      const distance = Math.min(distanceTo(a, x, y, inB), distanceTo(b, x, y, inA));
+      mask.data[at] = distance;
+      if (distance > (peaks.data[blockOf(x, y)] ?? 0)) peaks.data[blockOf(x, y)] = distance;
+    }
+  }
+  if (!suspectRows.length) return mask;
+
+  const limits = limitsFor(peaks, contrastsOf(b), contrastsOf(a));
+  for (const y of suspectRows) {
+    for (let x = 0, at = y * width; x < width; x++, at++) {
+      const distance = mask.data[at] ?? 0;
+      if (distance) mask.data[at] = Number(distance > (limits[blockOf(x, y)] ?? 0));
+    }
+  }
+  return mask;
+}
+
+/**
+ * How far `value` is from all that the plane shows within half a pixel of (x, y). Anti-aliasing stays within that.
+ * This is Birchfield and Tomasi's measure, in two dimensions.
+ */
+function distanceTo({ data, width, height }: Plane, x: number, y: number, value: number): number {
+  const at = y * width + x;
+  const centre = data[at] ?? 0;
+  const sign = value > centre ? 1 : -1;
+  let nearest = sign * 4 * centre;
+  for (let corner = 0; corner < 4; corner++) {
+    const across = corner & 1 ? Number(x < width - 1) : -Number(x > 0);
+    const down = width * (corner & 2 ? Number(y < height - 1) : -Number(y > 0));
+    const beside = data[at + across] ?? 0;
+    const above = data[at + down] ?? 0;
+    const between = centre + beside + above + (data[at + across + down] ?? 0);
+    nearest = Math.max(nearest, sign * 2 * (centre + beside), sign * 2 * (centre + above), sign * between);
+  }
+  return Math.max(0, sign * value - nearest / 4);
+}
+
+/** For each block, its lightest value less its darkest. */
+function contrastsOf({ data, width, height }: Plane): Uint8Array {
+  const columns = Math.ceil(width / BLOCK);
+  const lightest = new Uint8Array(columns * Math.ceil(height / BLOCK));
+  const darkest = new Uint8Array(lightest.length).fill(255);
+  for (let y = 0; y < height; y++) {
+    for (let x = 0, block = Math.floor(y / BLOCK) * columns; x < width; x += BLOCK, block++) {
+      let high = lightest[block] ?? 0;
+      let low = darkest[block] ?? 0;
+      for (let at = y * width + x, end = y * width + Math.min(width, x + BLOCK); at < end; at++) {
+        const value = data[at] ?? 0;
+        if (value > high) high = value;
+        if (value < low) low = value;
+      }
+      lightest[block] = high;
+      darkest[block] = low;
+    }
+  }
+  return lightest.map((high, block) => high - (darkest[block] ?? 0));
+}
+
+/** For each block, the distance that noise may reach. It is measured on the pair, whose edges are mostly unchanged. */
+function limitsFor(peaks: Plane, inB: Uint8Array, inA: Uint8Array): Float32Array {
+  const contrasts = inB.map((contrast, block) => Math.max(contrast, inA[block] ?? 0));
+  const shares: number[] = [];
+  contrasts.forEach((contrast, block) => {
+    if (contrast >= EDGE_CONTRAST) shares.push((peaks.data[block] ?? 0) / contrast);
+  });
+  const usual = Float32Array.from(shares).sort()[shares.length >> 1] ?? 0;
+  const share = Math.min(NOISE.most, Math.max(NOISE.least, NOISE_PEAK * usual));
+  const floor = (FLOOR * (1 + share / NOISE.least)) / 2;
+  return Float32Array.from(contrasts, (contrast) => floor + share * contrast);
+}

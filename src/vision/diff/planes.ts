@@ -1,0 +1,64 @@
+// A picture as brightness and colour apart, since compression treats them so differently.
+import type { Size } from '../geometry.ts';
+import type { Pixels } from '../pixels.ts';
+
+/** One byte a pixel. */
+export interface Plane extends Size {
+  data: Uint8Array;
+}
+
+/** YCbCr as in a JPEG: the colours have half the width and half the height. */
+export interface Planes {
+  luma: Plane;
+  blue: Plane;
+  red: Plane;
+}
+
+export function emptyPlane(width: number, height: number): Plane {
+  return { width, height, data: new Uint8Array(width * height) };
+}
+
+export function lumaOf({ data, width, height, channels }: Pixels): Plane {
+  const luma = emptyPlane(width, height);
+  for (let to = 0, from = 0; to < luma.data.length; to++, from += channels) {
+    luma.data[to] = (77 * (data[from] ?? 0) + 150 * (data[from + 1] ?? 0) + 29 * (data[from + 2] ?? 0)) >> 8;
+  }
+  return luma;
+}
+
+export function planesOf(pixels: Pixels, luma: Plane = lumaOf(pixels)): Planes {
+  const half = shrunk(pixels, 2);
+  const grey = lumaOf(half).data;
+  const colour = (channel: number, weight: number): Plane => {
+    const plane = emptyPlane(half.width, half.height);
+    for (let at = 0; at < grey.length; at++) {
+      plane.data[at] = 128 + ((weight * ((half.data[3 * at + channel] ?? 0) - (grey[at] ?? 0))) >> 8);
+    }
+    return plane;
+  };
+  return { luma, blue: colour(2, 143), red: colour(0, 181) };
+}
+
+/** The mean of each square of `factor` pixels, which is what a renderer draws at the smaller scale. */
+export function shrunk({ data, width, height, channels }: Pixels, factor: number): Pixels {
+  const size = { width: Math.floor(width / factor), height: Math.floor(height / factor) };
+  const result = new Uint8Array(size.width * size.height * 3);
+  const area = factor * factor;
+  for (let y = 0, to = 0; y < size.height; y++) {
+    for (let x = 0; x < size.width; x++, to += 3) {
+      let [red, green, blue] = [area >> 1, area >> 1, area >> 1];
+      for (let row = 0; row < factor; row++) {
+        const start = ((y * factor + row) * width + x * factor) * channels;
+        for (let at = start; at < start + factor * channels; at += channels) {
+          red += data[at] ?? 0;
+          green += data[at + 1] ?? 0;
+          blue += data[at + 2] ?? 0;
+        }
+      }
+      result[to] = red / area;
+      result[to + 1] = green / area;
+      result[to + 2] = blue / area;
+    }
+  }
+  return { ...size, channels: 3, data: result };
+}
