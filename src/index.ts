@@ -22,6 +22,10 @@ export interface LookOptions {
   model?: string;
   /** A JSON Schema that the answer must fit. */
   schema?: object;
+  /** With a schema: find each value in the print, and mark those that are not there. */
+  evidence?: boolean;
+  /** How to read `03/04/2024` where the document does not show it. */
+  dateOrder?: 'dmy' | 'mdy';
   /** Ends the call with the error `canceled`. */
   signal?: AbortSignal;
 }

@@ -24,8 +24,8 @@ export interface Submission extends Omit<TurnRequest, 'parts'> {
   cwd?: string;
 }
 
-export function askedIn({ messageId, parts, cwd, format, requireImages }: Submission): Asked {
-  return { messageId, parts: parts.map(askedPartOf), cwd, schema: format?.source, requireImages };
+export function askedIn({ messageId, parts, cwd, format, evidence, dateOrder, requireImages }: Submission): Asked {
+  return { messageId, parts: parts.map(askedPartOf), cwd, schema: format?.source, evidence, dateOrder, requireImages };
 }
 
 function askedPartOf(part: SubmittedPart): AskedPart {

@@ -44,3 +44,8 @@ export function isStrict(schema: JsonSchema): boolean {
   ];
   return inner.filter(isObject).every(isStrict);
 }
+
+/** The JSON Pointer of a property or an item. */
+export function pointerTo(parent: string, key: string): string {
+  return `${parent}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
+}

@@ -1,4 +1,5 @@
 // Numbers with more digits than a double holds. They are kept as strings, which no reader of JSON rounds.
+import { pointerTo } from './json-schema.ts';
 import { parseJson } from './text.ts';
 
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
@@ -33,8 +34,7 @@ export function roundedAt(data: unknown, pointers: ReadonlySet<string>): unknown
     if (pointers.has(pointer) && isLongNumber(value)) return rounded(value);
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) return value.map((item, i) => copy(item, `${pointer}/${i}`));
-    const inner = (key: string): string => `${pointer}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copy(item, inner(key))]));
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copy(item, pointerTo(pointer, key))]));
   };
   return copy(data, '');
 }

@@ -4,6 +4,7 @@ import type { Asked } from '../agent/store/conversations.ts';
 import type { Failure } from '../base/errors.ts';
 import { formatBytes } from '../base/format.ts';
 import type { Progress } from '../base/progress.ts';
+import type { Evidence } from '../text/evidence/result.ts';
 import { noticeText } from '../turn/report/notice.ts';
 import type { TurnEvent } from '../turn/types.ts';
 import { formatSize, sameSize } from '../vision/geometry.ts';
@@ -38,16 +39,28 @@ export function toolLine({ name, subject }: { name: string; subject: string }): 
   return `· ${name} ${subject}`.replace(/\s+/g, ' ');
 }
 
+/** A line for each value that a person should look at. */
+export function markedLines(evidence: Evidence = {}): string[] {
+  return Object.entries(evidence).flatMap(([pointer, { status, page, detail }]) => {
+    const name = pointer.slice(1).replaceAll('~1', '/').replaceAll('~0', '~') || 'The answer';
+    if (status === 'not-found') return `? ${name} is not in the print.`;
+    return status === 'doubtful' ? `? ${name} is doubtful (page ${page}). ${detail}` : [];
+  });
+}
+
 export function tellOutcome({
   images,
+  evidence,
   notices = [],
   error,
 }: {
   images: Receipt[];
+  evidence?: Evidence;
   notices?: string[];
   error?: Failure;
 }): void {
   for (const receipt of images) tell(receiptLine(receipt), receipt.status === 'withheld' ? 'red' : 'green');
+  for (const line of markedLines(evidence)) tell(line, 'red');
   for (const notice of notices) tell(notice);
   if (error) complain(error);
 }

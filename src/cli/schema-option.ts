@@ -2,12 +2,15 @@ import { MurError, messageOf } from '../base/errors.ts';
 import { keywordWarning, unknownKeywordsIn } from '../base/schema-keywords.ts';
 import { readTextFile } from '../base/text.ts';
 import type { KeyPath } from '../base/unknown-keys.ts';
+import type { DateOrder } from '../text/evidence/result.ts';
 import { hintsOnFields, schemaOfFields } from '../turn/answer/fields.ts';
 import { tell, tellAll } from './terminal.ts';
 
 export interface SchemaOptions {
   schema?: string;
   fields?: string;
+  evidence?: boolean;
+  dateOrder?: DateOrder;
 }
 
 /** The JSON Schema that `--schema` or `--fields` stands for. Likely slips are named on stderr. */

@@ -30,6 +30,8 @@ const LookCall = z.object({
   options: z.object({
     model: z.string().optional(),
     schema: z.unknown().optional(),
+    evidence: z.boolean().optional(),
+    dateOrder: z.enum(['dmy', 'mdy']).optional(),
     signal: z.instanceof(AbortSignal).optional(),
   }),
 });

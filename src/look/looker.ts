@@ -5,8 +5,9 @@ import { fitLimitsOf } from '../models/capabilities/providers.ts';
 import { Registry } from '../models/config/registry.ts';
 import { documentsIn, imageRefsIn, type Message, textPart } from '../models/conversation.ts';
 import { Model } from '../models/model.ts';
+import type { DateOrder } from '../text/evidence/result.ts';
 import type { Tool } from '../tools/tool.ts';
-import { AnswerFormat } from '../turn/answer/answer-format.ts';
+import { AnswerFormat, evidenceNeedsFields } from '../turn/answer/answer-format.ts';
 import { outcomeOf } from '../turn/report/outcome.ts';
 import { runTurn } from '../turn/turn.ts';
 import type { Attachment, TurnEvent } from '../turn/types.ts';
@@ -21,6 +22,8 @@ import { makeSaveFolder, savePictures } from './save.ts';
 export interface LookerOptions {
   model?: string;
   schema?: unknown;
+  evidence?: boolean;
+  dateOrder?: DateOrder;
   dryRun?: boolean;
   /** A folder for exactly what is sent. */
   save?: string;
@@ -40,6 +43,7 @@ export class Looker {
   }
 
   static async create(options: LookerOptions): Promise<Looker> {
+    if (options.evidence && options.schema === undefined) throw evidenceNeedsFields();
     const format = options.schema === undefined ? undefined : await AnswerFormat.compile(options.schema);
     const model = new Model(new Registry().choose(options.model));
     if (options.save) await makeSaveFolder(options.save);
@@ -55,13 +59,20 @@ export class Looker {
     signal?: AbortSignal,
   ): Promise<LookResult> {
     const { model, format } = this;
-    const { dryRun, save, diff } = this.#options;
+    const { dryRun, save, diff, dateOrder, evidence: isChecked } = this.#options;
     const loader = new ImageLoader(new MemoryStore());
     const limits = fitLimitsOf(model.capabilities.traits);
     const shown = diff ? await (await import('./compared.ts')).comparedParts(files, loader, limits) : files;
     const fitted = new Map<ImageRef, Fit>();
     const record = await runTurn(
-      { parts: question.trim() ? [...shown, textPart(question)] : shown, requireImages: true, format, dryRun },
+      {
+        parts: question.trim() ? [...shown, textPart(question)] : shown,
+        requireImages: true,
+        format,
+        evidence: isChecked,
+        dateOrder,
+        dryRun,
+      },
       {
         model,
         signal,
@@ -73,11 +84,18 @@ export class Looker {
         timeoutSecs: DEFAULT_LIMITS.turn_timeout_secs,
       },
     );
-    const { text, data, images, usage, notices, error } = outcomeOf(record);
+    const { text, data, evidence, images, usage, notices, error } = outcomeOf(record);
     if (save) await savePictures(save, fitted);
     if (error) return { error, images };
     const answer = dryRun ? null : format ? data : text;
-    return { answer, images, model: model.key, usage, ...(notices.length > 0 && { notices }) };
+    return {
+      answer,
+      ...(evidence && { evidence }),
+      images,
+      model: model.key,
+      usage,
+      ...(notices.length > 0 && { notices }),
+    };
   }
 }
 

@@ -1,10 +1,13 @@
 // What `mur look --json` prints and the library gives. Public, so it imports nothing but other public shapes.
 import type { Failure } from '../base/errors.ts';
+import type { Evidence } from '../text/evidence/result.ts';
 import type { Receipt } from '../vision/receipt.ts';
 
 export interface Answered<Answer = unknown> {
   /** Text; or with a schema, JSON that fits it. */
   answer: Answer;
+  /** Where each value is printed, when that was asked for or the built-in model gave fields. */
+  evidence?: Evidence;
   images: Receipt[];
   /** The model's key. */
   model: string;

@@ -22,6 +22,8 @@ export interface PicturePart {
   maxBytes?: number;
   /** What another model saw in it, for one that cannot see. */
   description?: Description;
+  /** What the reader read in it, for a model that reads poorly. Empty when that would not help. */
+  print?: string;
   /** Set when the picture is the first page of a document that is asked about whole. */
   document?: DocumentPages;
 }

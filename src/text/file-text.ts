@@ -6,7 +6,7 @@ import { firstPageOf, formatPages, type PageRange, pagesWithin } from '../vision
 import { Unshowable } from '../vision/picture.ts';
 import type { Source } from '../vision/source.ts';
 import { MemoryStore } from '../vision/store.ts';
-import { type ReadOptions, readPage } from './page-reader.ts';
+import { type ReadOptions, readPage, type TextPage } from './page-reader.ts';
 import type { PageLines } from './result.ts';
 
 /** So that the decoder and the reader need not wait for each other. */
@@ -22,7 +22,7 @@ export interface FileOptions extends ReadOptions {
 /** A page, and why some or all of its text is missing. */
 export interface PageResult {
   number: number;
-  page?: PageLines;
+  page?: TextPage;
   fault?: string;
 }
 
@@ -36,7 +36,7 @@ export async function readFileText(
   try {
     const source = await new ImageLoader(new MemoryStore()).open(input);
     for await (const result of readPages(source, await pagesToRead(source, options.pages), options)) {
-      if (result.page) onPage(result.page);
+      if (result.page) onPage(publicPage(result.page));
       if (result.fault) failed.push(result);
     }
     const message = describeFaults(source, failed);
@@ -45,6 +45,10 @@ export async function readFileText(
     if (options.signal?.aborted) return { code: 'canceled', message: 'Canceled.' };
     return error instanceof Unshowable ? { code: 'image-withheld', message: error.message } : failureOf(error);
   }
+}
+
+function publicPage({ page, width, height, by, lines }: TextPage): PageLines {
+  return { page, width, height, by, lines: lines.map(({ phrases: _, ...line }) => line) };
 }
 
 /** Throws `Unshowable` when the file has none of them. */
@@ -57,10 +61,8 @@ export async function pagesToRead(source: Source, ranges?: PageRange[]): Promise
 export async function* readPages(source: Source, numbers: number[], options: ReadOptions): AsyncGenerator<PageResult> {
   const read = async (number: number): Promise<PageResult> => {
     try {
-      const { page, width, height, by, lines, unread } = await readPage(source, number, options);
-      if (unread && !lines.length) return { number, fault: unread.message };
-      const plain = lines.map(({ phrases: _, ...line }) => line);
-      return { number, page: { page, width, height, by, lines: plain }, fault: unread?.message };
+      const { unread, ...page } = await readPage(source, number, options);
+      return { number, page: unread && !page.lines.length ? undefined : page, fault: unread?.message };
     } catch (error) {
       if (error instanceof Unshowable) return { number, fault: error.message };
       throw error;

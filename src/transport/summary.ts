@@ -18,7 +18,7 @@ export function finishedOf({ id, contextId, state, asked, record }: StoredTurn):
 }
 
 export function summaryOf(turn: Finished): object {
-  const { id, contextId, state, asked, text, partialText, data, images, usage, notices, error } = turn;
+  const { id, contextId, state, asked, text, partialText, data, evidence, images, usage, notices, error } = turn;
   const parts = asked.map((part) =>
     'text' in part ? { kind: 'text', text: part.text } : { kind: 'file', file: { name: part.filename } },
   );
@@ -32,6 +32,7 @@ export function summaryOf(turn: Finished): object {
     text,
     partialText,
     data,
+    evidence,
     images,
     usage,
     notices: notices.length ? notices : undefined,

@@ -27,7 +27,16 @@ const BAD_GATEWAY = 502;
 
 const word = z.union([z.string(), z.number().transform(String)], 'must be text, and given once').nullish();
 const words = z.array(z.string('must be text, or a list'));
-const Fields = z.object({ text: word, context: word, fields: words, image_url: words });
+const yesOrNo = z.union([z.boolean(), z.stringbool()], 'must be true or false').nullish();
+const order = z.enum(['dmy', 'mdy'], 'must be dmy or mdy').nullish();
+const Fields = z.object({
+  text: word,
+  context: word,
+  fields: words,
+  evidence: yesOrNo,
+  date_order: order,
+  image_url: words,
+});
 
 interface Post {
   values: [name: string, value: unknown][];
@@ -87,13 +96,15 @@ async function submissionOf({ values, files }: Post): Promise<Submission> {
     text: once('text'),
     context: once('context'),
     fields: all('fields').filter((value) => value !== null),
+    evidence: once('evidence'),
+    date_order: once('date_order'),
     image_url: all('image_url'),
   });
   if (!checked.success) {
     const [issue] = checked.error.issues;
     throw new MurError('usage', `"${String(issue?.path[0])}" ${issue?.message}.`);
   }
-  const { text, context, fields, image_url: urls } = checked.data;
+  const { text, context, fields, evidence, date_order, image_url: urls } = checked.data;
   // A misspelt field, or a forgotten @ in `curl -F`, must not leave the model to answer without a picture.
   const hasPicture = files.length + urls.length > 0;
   for (const [name, value] of values) {
@@ -112,7 +123,12 @@ async function submissionOf({ values, files }: Post): Promise<Submission> {
     messageId: randomUUID(),
     contextId: context,
     parts: [{ text: text ?? '' }, ...files, ...links],
-    metadata: { requireImages: true, schema: fields.join('') ? schemaOfFields(fields.join()) : undefined },
+    metadata: {
+      requireImages: true,
+      schema: fields.join('') ? schemaOfFields(fields.join()) : undefined,
+      evidence: evidence ?? undefined,
+      dateOrder: date_order ?? undefined,
+    },
   });
 }
 

@@ -3,8 +3,10 @@ import type { Files } from '../access/files.ts';
 import type { OnProgress } from '../base/progress.ts';
 import { NO_USAGE, type Usage } from '../models/adapter.ts';
 import type { Content, Message } from '../models/conversation.ts';
+import type { Evidence } from '../text/evidence/result.ts';
 import type { ImageRef, Picture } from '../vision/picture.ts';
 import type { Receipt, WithheldReceipt } from '../vision/receipt.ts';
+import type { Form } from './answer/form.ts';
 import type { Deadline } from './deadline.ts';
 import type { NamedFile } from './input/named-files.ts';
 import { type Notice, sameNotice } from './report/notice.ts';
@@ -52,8 +54,10 @@ export type TurnState = Readonly<{
   partialText: string;
   /** The provider refused the turn, and would refuse any prompt that holds it. */
   excluded: boolean;
+  /** For a model whose values follow the print: that print, and the fields that it settles. */
+  form?: Form;
   /** Ends the turn. */
-  answer?: { text: string; data?: unknown; missing?: string };
+  answer?: { text: string; data?: unknown; evidence?: Evidence; missing?: string };
 }>;
 
 /** Publishes a state, and gives it back. A turn that fails is recorded from the last one. */

@@ -31,13 +31,16 @@ export async function runCalls(calls: ToolCall[], state: TurnState, turn: Turn, 
   const results = await Promise.all(
     calls.map(async (call) => {
       turn.onEvent({ type: 'tool', name: call.name, subject: subjectOf(call.args) });
-      return { callId: call.id, ...(await runCall(call, tools, context)) };
+      return { callId: call.id, name: call.name, ...(await runCall(call, tools, context)) };
     }),
   );
   // A required picture that did not arrive stays unopened. mur then opens it, and that fails the turn.
   const opened = results.filter(({ isError }) => (!isError && canSee) || !turn.request.requireImages);
   const messages = results.map(({ callId, isError, parts }): ToolMessage => ({ role: 'tool', callId, isError, parts }));
-  const paths = opened.flatMap(({ settles }) => settles ?? []);
+  // Evidence points into pictures, so for that a document's text alone is not enough.
+  const paths = opened.flatMap(({ name, settles = [] }) =>
+    turn.request.evidence && name === 'read_text' ? [] : settles,
+  );
   return withMessages(withoutNamed(state, paths), ...messages);
 }
 

@@ -72,6 +72,9 @@ async function loop(turn: Turn, commit: Commit): Promise<void> {
     state = commit(asked.state);
     if (asked.reply) state = commit(await actOn(asked.reply, state, turn, tools, commit));
   }
+  if (request.format && request.evidence && !state.answer.evidence) {
+    commit(await (await import('./answer/evidence.ts')).withEvidence(state, turn, request.format));
+  }
 }
 
 /** Readies the user's files, and does for a model what it cannot do itself: open the named ones, or see. */
@@ -80,7 +83,7 @@ async function openInputs(state: TurnState, turn: Turn, traits: Traits): Promise
   if (!traits.sees && !turn.model.describer) return opened;
   const ranked = await rankDocuments(opened, turn, traits);
   const followed = state.asked ? ranked : await withMatchingPages(ranked, turn, traits);
-  return traits.sees ? followed : describePictures(followed, turn, runTurn);
+  return traits.sees ? turn.strategy.withPrint(followed, turn) : describePictures(followed, turn, runTurn);
 }
 
 async function actOn(reply: Reply, state: TurnState, turn: Turn, tools: Tool[], commit: Commit): Promise<TurnState> {

@@ -5,6 +5,7 @@ import type { Progress } from '../base/progress.ts';
 import type { Usage } from '../models/adapter.ts';
 import type { Message, TextPart } from '../models/conversation.ts';
 import type { Model } from '../models/model.ts';
+import type { DateOrder, Evidence } from '../text/evidence/result.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { Fit } from '../vision/fit.ts';
 import type { ImageLoader, Input } from '../vision/image-loader.ts';
@@ -33,6 +34,9 @@ export interface TurnRequest {
   /** Fail when a picture that the user attached or named is withheld. */
   requireImages: boolean;
   format?: AnswerFormat;
+  /** Trace each value of the answer to its print. Needs `format`. */
+  evidence?: boolean;
+  dateOrder?: DateOrder;
   /** The agents that asked one another on the way here. */
   via?: string[];
   /** It repeats the conversation's last question, and takes that turn's place in prompts. */
@@ -102,6 +106,7 @@ export interface TurnRecord {
   text: string;
   /** The answer as JSON, when a schema was given. */
   data?: unknown;
+  evidence?: Evidence;
   /** What was shown of an answer that broke off. */
   partialText?: string;
   error?: Failure;

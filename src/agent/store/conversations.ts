@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Database } from '../../base/database.ts';
 import { makePrivateFolder } from '../../base/home.ts';
-import type { TurnRecord, TurnSetting } from '../../turn/types.ts';
+import type { TurnRecord, TurnRequest, TurnSetting } from '../../turn/types.ts';
 import type { Selection } from '../../vision/picture.ts';
 import { DiskStore, readStored, type Store, UNFINISHED } from '../../vision/store.ts';
 import type { AgentFolder } from '../folder.ts';
@@ -16,7 +16,7 @@ import { MIGRATIONS } from './tables.ts';
 export type TurnState = 'working' | 'completed' | 'failed' | 'canceled';
 
 /** The user's message without its bytes, and all that it takes to ask it again. */
-export interface Asked {
+export interface Asked extends Pick<TurnRequest, 'evidence' | 'dateOrder'> {
   messageId: string;
   parts: AskedPart[];
   cwd?: string;

@@ -77,6 +77,8 @@ async function compose(written: string, options: SendOptions): Promise<OutgoingM
       retry,
       requireImages: requireImages ?? own.requireImages,
       schema: schema === undefined ? own.schema : schema,
+      evidence: options.evidence ?? own.evidence,
+      dateOrder: options.dateOrder ?? own.dateOrder,
     },
   };
 }

@@ -48,5 +48,9 @@ export function withAnswerFormat(command: Command): Command {
       new Option('--fields <list>', "answer with these fields, such as 'vendor, issued:date, total:number'").conflicts(
         'schema',
       ),
+    )
+    .option('--evidence', 'find each value in the print, and mark those that are not there')
+    .addOption(
+      new Option('--date-order <order>', 'how to read 03/04/2024: day first or month first').choices(['dmy', 'mdy']),
     );
 }

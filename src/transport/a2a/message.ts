@@ -10,7 +10,7 @@ import { decodeText } from '../../base/text.ts';
 import { textPart } from '../../models/conversation.ts';
 import { withoutPictures } from '../../tools/text-file.ts';
 import { Region } from '../../tools/view-image.ts';
-import { AnswerFormat } from '../../turn/answer/answer-format.ts';
+import { AnswerFormat, evidenceNeedsFields } from '../../turn/answer/answer-format.ts';
 import { fileTextPart } from '../../turn/input/question.ts';
 import type { AttachedText, Attachment } from '../../turn/types.ts';
 import { bytesOf, DATA_URL_PREFIX, decodeBase64, holdsPicture, replacePasted } from '../../vision/base64.ts';
@@ -54,6 +54,8 @@ const Message = z.object({
       requireImages: z.boolean().optional(),
       retry: z.boolean().optional(),
       schema: z.unknown().optional(),
+      evidence: z.boolean().optional(),
+      dateOrder: z.enum(['dmy', 'mdy']).optional(),
       via: z.array(z.string().max(64)).max(64).optional(),
     })
     .nullish(),
@@ -80,12 +82,15 @@ export async function readMessage(message: unknown): Promise<Submission> {
     throw new MurError('usage', "A retry asks a conversation's last question again.", remedy);
   }
   if (!parts.length && !isRetry) throw new MurError('usage', 'The message is empty.', 'Give it a text or a picture.');
+  if (metadata?.evidence && metadata.schema === undefined && !isRetry) throw evidenceNeedsFields();
   const format = metadata?.schema === undefined ? undefined : await AnswerFormat.compile(metadata.schema);
   return {
     messageId,
     contextId: contextId ?? undefined,
     parts,
     format,
+    evidence: metadata?.evidence,
+    dateOrder: metadata?.dateOrder,
     isRetry,
     cwd: metadata?.cwd,
     via: metadata?.via,

@@ -1,4 +1,5 @@
 // What mur adds to A2A, for both ends of the socket. It all travels in `metadata`.
+import type { DateOrder } from '../../text/evidence/result.ts';
 import type { Outcome } from '../../turn/report/outcome.ts';
 import type { TurnEvent } from '../../turn/types.ts';
 import type { Selection } from '../../vision/picture.ts';
@@ -10,6 +11,8 @@ export interface MessageMetadata {
   cwd?: string;
   requireImages?: boolean;
   schema?: unknown;
+  evidence?: boolean;
+  dateOrder?: DateOrder;
   /** Ask the conversation's last question again. The message then has no parts. */
   retry?: boolean;
   /** The agents that asked one another on the way here. */

@@ -56,6 +56,14 @@ export class AnswerFormat {
   }
 }
 
+export function evidenceNeedsFields(): MurError {
+  return new MurError(
+    'usage',
+    'Evidence checks the values of fields.',
+    "Give a schema, or fields such as 'vendor, total:number'.",
+  );
+}
+
 const KEYWORDS = ['type', 'properties', 'items', 'enum', 'const', '$ref', 'anyOf', 'oneOf', 'allOf'];
 
 /** Models like to put JSON in a code fence, or a sentence around it. */

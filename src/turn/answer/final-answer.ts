@@ -11,13 +11,14 @@ export function withAnswer(reply: Reply, start: TurnState, turn: Turn, commit: C
   const stopped: Notice | undefined = stop === 'end' ? undefined : { kind: 'answer-stopped', reason: stop };
   // A provider that has stopped an answer under its policy would stop every later one that follows it.
   const judged = commit({ ...start, partialText: '', excluded: stop === 'refusal' });
-  const answer = textOf(reply.parts, '').trim();
-  if (!answer) {
+  const said = textOf(reply.parts, '').trim();
+  if (!said) {
     const cause = stopped ? noticeText(stopped) : 'Try again, or use another model.';
     throw new MurError('bad-answer', 'The model gave an empty answer.', cause);
   }
 
-  const parts = reply.parts.filter(({ type }) => type !== 'tool-call');
+  const answer = start.form?.complete(said) ?? said;
+  const parts = start.form ? [textPart(answer)] : reply.parts.filter(({ type }) => type !== 'tool-call');
   const state = commit(
     withNotices(withMessages(judged, { role: 'assistant', author, parts }), stopped ? [stopped] : []),
   );
@@ -25,7 +26,9 @@ export function withAnswer(reply: Reply, start: TurnState, turn: Turn, commit: C
   if (!format) return { ...state, answer: { text } };
 
   const reading = format.read(answer);
-  if ('data' in reading) return { ...state, answer: { text, data: reading.data } };
+  if ('data' in reading) {
+    return { ...state, answer: { text, data: reading.data, evidence: state.form?.evidenceFor(reading.data, said) } };
+  }
   const cause = `The answer does not fit the schema: ${reading.problem}.`;
   if (state.corrected || state.excluded || !turn.strategy.correctsAnswers) {
     throw new MurError('bad-answer', cause, 'Simplify the schema, or use a stronger model.');

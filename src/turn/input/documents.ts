@@ -137,7 +137,7 @@ function picturesIn({ messages }: TurnState): number {
   return messages.flatMap(picturesOf).length;
 }
 
-function queryOf(state: TurnState, { request }: Turn): string {
+export function queryOf(state: TurnState, { request }: Turn): string {
   return [wordsOfQuestion(state), ...fieldWordsIn(request.format?.schema)].join('\n');
 }
 

@@ -38,7 +38,8 @@ const STOPS: Record<EarlyStop, (what: string) => string> = {
 
 export const SMALL_MODEL =
   'The built-in model is small: it misses things, guesses what it cannot read, and calls no tools.';
-export const SMALL_MODEL_INVENTS = 'The built-in model is small, and may invent a field that is not there.';
+export const SMALL_MODEL_INVENTS =
+  'The built-in model is small: values that are printed follow the print, but it may invent others.';
 const FOR_A_STRONGER_ONE = 'For a stronger one: mur model add KEY --provider P --model M --default';
 
 export function noticeText(notice: Notice): string {

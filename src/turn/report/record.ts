@@ -14,6 +14,7 @@ export function recordOf(state: TurnState, { request }: Turn, error?: Failure): 
   const record: TurnRecord = {
     text: answer?.text ?? '',
     data: answer?.data,
+    evidence: answer?.evidence,
     partialText: state.partialText || undefined,
     images,
     notices,
@@ -35,7 +36,15 @@ export function recordOf(state: TurnState, { request }: Turn, error?: Failure): 
 /** The record of a turn that ends with `error` at this point. */
 export function failedWith(record: TurnRecord, error: Failure): TurnRecord {
   const partialText = record.partialText || record.text || undefined;
-  return { ...record, text: '', data: undefined, partialText, error, images: withoutReady(record.images) };
+  return {
+    ...record,
+    text: '',
+    data: undefined,
+    evidence: undefined,
+    partialText,
+    error,
+    images: withoutReady(record.images),
+  };
 }
 
 /** A line for each picture or file that the user meant the model to get, and it did not. */

@@ -18,7 +18,8 @@ export interface NextRequest {
   prompt: Prompt;
 }
 
-export async function planNext(state: TurnState, turn: Turn, traits: Traits, tools: Tool[]): Promise<NextRequest> {
+export async function planNext(state: TurnState, turn: Turn, limits: Traits, tools: Tool[]): Promise<NextRequest> {
+  const traits = { ...limits, ...state.form?.limits };
   const { model, strategy, history } = turn;
   const { adjustments } = state;
   const system = strategy.systemPrompt(turn);
@@ -37,7 +38,7 @@ export async function planNext(state: TurnState, turn: Turn, traits: Traits, too
   });
   keepFitted(plan, turn);
 
-  const schema = turn.request.format?.schema;
+  const schema = state.form?.schema ?? turn.request.format?.schema;
   const prompt: Prompt = {
     system,
     messages: adjustedMessages(strategy.messages(plan, traits), adjustments),

@@ -4,14 +4,22 @@ import { textsWithin } from '../request/document-shares.ts';
 import { messagesFor } from '../request/prompt.ts';
 import type { Strategy } from './strategy.ts';
 
+const DATE_ORDERS = {
+  dmy: 'Unless the document shows otherwise, a date such as 03/04/2024 has the day first.',
+  mdy: 'Unless the document shows otherwise, a date such as 03/04/2024 has the month first.',
+};
+
 export const capableModel: Strategy = {
   reportsBareNames: false,
   correctsAnswers: true,
   readsScans: false,
   maxRankedPages: Number.POSITIVE_INFINITY,
   documentText: (pages, _, traits) => textsWithin(pages, textRoom(traits)),
+  withPrint: async (state) => state,
   systemPrompt: ({ system, request }) =>
-    [system?.own, system?.guidance, request.format?.instruction].filter(Boolean).join('\n\n'),
+    [system?.own, system?.guidance, request.format?.instruction, request.dateOrder && DATE_ORDERS[request.dateOrder]]
+      .filter(Boolean)
+      .join('\n\n'),
   remembers: () => true,
   messages: messagesFor,
   notices: () => [],

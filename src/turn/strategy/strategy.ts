@@ -19,6 +19,8 @@ export interface Strategy {
   maxRankedPages: number;
   /** What it gets of the text of a document's pages, which come most wanted first. */
   documentText(pages: PlainPage[], question: string, traits: Traits): PageExcerpt[];
+  /** Reads for the model what it would misread itself. */
+  withPrint(state: TurnState, turn: Turn): Promise<TurnState>;
   systemPrompt(turn: Turn): string;
   /** Whether an earlier turn belongs in the prompt. */
   remembers(record: TurnRecord): boolean;

@@ -17,6 +17,7 @@ export const weakModel: Strategy = {
   readsScans: true,
   maxRankedPages: 1,
   documentText: passagesFor,
+  withPrint: async (state, turn) => (await import('./read-for-model.ts')).readForModel(state, turn),
   systemPrompt: ({ system }) => system?.own ?? '',
   // It would answer such a question later, still without the picture.
   remembers: ({ error, missing }) => !(error && missing),
@@ -44,8 +45,9 @@ function answerWithoutModel(state: TurnState, { history, request }: Turn, plan: 
 function namelessMessages({ messages, fits }: Plan): PromptMessage[] {
   const images = (part: Content): PromptPart[] => (part.type === 'picture' ? (fits.get(part)?.images ?? []) : []);
   const print = (part: Content): PromptPart[] => {
-    const texts = part.type === 'picture' && fits.has(part) ? (part.document?.texts ?? []) : [];
-    return texts.length ? [textPart(`From the document:\n${texts.map(({ text }) => text).join('\n\n')}\n`)] : [];
+    if (part.type !== 'picture' || !fits.has(part)) return [];
+    const text = part.print ?? part.document?.texts.map((excerpt) => excerpt.text).join('\n\n');
+    return text ? [textPart(`From the document:\n${text}\n`)] : [];
   };
   const words = (part: Content): string[] => (part.type === 'text' ? [part.nameless ?? part.text].filter(Boolean) : []);
   return messages.flatMap((message): PromptMessage[] => {

@@ -1,17 +1,9 @@
 // Reads the number out of a short answer. A wrong number is worse than none, so any doubt gives null.
+import { readingsOf } from '../../../base/notations.ts';
 
 const WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 /** Digits, with whatever separators come between them. */
 const FIGURE = /[.,]?\d(?:[.,'’\s]?\d)*/g;
-/** Ways to write a number: a pattern for its whole and fractional digits. */
-const NOTATIONS = [
-  /^(\d*)(?:\.(\d+))?$/, // 1234.5
-  /^(\d+),(\d+)$/, // 1234,5
-  /^([1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d+))?$/, // 1,234.5
-  /^([1-9]\d{0,2}(?:\.\d{3})+)(?:,(\d+))?$/, // 1.234,5
-  /^([1-9]\d{0,2}(?:['’\s]\d{3})+)(?:[.,](\d+))?$/, // 1 234,5 and 1'234.5
-  /^([1-9]\d?(?:,\d{2})+,\d{3})(?:\.(\d+))?$/, // 1,23,456.5
-];
 const MULTIPLIER = /^\s*(?:k|m|b|bn|hundred|thousand|million|billion|trillion|lakh|crore|dozen)\b/i;
 /** A sign at the front, perhaps with a currency on either side: `-5`, `-US$ 5`, `CHF-5`. */
 const MINUS_BEFORE =
@@ -40,10 +32,7 @@ export function readNumber(text: string): number | null {
 }
 
 function readFigure(digits: string, surroundings: string): number | null {
-  const readings = NOTATIONS.flatMap((notation) => {
-    const [, whole, fraction = '0'] = notation.exec(digits) ?? [];
-    return whole === undefined ? [] : [Number(`${whole.replace(/\D/g, '')}.${fraction}`)];
-  });
+  const readings = readingsOf(digits).map(Number);
   if (readings.length === 1) return readings[0] ?? null;
   // 1,234 is a thousand in one country and about one in the next. Only the currency can settle it.
   const isEnglish = readings.length === 2 && /(?<!R)[$£¥₹]|\b(?:USD|GBP|JPY|INR)\b/.test(surroundings);

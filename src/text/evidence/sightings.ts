@@ -1,0 +1,138 @@
+// Where a value is printed, and what speaks against each place.
+import { distance } from 'fastest-levenshtein';
+import { asDate, type DateInText, daysOf } from './dates.ts';
+import type { Value } from './fields.ts';
+import { labelledDates, labelledNumbers, labelledTexts, meaningOfField } from './labelled.ts';
+import { amountMeaning, textMeaning } from './meanings.ts';
+import { asNumber, type NumberInText } from './numbers.ts';
+import {
+  confidenceOf,
+  describePlace,
+  type Label,
+  labelOf,
+  type Place,
+  type PrintedDocument,
+  type PrintedNumber,
+  textAt,
+} from './print.ts';
+import { isCustomer } from './seller.ts';
+import { findWords } from './words.ts';
+
+/** A place that may be a value's, and what speaks against that. */
+export interface Sighting {
+  place: Place;
+  doubt?: string;
+  /** `near`: the print differs. `other`: the print is the same, but stands for something else. */
+  is?: 'near' | 'other';
+}
+
+const MIN_CONFIDENCE = 0.7;
+/** Bills print these with a minus or without. */
+const UNSIGNED = ['discount', 'paid', 'change'];
+
+/** The best first. */
+export function sightingsOf(field: Value, documents: PrintedDocument[]): Sighting[] {
+  const text = String(field.value);
+  const number = asNumber(typeof field.value === 'number' ? field.value : text);
+  const date = typeof field.value === 'string' ? asDate(text) : undefined;
+  const isNumber = number && (number.kind === 'money' || !field.types.includes('string') || meaningOfField(field.name));
+  const all = documents.flatMap((document) => {
+    if (date) return dateSightings(date, field, document);
+    return isNumber ? numberSightings(number, field, document) : textSightings(text, field, document);
+  });
+  const judged = all.map((it) => ({
+    ...it,
+    doubt: it.doubt ?? (confidenceOf(it.place) < MIN_CONFIDENCE ? 'The reader is unsure of this print.' : undefined),
+  }));
+  return judged.sort((a, b) => Number(Boolean(a.doubt)) - Number(Boolean(b.doubt)));
+}
+
+function numberSightings(wanted: NumberInText, { name, row }: Value, document: PrintedDocument): Sighting[] {
+  const meaning = row ? undefined : meaningOfField(name);
+  const own = row ? [] : labelledNumbers(document, name);
+  const isSame = ({ readings }: PrintedNumber): boolean => readings.some((it) => wanted.readings.includes(it));
+  const judge = (place: PrintedNumber): Sighting => {
+    if (place.kind === 'part') return partOfLonger(place);
+    const isOtherSign = place.isNegative !== wanted.isNegative && !wanted.readings.includes('0');
+    if (isOtherSign && !UNSIGNED.includes(meaningOfField(name) ?? '')) {
+      return { place, doubt: 'The print has the other sign.' };
+    }
+    const other = amountMeaning(place.label.words);
+    // What was paid is the total, whatever was handed over.
+    const isOwn = own.some(isSame) || (meaning === 'paid' && (other === 'total' || other === 'final'));
+    if (!isOwn && (own[0] || (meaning && (other || place.kind === 'percent'))))
+      return underOther(place, place.label, own[0]);
+    return { place, doubt: place.isMended && 'The reader saw no decimal mark here.' };
+  };
+  const same = [...new Set([...own, ...document.numbers])].filter(isSame);
+  if (same.length) return same.map(judge);
+  const inCents = ([reading]: string[]): string => Number(reading).toFixed(2);
+  const near = own.filter(({ readings }) => distance(inCents(readings), inCents(wanted.readings)) < 2);
+  return near.map(differing);
+}
+
+function dateSightings(wanted: DateInText, { name, row }: Value, document: PrintedDocument): Sighting[] {
+  const days = daysOf(wanted);
+  const own = row ? [] : labelledDates(document, name);
+  const isSame = ({ readings }: DateInText): boolean => Object.values(readings).some((day) => days.includes(day));
+  const same = [...new Set([...own, ...document.dates])].filter(isSame);
+  if (!same.length) {
+    const near = own.filter(({ readings }) => Object.values(readings).some((day) => distance(day, days[0] ?? '') < 2));
+    return near.map(differing);
+  }
+  return same.map((place) => {
+    const printed = daysOf(place, document.dateOrder);
+    // A value in the print's own form claims no order.
+    const isCopy = wanted.readings.dmy !== undefined && wanted.readings.dmy === place.readings.dmy;
+    if (!isCopy && printed.length > 1) return { place, doubt: `${textAt(place)} may be ${printed.join(' or ')}.` };
+    if (!isCopy && !days.includes(printed[0] ?? '')) return { place, doubt: `${textAt(place)} is ${printed[0]} here.` };
+    return own[0] && !own.some(isSame) ? underOther(place, place.label, own[0]) : { place };
+  });
+}
+
+function textSightings(text: string, { name, row }: Value, document: PrintedDocument): Sighting[] {
+  const matches = findWords(text, document.pages);
+  const isSeller = textMeaning(name) === 'seller';
+  const own = row || isSeller || !matches.length ? [] : labelledTexts(document, name);
+  const isOwn = ({ page, pieces }: Place): boolean =>
+    own.some(
+      (it) =>
+        it.page === page &&
+        pieces.some(
+          ({ line, start, end }) => line === it.pieces[0].line && start < it.pieces[0].end && end > it.pieces[0].start,
+        ),
+    );
+  return [...matches.filter(isOwn), ...matches.filter((match) => !isOwn(match))].map((place) => {
+    if (place.edits) return differing(place);
+    if (isPartOfNumber(place)) return partOfLonger(place);
+    const label = labelOf(place);
+    if (isSeller && isCustomer(place)) return { place, is: 'other', doubt: "It stands as the customer's name." };
+    return own[0] && !isOwn(place) && label.words && !label.isAbove ? underOther(place, label, own[0]) : { place };
+  });
+}
+
+function isPartOfNumber({ page, pieces }: Place): boolean {
+  return pieces.some(({ line, start, end }) => {
+    const text = page.lines[line]?.text ?? '';
+    return [text.slice(Math.max(0, start - 2), start + 1), text.slice(end - 1, end + 2)].some((it) =>
+      /\d[.,]\d/.test(it),
+    );
+  });
+}
+
+function partOfLonger(place: Place): Sighting {
+  return { place, is: 'other', doubt: 'It is only a part of something longer.' };
+}
+
+function differing(place: Place): Sighting {
+  return { place, is: 'near', doubt: `The print has "${textAt(place)}".` };
+}
+
+function underOther(place: Place, { text }: Label, own?: Place): Sighting {
+  const where = text ? `It stands under "${text}"` : 'It has no label';
+  return {
+    place,
+    is: 'other',
+    doubt: own ? `${where}, while the print also has "${describePlace(own).text}".` : `${where}.`,
+  };
+}

@@ -1,0 +1,34 @@
+// Adds to an answer where each of its values is printed.
+import { installedReader } from '../../engine/reader/index.ts';
+import { checkAnswer } from '../../text/evidence/check.ts';
+import { documentOf, type PrintedPage } from '../../text/evidence/print.ts';
+import type { Evidence } from '../../text/evidence/result.ts';
+import { readPrintOf } from '../input/print.ts';
+import { type Turn, type TurnState, withNotices } from '../state.ts';
+import type { AnswerFormat } from './answer-format.ts';
+
+/** A value such as 1 is on every page of a long document. This many are enough to find it. */
+const PAGES_A_VALUE = 20;
+
+export async function withEvidence(state: TurnState, turn: Turn, { schema }: AnswerFormat): Promise<TurnState> {
+  const { answer } = state;
+  if (!answer) return state;
+
+  const check = async (depth?: 'all'): Promise<{ state: TurnState; evidence: Evidence }> => {
+    const pagesWith = new Map<string, number>();
+    const matters = (page: PrintedPage): boolean => {
+      const onPage = Object.entries(checkAnswer(answer.data, schema, [documentOf([page])])).filter(
+        ([, { box }]) => box,
+      );
+      for (const [pointer] of onPage) pagesWith.set(pointer, (pagesWith.get(pointer) ?? 0) + 1);
+      return onPage.some(([pointer]) => (pagesWith.get(pointer) ?? 0) <= PAGES_A_VALUE);
+    };
+    const { documents, notices } = await readPrintOf(state, turn, { depth, matters });
+    return { state: withNotices(state, notices), evidence: checkAnswer(answer.data, schema, documents) };
+  };
+  const first = await check();
+  // A name may be printed in a logo alone. That is worth reading, though not a download.
+  const isMissing = Object.values(first.evidence).some(({ status }) => status === 'not-found');
+  const { state: checked, evidence } = isMissing && installedReader() ? await check('all') : first;
+  return { ...checked, answer: { ...answer, evidence } };
+}

@@ -1,0 +1,87 @@
+// Reads the print of the pictures that an answer is about.
+import { type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
+import { documentOf, type PrintedDocument, type PrintedPage } from '../../text/evidence/print.ts';
+import { readPages } from '../../text/file-text.ts';
+import type { Depth } from '../../text/page-reader.ts';
+import type { Region } from '../../vision/geometry.ts';
+import { pagesWithin } from '../../vision/page-ranges.ts';
+import { type ImageRef, isWithheld, Unshowable } from '../../vision/picture.ts';
+import type { Notice } from '../report/notice.ts';
+import type { Turn, TurnState } from '../state.ts';
+
+/** Of a longer document, only the pages that matter are kept in memory. */
+const MAX_WHOLE_PAGES = 50;
+
+export interface PrintOptions {
+  depth?: Depth;
+  /** Whether a page of a long document matters, though the model did not get its picture. */
+  matters?(page: PrintedPage): boolean;
+}
+
+export interface Printed {
+  /** Those that have any print. */
+  documents: PrintedDocument[];
+  notices: Notice[];
+}
+
+export async function readPrintOf(state: TurnState, turn: Turn, options: PrintOptions = {}): Promise<Printed> {
+  const printed: Printed = { documents: [], notices: [] };
+  for (const subject of subjectsOf(state, turn)) {
+    const { pages, fault } = await readSubject(subject, turn, options);
+    if (fault) printed.notices.push({ kind: 'no-reader', name: subject.image.name, cause: fault });
+    if (pages.length) printed.documents.push(documentOf(pages, turn.request.dateOrder));
+  }
+  return printed;
+}
+
+interface Subject {
+  image: ImageRef;
+  document: PicturePart['document'];
+  /** What the user chose. What a model chose to look at does not bound its file. */
+  isChosen: boolean;
+}
+
+/** This turn's pictures, or else the last that the conversation had. Each file comes once. */
+function subjectsOf({ messages }: TurnState, { history }: Turn): Subject[] {
+  const subjectsIn = (turn: Message[]): Subject[] =>
+    turn.flatMap((message) =>
+      picturesOf(message).flatMap(({ picture: image, document }) =>
+        isWithheld(image) ? [] : { image, document, isChosen: message.role === 'user' },
+      ),
+    );
+  const turns = [...history.map((record) => record.messages), messages];
+  const all = subjectsIn(turns.findLast((turn) => subjectsIn(turn).length) ?? []);
+  const isSame = (a: Subject, b: Subject): boolean =>
+    b.isChosen ? a.image.id === b.image.id : a.image.sha256 === b.image.sha256;
+  return all.filter((subject) => all.find((other) => isSame(other, subject)) === subject);
+}
+
+async function readSubject(
+  { image, document, isChosen }: Subject,
+  { loader, signal, onProgress }: Turn,
+  { depth, matters }: PrintOptions,
+): Promise<{ pages: PrintedPage[]; fault?: string }> {
+  const pages: PrintedPage[] = [];
+  let fault: string | undefined;
+  try {
+    const source = await loader.sourceOf(image);
+    const shown = document?.shown ?? [image.view.page ?? 1];
+    const region: Region | undefined = isChosen ? image.view.region : undefined;
+    const isWhole = source.isDocument && (document || !isChosen);
+    const numbers = isWhole ? pagesWithin(await source.pageCount(), document?.ranges) : shown;
+    for await (const result of readPages(source, numbers, { depth, region, signal, onProgress })) {
+      fault ??= result.fault;
+      if (!result.page?.lines.length) continue;
+      const {
+        number,
+        page: { lines, by },
+      } = result;
+      const page = { image: image.id, page: number, fromPixels: by !== 'file', lines };
+      if (numbers.length <= MAX_WHOLE_PAGES || shown.includes(number) || matters?.(page)) pages.push(page);
+    }
+  } catch (error) {
+    if (!(error instanceof Unshowable)) throw error;
+    fault = error.message;
+  }
+  return { pages, fault };
+}

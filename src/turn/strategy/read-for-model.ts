@@ -1,0 +1,46 @@
+// A small model misreads small print, so the reader reads it first.
+import { mapPictures, type PicturePart, picturesOf } from '../../models/conversation.ts';
+import type { PrintedDocument } from '../../text/evidence/print.ts';
+import { isWithheld } from '../../vision/picture.ts';
+import { textOfLines } from '../../vision/print/line.ts';
+import { Form } from '../answer/form.ts';
+import { queryOf } from '../input/documents.ts';
+import { readPrintOf } from '../input/print.ts';
+import { type Turn, type TurnState, withNotices } from '../state.ts';
+import { passagesFor } from './passages.ts';
+
+/** The model sees a picture this small pixel for pixel. */
+const SMALL_EDGE = 512;
+/** Fewer words are labels on a scene. Given as text, they lead the model to answer from them and not from what it sees. */
+const MIN_WORDS = 25;
+
+export async function readForModel(state: TurnState, turn: Turn): Promise<TurnState> {
+  const { format, dryRun } = turn.request;
+  const unread = state.messages.flatMap(picturesOf).filter(isWorthReading);
+  if (dryRun || state.asked || (!format && !unread.length)) return state;
+
+  const { documents, notices } = await readPrintOf(state, turn);
+  const form = format && new Form(format.schema, documents, { isUnread: notices.length > 0 });
+  const withText = (part: PicturePart): PicturePart => {
+    // With every field settled, text would only cost time.
+    if (form?.limits) return { ...part, print: '' };
+    const document = documents.find(({ pages }) => pages[0]?.image === part.picture.id);
+    return unread.includes(part) && document ? { ...part, print: textFor(document, queryOf(state, turn)) } : part;
+  };
+  return withNotices({ ...state, form, messages: mapPictures(state.messages, withText) }, notices);
+}
+
+/** A document has its text already. */
+function isWorthReading({ picture, document }: PicturePart): boolean {
+  return !isWithheld(picture) && !document && Math.max(picture.original.width, picture.original.height) > SMALL_EDGE;
+}
+
+function textFor({ pages }: PrintedDocument, question: string): string {
+  const plain = pages.map(({ page, lines }) => ({ page, text: textOfLines(lines) }));
+  const words = plain.reduce((sum, { text }) => sum + (text.match(/\p{L}{2,}/gu)?.length ?? 0), 0);
+  return words < MIN_WORDS
+    ? ''
+    : passagesFor(plain, question)
+        .map(({ text }) => text)
+        .join('\n');
+}
