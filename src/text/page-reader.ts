@@ -26,6 +26,8 @@ export type Depth = 'none' | 'scans' | 'figures' | 'all';
 
 export interface ReadOptions {
   depth?: Depth;
+  /** Download the reader to read again what a scanner has read. Without this, only an installed one does so. */
+  distrustsScanners?: boolean;
   region?: Region;
   signal?: AbortSignal;
   onProgress?: OnProgress;
@@ -35,6 +37,8 @@ export interface ReadOptions {
 const MIN_PICTURE_SHARE = { scans: 0.5, figures: 0.04, all: 0 };
 /** A picture that has this much of the file's text on it is a backdrop, or a scan that was read already. */
 const COVERED_SHARE = 0.03;
+/** A scanner's own text is often poor, but reading a long document again would take minutes. */
+const MAX_PAGES_TO_READ_AGAIN = 20;
 const BLANK_CHECK_EDGE = 400;
 
 /** Throws `Unshowable`. Having no reader is no error: the page then has the file's text, and `unread`. */
@@ -46,17 +50,23 @@ export async function readPage(source: Source, number: number, options: ReadOpti
   const words = (own?.words ?? []).filter(({ box }) => !options.region || holdsCentreOf(whole, box));
   const ofFile = (): TextPage => ({ page: number, ...page.size, by: 'file', lines: linesOfFile(words) });
 
-  const wanted = depth === 'none' ? undefined : await regionToRead(page, own, depth);
+  const isReadAgain =
+    own?.isScanned &&
+    (depth === 'figures' || depth === 'all') &&
+    (await source.pageCount()) <= MAX_PAGES_TO_READ_AGAIN &&
+    (installedReader() === 'ppocr' || (options.distrustsScanners && !installedReader()));
+  const wanted = isReadAgain ? whole : depth === 'none' ? undefined : await regionToRead(page, own, depth);
   const region = wanted && intersection(enclosing(wanted), whole);
   if (!region?.width || !region.height) return ofFile();
   try {
     const { by, degrees, fragments } = await cachedPrint(source, number, page, { ...options, region });
-    const phrases = fragments.flatMap((fragment) => withoutKnown(fragment, words));
+    const kept = isReadAgain && by === 'ppocr' ? words.filter(({ from }) => from) : words;
+    const phrases = fragments.flatMap((fragment) => withoutKnown(fragment, kept));
     if (own && !phrases.length) return ofFile();
-    return { page: number, ...page.size, by, lines: linesOfFile(words, [{ phrases, degrees }]) };
+    return { page: number, ...page.size, by, lines: linesOfFile(kept, [{ phrases, degrees }]) };
   } catch (error) {
     if (!(error instanceof MurError) || signal?.aborted) throw error;
-    return { ...ofFile(), unread: error };
+    return isReadAgain ? ofFile() : { ...ofFile(), unread: error };
   }
 }
 

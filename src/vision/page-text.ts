@@ -18,6 +18,8 @@ export interface PageText {
   verdict: 'sound' | 'partial' | 'garbled' | 'none';
   /** The words that the page shows, and `words` lacks because they are garbled. */
   unreadable: Region[];
+  /** Its words are not drawn: they are what a scanner's program read in the picture. */
+  isScanned: boolean;
   /** The pictures and stamps on the page, which may hold print of their own. */
   images: Region[];
 }

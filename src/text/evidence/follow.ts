@@ -59,10 +59,20 @@ function settle(field: Field, document: PrintedDocument): Settled | undefined {
     const rivals =
       meaningOfField(name) === 'total' ? numbers : numbers.filter((it) => !it.isInTable || it === numbers[0]);
     const printed = likeliest(rivals, (number) => numberValue(number, field));
-    return printed ?? (isBill && meaningOfField(name) ? { value: null } : undefined);
+    if (printed) return { ...printed, doubt: printed.doubt ?? contradiction(numbers[0], name, document) };
+    return isBill && meaningOfField(name) ? { value: null } : undefined;
   }
   if (textMeaning(name) === 'seller' && isBill) return seller(document);
   return likeliest(labelledTexts(document, name).slice(0, 1), textAt);
+}
+
+/** An amount that the bill's other amounts speak against was probably misread. */
+function contradiction(number: PrintedNumber | undefined, name: string, document: PrintedDocument): string | undefined {
+  const sizeOf = (meaning: string): number => Math.abs(labelledNumbers(document, meaning).map(numberOf)[0] ?? 0);
+  const [meaning, size] = [meaningOfField(name), number ? Math.abs(numberOf(number)) : 0];
+  if (meaning === 'total' && size + sizeOf('discount') + 1 < sizeOf('subtotal')) return 'It is less than the subtotal.';
+  const isPart = meaning === 'tip' || meaning === 'tax';
+  return isPart && sizeOf('total') && size >= sizeOf('total') ? 'It is no less than the total.' : undefined;
 }
 
 function isDateName(name: string): boolean {

@@ -83,7 +83,7 @@ const KEY_WORDS = 'total subtotal amount payable rounding discount inclusive exc
 
 /** A label or a field's name as plain words: `TO1AL (RM):` is "total rm", and `grandTotal` is "grand total". */
 export function wordsOf(label: string): string {
-  const spaced = label.replace(/(?<=\p{Ll}{2})(?=\p{Lu})/gu, ' ');
+  const spaced = label.replace(/(?<=\p{Ll}{2})(?=\p{Lu})/gu, ' ').replace(/(?<=\b\p{L})\.(?=\p{L}\b)/gu, '');
   const words = folded(spaced).match(/\p{L}(?:[\p{L}\d]*\p{L})?/gu) ?? [];
   const mended = (word: string): string | undefined =>
     word.length > 4 ? KEY_WORDS.find((key) => Math.abs(key.length - word.length) < 2 && distance(key, word) < 2) : word;

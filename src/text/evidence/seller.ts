@@ -32,7 +32,7 @@ const LEGAL_FORM = [
 const TRADE =
   /\b(enterprises?|trading|restaurant|restoran|cafe|coffee|bakery|bistro|kitchen|hotel|stores?|shop|\w*mart|\w*market|hardware|pharmacy|stationery|books?|company|co|sons|brothers|services?|supply|supplies|group|centre|center|industries|holdings?|marketing|retail)\b/g;
 const ADDRESS =
-  /^(no|lot|unit|level|suite)\b.{0,3}\d|\b(street|road|avenue|lane|jalan|jln|rue|\w*route|calle|\w*strasse|\w*straat|\w*weg|floor|p ?o box|tel|fax|phone|reg|gst|vat)\b|\d{4}/;
+  /^(no|lot|unit|level|suite)\b.{0,3}\d|\b(street|road|avenue|lane|jalan|jln|rue|\w*route|calle|\w*strasse|\w*straat|\w*weg|floor|p ?o box|tel|fax|phone|reg|gst|vat)\b|\d{4}|^\d+ \w+ \w|\d{3}\D\d{3}|(str\.?|platz|allee) ?\d/;
 const NO_NAME =
   /\b(invoice|receipt|bill|rechnung|quittung|facture|factuur|factura|thanks?|copy|duplicate|original|page|date|cashier|cash|www|order|table)\b|@\w+\.|:$|^\(/;
 /** What may lead up to a name. */
@@ -71,7 +71,12 @@ export function rankSellers({ pages: [page] }: PrintedDocument): Seller[] {
       const place = withLineAbove(page, { line, start: start + name.start, end: start + name.end });
       const { hasLegalForm } = name;
       const words = wordsOf(textAt(place));
-      if (words.length < 3 || words.split(' ').length > MAX_WORDS) return [];
+      if (
+        words.length < 2 ||
+        (!hasLegalForm && /\d.*\d.*\d/.test(textAt(place))) ||
+        words.split(' ').length > MAX_WORDS
+      )
+        return [];
       if (!hasLegalForm && (NO_NAME.test(folded(phrase.text)) || isAddress(textAt(place)))) return [];
       const base = PER_LINE * Math.min(line, HEAD_LINES);
       return [{ ...place, hasLegalForm, score: base + pointsFor(factsOf(place, hasLegalForm, domains), POINTS) }];

@@ -69,7 +69,13 @@ async function readSubject(
     const region: Region | undefined = isChosen ? image.view.region : undefined;
     const isWhole = source.isDocument && (document || !isChosen);
     const numbers = isWhole ? pagesWithin(await source.pageCount(), document?.ranges) : shown;
-    for await (const result of readPages(source, numbers, { depth, region, signal, onProgress })) {
+    for await (const result of readPages(source, numbers, {
+      depth,
+      region,
+      signal,
+      onProgress,
+      distrustsScanners: true,
+    })) {
       fault ??= result.fault;
       if (!result.page?.lines.length) continue;
       const {

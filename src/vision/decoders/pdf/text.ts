@@ -15,7 +15,7 @@ const GARBLED_SHARE = 1 / 3;
 export function textOf(open: OpenPage): PageText {
   const objects = objectsOf(open);
   const visibility = new Visibility(open, objects);
-  const { words, unreadable } = withTextPage(open, (textPage) =>
+  const { words, unreadable, isScanned } = withTextPage(open, (textPage) =>
     wordsOf(runsOf(open, textPage, visibility), open, textPage),
   );
   const verdict = verdictOn(words.length, unreadable.length);
@@ -23,12 +23,17 @@ export function textOf(open: OpenPage): PageText {
   return withAnnotations(open, visibility, (annotations) => ({
     words: [...words, ...annotations.flatMap(wordsOnTop)],
     verdict,
+    isScanned,
     unreadable,
     images: [...images, ...annotations.flatMap(({ kind, box }) => (kind === 'stamp' ? [box] : []))],
   }));
 }
 
-function wordsOf(runs: Run[], { matrix }: OpenPage, textPage: number): Pick<PageText, 'words' | 'unreadable'> {
+function wordsOf(
+  runs: Run[],
+  { matrix }: OpenPage,
+  textPage: number,
+): Pick<PageText, 'words' | 'unreadable' | 'isScanned'> {
   const garbled = garbledFonts(runs, textPage);
   const words: Word[] = [];
   const unreadable: Region[] = [];
@@ -49,7 +54,7 @@ function wordsOf(runs: Run[], { matrix }: OpenPage, textPage: number): Pick<Page
       words.push(last);
     }
   }
-  return { words, unreadable };
+  return { words, unreadable, isScanned: 2 * runs.filter(({ isOverlay }) => isOverlay).length > runs.length };
 }
 
 /** Word processors write their bullets as private characters. */
