@@ -3,9 +3,10 @@ import { builtin } from './builtin.mjs';
 import { crowd, growth, soak } from './load.mjs';
 import * as pictures from './pictures.mjs';
 import { Rig } from './rig.mjs';
+import { sheet } from './sheet.mjs';
 import { start } from './start.mjs';
 
-const measures = { start, ...pictures, growth, crowd, soak, builtin };
+const measures = { start, ...pictures, sheet, growth, crowd, soak, builtin };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(measures);
 const shown = (value, unit) => `${Number(value.toPrecision(3))} ${unit}`.trim();
 

@@ -42,9 +42,14 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, '');
 }
 
+/** Text that a terminal will only show, with the rest spelt out as JSON would. */
+export function escaped(text: string): string {
+  return text.replace(UNPRINTABLE, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
 /** One line of JSON. JSON itself escapes only some control characters. */
 export function jsonLine(value: unknown): string {
-  return `${JSON.stringify(value).replace(UNPRINTABLE, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`)}\n`;
+  return `${escaped(JSON.stringify(value))}\n`;
 }
 
 const MAX_QUOTED_CHARACTERS = 300;

@@ -1,4 +1,4 @@
-import { readdir, stat } from 'node:fs/promises';
+import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MurError, messageOf, systemCode } from '../base/errors.ts';
 import { hasPictureName, isPicture } from '../vision/file-type.ts';
@@ -8,19 +8,32 @@ export async function isFolder(path: string): Promise<boolean> {
   return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
 }
 
-/** Files as they are given, and in place of each folder its pictures. Also counts what those folders hold besides. */
-export async function expandFolders(paths: string[]): Promise<{ files: string[]; passedOver: number }> {
-  const files: string[] = [];
-  let passedOver = 0;
+export interface Expanded {
+  files: string[];
+  /** What the folders hold besides. */
+  passedOver: { subfolders: string[]; unreadable: string[]; others: string[] };
+}
+
+/** Files as they are given, and in place of each folder its pictures. */
+export async function expandFolders(paths: string[], isRecursive = false): Promise<Expanded> {
+  const { files, passedOver }: Expanded = { files: [], passedOver: { subfolders: [], unreadable: [], others: [] } };
+  /** A link may lead back to a folder above it. */
+  const entered = new Set<string>();
+  const expand = async (folder: string, entries: string[]): Promise<void> => {
+    entered.add(await realpath(folder));
+    for (const entry of entries) {
+      if (!(await isFolder(entry))) ((await isMeantAsPicture(entry)) ? files : passedOver.others).push(entry);
+      else if (!isRecursive) passedOver.subfolders.push(entry);
+      else if (!entered.has(await realpath(entry))) {
+        const inside = await entriesOf(entry).catch(() => undefined);
+        if (inside) await expand(entry, inside);
+        else passedOver.unreadable.push(entry);
+      }
+    }
+  };
   for (const path of paths) {
-    if (!(await isFolder(path))) {
-      files.push(path);
-      continue;
-    }
-    for (const entry of await entriesOf(path)) {
-      if (await isMeantAsPicture(entry)) files.push(entry);
-      else passedOver++;
-    }
+    if (await isFolder(path)) await expand(path, await entriesOf(path));
+    else files.push(path);
   }
   return { files, passedOver };
 }
@@ -38,9 +51,9 @@ async function entriesOf(folder: string): Promise<string[]> {
   return visible.sort(new Intl.Collator('en', { numeric: true }).compare).map((name) => join(folder, name));
 }
 
-/** By its name too, so that a broken picture gets a line that says so. */
+/** By its name too, so that a broken picture, or a name that is not UTF-8, gets a line that says so. */
 async function isMeantAsPicture(path: string): Promise<boolean> {
-  if (hasPictureName(path)) return !(await isFolder(path));
+  if (hasPictureName(path) || path.includes('\ufffd')) return true;
   return isPicture(
     await openFile(path)
       .then(readType)

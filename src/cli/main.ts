@@ -43,10 +43,8 @@ process.stdout.on('error', (error) => {
   complain(failureOf(error));
   process.exit(EXIT.failed);
 });
-// A full disk under stderr costs only remarks, so the work goes on.
-process.stderr.on('error', (error) => {
-  if (systemCode(error) === 'EPIPE') process.exit();
-});
+// A full disk or a closed pipe under stderr costs only remarks, so the work goes on.
+process.stderr.on('error', () => {});
 
 program.parseAsync().catch((error: unknown) => {
   const failure = error instanceof CommanderError ? undefined : failureOf(error);

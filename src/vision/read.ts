@@ -8,6 +8,10 @@ import { Unshowable } from './picture.ts';
 /** Opens a regular file for reading. */
 export async function openFile(path: string, flags = 0): Promise<FileHandle> {
   const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK | flags).catch((error: unknown) => {
+    // Node has put this sign in place of the bytes that it could not decode.
+    if (systemCode(error) === 'ENOENT' && path.includes('\ufffd')) {
+      throw new Unshowable('not-found', "Its name, or its folder's, is not UTF-8. Rename it.");
+    }
     throw unreadable(error);
   });
   const stats = await file.stat();

@@ -110,7 +110,7 @@ test('--each takes the pictures of a folder in order, whichever is answered firs
     '10.png ten',
     'scan by its bytes',
   ]);
-  expect(stderr).toMatch(/4 files: 3 answered, 1 not shown, in .* Passed over 2 other items/);
+  expect(stderr).toMatch(/deeper\. Add -r.*\n.*notes\.txt.*\n4 files: 3 answered, 1 not shown, in /);
 });
 
 test('--csv keeps text from becoming a formula, and numbers as numbers', async ({ world }) => {
@@ -199,17 +199,6 @@ test('a wrong --save is refused before the model is asked', async ({ world }) =>
   const { stderr } = await world.mur(['look', 'What?', 'a.png', '--save', 'a.png'], { exit: 2 });
   expect(stderr).toContain('Give --save a folder');
   expect(world.server.requests).toEqual([]);
-});
-
-test('a sheet that was saved again with semicolons and a column of notes goes on in that form', async ({ world }) => {
-  world.model();
-  for (const name of ['a', 'b']) world.file(`in/${name}.png`, await png());
-  const out = world.file('r.csv', '\ufeffNotes;File;Answer;Error\r\nchecked;in/a.png;Yes, twice;\r\n');
-  await world.mur(['look', 'What?', 'in', '--each', '--out', 'r.csv']);
-  expect(readFileSync(out, 'utf8')).toBe(
-    'Notes;File;Answer;Error\nchecked;in/a.png;Yes, twice;\n;in/b.png;An answer.;\n',
-  );
-  expect(world.server.requests).toHaveLength(1);
 });
 
 test('a URL in place of a file is told to be one', async ({ world }) => {

@@ -21,14 +21,16 @@ export function defineLook(program: Command): void {
     .option('--each', 'ask about each file alone, and print a JSON line for each')
     .option('--jobs <n>', 'with --each: how many at a time (default: 4, or 1 for the built-in model)', wholeNumber(1))
     .option('--csv', 'with --each: print a table')
-    .option('--out <file>', 'with --each: write here; run again, it skips what is answered')
+    .option('-r, --recursive', 'with --each: go through subfolders too')
+    .option('--out <file>', 'with --each: write a .csv, .tsv, .xlsx or JSON lines; run again, it goes on')
+    .option('--bom', 'with --each: mark a CSV as UTF-8, for Excel')
     .addHelpText(
       'after',
       examples(
         'mur look "Which warning lights are on?" dashboard.png',
         'mur look "What does the small print say?" contract.pdf --page 3 --region 0,700,595,140',
         'mur look "What changed?" before.png after.png --diff',
-        `mur look "vendor and total" receipts --each --fields 'vendor, total number' --csv --out r.csv`,
+        `mur look "vendor and total" receipts --each -r --fields 'vendor, total:number' --out r.xlsx`,
       ),
     )
     .action(async (question, files, options) => (await import('../look/look.ts')).look(question, files, options));

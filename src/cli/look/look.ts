@@ -39,7 +39,7 @@ export async function look(question: string, files: string[], options: LookOptio
 
   if (options.each) {
     const { lookAtEach } = await import('./each.ts');
-    return lookAtEach(await lookerFor(options), question, files, attach, options);
+    return lookAtEach(await lookerFor(options), question, files, attach, { ...options, selection: view });
   }
   const result = await lookOnce(question, files, attach, options).catch((error: unknown) => ({
     error: failureOf(error),
@@ -77,7 +77,7 @@ async function lookerFor(options: LookOptions): Promise<Looker> {
 
 async function checkForOneQuestion(files: string[], options: LookOptions): Promise<void> {
   const addEach = 'Add --each to ask about each picture alone.';
-  const stray = (['jobs', 'csv', 'out'] as const).find((option) => options[option] !== undefined);
+  const stray = (['jobs', 'csv', 'out', 'recursive', 'bom'] as const).find((option) => options[option] !== undefined);
   if (stray) throw new MurError('usage', `--${stray} goes with --each.`, addEach);
   if (files.length > MAX_PICTURES_A_MESSAGE) {
     throw new MurError('usage', `One question takes ${MAX_PICTURES_A_MESSAGE} pictures at most.`, addEach);

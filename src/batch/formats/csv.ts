@@ -1,0 +1,166 @@
+// CSV and TSV. A sheet goes on in the form in which it was saved, and a row that we do not change keeps its bytes.
+import { stringify } from 'csv-stringify/sync';
+import { isLongNumber } from '../../base/long-numbers.ts';
+import { printable } from '../../base/text.ts';
+import { tellsOfFailure } from '../remarks.ts';
+import { type CsvRecord, readCsv } from './csv-records.ts';
+import { type Cells, type Document, type Format, type Grid, moveItems, placeOf, utf8 } from './format.ts';
+import { nameInTable, type Table } from './table.ts';
+
+const BOM = '\ufeff';
+/** What a spreadsheet would run. An apostrophe is marked too, so that reading a mark back is never ambiguous. */
+const NEEDS_MARK = /^(\s*[=+\-@＝＋－＠]|[\t'])/;
+const MARK = "'";
+/** The number's decimal sign, unless that could be grouping thousands. */
+const DECIMAL_SIGN = /^(?!-?[1-9]\d{0,2}([.,]\d{3})+$)[^\p{L}]*\d([.,])\d+\D*$/u;
+
+export interface CsvOptions {
+  /** For a new sheet. */
+  delimiter: string;
+  bom?: boolean;
+}
+
+export function csv(table: Table, options: CsvOptions): Format {
+  return {
+    remarks: ['error'],
+    nameOf: nameInTable,
+    rowOf: (name, result) => ({ cells: table.cellsOf(name, result) }),
+    open: async (bytes, beginsName) => new CsvDocument(bytes, table, options, beginsName),
+  };
+}
+
+class CsvDocument implements Document, Grid {
+  readonly main: Grid = this;
+  readonly lists = new Map<string, Grid>();
+  readonly #opened: string;
+  readonly #above: string;
+  readonly #header: CsvRecord;
+  readonly #records: CsvRecord[];
+  readonly #form: Form;
+
+  constructor(bytes: Buffer, table: Table, options: CsvOptions, beginsName: (text: string) => boolean) {
+    const text = utf8(bytes);
+    const hasBom = bytes.subarray(0, 3).toString() === BOM;
+    const { delimiter, above, header, records } = text.trim()
+      ? readCsv(text, table.headerOf().map(textOf), (cell) => beginsName(unmarked(cell)))
+      : { delimiter: options.delimiter, above: '', header: { cells: table.headerOf().map(textOf) }, records: [] };
+    this.#opened = (hasBom ? BOM : '') + text;
+    this.#above = (hasBom || options.bom ? BOM : '') + above;
+    this.#header = header;
+    this.#records = records;
+    const numbers = table.fields.filter(({ kind }) => kind === 'number').map(({ name }) => name);
+    const decimal = this.#decimalSign(numbers) ?? (delimiter === ';' ? ',' : '.');
+    this.#form = new Form(header.cells, numbers, delimiter, /\r\n|\n|\r/.exec(text)?.[0] ?? '\n', decimal);
+  }
+
+  get length(): number {
+    return this.#records.length;
+  }
+
+  /** Holds the form alone, and none of the rows. */
+  get lineOf(): (cells: Cells) => string {
+    return this.#form.lineOf;
+  }
+
+  has(column: string): boolean {
+    return this.#placeOf(column) >= 0;
+  }
+
+  addColumn(column: string): void {
+    const width = this.#header.cells.push(textOf(column));
+    for (const record of [this.#header, ...this.#records]) {
+      record.cells = Array.from({ length: width }, (_, place) => record.cells[place] ?? '');
+      if (record.text?.trim()) record.text = undefined;
+    }
+  }
+
+  get(row: number, column: string): string {
+    return unmarked(this.#records[row]?.cells[this.#placeOf(column)] ?? '');
+  }
+
+  set(row: number, column: string, value: unknown): void {
+    if (!this.has(column)) return;
+    const cells = this.#header.cells.map((_, place) => this.#records[row]?.cells[place] ?? '');
+    this.#records[row] = { cells: cells.with(this.#placeOf(column), this.#form.cellOf(column, value)) };
+  }
+
+  insert(at: number, count: number): void {
+    const below = this.#records.splice(at);
+    for (let i = 0; i < count; i++) this.#records.push({ cells: [] });
+    for (const record of below) this.#records.push(record);
+  }
+
+  move(from: number[], to: number[]): void {
+    moveItems(this.#records, from, to);
+  }
+
+  hasFormula(row: number): boolean {
+    return this.#records[row]?.cells.some((cell) => cell.startsWith('=')) ?? false;
+  }
+
+  isAnswered(row: number): boolean {
+    return !tellsOfFailure(this.get(row, 'error'));
+  }
+
+  async save(): Promise<string | undefined> {
+    const text = this.#above + [this.#header, ...this.#records].map((record) => this.#form.textOf(record)).join('');
+    return text === this.#opened ? undefined : text;
+  }
+
+  #placeOf(column: string): number {
+    return placeOf(textOf(column), this.#header.cells);
+  }
+
+  #decimalSign(columns: string[]): string | undefined {
+    for (let row = 0; row < this.length; row++) {
+      const sign = columns.map((column) => DECIMAL_SIGN.exec(this.get(row, column))?.[2]).find(Boolean);
+      if (sign) return sign;
+    }
+    return undefined;
+  }
+}
+
+/** How this sheet spells its rows. */
+class Form {
+  readonly #header: string[];
+  readonly #numbers: string[];
+  readonly #delimiter: string;
+  readonly #lineEnd: string;
+  readonly #decimal: string;
+
+  constructor(header: string[], numbers: string[], delimiter: string, lineEnd: string, decimal: string) {
+    this.#header = header;
+    this.#numbers = numbers;
+    this.#delimiter = delimiter;
+    this.#lineEnd = lineEnd;
+    this.#decimal = decimal;
+  }
+
+  readonly lineOf = (values: Cells): string => {
+    const cells = this.#header.map(() => '');
+    for (const [column, value] of Object.entries(values)) {
+      const place = placeOf(textOf(column), this.#header);
+      if (place >= 0) cells[place] = this.cellOf(column, value);
+    }
+    return this.textOf({ cells });
+  };
+
+  cellOf(column: string, value: unknown): string {
+    const isNumber = typeof value === 'number' || (isLongNumber(value) && this.#numbers.includes(column));
+    return isNumber ? String(value).replace('.', this.#decimal) : textOf(value);
+  }
+
+  textOf({ cells, text }: CsvRecord): string {
+    if (text !== undefined) return /[\r\n]$/.test(text) ? text : text + this.#lineEnd;
+    return stringify([cells], { delimiter: this.#delimiter, record_delimiter: this.#lineEnd, quoted_match: /[\r\n]/ });
+  }
+}
+
+function textOf(value: unknown): string {
+  const text = printable(String(value ?? ''));
+  return NEEDS_MARK.test(text) && !isLongNumber(value) ? MARK + text : text;
+}
+
+function unmarked(cell: string): string {
+  return cell.startsWith(MARK) ? cell.slice(1) : cell;
+}

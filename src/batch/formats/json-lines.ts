@@ -1,0 +1,94 @@
+// A line of JSON for each file. Its keys are its columns.
+import { isObject } from '../../base/json-schema.ts';
+import { jsonLine, parseJson } from '../../base/text.ts';
+import type { AnswerFormat } from '../../turn/answer/answer-format.ts';
+import { type Cells, type Document, type Format, type Grid, moveItems, utf8 } from './format.ts';
+
+const KEYS = { file: undefined, answer: undefined, images: undefined, notices: undefined, error: undefined };
+
+export function jsonLines(format: AnswerFormat | undefined): Format {
+  const fits = (answer: unknown): boolean =>
+    format ? 'data' in format.read(JSON.stringify(answer)) : typeof answer === 'string';
+  return {
+    remarks: ['images', 'notices', 'error'],
+    nameOf: (path) => path,
+    rowOf(file, result) {
+      const { answer, images, error } = result;
+      return { cells: { file, answer, images, notices: result.error ? undefined : result.notices, error } };
+    },
+    open: async (bytes) => new JsonLines(utf8(bytes), fits),
+  };
+}
+
+/** Lines stay text until they are read, which takes a fraction of the memory. */
+class JsonLines implements Document, Grid {
+  readonly main: Grid = this;
+  readonly lists = new Map<string, Grid>();
+  readonly lineOf = jsonLine;
+  readonly #opened: string;
+  #lines: string[];
+
+  constructor(text: string, fits: (answer: unknown) => boolean) {
+    this.#opened = text;
+    const lines = text.split('\n');
+    this.#lines = lines.flatMap((line, i) => {
+      const row = parseJson(line);
+      const isTorn = row === undefined && i === lines.length - 1 && '{"file":'.startsWith(line.slice(0, 8));
+      if (isTorn || !line.trim()) return [];
+      if (!isObject(row) || typeof row.file !== 'string') {
+        throw new Error(`line ${i + 1} is not a result of mur look --each`);
+      }
+      if (isAnswered(row) && !fits(row.answer)) {
+        throw new Error(`the answer on line ${i + 1} has other fields than this run asks for`);
+      }
+      return `${line}\n`;
+    });
+  }
+
+  get length(): number {
+    return this.#lines.length;
+  }
+
+  has(column: string): boolean {
+    return Object.hasOwn(KEYS, column);
+  }
+
+  addColumn(): void {}
+
+  get(row: number, column: string): unknown {
+    return this.#cells(row)[column];
+  }
+
+  set(row: number, column: string, value: unknown): void {
+    this.#lines[row] = jsonLine({ ...KEYS, ...this.#cells(row), [column]: value });
+  }
+
+  insert(at: number, count: number): void {
+    this.#lines = [...this.#lines.slice(0, at), ...Array(count).fill('{}'), ...this.#lines.slice(at)];
+  }
+
+  move(from: number[], to: number[]): void {
+    moveItems(this.#lines, from, to);
+  }
+
+  hasFormula(): boolean {
+    return false;
+  }
+
+  isAnswered(row: number): boolean {
+    return isAnswered(this.#cells(row));
+  }
+
+  async save(): Promise<string | undefined> {
+    const text = this.#lines.join('');
+    return text === this.#opened ? undefined : text;
+  }
+
+  #cells(row: number): Cells {
+    return JSON.parse(this.#lines[row] ?? '{}');
+  }
+}
+
+function isAnswered({ answer, error }: Cells): boolean {
+  return !error && answer !== undefined;
+}

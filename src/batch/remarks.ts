@@ -1,0 +1,68 @@
+// What a row says beside its values, in `error` and `check`. A table has no room for receipts and notices.
+import type { JsonSchema } from '../base/json-schema.ts';
+import type { Answered, LookResult } from '../look/result.ts';
+import { noticeText } from '../turn/report/notice.ts';
+import { describeOmissions } from '../vision/omissions.ts';
+import { formatPages, pagesWithin } from '../vision/page-ranges.ts';
+import type { Selection } from '../vision/picture.ts';
+import type { SentReceipt } from '../vision/receipt.ts';
+import { isBlank } from './formats/format.ts';
+
+/** What is asked of every file. */
+export interface Asking {
+  question: string;
+  schema?: JsonSchema;
+  selection: Selection;
+  evidence?: boolean;
+}
+
+/** An `error` that starts with one of these stands beside an answer. Sheets hold them, so they are never reworded. */
+export const INCOMPLETE = 'incomplete: ';
+export const EDITED = 'edited: ';
+/** An empty `check` would claim that all is well. */
+export const NOT_CHECKED = 'not checked';
+
+const EARLY_STOPS = (['length', 'repetition', 'refusal'] as const).map((reason) =>
+  noticeText({ kind: 'answer-stopped', reason }),
+);
+const MAX_PAGES_LENGTH = 60;
+
+export function tellsOfFailure(error: unknown): boolean {
+  return !isBlank(error) && ![INCOMPLETE, EDITED].some((start) => String(error).startsWith(start));
+}
+
+/** Empty for an answer that is whole. */
+export function problemOf(result: LookResult, asking: Asking): string {
+  if (!result.error) {
+    const gaps = gapsIn(result, asking);
+    return gaps.length ? INCOMPLETE + gaps.join(' ') : '';
+  }
+  const { error, images } = result;
+  const withheld = error.code === 'image-withheld' && images.find((receipt) => receipt.status === 'withheld');
+  return withheld ? `not shown: ${withheld.detail}` : error.message.replaceAll('\n', ' ');
+}
+
+/** A sentence for each way in which an answer was cut off, or comes from less than was asked about. */
+export function gapsIn({ images, notices = [] }: Answered, { selection }: Asking): string[] {
+  const stops = notices.filter((notice) => EARLY_STOPS.includes(notice));
+  const [receipt, ...fetched] = images.filter((image) => image.status !== 'withheld');
+  if (!receipt || selection.region) return stops;
+  const rest = (receipt.omissions ?? []).filter((it) => (it.kind === 'on-pages' ? it.omission : it).kind === 'rest');
+  return [...stops, ...unreadPages(receipt, fetched, selection), ...describeOmissions(rest, 'terminal')];
+}
+
+function unreadPages({ pages }: SentReceipt, fetched: SentReceipt[], selection: Selection): string[] {
+  if (!pages) return [];
+  const shownLater = fetched.flatMap((receipt) => receipt.pages?.shown ?? []);
+  const read = new Set([...pages.shown, ...pages.text, ...shownLater]);
+  const unread = pagesWithin(pages.count, selection.pages).filter((page) => !read.has(page));
+  if (!unread.length) return [];
+  const listed = formatPages(unread);
+  return [
+    `Of ${pages.count} pages, the model did not get ${listed.length > MAX_PAGES_LENGTH ? unread.length : listed} in full.`,
+  ];
+}
+
+export function toCheck(result: LookResult): string {
+  return result.error ? '' : NOT_CHECKED;
+}

@@ -1,0 +1,36 @@
+// What a file is known by: its place, and its content.
+import { createHash } from 'node:crypto';
+import { realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { FILE_LIMIT } from '../../vision/limits.ts';
+import { openFile, versionOf } from '../../vision/read.ts';
+import type { Entry } from './ledger.ts';
+
+export type Content = Pick<Entry, 'sha256' | 'version'>;
+
+/** The same for `a.jpg`, `./a.jpg` and its full path, also through a link to its folder. */
+export function fullPath(file: string): string {
+  try {
+    return join(realpathSync.native(dirname(file)), basename(file));
+  } catch {
+    return resolve(file);
+  }
+}
+
+/** Empty for a file that cannot be read or is too large; asking about it will tell why. */
+export async function contentOf(path: string, known?: Content): Promise<Content> {
+  const file = await openFile(path).catch(() => undefined);
+  if (!file) return {};
+  try {
+    const version = await versionOf(file);
+    if (version === known?.version) return { version, sha256: known.sha256 };
+    if ((await file.stat()).size > FILE_LIMIT.bytes) return {};
+    const hash = createHash('sha256');
+    for await (const chunk of file.createReadStream({ autoClose: false })) hash.update(chunk);
+    return { version, sha256: hash.digest('hex') };
+  } catch {
+    return {};
+  } finally {
+    await file.close();
+  }
+}

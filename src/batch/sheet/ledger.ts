@@ -1,0 +1,153 @@
+// What a sheet cannot say of itself: its question, the content that each row came from, and what we wrote there.
+// It lies in a hidden folder beside the sheet, so that the two move together.
+import { basename, dirname, join } from 'node:path';
+import { Database } from '../../base/database.ts';
+import { MurError } from '../../base/errors.ts';
+import { makePrivateFolder } from '../../base/home.ts';
+import { type Lock, tryLock } from '../../base/lock.ts';
+import type { LookResult } from '../../look/result.ts';
+import type { Row } from '../formats/format.ts';
+
+const MIGRATIONS = [
+  `CREATE TABLE asking (id INTEGER PRIMARY KEY CHECK (id = 1), question TEXT NOT NULL, terms TEXT NOT NULL) STRICT;
+   CREATE TABLE entries (
+     name     TEXT PRIMARY KEY,
+     path     TEXT NOT NULL,
+     sha256   TEXT,
+     version  TEXT,
+     answered INTEGER NOT NULL,
+     settled  INTEGER NOT NULL,
+     result   TEXT NOT NULL,
+     row      TEXT NOT NULL,
+     before   TEXT
+   ) STRICT;
+   CREATE INDEX entries_by_path ON entries (path);
+   CREATE INDEX entries_by_content ON entries (sha256);`,
+];
+const BRIEF = 'SELECT name, path, sha256, version, answered FROM entries';
+
+/** A file that has a row. */
+export interface Entry {
+  /** Its cell in the column `file`. */
+  name: string;
+  /** From the sheet's folder. */
+  path: string;
+  /** Absent where the file could not be read. */
+  sha256?: string | null;
+  /** While this stays the same, the file need not be hashed again. */
+  version?: string | null;
+  answered: boolean;
+}
+
+/** What we have for a row, and what we wrote there before. Where the sheet differs from that, a person has typed. */
+export interface Change {
+  name: string;
+  row: Row;
+  before?: Row;
+}
+
+export interface Question {
+  question: string;
+  /** All else that an answer depends on. */
+  terms: string;
+}
+
+export class Ledger {
+  readonly #db: Database;
+  readonly #lock: Lock;
+
+  static folderOf(sheet: string): string {
+    return join(dirname(sheet), `.${basename(sheet)}.mur`);
+  }
+
+  constructor(sheet: string) {
+    const folder = Ledger.folderOf(sheet);
+    makePrivateFolder(folder);
+    const lock = tryLock(join(folder, 'lock'));
+    if (!lock) {
+      throw new MurError('usage', `Another run is writing ${sheet}.`, 'Wait until it ends, or give another --out.');
+    }
+    this.#lock = lock;
+    this.#db = new Database(join(folder, 'ledger.db'), MIGRATIONS);
+  }
+
+  get question(): Question | undefined {
+    return this.#db.prepare('SELECT question, terms FROM asking').get();
+  }
+
+  set question({ question, terms }: Question) {
+    this.#db.prepare('REPLACE INTO asking VALUES (1, ?, ?)').run(question, terms);
+  }
+
+  all(): Entry[] {
+    return this.#db.prepare(BRIEF).all().map(entryOf);
+  }
+
+  where(column: 'name' | 'path' | 'sha256', value: string): Entry[] {
+    return this.#db.prepare(`${BRIEF} WHERE ${column} = ?`).all(value).map(entryOf);
+  }
+
+  resultOf(name: string): LookResult {
+    return JSON.parse(this.#db.prepare('SELECT result FROM entries WHERE name = ?').get(name).result);
+  }
+
+  changeOf(name: string): Change {
+    const { row, before } = this.#db.prepare('SELECT row, before FROM entries WHERE name = ?').get(name);
+    return { name, row: JSON.parse(row), before: JSON.parse(before) ?? undefined };
+  }
+
+  /** The rows that the sheet may still lack: those of this run, or of one that was killed. */
+  unsettled(): string[] {
+    const entries = this.#db.prepare('SELECT name FROM entries WHERE NOT settled').all();
+    return entries.map(({ name }) => name);
+  }
+
+  /** `replaces` is the name under which the row stood so far. */
+  record(
+    { name, path, sha256, version }: Omit<Entry, 'answered'>,
+    result: LookResult,
+    change: Change,
+    replaces = name,
+  ): void {
+    const json = [result, change.row, change.before ?? null].map((value) => JSON.stringify(value));
+    this.#db.inTransaction(() => {
+      this.#db.prepare('DELETE FROM entries WHERE name = ?').run(replaces);
+      this.#db
+        .prepare('REPLACE INTO entries VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?)')
+        .run(name, path, sha256 ?? null, version ?? null, result.error ? 0 : 1, ...json);
+    });
+  }
+
+  relocate(name: string, path: string, version: string | null = null): void {
+    this.#db.prepare('UPDATE entries SET path = ?, version = ? WHERE name = ?').run(path, version, name);
+  }
+
+  unsettle(name: string): void {
+    this.#db.prepare('UPDATE entries SET settled = 0 WHERE name = ?').run(name);
+  }
+
+  /** The sheet has all rows now. `amended` are those that went into it with a remark added. */
+  settle(amended: Change[]): void {
+    this.#db.inTransaction(() => {
+      for (const { name, row } of amended) {
+        this.#db.prepare('UPDATE entries SET row = ? WHERE name = ?').run(JSON.stringify(row), name);
+      }
+      this.#db.prepare('UPDATE entries SET settled = 1 WHERE NOT settled').run();
+    });
+  }
+
+  forget(names: string[]): void {
+    this.#db.inTransaction(() => {
+      for (const name of names) this.#db.prepare('DELETE FROM entries WHERE name = ?').run(name);
+    });
+  }
+
+  close(): void {
+    this.#db.checkpoint();
+    this.#lock.release();
+  }
+}
+
+function entryOf(stored: Omit<Entry, 'answered'> & { answered: number }): Entry {
+  return { ...stored, answered: stored.answered === 1 };
+}

@@ -1,0 +1,204 @@
+// Puts rows into a sheet as it is now. A cell is written only while it holds what we wrote there before,
+// so what a person typed stays. Merging the same rows again changes nothing.
+import { type Cells, type Document, type Format, type Grid, isBlank, type Row } from '../formats/format.ts';
+import { EDITED, NOT_CHECKED, tellsOfFailure } from '../remarks.ts';
+import type { Change } from './ledger.ts';
+import { holdsValue, isOurs, textOf } from './same-value.ts';
+
+export interface Merging {
+  format: Format;
+  /** The names of the rows to put in. */
+  names: string[];
+  changeOf(name: string): Change;
+  /** Whether a row is about a file, and not a person's own, such as a row of sums. */
+  isFile(name: string): boolean;
+  /** A file's place in this run; -1 for the files of other runs, which come first. */
+  rankOf(name: string): number;
+  addsCheck: boolean;
+}
+
+export interface Merged {
+  /** The rows in which a person's values stand against those of a file that has changed. */
+  conflicts: Change[];
+  /** Whether rows of a person's own follow the last file. */
+  hasFooter: boolean;
+  /** Whether rows were added above a formula there. */
+  grewAboveFormula: boolean;
+}
+
+export function merge(document: Document, merging: Merging): Merged {
+  const { main } = document;
+  if (merging.addsCheck && !main.has('check')) addCheck(document, merging);
+  const rows = rowsByName(main);
+  const added: string[] = [];
+  const conflicts: Change[] = [];
+  const lists = [...document.lists].map(([field, grid]) => new ListMerge(field, grid));
+
+  for (const name of merging.names) {
+    const change = merging.changeOf(name);
+    const [at] = rows.get(formerName(change)) ?? rows.get(name) ?? [];
+    const keptLists = lists.filter((list) => !list.put(change, at === undefined)).map(({ field }) => field);
+    if (at === undefined) added.push(name);
+    else if (change.before) {
+      const conflict = update(main, at, { ...change, before: change.before }, keptLists, merging.format);
+      if (conflict) conflicts.push(conflict);
+    }
+  }
+
+  added.sort((a, b) => merging.rankOf(a) - merging.rankOf(b));
+  const end = endOfFiles(main, merging);
+  main.insert(end, added.length);
+  for (const [i, name] of added.entries()) fill(main, end + i, merging.changeOf(name).row.cells);
+  const fresh = new Set(merging.names.filter((name) => !merging.changeOf(name).before));
+  sort(main, fresh, merging);
+  for (const list of lists) {
+    list.finish(merging);
+    sort(list.grid, fresh, merging);
+  }
+  const footer = Array.from({ length: main.length - end - added.length }, (_, i) => end + added.length + i);
+  const grewAboveFormula = added.length > 0 && footer.some((row) => main.hasFormula(row));
+  return { conflicts, hasFooter: footer.length > 0, grewAboveFormula };
+}
+
+export function nameAt(grid: Grid, row: number): string {
+  return String(grid.get(row, 'file') ?? '');
+}
+
+function rowsByName(grid: Grid): Map<string, number[]> {
+  const rows = new Map<string, number[]>();
+  for (let row = 0; row < grid.length; row++) {
+    const name = nameAt(grid, row);
+    if (!rows.get(name)?.push(row)) rows.set(name, [row]);
+  }
+  return rows;
+}
+
+function formerName({ name, before }: Change): string {
+  return String(before?.cells.file ?? name);
+}
+
+function endOfFiles(grid: Grid, { isFile }: Merging): number {
+  let end = grid.length;
+  while (end > 0 && !isFile(nameAt(grid, end - 1))) end--;
+  return end;
+}
+
+function fill(grid: Grid, row: number, cells: Cells): void {
+  for (const [column, value] of Object.entries(cells))
+    if (!isBlank(value) || value === null) grid.set(row, column, value);
+}
+
+function addCheck(document: Document, { isFile }: Merging): void {
+  const { main } = document;
+  main.addColumn('check');
+  for (let row = 0; main.has('check') && row < main.length; row++) {
+    if (isFile(nameAt(main, row)) && document.isAnswered(row)) main.set(row, 'check', NOT_CHECKED);
+  }
+}
+
+/** Gives the change as it was written, if it met a conflict. */
+function update(
+  grid: Grid,
+  at: number,
+  change: Required<Change>,
+  keptLists: string[],
+  format: Format,
+): Change | undefined {
+  const { row, before } = change;
+  const was = new Map(Object.entries(before.cells));
+  const now = new Map(Object.entries(row.cells));
+  const put = (column: string, value: unknown): boolean => {
+    const cell = grid.get(at, column);
+    if (!grid.has(column) || holdsValue(cell, value) || holdsValue(was.get(column), value)) return true;
+    if (isOurs(cell, was.get(column))) grid.set(at, column, value);
+    return isOurs(cell, was.get(column));
+  };
+  const columns = [...new Set([...now.keys(), ...was.keys()])].filter((column) => column !== 'error');
+  const kept = columns.filter(
+    (column) => !put(column, now.get(column)) && ![...format.remarks, 'check'].includes(column),
+  );
+
+  // What is typed into a failed row is about this very file. A correction of an answer was about the earlier one.
+  const isConflict =
+    ![before, row].some(({ cells }) => tellsOfFailure(cells.error)) && kept.length + keptLists.length > 0;
+  const news = [
+    ...kept.map((column) => `${column} ${textOf(now.get(column)) || 'empty'}`),
+    ...keptLists.map((field) => `other ${field}`),
+  ];
+  const remark = `${EDITED}Your edits were kept, but the file has changed and now gives ${news.join(', ')}.`;
+  // In JSON, `error` is for failures alone.
+  const error =
+    isConflict && typeof row.cells.error === 'string' ? `${remark} ${row.cells.error}`.trim() : row.cells.error;
+  put('error', error);
+  return isConflict ? { ...change, row: { ...row, cells: { ...row.cells, error } } } : undefined;
+}
+
+/**
+ * Rows arrive in any order. Where a person has sorted the sheet, or has formulas that count on its order,
+ * only the `fresh` rows move.
+ */
+function sort(grid: Grid, fresh: Set<string>, { isFile, rankOf }: Merging): void {
+  const all = Array.from({ length: grid.length }, (_, row) => ({ row, name: nameAt(grid, row) }));
+  const files = all.filter(({ name }) => isFile(name)).map((it) => ({ ...it, rank: rankOf(it.name) }));
+  const earlier = files.filter(({ name, rank }) => !fresh.has(name) && rank >= 0);
+  const isAsWeLeftIt =
+    earlier.every(({ rank }, i) => rank >= (earlier[i - 1]?.rank ?? 0)) &&
+    files.every(({ row }, i) => row === i) &&
+    !all.some(({ row }) => grid.hasFormula(row));
+  const movable =
+    isAsWeLeftIt && fresh.size ? files : files.filter(({ name, row }) => fresh.has(name) && !grid.hasFormula(row));
+  grid.move(
+    movable.toSorted((a, b) => a.rank - b.rank).map(({ row }) => row),
+    movable.map(({ row }) => row),
+  );
+}
+
+/** A further grid, in which a file has any number of rows. They are ours, or a person's, all together. */
+class ListMerge {
+  readonly field: string;
+  readonly grid: Grid;
+  readonly #rows: Map<string, number[]>;
+  readonly #added: Cells[] = [];
+
+  constructor(field: string, grid: Grid) {
+    this.field = field;
+    this.grid = grid;
+    this.#rows = rowsByName(grid);
+  }
+
+  /** Gives `false` where a person's rows stay in place of these. */
+  put(change: Change, isNewRow: boolean): boolean {
+    const { name, row, before } = change;
+    if (!before && !isNewRow) return true;
+    const places = this.#rows.get(formerName(change)) ?? this.#rows.get(name) ?? [];
+    const [was, now] = [this.#listIn(before), this.#listIn(row)];
+    for (const place of places) if (nameAt(this.grid, place) !== name) this.grid.set(place, 'file', name);
+    const isUnchanged = before && !isNewRow && textOf(was) === textOf(now);
+    if (isUnchanged || this.#hold(places, now)) return true;
+    if (!this.#hold(places, was) && !(isNewRow && !places.length)) return false;
+
+    // A row that is left over is emptied and not deleted, since a note may stand beside it.
+    for (const [i, place] of places.entries()) {
+      for (const column of Object.keys(was[i] ?? {})) this.grid.set(place, column, now[i]?.[column]);
+      if (!now[i]) this.grid.set(place, 'file', null);
+    }
+    for (const cells of now.slice(places.length)) this.#added.push({ file: name, ...cells });
+    return true;
+  }
+
+  finish(merging: Merging): void {
+    const end = endOfFiles(this.grid, merging);
+    this.grid.insert(end, this.#added.length);
+    for (const [i, cells] of this.#added.entries()) fill(this.grid, end + i, cells);
+  }
+
+  #listIn(row: Row | undefined): Cells[] {
+    return row?.lists?.[this.field] ?? [];
+  }
+
+  #hold(places: number[], list: Cells[]): boolean {
+    const holds = (place: number, i: number): boolean =>
+      Object.entries(list[i] ?? {}).every(([column, value]) => holdsValue(this.grid.get(place, column), value));
+    return places.length === list.length && places.every(holds);
+  }
+}

@@ -1,0 +1,226 @@
+// The file behind `--out`, and which files it still needs an answer for. The sheet says which rows there are,
+// and its ledger which content each came from. A row that the ledger does not know goes by its path alone.
+import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { dirname, relative, resolve } from 'node:path';
+import { MurError, messageOf } from '../../base/errors.ts';
+import { isObject } from '../../base/json-schema.ts';
+import { quoted } from '../../base/text.ts';
+import type { LookResult } from '../../look/result.ts';
+import { hasPictureName } from '../../vision/file-type.ts';
+import { type Cells, type Document, type Format, isBlank } from '../formats/format.ts';
+import type { Asking } from '../remarks.ts';
+import { type Content, contentOf, fullPath } from './content.ts';
+import { type Entry, Ledger, type Question } from './ledger.ts';
+import { nameAt } from './merge.ts';
+import { holdsValue } from './same-value.ts';
+import { cannotGoOn, cannotWrite, Writer } from './writer.ts';
+
+const REORDERING = /[\u202a-\u202e\u2066-\u2069]/g;
+
+/** A file's place in the sheet. */
+export interface Slot extends Content {
+  file: string;
+  name: string;
+  path: string;
+  isAnswered: boolean;
+  /** Its row tells of an earlier failure. */
+  hasFailed: boolean;
+}
+
+export class Sheet {
+  /** This run's, each once. */
+  readonly files: string[];
+  readonly #path: string;
+  readonly #folder: string;
+  readonly #format: Format;
+  readonly #ledger: Ledger;
+  readonly #writer: Writer;
+  /** The rows that were there at the start. A failed one has its remarks. */
+  readonly #found = new Map<string, 'answered' | Cells>();
+  /** The names of the rows that the ledger does not know, by the full paths that they stand for. */
+  readonly #unknown = new Map<string, string>();
+  /** The place in this run of each file, and of each row that has been matched with one. */
+  readonly #places: Map<string, number>;
+  readonly #ranks = new Map<string, number>();
+
+  private constructor(path: string, format: Format, files: string[], asking: Asking) {
+    const real = existsSync(path) ? realpathSync(path) : fullPath(path);
+    const byPath = new Map(files.toReversed().map((file) => [fullPath(file), file]));
+    this.files = [...new Set(files)].filter((file) => byPath.get(fullPath(file)) === file);
+    this.#places = new Map(this.files.map((file, place) => [file, place]));
+    this.#path = path;
+    this.#folder = dirname(real);
+    this.#format = format;
+    this.#ledger = new Ledger(real);
+    const names = new Map(this.files.map((file, place) => [format.nameOf(file), place]));
+    const isKnown = (name: string): boolean => names.has(name) || this.#ledger.where('name', name).length > 0;
+    const allNames = (): string[] => [...names.keys(), ...this.#ledger.all().map(({ name }) => name)];
+    this.#writer = new Writer(path, this.#ledger, {
+      format,
+      addsCheck: Boolean(asking.evidence),
+      isFile: (name) => hasPictureName(name) || isKnown(name),
+      beginsName: (text) => Boolean(text) && allNames().some((name) => name.startsWith(text)),
+      rankOf: (name) => this.#ranks.get(name) ?? names.get(name) ?? -1,
+    });
+  }
+
+  static async open(path: string, format: Format, files: string[], asking: Asking): Promise<Sheet> {
+    // Reading a pipe would hang, and the rewrite would put a file in a device's place.
+    if (existsSync(path) && !statSync(path).isFile()) {
+      throw new MurError('usage', `${path} is not a file.`, 'Give --out a file, or leave it out to print the results.');
+    }
+    let sheet: Sheet;
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      sheet = new Sheet(path, format, files, asking);
+    } catch (error) {
+      throw error instanceof MurError ? error : cannotWrite(path, error);
+    }
+    await sheet.#writer.settle({
+      before: (document, bytes) => sheet.#reconcile(document, !bytes.length, questionOf(asking)),
+      after: (document) => sheet.#index(document),
+    });
+    return sheet;
+  }
+
+  async slotOf(file: string): Promise<Slot> {
+    const path = relative(this.#folder, fullPath(file));
+    const [atPath] = this.#ledger.where('path', path);
+    const content = file === '-' ? {} : await contentOf(file, atPath);
+    const entry = atPath ?? this.#entryByContent(file, path, content);
+    const name = entry?.name ?? this.#unknownRowOf(file) ?? this.#freeName(file);
+    this.#ranks.set(name, this.#places.get(file) ?? -1);
+
+    const found = this.#found.get(name);
+    const isReplaced = Boolean(entry && content.sha256 && content.sha256 !== entry.sha256);
+    const isAnswered = !isReplaced && (found === 'answered' || Boolean(entry?.answered));
+    if (atPath && content.version && content.version !== atPath.version && !isReplaced) {
+      this.#ledger.relocate(name, path, content.version);
+    }
+    return { ...content, file, name, path, isAnswered, hasFailed: typeof found === 'object' };
+  }
+
+  /** The answer that this content has, in its own row or in a copy's. */
+  answerFor({ name, sha256 }: Slot): LookResult | undefined {
+    const entries = sha256 ? this.#ledger.where('sha256', sha256).filter(({ answered }) => answered) : [];
+    const entry = entries.find((it) => it.name === name) ?? entries[0];
+    return entry && this.#ledger.resultOf(entry.name);
+  }
+
+  add(slot: Slot, result: LookResult): void {
+    const { name } = slot;
+    const found = this.#found.get(name);
+    const before = this.#ledger.where('name', name).length
+      ? this.#ledger.changeOf(name).row
+      : typeof found === 'object'
+        ? { cells: found }
+        : undefined;
+    const change = { name, row: this.#format.rowOf(name, result), before };
+    this.#ledger.record(slot, result, change);
+    this.#writer.add(change);
+  }
+
+  /** Gives what the user should know of the sheet. */
+  async close(): Promise<string[]> {
+    try {
+      const { conflicts } = await this.#writer.settle();
+      return [
+        ...conflicts.map(({ name }) => `${name} has changed since you edited its row. Your edits were kept.`),
+        ...(this.#writer.outgrewFormula ? ['New rows went in above a formula. Check that its range covers them.'] : []),
+      ];
+    } catch (error) {
+      if (!(error instanceof MurError)) throw error;
+      const [cause = ''] = messageOf(error).split('\n');
+      throw new MurError('internal', cause, 'No answer is lost. Mend that, and run the same command again.');
+    } finally {
+      this.#ledger.close();
+    }
+  }
+
+  /** Brings the ledger in line with what a person has done to the sheet since the last run. */
+  #reconcile({ main }: Document, isNew: boolean, asked: Question): void {
+    const ledger = this.#ledger;
+    const rows = new Map(Array.from({ length: main.length }, (_, row) => [nameAt(main, row), row]));
+    const unsettled = new Set(isNew ? [] : ledger.unsettled());
+    const entries = ledger.all();
+    const isLive = ({ name }: Entry): boolean => rows.has(name) || unsettled.has(name);
+
+    const earlier = ledger.question;
+    if (earlier && entries.some((entry) => entry.answered && isLive(entry))) {
+      const remedy = 'Ask the same as before, or give another --out.';
+      if (earlier.question !== asked.question) {
+        throw cannotGoOn(this.#path, `it answers another question, "${quoted(earlier.question, [])}"`, remedy);
+      }
+      if (earlier.terms !== asked.terms) throw cannotGoOn(this.#path, 'it has other fields, pages or a region', remedy);
+    }
+    ledger.forget(entries.filter((entry) => !isLive(entry)).map(({ name }) => name));
+    ledger.question = asked;
+
+    // A spreadsheet that was open during the last run has saved a failure over the answer that followed it.
+    for (const { name, answered } of entries) {
+      const error = answered && main.get(rows.get(name) ?? -1, 'error');
+      if (error && rows.has(name) && holdsValue(error, ledger.changeOf(name).before?.cells.error))
+        ledger.unsettle(name);
+    }
+  }
+
+  #index(document: Document): void {
+    const { main } = document;
+    for (let row = 0; row < main.length; row++) {
+      const name = nameAt(main, row);
+      if (isBlank(name) || this.#found.get(name) === 'answered') continue;
+      const remarks = (): Cells =>
+        Object.fromEntries(['file', ...this.#format.remarks].map((column) => [column, main.get(row, column)]));
+      this.#found.set(name, document.isAnswered(row) ? 'answered' : remarks());
+      if (!this.#ledger.where('name', name).length) this.#unknown.set(fullPath(name).normalize(), name);
+    }
+  }
+
+  /** The row of a file that was moved or renamed, or is reached under the same name from another folder. */
+  #entryByContent(file: string, path: string, content: Content): Entry | undefined {
+    const entries = content.sha256 ? this.#ledger.where('sha256', content.sha256) : [];
+    const unclaimed = entries.filter(({ name }) => !this.#ranks.has(name));
+    const hasGone = (entry: Entry): boolean => !existsSync(resolve(this.#folder, entry.path));
+    const namesake = unclaimed.find(({ name }) => name === this.#format.nameOf(file));
+    if (namesake) {
+      if (hasGone(namesake)) this.#ledger.relocate(namesake.name, path, content.version);
+      return namesake;
+    }
+    const moved = unclaimed.find(hasGone);
+    if (!moved || this.#unknownRowOf(file)) return undefined;
+
+    const entry = { ...moved, ...content, path, name: this.#freeName(file) };
+    const before = this.#ledger.changeOf(moved.name).row;
+    const change = { name: entry.name, row: { ...before, cells: { ...before.cells, file: entry.name } }, before };
+    this.#ledger.record(entry, this.#ledger.resultOf(moved.name), change, moved.name);
+    this.#writer.add(change);
+    this.#found.set(entry.name, this.#found.get(moved.name) ?? 'answered');
+    return entry;
+  }
+
+  #unknownRowOf(file: string): string | undefined {
+    const { nameOf } = this.#format;
+    // The first release left the signs that reorder a line out of a name.
+    const paths = [nameOf(fullPath(file)), fullPath(nameOf(file)), fullPath(nameOf(file.replace(REORDERING, '')))];
+    const names = paths.map((path) => this.#unknown.get(path.normalize()));
+    return names.find((name) => name !== undefined && !this.#ranks.has(name));
+  }
+
+  /** Runs from two folders may each have an `a.jpg`. */
+  #freeName(file: string): string {
+    const isFree = (name: string): boolean => !this.#found.has(name) && !this.#ranks.has(name);
+    const full = this.#format.nameOf(fullPath(file));
+    let name = this.#format.nameOf(file);
+    for (let n = 1; !isFree(name); n++) name = n === 1 ? full : `${full} (${n})`;
+    return name;
+  }
+}
+
+/** Neither spacing nor the order of the fields makes another question. */
+function questionOf({ question, schema, selection }: Asking): Question {
+  const sorted = (key: string, value: unknown): unknown => {
+    if (key === 'required' && Array.isArray(value)) return value.toSorted();
+    return isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  };
+  return { question: question.trim().replace(/\s+/g, ' '), terms: JSON.stringify({ schema, ...selection }, sorted) };
+}

@@ -1,0 +1,95 @@
+// What a person sees of `--each`: a receipt for each file, the progress bar, and the closing total.
+import { count } from '../../base/format.ts';
+import type { Outcome } from '../../batch/batch.ts';
+import type { Expanded } from '../../batch/folders.ts';
+import { type Asking, gapsIn } from '../../batch/remarks.ts';
+import { EXIT } from '../exit.ts';
+import { statusBar, tellOutcome } from '../report.ts';
+import { setStatus } from '../terminal.ts';
+
+const MAX_NAMED = 5;
+
+export class Tally {
+  readonly #files: number;
+  readonly #asking: Asking;
+  readonly #ends = { good: 0, earlier: 0, withheld: 0, failed: 0 };
+  readonly #tokens = { input: 0, output: 0 };
+  readonly #started = performance.now();
+  #incomplete = 0;
+  #copies = 0;
+
+  constructor(files: number, asking: Asking) {
+    this.#files = files;
+    this.#asking = asking;
+    this.#draw();
+  }
+
+  get exitCode(): number {
+    return this.#ends.failed ? EXIT.failed : this.#ends.withheld ? EXIT.withheld : EXIT.done;
+  }
+
+  get isComplete(): boolean {
+    return this.#done === this.#files;
+  }
+
+  add({ how, result, repeatsFault }: Outcome): void {
+    if (how === 'earlier' || !result) this.#ends.earlier++;
+    else if (result.error) {
+      const isWithheld = result.error.code === 'image-withheld';
+      this.#ends[isWithheld ? 'withheld' : 'failed']++;
+      // The receipt of a withheld picture says it all.
+      tellOutcome(isWithheld || repeatsFault ? { images: result.images } : result);
+    } else {
+      this.#ends.good++;
+      if (gapsIn(result, this.#asking).length) this.#incomplete++;
+      if (how === 'copy') this.#copies++;
+      else {
+        this.#tokens.input += result.usage.input_tokens;
+        this.#tokens.output += result.usage.output_tokens;
+        tellOutcome(result);
+      }
+    }
+    this.#draw();
+  }
+
+  total(verb: string): string {
+    const { good, earlier, withheld, failed } = this.#ends;
+    const among = counted({ 'as a copy': this.#copies, incomplete: this.#incomplete });
+    const others = {
+      'answered earlier': earlier,
+      'not shown': withheld,
+      failed,
+      'not asked yet': this.#files - this.#done,
+    };
+    const parts = [`${good} ${verb}${among.length ? ` (${among.join(', ')})` : ''}`, ...counted(others)];
+    const seconds = ((performance.now() - this.#started) / 1000).toFixed(1);
+    const [input, output] = [this.#tokens.input, this.#tokens.output].map((amount) => amount.toLocaleString('en'));
+    const tokens = this.#tokens.input + this.#tokens.output ? ` Tokens: ${input} in, ${output} out.` : '';
+    return `${count(this.#files, 'file')}: ${parts.join(', ')}, in ${seconds} s.${tokens}`;
+  }
+
+  get #done(): number {
+    return Object.values(this.#ends).reduce((sum, amount) => sum + amount);
+  }
+
+  #draw(): void {
+    setStatus(statusBar('Looking', this.#done, this.#files, 'items'));
+  }
+}
+
+export function passedOverLines({ subfolders, unreadable, others }: Expanded['passedOver']): string[] {
+  const line = (paths: string[], noun: string, remedy: string): string[] => {
+    const more = paths.length > MAX_NAMED ? `, and ${paths.length - MAX_NAMED} more` : '';
+    const names = paths.slice(0, MAX_NAMED).join(', ').replace(/\s/g, ' ');
+    return paths.length ? [`Passed over ${count(paths.length, noun)}: ${names}${more}. ${remedy}`] : [];
+  };
+  return [
+    ...line(subfolders, 'subfolder', 'Add -r to go through subfolders.'),
+    ...line(unreadable, 'folder', 'Check the permissions.'),
+    ...line(others, 'other file', 'Only pictures and PDFs are read.'),
+  ];
+}
+
+function counted(amounts: Record<string, number>): string[] {
+  return Object.entries(amounts).flatMap(([what, amount]) => (amount ? `${amount} ${what}` : []));
+}
