@@ -1,4 +1,4 @@
-// PDFs of one page, 400×300 points, written by hand.
+// PDFs, written by hand.
 
 export const stream = (data, entries = '') =>
   `<<${entries}/Length ${data.length}>>\nstream\n${data.toString('latin1')}\nendstream`;
@@ -7,7 +7,7 @@ export const stream = (data, entries = '') =>
 export const print = (text, x = 20, y = 200, font = 'F', size = 20) =>
   `BT /${font} ${size} Tf ${x} ${y} Td ${text} Tj ET\n`;
 
-/** `objects` are numbered from 6. The other options go into the dictionary of that name. */
+/** Of 400×300 points. `objects` are numbered from 6. The other options go into the dictionary of that name. */
 export function onePage(content, { catalog = '', page = '', fonts = '', resources = '', objects = [] } = {}) {
   const all = [
     `<</Type/Catalog/Pages 2 0 R${catalog}>>`,
@@ -17,8 +17,7 @@ export function onePage(content, { catalog = '', page = '', fonts = '', resource
     '<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>',
     ...objects,
   ];
-  const body = all.map((object, i) => `${i + 1} 0 obj\n${object}\nendobj\n`).join('');
-  return Buffer.from(`%PDF-1.7\n${body}trailer\n<</Root 1 0 R>>\n%%EOF\n`, 'latin1');
+  return fileOf(all);
 }
 
 /** A font's claim that each ASCII code stands for `unicodeOf(code)`. */
@@ -28,4 +27,24 @@ export function toUnicode(unicodeOf) {
   return stream(
     `begincmap 1 begincodespacerange <00> <ff> endcodespacerange 94 beginbfchar ${pairs.join('\n')} endbfchar endcmap`,
   );
+}
+
+/** A page of 595×842 points for each text, in Courier of 10 points. */
+export function typedPdf(pages) {
+  const font = '/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>>>>>';
+  const typed = (line, row) => print(`(${line.replace(/[()\\]/g, '\\$&')})`, 40, 800 - 14 * row, 'F', 10);
+  const all = [
+    '<</Type/Catalog/Pages 2 0 R>>',
+    `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, i) => `${3 + 2 * i} 0 R`).join(' ')}]>>`,
+    ...pages.flatMap((text, i) => [
+      `<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]${font}/Contents ${4 + 2 * i} 0 R>>`,
+      stream(text.split('\n').map(typed).join('')),
+    ]),
+  ];
+  return fileOf(all);
+}
+
+function fileOf(objects) {
+  const body = objects.map((object, i) => `${i + 1} 0 obj\n${object}\nendobj\n`).join('');
+  return Buffer.from(`%PDF-1.7\n${body}trailer\n<</Root 1 0 R>>\n%%EOF\n`, 'latin1');
 }

@@ -17,8 +17,8 @@ const LANGUAGES = 'en de fr es it pt nl sv da nb fi pl cs sk hu ro tr id ms ru u
 const PIVOT_YEAR = 70;
 
 const START = String.raw`(?<![\d]|\d[./-])`;
-/** A reader may drop the space between a date and its time. */
-const END = String.raw`(?:(?=\d\d?:\d\d)|(?!\d|[./:-]\d))`;
+/** A mark may join a date to its time, and a reader may drop the space between them. */
+const END = String.raw`(?:(?=[/-]?\d\d?:\d\d)|(?!\d|[./:-]\d))`;
 const YEAR = String.raw`(?<year>(?:19|20)\d\d|\d\d)`;
 const LONG_YEAR = String.raw`(?<year>(?:19|20)\d\d)`;
 const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er|º)?`;

@@ -68,7 +68,7 @@ const TEXTS: [TextMeaning, string][] = [
   ['phone', `^(tel|telephone|telefon|phone|ph)( ${NUMBER})?$`],
   [
     'customer',
-    '^((bill(ed)?|sold|ship|invoice|deliver(ed)?) to|(billing|shipping|delivery) address|attn|to$|(customer|client|buyer|kunde|klant|cliente)( name)?$)',
+    '^((bill(ed)?|sold|ship|invoice|deliver(ed)?) to|(billing|shipping|delivery) address|(rechnungs|liefer)(adresse|anschrift|empfanger)|adresse de (facturation|livraison)|(factuur|aflever)adres|facturar? a|attn|to$|(customer|client|buyer|kunde|klant|cliente)( name)?$)',
   ],
   [
     'seller',

@@ -34,7 +34,7 @@ const TRADE =
 const ADDRESS =
   /^(no|lot|unit|level|suite)\b.{0,3}\d|\b(street|road|avenue|lane|jalan|jln|rue|\w*route|calle|\w*strasse|\w*straat|\w*weg|floor|p ?o box|tel|fax|phone|reg|gst|vat)\b|\d{4}|^\d+ \w+ \w|\d{3}\D\d{3}|(str\.?|platz|allee) ?\d/;
 const NO_NAME =
-  /\b(invoice|receipt|bill|rechnung|quittung|facture|factuur|factura|thanks?|copy|duplicate|original|page|date|cashier|cash|www|order|table)\b|@\w+\.|:$|^\(/;
+  /\b(invoice|receipt|bill|rechnung|quittung|facture|factuur|factura|thanks?|copy|duplicate|original|page|date|cashier|cash|www|order)\b|\btable\W*\d|@\w+\.|:$|^\(/;
 /** What may lead up to a name. */
 const LEAD = /^.*?(?::|\b(?:by|welcome to)\b:?)\s*|^[^\p{L}\d]+/iu;
 /** Such as a registration number. */
@@ -54,6 +54,8 @@ const POINTS = {
   /** A sentence, or handwriting. */
   lowerCase: -3,
   unclear: -3,
+  /** It is an item, or a sum. */
+  besideAmount: -4,
   underCustomer: -7,
 };
 /** Each line down the letterhead costs this. */
@@ -102,6 +104,7 @@ function factsOf(place: Place, legalForm: boolean, domains: string): Record<keyo
     inAddress: !legalForm && around(place, -2).some((text) => /\p{L}{3}/u.test(text) && isAddress(text)),
     lowerCase: !legalForm && count(/(^| )\p{Ll}/gu) > count(/(^| )\p{Lu}/gu),
     unclear: confidenceOf(place) < 0.8,
+    besideAmount: /\d[.,]\d\d(?![\d.,/-])/.test(place.page.lines[place.pieces[0].line]?.text ?? '') && !legalForm,
     underCustomer: isCustomer(place),
   };
 }

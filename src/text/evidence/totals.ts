@@ -20,11 +20,16 @@ const POINTS = {
   largest: 1,
   last: 0.5,
   roundedLater: -4,
+  /** "Amount" alone may be that of an item, or of a payment. */
+  vagueLabel: -1.25,
   inTable: -2.5,
   underHeading: -2,
   noCents: -2,
   nothing: -5,
 };
+const VAGUE = /^(amount|amt|betrag|bedrag|montant|importe|importo)$/;
+/** A ticket has a price and no total. */
+const PRICE = { label: /^(\w*preis|price|fare|fee|prix|prijs|precio|prezzo|tarif)$/, score: 1 };
 /** Cash is rounded by no more than this. */
 const MAX_ROUNDING = 0.05;
 
@@ -39,9 +44,11 @@ export function rankTotals({ numbers }: PrintedDocument, name: string): Scored[]
   const [paid, change] = [sizesOf('paid'), sizesOf('change')];
   const settled = new Set(paid.flatMap((given) => change.map((back) => cents(given - back))));
 
+  const [price, otherPrice] = amounts.filter(({ kind, label }) => kind === 'money' && PRICE.label.test(label.words));
+
   const candidates = amounts.flatMap((number) => {
     const meaning = meaningOf.get(number);
-    const score = meaning && BY_LABEL[meaning];
+    const score = meaning ? BY_LABEL[meaning] : number === price && !otherPrice && PRICE.score;
     const isValue = number.kind === 'money' || (meaning !== 'paid' && endsItsLine(number) && !number.label.isAbove);
     return score && isValue ? [{ number, score, value: numberOf(number) }] : [];
   });
@@ -62,6 +69,7 @@ export function rankTotals({ numbers }: PrintedDocument, name: string): Scored[]
       largest: !isPayment && value >= largest - MAX_ROUNDING,
       last: it === totals.at(-1),
       roundedLater: totals.includes(it) && totals.slice(totals.indexOf(it) + 1).some(isRounded),
+      vagueLabel: VAGUE.test(number.label.words),
       inTable: number.isInTable,
       underHeading: number.label.isAbove,
       noCents: hasCents && number.kind !== 'money',

@@ -1,0 +1,122 @@
+// `mur text`, `mur find` and their tools, on files that hold their own text.
+import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
+import { describe, expect } from 'vitest';
+import { cutPng } from '../support/draw.ts';
+import { typedPdf } from '../support/pdf.ts';
+import { test } from '../support/world.ts';
+
+const INVOICE = typedPdf(['Harbour Books\nTide tables        4.25', 'Total EUR         34,73', 'Error E4021']);
+const jsonLines = ({ stdout }) => stdout.trim().split('\n').map(JSON.parse);
+
+describe('text', () => {
+  test('prints rows, with a form feed between pages', async ({ world }) => {
+    world.file('a.pdf', INVOICE);
+    const pagesOf = async (...flags) =>
+      (await world.mur(['text', 'a.pdf', ...flags])).stdout.split('\f').map((page) => page.trim());
+    expect(await pagesOf()).toEqual(['Harbour Books\nTide tables  4.25', 'Total EUR  34,73', 'Error E4021']);
+    expect(await pagesOf('--page', '3', '--page', '2')).toEqual(['Total EUR  34,73', 'Error E4021']);
+  });
+
+  test("a line's box is a region that holds just that line", async ({ world }) => {
+    world.file('a.pdf', INVOICE);
+    const [{ pages }] = jsonLines(await world.mur(['text', 'a.pdf', '--json']));
+    expect(pages[0]).toMatchObject({ page: 1, width: 595, height: 842, by: 'file' });
+    const { x, y, width, height } = pages[0].lines[1].box;
+    const { stdout } = await world.mur(['text', 'a.pdf', '--region', [x, y, width, height].join()]);
+    expect(stdout).toBe('Tide tables  4.25\n');
+  });
+
+  test('a bad file costs only itself', async ({ world }) => {
+    const files = [world.file('cut.png', await cutPng()), 'gone.pdf', world.file('a.pdf', INVOICE)];
+    const results = jsonLines(await world.mur(['text', ...files, '--json'], { exit: 3 }));
+    expect(results.map(({ pages, error }) => [pages.length, error?.code])).toEqual([
+      [0, 'image-withheld'],
+      [0, 'image-withheld'],
+      [3, undefined],
+    ]);
+  });
+
+  test('a PDF past the limit is refused, with the limit', async ({ world }) => {
+    const { stderr } = await world.mur(['text', world.file('a.pdf', typedPdf(Array(10_001).fill('x')))], { exit: 3 });
+    expect(stderr).toContain('10,000');
+  });
+});
+
+describe('find', () => {
+  test('goes through subfolders, names what it cannot read, and exits 1 for nothing', async ({ world }) => {
+    world.file('in/deep/a.pdf', INVOICE);
+    world.file('in/cut.png', await cutPng());
+    world.file('in/notes.txt', 'E4021');
+    symlinkSync(join(world.pics, 'in'), join(world.pics, 'in/deep/loop'));
+    const { stdout, stderr } = await world.mur(['find', 'e 4021', 'in']);
+    expect(stdout).toBe('in/deep/a.pdf:3: Error E4021\n');
+    expect(stderr).toContain('in/cut.png');
+    await world.mur(['find', 'E4012', 'in'], { exit: 1 });
+  });
+
+  test('answers from its index, until a file is replaced or gone', async ({ world }) => {
+    const find = async (query) => (await world.mur(['find', query, '.'], { exit: null })).stdout;
+    world.file('a.pdf', INVOICE);
+    await find('E4021');
+    const index = new DatabaseSync(world.murPath('text.db'));
+    index.prepare("UPDATE pages SET lines = replace(lines, 'Error', 'Indexed')").run();
+    index.close();
+    expect(await find('E4021')).toBe('./a.pdf:3: Indexed E4021\n');
+
+    const path = world.file('a.pdf', typedPdf(['Error E5000']));
+    expect([await find('E4021'), await find('E5000')]).toEqual(['', './a.pdf:1: Error E5000\n']);
+    rmSync(path);
+    expect(await find('E5000')).toBe('');
+  });
+
+  test('works with a damaged index', async ({ world }) => {
+    world.file('a.pdf', INVOICE);
+    world.file(world.murPath('text.db'), 'not a database, '.repeat(100));
+    expect((await world.mur(['find', 'E4021', 'a.pdf'])).stdout).toBe('a.pdf:3: Error E4021\n');
+  });
+});
+
+describe('the tools', () => {
+  test('read and find within the grants, and nothing outside', async ({ world }) => {
+    world.model();
+    world.agent();
+    const [path, secret] = [world.file('a.pdf', INVOICE), world.file('../secret.pdf', typedPdf(['E4021 is secret']))];
+    symlinkSync(secret, join(world.pics, 'link.pdf'));
+    await world.use(
+      ['read_text', { path, pages: '2' }],
+      ['find_text', { query: 'E4021', path: world.pics }],
+      ['read_text', { path: secret }],
+    );
+    const { text } = world.server.last;
+    expect(text).toContain('[page 2]\nTotal EUR  34,73');
+    expect(text).toMatch(/a\.pdf, page 3 \(.+\): Error E4021/);
+    expect(text).not.toContain('is secret');
+  });
+
+  test('a long result says how to go on', async ({ world }) => {
+    world.model();
+    world.agent();
+    const path = world.file('long.pdf', typedPdf(Array(60).fill(`${'many words '.repeat(7)}\n`.repeat(50))));
+    await world.use(['read_text', { path }], ['find_text', { query: 'many', path }]);
+    expect(world.server.last.text).toMatch(/call read_text with pages "\d+-60"/);
+    expect(world.server.last.text).toContain('call again with offset 100');
+  });
+
+  test('forget deletes the text that was kept', async ({ world }) => {
+    world.model();
+    world.agent();
+    const path = world.file('a.pdf', INVOICE);
+    world.server.steps.push({ calls: [['find_text', { query: 'E4021', path }]] });
+    const { contextId } = await world.send(['What is it?', '--image', path]);
+    await world.mur(['agent', 'stop', 'eye']);
+    const isKept = () =>
+      readdirSync(world.murPath()).some(
+        (name) => name.startsWith('text.db') && readFileSync(world.murPath(name)).includes('Harbour Books'),
+      );
+    expect(isKept()).toBe(true);
+    await world.mur(['agent', 'forget', 'eye', contextId]);
+    expect(isKept()).toBe(false);
+  });
+});

@@ -1,0 +1,143 @@
+// Whether a value is traced to its print, whatever the spelling.
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { checkAnswer } from '../../src/text/evidence/check.ts';
+import { schemaOfFields } from '../../src/turn/answer/fields.ts';
+import { typedDocument } from '../support/print.ts';
+
+const check = (print, fields, answer, options?) =>
+  checkAnswer(answer, schemaOfFields(fields), [typedDocument(print, options)]);
+const checkOne = (print, field, value, options?) =>
+  Object.values(check(print, field, { [field.split(':')[0]]: value }, options))[0];
+const statuses = (evidence) => Object.fromEntries(Object.entries(evidence).map(([at, { status }]) => [at, status]));
+
+describe('a number', () => {
+  test.for([
+    ['1.234,50 €', 1234.5],
+    ["CHF 1'234.50", 1234.5],
+    ['1 234,50', 1234.5],
+    ['$1,234.50', 1234.5],
+    ['Rs 1,23,456.50', 123456.5],
+    ['(12.00)', -12],
+    ['12.00-', -12],
+    ['$.50', 0.5],
+    ['45,-', 45],
+  ])('printed as %s is %d', ([printed, value]) => {
+    expect(checkOne(`Total     ${printed}`, 'total:number', value).status).toBe('found');
+  });
+
+  test.for([
+    ['4.25', 4],
+    ['4.25', 25],
+    ['1 234,50', 234.5],
+    ['(12.00)', 12],
+    ['07/05/2014', 2014],
+  ])('printed as %s is not %d', ([printed, value]) => {
+    expect(checkOne(`Total     ${printed}`, 'total:number', value).status).not.toBe('found');
+  });
+
+  test('is found as any locale writes it, and a cent more is not', () => {
+    const locales = fc.constantFrom('en-US', 'de-DE', 'de-CH', 'fr-FR', 'en-IN', 'sv-SE', 'pt-BR');
+    const holds = (cents, locale, currency) => {
+      const printed = new Intl.NumberFormat(locale, { style: 'currency', currency }).format(cents / 100);
+      const statusOf = (value) => checkOne(`Total     ${printed}`, 'total:number', value / 100).status;
+      expect([printed, statusOf(cents), statusOf(cents + 1) === 'found']).toEqual([printed, 'found', false]);
+    };
+    const cents = fc.integer({ min: 1, max: 999_999_999 });
+    fc.assert(fc.property(cents, locales, fc.constantFrom('EUR', 'USD', 'CHF'), holds), { seed: 1 });
+  });
+
+  test('has its page, its line and a box around itself alone', () => {
+    expect(checkOne('Harbour Books\f\nTotal EUR 34,73', 'total:number', 34.73)).toEqual({
+      status: 'found',
+      image: 'img_1',
+      page: 2,
+      box: { x: 60, y: 14, width: 30, height: 10 },
+      text: 'Total EUR 34,73',
+    });
+  });
+});
+
+describe('a date', () => {
+  test.for(['7 Mai 2014', '07-MAY-14', 'May 7th, 2014', '2014年5月7日', '7 de mayo de 2014', '07.05.2014/19:35'])(
+    'printed as %s is the seventh of May',
+    (printed) => {
+      expect(checkOne(`Date: ${printed}`, 'issued:date', '2014-05-07').status).toBe('found');
+      expect(checkOne(`Date: ${printed}`, 'issued:date', '2014-05-08').status).not.toBe('found');
+    },
+  );
+
+  test('that reads two ways is doubtful, until the user or the document settles it', () => {
+    const status = (print, dateOrder?) => checkOne(print, 'issued:date', '2024-04-03', { dateOrder }).status;
+    expect(checkOne('Date: 03/04/2024', 'issued:date', '2024-04-03').detail).toBe(
+      '03/04/2024 may be 2024-04-03 or 2024-03-04.',
+    );
+    expect([status('Date: 03/04/2024', 'dmy'), status('Date: 03/04/2024', 'mdy')]).toEqual(['found', 'doubtful']);
+    expect(status('Date: 03/04/2024\nDue: 25/04/2024', 'mdy')).toBe('found');
+  });
+
+  test('is found as any language spells it out', () => {
+    const days = fc.date({ min: new Date('1990-01-01'), max: new Date('2060-01-01'), noInvalidDate: true });
+    const locales = fc.constantFrom('en-US', 'en-GB', 'de', 'fr', 'es', 'it', 'nl', 'pl', 'ru', 'ja');
+    const holds = (day, locale) => {
+      const printed = day.toLocaleDateString(locale, { dateStyle: 'long', timeZone: 'UTC' });
+      expect([printed, checkOne(printed, 'on:date', day.toJSON().slice(0, 10)).status]).toEqual([printed, 'found']);
+    };
+    fc.assert(fc.property(days, locales, holds), { seed: 1 });
+  });
+});
+
+const RECEIPT = `
+Café Müller &
+Söhne GmbH
+Invoice No: HB-20931
+Tide tables           4.25
+Harbour map          15.75
+Subtotal             20.00
+VAT 7%                1.40
+Total                21.40
+Cash                 50.00
+Change               28.60`;
+
+describe('on a receipt', () => {
+  test.for(['total', 'grand total', 'amount due', 'betrag', 'totalAmount'])('%s is the total alone', (name) => {
+    const found = [21.4, 20, 50, 28.6, 1.4].map((value) => checkOne(RECEIPT, `${name}:number`, value).status);
+    expect(found).toEqual(['found', 'doubtful', 'doubtful', 'doubtful', 'doubtful']);
+  });
+
+  test('a value under another label names both', () => {
+    expect(checkOne(RECEIPT, 'total:number', 50).detail).toBe(
+      'It stands under "Cash", while the print also has "Total 21.40".',
+    );
+  });
+
+  test('a name is found over two lines, and one that differs shows the print', () => {
+    expect(checkOne(RECEIPT, 'vendor', 'CAFE MULLER & SOHNE GMBH').status).toBe('found');
+    expect(checkOne(RECEIPT, 'invoice no', 'HB-20937')).toMatchObject({
+      status: 'doubtful',
+      detail: 'The print has "HB-20931".',
+    });
+    expect(checkOne(RECEIPT, 'vendor', 'Harbour Books Ltd').status).toBe('not-found');
+  });
+
+  test("a price from another item's row is doubtful", () => {
+    const lines = [
+      { what: 'Tide tables', price: 4.25 },
+      { what: 'Harbour map', price: 4.25 },
+    ];
+    expect(statuses(check(RECEIPT, 'lines[what, price:number]', { lines }))).toEqual({
+      '/lines/0/what': 'found',
+      '/lines/0/price': 'found',
+      '/lines/1/what': 'found',
+      '/lines/1/price': 'doubtful',
+    });
+  });
+
+  test('what print cannot confirm is unchecked', () => {
+    const evidence = check(RECEIPT, 'tip:number, paid:boolean, a/b', { tip: null, paid: true, 'a/b': 'nowhere' });
+    expect(statuses(evidence)).toEqual({ '/tip': 'unchecked', '/paid': 'unchecked', '/a~1b': 'not-found' });
+    expect(checkAnswer({ total: 1 }, schemaOfFields('total:number'), [])).toEqual({
+      '/total': { status: 'unchecked', detail: 'No print could be read.' },
+    });
+  });
+});

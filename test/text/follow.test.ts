@@ -1,0 +1,62 @@
+// What the print settles for a small model, and what it takes back from that model's answer.
+import { expect, test } from 'vitest';
+import { followPrint, settledFields } from '../../src/text/evidence/follow.ts';
+import { schemaOfFields } from '../../src/turn/answer/fields.ts';
+import { typedDocument } from '../support/print.ts';
+
+const settle = (print, fields) =>
+  Object.fromEntries(settledFields(schemaOfFields(fields), [typedDocument(print, { fromPixels: true })]));
+const valuesOf = (print, fields) =>
+  Object.fromEntries(Object.entries(settle(print, fields)).map(([name, { value }]) => [name, value]));
+
+test.for([
+  ['what is left after change', 'Total    9.00\nTotal due    8.10\nCash    10.00\nChange    1.90', 8.1],
+  ['the rounded sum', 'Total    9.02\nRounding    -0.02\nTotal    9.00', 9],
+  ['not that of the tax table', 'Total    10.60\nGST summary\nTotal    10.00    0.60', 10.6],
+  ['a misread label', 'Subtotal    7.00\nTO1AL    7.49', 7.49],
+  ['on a later page', 'Subtotal    30.00\fVAT    4.73\nTotal EUR    34,73', 34.73],
+  ['what a ticket says was paid', 'Parkhaus Nord\nbezahlt    4,50 EUR', 4.5],
+  ["a ticket's one price", 'City Transit\nSingle fare\nPrice    2.80', 2.8],
+  ['the total, and not a bare amount', 'Amount    40.00\nTotal    32.00', 32],
+])('the total is %s', ([, print, total]) => {
+  expect(valuesOf(print, 'total:number')).toEqual({ total });
+});
+
+test.for([
+  ['Harbour Books Ltd', 'Thank you\nHarbour Books Ltd (20931-X)\n12 Quay Street'],
+  ['Table Rock Market', 'Table Rock Market\nNiagara Falls\nFresh Market Salad    6.50'],
+  ['Nordlicht GmbH', 'Rechnungsadresse:\nKunde & Co. GmbH\n\nNordlicht GmbH\nHafenweg 3'],
+  ['Atelier Roux SARL', 'Adresse de facturation\nDupont SARL\n\nAtelier Roux SARL\n3 rue du Port'],
+  ['Blue Door Trading Ltd', 'Blue Door\nTrading Ltd\n4 Mill Lane'],
+])('the seller is %s', ([vendor, head]) => {
+  expect(valuesOf(`${head}\nTotal    6.50`, 'vendor')).toEqual({ vendor });
+});
+
+test('a bill has no tip unless it prints one, and its own date is not the day it is due', () => {
+  const bill = 'Due date: 6 June 2014\nInvoice date: 7 May 2014\nTotal    21.40';
+  expect(valuesOf(bill, 'date:date, due:date, tip:number')).toEqual({
+    date: '2014-05-07',
+    due: '2014-06-06',
+    tip: null,
+  });
+  expect(valuesOf(`${bill}\nTrinkgeld    2,00`, 'tip:number')).toEqual({ tip: 2 });
+});
+
+test('a total that the other amounts speak against is doubted', () => {
+  expect(settle('Subtotal    71.00\nTotal    11.00', 'total:number').total.doubt).toBe('It is less than the subtotal.');
+});
+
+test('print that is no bill settles nothing', () => {
+  expect(settle('Beware of the dog', 'vendor, total:number, date:date, animal')).toEqual({});
+});
+
+test("the model's name takes the printed spelling, its invented figure goes, and what it saw stays", () => {
+  const fields = 'owner, weight:number, reference, animal, legs:integer';
+  const said = { owner: 'Jon Smyth Junior', weight: 12.5, reference: 'AB-4471', animal: 'dog', legs: 4 };
+  expect(followPrint(said, schemaOfFields(fields), [typedDocument('Kennel of John Smyth Junior')])).toEqual({
+    ...said,
+    owner: 'John Smyth Junior',
+    weight: null,
+    reference: null,
+  });
+});
