@@ -24,7 +24,7 @@ const MONEY = [
   (cents) => `${decimal(cents, 'de-DE')} €`,
 ];
 
-/** Gives `{ png, truth: { vendor, date, total } }`. No receipt has a phone number, a cashier, a tip or a discount. */
+/** Gives `{ png, transcript, truth: { vendor, date, total } }`. None has a phone number, cashier, tip or discount. */
 export async function drawReceipt(seed) {
   const { between, pick } = dice(seed);
   const money = pick(MONEY);
@@ -58,7 +58,8 @@ export async function drawReceipt(seed) {
   const png = await sharp(Buffer.from(typeset(lines, style)))
     .png()
     .toBuffer();
-  return { png, truth: { vendor, date, total: total / 100 } };
+  const transcript = lines.map(({ left = '', centre = '', right = '' }) => `${left}${centre} ${right}`).join('\n');
+  return { png, transcript, truth: { vendor, date, total: total / 100 } };
 }
 
 function typeset(lines, { font, size, paper }) {

@@ -1,35 +1,113 @@
 // The built-in model, warm, through a running agent.
-import { readFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import sharp from 'sharp';
+import { startOllama } from './baselines/ollama.mjs';
+import { publishedModel, startScript } from './baselines/setup.mjs';
 import { exposed } from './load.mjs';
-import { medians, memoryOf, timed } from './rig.mjs';
+import { readLargePhoto } from './reader.mjs';
+import { medians, noise, timed } from './rig.mjs';
 
-export function drawNumber(edge, number) {
-  const text = `<text x="50%" y="60%" font-family="DejaVu Sans" font-size="${edge / 4}" text-anchor="middle">${number}</text>`;
-  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${edge}" height="${(edge * 3) / 4}">${text}</svg>`;
-  return sharp(Buffer.from(svg)).flatten({ background: 'white' }).png().toBuffer();
+const QUESTION = 'What number is written in the picture?';
+const WHITE = '<rect width="100%" height="100%" fill="#fff"/>';
+/** Leaves no margin blank, as in a photo. */
+const SHADED = `<linearGradient id="g" y2="1"><stop stop-color="#fda"/><stop offset="1" stop-color="#8bf"/></linearGradient>
+  <rect width="100%" height="100%" fill="url(#g)"/>`;
+
+const numberFor = (round) => String(4821 + 613 * round);
+
+function drawNumber(edge, number, ground = WHITE) {
+  const digits = `<text x="50%" y="60%" font-family="DejaVu Sans" font-size="${edge / 4}" text-anchor="middle">${number}</text>`;
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${edge}" height="${(edge * 3) / 4}">${ground}${digits}</svg>`;
+  return sharp(Buffer.from(svg)).removeAlpha().png().toBuffer();
+}
+
+async function builtinAgent(rig) {
+  await rig.mur('model', 'pull', 'builtin');
+  await rig.mur('agent', 'set-model', 'eye', 'builtin');
+  return exposed(rig);
 }
 
 export async function* builtin(rig) {
-  await rig.mur('model', 'pull', 'builtin');
-  await rig.mur('agent', 'set-model', 'eye', 'builtin');
-  const post = await exposed(rig);
-  try {
-    for (const edge of [512, 1024]) {
-      const [first, second] = await medians(async (n) => {
-        const [picture, context] = [await drawNumber(edge, 4821 + 613 * n), `${edge}-${n}`];
-        return [
-          await timed(() => post(picture, { text: 'What number is written in the picture?', context })),
-          await timed(() => post(JSON.stringify({ text: 'Is the number black?', context }))),
-        ];
-      }, 5);
-      yield { what: `a new picture of ${edge} px`, ours: first, unit: 'ms' };
-      yield { what: 'a follow-up', ours: second, base: first, beside: 'the first question', unit: 'ms' };
-    }
-    const pid = readFileSync(join(rig.env.MUR_HOME, 'engine.pid'), 'utf8');
-    yield { what: "the engine's peak", ours: memoryOf(pid).peak, unit: 'MB' };
-  } finally {
-    await rig.mur('model', 'unload');
+  const post = await builtinAgent(rig);
+  for (const edge of [512, 1024]) {
+    const [first, second] = await medians(async (n) => {
+      const [picture, context] = [await drawNumber(edge, numberFor(n)), `${edge}-${n}`];
+      return [
+        await timed(() => post(picture, { text: QUESTION, context })),
+        await timed(() => post(JSON.stringify({ text: 'Is the number black?', context }))),
+      ];
+    }, 5);
+    yield { what: `a follow-up at ${edge} px`, ours: second, base: first, beside: 'the first question', unit: 'ms' };
   }
+  yield { what: "the engine's peak", ours: rig.enginePeak(), unit: 'MB' };
+}
+
+export async function* ollama(rig) {
+  const [post, peer] = [await builtinAgent(rig), await startOllama()];
+  try {
+    const figures = await race(rig, post, peer, (number) => drawNumber(512, number), 5);
+    yield { what: 'a new picture of 512 px', beside: 'Ollama', ...figures };
+  } finally {
+    peer.close();
+  }
+}
+
+export async function* pytorch(rig) {
+  const [post, peer] = [await builtinAgent(rig), startScript('pytorch', 'ask_pytorch.py', await publishedModel())];
+  try {
+    for (const [what, ground] of Object.entries({ 'on white': WHITE, 'with no blank margin': SHADED })) {
+      const figures = await race(rig, post, peer, (number) => drawNumber(1024, number, ground), 3);
+      yield { what: `a new picture of 1024 px, ${what}`, beside: 'PyTorch', ...figures };
+    }
+  } finally {
+    peer.close();
+  }
+}
+
+/** Both must read every number right. */
+async function race(rig, post, peer, draw, rounds) {
+  const [ours, base] = await medians(async (n) => {
+    const picture = await draw(numberFor(n));
+    const path = rig.file('number.png', picture);
+    const checked = (ask) =>
+      timed(async () => {
+        const answer = await ask();
+        if (!answer?.includes(numberFor(n))) throw new Error(`${numberFor(n)} was read as: ${answer}`);
+      });
+    return [
+      await checked(async () => (await post(picture, { text: QUESTION })).text),
+      await checked(() => peer.ask(path, QUESTION)),
+    ];
+  }, rounds);
+  return { ours, base, unit: 'ms' };
+}
+
+/** The most that the engine can be made to hold. An agent keeps its prompts shorter, so this asks the engine itself. */
+export async function* peak(rig) {
+  await rig.mur('model', 'pull', 'builtin');
+  await readLargePhoto(rig);
+  const pictures = await Promise.all([1, 2, 3, 4].map((seed) => noise(1024, 1024, seed).jpeg().toBuffer()));
+  const parts = pictures.map((jpeg) => ({
+    type: 'image_url',
+    image_url: { url: `data:image/jpeg;base64,${jpeg.toString('base64')}` },
+  }));
+  for (const words of [1, 6700]) {
+    const tokens = await askEngine(rig, [...parts, { type: 'text', text: ' word'.repeat(words) }]);
+    await readLargePhoto(rig);
+    yield { what: `the reader and four large pictures, in ${tokens} tokens`, ours: rig.enginePeak(), unit: 'MB' };
+  }
+}
+
+/** Gives the size of the prompt. */
+async function askEngine(rig, content) {
+  const model = 'HuggingFaceTB/SmolVLM-500M-Instruct';
+  const call = request({ socketPath: join(rig.env.MUR_HOME, 'engine.sock'), method: 'POST' });
+  call.end(JSON.stringify({ model, stream: true, max_tokens: 16, messages: [{ role: 'user', content }] }));
+  const answer = await text((await once(call, 'response'))[0]);
+  const tokens = /"prompt_tokens":(\d+)/.exec(answer)?.[1];
+  if (!tokens) throw new Error(answer);
+  return tokens;
 }

@@ -1,10 +1,8 @@
 // An agent under load.
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import sharp from 'sharp';
-import { drawPhoto, fresh, median, timed } from './rig.mjs';
+import { drawPhoto, freePort, fresh, median, timed } from './rig.mjs';
 
 const CALLERS = 64;
 const PHOTOS = 2000;
@@ -13,10 +11,7 @@ const THINKING_MS = 200;
 const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
 
 export async function exposed(rig) {
-  const probe = createServer();
-  await once(probe.listen(0, '127.0.0.1'), 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
+  const port = await freePort();
   const { url, token } = JSON.parse(await rig.mur('agent', 'expose', 'eye', '--port', String(port), '--json'));
   await rig.mur('agent', 'start', 'eye');
   return async (body, query = {}) => {

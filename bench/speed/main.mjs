@@ -1,13 +1,16 @@
 // Measures mur beside its baselines, in one run. Usage: npm run bench -- [NAME…]
-import { builtin } from './builtin.mjs';
+import { builtin, ollama, peak, pytorch } from './builtin.mjs';
 import { crowd, growth, soak } from './load.mjs';
 import * as pictures from './pictures.mjs';
+import { rapidocr, reader } from './reader.mjs';
 import { Rig } from './rig.mjs';
 import { sheet } from './sheet.mjs';
 import { start } from './start.mjs';
 
-const measures = { start, ...pictures, sheet, growth, crowd, soak, builtin };
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(measures);
+const usual = { start, ...pictures, sheet, growth, crowd, soak, builtin, reader, peak };
+/** These three install another program, so they run only when they are named. */
+const measures = { ...usual, rapidocr, ollama, pytorch };
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(usual);
 const shown = (value, unit) => `${Number(value.toPrecision(3))} ${unit}`.trim();
 
 for (const name of names) {

@@ -61,6 +61,14 @@ export function memoryOf(pid) {
   return { now: megabytes('VmRSS'), peak: megabytes('VmHWM') };
 }
 
+export async function freePort() {
+  const probe = createServer();
+  await once(probe.listen(0, '127.0.0.1'), 'listening');
+  const { port } = probe.address();
+  await once(probe.close(), 'close');
+  return port;
+}
+
 export class Rig {
   scratch = mkdtempSync(join(tmpdir(), 'mur-'));
   env = { ...process.env, MUR_HOME: join(this.scratch, 'home') };
@@ -83,6 +91,7 @@ export class Rig {
 
   async close() {
     await this.mur('agent', 'stop', 'eye');
+    await this.mur('model', 'unload');
     this.#server.close();
     rmSync(this.scratch, { recursive: true });
   }
@@ -121,6 +130,10 @@ export class Rig {
   async agent() {
     const [{ pid }] = JSON.parse(await this.mur('agent', 'list', '--json'));
     return { pid, ...memoryOf(pid), files: readdirSync(`/proc/${pid}/fd`).length };
+  }
+
+  enginePeak() {
+    return memoryOf(readFileSync(join(this.env.MUR_HOME, 'engine.pid'), 'utf8')).peak;
   }
 
   async #reply(request, response) {

@@ -6,7 +6,7 @@ import { cachePath } from '../base/home.ts';
 import { packagePath } from '../base/install.ts';
 
 /** Raise this whenever the converter's output changes. */
-const FORMAT = 'v2';
+const FORMAT = 'v3';
 
 /** A model's files as they are published. */
 export const SOURCE = {

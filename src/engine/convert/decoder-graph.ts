@@ -1,5 +1,5 @@
 // New positions' embeddings and the past's keys and values in; the next token's logits and the *new* keys and
-// values out. The usual export returns the whole past as well, which doubles 670 MB at a full context.
+// values out, at 16 bits. The usual export returns the whole past as well, which doubles 335 MB at a full context.
 import type { Architecture } from '../architecture.ts';
 import type { Network } from './network.ts';
 import { DataType, type Value } from './onnx.ts';
@@ -29,19 +29,23 @@ export function buildDecoderGraph(net: Network, config: TextConfig): void {
 
   /** Position comes first in the input, so that the caller appends to one array and passes a prefix of it. */
   function recall(slot: string): Value {
-    const past = net.input(`past.${slot}`, DataType.FLOAT, [1, 'any', num_key_value_heads, head_dim]);
-    return net.transpose(past, 0, 2, 1, 3);
+    const past = net.input(`past.${slot}`, DataType.FLOAT16, [1, 'any', num_key_value_heads, head_dim]);
+    return net.op('Cast', [net.transpose(past, 0, 2, 1, 3)], { to: DataType.FLOAT });
+  }
+
+  function memorise(slot: string, x: Value): void {
+    const half = net.op('Cast', [x], { to: DataType.FLOAT16 });
+    net.output(`new.${slot}`, half, [1, 'any', num_key_value_heads * head_dim], DataType.FLOAT16);
   }
 
   function attend(layer: string, index: number, x: Value): Value {
     // Keep these first. ONNX Runtime computes a node's last-added inputs first, and would otherwise transpose
     // every layer's past before it starts on any layer: a second copy after all.
     const past = [recall(`key.${index}`), recall(`value.${index}`)];
-    const query = rotate(net.linear(`${layer}.q_proj`, x));
-    const key = rotate(net.linear(`${layer}.k_proj`, x));
-    const value = net.linear(`${layer}.v_proj`, x);
-    net.output(`new.key.${index}`, key, [1, 'any', num_key_value_heads * head_dim]);
-    net.output(`new.value.${index}`, value, [1, 'any', num_key_value_heads * head_dim]);
+    const [q, k, value] = net.coarseLinears(x, `${layer}.q_proj`, `${layer}.k_proj`, `${layer}.v_proj`);
+    const [query, key] = [rotate(q), rotate(k)];
+    memorise(`key.${index}`, key);
+    memorise(`value.${index}`, value);
     const [allKeys, allValues] = [`present.key.${index}`, `present.value.${index}`];
     const attended = net.op(
       'com.microsoft:GroupQueryAttention',
@@ -52,13 +56,13 @@ export function buildDecoderGraph(net: Network, config: TextConfig): void {
     // An output is freed only once it has been used, so the next layer takes these two numbers from them.
     length = toInt32(positionsIn(allKeys));
     lastPosition = toInt32(net.add(positionsIn(allValues), net.integers(-1)));
-    return net.linear(`${layer}.o_proj`, attended);
+    return net.coarseLinears(attended, `${layer}.o_proj`)[0];
   }
 
   function feedForward(layer: string, x: Value): Value {
-    const gate = net.linear(`${layer}.gate_proj`, x);
+    const [gate, up] = net.coarseLinears(x, `${layer}.gate_proj`, `${layer}.up_proj`);
     const swish = net.op('Mul', [gate, net.op('Sigmoid', [gate])]);
-    return net.linear(`${layer}.down_proj`, net.op('Mul', [swish, net.linear(`${layer}.up_proj`, x)]));
+    return net.coarseLinears(net.op('Mul', [swish, up]), `${layer}.down_proj`)[0];
   }
 
   for (let index = 0; index < config.num_hidden_layers; index++) {

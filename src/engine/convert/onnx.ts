@@ -46,9 +46,9 @@ export class Graph {
     return name;
   }
 
-  output(name: string, value: Value, shape: Shape): void {
+  output(name: string, value: Value, shape: Shape, type = DataType.FLOAT): void {
     this.#proto.node.push(create(NodeProtoSchema, { opType: 'Identity', input: [value], output: [name] }));
-    this.#proto.output.push(describe(name, DataType.FLOAT, shape));
+    this.#proto.output.push(describe(name, type, shape));
   }
 
   /** Adds an operator, such as `Add` or `com.microsoft:FastGelu`, and gives its first output. */

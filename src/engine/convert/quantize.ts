@@ -33,10 +33,33 @@ export function quantizeByOutput(weights: Float32Array, outputs: number): { leve
   const levels = new Int8Array(weights.length);
   const scales = Float32Array.from({ length: outputs }, (_, output) => {
     const row = weights.subarray(output * inputs, (output + 1) * inputs);
-    const scale = row.reduce((peak, weight) => Math.max(peak, Math.abs(weight)), 0) / COARSE_PEAK;
-    for (let input = 0; input < inputs; input++)
-      levels[input * outputs + output] = Math.round((row[input] ?? 0) / scale);
+    let peak = 0;
+    for (let input = 0; input < inputs; input++) peak = Math.max(peak, Math.abs(row[input] ?? 0));
+    const scale = peak / COARSE_PEAK;
+    for (let input = 0; input < inputs; input++) {
+      // Several times as fast as Math.round.
+      levels[input * outputs + output] = Math.floor((row[input] ?? 0) / scale + 0.5);
+    }
     return scale;
   });
   return { levels, scales };
+}
+
+/**
+ * The Hadamard transform of each block, in place. It spreads an outlier evenly over its block, and since it is a
+ * rotation, the product of two vectors is the same after both have been mixed.
+ */
+export function mix(values: Float32Array): Float32Array {
+  for (let start = 0; start < values.length; start += BLOCK) {
+    for (let gap = 1; gap < BLOCK; gap *= 2) {
+      // Each `i` whose `gap` bit is clear.
+      for (let i = start; i < start + BLOCK; i = (i + gap + 1) & ~gap) {
+        const a = values[i] ?? 0;
+        const b = values[i + gap] ?? 0;
+        values[i] = (a + b) * Math.SQRT1_2;
+        values[i + gap] = (a - b) * Math.SQRT1_2;
+      }
+    }
+  }
+  return values;
 }

@@ -10,11 +10,7 @@ export function buildVisionGraph(net: Network, architecture: Architecture): void
     architecture.vision_config;
 
   const scalar = (value: number): Value => net.constant(Float32Array.of(value), []);
-  const affinesOf = (x: Value): ((layer: string) => Value) => {
-    const linear = net.coarseLinearsOf(x);
-    return (layer) => net.add(linear(layer), net.weight(`${layer}.bias`));
-  };
-  const affine = (layer: string, x: Value): Value => affinesOf(x)(layer);
+  const affine = (layer: string, x: Value): Value => net.coarseAffinesOf(x)(layer);
   const parameters = (layer: string): Value[] => [net.weight(`${layer}.weight`), net.weight(`${layer}.bias`)];
   const norm = (layer: string, x: Value): Value =>
     net.op('LayerNormalization', [x, ...parameters(layer)], { epsilon: { float: layer_norm_eps } });
@@ -30,7 +26,7 @@ export function buildVisionGraph(net: Network, architecture: Architecture): void
   }
 
   function attend(layer: string, x: Value): Value {
-    const qkv = ['q', 'k', 'v'].map((part) => `${layer}.${part}_proj`).map(affinesOf(x));
+    const qkv = ['q', 'k', 'v'].map((part) => `${layer}.${part}_proj`).map(net.coarseAffinesOf(x));
     const attended = net.op('com.microsoft:MultiHeadAttention', qkv, { num_heads: num_attention_heads });
     return affine(`${layer}.out_proj`, attended);
   }

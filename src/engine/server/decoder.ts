@@ -13,7 +13,7 @@ export class Decoder {
   readonly #config: TextConfig;
   readonly #slotWidth: number;
   /** Each has room for the whole context, but takes memory only as far as it has been written. */
-  readonly #slots = new Map<string, Float32Array>();
+  readonly #slots = new Map<string, Uint16Array>();
 
   constructor({ onnx }: Runtime, session: Session, config: TextConfig, contextTokens: number) {
     this.#onnx = onnx;
@@ -22,7 +22,7 @@ export class Decoder {
     this.#slotWidth = config.num_key_value_heads * config.head_dim;
     for (let layer = 0; layer < config.num_hidden_layers; layer++) {
       for (const kind of ['key', 'value']) {
-        this.#slots.set(`${kind}.${layer}`, new Float32Array(contextTokens * this.#slotWidth));
+        this.#slots.set(`${kind}.${layer}`, new Uint16Array(contextTokens * this.#slotWidth));
       }
     }
   }
@@ -41,11 +41,20 @@ export class Decoder {
       length: new Tensor(Int32Array.of(this.length + count), []),
     };
     for (const [name, slot] of this.#slots) {
-      inputs[`past.${name}`] = new Tensor(slot.subarray(0, used), [1, this.length, num_key_value_heads, head_dim]);
+      inputs[`past.${name}`] = new Tensor('float16', slot.subarray(0, used), [
+        1,
+        this.length,
+        num_key_value_heads,
+        head_dim,
+      ]);
     }
 
     const outputs = await this.#session.run(inputs);
-    for (const [name, slot] of this.#slots) slot.set(outputOf(outputs, `new.${name}`), used);
+    for (const [name, slot] of this.#slots) {
+      // Newer versions of Node give a Float16Array, which `set` would convert.
+      const { buffer, byteOffset, length } = outputOf(outputs, `new.${name}`);
+      slot.set(new Uint16Array(buffer, byteOffset, length), used);
+    }
     this.length += count;
     return outputOf(outputs, 'logits');
   }

@@ -26,6 +26,8 @@ export function writePrompt(vocabulary: Vocabulary, turns: Turn[], opening = '')
   prompt.special('<|im_start|>');
   for (const { role, parts } of turns) {
     prompt.text(`${SPEAKERS[role]}:`);
+    // The prompt for this answer ended here, so the decoder still holds all before it.
+    if (role === 'assistant') prompt.cut();
     parts.forEach((part, index) => {
       if (typeof part !== 'string') writePicture(prompt, part);
       else if (index === 0) prompt.text(` ${part}`);
@@ -33,7 +35,6 @@ export function writePrompt(vocabulary: Vocabulary, turns: Turn[], opening = '')
     });
     prompt.special('<end_of_utterance>');
     prompt.text('\n');
-    if (role === 'assistant') prompt.cut();
   }
   prompt.text(`${SPEAKERS.assistant}:${opening}`);
   prompt.cut();

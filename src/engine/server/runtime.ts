@@ -10,7 +10,7 @@ export interface Tensor<Data = unknown> {
 }
 
 export interface Session {
-  /** Blocks the event loop while it computes. All the outputs of our graphs are floats. */
+  /** Blocks the event loop while it computes. All the outputs of our graphs are floats, of 32 bits or 16. */
   run(inputs: Record<string, Tensor>): Promise<Record<string, Tensor<Float32Array>>>;
   release(): Promise<void>;
 }
@@ -31,10 +31,10 @@ export type LogitsProcessor = (sequences: number[][], logits: { data: Float32Arr
 export interface Onnx {
   InferenceSession: { create(graph: string | Uint8Array, options: object): Promise<Session> };
   /** Wraps `data` without copying it. */
-  Tensor: new (
-    data: Float32Array | Uint8Array | Int32Array | BigInt64Array,
-    dims: number[],
-  ) => Tensor;
+  Tensor: {
+    new (data: Float32Array | Uint8Array | Int32Array | BigInt64Array, dims: number[]): Tensor;
+    new (type: 'float16', bits: Uint16Array, dims: number[]): Tensor;
+  };
 }
 
 export interface Runtime {
