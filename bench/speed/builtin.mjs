@@ -27,7 +27,16 @@ function drawNumber(edge, number, ground = WHITE) {
 async function builtinAgent(rig) {
   await rig.mur('model', 'pull', 'builtin');
   await rig.mur('agent', 'set-model', 'eye', 'builtin');
-  return exposed(rig);
+  const post = await exposed(rig);
+  return async (...message) => (await post(...message)).text;
+}
+
+/** Only a right answer counts. */
+function timedAnswer(wanted, ask) {
+  return timed(async () => {
+    const answer = await ask();
+    if (!answer?.includes(wanted)) throw new Error(`The answer lacks ${wanted}: ${answer}`);
+  });
 }
 
 export async function* builtin(rig) {
@@ -36,8 +45,8 @@ export async function* builtin(rig) {
     const [first, second] = await medians(async (n) => {
       const [picture, context] = [await drawNumber(edge, numberFor(n)), `${edge}-${n}`];
       return [
-        await timed(() => post(picture, { text: QUESTION, context })),
-        await timed(() => post(JSON.stringify({ text: 'Is the number black?', context }))),
+        await timedAnswer(numberFor(n), () => post(picture, { text: QUESTION, context })),
+        await timedAnswer('Yes', () => post(JSON.stringify({ text: 'Is the number black?', context }))),
       ];
     }, 5);
     yield { what: `a follow-up at ${edge} px`, ours: second, base: first, beside: 'the first question', unit: 'ms' };
@@ -67,19 +76,13 @@ export async function* pytorch(rig) {
   }
 }
 
-/** Both must read every number right. */
 async function race(rig, post, peer, draw, rounds) {
   const [ours, base] = await medians(async (n) => {
     const picture = await draw(numberFor(n));
     const path = rig.file('number.png', picture);
-    const checked = (ask) =>
-      timed(async () => {
-        const answer = await ask();
-        if (!answer?.includes(numberFor(n))) throw new Error(`${numberFor(n)} was read as: ${answer}`);
-      });
     return [
-      await checked(async () => (await post(picture, { text: QUESTION })).text),
-      await checked(() => peer.ask(path, QUESTION)),
+      await timedAnswer(numberFor(n), () => post(picture, { text: QUESTION })),
+      await timedAnswer(numberFor(n), () => peer.ask(path, QUESTION)),
     ];
   }, rounds);
   return { ours, base, unit: 'ms' };
