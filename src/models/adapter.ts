@@ -21,6 +21,8 @@ export interface Prompt {
   /** To be enforced by the API's own structured output. */
   schema?: JsonSchema;
   maxTokens?: number;
+  /** Asks the server to spend little on the pictures. */
+  detail?: 'low';
 }
 
 export interface Usage {

@@ -137,8 +137,9 @@ export function idOf(sha256: string, view: View): string {
   return `img_${hash(sha256 + viewKey(view)).slice(0, 8)}`;
 }
 
-function keyOf(sha256: string, view: View, { types, maxEdge, maxBytes, maxTiles, coverAll }: FitLimits): string {
-  return [sha256, viewKey(view), types, maxEdge, maxBytes, maxTiles, coverAll].join();
+function keyOf(sha256: string, view: View, limits: FitLimits): string {
+  const { types, maxEdge, maxBytes, maxTiles, coverAll, untiled } = limits;
+  return [sha256, viewKey(view), types, maxEdge, maxBytes, maxTiles, coverAll, untiled].join();
 }
 
 function viewKey({ page = 1, region }: View): string {

@@ -24,7 +24,7 @@ export interface Layout {
   cramped: boolean;
 }
 
-type LayoutLimits = Pick<FitLimits, 'maxEdge' | 'maxTiles' | 'coverAll'>;
+type LayoutLimits = Pick<FitLimits, 'maxEdge' | 'maxTiles' | 'coverAll' | 'untiled'>;
 
 export function layOut(
   page: { size: Size; vectorScale?: number },
@@ -35,7 +35,7 @@ export function layOut(
   const [short, long] = [Math.min(box.width, box.height), Math.max(box.width, box.height)];
   const readable = page.vectorScale ?? 1;
   const fitting = limits.maxEdge / long;
-  if (long >= LONG * short && fitting < readable / 2) return inTiles(box, readable, limits);
+  if (long >= LONG * short && fitting < readable / 2 && !limits.untiled) return inTiles(box, readable, limits);
 
   const comfortable = Math.min(COMFORTABLE_EDGE, limits.maxEdge) / long;
   // A whole number, so that each original pixel stays distinct.

@@ -27,6 +27,8 @@ export interface FitLimits {
   maxTiles: number;
   /** For a model that cannot ask for the rest: tiles cover all of a long picture, however small that makes it. */
   coverAll: boolean;
+  /** A long picture is shrunk like any other, since nobody needs its print. */
+  untiled?: boolean;
 }
 
 export interface SizeLimit {

@@ -73,7 +73,9 @@ export async function pull(key: string): Promise<void> {
       `For the built-in model: mur model pull ${BUILTIN}`,
     );
   }
-  await model.pull(showProgress, interruption());
+  const signal = interruption();
+  await model.pull(showProgress, signal);
+  await model.upgrade(showProgress, signal);
   print(`${key} is ready, and works offline.`);
 }
 

@@ -1,4 +1,4 @@
-import { convertedFolder } from '../layout.ts';
+import { convertedFolder, runnableFolder } from '../layout.ts';
 import { type Answer, generate } from './generate.ts';
 import { Model } from './model.ts';
 import { type Turn, writePrompt } from './prompt.ts';
@@ -11,7 +11,7 @@ export class Engine {
   #loaded?: { folder: string; model: Model };
 
   async answer(request: ChatRequest, onText: (text: string) => void, signal: AbortSignal): Promise<Answer> {
-    const model = await this.#load(convertedFolder(request.model));
+    const model = await this.#load(runnableFolder(request.model) ?? convertedFolder(request.model));
     const schema = request.response_format?.json_schema.schema;
     // A misread field goes into a table unseen, so fields are worth the time that a closer look takes.
     const detail = schema ? 'fine' : 'natural';
@@ -36,6 +36,8 @@ async function toTurn(
   { role, parts }: ChatRequest['messages'][number],
   detail: Detail,
 ): Promise<Turn> {
-  const tiled = parts.map((part) => (typeof part === 'string' ? part : cutIntoTiles(runtime, part, detail)));
+  const tiled = parts.map((part) =>
+    typeof part === 'string' ? part : cutIntoTiles(runtime, part.bytes, part.isLowDetail ? 'low' : detail),
+  );
   return { role, parts: await Promise.all(tiled) };
 }

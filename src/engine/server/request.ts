@@ -8,7 +8,10 @@ const partSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), text: z.string() }),
   z.object({
     type: z.literal('image_url'),
-    image_url: z.object({ url: z.string().regex(DATA_URL, 'Expected the data URL of a PNG or JPEG') }),
+    image_url: z.object({
+      url: z.string().regex(DATA_URL, 'Expected the data URL of a PNG or JPEG'),
+      detail: z.enum(['low', 'high', 'auto']).optional(),
+    }),
   }),
 ]);
 
@@ -51,6 +54,8 @@ export function parseRequest(body: unknown): ChatRequest {
   return data;
 }
 
-function unwrap(part: z.infer<typeof partSchema>): string | Buffer {
-  return part.type === 'text' ? part.text : Buffer.from(part.image_url.url.replace(DATA_URL, ''), 'base64');
+function unwrap(part: z.infer<typeof partSchema>): string | { bytes: Buffer; isLowDetail: boolean } {
+  if (part.type === 'text') return part.text;
+  const { url, detail } = part.image_url;
+  return { bytes: Buffer.from(url.replace(DATA_URL, ''), 'base64'), isLowDetail: detail === 'low' };
 }

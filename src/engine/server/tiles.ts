@@ -8,8 +8,8 @@ import { TILE_EDGE } from '../architecture.ts';
 import { BadRequest } from './request.ts';
 import type { Runtime } from './runtime.ts';
 
-/** The most that the model was trained on. */
-const MAX_TILES_A_SIDE = 4;
+/** Along the longer edge. The model was trained on up to four. */
+const TILES_A_SIDE = { low: { least: 1, most: 1 }, natural: { least: 1, most: 4 }, fine: { least: 2, most: 4 } };
 /** A margin is blank if no level in it is further than this from the corner's. */
 const BLANK_WITHIN = 6;
 
@@ -29,13 +29,14 @@ export interface TiledPicture {
   rows: Tile[][];
 }
 
-/** `fine` enlarges a picture that would fit one tile, which helps with small print and takes up to five times as long. */
-export type Detail = 'natural' | 'fine';
+/** `fine` enlarges a picture that would fit one tile, which helps with small things and takes up to five times as long. */
+export type Detail = keyof typeof TILES_A_SIDE;
 
 /** Each edge is stretched to a whole number of tiles, as in training. */
 function gridFor(width: number, height: number, detail: Detail): { columns: number; rows: number } {
   const longest = Math.max(width, height);
-  const along = Math.min(Math.max(Math.ceil(longest / TILE_EDGE), detail === 'fine' ? 2 : 1), MAX_TILES_A_SIDE);
+  const { least, most } = TILES_A_SIDE[detail];
+  const along = Math.min(Math.max(Math.ceil(longest / TILE_EDGE), least), most);
   return { columns: Math.ceil((along * width) / longest), rows: Math.ceil((along * height) / longest) };
 }
 

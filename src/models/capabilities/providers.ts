@@ -25,6 +25,8 @@ export interface Traits {
   guesses: boolean;
   /** A long picture is shrunk until its tiles cover all of it, since the model cannot ask for the rest. */
   coverAll: boolean;
+  /** The reader has the print already, so a picture goes whole and in low detail. */
+  glances: boolean;
   /** Where a tool's picture goes: in the result, in a user message after it, or nowhere. */
   toolImages: 'native' | 'relay' | 'text';
   types: readonly WireType[];
@@ -62,6 +64,7 @@ const SAFE: Traits = {
   takesStreamOptions: true,
   guesses: false,
   coverAll: false,
+  glances: false,
   toolImages: 'relay',
   types: ANY_SERVER_TYPES,
   maxEdge: 2000,
@@ -157,8 +160,15 @@ export function traitsOf(entry: Described): Traits {
   };
 }
 
-export function fitLimitsOf({ types, maxEdge, maxImageBytes, maxImages, coverAll }: Traits): FitLimits {
-  return { types, maxEdge, maxBytes: maxImageBytes, maxTiles: Math.min(MAX_TILES, maxImages), coverAll };
+export function fitLimitsOf({ types, maxEdge, maxImageBytes, maxImages, coverAll, glances }: Traits): FitLimits {
+  return {
+    types,
+    maxEdge,
+    maxBytes: maxImageBytes,
+    maxTiles: Math.min(MAX_TILES, maxImages),
+    coverAll,
+    untiled: glances,
+  };
 }
 
 /** Why we cannot use this entry, with the key at fault; `undefined` when we can. */

@@ -8,7 +8,7 @@ import type { PrintedDocument } from '../../text/evidence/print.ts';
 import type { Evidence } from '../../text/evidence/result.ts';
 
 /** One tile of the built-in model, which takes a fifth of the time of its largest picture. */
-const GLANCE: Partial<Traits> = { maxEdge: 512 };
+const GLANCE: Partial<Traits> = { maxEdge: 512, glances: true };
 
 export class Form {
   /** What the model is asked. */

@@ -44,6 +44,7 @@ export async function planNext(state: TurnState, turn: Turn, limits: Traits, too
     messages: adjustedMessages(strategy.messages(plan, traits), adjustments),
     tools: specs,
     schema: schema && model.capabilities.takesSchema(schema) ? schema : undefined,
+    detail: traits.glances ? 'low' : undefined,
   };
   return { traits, plan, prompt };
 }

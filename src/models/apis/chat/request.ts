@@ -7,7 +7,8 @@ import type { Thoughts } from './thoughts.ts';
 
 export function body(prompt: Prompt, target: Target): OpenAI.ChatCompletionCreateParamsStreaming {
   const { model, official, takesStreamOptions } = target;
-  const { system, tools, schema, maxTokens } = prompt;
+  const { system, tools, schema, maxTokens, detail } = prompt;
+  const messages = prompt.messages.map((message) => messageOf(message, detail));
   return {
     model,
     stream: true,
@@ -20,7 +21,7 @@ export function body(prompt: Prompt, target: Target): OpenAI.ChatCompletionCreat
       schema && (official || !tools.length)
         ? { type: 'json_schema', json_schema: { name: 'answer', schema, strict: isStrict(schema) } }
         : undefined,
-    messages: [...(system ? [{ role: 'system', content: system } as const] : []), ...prompt.messages.map(messageOf)],
+    messages: [...(system ? [{ role: 'system', content: system } as const] : []), ...messages],
   };
 }
 
@@ -35,7 +36,7 @@ function thinkingOf({ thinking, official }: Target): ThinkingForm | undefined {
   return (official ? forms : [withTemplate, forms[0], level === 'off' ? forms.at(-1) : undefined])[refused];
 }
 
-function messageOf(message: PromptMessage): OpenAI.ChatCompletionMessageParam {
+function messageOf(message: PromptMessage, detail: Prompt['detail']): OpenAI.ChatCompletionMessageParam {
   if (message.role === 'assistant') return assistantMessage(message);
   const hasImage = imagesIn(message.parts).length > 0;
   if (message.role === 'tool') {
@@ -43,7 +44,10 @@ function messageOf(message: PromptMessage): OpenAI.ChatCompletionMessageParam {
     return { role: 'tool', tool_call_id: message.callId, content: textOf(message.parts) };
   }
   // Text-only servers often take nothing but a string.
-  return { role: 'user', content: hasImage ? message.parts.map(contentPart) : textOf(message.parts) };
+  return {
+    role: 'user',
+    content: hasImage ? message.parts.map((part) => contentPart(part, detail)) : textOf(message.parts),
+  };
 }
 
 function assistantMessage(message: AssistantMessage): OpenAI.ChatCompletionAssistantMessageParam {
@@ -58,8 +62,8 @@ function assistantMessage(message: AssistantMessage): OpenAI.ChatCompletionAssis
   return { role: 'assistant', content: textOf(message.parts, ''), tool_calls, ...thoughts };
 }
 
-function contentPart(part: PromptPart): OpenAI.ChatCompletionContentPart {
+function contentPart(part: PromptPart, detail: Prompt['detail']): OpenAI.ChatCompletionContentPart {
   return part.type === 'text'
     ? { type: 'text', text: part.text }
-    : { type: 'image_url', image_url: { url: dataUrl(part) } };
+    : { type: 'image_url', image_url: { url: dataUrl(part), detail } };
 }
