@@ -106,7 +106,7 @@ test('it reads fields, with null for one that is not there', async () => {
 test('its JSON fits a nested schema, also when it has to be wound up early', async () => {
   const word = { type: 'object', properties: { text: { type: 'string' } }, required: ['text'] };
   const properties = {
-    shows: { enum: ['animal', 'number', 'food'], description: 'What does the picture show?' },
+    shows: { enum: ['1357', '4821', '9060'], description: 'What number does the picture show?' },
     ink: { type: 'object', properties: { colour: { type: 'string', maxLength: 10 } }, required: ['colour'] },
     digits: { type: 'integer', minimum: 0 },
     colours: { type: 'array', items: { type: 'string' }, maxItems: 2 },
@@ -120,6 +120,6 @@ test('its JSON fits a nested schema, also when it has to be wound up early', asy
   expect(status, body).toBe(200);
   const answer: unknown = JSON.parse(content);
   expect(new Ajv().validate(schema, answer), content).toBe(true);
-  expect(answer).toMatchObject({ shows: 'number' });
+  expect(answer).toMatchObject({ shows: '4821' });
   expect(finishReason).toBe('length');
 });

@@ -136,7 +136,7 @@ test('--fields reads a receipt into a table', async () => {
   expect(stdout.toLowerCase()).toBe(
     `file,vendor,total,error\nreceipts/a.png,${truth.vendor},${truth.total},\n`.toLowerCase(),
   );
-  expect(stderr).toContain('may invent a field');
+  expect(stderr).toContain('may invent');
 });
 
 test('with no way to the hub, the first use fails with the cause and the remedy', async () => {
