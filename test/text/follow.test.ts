@@ -27,6 +27,8 @@ test.for([
   ['Table Rock Market', 'Table Rock Market\nNiagara Falls\nFresh Market Salad    6.50'],
   ['Nordlicht GmbH', 'Rechnungsadresse:\nKunde & Co. GmbH\n\nNordlicht GmbH\nHafenweg 3'],
   ['Atelier Roux SARL', 'Adresse de facturation\nDupont SARL\n\nAtelier Roux SARL\n3 rue du Port'],
+  ['Mash Bar (West End)', 'Mash Bar (West\nEnd)\n91 Shandwick Road'],
+  ['The Butcher', 'The Butcher\nEnjoy Your Meal!\nTel 020 555 0100'],
   ['Blue Door Trading Ltd', 'Blue Door\nTrading Ltd\n4 Mill Lane'],
 ])('the seller is %s', ([vendor, head]) => {
   expect(valuesOf(`${head}\nTotal    6.50`, 'vendor')).toEqual({ vendor });
@@ -42,8 +44,25 @@ test('a bill has no tip unless it prints one, and its own date is not the day it
   expect(valuesOf(`${bill}\nTrinkgeld    2,00`, 'tip:number')).toEqual({ tip: 2 });
 });
 
+test.for([
+  'Tip Guide: 18%  5.40',
+  'Suggested gratuity\n18% tip    5.40',
+  '15% tip  4.50\n18% tip  5.40\n20% tip  6.00',
+])('a suggestion is no tip: %j', (suggestion) => {
+  expect(valuesOf(`Total    30.00\n${suggestion}`, 'tip:number')).toEqual({ tip: null });
+});
+
+test('a month with a zero for its O is read', () => {
+  expect(valuesOf('14 0ct 18\nTotal    4.50', 'on:date')).toEqual({ on: '2018-10-14' });
+});
+
+test('a street is no rival to the name over it', () => {
+  expect(settle('Parkhaus Nord\nRödingsmarkt 14\n20459 Hamburg\nTotal    4.50', 'vendor').vendor.doubt).toBeUndefined();
+});
+
 test('a total that the other amounts speak against is doubted', () => {
   expect(settle('Subtotal    71.00\nTotal    11.00', 'total:number').total.doubt).toBe('It is less than the subtotal.');
+  expect(settle('Room    650.00\nAmount due    0.00', 'amount due:number')['amount due'].doubt).toContain('zero');
 });
 
 test('print that is no bill settles nothing', () => {

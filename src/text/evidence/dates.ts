@@ -18,11 +18,12 @@ const PIVOT_YEAR = 70;
 
 const START = String.raw`(?<![\d]|\d[./-])`;
 /** A mark may join a date to its time, and a reader may drop the space between them. */
-const END = String.raw`(?:(?=[/-]?\d\d?:\d\d)|(?!\d|[./:-]\d))`;
+const END = String.raw`(?:(?=[./-]?\d\d?:\d\d)|(?!\d|[./:-]\d))`;
 const YEAR = String.raw`(?<year>(?:19|20)\d\d|\d\d)`;
 const LONG_YEAR = String.raw`(?<year>(?:19|20)\d\d)`;
 const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er|º)?`;
-const MONTH = String.raw`(?<name>\p{L}{3,12})\.?`;
+/** A reader may take an O for a zero. */
+const MONTH = String.raw`(?<name>\p{L}{3,12}|(?<!\d)0[ck]t\p{L}*|n0v\p{L}*)\.?`;
 const GAP = String.raw`(?: de | of | del |[\s,./'’-]{0,3})`;
 
 const FORMS = [
@@ -95,7 +96,7 @@ const monthNames = new Map<string, string[]>();
 
 /** By its name, or by three letters or more of it. */
 function monthNamed(written: string): string | undefined {
-  const word = folded(written).replace(/^mrz$/, 'marz').replace(/^mrt$/, 'maart');
+  const word = folded(written).replace('0', 'o').replace(/^mrz$/, 'marz').replace(/^mrt$/, 'maart');
   for (const language of LANGUAGES) {
     const names = monthNames.get(language) ?? monthsIn(language);
     monthNames.set(language, names);

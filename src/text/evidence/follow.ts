@@ -62,14 +62,16 @@ function settle(field: Field, document: PrintedDocument): Settled | undefined {
     if (printed) return { ...printed, doubt: printed.doubt ?? contradiction(numbers[0], name, document) };
     return isBill && meaningOfField(name) ? { value: null } : undefined;
   }
-  if (textMeaning(name) === 'seller' && isBill) return seller(document);
-  return likeliest(labelledTexts(document, name).slice(0, 1), textAt);
+  if (textMeaning(name) !== 'seller') return likeliest(labelledTexts(document, name).slice(0, 1), textAt);
+  const isName = (place: Place): boolean => /\p{L}{2}/u.test(textAt(place));
+  return isBill ? seller(document) : likeliest(labelledTexts(document, name).filter(isName).slice(0, 1), textAt);
 }
 
 /** An amount that the bill's other amounts speak against was probably misread. */
 function contradiction(number: PrintedNumber | undefined, name: string, document: PrintedDocument): string | undefined {
   const sizeOf = (meaning: string): number => Math.abs(labelledNumbers(document, meaning).map(numberOf)[0] ?? 0);
   const [meaning, size] = [meaningOfField(name), number ? Math.abs(numberOf(number)) : 0];
+  if (meaning === 'total' && !size) return 'It is zero, as is the balance of a bill that was paid.';
   if (meaning === 'total' && size + sizeOf('discount') + 1 < sizeOf('subtotal')) return 'It is less than the subtotal.';
   const isPart = meaning === 'tip' || meaning === 'tax';
   return isPart && sizeOf('total') && size >= sizeOf('total') ? 'It is no less than the total.' : undefined;
@@ -103,7 +105,7 @@ export function doubtAfter({ value, doubt, others = [] }: Settled, opinion: unkn
 
 function seller(document: PrintedDocument): Settled | undefined {
   const [best, ...rest] = rankSellers(document);
-  if (!best) return undefined;
+  if (!best || best.score <= 0) return undefined;
   const value = mended(best);
   const isRival = (other: Seller): boolean =>
     other.score > best.score - SURE_SELLER.lead &&

@@ -22,6 +22,9 @@ const NUMBER_SIGN = /^(?:\s*(?:(?:no|nr|num|number|id)\b\.?|n[°º]|[#:.]))*\s*/
 /** Digits, perhaps after a few capitals. */
 const CODE = /^(\p{Lu}{1,3} )?\S*\d/u;
 const MAX_LABEL_WORDS = 4;
+const SUGGESTION = /suggest|recommend|guide|calculat/i;
+const TIP_RATE = /\b(1\d|2\d|30)(\.00?)? ?%/g;
+const SUGGESTION_LINES = 3;
 
 /** What an amount's field stands for. A bill's price is its total, and a rate is no amount. */
 export function meaningOfField(name: string): AmountMeaning | undefined {
@@ -48,7 +51,19 @@ export function labelledNumbers(document: PrintedDocument, name: string): Printe
     !meaning || number.kind === 'money' || (!hasCents && endsItsLine(number) && !number.label.isAbove);
   const doubtOf = ({ label, isInTable }: PrintedNumber): number =>
     2 * Number(isInTable || label.isAbove) + Number(!hasWordsOf(subject, label.words));
-  return document.numbers.filter((it) => isOwn(it) && isAmount(it)).sort((a, b) => doubtOf(a) - doubtOf(b));
+  return document.numbers
+    .filter((it) => isOwn(it) && isAmount(it) && !(meaning === 'tip' && isSuggested(it)))
+    .sort((a, b) => doubtOf(a) - doubtOf(b));
+}
+
+/** Restaurants print what a tip would come to, at several rates. */
+function isSuggested({ page, pieces: [{ line }] }: PrintedNumber): boolean {
+  const lines = page.lines.slice(Math.max(0, line - SUGGESTION_LINES), line + SUGGESTION_LINES + 1);
+  const near = lines.map(({ text }) => text).join('\n');
+  const own = page.lines[line]?.text ?? '';
+  return (
+    SUGGESTION.test(own) || (own.includes('%') && (SUGGESTION.test(near) || (near.match(TIP_RATE)?.length ?? 0) > 2))
+  );
 }
 
 /** The likeliest first. A bill's own date often has no label, so any date will do for it that has no other. */

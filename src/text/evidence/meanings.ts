@@ -22,7 +22,7 @@ export type DateMeaning = 'issued' | 'due' | 'other';
 export type TextMeaning = 'seller' | 'customer' | 'document-number' | 'phone';
 
 const TAX = 'tax|taxes|gst|sst|hst|vat|mwst|ust|umsatzsteuer|mehrwertsteuer|tva|btw|iva|moms';
-const TOTAL = String.raw`totaa?l|\b(ttl|tl|tot|sum|suma|somme|amount|amt|jumlah|razem|importe|importo)\b|gesamt|summe|betrag|bedrag|montant|合计|合計|总计|总额|итого`;
+const TOTAL = String.raw`totaa?l|\b(ttl|tl|tot|sum|summ?a|somme|ukupno|celkem|toplam|osszesen|yhteensa|i alt|amount|amt|jumlah|razem|importe|importo)\b|gesamt|summe|betrag|bedrag|montant|合计|合計|总计|总额|итого`;
 const PAYMENT = String.raw`\b(cash|paid|payments?|tender(ed)?|received|visa|master(card)?|amex|card|credit|debit|bar|gegeben|bezahlt|especes?|carte|regle|contant|efectivo|tarjeta|tunai)\b`;
 
 /** The first that matches counts. */
@@ -42,7 +42,7 @@ const AMOUNTS: [AmountMeaning, string][] = [
   ['tax', String.raw`^(?!.*(service|shipping).*\binc).*(\b(${TAX})\b|steuer)`],
   [
     'final',
-    String.raw`grand|payable|\b(due|owed|owing|to pay|zu zahlen|a payer|te betalen|a pagar|da pagare|do zaplaty|ttc)\b|(end|gesamt|rechnungs|zahl|factuur)(betrag|bedrag)|应付`,
+    String.raw`grand|payable|\b(due|owed|owing|to pay|zu zahlen|a payer|te betalen|a pagar|da pagare|do zaplaty|att betala|ttc)\b|(end|gesamt|rechnungs|zahl|factuur)(betrag|bedrag)|应付`,
   ],
   ['shipping', 'shipping|delivery|postage|freight|versand|porto|livraison|verzend|envio'],
   ['service', String.raw`\b(service|serv|svc|svr)\b`],

@@ -32,9 +32,11 @@ const LEGAL_FORM = [
 const TRADE =
   /\b(enterprises?|trading|restaurant|restoran|cafe|coffee|bakery|bistro|kitchen|hotel|stores?|shop|\w*mart|\w*market|hardware|pharmacy|stationery|books?|company|co|sons|brothers|services?|supply|supplies|group|centre|center|industries|holdings?|marketing|retail)\b/g;
 const ADDRESS =
-  /^(no|lot|unit|level|suite)\b.{0,3}\d|\b(street|road|avenue|lane|jalan|jln|rue|\w*route|calle|\w*strasse|\w*straat|\w*weg|floor|p ?o box|tel|fax|phone|reg|gst|vat)\b|\d{4}|^\d+ \w+ \w|\d{3}\D\d{3}|(str\.?|platz|allee) ?\d/;
+  /^(no|lot|unit|level|suite)\b.{0,3}\d|\b(street|road|avenue|lane|jalan|jln|rue|\w*route|calle|\w*strasse|\w*straat|\w*weg|\w+vagen|\w+gatan|floor|p ?o box|tel|fax|phone|reg|gst|vat)\b|\d{4}|^\d+ \w+ \w|\d{3}\D\d{3}|(str\.?|platz|allee) ?\d/;
+/** Names end in numbers too, so this only counts against one. */
+const HOUSE_NUMBER = /\p{L}{4}\.? \d{1,3} ?\p{L}?(?:$| ?[,/-])/u;
 const NO_NAME =
-  /\b(invoice|receipt|bill|rechnung|quittung|facture|factuur|factura|thanks?|copy|duplicate|original|page|date|cashier|cash|www|order)\b|\btable\W*\d|@\w+\.|:$|^\(/;
+  /\b(invoice|receipt|bill|rechnung|quittung|facture|factuur|factura|thanks?|copy|duplicate|original|page|date|cashier|cash|www|order)\b|\btable\W*\d|@\w+\.|[:!]$|^\(/;
 /** What may lead up to a name. */
 const LEAD = /^.*?(?::|\b(?:by|welcome to)\b:?)\s*|^[^\p{L}\d]+/iu;
 /** Such as a registration number. */
@@ -84,7 +86,14 @@ export function rankSellers({ pages: [page] }: PrintedDocument): Seller[] {
       return [{ ...place, hasLegalForm, score: base + pointsFor(factsOf(place, hasLegalForm, domains), POINTS) }];
     }),
   );
-  return sellers.sort((a, b) => b.score - a.score);
+  const isStartOfOther = (seller: Seller): boolean =>
+    sellers.some(
+      ({ pieces }) =>
+        pieces.length > seller.pieces.length &&
+        pieces[0].line === seller.pieces[0].line &&
+        isUnfinished(textAt(seller)),
+    );
+  return sellers.filter((seller) => !isStartOfOther(seller)).sort((a, b) => b.score - a.score);
 }
 
 function factsOf(place: Place, legalForm: boolean, domains: string): Record<keyof typeof POINTS, boolean> {
@@ -101,7 +110,9 @@ function factsOf(place: Place, legalForm: boolean, domains: string): Record<keyo
     trade: !legalForm && folded(name).search(TRADE) >= 0,
     overAddress: around(place, 3).some(isAddress),
     inHead: place.pieces[0].line < HEAD_LINES,
-    inAddress: !legalForm && around(place, -2).some((text) => /\p{L}{3}/u.test(text) && isAddress(text)),
+    inAddress:
+      !legalForm &&
+      (HOUSE_NUMBER.test(name) || around(place, -2).some((text) => /\p{L}{3}/u.test(text) && isAddress(text))),
     lowerCase: !legalForm && count(/(^| )\p{Ll}/gu) > count(/(^| )\p{Lu}/gu),
     unclear: confidenceOf(place) < 0.8,
     besideAmount: /\d[.,]\d\d(?![\d.,/-])/.test(place.page.lines[place.pieces[0].line]?.text ?? '') && !legalForm,
@@ -159,6 +170,10 @@ function withLineAbove(page: PrintedPage, piece: Piece): Place {
   const above = page.lines[piece.line - 1];
   if (above?.phrases.length !== 1 || piece.start > 0 || /\d{4}/.test(above.text)) return own;
   const bare = LEGAL_FORM.reduce((text, form) => text.replace(form, ''), textAt(own)).replace(/\(.*?\)/g, '');
-  const goesOn = !lettersOf(folded(bare).replace(TRADE, ''), false) || /(&|\b(and|of|und|et))$/i.test(above.text);
+  const goesOn = !lettersOf(folded(bare).replace(TRADE, ''), false) || isUnfinished(above.text);
   return goesOn ? { page, pieces: [{ line: piece.line - 1, start: 0, end: above.text.length }, piece] } : own;
+}
+
+function isUnfinished(name: string): boolean {
+  return /(&|\b(and|of|und|et)|\([^)]*)$/i.test(name);
 }
