@@ -53,7 +53,11 @@ test.for([
 });
 
 test('a month with a zero for its O is read', () => {
-  expect(valuesOf('14 0ct 18\nTotal    4.50', 'on:date')).toEqual({ on: '2018-10-14' });
+  expect(valuesOf('14 0ct 18\nTotal    4.50', 'date:date')).toEqual({ date: '2018-10-14' });
+});
+
+test('a date under a name that means nothing here is left to the model', () => {
+  expect(settle('7 May 2014\nTotal    4.50', 'bought:date')).toEqual({});
 });
 
 test('a street is no rival to the name over it', () => {

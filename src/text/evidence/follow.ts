@@ -51,7 +51,7 @@ function settle(field: Field, document: PrintedDocument): Settled | undefined {
   const isText = types.includes('string');
   if (isDate || (isText && isDateName(name))) {
     const [date] = labelledDates(document, name);
-    if (!date) return isBill ? { value: null } : undefined;
+    if (!date) return isBill && dateMeaning(name) ? { value: null } : undefined;
     return { value: dateValue(date, field, document), doubt: date.isBare ? 'It may be no date.' : undefined };
   }
   if (meaningOfField(name) || !isText) {
