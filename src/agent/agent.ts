@@ -19,7 +19,7 @@ import type { Log } from './log.ts';
 import { Queue } from './queue.ts';
 import { Recorder } from './recorder.ts';
 import { retryOf, storedParts } from './retry.ts';
-import type { Settings } from './settings.ts';
+import { type Settings, withCurrentPaths } from './settings.ts';
 import { Conversations, type StoredTurn } from './store/conversations.ts';
 import { erasedWarning } from './store/lost.ts';
 import { askedIn, type Submission, spoolParts } from './submission.ts';
@@ -30,12 +30,16 @@ const RECORD_BYTES_A_TOKEN = 8;
 /** A small model may be asked about a picture by its name long after that has left its context. */
 const MIN_REMEMBERED_TOKENS = 100_000;
 
+const STOPPED = new MurError('canceled', 'The agent was stopped during this turn.');
+
 /** What only the running process knows. */
 export interface AgentStatus {
   model: string;
   mcp: McpStatus[];
   /** The unknown keys of its settings, and a lost database. An agent that an earlier version started gives none. */
   warnings?: string[];
+  /** Changes when a turn begins, ends or is deleted. */
+  revision?: string;
 }
 
 /** A turn that is waiting or running. */
@@ -43,25 +47,25 @@ export interface LiveTurn {
   turn: StoredTurn;
   events: Broadcast;
   done: Promise<StoredTurn>;
-  cancel(): void;
+  cancel(reason?: MurError): void;
 }
 
 export class Agent {
   readonly conversations: Conversations;
-  readonly #settings: Settings;
+  #settings: Settings;
   readonly #recorder: Recorder;
   readonly #fitCache = new FitCache();
   readonly #toolbox: Toolbox;
   readonly #live = new Map<string, LiveTurn>();
   readonly #queue: Queue;
-  readonly #name: string;
+  readonly #folder: AgentFolder;
   /** A loss must be told even when retention has deleted all trace of it at the start. */
   readonly #erasedLosses: string[];
   #stopping = false;
 
   constructor(folder: AgentFolder, settings: Settings, toolbox: Toolbox, log: Log) {
     this.#settings = settings;
-    this.#name = folder.name;
+    this.#folder = folder;
     this.#queue = new Queue(settings.profile.limits.max_queue);
     this.#toolbox = toolbox;
     this.conversations = new Conversations(folder);
@@ -76,8 +80,9 @@ export class Agent {
 
   /** Throws a `usage` error for a retry with nothing to ask again. */
   async submit(sent: Submission): Promise<LiveTurn> {
-    const last = sent.isRetry ? this.conversations.last(sent.contextId ?? '') : undefined;
-    const submission = sent.isRetry ? await retryOf(last, sent, this.#loaderFor(last?.id ?? '')) : sent;
+    const repeats = sent.isRetry && !sent.parts.length;
+    const last = repeats ? this.conversations.last(sent.contextId ?? '') : undefined;
+    const submission = repeats ? await retryOf(last, sent, this.#loaderFor(last?.id ?? '')) : sent;
     const turn = this.#recorder.begin(submission.contextId || randomUUID(), askedIn(submission));
     const events = new Broadcast();
     const stop = new AbortController();
@@ -88,15 +93,21 @@ export class Agent {
       // Not before the answer is on its way.
       setImmediate(collectPiledGarbage);
     });
-    const live = { turn, events, done, cancel: () => stop.abort() };
+    const live = { turn, events, done, cancel: (reason?: MurError) => stop.abort(reason) };
     this.#live.set(turn.id, live);
-    if (this.#stopping) live.cancel();
+    if (this.#stopping) live.cancel(STOPPED);
     return live;
   }
 
   get status(): AgentStatus {
     const warnings = [...this.#settings.warnings, ...this.#erasedLosses, ...this.conversations.warnings()];
-    return { model: this.#settings.model.key, mcp: this.#toolbox.statuses, warnings };
+    const { revision } = this.conversations;
+    return { model: this.#settings.model.key, mcp: this.#toolbox.statuses, warnings, revision };
+  }
+
+  /** Reads from the profile again which paths may be read. They hold from the next turn. */
+  async reloadPaths(): Promise<void> {
+    this.#settings = await withCurrentPaths(this.#settings, this.#folder);
   }
 
   live(id: string): LiveTurn | undefined {
@@ -106,7 +117,7 @@ export class Agent {
   /** Cancels every turn, and any that is submitted from now on. */
   cancelAll(): void {
     this.#stopping = true;
-    for (const live of this.#live.values()) live.cancel();
+    for (const live of this.#live.values()) live.cancel(STOPPED);
   }
 
   async idle(): Promise<void> {
@@ -126,7 +137,7 @@ export class Agent {
       if (this.#queue.isFullFor(begun.contextId)) throw this.#queueFull();
       const setting = this.#settingFor(begun, signal);
       const hosts = this.#settings.profile.entitlements.network.outbound;
-      const downloads = new Downloads((url) => whyNotFetchable(url, hosts, this.#name), signal);
+      const downloads = new Downloads((url) => whyNotFetchable(url, hosts, this.#folder.name), signal);
       const { parts, asked } = spoolParts(submission, { ...setting, downloads });
       const turn = { ...begun, asked: { ...begun.asked, parts: asked } };
       if (asked.some((part) => 'sha256' in part)) this.#recorder.update(turn);
@@ -145,7 +156,9 @@ export class Agent {
     const draft = new Draft((record) => this.#recorder.update({ ...turn, record }), send);
     try {
       const tokens = Math.max(setting.model.capabilities.traits.contextWindow, MIN_REMEMBERED_TOKENS);
-      const earlier = this.conversations.history(turn, RECORD_BYTES_A_TOKEN * tokens);
+      const earlier = turn.asked.standalone
+        ? { history: [] }
+        : this.conversations.history(turn, RECORD_BYTES_A_TOKEN * tokens);
       if (!earlier.history.length || request.format) {
         for (const notice of this.#caveats(request)) send({ type: 'notice', notice });
       }

@@ -18,11 +18,12 @@ export async function retryOf(
     const cause = `There is no conversation "${retry.contextId}", so there is no question to ask again.`;
     throw new MurError('usage', cause, 'Give the context id of an earlier turn.');
   }
-  const { cwd, schema, evidence, dateOrder, requireImages = false } = last.asked;
+  const { cwd, schema, evidence, dateOrder, standalone, requireImages = false } = last.asked;
   return {
     ...retry,
     parts: storedParts(last, loader),
     cwd: cwd ?? retry.cwd,
+    standalone,
     format: retry.format ?? (schema === undefined ? undefined : await AnswerFormat.compile(schema)),
     evidence: retry.evidence ?? evidence,
     dateOrder: retry.dateOrder ?? dateOrder,

@@ -1,4 +1,4 @@
-// All that an agent reads at start-up. Nothing of it changes until the next.
+// All that an agent reads at start-up. Only the paths can change before the next, when a person grants one.
 
 import { Entitlements } from '../access/entitlements.ts';
 import { whyNoFiles } from '../access/tool-policy.ts';
@@ -32,15 +32,33 @@ export async function loadSettings(folder: AgentFolder): Promise<Settings> {
   }
   const model = await new Model(registry.choose(profile.model_ref)).unlock();
 
+  const entitlements = await entitlementsOf(folder, profile, file);
+  const system = { own: readPrompt(folder, profile), guidance: guidance(name, entitlements) };
+  return { profile, model, entitlements, system, warnings: [...file.warnings, ...registry.warnings] };
+}
+
+/** The same settings, with the paths that the profile grants and denies by now. */
+export async function withCurrentPaths(settings: Settings, folder: AgentFolder): Promise<Settings> {
+  const file = readProfile(folder);
+  refuseRiskySlips(file);
+  const entitlements = await entitlementsOf(folder, settings.profile, file);
+  return { ...settings, entitlements, system: { ...settings.system, guidance: guidance(folder.name, entitlements) } };
+}
+
+/** The paths come from `file`, and all else from the profile that the agent runs with. */
+async function entitlementsOf(
+  folder: AgentFolder,
+  profile: Profile,
+  file: ReturnType<typeof readProfile>,
+): Promise<Entitlements> {
   const mcpFolders = profile.mcp_servers.map((server) => folder.mcpFolder(server.name));
-  const { filesystem, tools } = profile.entitlements;
-  const entitlements = await Entitlements.load(name, { ...filesystem, closed: whyNoFiles(tools, name) }, mcpFolders);
+  const rules = { ...file.value.entitlements.filesystem, closed: whyNoFiles(profile.entitlements.tools, folder.name) };
+  const entitlements = await Entitlements.load(folder.name, rules, mcpFolders);
   for (const [i, grant] of entitlements.grants.entries()) {
     const objection = entitlements.whyNotGrantable(grant);
     if (objection) throw file.mistake(['entitlements', 'filesystem', 'read', i], 'this cannot be granted', objection);
   }
-  const system = { own: readPrompt(folder, profile), guidance: guidance(name, entitlements) };
-  return { profile, model, entitlements, system, warnings: [...file.warnings, ...registry.warnings] };
+  return entitlements;
 }
 
 function guidance(name: string, { grants }: Entitlements): string {

@@ -16,16 +16,29 @@ export interface Link {
 export type SubmittedPart = RequestPart | Link;
 
 export interface Submission extends Omit<TurnRequest, 'parts'> {
-  /** None, when `isRetry` is set. */
+  /** None for a retry of the last question as it was. */
   parts: SubmittedPart[];
   messageId: string;
   contextId?: string;
   /** The caller's folder, for relative paths. */
   cwd?: string;
+  /** The model gets none of the conversation's earlier turns. */
+  standalone?: boolean;
 }
 
-export function askedIn({ messageId, parts, cwd, format, evidence, dateOrder, requireImages }: Submission): Asked {
-  return { messageId, parts: parts.map(askedPartOf), cwd, schema: format?.source, evidence, dateOrder, requireImages };
+export function askedIn(submission: Submission): Asked {
+  const { messageId, parts, cwd, format, evidence, dateOrder, requireImages, isRetry, standalone } = submission;
+  return {
+    messageId,
+    parts: parts.map(askedPartOf),
+    cwd,
+    schema: format?.source,
+    evidence,
+    dateOrder,
+    requireImages,
+    isRetry: isRetry || undefined,
+    standalone,
+  };
 }
 
 function askedPartOf(part: SubmittedPart): AskedPart {

@@ -35,6 +35,11 @@ export class Database {
     return statement;
   }
 
+  /** Makes a function known to queries. */
+  define(name: string, body: (...values: string[]) => number): void {
+    this.#db.function(name, { deterministic: true }, body);
+  }
+
   /** No other process writes while `work` runs. */
   inTransaction<Result>(work: () => Result): Result {
     this.#db.exec('BEGIN IMMEDIATE');

@@ -101,7 +101,7 @@ export class TurnView {
 
   readonly onEvent = (event: TurnEvent): void => {
     // Receipts are told at the end, when they are final.
-    if (event.type === 'receipt') return;
+    if (event.type === 'receipt' || event.type === 'tool-failed') return;
     if (event.type === 'text') {
       if (!this.#streams) return;
       setStatus('');

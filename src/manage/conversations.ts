@@ -20,7 +20,7 @@ export interface Saved {
 
 /** The most recent first. */
 export function listConversations(folder: AgentFolder): Summary[] {
-  return new Conversations(folder).summaries();
+  return new Conversations(folder).summaries().conversations;
 }
 
 export function readConversation(folder: AgentFolder, contextId: string): StoredTurn[] {

@@ -4,7 +4,7 @@ import { isObject } from '../base/json-schema.ts';
 import type { PageExcerpt } from '../vision/join-pages.ts';
 import type { PageRange } from '../vision/page-ranges.ts';
 import { type ImageRef, isWithheld, type Picture } from '../vision/picture.ts';
-import type { SentReceipt } from '../vision/receipt.ts';
+import type { Grant, SentReceipt } from '../vision/receipt.ts';
 
 export interface TextPart {
   type: 'text';
@@ -85,6 +85,8 @@ export interface ToolMessage<Part = Content> {
   role: 'tool';
   callId: string;
   isError: boolean;
+  /** What would lift a refusal. It is for the user, and no model gets it. */
+  grant?: Grant;
   parts: Part[];
 }
 

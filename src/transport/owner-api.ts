@@ -10,6 +10,13 @@ export interface TurnSteps {
   asked: AskedPart[];
   /** Absent while it runs. */
   steps?: Step[];
+  /** It takes the place of the turn before it. */
+  isRetry?: boolean;
+  /** The model got none of the earlier turns. */
+  standalone?: boolean;
+  /** What the answer must fit, and the answer as data. */
+  schema?: unknown;
+  data?: unknown;
 }
 
 export interface Question {
@@ -17,9 +24,18 @@ export interface Question {
   asked: AskedPart[];
 }
 
-/** `GET /conversations?limit`, the most recent first. */
+export interface ConversationQuery {
+  /** All of them must be in one turn's question, file names or answer. */
+  words?: string;
+  offset?: number;
+  limit: number;
+}
+
+/** `GET /conversations?words&offset&limit`, the most recent first. */
 export interface ConversationList {
   conversations: Summary[];
+  /** On all pages. Past the last page it is 0. */
+  total: number;
 }
 
 /** `GET /turns?context&limit`: the last turns of a conversation, in order. */

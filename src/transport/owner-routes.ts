@@ -1,7 +1,8 @@
 // An agent's conversations and pictures, for the chat and the page. They are served on its socket, and never on TCP.
 import { Hono } from 'hono';
 import * as z from 'zod';
-import type { Conversations, StoredTurn } from '../agent/store/conversations.ts';
+import type { Agent } from '../agent/agent.ts';
+import type { StoredTurn } from '../agent/store/conversations.ts';
 import { failureOf, MurError } from '../base/errors.ts';
 import { stepsOf } from '../turn/report/steps.ts';
 import { Unshowable } from '../vision/picture.ts';
@@ -9,39 +10,62 @@ import type { Call, Caller } from './caller.ts';
 import type { ConversationList, QuestionList, TurnList, TurnSteps } from './owner-api.ts';
 
 const Limit = z.coerce.number().int().positive().optional();
+const Offset = z.coerce.number().int().nonnegative().catch(0);
 
-export function ownerRoutes(conversations: Conversations): Hono<Caller> {
-  return new Hono<Caller>()
-    .get('/conversations', (c) => c.json<ConversationList>({ conversations: conversations.summaries(limitOf(c)) }))
-    .get('/questions', (c) => {
-      const turns = conversations.latest(limitOf(c));
-      return c.json<QuestionList>({
-        questions: turns.map(({ contextId, asked }) => ({ contextId, asked: asked.parts })),
-      });
-    })
-    .get('/turns', (c) => {
-      const turns = conversations.turns(c.req.query('context') ?? '', limitOf(c));
-      return c.json<TurnList>({ turns: turns.map(withSteps) });
-    })
-    .get('/turns/:id', (c) => {
-      const turn = conversations.get(c.req.param('id'));
-      if (!turn) throw new MurError('unknown-conversation', 'The conversation has been deleted.');
-      return c.json(withSteps(turn));
-    })
-    .get(
-      '/pictures/:sha256{[0-9a-f]{64}}',
-      async (c) => new Response(await conversations.picture(c.req.param('sha256'))),
-    )
-    .onError((error, c) => {
-      if (error instanceof Unshowable)
-        return c.json({ error: { code: 'image-withheld', message: error.message } }, 404);
-      const failure = failureOf(error);
-      return c.json({ error: failure }, failure.code === 'usage' ? 400 : error instanceof MurError ? 404 : 500);
-    });
+export function ownerRoutes(agent: Agent): Hono<Caller> {
+  const { conversations } = agent;
+  return (
+    new Hono<Caller>()
+      .get('/conversations', (c) => {
+        const { words, offset } = c.req.query();
+        return c.json<ConversationList>(
+          conversations.summaries({ words, offset: Offset.parse(offset), limit: limitOf(c) }),
+        );
+      })
+      .post('/forget', (c) => {
+        const contextId = c.req.query('context') ?? '';
+        if (conversations.list({ contextId, state: 'working' }, 0, 0).total) {
+          throw new MurError('usage', 'A turn of this conversation is running.', 'Stop it, or wait for its answer.');
+        }
+        conversations.cleanup.conversation(contextId);
+        return c.json({});
+      })
+      // It grants nothing: only what the profile holds comes into force.
+      .post('/reload-paths', async (c) => {
+        await agent.reloadPaths();
+        return c.json({});
+      })
+      .get('/questions', (c) => {
+        const turns = conversations.latest(limitOf(c));
+        return c.json<QuestionList>({
+          questions: turns.map(({ contextId, asked }) => ({ contextId, asked: asked.parts })),
+        });
+      })
+      .get('/turns', (c) => {
+        const turns = conversations.turns(c.req.query('context') ?? '', limitOf(c));
+        return c.json<TurnList>({ turns: turns.map(withSteps) });
+      })
+      .get('/turns/:id', (c) => {
+        const turn = conversations.get(c.req.param('id'));
+        if (!turn) throw new MurError('unknown-conversation', 'The conversation has been deleted.');
+        return c.json(withSteps(turn));
+      })
+      .get(
+        '/pictures/:sha256{[0-9a-f]{64}}',
+        async (c) => new Response(await conversations.picture(c.req.param('sha256'))),
+      )
+      .onError((error, c) => {
+        if (error instanceof Unshowable)
+          return c.json({ error: { code: 'image-withheld', message: error.message } }, 404);
+        const failure = failureOf(error);
+        return c.json({ error: failure }, failure.code === 'usage' ? 400 : error instanceof MurError ? 404 : 500);
+      })
+  );
 }
 
 function withSteps({ id, asked, record }: StoredTurn): TurnSteps {
-  return { id, asked: asked.parts, steps: record && stepsOf(record) };
+  const { parts, isRetry = record?.replacesLast, standalone, schema } = asked;
+  return { id, asked: parts, steps: record && stepsOf(record), isRetry, standalone, schema, data: record?.data };
 }
 
 function limitOf(c: Call): number | undefined {

@@ -37,8 +37,7 @@ export function routesOf(agent: Agent, name: string, gate: Gate, access: Access)
     });
   });
   routes.post('/', rpcOf(agent, name)).post('/webhook', webhookOf(agent));
-  if (token === undefined)
-    routes.get('/status', (c) => c.json(agent.status)).route('/', ownerRoutes(agent.conversations));
+  if (token === undefined) routes.get('/status', (c) => c.json(agent.status)).route('/', ownerRoutes(agent));
   const message = `The routes are POST / for A2A, POST /webhook and GET ${CARD}.`;
   return routes.notFound((c) => c.json({ error: { code: 'usage', message } }, 404));
 }

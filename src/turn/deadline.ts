@@ -9,7 +9,7 @@ export class Deadline {
   #timer?: NodeJS.Timeout;
 
   constructor(seconds: number, caller?: AbortSignal) {
-    const cancel = (): void => this.#controller.abort(new MurError('canceled', 'The turn was canceled.'));
+    const cancel = (): void => this.#controller.abort(cancellationOf(caller?.reason));
     this.#seconds = seconds;
     if (caller?.aborted) cancel();
     else this.#listener = caller && addAbortListener(caller, cancel);
@@ -36,4 +36,10 @@ export class Deadline {
     clearTimeout(this.#timer);
     this.#listener?.[Symbol.dispose]();
   }
+}
+
+/** A caller may say in its own words why it cancels. */
+function cancellationOf(reason: unknown): MurError {
+  const isWorded = reason instanceof MurError && reason.code === 'canceled';
+  return isWorded ? reason : new MurError('canceled', 'The turn was canceled.');
 }

@@ -8,7 +8,7 @@ import { failure, type Tool, type ToolContext, type ToolResult } from '../tools/
 import type { ImageRef } from '../vision/picture.ts';
 import { withoutNamed } from './input/open-named.ts';
 import type { Notice } from './report/notice.ts';
-import { subjectOf } from './report/steps.ts';
+import { failedCall, stepOfCall } from './report/steps.ts';
 import { textRoom } from './request/context.ts';
 import { traitsWith } from './request/recovery.ts';
 import { type Turn, type TurnState, withMessages } from './state.ts';
@@ -30,13 +30,15 @@ export async function runCalls(calls: ToolCall[], state: TurnState, turn: Turn, 
   const canSee = traitsWith(turn.model, state.adjustments).sees || Boolean(turn.model.describer);
   const results = await Promise.all(
     calls.map(async (call) => {
-      turn.onEvent({ type: 'tool', name: call.name, subject: subjectOf(call.args) });
-      return { callId: call.id, name: call.name, ...(await runCall(call, tools, context)) };
+      turn.onEvent(stepOfCall(call));
+      const result = { callId: call.id, ...(await runCall(call, tools, context)) };
+      if (result.isError) turn.onEvent(failedCall(result));
+      return { ...result, name: call.name };
     }),
   );
   // A required picture that did not arrive stays unopened. mur then opens it, and that fails the turn.
   const opened = results.filter(({ isError }) => (!isError && canSee) || !turn.request.requireImages);
-  const messages = results.map(({ callId, isError, parts }): ToolMessage => ({ role: 'tool', callId, isError, parts }));
+  const messages = results.map(({ name: _, settles: __, ...result }): ToolMessage => ({ role: 'tool', ...result }));
   // Evidence points into pictures, so for that a document's text alone is not enough.
   const paths = opened.flatMap(({ name, settles = [] }) =>
     turn.request.evidence && name === 'read_text' ? [] : settles,

@@ -10,7 +10,7 @@ import type { Tool } from '../tools/tool.ts';
 import type { Fit } from '../vision/fit.ts';
 import type { ImageLoader, Input } from '../vision/image-loader.ts';
 import type { ImageRef, Selection, View } from '../vision/picture.ts';
-import type { Receipt } from '../vision/receipt.ts';
+import type { Grant, Receipt } from '../vision/receipt.ts';
 import type { AnswerFormat } from './answer/answer-format.ts';
 import type { Notice } from './report/notice.ts';
 
@@ -81,9 +81,16 @@ export type TurnEvent =
   /** The text so far is void: its stream broke, and another has begun. */
   | { type: 'restart' }
   /** The text so far was only a remark on the way to this call. */
-  | { type: 'tool'; name: string; subject: string }
+  | { type: 'tool'; callId: string; name: string; subject: string; view?: View }
+  | { type: 'tool-failed'; callId: string; failure: ToolFailure }
   /** A picture has come, or its status has changed. */
   | ({ type: 'receipt' } & Shown);
+
+export interface ToolFailure {
+  /** Empty when a picture's receipt gives the cause. */
+  text: string;
+  grant?: Grant;
+}
 
 /** A receipt, and what it takes to show the picture beside it. */
 export interface Shown {

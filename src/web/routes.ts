@@ -26,7 +26,9 @@ export function apiRoutes(): Hono {
       c.set('conversations', new ConversationsClient(c.var.folder));
       return next();
     })
-    .get('/conversations', async (c) => c.json(await c.var.conversations.list(MAX_CONVERSATIONS)))
+    .get('/conversations', async (c) =>
+      c.json((await c.var.conversations.list({ limit: MAX_CONVERSATIONS })).conversations),
+    )
     .get('/turns', async (c) => c.json(await c.var.conversations.turns(c.req.query('context') ?? '')))
     .post('/turns', async (c) => c.json(await begin(c.var.folder, await c.req.formData())))
     .post('/turns/:id/cancel', async (c) => {

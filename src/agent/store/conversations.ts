@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Database } from '../../base/database.ts';
 import { makePrivateFolder } from '../../base/home.ts';
+import { folded } from '../../text/terms.ts';
 import type { TurnRecord, TurnRequest, TurnSetting } from '../../turn/types.ts';
 import type { Selection } from '../../vision/picture.ts';
 import { DiskStore, readStored, type Store, UNFINISHED } from '../../vision/store.ts';
@@ -22,6 +23,8 @@ export interface Asked extends Pick<TurnRequest, 'evidence' | 'dateOrder'> {
   cwd?: string;
   schema?: unknown;
   requireImages?: boolean;
+  isRetry?: boolean;
+  standalone?: boolean;
 }
 
 export type AskedPart =
@@ -64,6 +67,9 @@ const HEAD = 'id, context_id AS contextId, state, updated_at AS updatedAt, asked
 const COLUMNS = `${HEAD}, iif(state = 'working', NULL, record) AS record`;
 const MATCHES = `(:contextId IS NULL OR context_id = :contextId)
   AND (:state IS NULL OR state = :state) AND (:since IS NULL OR updated_at >= :since)`;
+/** The words of a turn's question, its files' names and its answer. */
+const SAID = `concat_ws(' ', record ->> 'text', record ->> 'partialText',
+  (SELECT group_concat(coalesce(value ->> 'text', value ->> 'filename'), ' ') FROM json_each(asked, '$.parts')))`;
 
 const PICTURE_NAME = /^[0-9a-f]{64}$/;
 const WRITING = { tries: 20, ms: 50 };
@@ -81,6 +87,7 @@ export class Conversations {
     // An agent makes this folder after its database, so a new database beside it has taken the place of another.
     const hasRun = existsSync(this.#pictures);
     this.#db = new Database(folder.file('conversations.db'), MIGRATIONS);
+    this.#db.define('has_words', hasWords);
     this.#inode = this.#inodeNow();
     this.cleanup = new Cleanup(this.#db, this.#pictures);
     if (hasRun) this.#claimLost();
@@ -135,17 +142,27 @@ export class Conversations {
     return this.#select('id = ?', id)[0];
   }
 
-  /** The most recent first. */
-  summaries(limit = -1): Summary[] {
+  /** Changes when a turn begins, ends or is deleted, also by another process. */
+  get revision(): string {
+    const query = `SELECT (SELECT count(*) FROM turns), (SELECT count(*) FROM turns WHERE state = 'working'),
+      (SELECT max(updated_at) FROM turns)`;
+    return Object.values(this.#db.prepare(query).get()).join();
+  }
+
+  /** The most recent first. With `words`, those that have them all in one turn's question, file names or answer. */
+  summaries({ words = '', offset = 0, limit = -1 } = {}): { conversations: Summary[]; total: number } {
     const rows = this.#db
       .prepare(
-        `SELECT contextId, turns, updatedAt, asked FROM (
-           SELECT context_id AS contextId, count(*) AS turns, max(updated_at) AS updatedAt, min(seq) AS first
-           FROM turns GROUP BY context_id
-         ) JOIN turns ON seq = first ORDER BY updatedAt DESC LIMIT ?`,
+        `SELECT contextId, turns, updatedAt, asked, total FROM (
+           SELECT context_id AS contextId, count(*) AS turns, max(updated_at) AS updatedAt, min(seq) AS first,
+             count(*) OVER () AS total
+           FROM turns WHERE :words = '' OR context_id IN (SELECT context_id FROM turns WHERE has_words(${SAID}, :words))
+           GROUP BY context_id ORDER BY updatedAt DESC, first DESC LIMIT :limit OFFSET :offset
+         ) JOIN turns ON seq = first ORDER BY updatedAt DESC, first DESC`,
       )
-      .all(limit) as (Omit<Summary, 'title'> & { asked: string })[];
-    return rows.map(({ asked, ...summary }) => ({ ...summary, title: titleOf(JSON.parse(asked)) }));
+      .all({ words, offset, limit }) as (Omit<Summary, 'title'> & { asked: string; total: number })[];
+    const conversations = rows.map(({ asked, total: _, ...rest }) => ({ ...rest, title: titleOf(JSON.parse(asked)) }));
+    return { conversations, total: rows[0]?.total ?? 0 };
   }
 
   /** A conversation's turns in order, failed ones too: all, or the last `limit`. */
@@ -253,9 +270,19 @@ function turnOf(row: Row): StoredTurn {
   return { ...row, asked: JSON.parse(row.asked), record: row.record ? parseRecord(row.record) : undefined };
 }
 
+/** SQLite's own matching knows the cases of ASCII alone. */
+function hasWords(text: string, words: string): number {
+  const within = folded(text);
+  return Number(
+    folded(words)
+      .split(/\s+/)
+      .every((word) => within.includes(word)),
+  );
+}
+
 function titleOf({ parts }: Asked): string {
-  const texts = parts.flatMap((part) => ('text' in part ? part.text : []));
-  const names = parts.flatMap((part) => ('filename' in part ? basename(part.filename) : []));
-  const title = (texts.join(' ') || names.join(', ')).slice(0, 4 * TITLE_CHARACTERS);
+  const texts = parts.flatMap((part) => ('text' in part && !part.textFile ? part.text : []));
+  const names = parts.flatMap((part) => ('filename' in part ? part.filename : (part.textFile ?? [])));
+  const title = (texts.join(' ') || names.map((name) => basename(name)).join(', ')).slice(0, 4 * TITLE_CHARACTERS);
   return [...title.replace(/\s+/g, ' ').trim()].slice(0, TITLE_CHARACTERS).join('');
 }

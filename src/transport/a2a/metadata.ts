@@ -15,6 +15,10 @@ export interface MessageMetadata {
   dateOrder?: DateOrder;
   /** Ask the conversation's last question again. The message then has no parts. */
   retry?: boolean;
+  /** The message takes the place of the conversation's last question, in all later prompts. */
+  replace?: boolean;
+  /** The model gets none of the conversation's earlier turns. */
+  standalone?: boolean;
   /** The agents that asked one another on the way here. */
   via?: string[];
 }

@@ -60,7 +60,7 @@ export class AgentClient {
     const onOpen = (id: string): void => {
       listener = addAbortListener(signal, () => void this.cancel(id));
     };
-    const finished = this.#follow('SendStreamingMessage', paramsOf(message), onEvent, onOpen);
+    const finished = this.#follow(this.#post('SendStreamingMessage', paramsOf(message)), onEvent, onOpen);
     return finished.finally(() => listener?.[Symbol.dispose]());
   }
 
@@ -70,9 +70,14 @@ export class AgentClient {
     return (await this.#call<{ task: WireTask }>('SendMessage', params)).task.id;
   }
 
-  /** Hears a running turn from its start. Throws when it has ended already. */
-  watch(id: string, onEvent: (event: TurnEvent) => void): Promise<Finished> {
-    return this.#follow('SubscribeToTask', { id }, onEvent, () => {});
+  /** Hears a running turn from its start. Throws when it has ended already, and starts no agent. */
+  watch(id: string, onEvent: (event: TurnEvent) => void, signal?: AbortSignal): Promise<Finished> {
+    const opening = this.#socket.requestIfRunning('/', callOf('SubscribeToTask', { id }), signal);
+    return this.#follow(
+      opening.catch(() => Promise.reject(this.#lost())),
+      onEvent,
+      () => {},
+    );
   }
 
   async cancel(id: string): Promise<void> {
@@ -89,12 +94,11 @@ export class AgentClient {
   }
 
   #follow(
-    method: string,
-    params: object,
+    opening: Promise<IncomingMessage>,
     onEvent: (event: TurnEvent) => void,
     onOpen: (id: string) => void,
   ): Promise<Finished> {
-    const finished = this.#post(method, params).then((response) => this.#read(response, onEvent, onOpen));
+    const finished = opening.then((response) => this.#read(response, onEvent, onOpen));
     return finished.catch((error: unknown) => {
       throw ['ECONNRESET', 'EPIPE'].includes(systemCode(error) ?? '') ? this.#lost() : error;
     });
@@ -143,8 +147,12 @@ export class AgentClient {
   }
 
   #post(method: string, params: object): Promise<IncomingMessage> {
-    return this.#socket.request('/', { jsonrpc: '2.0', id: 1, method, params });
+    return this.#socket.request('/', callOf(method, params));
   }
+}
+
+function callOf(method: string, params: object): object {
+  return { jsonrpc: '2.0', id: 1, method, params };
 }
 
 function paramsOf(message: OutgoingMessage): object {

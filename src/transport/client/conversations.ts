@@ -4,7 +4,7 @@ import { buffer, json } from 'node:stream/consumers';
 import type { AgentFolder } from '../../agent/folder.ts';
 import { type Failure, MurError } from '../../base/errors.ts';
 import { brokenOff, type Step } from '../../turn/report/steps.ts';
-import type { ConversationList, Question, QuestionList, Summary, TurnList, TurnSteps } from '../owner-api.ts';
+import type { ConversationList, ConversationQuery, Question, QuestionList, TurnList, TurnSteps } from '../owner-api.ts';
 import { AgentSocket } from './socket.ts';
 
 export class ConversationsClient {
@@ -16,8 +16,18 @@ export class ConversationsClient {
     this.#socket = new AgentSocket(folder);
   }
 
-  async list(limit: number): Promise<Summary[]> {
-    return (await this.#get<ConversationList>(`/conversations?limit=${limit}`)).conversations;
+  list({ words = '', offset = 0, limit }: ConversationQuery): Promise<ConversationList> {
+    return this.#get(`/conversations?${new URLSearchParams({ words, offset: String(offset), limit: String(limit) })}`);
+  }
+
+  /** Deletes it with its pictures. Refused while one of its turns runs. */
+  async forget(context: string): Promise<void> {
+    await json(await this.#open(`/forget?${new URLSearchParams({ context })}`, {}));
+  }
+
+  /** Has the agent read from its profile again which paths it may read. */
+  async reloadPaths(): Promise<void> {
+    await json(await this.#open('/reload-paths', {}));
   }
 
   async questions(limit: number): Promise<Question[]> {
@@ -38,11 +48,16 @@ export class ConversationsClient {
    * then they are what was `heard`, and the `failure` that it ended with.
    */
   async finalSteps(id: string, heard: Step[], failure?: Failure): Promise<Step[]> {
+    return (await this.ending(id, heard, failure)).steps;
+  }
+
+  /** Those steps, with the rest of the turn where the agent can still be asked. */
+  async ending(id: string, heard: Step[], failure?: Failure): Promise<Partial<TurnSteps> & { steps: Step[] }> {
     const stored = await this.#socket
       .requestIfRunning(turnPath(id))
       .then((response) => json(response) as Promise<Partial<TurnSteps>>)
       .catch(() => undefined);
-    return stored?.steps ?? brokenOff(heard, failure);
+    return stored?.steps ? { ...stored, steps: stored.steps } : { steps: brokenOff(heard, failure) };
   }
 
   /** An original, or what a model was sent. Throws `image-withheld` when it is gone or damaged. */
@@ -54,8 +69,8 @@ export class ConversationsClient {
     return json(await this.#open(path)) as Promise<Result>;
   }
 
-  async #open(path: string): Promise<IncomingMessage> {
-    const response = await this.#socket.request(path);
+  async #open(path: string, body?: object): Promise<IncomingMessage> {
+    const response = await this.#socket.request(path, body);
     if (response.statusCode === 200) return response;
     const { error } = (await json(response)) as { error: Failure };
     const isUnknownRoute = response.statusCode === 404 && error.code === 'usage';

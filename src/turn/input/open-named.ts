@@ -98,7 +98,8 @@ async function readText(place: Place, maxBytes: number, { files }: Turn): Promis
   if (!start) {
     const detail = Buffer.isBuffer(bytes) ? 'It is neither a picture nor UTF-8 text.' : bytes.detail;
     const part = notePart(`file not shown: ${name}. ${detail} Do not guess what it holds.`);
-    return { part, notice: { kind: 'file-not-shown', name, detail } };
+    const grant = Buffer.isBuffer(bytes) ? undefined : bytes.grant;
+    return { part, notice: { kind: 'file-not-shown', name, detail, grant } };
   }
   if (!start.cutAt) return { part: fileTextPart(name, start.text), isText: true };
   const notice: Notice = { kind: 'file-cut', name, wholeLines: start.midLine ? 0 : start.cutAt - 1 };

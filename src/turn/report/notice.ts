@@ -1,6 +1,7 @@
 // What a user should know beyond the receipts, and its words in a terminal and in JSON. The page has words of its own.
 import { baseName, count } from '../../base/format.ts';
 import type { StopReason } from '../../models/adapter.ts';
+import type { Grant } from '../../vision/receipt.ts';
 
 type EarlyStop = Exclude<StopReason, 'end'>;
 
@@ -13,7 +14,7 @@ export type Notice =
   | { kind: 'mcp-server-failed'; server: string; fault: string }
   // Files that the text names.
   | { kind: 'file-cut'; name: string; wholeLines: number }
-  | { kind: 'file-not-shown'; name: string; detail: string }
+  | { kind: 'file-not-shown'; name: string; detail: string; grant?: Grant }
   | { kind: 'only-named'; name: string }
   | { kind: 'no-reader'; name: string; cause: string }
   // This turn and the earlier ones.

@@ -3,17 +3,21 @@
 
 import type { Failure } from '../../base/errors.ts';
 import { isObject } from '../../base/json-schema.ts';
-import { callsOf, picturesOf, textOf } from '../../models/conversation.ts';
-import { isWithheld, type Picture, turnFailed } from '../../vision/picture.ts';
+import { callsOf, picturesOf, type ToolCall, type ToolMessage, textOf } from '../../models/conversation.ts';
+import { isWithheld, type Picture, turnFailed, type View } from '../../vision/picture.ts';
 import type { Receipt } from '../../vision/receipt.ts';
-import type { Shown, TurnEvent, TurnRecord } from '../types.ts';
+import type { Shown, ToolFailure, TurnEvent, TurnRecord } from '../types.ts';
 
 const MAX_SUBJECT_LENGTH = 300;
+const MAX_FAILURE_LENGTH = 1000;
 const FILE_TOOLS = ['read_file', 'view_image'];
 
+type EventOf<Type> = Extract<TurnEvent, { type: Type }>;
+
+export type ToolStep = EventOf<'tool'> & { failure?: ToolFailure };
+
 export type Step =
-  | Extract<TurnEvent, { type: 'text' | 'tool' | 'receipt' | 'notice' }>
-  | { type: 'failure'; text: string; canceled: boolean };
+  EventOf<'text' | 'receipt' | 'notice'> | ToolStep | { type: 'failure'; text: string; canceled: boolean };
 
 /** The steps of a running turn after one more event. Those that it does not touch stay the same objects. */
 export function advanced(steps: Step[], event: TurnEvent): Step[] {
@@ -28,6 +32,11 @@ export function advanced(steps: Step[], event: TurnEvent): Step[] {
       const all = at < 0 ? [...steps, event] : steps.with(at, event);
       const receipts = all.flatMap((step) => (step.type === 'receipt' ? step.receipt : []));
       return all.filter((step) => step.type !== 'receipt' || !isSuperseded(step.receipt, receipts));
+    }
+    case 'tool-failed': {
+      // Some servers number the calls of each reply anew.
+      const call = steps.findLast((step) => step.type === 'tool' && step.callId === event.callId);
+      return steps.map((step) => (step === call ? { ...step, failure: event.failure } : step));
     }
     case 'progress':
       return steps;
@@ -45,11 +54,14 @@ export function stepsOf(record: TurnRecord): Step[] {
       .filter((receipt) => isSame(receipt, picture) && untold.delete(receipt))
       .map((receipt) => ({ type: 'receipt', ...shownOf(receipt, picture) }));
 
-  const steps = messages.flatMap((message): Step[] => {
-    if (message.role !== 'assistant') return picturesOf(message).flatMap(({ picture }) => told(picture));
-    const calls = callsOf(message).map(({ name, args }): Step => ({ type: 'tool', name, subject: subjectOf(args) }));
-    return calls.length ? [...said(textOf(message.parts, '').trim()), ...calls] : [];
-  });
+  let steps: Step[] = [];
+  for (const message of messages) {
+    if (message.role === 'tool' && message.isError) steps = advanced(steps, failedCall(message));
+    if (message.role !== 'assistant') steps.push(...picturesOf(message).flatMap(({ picture }) => told(picture)));
+    else if (callsOf(message).length) {
+      steps.push(...said(textOf(message.parts, '').trim()), ...callsOf(message).map(stepOfCall));
+    }
+  }
   return [
     ...steps,
     ...[...untold].map((receipt): Step => ({ type: 'receipt', receipt })),
@@ -81,8 +93,32 @@ export function shownOf(receipt: Receipt, picture: Picture): Shown {
   return isWithheld(picture) ? { receipt } : { receipt, sha256: picture.sha256, view: picture.view };
 }
 
+export function stepOfCall({ id, name, args }: ToolCall): EventOf<'tool'> {
+  return { type: 'tool', callId: id, name, subject: subjectOf(args), view: viewIn(args) };
+}
+
+export function failedCall({ callId, parts, grant }: Omit<ToolMessage, 'role'>): EventOf<'tool-failed'> {
+  return { type: 'tool-failed', callId, failure: { text: textOf(parts).slice(0, MAX_FAILURE_LENGTH), grant } };
+}
+
+/** The page and the region that a call asks for, as far as they are numbers. */
+function viewIn(args: unknown): View | undefined {
+  if (!isObject(args)) return undefined;
+  const { x, y, width, height } = isObject(args.region) ? args.region : {};
+  const isRegion = isNumber(x) && isNumber(y) && isNumber(width) && isNumber(height);
+  const view = {
+    page: isNumber(args.page) ? args.page : undefined,
+    region: isRegion ? { x, y, width, height } : undefined,
+  };
+  return view.page || view.region ? view : undefined;
+}
+
+function isNumber(value: unknown): value is number {
+  return typeof value === 'number';
+}
+
 /** What a call is about. Not just any argument: one may be a password that the model types into a page. */
-export function subjectOf(args: unknown): string {
+function subjectOf(args: unknown): string {
   const subject = isObject(args) && (args.path ?? args.id ?? args.url ?? args.agent);
   return typeof subject === 'string' ? subject.slice(0, MAX_SUBJECT_LENGTH) : '';
 }
