@@ -49,6 +49,7 @@ const page = await build({
   entryPoints: ['src/web/page/main.tsx', 'src/web/page/style.css'].map((source) => ({ in: source, out: 'page' })),
   outdir: 'dist',
   minify: true,
+  loader: { '.woff2': 'dataurl' },
   format: 'esm',
   target: ['chrome120', 'firefox121', 'safari17'],
 });

@@ -38,7 +38,9 @@ export async function runCalls(calls: ToolCall[], state: TurnState, turn: Turn, 
   );
   // A required picture that did not arrive stays unopened. mur then opens it, and that fails the turn.
   const opened = results.filter(({ isError }) => (!isError && canSee) || !turn.request.requireImages);
-  const messages = results.map(({ name: _, settles: __, ...result }): ToolMessage => ({ role: 'tool', ...result }));
+  const messages = results.map(
+    ({ callId, isError, parts, grant }): ToolMessage => ({ role: 'tool', callId, isError, parts, grant }),
+  );
   // Evidence points into pictures, so for that a document's text alone is not enough.
   const paths = opened.flatMap(({ name, settles = [] }) =>
     turn.request.evidence && name === 'read_text' ? [] : settles,

@@ -28,18 +28,28 @@ export function firstPageOf(ranges: PageRange[]): number {
   return Math.min(...ranges.map(([first]) => first));
 }
 
-/** As `parsePages` takes them: `2-4,9`. */
-export function writePages(pages: number[]): string {
+/** The fewest ranges that name these pages. */
+export function rangesOf(pages: number[]): PageRange[] {
   const ranges: PageRange[] = [];
   for (const page of pages.toSorted((a, b) => a - b)) {
     const last = ranges.at(-1);
     if (last?.[1] === page - 1) last[1] = page;
     else ranges.push([page, page]);
   }
-  return ranges.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join();
+  return ranges;
+}
+
+/** `2–4, 9`. */
+export function formatRanges(ranges: PageRange[]): string {
+  return ranges.map(([first, last]) => (first === last ? first : `${first}–${last === LAST ? '' : last}`)).join(', ');
+}
+
+/** As a shell takes them: `2-4,9`. */
+export function writePages(pages: number[]): string {
+  return formatRanges(rangesOf(pages)).replaceAll('–', '-').replaceAll(' ', '');
 }
 
 /** `page 3`, `pages 2–4, 9`. */
 export function formatPages(pages: number[]): string {
-  return `${pages.length === 1 ? 'page' : 'pages'} ${writePages(pages).replaceAll('-', '–').replaceAll(',', ', ')}`;
+  return `${pages.length === 1 ? 'page' : 'pages'} ${formatRanges(rangesOf(pages))}`;
 }

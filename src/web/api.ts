@@ -1,15 +1,64 @@
 // What the page and its server say to each other. Both come in one package, so none of it is public.
-import type { Summary, TurnSteps } from '../transport/owner-api.ts';
+import type { AskedPart, ConversationList, ConversationQuery, Summary, TurnSteps } from '../transport/owner-api.ts';
 import type { Step } from '../turn/report/steps.ts';
 import type { TurnEvent } from '../turn/types.ts';
+import type { Size } from '../vision/geometry.ts';
+import type { Selection } from '../vision/picture.ts';
 
-export type { Summary, TurnSteps };
+export type { AskedPart, ConversationList, ConversationQuery, Summary, TurnSteps };
 
 export interface Overview {
-  agents: { name: string; model: string; caveat?: string }[];
+  agents: AgentFacts[];
   models: string[];
   defaultModel: string;
 }
 
-/** `lost` is the page's own, when it can hear no more of a turn that may well go on. */
-export type PageEvent = TurnEvent | { type: 'end'; steps: Step[] } | { type: 'lost'; text: string };
+export interface AgentFacts {
+  name: string;
+  /** The model that would get a picture now, and the one that describes pictures for it. */
+  model: string;
+  describer?: string;
+  /** What its settings name, when it is still running with another. */
+  nextModel?: string;
+  caveat?: string;
+  /** Present while it runs. It changes with its conversations. */
+  revision?: string;
+}
+
+/** The field `options` of a message's form. */
+export interface MessageOptions {
+  /** Without it, the form's files as they are. */
+  attachments?: AttachmentOptions[];
+  fields?: string;
+  retry?: boolean;
+  replace?: boolean;
+  standalone?: boolean;
+}
+
+/** Its bytes are the form's next file, unless the agent has them under `sha256`, or they are `tooLarge` to be sent. */
+export interface AttachmentOptions {
+  name: string;
+  view?: Selection;
+  sha256?: string;
+  tooLarge?: number;
+}
+
+/** One page of an original, in the units of a region. */
+export interface PageFacts extends Size {
+  pages: number;
+}
+
+export type PageEvent = TurnEvent | ({ type: 'end'; steps: Step[] } & Partial<TurnSteps>);
+
+/** What a tab says on its live connection: the turn that it wants to hear from now on, if any. */
+export interface Following {
+  turn?: { agent: string; id: string };
+}
+
+/** What it hears there. `overview`, or `fault` in its place, comes every second, which shows that the line is alive. */
+export type LiveMessage =
+  | { type: 'overview'; overview: Overview }
+  | { type: 'fault'; text: string }
+  /** The turn's events follow, from its first. */
+  | { type: 'replay'; id: string }
+  | { type: 'event'; id: string; event: PageEvent };

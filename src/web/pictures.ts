@@ -1,7 +1,9 @@
-// Stored pictures for the page. Only plain pixels are ever served, so no SVG or PDF can run as a document.
+// Pictures for the page. Only plain pixels are ever served, so no SVG or PDF can run as a document.
 import { sniff } from '../vision/file-type.ts';
 import { ALL_WIRE_TYPES, ANY_SERVER_TYPES, type FitLimits } from '../vision/limits.ts';
 import { Unshowable } from '../vision/picture.ts';
+import type { Source } from '../vision/source.ts';
+import type { PageFacts } from './api.ts';
 
 /** Whole, upright, and as large as a browser takes well. */
 const FOR_A_SCREEN: FitLimits = {
@@ -19,10 +21,16 @@ export function sentOf(bytes: Buffer): Response {
   return imageOf(bytes, type);
 }
 
-export async function originalOf(bytes: Buffer, sha256: string, page: number): Promise<Response> {
-  const [{ fit }, { Source }] = await Promise.all([import('../vision/fit.ts'), import('../vision/source.ts')]);
-  const [image] = (await fit(new Source(bytes, sha256), { page }, FOR_A_SCREEN)).images;
+/** With `edge`, a smaller copy. */
+export async function originalOf(source: Source, { page, edge }: { page?: number; edge?: number }): Promise<Response> {
+  const { fit } = await import('../vision/fit.ts');
+  const maxEdge = Math.min(edge ?? Number.POSITIVE_INFINITY, FOR_A_SCREEN.maxEdge);
+  const [image] = (await fit(source, { page }, { ...FOR_A_SCREEN, maxEdge })).images;
   return imageOf(Buffer.from(image?.base64 ?? '', 'base64'), image?.mimeType ?? '');
+}
+
+export async function factsOf(source: Source, { page = 1 }: { page?: number }): Promise<PageFacts> {
+  return { pages: await source.pageCount(), ...(await source.page(page)).size };
 }
 
 function imageOf(bytes: Buffer, type: string): Response {

@@ -1,53 +1,50 @@
 // The page's API: a client of the agents, like the commands.
-import { Hono } from 'hono';
+import { type Context, Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
 import { AgentFolder } from '../agent/folder.ts';
-import { ownModelOf } from '../agent/profile.ts';
-import { failureOf } from '../base/errors.ts';
+import { restartAgent } from '../agent/restart.ts';
+import { MurError } from '../base/errors.ts';
 import { createAgent } from '../manage/agents.ts';
-import { Registry } from '../models/config/registry.ts';
 import { AgentClient } from '../transport/client/client.ts';
 import { ConversationsClient } from '../transport/client/conversations.ts';
-import { fileParts, mediaTypeFor } from '../transport/client/file-parts.ts';
-import { SMALL_MODEL } from '../turn/report/notice.ts';
-import { advanced, type Step } from '../turn/report/steps.ts';
-import type { TurnEvent } from '../turn/types.ts';
-import type { Overview, PageEvent, TurnSteps } from './api.ts';
-import { originalOf, sentOf } from './pictures.ts';
+import type { Source } from '../vision/source.ts';
+import type { PageEvent, TurnSteps } from './api.ts';
+import { follow } from './follow.ts';
+import { grantRefused } from './grant.ts';
+import { messageIn } from './message.ts';
+import { Originals } from './originals.ts';
+import { overview } from './overview.ts';
+import { factsOf, originalOf, sentOf } from './pictures.ts';
+import { wordedForPage } from './remedy.ts';
+
+interface OfAgent {
+  Variables: { folder: AgentFolder; conversations: ConversationsClient };
+}
 
 const MAX_CONVERSATIONS = 200;
+const SHA256 = ':sha256{[0-9a-f]{64}}';
 const NewAgent = z.object({ name: z.string(), model: z.string().optional() });
+const Count = z.coerce.number().int().positive().optional().catch(undefined);
+const Numbers = z.object({ page: Count, edge: Count, offset: Count, limit: Count });
 
 export function apiRoutes(): Hono {
-  const agent = new Hono<{ Variables: { folder: AgentFolder; conversations: ConversationsClient } }>()
+  const originals = new Originals();
+  const agent = new Hono<OfAgent>()
     .use((c, next) => {
       c.set('folder', AgentFolder.existing(c.req.param('name') ?? ''));
       c.set('conversations', new ConversationsClient(c.var.folder));
       return next();
     })
-    .get('/conversations', async (c) =>
-      c.json((await c.var.conversations.list({ limit: MAX_CONVERSATIONS })).conversations),
-    )
-    .get('/turns', async (c) => c.json(await c.var.conversations.turns(c.req.query('context') ?? '')))
-    .post('/turns', async (c) => c.json(await begin(c.var.folder, await c.req.formData())))
-    .post('/turns/:id/cancel', async (c) => {
-      await new AgentClient(c.var.folder).cancel(c.req.param('id'));
-      return c.json({});
+    .post('/restart', async (c) => {
+      await restartAgent(c.var.folder);
+      return c.json(await overview());
     })
-    .get('/turns/:id/events', (c) =>
-      streamSSE(c, async (sse) => {
-        let written = Promise.resolve();
-        await follow(c.var.folder, c.req.param('id'), (event) => {
-          written = written.then(() => sse.writeSSE({ data: JSON.stringify(event) }));
-        });
-        await written;
-      }),
-    )
-    .get('/sent/:sha256{[0-9a-f]{64}}', async (c) => sentOf(await c.var.conversations.picture(c.req.param('sha256'))))
-    .get('/originals/:sha256{[0-9a-f]{64}}', async (c) => {
-      const sha256 = c.req.param('sha256');
-      return originalOf(await c.var.conversations.picture(sha256), sha256, Number(c.req.query('page')) || 1);
+    .route('/', conversationRoutes(originals))
+    .route('/turns', turnRoutes())
+    .route('/', pictureRoutes(originals))
+    .onError((error, c) => {
+      throw wordedForPage(error, c.req.param('name') ?? '');
     });
 
   return new Hono()
@@ -60,41 +57,66 @@ export function apiRoutes(): Hono {
     .route('/agents/:name', agent);
 }
 
-async function overview(): Promise<Overview> {
-  const { entries, defaultKey } = new Registry();
-  const agents = AgentFolder.all().map(async (folder) => {
-    const model = (await new AgentClient(folder).status())?.model ?? ownModelOf(folder) ?? defaultKey;
-    return {
-      name: folder.name,
-      model,
-      caveat: entries.get(model)?.provider === 'embedded' ? SMALL_MODEL : undefined,
-    };
-  });
-  return { agents: await Promise.all(agents), models: [...entries.keys()], defaultModel: defaultKey };
+function conversationRoutes(originals: Originals): Hono<OfAgent> {
+  return new Hono<OfAgent>()
+    .get('/conversations', async (c) => {
+      const { conversations } = await c.var.conversations.list({ limit: MAX_CONVERSATIONS });
+      return c.json(conversations);
+    })
+    .get('/history', async (c) => {
+      const { offset, limit = MAX_CONVERSATIONS } = numbersOf(c);
+      return c.json(await c.var.conversations.list({ words: c.req.query('words'), offset, limit }));
+    })
+    .post('/forget', async (c) => {
+      await c.var.conversations.forget(c.req.query('context') ?? '');
+      originals.clear();
+      return c.json({});
+    });
 }
 
-async function begin(folder: AgentFolder, form: FormData): Promise<TurnSteps> {
-  const text = String(form.get('text') ?? '').replaceAll('\r\n', '\n');
-  const files = form.getAll('file').filter((file) => typeof file !== 'string');
-  const outgoing = files.map((file) => ({
-    name: file.name,
-    mediaType: mediaTypeFor(file.name),
-    read: async () => Buffer.from(await file.arrayBuffer()),
-  }));
-  const parts = [{ text }, ...(await fileParts(outgoing, text))];
-  const id = await new AgentClient(folder).begin({ contextId: form.get('context'), parts, metadata: {} });
-  const { asked } = await new ConversationsClient(folder).turn(id);
-  // Without its steps even if it has ended, so that the page follows it.
-  return { id, asked };
+function turnRoutes(): Hono<OfAgent> {
+  return new Hono<OfAgent>()
+    .get('/', async (c) => c.json(await c.var.conversations.turns(c.req.query('context') ?? '', numbersOf(c).limit)))
+    .post('/', async (c) => {
+      const { folder, conversations } = c.var;
+      const id = await new AgentClient(folder).begin(await messageIn(await c.req.formData(), conversations));
+      // Without its steps even if it has ended, so that the caller follows it.
+      return c.json<TurnSteps>({ id, asked: (await conversations.turn(id)).asked });
+    })
+    .post('/:id/cancel', async (c) => {
+      await new AgentClient(c.var.folder).cancel(c.req.param('id'));
+      return c.json({});
+    })
+    .post('/:id/grant', async (c) => {
+      // A browser says this of the page's own requests, and lets no other page say it.
+      if (c.req.header('sec-fetch-site') !== 'same-origin') {
+        throw new MurError('unauthorized', 'Only the person at the page can grant.', 'Use `mur agent perm`.');
+      }
+      await grantRefused(c.var.folder, c.req.param('id'), c.req.query('path') ?? '');
+      return c.json({});
+    })
+    .get('/:id/events', (c) =>
+      streamSSE(c, async (sse) => {
+        let written = Promise.resolve();
+        const send = (event: PageEvent): void => {
+          written = written.then(() => sse.writeSSE({ data: JSON.stringify(event) }));
+        };
+        await follow(c.var.folder, c.req.param('id'), send, c.req.raw.signal);
+        await written;
+      }),
+    );
 }
 
-async function follow(folder: AgentFolder, id: string, send: (event: PageEvent) => void): Promise<void> {
-  let steps: Step[] = [];
-  const hear = (event: TurnEvent): void => {
-    steps = advanced(steps, event);
-    send(event);
-  };
-  // Watching fails for a turn that has ended. Either way, the stored turn has the last word.
-  const failure = await new AgentClient(folder).watch(id, hear).then(({ error }) => error, failureOf);
-  send({ type: 'end', steps: await new ConversationsClient(folder).finalSteps(id, steps, failure) });
+function pictureRoutes(originals: Originals): Hono<OfAgent> {
+  const sourceOf = (c: Context<OfAgent>): Promise<Source> =>
+    originals.get(c.req.param('sha256') ?? '', c.var.conversations);
+  return new Hono<OfAgent>()
+    .get(`/sent/${SHA256}`, async (c) => sentOf(await c.var.conversations.picture(c.req.param('sha256'))))
+    .post('/originals', async (c) => c.json(await originals.upload(Buffer.from(await c.req.arrayBuffer()))))
+    .get(`/originals/${SHA256}`, async (c) => originalOf(await sourceOf(c), numbersOf(c)))
+    .get(`/originals/${SHA256}/facts`, async (c) => c.json(await factsOf(await sourceOf(c), numbersOf(c))));
+}
+
+function numbersOf(c: Context): z.infer<typeof Numbers> {
+  return Numbers.parse(c.req.query());
 }

@@ -152,14 +152,14 @@ export const fates = ({ images }) => images.map(({ status, reason }) => reason ?
 export const isAlive = (pid) =>
   /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim());
 
-/** The system's browser. Set CHROMIUM to use another. */
-export function chromiumPath() {
-  const found =
-    process.env.CHROMIUM ??
-    spawnSync('sh', ['-c', 'command -v chromium || command -v chromium-browser || command -v google-chrome'], {
-      encoding: 'utf8',
-    }).stdout.trim();
-  if (!found) throw new Error('These tests need Chromium. Install it, or set CHROMIUM to its path.');
+/** The system's browsers. Set CHROMIUM or FIREFOX to use another. */
+export const chromiumPath = () => browserPath('CHROMIUM', ['chromium', 'chromium-browser', 'google-chrome']);
+export const firefoxPath = () => browserPath('FIREFOX', ['firefox-esr', 'firefox']);
+
+function browserPath(variable, commands) {
+  const lookUp = commands.map((command) => `command -v ${command}`).join(' || ');
+  const found = process.env[variable] ?? spawnSync('sh', ['-c', lookUp], { encoding: 'utf8' }).stdout.trim();
+  if (!found) throw new Error(`These tests need ${commands[0]}. Install it, or set ${variable} to its path.`);
   return found;
 }
 

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Database } from '../../base/database.ts';
 import { makePrivateFolder } from '../../base/home.ts';
-import { folded } from '../../text/terms.ts';
+import { folded } from '../../text/folded.ts';
 import type { TurnRecord, TurnRequest, TurnSetting } from '../../turn/types.ts';
 import type { Selection } from '../../vision/picture.ts';
 import { DiskStore, readStored, type Store, UNFINISHED } from '../../vision/store.ts';

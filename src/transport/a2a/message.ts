@@ -9,7 +9,6 @@ import { isObject } from '../../base/json-schema.ts';
 import { decodeText } from '../../base/text.ts';
 import { textPart } from '../../models/conversation.ts';
 import { withoutPictures } from '../../tools/text-file.ts';
-import { Region } from '../../tools/view-image.ts';
 import { AnswerFormat, evidenceNeedsFields } from '../../turn/answer/answer-format.ts';
 import { fileTextPart } from '../../turn/input/question.ts';
 import type { AttachedText, Attachment } from '../../turn/types.ts';
@@ -17,17 +16,13 @@ import { bytesOf, DATA_URL_PREFIX, decodeBase64, holdsPicture, replacePasted } f
 import { isPicture, sniff } from '../../vision/file-type.ts';
 import { Unshowable } from '../../vision/picture.ts';
 import { checkPictureCount, malformed } from './message-errors.ts';
+import { Selection } from './selection.ts';
 
 const text = z.string().nullish();
 const Unsent = z.object({
   reason: z.enum(['too-large', 'not-an-image', 'not-found', 'not-permitted']),
   detail: z.string().max(1000),
 });
-const Pages = z
-  .array(z.tuple([z.int().min(1), z.int().min(1)]))
-  .min(1)
-  .max(1000);
-const View = z.object({ page: z.int().min(1).optional(), pages: Pages.optional(), region: Region.optional() });
 
 const Part = z.object({
   text,
@@ -39,7 +34,7 @@ const Part = z.object({
   filename: text,
   mimeType: text,
   mediaType: text,
-  metadata: z.object({ mimeType: text, withheld: Unsent.optional(), view: View.optional() }).nullish(),
+  metadata: z.object({ mimeType: text, withheld: Unsent.optional(), view: Selection.optional() }).nullish(),
 });
 type Part = z.infer<typeof Part>;
 

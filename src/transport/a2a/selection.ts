@@ -1,0 +1,14 @@
+import * as z from 'zod';
+import { Region } from '../../tools/view-image.ts';
+
+const Pages = z
+  .array(z.tuple([z.int().min(1), z.int().min(1)]))
+  .min(1)
+  .max(1000);
+
+/** The `view` in a file part's metadata. */
+export const Selection = z.object({
+  page: z.int().min(1).optional(),
+  pages: Pages.optional(),
+  region: Region.optional(),
+});

@@ -1,0 +1,66 @@
+// The form that the page posts, as a message to an agent.
+import { existsSync } from 'node:fs';
+import * as z from 'zod';
+import { otherMentions, pictureMentions } from '../access/mentions.ts';
+import { plainPath } from '../access/paths.ts';
+import { MurError } from '../base/errors.ts';
+import { Selection } from '../transport/a2a/selection.ts';
+import type { OutgoingMessage } from '../transport/client/client.ts';
+import type { ConversationsClient } from '../transport/client/conversations.ts';
+import { fileParts, mediaTypeFor, type OutgoingFile } from '../transport/client/file-parts.ts';
+import { schemaOfFields } from '../turn/answer/fields.ts';
+import type { AttachmentOptions, MessageOptions } from './api.ts';
+
+const Options: z.ZodType<MessageOptions> = z.object({
+  attachments: z
+    .array(
+      z.object({
+        name: z.string(),
+        view: Selection.optional(),
+        sha256: z.hash('sha256').optional(),
+        tooLarge: z.number().optional(),
+      }),
+    )
+    .optional(),
+  fields: z.string().optional(),
+  retry: z.boolean().optional(),
+  replace: z.boolean().optional(),
+  standalone: z.boolean().optional(),
+});
+
+export async function messageIn(form: FormData, conversations: ConversationsClient): Promise<OutgoingMessage> {
+  const text = String(form.get('text') ?? '').replaceAll('\r\n', '\n');
+  const uploads = form.getAll('file').filter((file) => typeof file !== 'string');
+  const { attachments, fields, ...flags } = Options.parse(JSON.parse(String(form.get('options') ?? '{}')));
+
+  const outgoing = ({ name, view, sha256, tooLarge }: AttachmentOptions): OutgoingFile => ({
+    name,
+    view,
+    mediaType: mediaTypeFor(name),
+    read: async (limit) => {
+      if (tooLarge) throw limit.errorFor?.(tooLarge) ?? limit.error;
+      if (sha256) return conversations.picture(sha256);
+      const upload = uploads.shift();
+      if (!upload) throw new MurError('usage', `The form has no file for ${name}.`);
+      return Buffer.from(await upload.arrayBuffer());
+    },
+  });
+  const files = await fileParts((attachments ?? uploads).map(outgoing), text);
+  const schema = fields ? schemaOfFields(fields) : undefined;
+  return {
+    contextId: form.get('context'),
+    parts: flags.retry ? [] : [{ text }, ...files],
+    metadata: { ...flags, schema, cwd: namesFileHere(text) ? process.cwd() : undefined },
+  };
+}
+
+/** A relative path starts at the agent's first grant, unless it leads to a file from where `mur web` was run. */
+function namesFileHere(text: string): boolean {
+  const pictures = pictureMentions(text);
+  const others = otherMentions(
+    text,
+    pictures.map(({ span }) => span),
+  );
+  const readings = [...pictures, ...others].flatMap(({ span, alternatives }) => [span, ...alternatives]);
+  return readings.map((span) => plainPath(span.text)).some((path) => !path.startsWith('/') && existsSync(path));
+}

@@ -1,0 +1,25 @@
+import { AgentFolder } from '../agent/folder.ts';
+import { ownModelOf } from '../agent/profile.ts';
+import { Registry } from '../models/config/registry.ts';
+import { AgentClient } from '../transport/client/client.ts';
+import { SMALL_MODEL } from '../turn/report/notice.ts';
+import type { AgentFacts, Overview } from './api.ts';
+
+/** The agents and models of this home. It starts no agent. */
+export async function overview(): Promise<Overview> {
+  const { entries, defaultKey } = new Registry();
+  const agents = AgentFolder.all().map(async (folder): Promise<AgentFacts> => {
+    const chosen = ownModelOf(folder) ?? defaultKey;
+    const { model = chosen, revision } = (await new AgentClient(folder).status()) ?? {};
+    const entry = entries.get(model);
+    return {
+      name: folder.name,
+      model,
+      describer: entry?.vision?.describer,
+      nextModel: model === chosen ? undefined : chosen,
+      caveat: entry?.provider === 'embedded' ? SMALL_MODEL : undefined,
+      revision,
+    };
+  });
+  return { agents: await Promise.all(agents), models: [...entries.keys()], defaultModel: defaultKey };
+}

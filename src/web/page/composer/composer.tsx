@@ -1,0 +1,81 @@
+// Where a message is written, and files are dropped, pasted or chosen.
+import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
+import { canSend, isSending, send, stop } from '../state/asking.ts';
+import { attachFiles, changeDraft, draft } from '../state/draft.ts';
+import { runningId } from '../state/thread.ts';
+import { Icon } from '../widgets/icon.tsx';
+import { IconButton } from '../widgets/icon-button.tsx';
+import { AttachmentChip } from './attachment-chip.tsx';
+import { EditNotice } from './edit-notice.tsx';
+import { FieldsInput } from './fields-input.tsx';
+import { focusMessage } from './focus.ts';
+import { MessageField } from './message-field.tsx';
+import { useEscape } from './use-escape.ts';
+import { useIncomingFiles } from './use-incoming-files.ts';
+
+export function Composer(): JSX.Element {
+  const { attachments, fields, edits } = draft.value;
+  const chooser = useRef<HTMLInputElement>(null);
+  const isDragging = useIncomingFiles();
+  useEscape();
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    focusMessage();
+    void send();
+  };
+  const chosen = ({ currentTarget: input }: JSX.TargetedEvent<HTMLInputElement>): void => {
+    attachFiles(input.files ?? []);
+    input.value = '';
+    focusMessage();
+  };
+  const stopTurns = (): void => {
+    focusMessage();
+    void stop();
+  };
+
+  return (
+    <form class="composer" aria-label="Ask" aria-busy={isSending.value} onSubmit={submit}>
+      {isDragging && <div class="drop">Drop to attach</div>}
+      {edits && <EditNotice turnId={edits} />}
+      <ul aria-label="Attached" hidden={!attachments.length}>
+        {attachments.map((attachment) => (
+          <AttachmentChip key={attachment.id} attachment={attachment} />
+        ))}
+      </ul>
+      <MessageField />
+      {fields !== undefined && <FieldsInput />}
+      <div class="row">
+        <input ref={chooser} type="file" multiple hidden onChange={chosen} />
+        <button type="button" class="quiet" onClick={() => chooser.current?.click()}>
+          <Icon name="attach" />
+          Attach
+        </button>
+        <button
+          type="button"
+          class="quiet"
+          aria-pressed={fields !== undefined}
+          title="Get a table, with each value checked against the print"
+          onClick={() => changeDraft({ fields: fields === undefined ? '' : undefined })}
+        >
+          <Icon name="table" />
+          Fields
+        </button>
+        {/* Stop never takes the place of Send, where a second click would land on it. */}
+        <span class="last row">
+          {runningId.value && (
+            <IconButton class="framed" icon="stop" label="Stop" title="Stop (Esc)" onClick={stopTurns} />
+          )}
+          <IconButton
+            class="primary"
+            type="submit"
+            icon="send"
+            label="Send"
+            title="Send (Enter)"
+            isOff={!canSend.value}
+          />
+        </span>
+      </div>
+    </form>
+  );
+}

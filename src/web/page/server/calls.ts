@@ -1,0 +1,53 @@
+// The routes of the page's server, as functions.
+import type { ConversationList, ConversationQuery, MessageOptions, Overview, PageFacts, TurnSteps } from '../../api.ts';
+import { get, post, urlOf } from './http.ts';
+
+export interface Place {
+  agent: string;
+  /** Empty for a conversation that has not begun. */
+  context: string;
+}
+
+export interface Message extends MessageOptions {
+  text?: string;
+  files?: File[];
+}
+
+const at = (agent: string): string => `/agents/${encodeURIComponent(agent)}`;
+
+export const getOverview = (signal?: AbortSignal): Promise<Overview> => get(urlOf('/agents'), signal);
+export const postAgent = (name: string, model: string): Promise<Overview> =>
+  post(urlOf('/agents'), JSON.stringify({ name, model }));
+export const postRestart = (agent: string): Promise<Overview> => post(urlOf(`${at(agent)}/restart`));
+
+export const getConversations = (agent: string, query: ConversationQuery): Promise<ConversationList> =>
+  get(urlOf(`${at(agent)}/history`, { ...query }));
+export const postForget = ({ agent, context }: Place): Promise<unknown> =>
+  post(urlOf(`${at(agent)}/forget`, { context }));
+
+export const getTurns = ({ agent, context }: Place, limit: number): Promise<TurnSteps[]> =>
+  get(urlOf(`${at(agent)}/turns`, { context, limit }));
+export const postCancel = (agent: string, id: string): Promise<unknown> =>
+  post(urlOf(`${at(agent)}/turns/${id}/cancel`));
+export const postGrant = (agent: string, id: string, path: string): Promise<unknown> =>
+  post(urlOf(`${at(agent)}/turns/${id}/grant`, { path }));
+
+export function postTurn(
+  { agent, context }: Place,
+  { text = '', files = [], ...options }: Message,
+): Promise<TurnSteps> {
+  const form = new FormData();
+  form.set('context', context);
+  form.set('text', text);
+  form.set('options', JSON.stringify(options));
+  for (const file of files) form.append('file', file);
+  return post(urlOf(`${at(agent)}/turns`), form);
+}
+
+/** Lets a file be drawn before it is sent. Gives its hash. */
+export const postOriginal = (agent: string, file: File): Promise<string> => post(urlOf(`${at(agent)}/originals`), file);
+export const getFacts = (agent: string, sha256: string, page: number): Promise<PageFacts> =>
+  get(urlOf(`${at(agent)}/originals/${sha256}/facts`, { page }));
+export const originalUrl = (agent: string, sha256: string, view: { page?: number; edge?: number }): string =>
+  urlOf(`${at(agent)}/originals/${sha256}`, view);
+export const sentUrl = (agent: string, sha256: string): string => urlOf(`${at(agent)}/sent/${sha256}`);

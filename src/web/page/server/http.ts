@@ -1,0 +1,36 @@
+// Requests to the page's own server.
+import { messageOf } from '../../../base/errors.ts';
+
+type Query = Record<string, string | number | undefined>;
+
+const token = new URLSearchParams(location.search).get('token') ?? '';
+export const UNREACHABLE =
+  'The page cannot reach its server. If `mur web` has ended, run it again and open its new URL.';
+export const REPLACED = '`mur web` has been started again. Open the URL that it printed.';
+
+export function urlOf(path: string, query: Query = {}): string {
+  const given = Object.entries({ ...query, token }).flatMap(([key, value]) =>
+    value === undefined ? [] : [[key, `${value}`]],
+  );
+  return `/api${path}?${new URLSearchParams(given)}`;
+}
+
+/** Rejects with words for the user. */
+export async function request(url: string, init?: RequestInit): Promise<Response> {
+  const response = await fetch(url, init).catch(() => undefined);
+  if (response?.ok) return response;
+  const answer = await response?.json().catch(() => undefined);
+  throw new Error(answer?.error?.message ?? (response?.status === 401 ? REPLACED : UNREACHABLE));
+}
+
+export async function get<Result>(url: string, signal?: AbortSignal): Promise<Result> {
+  return (await request(url, { signal })).json();
+}
+
+export async function post<Result>(url: string, body?: BodyInit): Promise<Result> {
+  return (await request(url, { method: 'POST', body })).json();
+}
+
+export function whyNotServed(pictureUrl: string): Promise<string> {
+  return request(pictureUrl).then(() => 'It could not be loaded. Reload the page.', messageOf);
+}

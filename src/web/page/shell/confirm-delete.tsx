@@ -1,0 +1,29 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { messageOf } from '../../../base/errors.ts';
+import { deleteConversation } from '../state/conversations.ts';
+import { closeOverlay } from '../state/place.ts';
+import { Dialog } from '../widgets/dialog.tsx';
+import { Failure } from '../widgets/failure.tsx';
+
+export function ConfirmDelete({ context, title }: { context: string; title: string }): JSX.Element {
+  const [fault, setFault] = useState('');
+  const confirm = (): void => void deleteConversation(context).catch((error: unknown) => setFault(messageOf(error)));
+  return (
+    <Dialog title="Delete this conversation?" size="narrow">
+      <div class="form">
+        {title && <p class="quoted">{title}</p>}
+        <p class="muted">Its questions, answers and pictures are deleted for good.</p>
+        <Failure text={fault} />
+        <div class="row">
+          <button type="button" class="primary danger" onClick={confirm}>
+            Delete
+          </button>
+          <button type="button" class="framed" onClick={closeOverlay}>
+            Keep it
+          </button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}

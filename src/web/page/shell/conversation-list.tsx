@@ -1,0 +1,44 @@
+import type { JSX } from 'preact';
+import { list, listLoader, offset, PAGE_SIZE, words } from '../state/conversations.ts';
+import { place } from '../state/place.ts';
+import { IconButton } from '../widgets/icon-button.tsx';
+import { moveFocus } from '../widgets/move-focus.ts';
+import { ConversationRow } from './conversation-row.tsx';
+
+/** One stop for Tab. The arrow keys move within it. */
+export function ConversationList(): JSX.Element {
+  const { conversations = [], total = 0 } = list.value ?? {};
+  const stop = conversations.find(({ contextId }) => contextId === place.value.context) ?? conversations[0];
+  const [first, last] = [offset.value, Math.min(total, offset.value + PAGE_SIZE)];
+  const turnTo = (next: number): void => {
+    offset.value = next;
+  };
+  return (
+    <nav aria-label="Conversations">
+      <p class="muted" role="status">
+        {!list.value && listLoader.fault.value && 'The conversations could not be loaded.'}
+        {list.value && !total && (words.value ? 'No conversation has those words.' : 'No conversations yet.')}
+      </p>
+      <ul key={first} onKeyDown={(event) => moveFocus(event, 'a')}>
+        {conversations.map((summary) => (
+          <ConversationRow key={summary.contextId} summary={summary} isTabStop={summary === stop} />
+        ))}
+      </ul>
+      {total > PAGE_SIZE && (
+        <div class="pager">
+          <IconButton
+            class="small"
+            icon="previous"
+            label="Newer"
+            isOff={!first}
+            onClick={() => turnTo(first - PAGE_SIZE)}
+          />
+          <small role="status">
+            {first + 1}–{last} of {total.toLocaleString()}
+          </small>
+          <IconButton class="small" icon="next" label="Older" isOff={last === total} onClick={() => turnTo(last)} />
+        </div>
+      )}
+    </nav>
+  );
+}

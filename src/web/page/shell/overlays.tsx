@@ -1,0 +1,27 @@
+import type { JSX } from 'preact';
+import { overlay } from '../state/place.ts';
+import { Picker } from '../viewer/picker.tsx';
+import { Viewer } from '../viewer/viewer.tsx';
+import { Dialog } from '../widgets/dialog.tsx';
+import { ConfirmDelete } from './confirm-delete.tsx';
+import { NewAgent } from './new-agent.tsx';
+
+export function Overlays(): JSX.Element | null {
+  const shown = overlay.value;
+  switch (shown?.kind) {
+    case 'new-agent':
+      return (
+        <Dialog title="Create an agent" size="narrow">
+          <NewAgent />
+        </Dialog>
+      );
+    case 'delete':
+      return <ConfirmDelete context={shown.context} title={shown.title} />;
+    case 'viewer':
+      return <Viewer shown={shown.shown} />;
+    case 'picker':
+      return <Picker attachment={shown.attachment} firstPage={shown.page} />;
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,123 @@
+// What starts and stops turns: sending the draft, asking again, editing and granting.
+import { batch, computed, signal } from '@preact/signals';
+import { fieldsOf } from '../../fields.ts';
+import { type Place, postCancel, postGrant, postTurn } from '../server/calls.ts';
+import { type Attachment, asMessage, attachmentsIn, release } from './attachments.ts';
+import { listLoader } from './conversations.ts';
+import { type Draft, discardDraft, draft, draftAt, draftKey, keyOf, saveDraft } from './draft.ts';
+import { attempt } from './faults.ts';
+import { go, place } from './place.ts';
+import { lastId, type Turn, threadLoader, turns } from './thread.ts';
+
+/** An agent lets 256 turns wait. */
+const MAX_ROWS = 200;
+
+/** Present while something is on its way to the agent. Aborting it holds back the rest of a pile of files. */
+const sending = signal<AbortController>();
+export const isSending = computed(() => Boolean(sending.value));
+export const canSend = computed(
+  () => !isSending.value && Boolean(draft.value.text.trim() || draft.value.attachments.length),
+);
+
+export function send(): Promise<void> {
+  return canSend.value ? asking(sendDraft) : Promise.resolve();
+}
+
+export function askAgain(turn: Turn): Promise<void> {
+  return asking(() => repeat(place.value, turn));
+}
+
+export function grantAndAskAgain(turn: Turn, path: string): Promise<void> {
+  const here = place.value;
+  return asking(async () => {
+    await postGrant(here.agent, turn.id, path);
+    await repeat(here, turn);
+  });
+}
+
+export function edit(turn: Turn): void {
+  const key = keyOf(place.value, 'edit');
+  discardDraft(key);
+  saveDraft(key, { ...draftOf(turn), edits: turn.id });
+}
+
+/** The last goes first, so that none starts when the one before it ends. */
+export function stop(): Promise<void> {
+  sending.value?.abort();
+  const { agent } = place.value;
+  const running = turns.value?.filter(({ state }) => state === 'running') ?? [];
+  return attempt(async () => {
+    for (const { id } of running.toReversed()) await postCancel(agent, id);
+  });
+}
+
+export function reload(): Promise<unknown> {
+  return Promise.all([threadLoader.load(), listLoader.load()]);
+}
+
+/** One at a time, so that a double click asks once. */
+async function asking(work: (signal: AbortSignal) => Promise<unknown>): Promise<void> {
+  if (sending.value) return;
+  const controller = new AbortController();
+  sending.value = controller;
+  await attempt(async () => {
+    await work(controller.signal);
+    await threadLoader.load();
+    void listLoader.load();
+  });
+  sending.value = undefined;
+}
+
+/** What is not sent stays in the draft, to be sent again. */
+async function sendDraft(signal: AbortSignal): Promise<void> {
+  const [from, written] = [place.value, draft.value];
+  const to = { ...from, context: from.context || crypto.randomUUID() };
+  const groups = groupsOf(written);
+  const replace = Boolean(written.edits) && written.edits === lastId.value && groups.length === 1;
+  let key = draftKey.value;
+  for (const group of groups) {
+    if (signal.aborted) return;
+    const { text, fields } = written;
+    await postTurn(to, {
+      text,
+      fields: fields?.trim(),
+      replace,
+      standalone: isRowEach(written),
+      ...(await asMessage(group)),
+    });
+    group.forEach(release);
+    const attachments = draftAt(key).attachments.filter(({ id }) => !group.some((sent) => sent.id === id));
+    const rest = group === groups.at(-1) ? { text: '', attachments } : { ...written, attachments };
+    batch(() => {
+      saveDraft(key, undefined);
+      if (!written.edits) key = keyOf(to);
+      saveDraft(key, rest);
+      if (!from.context && place.value === from) go(to, { replace: true });
+    });
+  }
+}
+
+async function repeat(at: Place, turn: Turn): Promise<unknown> {
+  if (turn.id === lastId.value) return postTurn(at, { retry: true });
+  const { text, fields, attachments } = draftOf(turn);
+  const files = await asMessage(attachments);
+  attachments.forEach(release);
+  return postTurn(at, { text, fields, standalone: turn.standalone, ...files });
+}
+
+function isRowEach({ fields, together, attachments }: Draft): boolean {
+  return Boolean(fields?.trim()) && attachments.length > 0 && !together;
+}
+
+/** The files of each message that the draft makes. */
+function groupsOf(written: Draft): Attachment[][] {
+  const { attachments } = written;
+  if (!isRowEach(written)) return [attachments];
+  if (attachments.length <= MAX_ROWS) return attachments.map((attachment) => [attachment]);
+  throw new Error(`The page takes ${MAX_ROWS} files at a time. For a whole folder, use \`mur look --each\`.`);
+}
+
+function draftOf({ asked, schema, standalone }: Turn): Draft {
+  const texts = asked.flatMap((part) => ('text' in part && !part.textFile ? part.text : []));
+  return { text: texts.join('\n'), attachments: attachmentsIn(asked), fields: fieldsOf(schema), together: !standalone };
+}

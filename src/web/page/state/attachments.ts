@@ -1,0 +1,73 @@
+// The files of drafts. A draft only names them; their bytes are in memory, and in IndexedDB for after a reload.
+import { del, get, set } from 'idb-keyval';
+import type { Selection } from '../../../vision/picture.ts';
+import type { AskedPart } from '../../api.ts';
+import type { Message } from '../server/calls.ts';
+
+/** No message takes more, so a larger file is not even uploaded. */
+const MAX_BYTES = 50_400_000;
+
+export interface Attachment {
+  id: string;
+  name: string;
+  view?: Selection;
+  /** Of a file of the user's. */
+  type?: string;
+  size?: number;
+  /** Of a file that the agent has stored. */
+  sha256?: string;
+}
+
+const files = new Map<string, File>();
+
+export function attachmentOf(file: File): Attachment {
+  const attachment = { id: crypto.randomUUID(), name: file.name, type: file.type, size: file.size };
+  if (isTooLarge(attachment)) return attachment;
+  files.set(attachment.id, file);
+  // Where the browser keeps nothing, the file still lasts until a reload.
+  set(attachment.id, file).catch(() => {});
+  return attachment;
+}
+
+export function storedAttachment(name: string, sha256: string, view?: Selection): Attachment {
+  return { id: crypto.randomUUID(), name, sha256, view };
+}
+
+/** The files of an earlier question, as far as they arrived. */
+export function attachmentsIn(asked: AskedPart[]): Attachment[] {
+  return asked.flatMap((part) => {
+    if ('filename' in part) return part.sha256 ? storedAttachment(part.filename, part.sha256, part.view) : [];
+    // The first line is mur's, and names the file.
+    return part.textFile ? attachmentOf(new File([part.text.replace(/^.*\n/, '')], part.textFile)) : [];
+  });
+}
+
+export function isTooLarge({ size = 0 }: Attachment): boolean {
+  return size > MAX_BYTES;
+}
+
+/** `fetch` fails on a file that cannot be read just as it does on a server that is gone, so it is tried here. */
+export async function fileOf({ id, name }: Attachment): Promise<File> {
+  try {
+    const file: File = files.get(id) ?? (await get(id));
+    const reader = file.stream().getReader();
+    await reader.read();
+    await reader.cancel();
+    return file;
+  } catch {
+    const cause = `${name} cannot be read: it is a folder, or has changed since it was attached.`;
+    throw new Error(`${cause} Remove it, and attach the files anew.`);
+  }
+}
+
+export async function asMessage(attachments: Attachment[]): Promise<Pick<Message, 'attachments' | 'files'>> {
+  return {
+    attachments: attachments.map((it) => ({ ...it, tooLarge: isTooLarge(it) ? it.size : undefined })),
+    files: await Promise.all(attachments.filter((it) => !it.sha256 && !isTooLarge(it)).map(fileOf)),
+  };
+}
+
+export function release({ id }: Attachment): void {
+  files.delete(id);
+  del(id).catch(() => {});
+}

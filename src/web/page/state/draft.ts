@@ -1,0 +1,85 @@
+// What is written and not sent, for each conversation of each agent. It outlasts a reload.
+import { computed, signal } from '@preact/signals';
+import type { Place } from '../server/calls.ts';
+import { type Attachment, attachmentOf, release } from './attachments.ts';
+import { place } from './place.ts';
+
+/** In the key, so that a draft of another shape is never read as this one. */
+const VERSION = 1;
+
+export interface Draft {
+  text: string;
+  attachments: Attachment[];
+  /** Present when the answer is to be fields, as they are written for `--fields`. */
+  fields?: string;
+  /** With fields: the files are one document, and not a row each. */
+  together?: boolean;
+  /** The turn whose question this is a new version of. */
+  edits?: string;
+}
+
+const EMPTY: Draft = { text: '', attachments: [] };
+/** Those that this tab has changed. `undefined` is one that it has discarded. */
+const changed = signal<ReadonlyMap<string, Draft | undefined>>(new Map());
+
+/** An edit has a key of its own, so that the draft beneath it is still there afterwards. */
+export function keyOf({ agent, context }: Place, kind: 'new' | 'edit' = 'new'): string {
+  return JSON.stringify(['draft', VERSION, agent, context, kind]);
+}
+
+export const draftKey = computed(() => keyOf(place.value, draftAt(keyOf(place.value, 'edit')).edits ? 'edit' : 'new'));
+export const draft = computed(() => draftAt(draftKey.value));
+
+export function draftAt(key: string): Draft {
+  if (changed.value.has(key)) return changed.value.get(key) ?? EMPTY;
+  try {
+    return JSON.parse(localStorage.getItem(key) ?? 'null') ?? EMPTY;
+  } catch {
+    return EMPTY;
+  }
+}
+
+export function saveDraft(key: string, next?: Draft): void {
+  changed.value = new Map(changed.value).set(key, next);
+  try {
+    if (next && JSON.stringify(next) !== JSON.stringify(EMPTY)) localStorage.setItem(key, JSON.stringify(next));
+    else localStorage.removeItem(key);
+  } catch {
+    // The browser's storage is full or turned off. The draft lasts until a reload.
+  }
+}
+
+/** For when another tab has changed it. */
+export function rereadDraft(key: string): void {
+  changed.value = new Map([...changed.value].filter(([other]) => other !== key));
+}
+
+export function changeDraft(change: Partial<Draft>): void {
+  saveDraft(draftKey.value, { ...draft.value, ...change });
+}
+
+export function attachFiles(files: Iterable<File>): void {
+  changeDraft({ attachments: [...draft.value.attachments, ...[...files].map(attachmentOf)] });
+}
+
+/** Adds it, or puts it in the place of the one with its id. */
+export function putAttachment(attachment: Attachment): void {
+  const { attachments } = draft.value;
+  const at = attachments.findIndex(({ id }) => id === attachment.id);
+  changeDraft({ attachments: at < 0 ? [...attachments, attachment] : attachments.with(at, attachment) });
+}
+
+export function detach(attachment: Attachment): void {
+  changeDraft({ attachments: draft.value.attachments.filter(({ id }) => id !== attachment.id) });
+  release(attachment);
+}
+
+export function discardDraft(key: string): void {
+  draftAt(key).attachments.forEach(release);
+  saveDraft(key, undefined);
+}
+
+export function discardDrafts(of: Place): void {
+  discardDraft(keyOf(of, 'edit'));
+  discardDraft(keyOf(of));
+}

@@ -1,0 +1,60 @@
+// Ties the state to the browser and the server. Components only read signals and call actions.
+import { computed, effect, untracked } from '@preact/signals';
+import type { LiveMessage, Overview } from '../../api.ts';
+import { Connection } from '../server/connection.ts';
+import { agent, overview, takeOverview } from './agents.ts';
+import { reload } from './asking.ts';
+import { listLoader, resetList } from './conversations.ts';
+import { rereadDraft } from './draft.ts';
+import { actionFault, liveFault } from './faults.ts';
+import { agentName, go, place, readLocation } from './place.ts';
+import { hear, resetThread, runningId, threadLoader } from './thread.ts';
+
+export function start(): void {
+  addEventListener('popstate', readLocation);
+  addEventListener('storage', ({ key }) => key && rereadDraft(key));
+
+  effect(() => {
+    const [first] = overview.value?.agents ?? [];
+    if (first && !agentName.value) go({ agent: first.name, context: '' }, { replace: true });
+    document.title = agentName.value ? `${agentName.value} · mur` : 'mur';
+  });
+  agentName.subscribe(resetList);
+  place.subscribe(() => {
+    resetThread();
+    actionFault.value = '';
+  });
+  const exists = computed(() => Boolean(agent.value));
+  effect(() => void (exists.value && listLoader.load()));
+  effect(() => void (exists.value && threadLoader.load()));
+
+  const connection = new Connection({ onMessage, onDown });
+  effect(() => {
+    const id = runningId.value;
+    connection.follow(id ? { agent: untracked(() => agentName.value), id } : undefined);
+  });
+}
+
+function onDown(cause: string): void {
+  liveFault.value = cause;
+}
+
+function onMessage(message: LiveMessage): void {
+  if (message.type === 'overview') onOverview(message.overview);
+  else if (message.type === 'fault') onDown(message.text);
+  else hear(message);
+}
+
+function onOverview(fresh: Overview): void {
+  const before = agent.value;
+  // An action that failed for the same cause would work now.
+  if (actionFault.value === liveFault.value) actionFault.value = '';
+  liveFault.value = '';
+  takeOverview(fresh);
+
+  // Loading starts an agent, so one that has been stopped is left alone.
+  const revision = agent.value?.revision;
+  if (!before || !revision) return;
+  if (actionFault.value === listLoader.fault.value) actionFault.value = '';
+  if (revision !== before.revision || listLoader.fault.value || threadLoader.fault.value) void reload();
+}

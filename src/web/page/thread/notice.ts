@@ -1,0 +1,15 @@
+// Notices in the page's own words, where those of the terminal name a command.
+import { type Notice, noticeText, SMALL_MODEL, SMALL_MODEL_INVENTS } from '../../../turn/report/notice.ts';
+
+export function pageNoticeText(notice: Notice): string {
+  switch (notice.kind) {
+    case 'small-model':
+      return SMALL_MODEL;
+    case 'small-model-invents':
+      return SMALL_MODEL_INVENTS;
+    case 'small-model-is-default':
+      return `The built-in model answers, as the default. An agent with the model "${notice.other}" may do better.`;
+    default:
+      return noticeText(notice);
+  }
+}

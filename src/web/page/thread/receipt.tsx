@@ -1,0 +1,56 @@
+// A picture's receipt, with a thumbnail of the very bytes that were sent.
+import type { JSX } from 'preact';
+import { baseName, count } from '../../../base/format.ts';
+import type { Shown } from '../../../turn/types.ts';
+import { formatSize, type Size, sameSize } from '../../../vision/geometry.ts';
+import { describeOmissions } from '../../../vision/omissions.ts';
+import type { SentReceipt } from '../../../vision/receipt.ts';
+import { sentUrl } from '../server/calls.ts';
+import { agentName, openOverlay } from '../state/place.ts';
+import { changesOf } from '../viewer/facts.ts';
+import { Icon } from '../widgets/icon.tsx';
+import { usePictureFault } from '../widgets/use-picture-fault.ts';
+
+export function ReceiptCard({ shown, receipt }: { shown: Shown; receipt: SentReceipt }): JSX.Element {
+  const region = shown.view?.region;
+  const [fault, onError] = usePictureFault();
+  const name = baseName(receipt.name);
+  const [first] = receipt.sent;
+  const fate = {
+    ready: 'On its way',
+    delivered: 'Seen by the model',
+    described: `Described by ${receipt.describedBy}`,
+  };
+  // Receipts from before omissions were stored have only their note.
+  const note = receipt.omissions ? describeOmissions(receipt.omissions, 'page').join(' ') : receipt.note;
+  return (
+    <button
+      type="button"
+      class="receipt"
+      data-status={receipt.status}
+      title="Compare with the original"
+      onClick={() => openOverlay({ kind: 'viewer', shown })}
+    >
+      <img src={first && sentUrl(agentName.value, first.sha256)} alt="" loading="lazy" onError={onError} />
+      <span>
+        <strong>{region ? `Zoom into ${name}` : name}</strong>
+        <span class="fate">
+          {receipt.status !== 'ready' && <Icon name="check" />}
+          {fate[receipt.status]}
+        </span>
+        <small>
+          {sizesOf(region ?? receipt.original, receipt)} · {changesOf(receipt)}
+        </small>
+        {note && <small class="note">{note}</small>}
+        {fault && <small class="note">{fault}</small>}
+      </span>
+    </button>
+  );
+}
+
+function sizesOf(original: Size, { sent, pages }: SentReceipt): string {
+  const [first = original] = sent;
+  if (pages && pages.count > 1) return `${pages.shown.length} of ${count(pages.count, 'page')}`;
+  if (sent.length > 1) return `${formatSize(original)} → ${sent.length} tiles`;
+  return sameSize(first, original) ? formatSize(original) : `${formatSize(original)} → ${formatSize(first)}`;
+}

@@ -1,0 +1,46 @@
+import type { JSX } from 'preact';
+import { grantablePath } from '../../../turn/report/grantable.ts';
+import type { Step } from '../../../turn/report/steps.ts';
+import { Markdown } from '../markdown/markdown.tsx';
+import { agentName } from '../state/place.ts';
+import { Failure } from '../widgets/failure.tsx';
+import { Prose } from '../widgets/prose.tsx';
+import { pageNoticeText } from './notice.ts';
+import { ReceiptCard } from './receipt.tsx';
+import { ToolLine } from './tool-line.tsx';
+import { Withheld } from './withheld.tsx';
+
+export function StepView({ step }: { step: Step }): JSX.Element {
+  // The turn has a button for it, in place of the commands that the terminal is given.
+  const refusal = grantablePath(step, agentName.value) && `${agentName.value} may not read it until you allow that.`;
+  switch (step.type) {
+    case 'text':
+      return <Markdown text={step.text} />;
+    case 'tool':
+      return <ToolLine step={step} refusal={refusal} />;
+    case 'receipt': {
+      const { receipt } = step;
+      if (receipt.status !== 'withheld') return <ReceiptCard shown={step} receipt={receipt} />;
+      return (
+        <Withheld
+          name={receipt.name}
+          detail={refusal ?? receipt.detail}
+          isRefused={receipt.reason === 'not-permitted'}
+        />
+      );
+    }
+    case 'notice': {
+      const { notice } = step;
+      if (notice.kind === 'file-not-shown') {
+        return <Withheld name={notice.name} detail={refusal ?? notice.detail} isRefused={Boolean(notice.grant)} />;
+      }
+      return (
+        <p class="notice">
+          <Prose text={pageNoticeText(notice)} />
+        </p>
+      );
+    }
+    case 'failure':
+      return step.canceled ? <p class="muted">{step.text}</p> : <Failure text={step.text} />;
+  }
+}

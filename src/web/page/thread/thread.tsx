@@ -1,0 +1,48 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { Missing } from '../shell/missing.tsx';
+import { isSending } from '../state/asking.ts';
+import { place } from '../state/place.ts';
+import { hasEarlier, runningId, showEarlier, turns } from '../state/thread.ts';
+import { TurnView } from './turn.tsx';
+import { Welcome } from './welcome.tsx';
+
+/** A reader who is this near the end wants to stay there. */
+const NEAR_PIXELS = 80;
+
+export function Thread(): JSX.Element {
+  const all = turns.value;
+  const scroller = useRef<HTMLDivElement>(null);
+  const isFollowing = useRef(true);
+  isFollowing.current ||= isSending.value;
+  useLayoutEffect(() => {
+    if (isFollowing.current) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
+  }, [all]);
+  const onScroll = ({ currentTarget: it }: JSX.TargetedEvent<HTMLDivElement>): void => {
+    isFollowing.current = it.scrollHeight - it.scrollTop - it.clientHeight < NEAR_PIXELS;
+  };
+
+  if (!place.value.context) return <Welcome />;
+  if (all?.length === 0) return <Missing what={`${place.value.agent} has no such conversation`} />;
+  return (
+    <div class="scroller" ref={scroller} onScroll={onScroll}>
+      <div class="thread" role="log" aria-label="Conversation" aria-busy={Boolean(runningId.value)}>
+        {hasEarlier.value && (
+          <button type="button" class="link" onClick={showEarlier}>
+            Show earlier turns
+          </button>
+        )}
+        {all?.map((turn, i) =>
+          all[i + 1]?.isRetry ? (
+            <details key={turn.id} class="replaced">
+              <summary>An earlier attempt</summary>
+              <TurnView turn={turn} isReplaced />
+            </details>
+          ) : (
+            <TurnView key={turn.id} turn={turn} />
+          ),
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import type { JSX } from 'preact';
+import { baseName } from '../../../base/format.ts';
+import type { Step } from '../../../turn/report/steps.ts';
+import type { Turn } from '../state/thread.ts';
+import { Activity } from './activity.tsx';
+import { Question } from './question.tsx';
+import { StepView } from './step.tsx';
+import { TurnActions } from './turn-actions.tsx';
+
+const LONG_ANSWER = 300;
+const STEPS_IN_SIGHT = 3;
+
+export function TurnView({ turn, isReplaced }: { turn: Turn; isReplaced?: boolean }): JSX.Element {
+  const unseen = farAbove(turn.steps).flatMap((step) =>
+    step.type === 'receipt' && step.receipt.status === 'withheld' ? baseName(step.receipt.name) : [],
+  );
+  return (
+    <article>
+      <Question asked={turn.asked} />
+      {turn.steps.map((step, i) => (
+        <StepView key={keyOf(step) ?? i} step={step} />
+      ))}
+      {unseen.length > 0 && <p class="failure">The model did not see {unseen.join(', ')}. The cause is above.</p>}
+      {turn.state === 'running' ? <Activity turn={turn} /> : !isReplaced && <TurnActions turn={turn} />}
+    </article>
+  );
+}
+
+/** With a key, a picture is not fetched again when the turn ends, which would start a stopped agent. */
+function keyOf(step: Step): string | undefined {
+  return step.type === 'receipt' && step.receipt.status !== 'withheld'
+    ? step.receipt.id + step.receipt.name
+    : undefined;
+}
+
+/** The steps that a long answer, or many more steps, may have pushed out of sight. */
+function farAbove(steps: Step[]): Step[] {
+  const isLong = (step: Step): boolean => step.type === 'text' && step.text.length > LONG_ANSWER;
+  return steps.slice(0, Math.max(0, steps.length - STEPS_IN_SIGHT, steps.findLastIndex(isLong)));
+}

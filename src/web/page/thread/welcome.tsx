@@ -1,0 +1,25 @@
+import type { JSX } from 'preact';
+import { agent } from '../state/agents.ts';
+import { Icon } from '../widgets/icon.tsx';
+
+export function Welcome(): JSX.Element {
+  const { name, caveat } = agent.value ?? {};
+  return (
+    <div class="welcome">
+      <Icon name="picture" />
+      <h2>Show {name} a picture or a document</h2>
+      <p>Drop, paste or attach it. You will see exactly what the model got.</p>
+      <ul>
+        <li>
+          <Icon name="crop" />
+          Open an attachment to choose pages, a region or a moment.
+        </li>
+        <li>
+          <Icon name="table" />
+          Give fields to turn files into a table, with each value traced to its print.
+        </li>
+      </ul>
+      {caveat && <p class="notice">{caveat}</p>}
+    </div>
+  );
+}

@@ -1,8 +1,0 @@
-import { useState } from 'preact/hooks';
-import { whyNotServed } from './server.ts';
-
-/** Why an `<img>` did not load, and the `onError` that finds it out. */
-export function usePictureFault(): [string, (event: { currentTarget: HTMLImageElement }) => void] {
-  const [fault, setFault] = useState('');
-  return [fault, ({ currentTarget }) => void whyNotServed(currentTarget.src).then(setFault)];
-}

@@ -1,0 +1,129 @@
+import { existsSync } from 'node:fs';
+import { expect } from 'vitest';
+import { numbered } from '../../support/draw.ts';
+import { sha256 } from '../../support/stand-in.ts';
+import { answered, ask, attach, button, eventually, focusOf, lineTo, widthOf } from '../harness.ts';
+
+const titles = (page) => page.locator('nav a span').allInnerTexts();
+
+export function conversations(test) {
+  test('all of many are paged through and searched, and Tab passes them in one press', async ({ site }) => {
+    const { open, url, model, newAgent } = site;
+    const agent = newAgent();
+    model.otherwise = ({ text }) => ({ text: text.endsWith('number 3') ? 'Un CAFÉ crème.' : 'An answer.' });
+    for (let n = 1; n <= 205; n++) {
+      const body = new FormData();
+      body.set('text', `number ${n}`);
+      expect((await fetch(url.replace('/?', `/api/agents/${agent}/turns?`), { method: 'POST', body })).ok).toBe(true);
+    }
+    await eventually(() => model.requests.filter(({ text }) => /number \d+$/.test(text)).length).toBe(205);
+    const page = await open(`agent=${agent}`);
+    const seen = [];
+    for (const range of ['1–50', '51–100', '101–150', '151–200', '201–205']) {
+      await page.getByText(`${range} of 205`).waitFor();
+      seen.push(...(await titles(page)));
+      await button(page, 'Older').click({ force: true });
+    }
+    expect(new Set(seen).size).toBe(205);
+
+    await page.getByLabel('Search conversations').fill('creme cafe');
+    await eventually(() => titles(page)).toEqual(['number 3']);
+    await page.getByLabel('Search conversations').fill('%');
+    await page.getByText('No conversation has those words.').waitFor();
+    await page.getByLabel('Search conversations').fill('');
+    await page.getByText('1–50 of 205').waitFor();
+
+    await page.getByLabel('Agent', { exact: true }).focus();
+    for (let presses = 0; presses < 8; presses++) await page.keyboard.press('Tab');
+    expect(await focusOf(page)).toBe('Message');
+    await page.getByLabel('Agent', { exact: true }).press('Tab');
+    await page.keyboard.press('Enter');
+    expect(await focusOf(page)).toBe('Message');
+    await page.locator('nav a').first().press('ArrowDown');
+    await page.keyboard.press('Enter');
+    await eventually(() => page.locator('.question').allInnerTexts()).toEqual([seen[1]]);
+  });
+
+  test('one is deleted with its pictures, and its address then says so', async ({ site: { open, world, model } }) => {
+    const page = await open();
+    const picture = await numbered(88);
+    const gate = model.gate();
+    await attach(page, world.file('a.png', picture));
+    await ask(page, 'Forget me.');
+    await button(page, 'Delete this conversation').click();
+    const address = new URL(page.url()).hash.slice(1);
+    await button(page, 'Delete').click();
+    await page.getByText('A turn of this conversation is running.').waitFor();
+    gate.open();
+    await answered(page, 'At last.');
+    const other = await open(address);
+    await answered(other, 'At last.');
+    await page.bringToFront();
+    await button(page, 'Delete').click();
+    await page.getByText('Show eye a picture').waitFor();
+    await eventually(() => titles(page)).not.toContain('Forget me.');
+    expect(existsSync(world.murPath('agents/eye/pictures', sha256(picture)))).toBe(false);
+    await other.getByText('eye has no such conversation').waitFor();
+    await (await open('agent=nosuch')).getByText('There is no agent “nosuch”').waitFor();
+  });
+
+  test("a slow list never lands under another agent's name", async ({ site: { open, world, newAgent, send } }) => {
+    const slow = newAgent();
+    await Promise.all([send(slow, 'Of the slow one.'), send('eye', 'Of eye.')]);
+    const { pid } = (await world.agents()).find(({ name }) => name === slow);
+    const page = await open();
+    await eventually(() => titles(page)).toContain('Of eye.');
+    const late = page.waitForResponse(new RegExp(`${slow}/history`));
+    process.kill(pid, 'SIGSTOP');
+    try {
+      await page.getByLabel('Agent', { exact: true }).selectOption(slow);
+      await eventually(() => titles(page)).toEqual([]);
+      await page.getByLabel('Agent', { exact: true }).selectOption('eye');
+      await eventually(() => titles(page)).toContain('Of eye.');
+    } finally {
+      process.kill(pid, 'SIGCONT');
+    }
+    await late;
+    await page.evaluate(() => new Promise((later) => setTimeout(later, 200)));
+    expect(await titles(page)).not.toContain('Of the slow one.');
+  });
+
+  test('a failed request leaves no banner once a later one works', async ({ site: { open, url } }) => {
+    const line = await lineTo(url);
+    const page = await open('agent=eye', line.url);
+    line.cut();
+    await ask(page, 'Hello?');
+    await page.getByRole('alert').getByText('cannot reach its server').waitFor();
+    line.isUp = true;
+    await page.getByRole('alert').waitFor({ state: 'detached' });
+    await page.keyboard.press('Enter');
+    await answered(page);
+    expect(await page.locator('.question').allInnerTexts()).toEqual(['Hello?']);
+  });
+
+  test('on a phone, an agent is created, a picture chosen, and an old conversation found', async ({ site }) => {
+    const page = await site.open();
+    await page.setViewportSize({ width: 375, height: 667 });
+    const menu = button(page, 'Agents and conversations');
+    await menu.click();
+    await button(page, 'New agent').click();
+    await page.getByLabel('Name').fill('no good');
+    await page.keyboard.press('Enter');
+    expect(await page.getByRole('alert').innerText()).toContain("cannot be an agent's name");
+    await page.getByLabel('Name').fill('phone');
+    await page.keyboard.press('Enter');
+    await page.getByText('Show phone a picture').waitFor();
+    await attach(page, site.world.file(`${'long'.repeat(30)}.png`, await numbered(1)));
+    await ask(page, 'First.');
+    await answered(page);
+    expect(
+      await page.locator('.scroller').evaluate((it) => [it.scrollWidth - it.clientWidth, document.body.scrollWidth]),
+    ).toEqual([0, 375]);
+    await menu.click();
+    await button(page, 'New conversation').click();
+    await page.getByText('Show phone a picture').waitFor();
+    await menu.click();
+    await page.getByRole('link', { name: 'First.' }).click();
+    await widthOf(page.locator('.receipt img')).toBe(64);
+  });
+}

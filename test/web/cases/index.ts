@@ -1,0 +1,14 @@
+import { describe } from 'vitest';
+import { answers } from './answers.ts';
+import { composer } from './composer.ts';
+import { conversations } from './conversations.ts';
+import { documents } from './documents.ts';
+import { endings } from './endings.ts';
+import { live } from './live.ts';
+import { receipts } from './receipts.ts';
+import { remedies } from './remedies.ts';
+
+export function cases(test) {
+  const all = { composer, answers, receipts, documents, conversations, live, endings, remedies };
+  for (const [name, define] of Object.entries(all)) describe(name, () => define(test));
+}

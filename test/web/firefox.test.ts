@@ -1,0 +1,4 @@
+import { cases } from './cases/index.ts';
+import { testsIn } from './harness.ts';
+
+cases(await testsIn('firefox'));

@@ -1,0 +1,119 @@
+// One browser, one home and one `mur web` for all the cases of a run. Each case gets a fresh browser profile.
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { chromium, firefox } from 'playwright-core';
+import { afterAll, test as base, expect, onTestFinished } from 'vitest';
+import { QUIET } from '../support/browser.ts';
+import { chromiumPath, firefoxPath, openWorld } from '../support/world.ts';
+
+const PATIENCE_MS = 60_000;
+
+export function launch(name, options = {}) {
+  // Playwright drives a stock Firefox through WebDriver BiDi.
+  return name === 'firefox'
+    ? firefox.launch({ channel: 'moz-firefox', executablePath: firefoxPath(), ...options })
+    : chromium.launch({ executablePath: chromiumPath(), args: QUIET, ...options });
+}
+
+/** Starts `mur web`. Gives its process and its URL. */
+export async function serve(world) {
+  const server = world.spawn(['web']);
+  return { server, url: String((await once(server.stdout, 'data'))[0]).trim() };
+}
+
+export async function testsIn(browserName) {
+  const [browser, world] = await Promise.all([launch(browserName), openWorld()]);
+  world.model();
+  world.agent();
+  const { server, url } = await serve(world);
+  afterAll(async () => {
+    server.kill();
+    await Promise.all([browser.close(), world.close()]);
+  });
+
+  let agents = 0;
+  /** For a case that stops or changes its agent, or counts its conversations. It may read nothing. */
+  const newAgent = (profile = {}) => {
+    const name = `own${++agents}`;
+    world.file(world.murPath('agents', name, 'profile.yaml'), JSON.stringify(profile));
+    return name;
+  };
+
+  return base.extend({
+    // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
+    site: async ({}, use) => {
+      const context = await browser.newContext({ viewport: { width: 1200, height: 760 } });
+      context.setDefaultTimeout(PATIENCE_MS);
+      const open = async (hash = 'agent=eye', address = url) => {
+        const page = await context.newPage();
+        page.on('pageerror', (error) => expect.soft(error).toBeUndefined());
+        await page.goto(`${address}#${hash}`);
+        await page.locator('main h1').waitFor();
+        return page;
+      };
+      const send = async (agent, ...args) => JSON.parse((await world.mur(['agent', 'send', agent, ...args])).stdout);
+      await use({ browserName, world, model: world.server, url, open, newAgent, send });
+      world.server.steps.length = 0;
+      world.server.otherwise = () => ({ text: 'An answer.' });
+      await context.close();
+    },
+  });
+}
+
+export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
+export const message = (page) => page.getByLabel('Message', { exact: true });
+export const button = (page, name) => page.getByRole('button', { name, exact: typeof name === 'string' });
+export const focusOf = (page) =>
+  page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
+export const widthOf = (image) => eventually(() => image.evaluate(({ naturalWidth }) => naturalWidth));
+export const bytesBehind = async (image) =>
+  Buffer.from(await (await fetch(await image.evaluate(({ src }) => src))).arrayBuffer());
+
+export async function ask(page, text) {
+  await page.locator('.composer[aria-busy=false]').waitFor();
+  await message(page).fill(text);
+  await page.keyboard.press('Enter');
+}
+
+/** Waits until the conversation shows these words, and no turn runs. */
+export async function answered(page, text = 'An answer.') {
+  await page.locator('[role=log][aria-busy=false]').getByText(text).last().waitFor();
+}
+
+export async function attach(page, ...paths) {
+  await page.locator('input[type=file]').setInputFiles(paths);
+}
+
+/** What the page last put on the clipboard, as it is pasted into the message. */
+export async function pasted(page) {
+  await button(page, 'Copied').first().waitFor();
+  await message(page).fill('');
+  await page.keyboard.press('ControlOrMeta+V');
+  return message(page).inputValue();
+}
+
+/** A line between the browser and the page's server, which a test can cut, or make swallow all without a word. */
+export async function lineTo(url) {
+  const sockets = new Set();
+  const line = { isUp: true };
+  const relay = createServer((near) => {
+    if (!line.isUp) return near.destroy();
+    const far = connect(Number(new URL(url).port), '127.0.0.1');
+    for (const socket of [near, far]) sockets.add(socket.on('error', () => {}));
+    near.pipe(far).pipe(near);
+  });
+  await once(relay.listen(0, '127.0.0.1'), 'listening');
+  line.url = url.replace(/:\d+/, `:${relay.address().port}`);
+  line.cut = () => {
+    line.isUp = false;
+    for (const socket of sockets) socket.destroy();
+  };
+  line.freeze = () => {
+    for (const socket of sockets) socket.unpipe();
+  };
+  onTestFinished(() => {
+    line.cut();
+    relay.close();
+  });
+  return line;
+}
