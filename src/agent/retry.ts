@@ -1,10 +1,10 @@
 // Asks a stored question again, with its pictures and its options.
 import { MurError } from '../base/errors.ts';
-import { type Content, textPart } from '../models/conversation.ts';
+import { textPart } from '../models/conversation.ts';
 import { AnswerFormat } from '../turn/answer/answer-format.ts';
 import type { RequestPart } from '../turn/types.ts';
 import type { ImageLoader } from '../vision/image-loader.ts';
-import { isWithheld, Unshowable } from '../vision/picture.ts';
+import { isWithheld, type Picture, Unshowable } from '../vision/picture.ts';
 import type { AskedPart, StoredTurn } from './store/conversations.ts';
 import type { Submission } from './submission.ts';
 
@@ -31,21 +31,32 @@ export async function retryOf(
   };
 }
 
-export function storedParts({ asked, record }: StoredTurn, loader: ImageLoader): RequestPart[] {
-  const [question] = record?.messages ?? [];
-  const admitted = question?.role === 'user' ? question.parts : [];
-  return asked.parts.map((part, i) => storedPart(part, admitted[i], loader));
+export function storedParts(turn: StoredTurn, loader: ImageLoader): RequestPart[] {
+  return askedParts(turn).map((part, i) => storedPart(part, admittedAt(turn, i), loader));
 }
 
-/** The bytes of a link are known only from the picture that was admitted for it. */
-function storedPart(part: AskedPart, admitted: Content | undefined, loader: ImageLoader): RequestPart {
+/** The bytes of a link, or of a file that is asked about again, are known only from the picture that was admitted. */
+export function askedParts(turn: StoredTurn): AskedPart[] {
+  return turn.asked.parts.map((part, i) => {
+    const picture = admittedAt(turn, i);
+    if ('text' in part || part.sha256 || !picture || isWithheld(picture)) return part;
+    return { ...part, sha256: picture.sha256 };
+  });
+}
+
+function admittedAt({ record }: StoredTurn, place: number): Picture | undefined {
+  const [question] = record?.messages ?? [];
+  const part = question?.role === 'user' ? question.parts[place] : undefined;
+  return part?.type === 'picture' ? part.picture : undefined;
+}
+
+function storedPart(part: AskedPart, picture: Picture | undefined, loader: ImageLoader): RequestPart {
   if ('text' in part) {
     const { text, nameless, textFile } = part;
     return textFile === undefined ? textPart(text) : { ...textPart(text), nameless, filename: textFile };
   }
-  const picture = admitted?.type === 'picture' ? admitted.picture : undefined;
   const sound = picture && !isWithheld(picture) ? picture : undefined;
-  const { sha256 = sound?.sha256, view = sound?.view } = part;
+  const { sha256, view = sound?.view } = part;
   const why =
     picture && isWithheld(picture)
       ? new Unshowable(picture.reason, picture.detail)

@@ -2,6 +2,7 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
 import type { Agent } from '../agent/agent.ts';
+import { askedParts } from '../agent/retry.ts';
 import type { StoredTurn } from '../agent/store/conversations.ts';
 import { failureOf, MurError } from '../base/errors.ts';
 import { stepsOf } from '../turn/report/steps.ts';
@@ -63,9 +64,11 @@ export function ownerRoutes(agent: Agent): Hono<Caller> {
   );
 }
 
-function withSteps({ id, asked, record }: StoredTurn): TurnSteps {
-  const { parts, isRetry = record?.replacesLast, standalone, schema } = asked;
-  return { id, asked: parts, steps: record && stepsOf(record), isRetry, standalone, schema, data: record?.data };
+function withSteps(turn: StoredTurn): TurnSteps {
+  const { id, asked, record } = turn;
+  const { isRetry = record?.replacesLast, standalone, schema } = asked;
+  const { data, evidence } = record ?? {};
+  return { id, asked: askedParts(turn), steps: record && stepsOf(record), isRetry, standalone, schema, data, evidence };
 }
 
 function limitOf(c: Call): number | undefined {

@@ -45,6 +45,15 @@ const extensions: TokenizerExtension[] = [
       return raw && /[a-z\d)\]]$/i.test(before.at(-1)?.raw ?? '') ? { type: 'escape', raw, text: raw } : undefined;
     },
   },
+  // `__init__` is a name.
+  {
+    name: 'identifier',
+    level: 'inline',
+    tokenizer: (source) => {
+      const [raw] = /^__[a-z\d]+__/.exec(source) ?? [];
+      return raw ? { type: 'escape', raw, text: raw } : undefined;
+    },
+  },
 ];
 
 /** Each gives `false` to let the usual rule apply, and `undefined` to rule it out. */
@@ -57,8 +66,6 @@ const marked = new Marked({
     def: () => undefined,
     // `20~25°C and 10~15°C` are ranges.
     del: (source) => (source.startsWith('~~') ? false : undefined),
-    // `__init__` is a name.
-    emStrong: (source) => (/^__[a-z\d]+__/.test(source) ? undefined : false),
     table(source) {
       const [head = '', , ...rows] = this.rules.block.table.exec(source)?.[0].split('\n') ?? [];
       // The cells beyond the head's would be dropped.

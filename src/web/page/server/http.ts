@@ -1,4 +1,5 @@
 // Requests to the page's own server.
+import { signal } from '@preact/signals';
 import { messageOf } from '../../../base/errors.ts';
 
 type Query = Record<string, string | number | undefined>;
@@ -6,7 +7,10 @@ type Query = Record<string, string | number | undefined>;
 const token = new URLSearchParams(location.search).get('token') ?? '';
 export const UNREACHABLE =
   'The page cannot reach its server. If `mur web` has ended, run it again and open its new URL.';
-export const REPLACED = '`mur web` has been started again. Open the URL that it printed.';
+const REPLACED = '`mur web` has been started again. Open the URL that it printed.';
+
+/** Whether the last request got any answer. */
+export const isReachable = signal(true);
 
 export function urlOf(path: string, query: Query = {}): string {
   const given = Object.entries({ ...query, token }).flatMap(([key, value]) =>
@@ -18,13 +22,14 @@ export function urlOf(path: string, query: Query = {}): string {
 /** Rejects with words for the user. */
 export async function request(url: string, init?: RequestInit): Promise<Response> {
   const response = await fetch(url, init).catch(() => undefined);
+  isReachable.value = Boolean(response);
   if (response?.ok) return response;
   const answer = await response?.json().catch(() => undefined);
   throw new Error(answer?.error?.message ?? (response?.status === 401 ? REPLACED : UNREACHABLE));
 }
 
-export async function get<Result>(url: string, signal?: AbortSignal): Promise<Result> {
-  return (await request(url, { signal })).json();
+export async function get<Result>(url: string, until?: AbortSignal): Promise<Result> {
+  return (await request(url, { signal: until })).json();
 }
 
 export async function post<Result>(url: string, body?: BodyInit): Promise<Result> {

@@ -2,6 +2,7 @@
 import { computed, effect, untracked } from '@preact/signals';
 import type { LiveMessage, Overview } from '../../api.ts';
 import { Connection } from '../server/connection.ts';
+import { isReachable, UNREACHABLE } from '../server/http.ts';
 import { agent, overview, takeOverview } from './agents.ts';
 import { reload } from './asking.ts';
 import { listLoader, resetList } from './conversations.ts';
@@ -23,6 +24,9 @@ export function start(): void {
   place.subscribe(() => {
     resetThread();
     actionFault.value = '';
+  });
+  isReachable.subscribe((now) => {
+    if (now && actionFault.value === UNREACHABLE) actionFault.value = '';
   });
   const exists = computed(() => Boolean(agent.value));
   effect(() => void (exists.value && listLoader.load()));
