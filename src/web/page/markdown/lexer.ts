@@ -10,6 +10,7 @@ export interface MathToken extends Tokens.Generic {
 const DISPLAY_MATH = /^(?:\$\$([^$]+)\$\$|\\\[([\s\S]+?)\\\])/;
 /** `$5 and $10` are prices: a formula has no space inside its dollars, and no digit after them. */
 const INLINE_MATH = /^(?:\\\((.+?)\\\)|\$(?!\s)((?:\\.|[^$\\\n])+)(?<!\s)\$(?!\d))/;
+const MATH_BLOCK_START = /\n(?:\$\$|\\\[)\n/;
 const LOOKS_LIKE_TEX = /[\\^_=<>]|^[a-z](?![a-z]{2})/i;
 
 function mathAt(source: string, forms: RegExp[]): MathToken | undefined {
@@ -27,7 +28,7 @@ const extensions: TokenizerExtension[] = [
   {
     name: 'math',
     level: 'block',
-    start: (source) => /\n(?:\$\$|\\\[)\n/.exec(source)?.index,
+    start: (source) => MATH_BLOCK_START.exec(source)?.index,
     tokenizer: (source) => mathAt(source, [DISPLAY_MATH]),
   },
   {
@@ -66,6 +67,10 @@ const marked = new Marked({
     def: () => undefined,
     // `20~25°C and 10~15°C` are ranges.
     del: (source) => (source.startsWith('~~') ? false : undefined),
+    // A formula's `=` on a line of its own underlines no heading.
+    lheading(source) {
+      return MATH_BLOCK_START.test(this.rules.block.lheading.exec(source)?.[0] ?? '') ? undefined : false;
+    },
     table(source) {
       const [head = '', , ...rows] = this.rules.block.table.exec(source)?.[0].split('\n') ?? [];
       // The cells beyond the head's would be dropped.

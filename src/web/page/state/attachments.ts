@@ -49,7 +49,8 @@ export function isTooLarge({ size = 0 }: Attachment): boolean {
 /** `fetch` fails on a file that cannot be read just as it does on a server that is gone, so it is tried here. */
 export async function fileOf({ id, name }: Attachment): Promise<File> {
   try {
-    const file: File = files.get(id) ?? (await get(id));
+    const file = files.get(id) ?? (await get<File>(id));
+    if (!file) throw new Error('The browser has not kept it.');
     const reader = file.stream().getReader();
     await reader.read();
     await reader.cancel();
