@@ -6,8 +6,9 @@ import { rapidocr, reader } from './reader.mjs';
 import { Rig } from './rig.mjs';
 import { sheet } from './sheet.mjs';
 import { start } from './start.mjs';
+import { evidence, find, text } from './text.mjs';
 
-const usual = { start, ...pictures, sheet, growth, crowd, soak, builtin, reader, peak };
+const usual = { start, ...pictures, text, find, evidence, sheet, growth, crowd, soak, builtin, reader, peak };
 /** These three install another program, so they run only when they are named. */
 const measures = { ...usual, rapidocr, ollama, pytorch };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(usual);
