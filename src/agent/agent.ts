@@ -184,11 +184,12 @@ export class Agent {
     });
   }
 
-  #settingFor({ id, asked }: StoredTurn, signal: AbortSignal): TurnSetting & { files: Files } {
+  #settingFor({ id, asked, updatedAt }: StoredTurn, signal: AbortSignal): TurnSetting & { files: Files } {
     const { model, entitlements, system, profile } = this.#settings;
     return {
       model,
       system,
+      sentAt: new Date(updatedAt),
       signal,
       loader: this.#loaderFor(id),
       files: new Files(entitlements, asked.cwd),

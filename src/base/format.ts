@@ -26,3 +26,12 @@ export function formatTime(iso: string): string {
   const time = new Date(iso);
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
+
+const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
+
+/** `Friday 2026-12-25 14:03, local time (UTC+01:00)`. Intl would cost an agent megabytes. */
+export function formatLocalTime(time: Date): string {
+  const east = -time.getTimezoneOffset();
+  const offset = (east < 0 ? '-' : '+') + new Date(Math.abs(east) * 60_000).toISOString().slice(11, 16);
+  return `${WEEKDAYS[time.getDay()]} ${formatTime(time.toISOString())}, local time (UTC${offset})`;
+}

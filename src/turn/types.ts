@@ -64,6 +64,8 @@ export interface TurnSetting {
   history?: TurnRecord[];
   /** The turns before those: how many, and the one that holds a picture. */
   older?: { count: number; withPicture(id: string): TurnRecord | undefined };
+  /** When the user sent the message. The model is told, where this is set. */
+  sentAt?: Date;
   maxSteps: number;
   timeoutSecs: number;
   signal?: AbortSignal;

@@ -1,4 +1,5 @@
 // The user's message: its attachments admitted, and the files that its text names found.
+import { formatLocalTime } from '../../base/format.ts';
 import { type Content, imageRefsIn, notePart, type TextPart, textPart } from '../../models/conversation.ts';
 import type { Notice } from '../report/notice.ts';
 import { type Commit, EMPTY_STATE, type Turn, type TurnState, withNotices, withUserParts } from '../state.ts';
@@ -12,6 +13,8 @@ import { withNamelessText } from './nameless.ts';
 export async function readQuestion(turn: Turn, commit: Commit): Promise<TurnState> {
   const { request, files, history } = turn;
   const parts = await Promise.all(request.parts.map((part) => admitPart(part, turn)));
+  // Stored with the message, so that later prompts repeat it byte for byte.
+  if (turn.sentAt) parts.push(notePart(`Sent on ${formatLocalTime(turn.sentAt)}`));
   const gotFile = request.parts.some((part) => 'filename' in part);
   commit({ ...EMPTY_STATE, messages: [{ role: 'user', parts }], gotFile });
 

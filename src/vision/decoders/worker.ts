@@ -1,6 +1,6 @@
 // The decoders that are JavaScript or WebAssembly, and so block the thread that runs them.
 // Each library loads on first use. `pool.ts` calls these by name.
-import type { Difference } from '../diff/differences.ts';
+import type { Difference, differences } from '../diff/differences.ts';
 import type { Region, Size } from '../geometry.ts';
 import type { Pixels } from '../pixels.ts';
 import type { PageJob } from './pdf/document.ts';
@@ -40,8 +40,8 @@ export async function svg({ bytes }: Pick<Job, 'bytes'>): Promise<Simplified> {
   return (await import('./svg/simplify.ts')).simplify(bytes);
 }
 
-export async function diff([a, b]: [Pixels, Pixels]): Promise<Difference[]> {
-  return (await import('../diff/differences.ts')).differences(a, b);
+export async function diff(job: Parameters<typeof differences>): Promise<Difference[]> {
+  return (await import('../diff/differences.ts')).differences(...job);
 }
 
 export async function ico({ bytes }: Pick<Job, 'bytes'>): Promise<Pixels> {

@@ -24,6 +24,7 @@ const MAX_MOVED_ROWS = 200;
 /** The pictures have one width. Space that only makes up for an earlier shift is left out. */
 export function alignRows(lumaA: Plane, lumaB: Plane): Stretch[] {
   const [a, b] = [signaturesOf(lumaA), signaturesOf(lumaB)];
+  fadeFixedColumns(a, b);
   const isSpace = ({ kind, rows, ...from }: Stretch): boolean =>
     kind === 'added' ? isEven(b, from.b, rows) : isEven(a, from.a, rows);
   const stretches = withoutSmallMoves(cheapestPath(a, b, likelyShifts(a, b)), isSpace);
@@ -47,6 +48,22 @@ function signaturesOf({ data, width, height }: Plane): Plane {
   return { width: columns, height, data: means };
 }
 
+/** A sidebar that stayed in place must not hold back the rows beside it. */
+function fadeFixedColumns(a: Plane, b: Plane): void {
+  const { width } = a;
+  const shared = Math.min(a.data.length, b.data.length);
+  const step = (one: number = 0, other: number = 0): number => Math.max(0, Math.abs(one - other) - SLACK);
+  for (let x = 0; x < width; x++) {
+    let [change, detail] = [0, 0];
+    for (let at = x + width; at < shared; at += width) {
+      change += step(a.data[at], b.data[at]);
+      detail += step(b.data[at - width], b.data[at]);
+    }
+    if (change > detail / 2) continue;
+    for (const { data } of [a, b]) for (let at = x; at < data.length; at += width) data[at] = (data[at] ?? 0) >> 2;
+  }
+}
+
 /** Between `rows` rows of each. It stops counting at `enough`. */
 function distance(a: Plane, rowA: number, b: Plane, rowB: number, rows = 1, enough = Number.POSITIVE_INFINITY): number {
   let sum = 0;
@@ -60,7 +77,7 @@ function distance(a: Plane, rowA: number, b: Plane, rowB: number, rows = 1, enou
 /** Whether the rows are all like the one before or after them. */
 function isEven(rows: Plane, from: number, count: number): boolean {
   const isLike = (model: number): boolean =>
-    Array.from({ length: count }).every((_, i) => !distance(rows, from + i, rows, model));
+    Array.from({ length: count }).every((_, i) => distance(rows, from + i, rows, model) <= 4 * SLACK);
   return (from > 0 && isLike(from - 1)) || (from + count < rows.height && isLike(from + count));
 }
 

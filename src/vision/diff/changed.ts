@@ -6,16 +6,18 @@ const BLOCK = 8;
 /** Levels that never count, even on a flat ground. */
 const FLOOR = 6;
 /** Noise beside an edge, as a share of that edge's contrast: in the cleanest pair, and the coarsest that is forgiven. */
-const NOISE = { least: 0.06, most: 0.3 };
+const NOISE = { luma: { least: 0.06, most: 0.3 }, colour: { least: 0.15, most: 0.4 } };
 /** The worst noise of a pair is up to this many times its usual noise. */
 const NOISE_PEAK = 4;
 const EDGE_CONTRAST = 32;
 
-/** Not zero where they differ. */
-export function changedPixels(a: Planes, b: Planes): Plane {
-  const mask = changedIn(a.luma, b.luma);
+type Noise = typeof NOISE.luma;
+
+/** 1 where they differ. An edge may move by `slip` pixels, from a half to one, and be the same. */
+export function changedPixels(a: Planes, b: Planes, slip: number): Plane {
+  const mask = changedIn(a.luma, b.luma, NOISE.luma, slip);
   for (const colour of ['blue', 'red'] as const) {
-    const { data, width } = changedIn(a[colour], b[colour]);
+    const { data, width } = changedIn(a[colour], b[colour], NOISE.colour, slip);
     for (let at = data.indexOf(1); at >= 0; at = data.indexOf(1, at + 1)) {
       const corner = 2 * (Math.floor(at / width) * mask.width + (at % width));
       mask.data.fill(1, corner, corner + 2).fill(1, corner + mask.width, corner + mask.width + 2);
@@ -24,7 +26,7 @@ export function changedPixels(a: Planes, b: Planes): Plane {
   return mask;
 }
 
-function changedIn(a: Plane, b: Plane): Plane {
+function changedIn(a: Plane, b: Plane, noise: Noise, slip: number): Plane {
   const { width, height } = a;
   const mask = emptyPlane(width, height);
   const peaks = emptyPlane(Math.ceil(width / BLOCK), Math.ceil(height / BLOCK));
@@ -38,14 +40,14 @@ function changedIn(a: Plane, b: Plane): Plane {
       const inA = a.data[at] ?? 0;
       const inB = b.data[at] ?? 0;
       if (Math.abs(inA - inB) <= FLOOR / 2) continue;
-      const distance = Math.min(distanceTo(a, x, y, inB), distanceTo(b, x, y, inA));
+      const distance = Math.min(distanceTo(a, x, y, inB, slip), distanceTo(b, x, y, inA, slip));
       mask.data[at] = distance;
       if (distance > (peaks.data[blockOf(x, y)] ?? 0)) peaks.data[blockOf(x, y)] = distance;
     }
   }
   if (!suspectRows.length) return mask;
 
-  const limits = limitsFor(peaks, contrastsOf(b), contrastsOf(a));
+  const limits = limitsFor(peaks, contrastsOf(b), contrastsOf(a), noise);
   for (const y of suspectRows) {
     for (let x = 0, at = y * width; x < width; x++, at++) {
       const distance = mask.data[at] ?? 0;
@@ -56,23 +58,25 @@ function changedIn(a: Plane, b: Plane): Plane {
 }
 
 /**
- * How far `value` is from all that the plane shows within half a pixel of (x, y). Anti-aliasing stays within that.
+ * How far `value` is from all that the plane shows within `slip` of (x, y). Anti-aliasing stays within that.
  * This is Birchfield and Tomasi's measure, in two dimensions.
  */
-function distanceTo({ data, width, height }: Plane, x: number, y: number, value: number): number {
+function distanceTo({ data, width, height }: Plane, x: number, y: number, value: number, slip: number): number {
   const at = y * width + x;
   const centre = data[at] ?? 0;
   const sign = value > centre ? 1 : -1;
-  let nearest = sign * 4 * centre;
+  let nearest = sign * centre;
   for (let corner = 0; corner < 4; corner++) {
     const across = corner & 1 ? Number(x < width - 1) : -Number(x > 0);
     const down = width * (corner & 2 ? Number(y < height - 1) : -Number(y > 0));
     const beside = data[at + across] ?? 0;
     const above = data[at + down] ?? 0;
-    const between = centre + beside + above + (data[at + across + down] ?? 0);
-    nearest = Math.max(nearest, sign * 2 * (centre + beside), sign * 2 * (centre + above), sign * between);
+    const sideways = centre + slip * (beside - centre);
+    const further = above + slip * ((data[at + across + down] ?? 0) - above);
+    const upwards = centre + slip * (above - centre);
+    nearest = Math.max(nearest, sign * sideways, sign * upwards, sign * (sideways + slip * (further - sideways)));
   }
-  return Math.max(0, sign * value - nearest / 4);
+  return Math.max(0, sign * value - nearest);
 }
 
 /** For each block, its lightest value less its darkest. */
@@ -97,14 +101,14 @@ function contrastsOf({ data, width, height }: Plane): Uint8Array {
 }
 
 /** For each block, the distance that noise may reach. It is measured on the pair, whose edges are mostly unchanged. */
-function limitsFor(peaks: Plane, inB: Uint8Array, inA: Uint8Array): Float32Array {
+function limitsFor(peaks: Plane, inB: Uint8Array, inA: Uint8Array, { least, most }: Noise): Float32Array {
   const contrasts = inB.map((contrast, block) => Math.max(contrast, inA[block] ?? 0));
   const shares: number[] = [];
   contrasts.forEach((contrast, block) => {
     if (contrast >= EDGE_CONTRAST) shares.push((peaks.data[block] ?? 0) / contrast);
   });
   const usual = Float32Array.from(shares).sort()[shares.length >> 1] ?? 0;
-  const share = Math.min(NOISE.most, Math.max(NOISE.least, NOISE_PEAK * usual));
-  const floor = (FLOOR * (1 + share / NOISE.least)) / 2;
+  const share = Math.min(most, Math.max(least, NOISE_PEAK * usual));
+  const floor = (FLOOR * (1 + share / NOISE.luma.least)) / 2;
   return Float32Array.from(contrasts, (contrast) => floor + share * contrast);
 }

@@ -52,10 +52,11 @@ export async function compare(pair: Candidate[], page: number = 1): Promise<Comp
   // One ground for both, or transparency alone would differ.
   const backdrop = chooseBackdrop(drawnB.pixels) ?? chooseBackdrop(drawnA.pixels) ?? 255;
   const [a, b] = await Promise.all([matched(drawnA, drawnB, backdrop), matched(drawnB, drawnA, backdrop)]);
+  const job: Parameters<typeof differences> = [a.pixels, b.pixels, a.density !== b.density];
   const found =
     b.pixels.width * b.pixels.height > WORKER_PIXELS
-      ? await (await import('../decoders/pool.ts')).inWorker('diff', [a.pixels, b.pixels])
-      : differences(a.pixels, b.pixels);
+      ? await (await import('../decoders/pool.ts')).inWorker('diff', job)
+      : differences(...job);
   const regions = found.map((it) => ({ ...it, box: onPage(it.box, b), boxInA: onPage(it.boxInA, a) }));
   const isShrunk = [a, b].some(({ size }) => size.width * size.height > MAX_PIXELS);
   return { a, b, page, same: !regions.length && hasOneSize(a, b), regions, isShrunk };

@@ -1,5 +1,5 @@
 // The regions in which two opaque pictures of one scale differ. Pure, and it blocks its thread.
-import type { Region } from '../geometry.ts';
+import { type Region, union } from '../geometry.ts';
 import type { Pixels } from '../pixels.ts';
 import { alignRows, type Stretch } from './align.ts';
 import { changedPixels } from './changed.ts';
@@ -13,22 +13,24 @@ export interface Difference extends Patch {
   boxInA: Region;
 }
 
-/** Largest first. */
-export function differences(wholeA: Pixels, wholeB: Pixels): Difference[] {
+const SLIVER_ROWS = 8;
+
+/** Largest first. Print that was drawn at another scale is set a little differently, so `isRescaled` forgives more. */
+export function differences(wholeA: Pixels, wholeB: Pixels, isRescaled: boolean): Difference[] {
   const width = Math.min(wholeA.width, wholeB.width);
   const [a, b] = [leftPart(wholeA, width), leftPart(wholeB, width)];
-  const found = Buffer.compare(a.data, b.data) ? inRows(a, b) : [];
+  const found = Buffer.compare(a.data, b.data) ? inRows(a, b, isRescaled ? 1 : 0.5) : [];
   return [...found, ...extraColumns(wholeA, wholeB)].sort((one, other) => other.pixels - one.pixels);
 }
 
-function inRows(a: Pixels, b: Pixels): Difference[] {
+function inRows(a: Pixels, b: Pixels, slip: number): Difference[] {
   const [lumaA, planesB] = [lumaOf(a), planesOf(b)];
   const stretches = alignRows(lumaA, planesB.luma);
   const paired = stretches.filter(({ kind }) => kind === 'paired');
   const gaps = stretches.flatMap((stretch) => (stretch.kind === 'paired' ? [] : gapOf(stretch, a, b)));
-  const maskOf = (rows: Stretch[]): Plane => changedPixels(planesOf(withRowsOf(a, rows, b)), planesB);
+  const maskOf = (rows: Stretch[]): Plane => changedPixels(planesOf(withRowsOf(a, rows, b)), planesB, slip);
   const isShifted = paired.some((stretch) => stretch.a !== stretch.b);
-  const mask = isShifted || a.height !== b.height ? maskOf(paired) : changedPixels(planesOf(a, lumaA), planesB);
+  const mask = isShifted || a.height !== b.height ? maskOf(paired) : changedPixels(planesOf(a, lumaA), planesB, slip);
 
   const changes = patchesOf(mask).map(({ box, pixels }): Difference => {
     const from = paired.findLast((stretch) => stretch.b <= box.y) ?? { a: 0, b: 0 };
@@ -39,7 +41,16 @@ function inRows(a: Pixels, b: Pixels): Difference[] {
   const inPlace = maskOf([{ kind: 'paired', a: 0, b: 0, rows: Math.min(a.height, b.height) }]);
   const hasStayed = (box: Region): boolean =>
     box.y + box.height <= Math.min(a.height, b.height) && isClear(inPlace, box);
-  return [...gaps, ...changes.filter(({ box, boxInA }) => !hasStayed(box) || !hasStayed(boxInA))];
+  const moved = changes.filter(({ box, boxInA }) => !hasStayed(box) || !hasStayed(boxInA));
+  return [...gaps, ...moved.filter((change) => !gaps.some((gap) => takesIn(gap, change)))];
+}
+
+/** Where rows look alike, an added band may be placed a little off, and leave slivers beside it. It grows over them. */
+function takesIn(gap: Difference, { box }: Difference): boolean {
+  const whole = union(gap.box, box);
+  const isSliver = gap.kind === 'added' && whole.height <= gap.box.height + Math.min(box.height, SLIVER_ROWS);
+  if (isSliver) gap.box = whole;
+  return isSliver;
 }
 
 function gapOf({ kind, rows, ...from }: Stretch, a: Pixels, b: Pixels): Difference {
