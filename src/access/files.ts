@@ -1,10 +1,12 @@
 // The file system as one turn sees it: through the entitlements, from the caller's folder.
+
 import type { Dirent } from 'node:fs';
-import { constants, type FileHandle, lstat, readdir, readlink } from 'node:fs/promises';
+import { constants, lstat, readdir, readlink } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { systemCode } from '../base/errors.ts';
 import { Unshowable } from '../vision/picture.ts';
+import type { OpenedFile } from '../vision/read.ts';
 import { openFile, readWhole, unreadable } from '../vision/read.ts';
 import type { Entitlements } from './entitlements.ts';
 import { followLinks, normalizedName, plainPath } from './paths.ts';
@@ -72,7 +74,7 @@ export class Files {
   }
 
   /** Throws `Unshowable`. */
-  async open({ path, refusal }: Place): Promise<FileHandle> {
+  async open({ path, refusal }: Place): Promise<OpenedFile> {
     if (refusal) throw notPermitted(refusal);
     const file = await openFile(path, process.platform === 'darwin' ? O_NOFOLLOW_ANY : constants.O_NOFOLLOW);
     // A folder on the way may have become a link since the check.

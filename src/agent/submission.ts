@@ -1,9 +1,11 @@
 // A message as it reaches an agent, what is stored of it, and the request for a turn that is made of it.
+
 import type { Downloads } from '../access/download.ts';
 import type { Files } from '../access/files.ts';
 import type { RequestPart, TurnRequest } from '../turn/types.ts';
 import type { ImageLoader } from '../vision/image-loader.ts';
 import type { Selection } from '../vision/picture.ts';
+import type { OpenedFile } from '../vision/read.ts';
 import type { Asked, AskedPart } from './store/conversations.ts';
 
 export interface Link {
@@ -62,8 +64,8 @@ export function spoolParts(
   submission: Submission,
   { loader, files, downloads }: Readers,
 ): { parts: RequestPart[]; asked: AskedPart[] } {
-  const behind = (url: string) => async (): Promise<Buffer> =>
-    /^file:/i.test(url) ? files.locateAndRead(url) : downloads.fetch(url);
+  const behind = (url: string) => async (): Promise<Buffer | OpenedFile> =>
+    /^file:/i.test(url) ? files.open(await files.locate(url)) : downloads.fetch(url);
   const spooled = submission.parts.splice(0).map((part): [RequestPart, AskedPart] => {
     const asked = askedPartOf(part);
     if (part.type === 'link') return [{ ...part, type: 'attachment', content: behind(part.url) }, asked];

@@ -1,10 +1,10 @@
 // A file argument, where - is stdin.
 import { MurError } from '../base/errors.ts';
 import type { Input } from '../vision/image-loader.ts';
-import { readPath, readStream } from '../vision/read.ts';
+import { contentOfStream, openPath } from '../vision/read.ts';
 
 export function inputOf(file: string): Input {
-  return () => (file === '-' ? readStream(process.stdin) : readPath(file));
+  return () => (file === '-' ? contentOfStream(process.stdin) : openPath(file));
 }
 
 export function refuseStdinTwice(files: string[]): void {

@@ -1,14 +1,16 @@
 // How turns look to a person: receipts, progress, and an answer as it comes.
+
 import { basename } from 'node:path';
 import type { Asked } from '../agent/store/conversations.ts';
 import type { Failure } from '../base/errors.ts';
-import { formatBytes } from '../base/format.ts';
+import { count, formatBytes } from '../base/format.ts';
 import type { Progress } from '../base/progress.ts';
 import type { Evidence } from '../text/evidence/result.ts';
 import { noticeText } from '../turn/report/notice.ts';
 import type { TurnEvent } from '../turn/types.ts';
 import { formatSize, sameSize } from '../vision/geometry.ts';
 import type { Receipt } from '../vision/receipt.ts';
+import { formatMoment } from '../vision/video/span.ts';
 import { complain, endLine, setStatus, tell, write } from './terminal.ts';
 
 const BAR_WIDTH = 24;
@@ -20,14 +22,17 @@ export function receiptLine(receipt: Receipt): string {
   if (receipt.status === 'withheld') return `✗ ${name} not shown: ${receipt.detail}`;
   const { original, sent, status, note } = receipt;
   const [first = original] = sent;
+  const isVideo = original.seconds !== undefined;
+  const unit = isVideo ? 'frame' : receipt.pages?.shown.length === sent.length ? 'page' : 'tile';
+  const length = isVideo ? `, ${formatMoment(Math.round(10 * (original.seconds ?? 0)) / 10)}` : '';
   const went =
-    sent.length > 1
-      ? ` → ${sent.length} ${receipt.pages?.shown.length === sent.length ? 'pages' : 'tiles'} of ${formatSize(first)}`
+    sent.length > 1 || isVideo
+      ? ` → ${count(sent.length, unit)} of ${formatSize(first)}`
       : sameSize(first, original)
         ? ''
         : ` → ${formatSize(first)}`;
   const how = { delivered: '', ready: ' (ready, not sent)', described: ` (described by ${receipt.describedBy})` };
-  return `✓ ${name} ${formatSize(original)}${went}${how[status]}${note ? `. ${note}` : ''}`;
+  return `✓ ${name} ${formatSize(original)}${length}${went}${how[status]}${note ? `. ${note}` : ''}`;
 }
 
 /** A message's texts, and its files by name. */

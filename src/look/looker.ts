@@ -14,8 +14,9 @@ import type { Attachment, TurnEvent } from '../turn/types.ts';
 import type { Fit } from '../vision/fit.ts';
 import { ImageLoader } from '../vision/image-loader.ts';
 import type { ImageRef, Selection } from '../vision/picture.ts';
-import { readPath } from '../vision/read.ts';
+import { openPath } from '../vision/read.ts';
 import { MemoryStore } from '../vision/store.ts';
+import { WHOLE } from '../vision/video/span.ts';
 import type { LookResult } from './result.ts';
 import { makeSaveFolder, savePictures } from './save.ts';
 
@@ -102,13 +103,14 @@ export class Looker {
 /** A lone picture needs no tools. Nor does a file of which the user has chosen what the model may see. */
 async function toolsFor(messages: Message[]): Promise<Tool[]> {
   const hasPages = documentsIn(messages).some(({ document }) => document.count > 1 && !document.ranges);
-  const wholeFiles = imageRefsIn(messages.slice(0, 1)).filter(({ view }) => !view.page && !view.region);
+  const wholeFiles = imageRefsIn(messages.slice(0, 1)).filter(({ view }) => !view.page && !view.region && !view.at);
+  const hasVideo = imageRefsIn(messages.slice(0, 1)).some(({ view }) => !view.region && `${view.at}` === `${WHOLE}`);
   return [
-    ...(hasPages ? (await import('../tools/document-tools.ts')).DOCUMENT_TOOLS : []),
+    ...(hasPages || hasVideo ? (await import('../tools/document-tools.ts')).DOCUMENT_TOOLS : []),
     ...(wholeFiles.length > 1 ? [(await import('../tools/compare-images.ts')).compareImagesTool] : []),
   ];
 }
 
 export function fileAttachment(path: string, view?: Selection): Attachment {
-  return { type: 'attachment', name: path, content: () => readPath(path), view };
+  return { type: 'attachment', name: path, content: () => openPath(path), view };
 }

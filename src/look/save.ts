@@ -3,7 +3,14 @@ import { join, parse } from 'node:path';
 import { MurError, messageOf, systemCode } from '../base/errors.ts';
 import type { Fit } from '../vision/fit.ts';
 
-const EXTENSIONS: Record<string, string> = { jpeg: 'jpg', 'svg+xml': 'svg', 'x-icon': 'ico' };
+const EXTENSIONS: Record<string, string> = {
+  jpeg: 'jpg',
+  'svg+xml': 'svg',
+  'x-icon': 'ico',
+  quicktime: 'mov',
+  'x-matroska': 'mkv',
+  'x-msvideo': 'avi',
+};
 
 /** Called before the model is asked, so that a wrong folder costs no answer. */
 export async function makeSaveFolder(folder: string): Promise<void> {

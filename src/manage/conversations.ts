@@ -1,6 +1,5 @@
 // Reading, saving and deleting an agent's conversations, whether or not it runs.
 import { existsSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AgentFolder } from '../agent/folder.ts';
 import { daemonOf } from '../agent/lifecycle.ts';
@@ -11,7 +10,7 @@ import { savedName } from '../look/save.ts';
 import { picturesOf } from '../models/conversation.ts';
 import { sniff } from '../vision/file-type.ts';
 import { isWithheld, Unshowable } from '../vision/picture.ts';
-import { readStored } from '../vision/store.ts';
+import { readStored, writeContent } from '../vision/store.ts';
 
 export interface Saved {
   saved: number;
@@ -33,9 +32,9 @@ export async function saveOriginals(folder: AgentFolder, turns: StoredTurn[], ta
   const unsaved: Saved['unsaved'] = [];
   for (const [sha256, name] of originals) {
     try {
-      const bytes = await readStored(folder.picture(''), sha256);
-      const file = savedName(name, sha256, sniff(bytes)?.mimeType ?? 'bin');
-      await writeFile(join(target, file), bytes, { mode: 0o600 });
+      const content = await readStored(folder.picture(''), sha256);
+      const file = savedName(name, sha256, sniff(Buffer.isBuffer(content) ? content : content.head)?.mimeType ?? 'bin');
+      await writeContent(join(target, file), content);
     } catch (fault) {
       if (!(fault instanceof Unshowable)) throw fault;
       unsaved.push({ name, fault });

@@ -90,15 +90,21 @@ class ToolRunner {
       via: [],
       maxTextBytes: textRoom(this.#traits),
       limits: fitLimitsOf(this.#traits),
-      open: (content) => loader.open(content),
+      open: (content) => loader.open(content, signal),
       admit: async (content, origin, view) => {
-        const picture = await loader.admit(content, origin, fitLimitsOf(this.#traits), view);
+        const picture = await loader.admit(content, origin, fitLimitsOf(this.#traits), view, { signal });
         if (!isWithheld(picture)) this.#seen.set(picture.id, picture);
         return picture;
       },
       recall: (id) => {
         const image = this.#seen.get(id);
-        return image && { ...image, content: () => files.locateAndRead(image.name) };
+        return (
+          image && {
+            ...image,
+            content: () => files.locateAndRead(image.name),
+            opened: async () => files.open(await files.locate(image.name)),
+          }
+        );
       },
     };
   }

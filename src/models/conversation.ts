@@ -20,6 +20,8 @@ export interface PicturePart {
   overBudget?: true;
   /** It came with too many bytes of other pictures, and was shrunk to this. Later requests repeat those bytes. */
   maxBytes?: number;
+  /** Of a video: how many of its key frames there was room for. Later requests repeat those. */
+  maxFrames?: number;
   /** What another model saw in it, for one that cannot see. */
   description?: Description;
   /** What the reader read in it, for a model that reads poorly. Empty when that would not help. */

@@ -22,6 +22,10 @@ const MIGRATIONS = [
    -- A file that is no picture has no hash.
    CREATE TABLE files (path TEXT PRIMARY KEY, version TEXT NOT NULL, sha256 TEXT) STRICT, WITHOUT ROWID;
    CREATE INDEX files_by_content ON files (sha256);`,
+  `-- The time of a video's frame.
+   ALTER TABLE pages ADD COLUMN at REAL;
+   -- Videos were noted as no pictures.
+   DELETE FROM files WHERE sha256 IS NULL;`,
 ];
 
 /** The files that were read first: one of the reader's, one of the index. */

@@ -1,9 +1,11 @@
 // The text of a whole file, page by page.
+import type { Span } from '../vision/video/span.ts';
+import { type PageResult, resultOf, withProgress } from './page-results.ts';
 import { type Failure, failureOf } from '../base/errors.ts';
 import { inOrder } from '../base/in-order.ts';
 import { ImageLoader, type Input } from '../vision/image-loader.ts';
 import { firstPageOf, formatPages, type PageRange, pagesWithin } from '../vision/page-ranges.ts';
-import { Unshowable } from '../vision/picture.ts';
+import { noVideo, Unshowable } from '../vision/picture.ts';
 import type { Source } from '../vision/source.ts';
 import { MemoryStore } from '../vision/store.ts';
 import { type ReadOptions, readPage, type TextPage } from './page-reader.ts';
@@ -11,19 +13,12 @@ import type { PageLines } from './result.ts';
 
 /** So that the decoder and the reader need not wait for each other. */
 const READ_AHEAD = 4;
-/** Shorter work needs no bar. */
-const PROGRESS_AFTER_MS = 1000;
 
 export interface FileOptions extends ReadOptions {
-  /** Without it: all of a document, and the first frame of an animation. */
+  /** Without it: all of a document, or with a region its first page. */
   pages?: PageRange[];
-}
-
-/** A page, and why some or all of its text is missing. */
-export interface PageResult {
-  number: number;
-  page?: TextPage;
-  fault?: string;
+  /** Without it: all of a video or an animation. */
+  at?: Span;
 }
 
 /** Never throws. Gives what could not be read; a bad page costs only itself. */
@@ -34,8 +29,8 @@ export async function readFileText(
 ): Promise<Failure | undefined> {
   const failed: PageResult[] = [];
   try {
-    const source = await new ImageLoader(new MemoryStore()).open(input);
-    for await (const result of readPages(source, await pagesToRead(source, options.pages), options)) {
+    const source = await new ImageLoader(new MemoryStore()).open(input, options.signal);
+    for await (const result of readChosen(source, options)) {
       if (result.page) onPage(publicPage(result.page));
       if (result.fault) failed.push(result);
     }
@@ -47,8 +42,8 @@ export async function readFileText(
   }
 }
 
-function publicPage({ page, width, height, by, lines }: TextPage): PageLines {
-  return { page, width, height, by, lines: lines.map(({ phrases: _, ...line }) => line) };
+function publicPage({ page, at, width, height, by, lines }: TextPage): PageLines {
+  return { page, ...(at !== undefined && { at }), width, height, by, lines: lines.map(({ phrases: _, ...line }) => line) };
 }
 
 /** Throws `Unshowable` when the file has none of them. */
@@ -58,25 +53,17 @@ export async function pagesToRead(source: Source, ranges?: PageRange[]): Promise
 }
 
 /** In order, and in level memory. */
-export async function* readPages(source: Source, numbers: number[], options: ReadOptions): AsyncGenerator<PageResult> {
-  const read = async (number: number): Promise<PageResult> => {
-    try {
-      const { unread, ...page } = await readPage(source, number, options);
-      return { number, page: unread && !page.lines.length ? undefined : page, fault: unread?.message };
-    } catch (error) {
-      if (error instanceof Unshowable) return { number, fault: error.message };
-      throw error;
-    }
-  };
+export function readPages(source: Source, numbers: number[], options: ReadOptions): AsyncGenerator<PageResult> {
+  const read = (number: number): Promise<PageResult> => resultOf(number, readPage(source, number, options));
+  return withProgress(inOrder(numbers, read, READ_AHEAD), 'Reading pages', numbers.length, options);
+}
 
-  const started = performance.now();
-  let done = 0;
-  for await (const result of inOrder(numbers, read, READ_AHEAD)) {
-    yield result;
-    done++;
-    if (numbers.length === 1 || performance.now() - started < PROGRESS_AFTER_MS) continue;
-    options.onProgress?.({ type: 'progress', label: 'Reading pages', done, total: numbers.length, unit: 'items' });
-  }
+/** The pages or the frames that the options choose. Throws `Unshowable` when the file has none of them. */
+export async function* readChosen(source: Source, options: FileOptions): AsyncGenerator<PageResult> {
+  const video = options.pages ? undefined : await source.video(options.signal);
+  if (video) yield* (await import('./video-text.ts')).readVideo(source, video, options);
+  else if (options.at?.[0]) throw noVideo();
+  else yield* readPages(source, await pagesToRead(source, options.pages ?? (options.region && [[1, 1]])), options);
 }
 
 export function describeFaults({ isDocument }: Source, failed: PageResult[]): string | undefined {

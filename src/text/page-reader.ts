@@ -1,4 +1,5 @@
 // The text of any page: the file's own where that is sound, and the reader's for the print that only pixels hold.
+import type { Frame } from '../vision/video/video.ts';
 import { MurError } from '../base/errors.ts';
 import type { OnProgress } from '../base/progress.ts';
 import { installedReader, type Print, readPrint } from '../engine/reader/index.ts';
@@ -12,6 +13,7 @@ import type { Source } from '../vision/source.ts';
 
 export interface TextPage extends Size {
   page: number;
+  at?: number;
   by: 'file' | Print['by'];
   lines: Line[];
   /** Why the page's pixels were not read, though they may hold print. */
@@ -70,6 +72,19 @@ export async function readPage(source: Source, number: number, options: ReadOpti
   }
 }
 
+/** The same for a frame of a video, which is the `number`th to be read. */
+export async function readFrame(source: Source, { at, page }: Frame, number: number, options: ReadOptions): Promise<TextPage> {
+  const region = clip(options.region ?? { x: 0, y: 0, ...page.size }, page.size);
+  const frame = { page: number, at, ...page.size };
+  try {
+    const { by, degrees, fragments } = await cachedPrint(source, `${at} s`, page, { ...options, region });
+    return { ...frame, by, lines: linesOfFile([], [{ phrases: fragments, degrees }]) };
+  } catch (error) {
+    if (!(error instanceof MurError) || options.signal?.aborted) throw error;
+    return { ...frame, by: 'file', lines: [], unread: error };
+  }
+}
+
 async function regionToRead(
   page: Page,
   own: PageText | undefined,
@@ -101,13 +116,13 @@ function areaOf({ width, height }: Size): number {
 
 async function cachedPrint(
   { sha256 }: Source,
-  number: number,
+  place: number | string,
   page: Page,
   options: ReadOptions & { region: Region },
 ): Promise<Print> {
   const { textCache } = await import('./cache.ts');
   const { x, y, width, height } = options.region;
-  const part = [number, x, y, width, height].join();
+  const part = [place, x, y, width, height].join();
   const known = textCache.print(sha256, part);
   // What Tesseract read is read again once the better reader is there.
   if (known && (known.by === 'ppocr' || installedReader() !== 'ppocr')) return known;

@@ -11,7 +11,10 @@ export interface TextLine {
 }
 
 export interface PageLines {
+  /** From 1. Of a video, the number of the frame among those that were read. */
   page: number;
+  /** The time of a video's frame, in seconds. */
+  at?: number;
   width: number;
   height: number;
   /** `file`: the document holds the text. Otherwise the reader that read some or all of it from pixels. */

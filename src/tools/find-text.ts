@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { compact } from '../text/search/match.ts';
 import type { Searched } from '../text/search/search.ts';
 import { formatRegion } from '../vision/geometry.ts';
-import { type Target, TargetArgs, withTarget } from './target.ts';
+import { placeOf, type Target, TargetArgs, withTarget } from './target.ts';
 import { defineTool, failure, success, type Tool, type ToolContext } from './tool.ts';
 
 const MAX_LINES = 100;
@@ -17,8 +17,8 @@ export const FindArgs = TargetArgs.extend({
 export const findTextTool: Tool = defineTool({
   name: 'find_text',
   description:
-    'Finds words in PDFs, scans, screenshots and photos. ' +
-    'Gives each line that has them, with its page and a region for view_image.',
+    'Finds words in PDFs, scans, screenshots, photos and videos. ' +
+    'Gives each line that has them, with its page or time and a region for view_image.',
   args: FindArgs,
   async run({ query, offset = 0, ...args }, context) {
     if (!compact(query)) return failure('The query is empty.');
@@ -61,7 +61,7 @@ async function* resultsFor(
 function linesFor({ name, hits, fault }: Searched & { name: string }): string[] {
   return [
     ...hits.map(
-      ({ page, text, box }) => `${name}, page ${page} (${formatRegion(box)}): ${text.slice(0, MAX_LINE_LENGTH)}`,
+      ({ page, at, text, box }) => `${name}, ${placeOf(page, at)} (${formatRegion(box)}): ${text.slice(0, MAX_LINE_LENGTH)}`,
     ),
     ...(fault ? [`[Not searched: ${name}. ${fault}]`] : []),
   ];

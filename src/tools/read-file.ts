@@ -1,7 +1,9 @@
 import * as z from 'zod';
+import { DiskFile } from '../vision/disk-file.ts';
 import { type FileType, HTML, hasPictureName, LFS_POINTER, sniff } from '../vision/file-type.ts';
 import { ALL_WIRE_TYPES, MAX_IMAGE_BYTES } from '../vision/limits.ts';
 import { type Origin, withhold, withholdFor } from '../vision/picture.ts';
+import { contentOf } from '../vision/read.ts';
 import { excerpt, MAX_TEXT_BYTES, textIn } from './text-file.ts';
 import { defineTool, failure, showing, success, type Tool, type ToolResult } from './tool.ts';
 
@@ -22,7 +24,11 @@ export function readFileTool(oversize: 'error' | 'fit'): Tool {
       const origin = { source: 'read_file', name: place.path };
       const settled = (result: ToolResult): ToolResult => ({ ...result, settles: place.path });
 
-      const bytes = await files.read(place).catch((error: unknown) => withholdFor(origin, error));
+      const bytes = await files
+        .open(place)
+        .then(contentOf)
+        .catch((error: unknown) => withholdFor(origin, error));
+      if (bytes instanceof DiskFile) return forViewImage(origin, bytes.bytes, 'video');
       if (!Buffer.isBuffer(bytes)) {
         return settled(
           hasPictureName(place.path)
@@ -36,7 +42,7 @@ export function readFileTool(oversize: 'error' | 'fit'): Tool {
       if (isWireType || type?.foreign || isImpostor(place.path, bytes, type)) {
         return settled(showing(await admit(bytes, origin)));
       }
-      if (type?.format && type.format !== 'svg') return forViewImage(origin, bytes, type);
+      if (type?.format && type.format !== 'svg') return forViewImage(origin, bytes.length, type.label);
 
       const text = textIn(bytes);
       if (text !== undefined) return settled(lines(text, offset, limit));
@@ -59,7 +65,7 @@ function tooLarge(origin: Origin, { length }: Buffer): ToolResult {
   return showing(withhold(origin, 'too-large', `${cause} Resize it, or call view_image, which fits it.`));
 }
 
-function forViewImage(origin: Origin, { length }: Buffer, { label }: FileType): ToolResult {
+function forViewImage(origin: Origin, length: number, label: string): ToolResult {
   const detail = `This is a ${label} file of ${length} bytes, which read_file does not open. Call view_image to see it.`;
   return showing(withhold(origin, 'unsupported', detail));
 }

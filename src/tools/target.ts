@@ -1,4 +1,5 @@
 // The `path` or `id` by which a tool is pointed at a file.
+import { formatMoment } from '../vision/video/span.ts';
 import * as z from 'zod';
 import type { Place } from '../access/files.ts';
 import { Unshowable } from '../vision/picture.ts';
@@ -40,4 +41,9 @@ export async function withTarget(
     if (error instanceof Unshowable) return failure(`Cannot read ${target.name}. ${error.message}`, error.grant);
     throw error;
   });
+}
+
+/** In the words that `view_image` takes. */
+export function placeOf(page: number, at: number | undefined): string {
+  return at === undefined ? `page ${page}` : `at ${formatMoment(at)}`;
 }

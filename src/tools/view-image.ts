@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { isWithheld, type Picture, withhold } from '../vision/picture.ts';
+import { parseSpan, SPAN_FORM } from '../vision/video/span.ts';
 import { TargetArgs } from './target.ts';
 import { defineTool, failure, showing, type Tool, type ToolResult, UNKNOWN_ID } from './tool.ts';
 
@@ -7,27 +8,36 @@ const SOURCE = 'view_image';
 
 export const Region = z.object({ x: z.int().min(0), y: z.int().min(0), width: z.int().min(1), height: z.int().min(1) });
 
+export const At = z
+  .union([z.string(), z.number()])
+  .optional()
+  .describe('For a video or an animation: a moment such as "1:05.5", or a stretch such as "10-20", in seconds');
+
 export const ViewArgs = TargetArgs.extend({
   region: Region.optional().describe('The part to zoom into, in pixels of the upright original'),
   page: z.int().min(1).optional().describe('The page of a document or the frame of an animation, from 1'),
+  at: At,
 });
 
 export const viewImageTool: Tool = defineTool({
   name: SOURCE,
   description:
     'Shows a picture of any size: PNG, JPEG, GIF, WebP, HEIC, AVIF, TIFF, BMP, ICO, SVG, or a page of a PDF. ' +
+    'Of a video (MP4, MOV, WebM, MKV, AVI) it shows the frames at which something changes. ' +
     'To read small print or fine detail, give a region: it is cut from the original and enlarged.',
   args: ViewArgs,
-  async run({ path, id, region, page }, { files, admit, recall }) {
+  async run({ path, id, region, page, at: written = '' }, { files, admit, recall }) {
+    const at = parseSpan(String(written));
+    if (written !== '' && !at) return failure(SPAN_FORM);
     const known = recall(id ?? path ?? '');
     if (known) {
-      // An id alone brings back what it showed. A new region stays on its page; a new page is shown whole.
-      const view = page || region ? { page: page ?? known.view.page, region } : known.view;
+      // An id alone brings back what it showed. A new region stays on its page or time; a new one is shown whole.
+      const view = page || at ? { page, at, region } : { ...known.view, region: region ?? known.view.region };
       return resultOf(await admit(known.opened ?? known.content, { source: SOURCE, name: known.name }, view));
     }
     if (path) {
       const place = await files.locate(path);
-      const picture = await admit(() => files.open(place), { source: SOURCE, name: place.path }, { page, region });
+      const picture = await admit(() => files.open(place), { source: SOURCE, name: place.path }, { page, region, at });
       return resultOf(picture, place.path);
     }
     if (!id) return failure('Give a path or an id.');
@@ -35,7 +45,7 @@ export const viewImageTool: Tool = defineTool({
   },
 });
 
-/** A page or region that does not exist is a mistake in the call. It says nothing of whether the file was seen. */
+/** A page, region or time that does not exist is a mistake in the call. It says nothing of whether the file was seen. */
 function resultOf(picture: Picture, path?: string): ToolResult {
   if (isWithheld(picture) && picture.outOfRange) return failure(`This call shows nothing. ${picture.detail}`);
   return { ...showing(picture), settles: path };

@@ -1,4 +1,5 @@
 // An agent's conversations and pictures, for the chat and the page. They are served on its socket, and never on TCP.
+import { inMemory } from '../vision/read.ts';
 import { Hono } from 'hono';
 import * as z from 'zod';
 import type { Agent } from '../agent/agent.ts';
@@ -53,7 +54,7 @@ export function ownerRoutes(agent: Agent): Hono<Caller> {
       })
       .get(
         '/pictures/:sha256{[0-9a-f]{64}}',
-        async (c) => new Response(await conversations.picture(c.req.param('sha256'))),
+        async (c) => new Response(await inMemory(await conversations.picture(c.req.param('sha256')))),
       )
       .onError((error, c) => {
         if (error instanceof Unshowable)

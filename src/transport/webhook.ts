@@ -1,4 +1,5 @@
 // A picture in, an answer out, in the forms that cameras and home-automation programs can send.
+
 import { randomUUID } from 'node:crypto';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import * as z from 'zod';
@@ -9,6 +10,7 @@ import { isObject } from '../base/json-schema.ts';
 import { decodeText, parseJson } from '../base/text.ts';
 import { schemaOfFields } from '../turn/answer/fields.ts';
 import { isPicture, sniff } from '../vision/file-type.ts';
+import { parseSpan, SPAN_FORM } from '../vision/video/span.ts';
 import { readMessage } from './a2a/message.ts';
 import type { Call } from './caller.ts';
 import { BodyRefused, withBody } from './request-body.ts';
@@ -36,6 +38,7 @@ const Fields = z.object({
   evidence: yesOrNo,
   date_order: order,
   image_url: words,
+  at: word,
 });
 
 interface Post {
@@ -67,7 +70,7 @@ export function webhookOf(agent: Agent): (c: Call) => Promise<Response> {
 /** The bytes count before the stated type, which `curl --data-binary` gives as that of a form. */
 async function postIn(body: Buffer, type: string): Promise<Post> {
   if (/^multipart\//i.test(type)) return formIn(body, type);
-  const text = /^image\//i.test(type) || isPicture(sniff(body)) ? undefined : decodeText(body);
+  const text = /^(image|video)\//i.test(type) || isPicture(sniff(body)) ? undefined : decodeText(body);
   if (text?.trimStart().startsWith('{') || (text && /json/i.test(type))) {
     const values = parseJson(text);
     if (isObject(values)) return { values: Object.entries(values), files: [] };
@@ -98,13 +101,16 @@ async function submissionOf({ values, files }: Post): Promise<Submission> {
     fields: all('fields').filter((value) => value !== null),
     evidence: once('evidence'),
     date_order: once('date_order'),
+    at: once('at'),
     image_url: all('image_url'),
   });
   if (!checked.success) {
     const [issue] = checked.error.issues;
     throw new MurError('usage', `"${String(issue?.path[0])}" ${issue?.message}.`);
   }
-  const { text, context, fields, evidence, date_order, image_url: urls } = checked.data;
+  const { text, context, fields, evidence, date_order, image_url: urls, at: time } = checked.data;
+  const at = time ? parseSpan(time) : undefined;
+  if (time && !at) throw new MurError('usage', '"at" is no time.', SPAN_FORM);
   // A misspelt field, or a forgotten @ in `curl -F`, must not leave the model to answer without a picture.
   const hasPicture = files.length + urls.length > 0;
   for (const [name, value] of values) {
@@ -122,7 +128,10 @@ async function submissionOf({ values, files }: Post): Promise<Submission> {
   return readMessage({
     messageId: randomUUID(),
     contextId: context,
-    parts: [{ text: text ?? '' }, ...files, ...links],
+    parts: [
+      { text: text ?? '' },
+      ...[...files, ...links].map((part) => ({ metadata: at && { view: { at } }, ...part })),
+    ],
     metadata: {
       requireImages: true,
       schema: fields.join('') ? schemaOfFields(fields.join()) : undefined,

@@ -1,4 +1,5 @@
 // The tools of a turn: which are offered, what they may reach, and running the model's calls.
+
 import { basename } from 'node:path';
 import { messageOf } from '../base/errors.ts';
 import { unlessAborted } from '../base/waiting.ts';
@@ -6,6 +7,7 @@ import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
 import { imageRefsIn, type ToolCall, type ToolMessage } from '../models/conversation.ts';
 import { failure, type Tool, type ToolContext, type ToolResult } from '../tools/tool.ts';
 import type { ImageRef } from '../vision/picture.ts';
+import { inMemory } from '../vision/read.ts';
 import { withoutNamed } from './input/open-named.ts';
 import type { Notice } from './report/notice.ts';
 import { failedCall, stepOfCall } from './report/steps.ts';
@@ -71,13 +73,18 @@ function toolContext(state: TurnState, turn: Turn): ToolContext {
     maxTextBytes: textRoom(traits),
     limits: fitLimitsOf(traits),
     onProgress: turn.onProgress,
-    open: (content) => loader.open(content),
-    admit: (content, origin, view) => loader.admit(content, origin, fitLimitsOf(traits), view),
+    open: (content) => loader.open(content, signal),
+    admit: (content, origin, view) => loader.admit(content, origin, fitLimitsOf(traits), view, turn),
     recall: (id) => {
       const image = find(id);
       if (!image) return undefined;
       const { name, view, sha256 } = image;
-      return { name, view, content: () => loader.store.get(sha256), opened: () => loader.sourceOf(image) };
+      return {
+        name,
+        view,
+        content: async () => inMemory(await loader.store.get(sha256, signal)),
+        opened: () => loader.sourceOf(image, signal),
+      };
     },
   };
 }

@@ -1,4 +1,5 @@
 // The words that go with a picture: for the model, and in the user's receipt.
+
 import { basename } from 'node:path';
 import { count } from '../base/format.ts';
 import type { Fit, FittedImage } from './fit.ts';
@@ -7,6 +8,7 @@ import type { PageExcerpt } from './join-pages.ts';
 import { describeOmissions } from './omissions.ts';
 import type { ImageRef, Origin } from './picture.ts';
 import type { SentReceipt, WithheldReceipt } from './receipt.ts';
+import { formatMoment } from './video/span.ts';
 
 /** Past this, a page is no longer text to be read beside its picture. */
 const MAX_PAGE_TEXT = 20_000;
@@ -41,7 +43,13 @@ function howShown(fit: Fit): string[] {
   const [first] = images;
   const lines: string[] = [];
   if (fit.changes.includes('cropped')) lines.push(`Shown: the region ${formatRegion(box)}.`);
-  if (images.length > 1) lines.push(`It is long, so it comes as ${images.length} overlapping tiles in reading order.`);
+  const { seconds } = fit.original;
+  if (seconds !== undefined) {
+    const which =
+      images.length > 1 ? ' You get its first and last frames, and between them those that show a change.' : '';
+    lines.push(`It is a video, ${formatMoment(seconds)} long.${which}`);
+  } else if (images.length > 1)
+    lines.push(`It is long, so it comes as ${images.length} overlapping tiles in reading order.`);
   if (first && first.scale !== 1) lines.push(`Shown at a scale of ${Number(first.scale.toPrecision(3))}.`);
   if (fit.textIsPartial) {
     lines.push("The file's text for some of the print is garbled and left out. Read that from the picture.");
@@ -51,6 +59,10 @@ function howShown(fit: Fit): string[] {
 
 export function tileCaption(image: ImageRef, { images }: Fit, tile: FittedImage): string {
   return `Tile ${images.indexOf(tile) + 1} of ${images.length} of ${image.id}: ${formatRegion(tile.shows)}`;
+}
+
+export function frameCaption(at: number): string {
+  return `Frame at ${formatMoment(at)}:`;
 }
 
 /** What the model reads in place of a withheld picture. */
@@ -72,13 +84,14 @@ export function droppedNote(image: ImageRef, canRecall: boolean): string {
 
 export function receiptFor(image: ImageRef, fit: Fit, status: SentReceipt['status']): SentReceipt {
   const { id, source, name, original } = image;
-  const sent = fit.images.map(({ mimeType, bytes, width, height, sha256, page }) => ({
+  const sent = fit.images.map(({ mimeType, bytes, width, height, sha256, page, at }) => ({
     mimeType,
     bytes,
     width,
     height,
     sha256,
     ...(page && { page }),
+    ...(at !== undefined && { at }),
   }));
   const { changes, omissions, document } = fit;
   const pages = document && { pages: { count: document.count, shown: document.shown, text: document.text } };

@@ -4,12 +4,14 @@ import { compoundType, documentType, zipType } from './office-type.ts';
 
 export type Format = 'png' | 'jpeg' | 'gif' | 'webp' | 'heic' | 'avif' | 'tiff' | 'bmp' | 'ico' | 'svg' | 'pdf';
 
-/** `format` marks what we can open, and `foreign` a picture that we cannot. */
+/** `format` or `demuxer` marks what we can open, and `foreign` a picture that we cannot. */
 export interface FileType {
   label: string;
   mimeType: string;
   format?: Format;
   foreign?: true;
+  /** For a video: ffmpeg's name for its container. */
+  demuxer?: 'mov' | 'matroska' | 'avi';
   /** How to get a picture from a file that is none. */
   remedy?: string;
 }
@@ -22,6 +24,11 @@ const picture = (format: Format, label: string, mimeType = `image/${format}`): F
   mimeType,
 });
 const foreign = (label: string, mimeType: string): FileType => ({ foreign: true, label, mimeType });
+const video = (demuxer: FileType['demuxer'], subtype: string): FileType => ({
+  demuxer,
+  label: 'video',
+  mimeType: `video/${subtype}`,
+});
 
 const PDF = picture('pdf', 'PDF', 'application/pdf');
 export const HTML: FileType = { label: 'HTML page', mimeType: 'text/html' };
@@ -43,7 +50,12 @@ const SIGNATURES: [RegExp, FileType | ((bytes: Buffer) => FileType)][] = [
   [/^(\xff\n|\0\0\0\fJXL )/, foreign('JPEG XL', 'image/jxl')],
   [/^(\0\0\0\fjP {2}|\xffO\xffQ)/, foreign('JPEG 2000', 'image/jp2')],
   [/^8BPS\0/, foreign('Photoshop', 'image/vnd.adobe.photoshop')],
-  [/^(\0.{3}ftyp|\x1aE\xdf\xa3|RIFF.{4}AVI )/s, { label: 'video or sound file', mimeType: 'video/*' }],
+  [/^\0.{3}ftypM4[ABP] /s, { label: 'sound file', mimeType: 'audio/mp4', remedy: 'mur does not hear sound.' }],
+  [/^(\0.{3}(ftypqt|moov)|\0\0\0\x08wide|.{4}mdat\0)/s, video('mov', 'quicktime')],
+  [/^\0.{3}ftyp/s, video('mov', 'mp4')],
+  [/^\x1aE\xdf\xa3.{0,60}webm/s, video('matroska', 'webm')],
+  [/^\x1aE\xdf\xa3/, video('matroska', 'x-matroska')],
+  [/^RIFF.{4}AVI /s, video('avi', 'x-msvideo')],
   [/^PK(\x03\x04|\x05\x06)/, zipType],
   [/^\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1/, compoundType],
   [/^\{\\rtf1/, documentType('Rich Text document', 'text/rtf')],
@@ -76,23 +88,21 @@ function isLatePdf(head: string, bytes: Buffer): boolean {
   return /[\0-\x08]|[\r\n]% ?[\x80-\xff]{4}/.test(head) || /%%EOF\s*$/.test(bytes.subarray(-32).toString('latin1'));
 }
 
+/** Documents and videos count. */
 export function isPicture(type: FileType | undefined): boolean {
-  return Boolean(type?.format ?? type?.foreign);
+  return Boolean(type?.format ?? type?.foreign ?? type?.demuxer);
 }
 
 export const PICTURE_EXTENSION =
-  /\.(a?png|jpe?g|jfif|mpo|gif|webp|hei[cf]|hif|avif|tiff?|bmp|ico|svg|pdf|jxl|jp2|psd|dng|cr[23]|nef|arw)$/i;
+  /\.(a?png|jpe?g|jfif|mpo|gif|webp|hei[cf]|hif|avif|tiff?|bmp|ico|svg|pdf|jxl|jp2|psd|dng|cr[23]|nef|arw|mp4|m4v|mov|webm|mkv|avi)$/i;
 
 /** Whether a name promises a picture. It decides only what we look at; the bytes decide what that is. */
 export function hasPictureName(name: string): boolean {
   return PICTURE_EXTENSION.test(name);
 }
 
-/** Pictures, and the videos and documents of which a model might also speak from the name alone. */
-export const MEDIA_EXTENSION = new RegExp(
-  PICTURE_EXTENSION.source.replace(')$', '|mp4|m4v|mov|webm|mkv|avi|docx?|xlsx?|pptx?|od[tsp])$'),
-  'i',
-);
+/** Pictures, and the office documents of which a model might also speak from the name alone. */
+export const MEDIA_EXTENSION = new RegExp(PICTURE_EXTENSION.source.replace(')$', '|docx?|xlsx?|pptx?|od[tsp])$'), 'i');
 
 export function hasMediaName(name: string): boolean {
   return MEDIA_EXTENSION.test(name);

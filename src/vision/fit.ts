@@ -1,4 +1,5 @@
 // Turns an original into exactly the bytes that one model gets.
+
 import { chooseBackdrop } from './colour/backdrop.ts';
 import { whyUndecodable } from './decoders/failures.ts';
 import type { Page } from './decoders/page.ts';
@@ -14,6 +15,7 @@ import { linesOfFile } from './print/file-lines.ts';
 import { textOfLines } from './print/line.ts';
 import type { Change, ImageFacts, PageCoverage } from './receipt.ts';
 import { hash, type Source } from './source.ts';
+import type { KeyFrames } from './video/video.ts';
 
 declare const fitted: unique symbol;
 
@@ -30,6 +32,8 @@ export interface FittedImage extends ImageFacts {
   scale: number;
   /** Among the pages of a document. */
   page?: number;
+  /** Its time in a video, in seconds. */
+  at?: number;
 }
 
 export interface Fit {
@@ -38,12 +42,14 @@ export interface Fit {
   view: View;
   /** The part of the page that the images show. */
   box: Region;
-  /** One, or the tiles of a long picture. */
+  /** One, the tiles of a long picture, or the frames of a video. */
   images: FittedImage[];
   changes: Change[];
   omissions: Omission[];
   /** Set by `joinPages`: the fit of each page, and which pages go as pictures and as text. */
   document?: PageCoverage & { pages: Fit[] };
+  /** Set for a video. `images` are the first of these that fit. */
+  keyFrames?: KeyFrames;
   /** The words that a document has for a whole page. */
   text?: string;
   /** Whether `text` lacks some of the page's words because the file garbles them. */
@@ -85,9 +91,9 @@ function leftOutBy({ rest, cramped }: Layout): Omission[] {
   return omissions;
 }
 
-type Rendered = Pick<Fit, 'images' | 'changes' | 'omissions'>;
+export type Rendered = Pick<Fit, 'images' | 'changes' | 'omissions'>;
 
-async function render(page: Page, type: FileType, layout: Layout, limits: FitLimits): Promise<Rendered> {
+export async function render(page: Page, type: FileType, layout: Layout, limits: FitLimits): Promise<Rendered> {
   const { box, canvas, tiles } = layout;
   const changes = new Set(page.changes);
   if (!sameSize(box, page.size)) changes.add('cropped');

@@ -1,14 +1,17 @@
 // The one door through which pictures enter, and the source of their fitted bytes afterwards.
-import type { FileHandle } from 'node:fs/promises';
+
 import { availableParallelism } from 'node:os';
 import { LRUCache } from 'lru-cache';
 import { Limiter } from '../base/limiter.ts';
-import { type Fit, fit } from './fit.ts';
+import { DiskFile, versionOf } from './disk-file.ts';
+import type { Fit } from './fit.ts';
+import { fitView } from './fit-view.ts';
 import { FILE_LIMIT, type FitLimits } from './limits.ts';
 import { type ImageRef, type Origin, type Picture, type View, withholdFor } from './picture.ts';
-import { readWhole, versionOf } from './read.ts';
+import { type Content, contentOf, type OpenedFile } from './read.ts';
 import { hash, Source } from './source.ts';
 import type { Store } from './store.ts';
+import type { Control } from './video/video.ts';
 
 /** Room for the pictures of two full requests. Fitting is deterministic, so a miss costs only time. */
 const CACHE_BYTES = 40 * 2 ** 20;
@@ -18,7 +21,7 @@ const CACHE_ENTRIES = 1024;
 export type Bytes = Buffer | (() => Promise<Buffer>);
 
 /** What can be opened. A function is called when its turn comes, and a file that it gives is closed after use. */
-export type Input = Buffer | Source | (() => Promise<Buffer | Source | FileHandle>);
+export type Input = Buffer | Source | (() => Promise<Content | Source | OpenedFile>);
 
 /** What the turns of one agent share. */
 export class FitCache {
@@ -34,10 +37,10 @@ export class FitCache {
 export class ImageLoader {
   readonly store: Store;
   readonly #fitCache: FitCache;
-  /** The documents that are open, by hash. Other pictures are seldom opened twice, so they are not held. */
+  /** The documents and videos that are open, by hash. Other pictures are seldom opened twice, so they are not held. */
   readonly #documents = new LRUCache<string, Source>({
     maxSize: FILE_LIMIT.bytes,
-    sizeCalculation: ({ byteLength }) => byteLength,
+    sizeCalculation: ({ heldBytes }) => heldBytes,
   });
   /** The hash of each version of a file that was opened. */
   readonly #hashes = new Map<string, Promise<string | undefined>>();
@@ -48,34 +51,38 @@ export class ImageLoader {
   }
 
   /** A handle to admit many pages from, or to read their text. Throws `Unshowable`. */
-  async open(input: Input): Promise<Source> {
+  async open(input: Input, signal?: AbortSignal): Promise<Source> {
     const content = typeof input === 'function' ? await input() : input;
     if (content instanceof Source) return this.#held(content);
-    return Buffer.isBuffer(content) ? this.#held(new Source(content)) : this.#openFile(content);
+    if (Buffer.isBuffer(content) || content instanceof DiskFile) return this.#held(await Source.of(content, signal));
+    return this.#openFile(content, signal);
   }
 
   /** A stored original, of any turn. Throws `Unshowable` when it has gone. */
-  async sourceOf({ sha256 }: Pick<ImageRef, 'sha256'>): Promise<Source> {
-    return this.#documents.get(sha256) ?? this.#held(new Source(await this.store.get(sha256), sha256));
+  async sourceOf({ sha256 }: Pick<ImageRef, 'sha256'>, signal?: AbortSignal): Promise<Source> {
+    return this.#documents.get(sha256) ?? this.#held(new Source(await this.store.get(sha256, signal), sha256));
   }
 
   /** Never throws for a bad picture. `limits` are those of the model that is about to get it. */
-  admit(input: Input, origin: Origin, limits: FitLimits, asked: View = {}): Promise<Picture> {
+  admit(input: Input, origin: Origin, limits: FitLimits, asked: View = {}, control: Control = {}): Promise<Picture> {
     const admitted = this.#fitCache.limiter.run(async () => {
-      const source = await this.open(input);
+      const source = await this.open(input, control.signal);
       const { sha256 } = source;
-      const { original, view } = await this.#fitOnce(sha256, asked, limits, () => fit(source, asked, limits));
+      const { original, view, keyFrames } = await this.#fitOnce(sha256, asked, limits, () =>
+        fitView(source, asked, limits, control),
+      );
       source.saveTo(this.store);
       const id = idOf(sha256, view);
-      const shown = asked.region ? { ...asked, region: view.region } : asked;
-      return { id, source: origin.source, name: origin.name, sha256, original, view: shown } as ImageRef;
+      const shown = { ...asked, region: view.region, at: view.at };
+      return { id, source: origin.source, name: origin.name, sha256, original, view: shown, keyFrames } as ImageRef;
     });
     return admitted.catch((error: unknown) => withholdFor(origin, error));
   }
 
   /** Throws `Unshowable` only when the stored original has gone. */
-  fit(image: ImageRef, limits: FitLimits): Promise<Fit> {
-    const anew = async (): Promise<Fit> => fit(await this.sourceOf(image), image.view, limits);
+  fit(image: ImageRef, limits: FitLimits, control: Control = {}): Promise<Fit> {
+    const anew = async (): Promise<Fit> =>
+      fitView(await this.sourceOf(image, control.signal), image.view, limits, control, image.keyFrames);
     return this.#fitOnce(image.sha256, image.view, limits, () => this.#fitCache.limiter.run(anew));
   }
 
@@ -99,11 +106,12 @@ export class ImageLoader {
   }
 
   /** A document that has not changed since it was opened, or while it is being opened, is not read again. */
-  async #openFile(file: FileHandle): Promise<Source> {
+  async #openFile(file: OpenedFile, signal?: AbortSignal): Promise<Source> {
     try {
       const version = await versionOf(file);
       const earlier = this.#hashes.get(version);
-      const opening = (async () => this.#documents.get((await earlier) ?? '') ?? this.open(await readWhole(file)))();
+      const opening = (async () =>
+        this.#documents.get((await earlier) ?? '') ?? this.open(() => contentOf(file), signal))();
       this.#hashes.set(
         version,
         opening.then(
@@ -118,7 +126,7 @@ export class ImageLoader {
   }
 
   #held(source: Source): Source {
-    if (!source.isDocument) return source;
+    if (!source.isDocument && !source.isVideo) return source;
     const held = this.#documents.get(source.sha256) ?? source;
     this.#documents.set(held.sha256, held);
     return held;
@@ -138,10 +146,10 @@ export function idOf(sha256: string, view: View): string {
 }
 
 function keyOf(sha256: string, view: View, limits: FitLimits): string {
-  const { types, maxEdge, maxBytes, maxTiles, coverAll, untiled } = limits;
-  return [sha256, viewKey(view), types, maxEdge, maxBytes, maxTiles, coverAll, untiled].join();
+  const { types, maxEdge, maxBytes, maxTiles, maxFrames, coverAll, untiled } = limits;
+  return [sha256, viewKey(view), types, maxEdge, maxBytes, maxTiles, maxFrames, coverAll, untiled].join();
 }
 
-function viewKey({ page = 1, region }: View): string {
-  return [page, region?.x, region?.y, region?.width, region?.height].join();
+function viewKey({ page = 1, region, at }: View): string {
+  return [page, region?.x, region?.y, region?.width, region?.height, ...(at ?? [])].join();
 }

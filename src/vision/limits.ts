@@ -14,6 +14,11 @@ export const MAX_DECODE_SECONDS = 120;
 /** Some vision encoders fail on a shorter edge. */
 export const MIN_EDGE = 32;
 export const MAX_TILES = 12;
+/** Of a video, the most that are sent or read. */
+export const MAX_KEY_FRAMES = 200;
+/** Twice an 8K video's. */
+export const MAX_FRAME_PIXELS = 67_000_000;
+const MAX_VIDEO_SECONDS = 2 * 3600;
 
 export const ANY_SERVER_TYPES = ['image/png', 'image/jpeg'] as const;
 export const ALL_WIRE_TYPES = [...ANY_SERVER_TYPES, 'image/gif', 'image/webp'] as const;
@@ -25,6 +30,8 @@ export interface FitLimits {
   maxEdge: number;
   maxBytes: number;
   maxTiles: number;
+  /** Of a video. Without it, one. */
+  maxFrames?: number;
   /** For a model that cannot ask for the rest: tiles cover all of a long picture, however small that makes it. */
   coverAll: boolean;
   /** A long picture is shrunk like any other, since nobody needs its print. */
@@ -42,6 +49,17 @@ export const FILE_LIMIT: SizeLimit = {
   bytes: 200_000_000,
   error: new Unshowable('too-large', 'The file is over the limit of 200 MB. Save a smaller copy.'),
 };
+
+export const VIDEO_LIMIT: SizeLimit = {
+  bytes: 4_000_000_000,
+  error: new Unshowable('too-large', 'The video is over the limit of 4 GB. Cut out the part that matters.'),
+};
+
+export function checkLength(seconds: number): void {
+  // A recorder that is set to two hours stops a moment later.
+  if (seconds <= MAX_VIDEO_SECONDS + 1) return;
+  throw new Unshowable('too-large', 'The video is over the limit of two hours. Cut out the part that matters.');
+}
 
 export function checkPageCount(pages: number): void {
   if (pages <= MAX_PAGES) return;

@@ -1,7 +1,9 @@
 // What of a file a picture leaves out. The receipt's note, the model's caption and the web page are all worded from this.
+
 import { count } from '../base/format.ts';
 import { formatRegion, type Region } from './geometry.ts';
 import { formatPages } from './page-ranges.ts';
+import { formatMoment, formatSpan, type Span } from './video/span.ts';
 
 /** Stored in receipts, so a kind is never renamed. */
 export type Omission =
@@ -9,6 +11,13 @@ export type Omission =
   /** Of a document, some pages went as pictures, some as text, and of some only passages. */
   | { kind: 'some-pages'; count: number; shown: number[]; text: number[]; passages: number[] }
   | { kind: 'on-pages'; pages: number[]; omission: Omission }
+  /** Of a video, only this moment or stretch was asked for. */
+  | { kind: 'other-times'; shown: Span; seconds: number }
+  /** The video shows `count` different pictures, which is more than the model takes. */
+  | { kind: 'some-frames'; shown: number; count: number }
+  | { kind: 'cut-off'; seconds: number }
+  | { kind: 'damaged-frames' }
+  | { kind: 'sound' }
   /** The tiles end before a long picture does. */
   | { kind: 'rest'; region: Region }
   /** A long picture was shrunk below half to be covered. */
@@ -94,6 +103,22 @@ function describe(omission: Omission, audience: Audience): string {
       return describePages(omission, audience);
     case 'on-pages':
       return `On ${formatPages(omission.pages)}: ${describe(omission.omission, audience)}`;
+    case 'other-times':
+      return `This is only ${formatSpan(omission.shown)} of a video that is ${formatMoment(omission.seconds)} long.`;
+    case 'some-frames': {
+      const remedy = {
+        model: 'Do not guess what they show.',
+        terminal: 'To look closer at a stretch, give --at.',
+        page: 'Ask about a shorter stretch to show more of it.',
+      };
+      return `Of ${omission.count} frames at which the picture changes, ${omission.count - omission.shown} are left out. ${remedy[audience]}`;
+    }
+    case 'cut-off':
+      return `The file is cut off: it ends at ${formatMoment(omission.seconds)}, and the rest is missing.`;
+    case 'damaged-frames':
+      return 'Part of the video is damaged, so some frames may be wrong or missing.';
+    case 'sound':
+      return 'Its sound is not heard.';
     case 'rest': {
       const { x, y, width, height } = omission.region;
       return {

@@ -1,7 +1,10 @@
 // A picture as conversations hold it: a reference to a sound original, or the reason why there is none.
+
 import type { Region } from './geometry.ts';
 import type { PageRange } from './page-ranges.ts';
 import type { Grant, ImageFacts, Reason, WithheldReceipt } from './receipt.ts';
+import type { Span } from './video/span.ts';
+import type { KeyFrames } from './video/video.ts';
 
 declare const admitted: unique symbol;
 
@@ -15,6 +18,8 @@ export interface View {
   /** From 1. */
   page?: number;
   region?: Region;
+  /** Of a video. With this, an animation is one too; without it, an animation is its `page`. */
+  at?: Span;
 }
 
 /** The part of a file that a user asks about. */
@@ -30,6 +35,8 @@ export interface ImageRef extends Origin {
   original: ImageFacts;
   /** Its region is clipped to the page. */
   view: View;
+  /** Set for a video. */
+  keyFrames?: KeyFrames;
 }
 
 export type Picture = ImageRef | WithheldReceipt;
@@ -50,9 +57,9 @@ export class Unshowable extends Error {
   }
 }
 
-/** The file is sound, but has no such page or region. */
+/** The file is sound, but has no such page, region or time. */
 export class OutOfRange extends Unshowable {
-  readonly part: 'page' | 'region';
+  readonly part: 'page' | 'region' | 'time';
 
   constructor(part: OutOfRange['part'], detail: string) {
     super('not-found', detail);
@@ -86,4 +93,8 @@ export function undecodable(format: string, cause: string): Unshowable {
 
 export function unsupported(what: string): Unshowable {
   return new Unshowable('unsupported', `mur cannot open ${what}. Convert it to PNG or JPEG.`);
+}
+
+export function noVideo(): OutOfRange {
+  return new OutOfRange('time', 'It is no video, so it has no times. Leave the time out.');
 }

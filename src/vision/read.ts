@@ -1,12 +1,22 @@
 // Getting a file's bytes, within the size limit and without ever hanging on a pipe.
+
 import { constants, type FileHandle, open } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { messageOf, systemCode } from '../base/errors.ts';
+import { DiskFile, versionOf } from './disk-file.ts';
 import { type FileType, HEAD_BYTES, sniff } from './file-type.ts';
-import { FILE_LIMIT, type SizeLimit } from './limits.ts';
+import { FILE_LIMIT, type SizeLimit, VIDEO_LIMIT } from './limits.ts';
 import { Unshowable } from './picture.ts';
 
+export interface OpenedFile extends FileHandle {
+  path: string;
+}
+
+/** What a file holds. */
+export type Content = Buffer | DiskFile;
+
 /** Opens a regular file for reading. */
-export async function openFile(path: string, flags = 0): Promise<FileHandle> {
+export async function openFile(path: string, flags = 0): Promise<OpenedFile> {
   const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK | flags).catch((error: unknown) => {
     // Node has put this sign in place of the bytes that it could not decode.
     if (systemCode(error) === 'ENOENT' && path.includes('\ufffd')) {
@@ -15,7 +25,7 @@ export async function openFile(path: string, flags = 0): Promise<FileHandle> {
     throw unreadable(error);
   });
   const stats = await file.stat();
-  if (stats.isFile()) return file;
+  if (stats.isFile()) return Object.assign(file, { path: resolve(path) });
   await file.close();
   const what = stats.isDirectory() ? 'a folder' : 'a pipe or a device';
   throw new Unshowable('not-an-image', `This is ${what}, not a file. Name a file instead.`);
@@ -32,10 +42,18 @@ export async function readWhole(file: FileHandle, limit: SizeLimit = FILE_LIMIT)
   }
 }
 
-/** A key that stays the same for as long as the file does. */
-export async function versionOf(file: FileHandle): Promise<string> {
-  const { dev, ino, size, mtimeNs, ctimeNs } = await file.stat({ bigint: true });
-  return [dev, ino, size, mtimeNs, ctimeNs].join();
+/** The same, but a video stays on disk. */
+export async function contentOf(file: OpenedFile): Promise<Content> {
+  await using _ = file;
+  const head = await readUpTo(file, HEAD_BYTES);
+  if (!sniff(head)?.demuxer) return await readWhole(file);
+  const { size } = await file.stat();
+  if (size > VIDEO_LIMIT.bytes) throw VIDEO_LIMIT.error;
+  return new DiskFile(file.path, await versionOf(file), size, head);
+}
+
+export async function inMemory(content: Content): Promise<Buffer> {
+  return Buffer.isBuffer(content) ? content : readWhole(await content.open());
 }
 
 /** The type of the file, which is then closed. */
@@ -44,19 +62,44 @@ export async function readType(file: FileHandle): Promise<FileType | undefined> 
 }
 
 export async function readPath(path: string, limit?: SizeLimit): Promise<Buffer> {
+  return readWhole(await openPath(path), limit);
+}
+
+/** For a path that a user gave. */
+export async function openPath(path: string): Promise<OpenedFile> {
   if (/^https?:\/\//i.test(path)) throw new Unshowable('not-found', 'This is a URL. Download it, and give the file.');
-  return readWhole(await openFile(path), limit);
+  return openFile(path);
 }
 
 export async function readStream(stream: AsyncIterable<Buffer>, limit: SizeLimit = FILE_LIMIT): Promise<Buffer> {
   const chunks: Buffer[] = [];
+  for await (const chunk of within(limit, stream)) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
+
+/** The same, but a video goes to a temporary file. */
+export async function contentOfStream(stream: AsyncIterable<Buffer>): Promise<Content> {
+  const chunks = stream[Symbol.asyncIterator]();
+  let head = Buffer.alloc(0);
+  while (head.length < HEAD_BYTES) {
+    const { done, value } = await chunks.next();
+    if (done) return head;
+    head = Buffer.concat([head, value]);
+  }
+  async function* all(): AsyncGenerator<Buffer> {
+    yield head;
+    yield* { [Symbol.asyncIterator]: () => chunks };
+  }
+  return sniff(head)?.demuxer ? DiskFile.temporary(within(VIDEO_LIMIT, all()), head) : readStream(all());
+}
+
+async function* within(limit: SizeLimit, stream: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let size = 0;
   for await (const chunk of stream) {
     size += chunk.length;
     if (size > limit.bytes) throw limit.error;
-    chunks.push(chunk);
+    yield chunk;
   }
-  return Buffer.concat(chunks);
 }
 
 async function readUpTo(file: FileHandle, length: number): Promise<Buffer> {

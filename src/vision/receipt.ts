@@ -25,6 +25,8 @@ export interface ImageFacts {
   bytes: number;
   width: number;
   height: number;
+  /** The length of a video or an animation. */
+  seconds?: number;
 }
 
 /** Which pages of a document the model got as pictures, and of which it got all the text. From 1. */
@@ -50,8 +52,8 @@ export interface SentReceipt extends Named {
   /** The describer's key. */
   describedBy?: string;
   original: ImageFacts;
-  /** A document's are in the order of their `page`. */
-  sent: (ImageFacts & { sha256: string; page?: number })[];
+  /** A document's are in the order of their `page`, and a video's in that of `at`, in seconds. */
+  sent: (ImageFacts & { sha256: string; page?: number; at?: number })[];
   pages?: PageCoverage;
   changes: Change[];
   /** What of the file the model did not get, such as its other pages. */
@@ -75,8 +77,8 @@ export interface WithheldReceipt extends Named {
   /** With `not-permitted`, where a grant would help. */
   grant?: Grant;
   original?: ImageFacts;
-  /** Present when the file is sound, and only the page or region that was asked for does not exist. */
-  outOfRange?: 'page' | 'region';
+  /** Present when the file is sound, and only the page, region or time that was asked for does not exist. */
+  outOfRange?: 'page' | 'region' | 'time';
 }
 
 export type Receipt = SentReceipt | WithheldReceipt;

@@ -46,6 +46,8 @@ export interface AttachmentOptions {
 /** One page of an original, in the units of a region. */
 export interface PageFacts extends Size {
   pages: number;
+  /** The length of a video or an animation. */
+  seconds?: number;
 }
 
 export type PageEvent = TurnEvent | ({ type: 'end'; steps: Step[] } & Partial<TurnSteps>);

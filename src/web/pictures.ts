@@ -21,16 +21,18 @@ export function sentOf(bytes: Buffer): Response {
   return imageOf(bytes, type);
 }
 
-/** With `edge`, a smaller copy. */
-export async function originalOf(source: Source, { page, edge }: { page?: number; edge?: number }): Promise<Response> {
-  const { fit } = await import('../vision/fit.ts');
+/** With `edge`, a smaller copy. With `at`, what a video or an animation shows at that second. */
+export async function originalOf(source: Source, { page, edge, at = source.isVideo ? 0 : undefined }: { page?: number; edge?: number; at?: number }): Promise<Response> {
+  const { fitView } = await import('../vision/fit-view.ts');
   const maxEdge = Math.min(edge ?? Number.POSITIVE_INFINITY, FOR_A_SCREEN.maxEdge);
-  const [image] = (await fit(source, { page }, { ...FOR_A_SCREEN, maxEdge })).images;
+  const [image] = (await fitView(source, at === undefined ? { page } : { at: [at, at] }, { ...FOR_A_SCREEN, maxEdge })).images;
   return imageOf(Buffer.from(image?.base64 ?? '', 'base64'), image?.mimeType ?? '');
 }
 
 export async function factsOf(source: Source, { page = 1 }: { page?: number }): Promise<PageFacts> {
-  return { pages: await source.pageCount(), ...(await source.page(page)).size };
+  const video = await source.video();
+  if (video && source.isVideo) return { pages: 1, seconds: video.seconds, ...video.size };
+  return { pages: await source.pageCount(), seconds: video?.seconds, ...(await source.page(page)).size };
 }
 
 function imageOf(bytes: Buffer, type: string): Response {

@@ -26,7 +26,8 @@ const MAX_CONVERSATIONS = 200;
 const SHA256 = ':sha256{[0-9a-f]{64}}';
 const NewAgent = z.object({ name: z.string(), model: z.string().optional() });
 const Count = z.coerce.number().int().positive().optional().catch(undefined);
-const Numbers = z.object({ page: Count, edge: Count, offset: Count, limit: Count });
+const Moment = z.coerce.number().min(0).optional().catch(undefined);
+const Numbers = z.object({ page: Count, at: Moment, edge: Count, offset: Count, limit: Count });
 
 export function apiRoutes(): Hono {
   const originals = new Originals();

@@ -1,4 +1,5 @@
 // An agent's turns and their pictures. A conversation is the turns that share a context id.
+
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -7,6 +8,7 @@ import { makePrivateFolder } from '../../base/home.ts';
 import { folded } from '../../text/folded.ts';
 import type { TurnRecord, TurnRequest, TurnSetting } from '../../turn/types.ts';
 import type { Selection } from '../../vision/picture.ts';
+import type { Content } from '../../vision/read.ts';
 import { DiskStore, readStored, type Store, UNFINISHED } from '../../vision/store.ts';
 import type { AgentFolder } from '../folder.ts';
 import { Cleanup } from './cleanup.ts';
@@ -108,7 +110,7 @@ export class Conversations {
   }
 
   /** Throws `Unshowable` when it is gone or damaged. */
-  async picture(sha256: string): Promise<Buffer> {
+  async picture(sha256: string): Promise<Content> {
     // A running turn's receipt may come a moment before its file does.
     const isComing = (): boolean =>
       !existsSync(join(this.#pictures, sha256)) &&

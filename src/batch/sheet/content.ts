@@ -2,8 +2,10 @@
 import { createHash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { FILE_LIMIT } from '../../vision/limits.ts';
-import { openFile, versionOf } from '../../vision/read.ts';
+import { FILE_LIMIT, VIDEO_LIMIT } from '../../vision/limits.ts';
+import { versionOf } from '../../vision/disk-file.ts';
+import { HEAD_BYTES, sniff } from '../../vision/file-type.ts';
+import { openFile } from '../../vision/read.ts';
 import type { Entry } from './ledger.ts';
 
 export type Content = Pick<Entry, 'sha256' | 'version'>;
@@ -24,7 +26,8 @@ export async function contentOf(path: string, known?: Content): Promise<Content>
   try {
     const version = await versionOf(file);
     if (version === known?.version) return { version, sha256: known.sha256 };
-    if ((await file.stat()).size > FILE_LIMIT.bytes) return {};
+    const { buffer: head } = await file.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0);
+    if ((await file.stat()).size > (sniff(head)?.demuxer ? VIDEO_LIMIT : FILE_LIMIT).bytes) return {};
     const hash = createHash('sha256');
     for await (const chunk of file.createReadStream({ autoClose: false })) hash.update(chunk);
     return { version, sha256: hash.digest('hex') };

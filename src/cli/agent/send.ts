@@ -19,6 +19,7 @@ import { printJson } from '../terminal.ts';
 export interface SendOptions extends SchemaOptions {
   image?: string[];
   pages?: PageRange[];
+  at?: Selection['at'];
   context?: string;
   retry?: boolean;
   requireImages?: boolean;
@@ -48,7 +49,7 @@ function checkRetry(written: string | undefined, { retry, context }: SendOptions
 }
 
 async function compose(written: string, options: SendOptions): Promise<OutgoingMessage> {
-  const { image: images = [], pages, context, retry, requireImages } = options;
+  const { image: images = [], pages, at, context, retry, requireImages } = options;
   const message = written.trimStart().startsWith('{')
     ? parseJson(written)
     : { parts: written.trim() ? [{ text: written }] : [] };
@@ -63,6 +64,7 @@ async function compose(written: string, options: SendOptions): Promise<OutgoingM
     );
   }
   if (pages && !images.length) throw new MurError('usage', '--pages goes with --image.', 'Attach the document.');
+  if (at && !images.length) throw new MurError('usage', '--at goes with --image.', 'Attach the video.');
   checkPictureCount(images.length);
   if (images.includes('')) throw new MurError('usage', 'The path after --image is empty.', 'Name a file.');
   // The agent checks these.
@@ -71,7 +73,7 @@ async function compose(written: string, options: SendOptions): Promise<OutgoingM
   return {
     role: message.role,
     contextId: context ?? message.contextId,
-    parts: [...message.parts, ...(await imageParts(images, written, { pages }))],
+    parts: [...message.parts, ...(await imageParts(images, written, { pages, at }))],
     metadata: {
       cwd: own.cwd ?? process.cwd(),
       retry,

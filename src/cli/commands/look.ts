@@ -1,17 +1,18 @@
 import { type Command, Option } from 'commander';
 import { examples } from './help.ts';
-import { pages, region, wholeNumber, withAnswerFormat } from './options.ts';
+import { atOption, pages, region, wholeNumber, withAnswerFormat } from './options.ts';
 
 export function defineLook(program: Command): void {
   const look = program
     .command('look')
     .description('ask once about pictures, with no agent to set up')
     .argument('<question>')
-    .argument('[file...]', 'pictures or PDFs; - is stdin; with --each, folders too')
+    .argument('[file...]', 'pictures, PDFs or videos; - is stdin; with --each, folders too')
     .addOption(new Option('--clipboard', "look at the clipboard's picture").conflicts('each'))
     .option('--model <key>', 'the model to ask, in place of the default')
     .option('--pages <list>', 'only these pages of a document, such as 2-4,9', pages)
     .option('--page <n>', 'the same for one page, or a frame', pages)
+    .addOption(atOption())
     .option('--region <x,y,w,h>', 'zoom into this part, in pixels of the upright original', region)
     .addOption(new Option('--diff', 'compare two pictures first, and show what differs').conflicts(['each', 'region']));
   withAnswerFormat(look)
@@ -29,6 +30,7 @@ export function defineLook(program: Command): void {
       examples(
         'mur look "Which warning lights are on?" dashboard.png',
         'mur look "What does the small print say?" contract.pdf --page 3 --region 0,700,595,140',
+        'mur look "What goes wrong?" recording.mp4 --at 0:30-0:45',
         'mur look "What changed?" before.png after.png --diff',
         `mur look "vendor and total" receipts --each -r --fields 'vendor, total:number' --out r.xlsx`,
       ),

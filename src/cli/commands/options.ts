@@ -1,7 +1,9 @@
 // Parsers for the values of options, and the options that several commands share.
+
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Region } from '../../vision/geometry.ts';
 import { PAGES_FORM, type PageRange, parsePages } from '../../vision/page-ranges.ts';
+import { parseSpan, SPAN_FORM, type Span } from '../../vision/video/span.ts';
 
 export function wholeNumber(least: number): (value: string) => number {
   return (value) => {
@@ -22,6 +24,17 @@ export function pages(value: string, earlier: PageRange[] = []): PageRange[] {
   const ranges = parsePages(value);
   if (!ranges) throw new InvalidArgumentError(PAGES_FORM);
   return [...earlier, ...ranges];
+}
+
+export function atOption(): Option {
+  const parse = (value: string): Span => {
+    const span = parseSpan(value);
+    if (!span) throw new InvalidArgumentError(SPAN_FORM);
+    return span;
+  };
+  return new Option('--at <time>', 'only this moment of a video, such as 0:12.5, or a stretch, such as 10-20')
+    .argParser(parse)
+    .conflicts(['page', 'pages', 'diff']);
 }
 
 const UNIT_MS: Record<string, number> = { h: 3_600_000, d: 86_400_000, w: 7 * 86_400_000 };

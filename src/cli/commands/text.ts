@@ -1,14 +1,15 @@
 import type { Command } from 'commander';
 import { examples } from './help.ts';
-import { pages, region } from './options.ts';
+import { atOption, pages, region } from './options.ts';
 
 export function defineText(program: Command): void {
   program
     .command('text')
     .description('print the text of pictures and documents, with no model')
-    .argument('<file...>', 'pictures or PDFs; - is stdin')
+    .argument('<file...>', 'pictures, PDFs or videos; - is stdin')
     .option('--pages <list>', 'only these pages, such as 2-4,9', pages)
     .option('--page <n>', 'the same for one page, or a frame', pages)
+    .addOption(atOption())
     .option('--region <x,y,w,h>', 'only this part, in pixels of the upright original', region)
     .option('--json', 'print a JSON line for each file, with a box for each line of text')
     .addHelpText('after', examples('mur text receipt.jpg', 'mur text report.pdf --pages 2-4 --json'))

@@ -1,3 +1,4 @@
+import { formatMoment } from '../../vision/video/span.ts';
 import { MurError } from '../../base/errors.ts';
 import { compact } from '../../text/search/match.ts';
 import { search } from '../../text/search/search.ts';
@@ -16,7 +17,7 @@ export async function find(query: string, paths: string[], { json }: { json?: bo
     for await (const { name: file, hits, fault } of results) {
       for (const hit of hits) {
         if (json) printJson({ file, ...hit });
-        else print(`${file}:${hit.page}: ${hit.text}`);
+        else print(`${file}:${hit.at === undefined ? hit.page : formatMoment(hit.at)}: ${hit.text}`);
         isFound = true;
       }
       if (fault) tell(`✗ ${file} not searched: ${fault}`, 'red');

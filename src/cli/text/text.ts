@@ -1,7 +1,8 @@
 import { readFileText } from '../../text/file-text.ts';
 import type { PageLines } from '../../text/result.ts';
 import { textOfLines } from '../../vision/print/line.ts';
-import { readPath, readStream } from '../../vision/read.ts';
+import { formatMoment } from '../../vision/video/span.ts';
+import { inputOf } from '../input.ts';
 import { tuneSharp } from '../../vision/tuning.ts';
 import { EXIT, exitCodeFor, interruption } from '../exit.ts';
 import { showProgress } from '../report.ts';
@@ -11,19 +12,24 @@ import { print, printJson, printPageBreak, setStatus, tell } from '../terminal.t
 export async function text(files: string[], options: SelectionOptions & { json?: boolean }): Promise<void> {
   tuneSharp();
   const signal = interruption();
-  const { region, pages = region && [[1, 1]] } = selectionOf(options);
+  const selection = selectionOf(options);
   let isFirst = true;
-  const printPage = ({ lines }: PageLines): void => {
+  let previous = '';
+  const printPage = ({ page, at, lines }: PageLines): void => {
+    const words = textOfLines(lines);
+    // A frame is chosen for any change, such as a pointer that moves.
+    if (at !== undefined && page > 1 && words === previous) return;
     if (!isFirst) printPageBreak();
-    if (lines.length) print(textOfLines(lines));
+    if (at !== undefined) print(`[${formatMoment(at)}]`);
+    if (words) print(words);
+    previous = words;
     isFirst = false;
   };
 
   for (const file of files) {
-    const content = (): Promise<Buffer> => (file === '-' ? readStream(process.stdin) : readPath(file));
     const read: PageLines[] = [];
     let hasPrint = false;
-    const error = await readFileText(content, { pages, region, signal, onProgress: showProgress }, (page) => {
+    const error = await readFileText(inputOf(file), { ...selection, signal, onProgress: showProgress }, (page) => {
       hasPrint ||= page.lines.length > 0;
       if (options.json) read.push(page);
       else printPage(page);

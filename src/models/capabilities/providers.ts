@@ -160,12 +160,19 @@ export function traitsOf(entry: Described): Traits {
   };
 }
 
-export function fitLimitsOf({ types, maxEdge, maxImageBytes, maxImages, coverAll, glances }: Traits): FitLimits {
+/** How many pages and frames a request has at most. A third of the context, since their text may take half. */
+export function pagesInContext({ maxImages, contextWindow, imageTokens }: Traits): number {
+  return Math.min(maxImages, Math.max(1, Math.floor(contextWindow / 3 / imageTokens)));
+}
+
+export function fitLimitsOf(traits: Traits): FitLimits {
+  const { types, maxEdge, maxImageBytes, maxImages, coverAll, glances } = traits;
   return {
     types,
     maxEdge,
     maxBytes: maxImageBytes,
     maxTiles: Math.min(MAX_TILES, maxImages),
+    maxFrames: pagesInContext(traits),
     coverAll,
     untiled: glances,
   };

@@ -15,6 +15,7 @@ export interface Span {
 export interface PrintedPage {
   image: string;
   page: number;
+  at?: number;
   fromPixels: boolean;
   lines: Line[];
 }
@@ -183,7 +184,7 @@ export function textAt({ page, pieces }: Place): string {
 }
 
 export function describePlace(place: Place): Omit<ValueEvidence, 'status'> {
-  const { image, page, lines } = place.page;
+  const { image, page, at, lines } = place.page;
   const text = [...new Set(place.pieces.map(({ line }) => lines[line]?.text))].join(' ').replace(/\s+/g, ' ');
-  return { image, page, box: boxOf(place), text };
+  return { image, page, ...(at !== undefined && { at }), box: boxOf(place), text };
 }

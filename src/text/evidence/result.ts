@@ -13,6 +13,8 @@ export interface ValueEvidence {
   /** The id in the picture's receipt. */
   image?: string;
   page?: number;
+  /** The time of a video's frame, in seconds. */
+  at?: number;
   /** Around the value, in the units of `region`. */
   box?: Region;
   /** The line that it stands in. */

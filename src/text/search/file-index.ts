@@ -2,7 +2,7 @@
 import { installedReader } from '../../engine/reader/index.ts';
 import { textCache } from '../cache.ts';
 import type { PageLines } from '../result.ts';
-import { compact, type Hit, hitsIn } from './match.ts';
+import { compact, firstSightings, type Hit, hitsIn } from './match.ts';
 import type { Walk, WalkedFile } from './walk.ts';
 
 /** The hash of each walked file that is indexed as it is now; `null` for one that is no picture. Drops those gone. */
@@ -43,22 +43,27 @@ export function indexedHits(query: string, sha256: string, pages: number[] = [])
   const hits: Hit[] = [];
   for (const page of pages) {
     const row = textCache.read((db) =>
-      db.prepare('SELECT lines FROM pages WHERE sha256 = ? AND page = ?').get(sha256, page),
+      db.prepare('SELECT lines, at FROM pages WHERE sha256 = ? AND page = ?').get(sha256, page),
     );
     if (!row) return undefined;
-    hits.push(...hitsIn({ page, lines: JSON.parse(row.lines) }, query));
+    hits.push(...hitsIn({ page, at: row.at ?? undefined, lines: JSON.parse(row.lines) }, query));
   }
-  return hits;
+  return firstSightings(hits);
+}
+
+export function indexedPages(sha256: string): number[] {
+  const rows = textCache.read((db) => db.prepare('SELECT page FROM pages WHERE sha256 = ? ORDER BY page').all(sha256));
+  return rows?.map(({ page }) => page) ?? [];
 }
 
 export function hasDocument(sha256: string): boolean {
   return Boolean(textCache.read((db) => db.prepare(`${currentDocuments()} AND sha256 = ?`).get(sha256)));
 }
 
-export function addPage(sha256: string, { page, lines }: PageLines): void {
+export function addPage(sha256: string, { page, at, lines }: PageLines): void {
   const text = compact(lines.map(({ text }) => text).join(''));
   const json = JSON.stringify(lines.map(({ text, box }) => ({ text, box })));
-  textCache.write((db) => db.prepare('REPLACE INTO pages VALUES (?, ?, ?, ?)').run(sha256, page, text, json));
+  textCache.write((db) => db.prepare('REPLACE INTO pages VALUES (?, ?, ?, ?, ?)').run(sha256, page, text, json, at ?? null));
 }
 
 /** It counts only if all of its `pages` are there. */

@@ -5,6 +5,8 @@ import type { PageLines, TextLine } from '../result.ts';
 
 export interface Hit {
   page: number;
+  /** The time of a video's frame, in seconds. */
+  at?: number;
   /** The line, or the lines that the words run over. */
   text: string;
   box: Region;
@@ -21,7 +23,7 @@ export function compact(text: string): string {
   return folded(text).replace(SPACING, '');
 }
 
-export function hitsIn({ page, lines }: Pick<PageLines, 'page' | 'lines'>, query: string): Hit[] {
+export function hitsIn({ page, at, lines }: Pick<PageLines, 'page' | 'at' | 'lines'>, query: string): Hit[] {
   const texts = lines.map(({ text }) => folded(text));
   const matches = new Map<number, TextLine[]>();
   let [line, lineEnd] = [0, texts[0]?.length ?? 0];
@@ -32,9 +34,16 @@ export function hitsIn({ page, lines }: Pick<PageLines, 'page' | 'lines'>, query
   }
   return [...matches.values()].map((covered) => ({
     page,
+    ...(at !== undefined && { at }),
     text: covered.map(({ text }) => text).join(' '),
     box: covered.map(({ box }) => box).reduce(union),
   }));
+}
+
+/** A line that stays on the screen through several frames of a video is found once, when it comes. */
+export function firstSightings(hits: Hit[]): Hit[] {
+  const seen = new Set(hits.flatMap(({ page, at, text }) => (at === undefined ? [] : `${page} ${text}`)));
+  return hits.filter(({ page, text }) => !seen.has(`${page - 1} ${text}`));
 }
 
 /**

@@ -3,13 +3,14 @@
 import { inOrder } from '../../base/in-order.ts';
 import { hasPictureName, isPicture } from '../../vision/file-type.ts';
 import { Unshowable } from '../../vision/picture.ts';
-import { readType, readWhole } from '../../vision/read.ts';
+import { contentOf, readType } from '../../vision/read.ts';
 import { Source } from '../../vision/source.ts';
-import { describeFaults, type PageResult, pagesToRead, readPages } from '../file-text.ts';
+import { describeFaults, readChosen } from '../file-text.ts';
+import type { PageResult } from '../page-results.ts';
 import type { ReadOptions } from '../page-reader.ts';
 import type { PageLines } from '../result.ts';
-import { addDocument, addFile, addPage, hasDocument, indexedHits } from './file-index.ts';
-import { type Hit, hitsIn } from './match.ts';
+import { addDocument, addFile, addPage, hasDocument, indexedHits, indexedPages } from './file-index.ts';
+import { firstSightings, type Hit, hitsIn } from './match.ts';
 import type { Searched, SearchOptions } from './search.ts';
 import type { WalkedFile } from './walk.ts';
 
@@ -44,7 +45,7 @@ async function searchFile(query: string, file: WalkedFile, options: SearchOption
     addFile(file, null);
     return { hits: [] };
   }
-  const source = new Source(await readWhole(await options.open(file.path)));
+  const source = await Source.of(await contentOf(await options.open(file.path)), options.signal);
   const result = await searchSource(query, source, options);
   addFile(file, source.sha256);
   return result;
@@ -53,14 +54,15 @@ async function searchFile(query: string, file: WalkedFile, options: SearchOption
 /** Throws `Unshowable`. */
 export async function searchSource(query: string, source: Source, options: ReadOptions): Promise<Searched> {
   const { sha256 } = source;
-  const numbers = await pagesToRead(source);
-  const known = hasDocument(sha256) && indexedHits(query, sha256, numbers);
+  const known = hasDocument(sha256) && indexedHits(query, sha256, indexedPages(sha256));
   if (known) return { hits: known };
 
   const hits: Hit[] = [];
   const failed: PageResult[] = [];
   let by: PageLines['by'] = 'file';
-  for await (const result of readPages(source, numbers, options)) {
+  let pages = 0;
+  for await (const result of readChosen(source, options)) {
+    pages++;
     const { page, fault } = result;
     if (fault) failed.push(result);
     if (!page) continue;
@@ -68,6 +70,6 @@ export async function searchSource(query: string, source: Source, options: ReadO
     if (!fault) addPage(sha256, page);
     hits.push(...hitsIn(page, query));
   }
-  if (!failed.length) addDocument(sha256, numbers.length, by);
-  return { hits, fault: describeFaults(source, failed) };
+  if (!failed.length) addDocument(sha256, pages, by);
+  return { hits: firstSightings(hits), fault: describeFaults(source, failed) };
 }

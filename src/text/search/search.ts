@@ -1,6 +1,7 @@
 // Searches files for words, and reads only those that the index does not have.
-import type { FileHandle } from 'node:fs/promises';
+
 import type { OnProgress } from '../../base/progress.ts';
+import type { OpenedFile } from '../../vision/read.ts';
 import { unreadable } from '../../vision/read.ts';
 import { candidatePages, indexedFiles, indexedHits } from './file-index.ts';
 import type { Hit } from './match.ts';
@@ -14,7 +15,7 @@ export interface Searched {
 
 export interface SearchOptions {
   /** Throws `Unshowable`. */
-  open(path: string): Promise<FileHandle>;
+  open(path: string): Promise<OpenedFile>;
   signal: AbortSignal;
   onProgress?: OnProgress;
 }

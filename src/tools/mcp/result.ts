@@ -4,11 +4,13 @@ import { formatBytes } from '../../base/format.ts';
 import { decodeText } from '../../base/text.ts';
 import { bytesOf, decodeBase64 } from '../../vision/base64.ts';
 import { hasPictureName, isPicture, sniff } from '../../vision/file-type.ts';
-import type { Bytes } from '../../vision/image-loader.ts';
+import type { Bytes, Input } from '../../vision/image-loader.ts';
 import { Unshowable } from '../../vision/picture.ts';
 import { Scrubber } from './scrubber.ts';
 
-export type Piece = { text: string } | { name?: string; content: Bytes } | { name: string; link: string };
+export type Piece = { text: string } | { name?: string; content: Input } | { name: string; link: string };
+
+const SEEN = /^(image|video)\//;
 
 const text = z.string().optional().catch(undefined);
 const Resource = z.object({ uri: text, mimeType: text, text, blob: text });
@@ -59,18 +61,19 @@ function pieceOf(block: Block): Piece[] {
   if (type === 'image') return [{ content: pictureIn(block.data) }];
   if (type === 'resource' && block.resource) return [embedded(block.resource)];
   if (type === 'resource_link' && uri) {
-    if (/^data:image\/[\w.+-]+;base64,/.test(uri)) return [{ name: name || nameIn(uri), content: bytesOf(uri) }];
-    const isImage = mimeType?.startsWith('image/') || [uri, name].some((it) => it && hasPictureName(it));
+    if (/^data:(image|video)\/[\w.+-]+;base64,/.test(uri))
+      return [{ name: name || nameIn(uri), content: bytesOf(uri) }];
+    const isImage = SEEN.test(mimeType ?? '') || [uri, name].some((it) => it && hasPictureName(it));
     return [isImage ? { name: name || nameIn(uri), link: uri } : { text: `[A link to ${uri}: ${name ?? ''}]` }];
   }
-  if (mimeType?.startsWith('image/') && block.data) return [{ content: bytesOf(block.data) }];
+  if (SEEN.test(mimeType ?? '') && block.data) return [{ content: bytesOf(block.data) }];
   return [{ text: `[A block of the type ${type ?? 'none'} was left out, since it cannot be shown.]` }];
 }
 
 function embedded({ uri = '', mimeType = '', text: written, blob = '' }: Resource): Piece {
   if (written !== undefined) return { text: `[${nameIn(uri)}]\n${written}` };
   const bytes = decodeBase64(blob);
-  if (mimeType.startsWith('image/') || hasPictureName(uri) || (bytes && isPicture(sniff(bytes)))) {
+  if (SEEN.test(mimeType) || hasPictureName(uri) || (bytes && isPicture(sniff(bytes)))) {
     return { name: nameIn(uri), content: bytes?.length ? bytes : pictureIn(blob) };
   }
   const readable = bytes && decodeText(bytes);

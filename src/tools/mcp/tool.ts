@@ -7,9 +7,10 @@ import type { AccessRefusal } from '../../access/refusal.ts';
 import { messageOf } from '../../base/errors.ts';
 import { isObject } from '../../base/json-schema.ts';
 import { type Content, picturePart, textPart } from '../../models/conversation.ts';
-import type { Bytes } from '../../vision/image-loader.ts';
+import type { Input } from '../../vision/image-loader.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
 import { Unshowable, withhold } from '../../vision/picture.ts';
+import type { OpenedFile } from '../../vision/read.ts';
 import { excerpt } from '../text-file.ts';
 import { failure, type Tool, type ToolContext, type ToolResult } from '../tool.ts';
 import type { Listed } from './connection.ts';
@@ -78,7 +79,7 @@ class Reading {
   }
 
   /** A link is read through its server, whatever its scheme, so that a server cannot make us read or fetch. */
-  #behind(uri: string): Bytes {
+  #behind(uri: string): Input {
     return async () => {
       const read = await this.#server.read(uri, this.#context.signal).then(contentOf, async (error: unknown) => {
         const [saved] = uri.startsWith('file:') ? await this.#savedPictures(uri) : [];
@@ -90,7 +91,7 @@ class Reading {
   }
 
   /** The pictures that the text names in the server's working folder. */
-  async #savedPictures(text: string): Promise<{ name: string; content: Bytes }[]> {
+  async #savedPictures(text: string): Promise<{ name: string; content: () => Promise<OpenedFile> }[]> {
     if (this.#server.entry.url) return [];
     const folder = await followLinks(this.#server.folder);
     const whyNot = (path: string): AccessRefusal | undefined =>
@@ -104,6 +105,7 @@ class Reading {
         if (found) break;
       }
     }
-    return [...paths].map((name) => ({ name, content: () => this.#context.files.locateAndRead(name) }));
+    const granted = this.#context.files;
+    return [...paths].map((name) => ({ name, content: async () => granted.open(await granted.locate(name)) }));
   }
 }

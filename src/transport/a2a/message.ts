@@ -117,7 +117,7 @@ class PartReader {
     if (metadata?.withheld) {
       return [this.#refused(name, new Unshowable(metadata.withheld.reason, metadata.withheld.detail))];
     }
-    if (Buffer.isBuffer(base64)) return [this.#attachment(name, base64)];
+    if (Buffer.isBuffer(base64)) return [{ ...this.#attachment(name, base64), view: metadata?.view }];
     if (typeof base64 === 'string' && (base64 || !url)) {
       const read = this.#file(name, base64, type);
       return [read.type === 'text' ? read : { ...read, view: metadata?.view }];

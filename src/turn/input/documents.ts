@@ -1,6 +1,6 @@
 // Documents are asked about whole. This ranks their pages for the question; the plan then takes as many as fit.
 import { isObject } from '../../base/json-schema.ts';
-import { fitLimitsOf, type Traits } from '../../models/capabilities/providers.ts';
+import { fitLimitsOf, pagesInContext, type Traits } from '../../models/capabilities/providers.ts';
 import {
   type DocumentPart,
   documentsIn,
@@ -13,7 +13,7 @@ import { namedPages } from '../../text/named-pages.ts';
 import type { PlainPage } from '../../text/ranking.ts';
 import { firstPageOf, pagesWithin } from '../../vision/page-ranges.ts';
 import { isWithheld, type Origin, withholdFor } from '../../vision/picture.ts';
-import { pagesInContext } from '../request/context.ts';
+import { WHOLE } from '../../vision/video/span.ts';
 import { type Turn, type TurnState, withNotices, withUserParts } from '../state.ts';
 import type { Attachment } from '../types.ts';
 import { wordsOfQuestion } from './nameless.ts';
@@ -22,15 +22,25 @@ import { wordsOfQuestion } from './nameless.ts';
 const FOLLOW_UP = { pictures: 4, texts: 12 };
 const PAGED_TYPES = ['application/pdf', 'image/tiff'];
 
-/** Admits the first page that is asked for. If the file is a document, the part stands for all that are. */
+/**
+ * Admits the first page that is asked for. If the file is a document, the part stands for all that are.
+ * An animation is taken as a video, unless one frame is asked for.
+ */
 export async function admitWhole(
   { content, view = {} }: Pick<Attachment, 'content' | 'view'>,
   origin: Origin,
-  { loader, model }: Turn,
+  turn: Turn,
 ): Promise<PicturePart> {
-  const { pages, region, page = pages && firstPageOf(pages) } = view;
-  const picture = await loader.admit(content, origin, fitLimitsOf(model.capabilities.traits), { page, region });
-  if (isWithheld(picture)) return picturePart(picture);
+  const { loader, model } = turn;
+  const { pages, region, page = pages && firstPageOf(pages), at = page ? undefined : WHOLE } = view;
+  const picture = await loader.admit(
+    content,
+    origin,
+    fitLimitsOf(model.capabilities.traits),
+    { page, region, at },
+    turn,
+  );
+  if (isWithheld(picture) || picture.keyFrames) return picturePart(picture);
   const isDocument = PAGED_TYPES.includes(picture.original.mimeType);
   const hasSeveral = pages?.some(([first, last]) => first !== page || last !== page);
   if (!hasSeveral && (!isDocument || region)) return picturePart(picture);

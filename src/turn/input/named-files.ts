@@ -104,5 +104,5 @@ async function natureOf(place: Place, files: Files): Promise<'picture' | 'svg' |
     .then(readType)
     .catch(() => undefined);
   if (type?.format === 'svg') return 'svg';
-  return isPicture(type) || type?.mimeType.startsWith('video/') || hasMediaName(place.path) ? 'picture' : 'file';
+  return isPicture(type) || hasMediaName(place.path) ? 'picture' : 'file';
 }

@@ -1,9 +1,10 @@
 // Opens the files that the user's text names, where the model will not or cannot.
-import type { FileHandle } from 'node:fs/promises';
+
 import type { Place } from '../../access/files.ts';
 import { type Content, documentsIn, notePart, type PicturePart, picturePart } from '../../models/conversation.ts';
 import { excerpt, textIn } from '../../tools/text-file.ts';
 import { type ImageRef, withhold, withholdFor } from '../../vision/picture.ts';
+import type { OpenedFile } from '../../vision/read.ts';
 import type { Notice } from '../report/notice.ts';
 import { textRoom } from '../request/context.ts';
 import { type Turn, type TurnState, withNotices, withUserParts } from '../state.ts';
@@ -80,7 +81,7 @@ function withOpened(state: TurnState, opened: Opened[]): TurnState {
 }
 
 async function viewPicture(place: Place, turn: Turn): Promise<Opened> {
-  const content = (): Promise<FileHandle> => turn.files.open(place);
+  const content = (): Promise<OpenedFile> => turn.files.open(place);
   return { part: await admitWhole({ content }, { source: 'view_image', name: place.path }, turn) };
 }
 

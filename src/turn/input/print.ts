@@ -1,4 +1,6 @@
 // Reads the print of the pictures that an answer is about.
+import { readFrames } from '../../text/video-text.ts';
+import { timesWithin } from '../../vision/video/key-frames.ts';
 import { type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
 import { documentOf, type PrintedDocument, type PrintedPage } from '../../text/evidence/print.ts';
 import { readPages } from '../../text/file-text.ts';
@@ -11,6 +13,8 @@ import type { Turn, TurnState } from '../state.ts';
 
 /** Of a longer document, only the pages that matter are kept in memory. */
 const MAX_WHOLE_PAGES = 50;
+/** Of a video, as many are read as a large model is shown. */
+const MAX_FRAMES = 20;
 
 export interface PrintOptions {
   depth?: Depth;
@@ -64,25 +68,22 @@ async function readSubject(
   const pages: PrintedPage[] = [];
   let fault: string | undefined;
   try {
-    const source = await loader.sourceOf(image);
+    const source = await loader.sourceOf(image, signal);
     const shown = document?.shown ?? [image.view.page ?? 1];
     const region: Region | undefined = isChosen ? image.view.region : undefined;
     const isWhole = source.isDocument && (document || !isChosen);
     const numbers = isWhole ? pagesWithin(await source.pageCount(), document?.ranges) : shown;
-    for await (const result of readPages(source, numbers, {
-      depth,
-      region,
-      signal,
-      onProgress,
-      distrustsScanners: true,
-    })) {
+    const options = { depth, region, signal, onProgress, distrustsScanners: true };
+    const video = image.keyFrames && (await source.video(signal));
+    const results = image.keyFrames && video ? readFrames(source, video, timesWithin(image.keyFrames, MAX_FRAMES), options) : readPages(source, numbers, options);
+    for await (const result of results) {
       fault ??= result.fault;
       if (!result.page?.lines.length) continue;
       const {
         number,
-        page: { lines, by },
+        page: { at, lines, by },
       } = result;
-      const page = { image: image.id, page: number, fromPixels: by !== 'file', lines };
+      const page = { image: image.id, page: number, at, fromPixels: by !== 'file', lines };
       if (numbers.length <= MAX_WHOLE_PAGES || shown.includes(number) || matters?.(page)) pages.push(page);
     }
   } catch (error) {

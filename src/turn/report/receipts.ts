@@ -1,9 +1,11 @@
 // A turn's receipts. They are written from the same plans as its prompts, so the two cannot disagree.
+
 import { type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
 import { receiptFor } from '../../vision/captions.ts';
 import { formatRegion } from '../../vision/geometry.ts';
 import { type ImageRef, isWithheld, type Picture, turnFailed } from '../../vision/picture.ts';
 import type { Receipt } from '../../vision/receipt.ts';
+import { formatSpan } from '../../vision/video/span.ts';
 import type { Plan } from '../request/plan.ts';
 import type { TurnState } from '../state.ts';
 import type { Shown } from '../types.ts';
@@ -64,7 +66,11 @@ function merged(receipts: Receipt[]): Receipt[] {
 }
 
 /** So that a page or a zoom that was withheld is not taken for the whole file. */
-function viewOf({ view: { page, region }, source }: ImageRef): string {
-  const parts = [page && `page ${page}`, region && `the region ${formatRegion(region)}`].filter(Boolean);
+function viewOf({ view: { page, region, at }, source }: ImageRef): string {
+  const parts = [
+    page && `page ${page}`,
+    at?.[0] && formatSpan(at),
+    region && `the region ${formatRegion(region)}`,
+  ].filter(Boolean);
   return source !== 'message' && parts.length ? `This is about ${parts.join(', ')} alone. ` : '';
 }

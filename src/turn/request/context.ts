@@ -36,11 +36,6 @@ export function imagesInContext({ maxImages, contextWindow, imageTokens }: Trait
   return Math.min(maxImages, Math.max(1, Math.floor(contextWindow / 2 / imageTokens)));
 }
 
-/** How many pictures a request with documents has at most. A third of the context, since their text takes half. */
-export function pagesInContext({ maxImages, contextWindow, imageTokens }: Traits): number {
-  return Math.min(maxImages, Math.max(1, Math.floor(contextWindow / 3 / imageTokens)));
-}
-
 interface KeptTurns {
   kept: Message[][];
   /** The size of all the request's text, and of that without the earlier turns. */
@@ -81,7 +76,9 @@ function cachedWeightOf(turn: Message[]): Weight {
 }
 
 function weightOf(turn: Message[]): Weight {
-  const pictures = turn.flatMap(picturesOf).reduce((sum, { document }) => sum + (document?.shown.length ?? 1), 0);
+  const pictures = turn
+    .flatMap(picturesOf)
+    .reduce((sum, { document, maxFrames }) => sum + (document?.shown.length ?? maxFrames ?? 1), 0);
   // Any picture may turn into a note.
   return { bytes: Buffer.byteLength(JSON.stringify(turn)) + pictures * FRAMING_BYTES, pictures };
 }

@@ -1,9 +1,11 @@
-// Cuts the new documents of a request down to their share of its pictures and its text.
-import type { Traits } from '../../models/capabilities/providers.ts';
-import { documentsIn, type Message, mapPictures, picturesOf } from '../../models/conversation.ts';
+// Cuts the new documents and videos of a request down to their share of its pictures and its text.
+
+import { pagesInContext, type Traits } from '../../models/capabilities/providers.ts';
+import { documentsIn, type Message, mapPictures, type PicturePart, picturesOf } from '../../models/conversation.ts';
 import { byteCap } from '../../vision/budget.ts';
 import type { PageExcerpt } from '../../vision/join-pages.ts';
-import { pagesInContext, textRoom } from './context.ts';
+import { isWithheld } from '../../vision/picture.ts';
+import { textRoom } from './context.ts';
 
 /** The label and the JSON around a page's text. */
 const PAGE_BYTES = 40;
@@ -11,22 +13,27 @@ const PAGE_BYTES = 40;
 /** Gives copies of the pictures' parts. Short documents stay whole, and the long ones share what is left. */
 export function withinShares(messages: Message[], traits: Traits): Message[] {
   const documents = documentsIn(messages).map(({ document }) => document);
-  const slots = pagesInContext(traits) - (messages.flatMap(picturesOf).length - documents.length);
+  const pictures = messages.flatMap(picturesOf);
+  const wanted = pictures.flatMap((part) => part.document?.shown.length ?? framesOf(part) ?? []);
+  const slots = pagesInContext(traits) - (pictures.length - wanted.length);
   const room = Math.min(textRoom(traits), traits.maxRequestBytes / 4);
-  const mostShown = byteCap(
-    documents.map(({ shown }) => shown.length),
-    slots,
-  );
+  const mostShown = byteCap(wanted, slots);
   const mostBytes =
     byteCap(
       documents.map(({ texts }) => bytesOfTexts(texts)),
       room,
     ) ?? room;
   return mapPictures(messages, (part) => {
+    const frames = framesOf(part);
+    if (frames) return { ...part, maxFrames: Math.max(1, Math.min(frames, mostShown ?? frames)) };
     if (!part.document) return { ...part };
     const shown = part.document.shown.slice(0, mostShown && Math.max(1, mostShown));
     return { ...part, document: { ...part.document, shown, texts: textsWithin(part.document.texts, mostBytes) } };
   });
+}
+
+function framesOf({ picture }: PicturePart): number | undefined {
+  return isWithheld(picture) ? undefined : picture.keyFrames?.times.length;
 }
 
 /** The first of them that fit. Only when not even one does is it cut. */

@@ -1,5 +1,5 @@
 // The images for one picture of a conversation: its own, or those of a document's pages.
-import { fitLimitsOf, type Traits } from '../../models/capabilities/providers.ts';
+import { fitLimitsOf, pagesInContext, type Traits } from '../../models/capabilities/providers.ts';
 import type { PicturePart } from '../../models/conversation.ts';
 import { withinCount } from '../../vision/budget.ts';
 import type { Fit } from '../../vision/fit.ts';
@@ -9,12 +9,14 @@ import type { ImageRef } from '../../vision/picture.ts';
 
 /** Throws `Unshowable`. A page that cannot be drawn is left out, as its receipt then says, unless all are. */
 export async function fitPart(
-  { document, maxBytes = Number.POSITIVE_INFINITY }: PicturePart,
+  { document, maxFrames, maxBytes = Number.POSITIVE_INFINITY }: PicturePart,
   image: ImageRef,
   loader: Pick<ImageLoader, 'fit'>,
   traits: Traits,
 ): Promise<Fit> {
   const limits = { ...fitLimitsOf(traits), maxBytes: Math.min(traits.maxImageBytes, maxBytes) };
+  if (maxFrames && maxFrames < (image.keyFrames?.times.length ?? 0))
+    limits.maxFrames = Math.min(maxFrames, pagesInContext(traits));
   if (!document) return loader.fit(image, limits);
 
   const fitting = document.shown.map((page) => loader.fit({ ...image, view: { ...image.view, page } }, limits));

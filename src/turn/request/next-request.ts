@@ -27,7 +27,7 @@ export async function planNext(state: TurnState, turn: Turn, limits: Traits, too
   const plan = await planRequest({
     modelKey: model.key,
     traits,
-    loader: turn.loader,
+    loader: { fit: (image, fitLimits) => turn.loader.fit(image, fitLimits, turn) },
     history: earlierMessages(turn, adjustments.excludesFailed),
     current: state.messages,
     unread: turn.older?.count,

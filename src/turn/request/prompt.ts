@@ -3,7 +3,16 @@ import { count } from '../../base/format.ts';
 import type { PromptMessage, PromptPart } from '../../models/adapter.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
 import { callsOf, type PicturePart, textOf, textPart } from '../../models/conversation.ts';
-import { caption, described, droppedNote, headline, notice, pageCaption, tileCaption } from '../../vision/captions.ts';
+import {
+  caption,
+  described,
+  droppedNote,
+  frameCaption,
+  headline,
+  notice,
+  pageCaption,
+  tileCaption,
+} from '../../vision/captions.ts';
 import type { Fit } from '../../vision/fit.ts';
 import { pageOf } from '../../vision/join-pages.ts';
 import { type ImageRef, isWithheld } from '../../vision/picture.ts';
@@ -40,13 +49,15 @@ function captionedMessages(plan: Plan, traits: Traits): PromptMessage[] {
       else if (!fit || isWithheld(part.picture)) {
         parts.push(textPart(noteFor(part, plan, traits)), ...(plan.withheld.has(part) ? [] : pagesOf(part)));
       } else if (fit.document) parts.push(textPart(documentCaption(part.picture, fit, traits)), ...pagesOf(part, fit));
-      else if (!relays) parts.push(textPart(caption(part.picture, fit)), ...imagesOf(part.picture, fit));
+      else if (!relays) parts.push(textPart(pictureCaption(part.picture, fit, traits)), ...imagesOf(part.picture, fit));
       else {
         relayed.push(
           textPart(`The picture ${part.picture.id}, from a tool's result above:`),
           ...imagesOf(part.picture, fit),
         );
-        parts.push(textPart(`${caption(part.picture, fit)}\nThe picture follows the results of the tools.`));
+        parts.push(
+          textPart(`${pictureCaption(part.picture, fit, traits)}\nThe picture follows the results of the tools.`),
+        );
       }
     }
     messages.push({ ...message, parts });
@@ -55,6 +66,11 @@ function captionedMessages(plan: Plan, traits: Traits): PromptMessage[] {
     }
   }
   return messages;
+}
+
+function pictureCaption(image: ImageRef, fit: Fit, { callsTools }: Traits): string {
+  const more = '\nWith its id and `at`, view_image shows any moment, or looks closer at a stretch.';
+  return caption(image, fit) + (callsTools && fit.keyFrames ? more : '');
 }
 
 function documentCaption(image: ImageRef, fit: Fit, { callsTools }: Traits): string {
@@ -80,6 +96,7 @@ function pagesOf({ picture, document }: PicturePart, fit?: Fit): PromptPart[] {
 }
 
 function imagesOf(image: ImageRef, fit: Fit): PromptPart[] {
+  if (fit.keyFrames) return fit.images.flatMap((frame) => [textPart(frameCaption(frame.at ?? 0)), frame]);
   return fit.images.length > 1
     ? fit.images.flatMap((tile) => [textPart(tileCaption(image, fit, tile)), tile])
     : fit.images;

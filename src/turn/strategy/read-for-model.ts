@@ -36,7 +36,12 @@ function isWorthReading({ picture, document }: PicturePart): boolean {
 }
 
 function textFor({ pages }: PrintedDocument, question: string): string {
-  const plain = pages.map(({ page, lines }) => ({ page, text: textOfLines(lines) }));
+  // Most of a frame's lines were in an earlier frame too.
+  const seen = new Set<string>();
+  const plain = pages.map(({ page, at, lines }) => {
+    const fresh = at === undefined ? lines : lines.filter(({ text }) => !seen.has(text) && seen.add(text));
+    return { page, text: textOfLines(fresh) };
+  });
   const words = plain.reduce((sum, { text }) => sum + (text.match(/\p{L}{2,}/gu)?.length ?? 0), 0);
   return words < MIN_WORDS
     ? ''

@@ -3,7 +3,7 @@ import { chooseBackdrop } from '../colour/backdrop.ts';
 import { whyUndecodable } from '../decoders/failures.ts';
 import { type Region, type Size, sameSize, scaled } from '../geometry.ts';
 import type { Omission } from '../omissions.ts';
-import { type Origin, withholdFor } from '../picture.ts';
+import { type Origin, Unshowable, withholdFor } from '../picture.ts';
 import { flatten, type Pixels } from '../pixels.ts';
 import type { WithheldReceipt } from '../receipt.ts';
 import type { Source } from '../source.ts';
@@ -72,6 +72,7 @@ export function hasOneSize(a: Side, b: Side): boolean {
 
 async function sideOf({ source, name, open }: Candidate, number: number): Promise<Side> {
   const file = await open();
+  if (file.isVideo) throw new Unshowable('unsupported', 'Videos are not compared. Compare a frame of each.');
   const { size, vectorScale = 1, omissions: always = [], draw } = await file.page(number);
   const scale = Math.min(vectorScale, Math.sqrt(MAX_PIXELS / (size.width * size.height)));
   const { omissions = [], ...pixels } = await draw({ x: 0, y: 0, ...size }, scaled(size, scale)).catch((error) => {

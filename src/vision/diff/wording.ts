@@ -26,7 +26,10 @@ export function notesOn({ a, b, page, isShrunk }: Comparison, audience: Audience
   const notes = hasOneSize(a, b) ? [] : [`The sizes differ: A is ${formatSize(a.size)}, B is ${formatSize(b.size)}.`];
   if (isShrunk) notes.push('They were shrunk to 64 million pixels, so a very small change may be missed.');
   for (const [letter, { density, pages, omissions }] of Object.entries({ A: a, B: b })) {
-    if (density > 1) notes.push(`${letter} has ${density} times the scale, and was matched first. A change in very small print may be missed.`);
+    if (density > 1)
+      notes.push(
+        `${letter} has ${density} times the scale, and was matched first. A change in very small print may be missed.`,
+      );
     const others = pagesWithin(pages).filter((other) => other !== page);
     if (others.length) notes.push(`Not compared: ${formatPages(others)} of ${letter}.`);
     notes.push(...describeOmissions(omissions, audience).map((note) => `${letter}: ${note}`));

@@ -1,0 +1,34 @@
+// What comes of reading the pages or the frames of a file.
+import { Unshowable } from '../vision/picture.ts';
+import type { ReadOptions, TextPage } from './page-reader.ts';
+
+/** Shorter work needs no bar. */
+const PROGRESS_AFTER_MS = 1000;
+
+/** A page, and why some or all of its text is missing. */
+export interface PageResult {
+  number: number;
+  page?: TextPage;
+  fault?: string;
+}
+
+export async function resultOf(number: number, reading: Promise<TextPage>): Promise<PageResult> {
+  try {
+    const { unread, ...page } = await reading;
+    return { number, page: unread && !page.lines.length ? undefined : page, fault: unread?.message };
+  } catch (error) {
+    if (error instanceof Unshowable) return { number, fault: error.message };
+    throw error;
+  }
+}
+
+export async function* withProgress(results: AsyncIterable<PageResult>, label: string, total: number, { onProgress }: ReadOptions): AsyncGenerator<PageResult> {
+  const started = performance.now();
+  let done = 0;
+  for await (const result of results) {
+    yield result;
+    done++;
+    if (total === 1 || performance.now() - started < PROGRESS_AFTER_MS) continue;
+    onProgress?.({ type: 'progress', label, done, total, unit: 'items' });
+  }
+}

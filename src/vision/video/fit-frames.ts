@@ -1,0 +1,56 @@
+// The key frames of a video, as one fit with one receipt.
+import { whyUndecodable } from '../decoders/failures.ts';
+import { type Fit, type Rendered, render } from '../fit.ts';
+import { clip, layOut } from '../layout.ts';
+import type { FitLimits } from '../limits.ts';
+import type { Omission } from '../omissions.ts';
+import type { View } from '../picture.ts';
+import type { Source } from '../source.ts';
+import { keyFramesOf, timesWithin } from './key-frames.ts';
+import { type Span, WHOLE } from './span.ts';
+import type { Control, KeyFrames, Video } from './video.ts';
+
+/** Throws `Unshowable`. Give `chosen` when the video has been scanned before. */
+export async function fitFrames(
+  source: Source,
+  video: Video,
+  view: View,
+  limits: FitLimits,
+  control: Control,
+  chosen?: KeyFrames,
+): Promise<Fit> {
+  const { size, seconds } = video;
+  const region = view.region && clip(view.region, size);
+  const layout = layOut(video, region, { ...limits, untiled: true });
+  try {
+    const keyFrames = chosen ?? (await keyFramesOf(video, view, control));
+    const frames: Rendered[] = [];
+    for await (const { at, page } of video.frames(timesWithin(keyFrames, limits.maxFrames ?? 1), control.signal)) {
+      const frame = await render(page, source.type, layout, limits);
+      frames.push({ ...frame, images: frame.images.map((image) => ({ ...image, at })) });
+    }
+    return {
+      original: { mimeType: source.type.mimeType, bytes: source.byteLength, ...size, seconds },
+      view: { at: view.at, region },
+      box: layout.box,
+      images: frames.flatMap(({ images }) => images),
+      changes: [...new Set(frames.flatMap(({ changes }) => changes))],
+      omissions: omissionsOf(video, view.at ?? WHOLE, keyFrames, frames.length),
+      keyFrames,
+      textIsPartial: false,
+    };
+  } catch (error) {
+    throw whyUndecodable(error, source.type);
+  }
+}
+
+export function omissionsOf(video: Video, [from, to]: Span, keyFrames: KeyFrames, shown: number): Omission[] {
+  const { seconds, last, isCut, hasSound } = video;
+  const omissions: Omission[] = [];
+  if (from > 0 || to < last) omissions.push({ kind: 'other-times', shown: [from, Math.min(to, seconds)], seconds });
+  if (shown < keyFrames.shots) omissions.push({ kind: 'some-frames', shown, count: keyFrames.shots });
+  if (isCut) omissions.push({ kind: 'cut-off', seconds });
+  else if (keyFrames.isDamaged) omissions.push({ kind: 'damaged-frames' });
+  if (hasSound) omissions.push({ kind: 'sound' });
+  return omissions;
+}

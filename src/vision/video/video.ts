@@ -1,0 +1,48 @@
+// What a decoder of moving pictures gives.
+import type { OnProgress } from '../../base/progress.ts';
+import type { Page } from '../decoders/page.ts';
+import type { Region, Size } from '../geometry.ts';
+import type { Span } from './span.ts';
+
+/** For work that may take minutes. */
+export interface Control {
+  signal?: AbortSignal;
+  onProgress?: OnProgress;
+}
+
+/** A video or an animation. Times are seconds from its start. */
+export interface Video {
+  /** Upright, and with square pixels. */
+  size: Size;
+  seconds: number;
+  /** When its last frame comes. */
+  last: number;
+  hasSound: boolean;
+  /** The file ends before the video does. */
+  isCut: boolean;
+  /** Small copies of `box` through the span, in order. One that shows for a fifth of a second is among them. */
+  samples(span: Span, box: Region, size: Size, signal?: AbortSignal): AsyncIterable<Sample>;
+  /** What shows at each of the times, which ascend. */
+  frames(times: number[], signal?: AbortSignal): AsyncIterable<Frame>;
+}
+
+export interface Sample {
+  at: number;
+  rgb: Uint8Array;
+  /** The decoder has met data that it could not decode. */
+  isDamaged?: boolean;
+}
+
+export interface Frame {
+  at: number;
+  page: Page;
+}
+
+/** The frames of a span that are worth showing. Conversations store this, so that a video is scanned once. */
+export interface KeyFrames {
+  /** The most wanted first, so a model that takes fewer gets the start of the list. */
+  times: number[];
+  /** How many different pictures the span shows, one after another. */
+  shots: number;
+  isDamaged?: true;
+}
