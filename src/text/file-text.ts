@@ -1,6 +1,5 @@
 // The text of a whole file, page by page.
-import type { Span } from '../vision/video/span.ts';
-import { type PageResult, resultOf, withProgress } from './page-results.ts';
+
 import { type Failure, failureOf } from '../base/errors.ts';
 import { inOrder } from '../base/in-order.ts';
 import { ImageLoader, type Input } from '../vision/image-loader.ts';
@@ -8,7 +7,9 @@ import { firstPageOf, formatPages, type PageRange, pagesWithin } from '../vision
 import { noVideo, Unshowable } from '../vision/picture.ts';
 import type { Source } from '../vision/source.ts';
 import { MemoryStore } from '../vision/store.ts';
+import type { Span } from '../vision/video/span.ts';
 import { type ReadOptions, readPage, type TextPage } from './page-reader.ts';
+import { type PageResult, resultOf, withProgress } from './page-results.ts';
 import type { PageLines } from './result.ts';
 
 /** So that the decoder and the reader need not wait for each other. */
@@ -43,7 +44,14 @@ export async function readFileText(
 }
 
 function publicPage({ page, at, width, height, by, lines }: TextPage): PageLines {
-  return { page, ...(at !== undefined && { at }), width, height, by, lines: lines.map(({ phrases: _, ...line }) => line) };
+  return {
+    page,
+    ...(at !== undefined && { at }),
+    width,
+    height,
+    by,
+    lines: lines.map(({ phrases: _, ...line }) => line),
+  };
 }
 
 /** Throws `Unshowable` when the file has none of them. */

@@ -1,5 +1,5 @@
 // The text of any page: the file's own where that is sound, and the reader's for the print that only pixels hold.
-import type { Frame } from '../vision/video/video.ts';
+
 import { MurError } from '../base/errors.ts';
 import type { OnProgress } from '../base/progress.ts';
 import { installedReader, type Print, readPrint } from '../engine/reader/index.ts';
@@ -10,6 +10,7 @@ import type { PageText, Word } from '../vision/page-text.ts';
 import { linesOfFile } from '../vision/print/file-lines.ts';
 import type { Line, Phrase } from '../vision/print/line.ts';
 import type { Source } from '../vision/source.ts';
+import type { Frame } from '../vision/video/video.ts';
 
 export interface TextPage extends Size {
   page: number;
@@ -73,7 +74,12 @@ export async function readPage(source: Source, number: number, options: ReadOpti
 }
 
 /** The same for a frame of a video, which is the `number`th to be read. */
-export async function readFrame(source: Source, { at, page }: Frame, number: number, options: ReadOptions): Promise<TextPage> {
+export async function readFrame(
+  source: Source,
+  { at, page }: Frame,
+  number: number,
+  options: ReadOptions,
+): Promise<TextPage> {
   const region = clip(options.region ?? { x: 0, y: 0, ...page.size }, page.size);
   const frame = { page: number, at, ...page.size };
   try {

@@ -22,7 +22,12 @@ export async function resultOf(number: number, reading: Promise<TextPage>): Prom
   }
 }
 
-export async function* withProgress(results: AsyncIterable<PageResult>, label: string, total: number, { onProgress }: ReadOptions): AsyncGenerator<PageResult> {
+export async function* withProgress(
+  results: AsyncIterable<PageResult>,
+  label: string,
+  total: number,
+  { onProgress }: ReadOptions,
+): AsyncGenerator<PageResult> {
   const started = performance.now();
   let done = 0;
   for await (const result of results) {

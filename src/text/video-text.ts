@@ -6,11 +6,15 @@ import { omissionsOf } from '../vision/video/fit-frames.ts';
 import { keyFramesOf, timesWithin } from '../vision/video/key-frames.ts';
 import { type Span, WHOLE } from '../vision/video/span.ts';
 import type { Video } from '../vision/video/video.ts';
-import { type PageResult, resultOf, withProgress } from './page-results.ts';
 import { type ReadOptions, readFrame } from './page-reader.ts';
+import { type PageResult, resultOf, withProgress } from './page-results.ts';
 
 /** Ends with a fault if part of the span is missing. Throws `Unshowable`. */
-export async function* readVideo(source: Source, video: Video, options: ReadOptions & { at?: Span }): AsyncGenerator<PageResult> {
+export async function* readVideo(
+  source: Source,
+  video: Video,
+  options: ReadOptions & { at?: Span },
+): AsyncGenerator<PageResult> {
   const keyFrames = await keyFramesOf(video, options, options).catch((error: unknown) => {
     throw whyUndecodable(error, source.type);
   });
@@ -21,7 +25,12 @@ export async function* readVideo(source: Source, video: Video, options: ReadOpti
 }
 
 /** Throws `Unshowable`. */
-export function readFrames(source: Source, video: Video, times: number[], options: ReadOptions): AsyncGenerator<PageResult> {
+export function readFrames(
+  source: Source,
+  video: Video,
+  times: number[],
+  options: ReadOptions,
+): AsyncGenerator<PageResult> {
   async function* read(): AsyncGenerator<PageResult> {
     let number = 0;
     try {

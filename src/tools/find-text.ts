@@ -61,7 +61,8 @@ async function* resultsFor(
 function linesFor({ name, hits, fault }: Searched & { name: string }): string[] {
   return [
     ...hits.map(
-      ({ page, at, text, box }) => `${name}, ${placeOf(page, at)} (${formatRegion(box)}): ${text.slice(0, MAX_LINE_LENGTH)}`,
+      ({ page, at, text, box }) =>
+        `${name}, ${placeOf(page, at)} (${formatRegion(box)}): ${text.slice(0, MAX_LINE_LENGTH)}`,
     ),
     ...(fault ? [`[Not searched: ${name}. ${fault}]`] : []),
   ];

@@ -1,9 +1,10 @@
 // The `path` or `id` by which a tool is pointed at a file.
-import { formatMoment } from '../vision/video/span.ts';
+
 import * as z from 'zod';
 import type { Place } from '../access/files.ts';
 import { Unshowable } from '../vision/picture.ts';
 import type { Source } from '../vision/source.ts';
+import { formatMoment } from '../vision/video/span.ts';
 import { failure, type ToolContext, type ToolResult, UNKNOWN_ID } from './tool.ts';
 
 export const TargetArgs = z.object({

@@ -1,5 +1,5 @@
 // An agent's conversations and pictures, for the chat and the page. They are served on its socket, and never on TCP.
-import { inMemory } from '../vision/read.ts';
+
 import { Hono } from 'hono';
 import * as z from 'zod';
 import type { Agent } from '../agent/agent.ts';
@@ -8,6 +8,7 @@ import type { StoredTurn } from '../agent/store/conversations.ts';
 import { failureOf, MurError } from '../base/errors.ts';
 import { stepsOf } from '../turn/report/steps.ts';
 import { Unshowable } from '../vision/picture.ts';
+import { inMemory } from '../vision/read.ts';
 import type { Call, Caller } from './caller.ts';
 import type { ConversationList, QuestionList, TurnList, TurnSteps } from './owner-api.ts';
 

@@ -18,4 +18,3 @@ export async function fitView(
   if (at?.[0]) throw noVideo();
   return fit(source, view, limits);
 }
-

@@ -22,10 +22,14 @@ export function sentOf(bytes: Buffer): Response {
 }
 
 /** With `edge`, a smaller copy. With `at`, what a video or an animation shows at that second. */
-export async function originalOf(source: Source, { page, edge, at = source.isVideo ? 0 : undefined }: { page?: number; edge?: number; at?: number }): Promise<Response> {
+export async function originalOf(
+  source: Source,
+  { page, edge, at = source.isVideo ? 0 : undefined }: { page?: number; edge?: number; at?: number },
+): Promise<Response> {
   const { fitView } = await import('../vision/fit-view.ts');
   const maxEdge = Math.min(edge ?? Number.POSITIVE_INFINITY, FOR_A_SCREEN.maxEdge);
-  const [image] = (await fitView(source, at === undefined ? { page } : { at: [at, at] }, { ...FOR_A_SCREEN, maxEdge })).images;
+  const [image] = (await fitView(source, at === undefined ? { page } : { at: [at, at] }, { ...FOR_A_SCREEN, maxEdge }))
+    .images;
   return imageOf(Buffer.from(image?.base64 ?? '', 'base64'), image?.mimeType ?? '');
 }
 

@@ -2,9 +2,9 @@
 import { createHash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { FILE_LIMIT, VIDEO_LIMIT } from '../../vision/limits.ts';
 import { versionOf } from '../../vision/disk-file.ts';
 import { HEAD_BYTES, sniff } from '../../vision/file-type.ts';
+import { FILE_LIMIT, VIDEO_LIMIT } from '../../vision/limits.ts';
 import { openFile } from '../../vision/read.ts';
 import type { Entry } from './ledger.ts';
 

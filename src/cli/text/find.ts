@@ -1,9 +1,9 @@
-import { formatMoment } from '../../vision/video/span.ts';
 import { MurError } from '../../base/errors.ts';
 import { compact } from '../../text/search/match.ts';
 import { search } from '../../text/search/search.ts';
 import { walk } from '../../text/search/walk.ts';
 import { openFile } from '../../vision/read.ts';
+import { formatMoment } from '../../vision/video/span.ts';
 import { EXIT, interruption } from '../exit.ts';
 import { showProgress } from '../report.ts';
 import { print, printJson, setStatus, tell } from '../terminal.ts';

@@ -1,10 +1,10 @@
 import { readFileText } from '../../text/file-text.ts';
 import type { PageLines } from '../../text/result.ts';
 import { textOfLines } from '../../vision/print/line.ts';
-import { formatMoment } from '../../vision/video/span.ts';
-import { inputOf } from '../input.ts';
 import { tuneSharp } from '../../vision/tuning.ts';
+import { formatMoment } from '../../vision/video/span.ts';
 import { EXIT, exitCodeFor, interruption } from '../exit.ts';
+import { inputOf } from '../input.ts';
 import { showProgress } from '../report.ts';
 import { type SelectionOptions, selectionOf } from '../selection.ts';
 import { print, printJson, printPageBreak, setStatus, tell } from '../terminal.ts';

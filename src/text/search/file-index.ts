@@ -63,7 +63,9 @@ export function hasDocument(sha256: string): boolean {
 export function addPage(sha256: string, { page, at, lines }: PageLines): void {
   const text = compact(lines.map(({ text }) => text).join(''));
   const json = JSON.stringify(lines.map(({ text, box }) => ({ text, box })));
-  textCache.write((db) => db.prepare('REPLACE INTO pages VALUES (?, ?, ?, ?, ?)').run(sha256, page, text, json, at ?? null));
+  textCache.write((db) =>
+    db.prepare('REPLACE INTO pages VALUES (?, ?, ?, ?, ?)').run(sha256, page, text, json, at ?? null),
+  );
 }
 
 /** It counts only if all of its `pages` are there. */

@@ -1,13 +1,14 @@
 // Reads the print of the pictures that an answer is about.
-import { readFrames } from '../../text/video-text.ts';
-import { timesWithin } from '../../vision/video/key-frames.ts';
+
 import { type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
 import { documentOf, type PrintedDocument, type PrintedPage } from '../../text/evidence/print.ts';
 import { readPages } from '../../text/file-text.ts';
 import type { Depth } from '../../text/page-reader.ts';
+import { readFrames } from '../../text/video-text.ts';
 import type { Region } from '../../vision/geometry.ts';
 import { pagesWithin } from '../../vision/page-ranges.ts';
 import { type ImageRef, isWithheld, Unshowable } from '../../vision/picture.ts';
+import { timesWithin } from '../../vision/video/key-frames.ts';
 import type { Notice } from '../report/notice.ts';
 import type { Turn, TurnState } from '../state.ts';
 
@@ -75,7 +76,10 @@ async function readSubject(
     const numbers = isWhole ? pagesWithin(await source.pageCount(), document?.ranges) : shown;
     const options = { depth, region, signal, onProgress, distrustsScanners: true };
     const video = image.keyFrames && (await source.video(signal));
-    const results = image.keyFrames && video ? readFrames(source, video, timesWithin(image.keyFrames, MAX_FRAMES), options) : readPages(source, numbers, options);
+    const results =
+      image.keyFrames && video
+        ? readFrames(source, video, timesWithin(image.keyFrames, MAX_FRAMES), options)
+        : readPages(source, numbers, options);
     for await (const result of results) {
       fault ??= result.fault;
       if (!result.page?.lines.length) continue;
