@@ -1,9 +1,9 @@
 // What earlier releases stored. The homes in test/fixtures are never edited; a new format adds one.
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect } from 'vitest';
-import { numbered } from '../support/draw.ts';
+import { fixture, numbered } from '../support/draw.ts';
 import { sha256 } from '../support/stand-in.ts';
 import { fates, ROOT, test } from '../support/world.ts';
 
@@ -55,6 +55,14 @@ test('a home of format 2 opens whole, and goes on', async ({ world }) => {
   await world.send(['And now?', '--context', 'kept']);
   expect(world.server.last.text).toMatch(/A number, and[\s\S]*Stopped half[\s\S]*Killed half[\s\S]*And now\?/);
   expect(world.server.last.pictures.map(sha256)).toEqual(turns.map(({ images }) => images[0].sent[0].sha256));
+});
+
+test('a text.db of format 1 gives its text and hits, with no reader', async ({ world }) => {
+  cpSync(join(ROOT, 'test/fixtures/text-v1'), world.murPath(), { recursive: true });
+  world.file('a.png', fixture('text-v1/error.png'));
+  expect(await world.mur(['text', 'a.png'])).toMatchObject({ stdout: 'Error E4021\n', stderr: '' });
+  expect(await world.mur(['find', 'e4021', 'a.png'])).toMatchObject({ stdout: 'a.png:1: Error E4021\n', stderr: '' });
+  expect(existsSync(join(world.home, '.cache'))).toBe(false);
 });
 
 test('conversations of a later format are left alone', async ({ world }) => {
