@@ -1,16 +1,18 @@
 // Measures mur beside its baselines, in one run. Usage: npm run bench -- [NAME…]
 import { builtin, ollama, peak, pytorch } from './builtin.mjs';
 import { crowd, growth, soak } from './load.mjs';
+import { peers } from './peers.mjs';
 import * as pictures from './pictures.mjs';
 import { rapidocr, reader } from './reader.mjs';
 import { Rig } from './rig.mjs';
+import { row } from './row.mjs';
 import { sheet } from './sheet.mjs';
 import { start } from './start.mjs';
 import { evidence, find, text } from './text.mjs';
 
 const usual = { start, ...pictures, text, find, evidence, sheet, growth, crowd, soak, builtin, reader, peak };
-/** These three install another program, so they run only when they are named. */
-const measures = { ...usual, rapidocr, ollama, pytorch };
+/** These install another program, so they run only when they are named. */
+const measures = { ...usual, rapidocr, row, ollama, pytorch, peers };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(usual);
 const shown = (value, unit) => `${Number(value.toPrecision(3))} ${unit}`.trim();
 

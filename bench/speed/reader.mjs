@@ -34,7 +34,7 @@ export async function* reader(rig) {
 /** Each side takes one file at a time, from its path to its text. */
 export async function* rapidocr(rig) {
   process.env.MUR_HOME = rig.env.MUR_HOME;
-  const receipts = process.env.RECEIPTS ? scansIn(process.env.RECEIPTS) : await drawnReceipts(rig);
+  const receipts = await receiptsFor(rig);
   const peer = startScript('rapidocr', 'read_rapidocr.py');
   try {
     const sides = [read, peer.ask].map((ask) => ({ ask, ms: 0, texts: [] }));
@@ -50,6 +50,11 @@ export async function* rapidocr(rig) {
   } finally {
     peer.close();
   }
+}
+
+/** Each has a `path` and a `transcript`. */
+export function receiptsFor(rig) {
+  return process.env.RECEIPTS ? scansIn(process.env.RECEIPTS) : drawnReceipts(rig);
 }
 
 function scansIn(folder) {

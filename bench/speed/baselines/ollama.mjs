@@ -1,10 +1,10 @@
-// Ollama, from conda-forge, with the built-in model's weights. Needs micromamba.
+// Ollama, from conda-forge, with the built-in model's weights.
 import { execFileSync, spawn } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { freePort } from '../rig.mjs';
-import { benchCache, installed, publishedModel, python, run } from './setup.mjs';
+import { benchCache, condaPrograms, installed, publishedModel, python, run } from './setup.mjs';
 
 const MODELFILE = `FROM text.gguf
 FROM vision.gguf
@@ -15,15 +15,13 @@ const START_TRIES = 300;
 
 export async function startOllama() {
   const weights = await publishedModel();
-  const prefix = installed('ollama', (folder) =>
-    run('micromamba', 'create', '--yes', '--quiet', '--prefix', folder, '-c', 'conda-forge', 'ollama=0.24.*=cpu*'),
-  );
+  const program = join(condaPrograms('ollama', '0.24.*=cpu*'), 'ollama');
   const gguf = installed('gguf', (folder) => {
     run(python('pytorch'), join(import.meta.dirname, 'write_gguf.py'), weights, folder);
     writeFileSync(join(folder, 'Modelfile'), MODELFILE);
   });
 
-  const [program, host] = [join(prefix, 'bin/ollama'), `127.0.0.1:${await freePort()}`];
+  const host = `127.0.0.1:${await freePort()}`;
   const env = { ...process.env, HOME: benchCache('gguf'), OLLAMA_HOST: host, OLLAMA_NO_CLOUD: '1' };
   const server = spawn(program, ['serve'], { env, stdio: 'ignore' });
   process.once('exit', () => server.kill());

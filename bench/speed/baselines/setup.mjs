@@ -32,6 +32,13 @@ export function installed(name, fill) {
   return folder;
 }
 
+/** The `bin` folder of a package from conda-forge. Needs micromamba. */
+export function condaPrograms(name, version) {
+  const create = (folder) =>
+    run('micromamba', 'create', '--yes', '--quiet', '--prefix', folder, '-c', 'conda-forge', `${name}=${version}`);
+  return join(installed(name, create), 'bin');
+}
+
 /** The interpreter of a virtual environment with one of `PYTHON_PACKAGES`. */
 export function python(name) {
   const folder = installed(name, (venv) => {
