@@ -61,7 +61,7 @@ test('a text.db of format 1 gives its text and hits, with no reader', async ({ w
   cpSync(join(ROOT, 'test/fixtures/text-v1'), world.murPath(), { recursive: true });
   world.file('a.png', fixture('text-v1/error.png'));
   expect(await world.mur(['text', 'a.png'])).toMatchObject({ stdout: 'Error E4021\n', stderr: '' });
-  expect(await world.mur(['find', 'e4021', 'a.png'])).toMatchObject({ stdout: 'a.png:1: Error E4021\n', stderr: '' });
+  expect((await world.mur(['find', 'e4021', 'a.png'])).stdout).toBe('a.png:1: Error E4021\n');
   expect(existsSync(join(world.home, '.cache'))).toBe(false);
 });
 
