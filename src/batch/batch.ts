@@ -1,6 +1,6 @@
 // One question about many files: a few at a time, none twice, and no further once every file would fail.
 import { collectPiledGarbage } from '../base/memory.ts';
-import type { LookResult } from '../look/result.ts';
+import type { Answered, LookResult } from '../look/result.ts';
 import { Breaker } from './breaker.ts';
 import type { Sheet, Slot } from './sheet/sheet.ts';
 
@@ -22,6 +22,8 @@ export interface BatchOptions {
   sheet?: Sheet;
   signal: AbortSignal;
   ask(file: string): Promise<LookResult>;
+  /** Given when evidence is wanted: adds it to an answer that has none, without asking a model. */
+  trace?(file: string, earlier: Answered): Promise<LookResult>;
   onOutcome(outcome: Outcome): void;
 }
 
@@ -69,8 +71,16 @@ export class Batch {
     const { sheet, onOutcome } = this.#options;
     if (!sheet) return this.#track(String(place), this.#ask(file, place));
     const slot = await sheet.slotOf(file);
-    if (slot.isAnswered) return onOutcome({ file, place, how: 'earlier', result: sheet.answerFor(slot) });
-    await this.#fill(sheet, slot, place);
+    if (!slot.isAnswered) return this.#fill(sheet, slot, place);
+    const earlier = slot.isRecorded ? sheet.answerFor(slot) : undefined;
+    const result = earlier && (await this.#traced(file, earlier));
+    if (result && result !== earlier) sheet.addEvidence(slot, result);
+    onOutcome({ file, place, how: 'earlier', result });
+  }
+
+  async #traced(file: string, earlier: LookResult): Promise<LookResult> {
+    const { trace } = this.#options;
+    return !trace || earlier.error || earlier.evidence ? earlier : trace(file, earlier);
   }
 
   async #fill(sheet: Sheet, slot: Slot, place: number): Promise<void> {
@@ -82,8 +92,9 @@ export class Batch {
       const images = twin.images.map((receipt) =>
         receipt.source === 'message' ? { ...receipt, name: file } : receipt,
       );
-      sheet.add(slot, { ...twin, images });
-      return this.#options.onOutcome({ file, place, how: 'copy', result: { ...twin, images } });
+      const result = await this.#traced(file, { ...twin, images });
+      sheet.add(slot, result);
+      return this.#options.onOutcome({ file, place, how: 'copy', result });
     }
     if (!this.#breaker.isOpen) await this.#track(key, this.#ask(file, place, slot));
     else if (await this.#mayGoOn()) await this.#fill(sheet, slot, place);

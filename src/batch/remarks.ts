@@ -7,6 +7,7 @@ import { formatPages, pagesWithin } from '../vision/page-ranges.ts';
 import type { Selection } from '../vision/picture.ts';
 import type { SentReceipt } from '../vision/receipt.ts';
 import { isBlank } from './formats/format.ts';
+import { checkedValues, markOf } from './values.ts';
 
 /** What is asked of every file. */
 export interface Asking {
@@ -25,7 +26,9 @@ export const NOT_CHECKED = 'not checked';
 const EARLY_STOPS = (['length', 'repetition', 'refusal'] as const).map((reason) =>
   noticeText({ kind: 'answer-stopped', reason }),
 );
+const ALL_FROM_PRINT = noticeText({ kind: 'all-from-print' });
 const MAX_PAGES_LENGTH = 60;
+const MAX_NAMED_VALUES = 8;
 
 export function tellsOfFailure(error: unknown): boolean {
   return !isBlank(error) && ![INCOMPLETE, EDITED].some((start) => String(error).startsWith(start));
@@ -46,7 +49,7 @@ export function problemOf(result: LookResult, asking: Asking): string {
 export function gapsIn({ images, notices = [] }: Answered, { selection }: Asking): string[] {
   const stops = notices.filter((notice) => EARLY_STOPS.includes(notice));
   const [receipt, ...fetched] = images.filter((image) => image.status !== 'withheld');
-  if (!receipt || selection.region) return stops;
+  if (!receipt || selection.region || notices.includes(ALL_FROM_PRINT)) return stops;
   const rest = (receipt.omissions ?? []).filter((it) => (it.kind === 'on-pages' ? it.omission : it).kind === 'rest');
   return [...stops, ...unreadPages(receipt, fetched, selection), ...describeOmissions(rest, 'terminal')];
 }
@@ -63,6 +66,11 @@ function unreadPages({ pages }: SentReceipt, fetched: SentReceipt[], selection: 
   ];
 }
 
+/** The values to look at, such as `tip (not found), lines 2 price (doubtful)`. */
 export function toCheck(result: LookResult): string {
-  return result.error ? '' : NOT_CHECKED;
+  if (result.error) return '';
+  if (!result.evidence) return NOT_CHECKED;
+  const marked = checkedValues(result).filter(markOf);
+  const named = marked.slice(0, MAX_NAMED_VALUES).map((value) => `${value.label} (${markOf(value)})`);
+  return [...named, ...(marked.length > named.length ? [`and ${marked.length - named.length} more`] : [])].join(', ');
 }

@@ -17,8 +17,10 @@ import type { ImageRef, Selection } from '../vision/picture.ts';
 import { openPath } from '../vision/read.ts';
 import { MemoryStore } from '../vision/store.ts';
 import { WHOLE } from '../vision/video/span.ts';
-import type { LookResult } from './result.ts';
+import type { Answered, LookResult } from './result.ts';
 import { makeSaveFolder, savePictures } from './save.ts';
+
+const LIMITS = { maxSteps: DEFAULT_LIMITS.max_steps, timeoutSecs: DEFAULT_LIMITS.turn_timeout_secs };
 
 export interface LookerOptions {
   model?: string;
@@ -81,8 +83,7 @@ export class Looker {
         onFitted: (image, fit) => fitted.set(image, fit),
         tools: diff ? undefined : toolsFor,
         loader,
-        maxSteps: DEFAULT_LIMITS.max_steps,
-        timeoutSecs: DEFAULT_LIMITS.turn_timeout_secs,
+        ...LIMITS,
       },
     );
     const { text, data, evidence, images, usage, notices, error } = outcomeOf(record);
@@ -97,6 +98,22 @@ export class Looker {
       usage,
       ...(notices.length > 0 && { notices }),
     };
+  }
+
+  /** Adds evidence to an earlier answer about this file, and asks no model. Gives it back as it is where that fails. */
+  async trace(
+    file: Attachment,
+    earlier: Answered,
+    onEvent: (event: TurnEvent) => void,
+    signal?: AbortSignal,
+  ): Promise<Answered> {
+    const { model, format } = this;
+    const { dateOrder } = this.#options;
+    const { evidence, notices } = await runTurn(
+      { parts: [file], requireImages: true, format, evidence: true, dateOrder, answered: { data: earlier.answer } },
+      { model, signal, onEvent, loader: new ImageLoader(new MemoryStore()), ...LIMITS },
+    );
+    return evidence && !notices.some(({ kind }) => kind === 'no-reader') ? { ...earlier, evidence } : earlier;
   }
 }
 

@@ -46,9 +46,10 @@ export async function runTurn(request: TurnRequest, setting: TurnSetting): Promi
 async function loop(turn: Turn, commit: Commit): Promise<void> {
   const { model, request, signal } = turn;
   // The server is asked about its model while the pictures are being fitted.
-  const probing = request.dryRun ? undefined : model.probe();
+  const probing = request.dryRun || request.answered ? undefined : model.probe();
   let state = await readQuestion(turn, commit);
   await probing;
+  if (request.answered) state = { ...state, answer: { text: '', ...request.answered } };
 
   while (!state.answer) {
     if (state.replies >= turn.maxSteps) throw tooManySteps(turn);

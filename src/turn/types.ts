@@ -41,6 +41,8 @@ export interface TurnRequest {
   via?: string[];
   /** It repeats the conversation's last question, and takes that turn's place in prompts. */
   isRetry?: boolean;
+  /** An earlier answer, which only needs its evidence. No model is asked. */
+  answered?: { data: unknown };
   /** Stop before the first request. */
   dryRun?: boolean;
 }

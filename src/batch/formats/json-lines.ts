@@ -4,17 +4,20 @@ import { jsonLine, parseJson } from '../../base/text.ts';
 import type { AnswerFormat } from '../../turn/answer/answer-format.ts';
 import { type Cells, type Document, type Format, type Grid, moveItems, utf8 } from './format.ts';
 
-const KEYS = { file: undefined, answer: undefined, images: undefined, notices: undefined, error: undefined };
+const REMARKS = ['evidence', 'images', 'notices', 'error'];
+/** In the order of a line. */
+const KEYS: Cells = Object.fromEntries(['file', 'answer', ...REMARKS].map((key) => [key, undefined]));
 
 export function jsonLines(format: AnswerFormat | undefined): Format {
   const fits = (answer: unknown): boolean =>
     format ? 'data' in format.read(JSON.stringify(answer)) : typeof answer === 'string';
   return {
-    remarks: ['images', 'notices', 'error'],
+    remarks: REMARKS,
     nameOf: (path) => path,
     rowOf(file, result) {
       const { answer, images, error } = result;
-      return { cells: { file, answer, images, notices: result.error ? undefined : result.notices, error } };
+      const { evidence, notices } = result.error ? {} : result;
+      return { cells: { file, answer, evidence, images, notices, error } };
     },
     open: async (bytes) => new JsonLines(utf8(bytes), fits),
   };

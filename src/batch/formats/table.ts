@@ -33,7 +33,7 @@ export class Table {
 
   cellsOf(file: string, result: LookResult, fields: Column[] = this.fields): Cells {
     const values = valuesOf(this.#hasFields ? result.answer : { answer: result.answer }, fields);
-    return { file, check: toCheck(result), ...values, error: printable(problemOf(result, this.#asking)) };
+    return { file, check: printable(toCheck(result)), ...values, error: printable(problemOf(result, this.#asking)) };
   }
 }
 

@@ -14,7 +14,8 @@ export interface Merging {
   isFile(name: string): boolean;
   /** A file's place in this run; -1 for the files of other runs, which come first. */
   rankOf(name: string): number;
-  addsCheck: boolean;
+  /** Given when the sheet is to have the column `check`: what that says of a row that is there already. */
+  checkOf?(name: string): unknown;
 }
 
 export interface Merged {
@@ -28,7 +29,7 @@ export interface Merged {
 
 export function merge(document: Document, merging: Merging): Merged {
   const { main } = document;
-  if (merging.addsCheck && !main.has('check')) addCheck(document, merging);
+  if (merging.checkOf && !main.has('check')) addCheck(document, merging);
   const rows = rowsByName(main);
   const added: string[] = [];
   const conflicts: Change[] = [];
@@ -88,11 +89,12 @@ function fill(grid: Grid, row: number, cells: Cells): void {
     if (!isBlank(value) || value === null) grid.set(row, column, value);
 }
 
-function addCheck(document: Document, { isFile }: Merging): void {
+function addCheck(document: Document, { isFile, checkOf }: Merging): void {
   const { main } = document;
   main.addColumn('check');
   for (let row = 0; main.has('check') && row < main.length; row++) {
-    if (isFile(nameAt(main, row)) && document.isAnswered(row)) main.set(row, 'check', NOT_CHECKED);
+    const name = nameAt(main, row);
+    if (isFile(name) && document.isAnswered(row)) main.set(row, 'check', checkOf?.(name) ?? NOT_CHECKED);
   }
 }
 

@@ -23,6 +23,8 @@ export interface Slot extends Content {
   name: string;
   path: string;
   isAnswered: boolean;
+  /** The ledger has that answer: it was not typed in, and is not from the first release. */
+  isRecorded: boolean;
   /** Its row tells of an earlier failure. */
   hasFailed: boolean;
 }
@@ -57,7 +59,7 @@ export class Sheet {
     const allNames = (): string[] => [...names.keys(), ...this.#ledger.all().map(({ name }) => name)];
     this.#writer = new Writer(path, this.#ledger, {
       format,
-      addsCheck: Boolean(asking.evidence),
+      checkOf: asking.evidence ? (name) => this.#checkOf(name) : undefined,
       isFile: (name) => hasPictureName(name) || isKnown(name),
       beginsName: (text) => Boolean(text) && allNames().some((name) => name.startsWith(text)),
       rankOf: (name) => this.#ranks.get(name) ?? names.get(name) ?? -1,
@@ -97,7 +99,8 @@ export class Sheet {
     if (atPath && content.version && content.version !== atPath.version && !isReplaced) {
       this.#ledger.relocate(name, path, content.version);
     }
-    return { ...content, file, name, path, isAnswered, hasFailed: typeof found === 'object' };
+    const isRecorded = isAnswered && Boolean(entry?.answered);
+    return { ...content, file, name, path, isAnswered, isRecorded, hasFailed: typeof found === 'object' };
   }
 
   /** The answer that this content has, in its own row or in a copy's. */
@@ -120,6 +123,16 @@ export class Sheet {
     this.#writer.add(change);
   }
 
+  /** For an earlier answer that has been traced to its print since. The rest of its row stays. */
+  addEvidence(slot: Slot, result: LookResult): void {
+    const { name } = slot;
+    const before = this.#ledger.changeOf(name).row;
+    const { check, evidence } = this.#format.rowOf(name, result).cells;
+    const change = { name, row: { ...before, cells: { ...before.cells, check, evidence } }, before };
+    this.#ledger.record(slot, result, change);
+    this.#writer.add(change);
+  }
+
   /** Gives what the user should know of the sheet. */
   async close(): Promise<string[]> {
     try {
@@ -135,6 +148,11 @@ export class Sheet {
     } finally {
       this.#ledger.close();
     }
+  }
+
+  #checkOf(name: string): unknown {
+    const [entry] = this.#ledger.where('name', name);
+    return entry?.answered ? this.#ledger.changeOf(name).row.cells.check : undefined;
   }
 
   /** Brings the ledger in line with what a person has done to the sheet since the last run. */

@@ -111,6 +111,6 @@ export function cannotGoOn(path: string, cause: string, remedy = 'Correct it, or
 }
 
 export function cannotWrite(path: string, error: unknown): MurError {
-  const remedy = 'Check its permissions and the free disk space, close it in other programs, or give another --out.';
+  const remedy = 'Check its permissions and the free disk space, close it in other programs, or choose another path.';
   return new MurError('usage', `Cannot write ${path} (${systemCode(error) ?? messageOf(error)}).`, remedy);
 }

@@ -17,10 +17,15 @@ export function defineLook(program: Command): void {
     .addOption(new Option('--diff', 'compare two pictures first, and show what differs').conflicts(['each', 'region']));
   withAnswerFormat(look)
     .option('--json', 'print the answer, the receipts and the usage as JSON')
+    .addOption(
+      new Option('--report <file.html>', 'write a page that shows each value beside its print')
+        .implies({ evidence: true })
+        .conflicts(['dryRun', 'diff']),
+    )
     .option('--save <dir>', 'write exactly what is sent into this folder')
     .option('--dry-run', 'call no model')
     .option('--each', 'ask about each file alone, and print a JSON line for each')
-    .option('--jobs <n>', 'with --each: how many at a time (default: 4, or 1 for the built-in model)', wholeNumber(1))
+    .option('--jobs <n>', 'with --each: how many at a time (default: 4, or 2 for the built-in model)', wholeNumber(1))
     .option('--csv', 'with --each: print a table')
     .option('-r, --recursive', 'with --each: go through subfolders too')
     .option('--out <file>', 'with --each: write a .csv, .tsv, .xlsx or JSON lines; run again, it goes on')

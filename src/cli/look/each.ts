@@ -8,19 +8,24 @@ import type { Asking } from '../../batch/remarks.ts';
 import type { Looker } from '../../look/looker.ts';
 import type { LookResult } from '../../look/result.ts';
 import { noticeText } from '../../turn/report/notice.ts';
-import type { Attachment } from '../../turn/types.ts';
+import type { Attachment, TurnEvent } from '../../turn/types.ts';
 import type { Selection } from '../../vision/picture.ts';
 import { interruption } from '../exit.ts';
 import { showProgress } from '../report.ts';
 import { setStatus, tell, tellAll, write } from '../terminal.ts';
+import { reportFor, writeReport } from './report.ts';
 import { passedOverLines, Tally } from './tally.ts';
 
 const USUAL_JOBS = 4;
+/** The built-in model answers one at a time. The second job reads the next file meanwhile. */
+const BUILT_IN_JOBS = 2;
 
 export interface EachOptions extends FormatOptions {
   jobs?: number;
   recursive?: boolean;
   dryRun?: boolean;
+  evidence?: boolean;
+  report?: string;
 }
 
 export async function lookAtEach(
@@ -30,11 +35,12 @@ export async function lookAtEach(
   attach: (file: string) => Attachment,
   options: EachOptions & { selection: Selection },
 ): Promise<void> {
-  const { out, dryRun, selection } = options;
+  const { out, dryRun, selection, evidence } = options;
   if (out !== undefined && dryRun) {
     throw new MurError('usage', 'A dry run has no answers for --out.', 'Leave one of the two out.');
   }
-  const asking: Asking = { question, schema: looker.format?.schema, selection };
+  const asking: Asking = { question, schema: looker.format?.schema, selection, evidence };
+  const report = await reportFor(options, asking);
   const format = await chooseFormat(options, asking, looker.format);
   const { files: found, passedOver } = await expandFolders(paths, options.recursive);
   if (!found.length) {
@@ -54,12 +60,14 @@ export async function lookAtEach(
     files,
     sheet,
     signal,
-    // The built-in engine answers in order, so more jobs would only wait.
-    jobs: options.jobs ?? (looker.model.isEmbedded ? 1 : USUAL_JOBS),
-    ask: asker(looker, dryRun, signal, (file) => looker.ask(question, [attach(file)], () => {}, signal)),
+    jobs: options.jobs ?? (looker.model.isEmbedded ? BUILT_IN_JOBS : USUAL_JOBS),
+    ask: asker(looker, dryRun, signal, (file) => looker.ask(question, [attach(file)], showDownloads, signal)),
+    trace: evidence ? (file, earlier) => looker.trace(attach(file), earlier, showDownloads, signal) : undefined,
     onOutcome(outcome: Outcome) {
       tally.add(outcome);
       printer?.add(outcome);
+      const { file, place, result } = outcome;
+      report?.add({ name: file, place, result, inputOf: () => attach(file).content });
     },
   });
   try {
@@ -73,9 +81,17 @@ export async function lookAtEach(
   const others = passedOver.others.filter((path) => resolve(path) !== resolve(out ?? ''));
   tellAll(passedOverLines({ ...passedOver, others }));
   tell(tally.total(dryRun ? 'ready' : 'answered'));
+  if (report) await writeReport(report, signal);
+  else if (tally.hasMarks) tell('Add --report F.html to see each value beside its print.');
   if (!tally.isComplete && batch.hasStopped) tell('The run stopped, since every file would meet the same fault.');
   if (!tally.isComplete && sheet) tell('Run the same command again to go on.');
   process.exitCode = tally.exitCode;
+}
+
+/** The reader may have to be fetched. A file's own progress would only hide the run's. */
+function showDownloads(event: TurnEvent): void {
+  if (event.type === 'progress' && event.unit === 'bytes') showProgress(event);
+  else if (event.type === 'notice' && event.notice.kind === 'text') tell(event.notice.text);
 }
 
 /** Fetches the built-in model before the first question, and only once: a download that fails would for every file. */

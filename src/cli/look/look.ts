@@ -5,7 +5,9 @@ import type { LookResult } from '../../look/result.ts';
 import { modelNotices } from '../../turn/report/model-notices.ts';
 import { noticeText } from '../../turn/report/notice.ts';
 import type { Attachment } from '../../turn/types.ts';
+import type { Input } from '../../vision/image-loader.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
+import { readStream } from '../../vision/read.ts';
 import { tuneSharp } from '../../vision/tuning.ts';
 import { exitCodeFor, interruption } from '../exit.ts';
 import { inputOf, refuseStdinTwice } from '../input.ts';
@@ -14,6 +16,7 @@ import { type SchemaOptions, schemaOf } from '../schema-option.ts';
 import { type SelectionOptions, selectionOf } from '../selection.ts';
 import { printJson, tell, tellAll } from '../terminal.ts';
 import type { EachOptions } from './each.ts';
+import { reportFor, writeReport } from './report.ts';
 
 export interface LookOptions extends SchemaOptions, SelectionOptions, EachOptions {
   model?: string;
@@ -26,10 +29,12 @@ export interface LookOptions extends SchemaOptions, SelectionOptions, EachOption
 
 export async function look(question: string, files: string[], options: LookOptions): Promise<void> {
   const view = selectionOf(options);
+  // A report opens each file again, and stdin can be read only once.
+  const stdin = once(() => readStream(process.stdin));
   const attach = (file: string): Attachment => ({
     type: 'attachment',
     name: file === '-' ? 'stdin' : file,
-    content: inputOf(file),
+    content: file === '-' ? stdin : inputOf(file),
     view,
   });
   if (!files.length && !options.clipboard) {
@@ -58,16 +63,39 @@ async function lookOnce(
 ): Promise<LookResult> {
   await checkForOneQuestion(files, options);
   const looker = await lookerFor(options);
-  const content = async (): Promise<Buffer> => (await import('../clipboard.ts')).readClipboard();
+  const asking = { question, schema: looker.format?.schema, selection: selectionOf(options) };
+  const report = await reportFor(options, asking);
+  const content = once(async () => (await import('../clipboard.ts')).readClipboard());
   const copied = options.clipboard ? [{ ...attach('clipboard'), content }] : [];
   const view = new TurnView({ showsText: !options.json });
-  const result = await looker.ask(question, [...files.map(attach), ...copied], view.onEvent, interruption());
+  const [attached, signal] = [[...files.map(attach), ...copied], interruption()];
+  const result = await looker.ask(question, attached, view.onEvent, signal);
   const silent = options.json || options.dryRun || result.error;
   view.end(silent ? undefined : looker.format ? JSON.stringify(result.answer) : String(result.answer));
+  if (report && !result.error) {
+    const contentOf = (name: string): Input => (attached.find((file) => file.name === name) ?? attach(name)).content;
+    report.add({ name: attached.map(({ name }) => name).join(', '), place: 0, result, inputOf: contentOf });
+    await writeReport(report, signal);
+  }
   return result;
 }
 
+function once(read: () => Promise<Buffer>): () => Promise<Buffer> {
+  let reading: Promise<Buffer> | undefined;
+  return () => {
+    reading ??= read();
+    return reading;
+  };
+}
+
 async function lookerFor(options: LookOptions): Promise<Looker> {
+  if (options.report !== undefined && options.fields === undefined && options.schema === undefined) {
+    throw new MurError(
+      'usage',
+      '--report shows the values of fields.',
+      "Add --fields, such as 'vendor, total:number'.",
+    );
+  }
   const looker = await Looker.create({ ...options, schema: schemaOf(options) });
   tellAll(looker.model.warnings);
   const notices = options.dryRun ? [] : modelNotices(looker.model, { structured: Boolean(looker.format) });

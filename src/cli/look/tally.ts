@@ -3,6 +3,7 @@ import { count } from '../../base/format.ts';
 import type { Outcome } from '../../batch/batch.ts';
 import type { Expanded } from '../../batch/folders.ts';
 import { type Asking, gapsIn } from '../../batch/remarks.ts';
+import { markOf } from '../../batch/values.ts';
 import { EXIT } from '../exit.ts';
 import { statusBar, tellOutcome } from '../report.ts';
 import { setStatus } from '../terminal.ts';
@@ -17,6 +18,7 @@ export class Tally {
   readonly #started = performance.now();
   #incomplete = 0;
   #copies = 0;
+  #marked = 0;
 
   constructor(files: number, asking: Asking) {
     this.#files = files;
@@ -32,6 +34,10 @@ export class Tally {
     return this.#done === this.#files;
   }
 
+  get hasMarks(): boolean {
+    return this.#marked > 0;
+  }
+
   add({ how, result, repeatsFault }: Outcome): void {
     if (how === 'earlier' || !result) this.#ends.earlier++;
     else if (result.error) {
@@ -42,6 +48,7 @@ export class Tally {
     } else {
       this.#ends.good++;
       if (gapsIn(result, this.#asking).length) this.#incomplete++;
+      if (Object.values(result.evidence ?? {}).some(markOf)) this.#marked++;
       if (how === 'copy') this.#copies++;
       else {
         this.#tokens.input += result.usage.input_tokens;
@@ -54,7 +61,7 @@ export class Tally {
 
   total(verb: string): string {
     const { good, earlier, withheld, failed } = this.#ends;
-    const among = counted({ 'as a copy': this.#copies, incomplete: this.#incomplete });
+    const among = counted({ 'as a copy': this.#copies, incomplete: this.#incomplete, 'to check': this.#marked });
     const others = {
       'answered earlier': earlier,
       'not shown': withheld,

@@ -27,7 +27,10 @@ export function withAnswer(reply: Reply, start: TurnState, turn: Turn, commit: C
 
   const reading = format.read(answer);
   if ('data' in reading) {
-    return { ...state, answer: { text, data: reading.data, evidence: state.form?.evidenceFor(reading.data, said) } };
+    // Without it, a receipt that names what the model did not see would put the answer in doubt.
+    const isInPart = [...state.receipts.values()].some((it) => it.status !== 'withheld' && it.omissions?.length);
+    const told = withNotices(state, isInPart && state.form?.isAllFromPrint ? [{ kind: 'all-from-print' }] : []);
+    return { ...told, answer: { text, data: reading.data, evidence: state.form?.evidenceFor(reading.data, said) } };
   }
   const cause = `The answer does not fit the schema: ${reading.problem}.`;
   if (state.corrected || state.excluded || !turn.strategy.correctsAnswers) {

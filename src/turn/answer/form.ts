@@ -15,13 +15,19 @@ export class Form {
   readonly schema: JsonSchema;
   /** Set when the print settles every field, so that the model need only glance at the picture. */
   readonly limits?: Partial<Traits>;
+  /** The print of every page settles every field, so nothing depends on what the model is shown. */
+  readonly isAllFromPrint: boolean;
   readonly #whole: JsonSchema;
   readonly #documents: PrintedDocument[];
   readonly #isUnread: boolean;
   readonly #settled: Map<string, Settled>;
 
   /** `isUnread`: some print could not be read, so a value that is not in `documents` may still be printed. */
-  constructor(schema: JsonSchema, documents: PrintedDocument[], { isUnread }: { isUnread: boolean }) {
+  constructor(
+    schema: JsonSchema,
+    documents: PrintedDocument[],
+    { isUnread, isWhole }: { isUnread: boolean; isWhole?: boolean },
+  ) {
     this.#isUnread = isUnread;
     this.#whole = schema;
     this.#documents = documents;
@@ -34,6 +40,7 @@ export class Form {
     const required = [schema.required].flat().filter((name) => asked.some(([key]) => key === name));
     this.schema = this.#settled.size ? { ...schema, properties: Object.fromEntries(asked), required } : schema;
     this.limits = this.#settled.size && !open.length ? GLANCE : undefined;
+    this.isAllFromPrint = Boolean(isWhole && this.limits);
   }
 
   /** The whole answer as JSON, from the model's part of it. */

@@ -27,12 +27,15 @@ export interface Printed {
   /** Those that have any print. */
   documents: PrintedDocument[];
   notices: Notice[];
+  /** No page with print was left out of `documents`. */
+  isWhole: boolean;
 }
 
 export async function readPrintOf(state: TurnState, turn: Turn, options: PrintOptions = {}): Promise<Printed> {
-  const printed: Printed = { documents: [], notices: [] };
+  const printed: Printed = { documents: [], notices: [], isWhole: true };
   for (const subject of subjectsOf(state, turn)) {
-    const { pages, fault } = await readSubject(subject, turn, options);
+    const { pages, fault, dropped } = await readSubject(subject, turn, options);
+    printed.isWhole &&= !fault && !dropped;
     if (fault) printed.notices.push({ kind: 'no-reader', name: subject.image.name, cause: fault });
     if (pages.length) printed.documents.push(documentOf(pages, turn.request.dateOrder));
   }
@@ -65,9 +68,10 @@ async function readSubject(
   { image, document, isChosen }: Subject,
   { loader, signal, onProgress }: Turn,
   { depth, matters }: PrintOptions,
-): Promise<{ pages: PrintedPage[]; fault?: string }> {
+): Promise<{ pages: PrintedPage[]; fault?: string; dropped: number }> {
   const pages: PrintedPage[] = [];
   let fault: string | undefined;
+  let dropped = 0;
   try {
     const source = await loader.sourceOf(image, signal);
     const shown = document?.shown ?? [image.view.page ?? 1];
@@ -89,10 +93,11 @@ async function readSubject(
       } = result;
       const page = { image: image.id, page: number, at, fromPixels: by !== 'file', lines };
       if (numbers.length <= MAX_WHOLE_PAGES || shown.includes(number) || matters?.(page)) pages.push(page);
+      else dropped++;
     }
   } catch (error) {
     if (!(error instanceof Unshowable)) throw error;
     fault = error.message;
   }
-  return { pages, fault };
+  return { pages, fault, dropped };
 }

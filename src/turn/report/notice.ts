@@ -25,6 +25,7 @@ export type Notice =
   | { kind: 'not-stored'; cause: string }
   // The built-in model.
   | { kind: 'model-not-asked' }
+  | { kind: 'all-from-print' }
   | { kind: 'small-model' }
   | { kind: 'small-model-invents' }
   | { kind: 'small-model-is-default'; other: string }
@@ -77,6 +78,9 @@ export function noticeText(notice: Notice): string {
       return `This turn is not stored yet, and is lost if the agent ends before it can be: ${notice.cause}`;
     case 'model-not-asked':
       return 'The model was not asked, since it could only guess.';
+    case 'all-from-print':
+      // Sheets go by these words, so they are never changed.
+      return 'Every value comes from the print, and the reader read all of that.';
     case 'small-model':
       return `${SMALL_MODEL}\n${FOR_A_STRONGER_ONE}`;
     case 'small-model-invents':

@@ -19,8 +19,8 @@ export async function readForModel(state: TurnState, turn: Turn): Promise<TurnSt
   const unread = state.messages.flatMap(picturesOf).filter(isWorthReading);
   if (dryRun || state.asked || (!format && !unread.length)) return state;
 
-  const { documents, notices } = await readPrintOf(state, turn);
-  const form = format && new Form(format.schema, documents, { isUnread: notices.length > 0 });
+  const { documents, notices, isWhole } = await readPrintOf(state, turn);
+  const form = format && new Form(format.schema, documents, { isUnread: notices.length > 0, isWhole });
   const withText = (part: PicturePart): PicturePart => {
     // With every field settled, text would only cost time.
     if (form?.limits) return { ...part, print: '' };
