@@ -1,6 +1,7 @@
 // What a row says beside its values, in `error` and `check`. A table has no room for receipts and notices.
 import type { JsonSchema } from '../base/json-schema.ts';
 import type { Answered, LookResult } from '../look/result.ts';
+import type { DateOrder } from '../text/evidence/result.ts';
 import { noticeText } from '../turn/report/notice.ts';
 import { describeOmissions } from '../vision/omissions.ts';
 import { formatPages, pagesWithin } from '../vision/page-ranges.ts';
@@ -15,6 +16,7 @@ export interface Asking {
   schema?: JsonSchema;
   selection: Selection;
   evidence?: boolean;
+  dateOrder?: DateOrder;
 }
 
 /** An `error` that starts with one of these stands beside an answer. Sheets hold them, so they are never reworded. */

@@ -6,10 +6,13 @@ import { chromium } from 'playwright-core';
 import sharp from 'sharp';
 import { expect, onTestFinished } from 'vitest';
 import { gapsIn, toCheck } from '../../src/batch/remarks.ts';
-import { noticeText } from '../../src/turn/report/notice.ts';
+import { AnswerFormat } from '../../src/turn/answer/answer-format.ts';
+import { schemaOfFields } from '../../src/turn/answer/fields.ts';
+import { outcomeOf } from '../../src/turn/report/outcome.ts';
 import { QUIET } from '../support/browser.ts';
-import { onePage, print } from '../support/pdf.ts';
+import { onePage, print, typedPdf } from '../support/pdf.ts';
 import { chromiumPath, test } from '../support/world.ts';
+import { ScriptedModel, says, Talk } from '../turn/script.ts';
 import { bill } from './desk.ts';
 
 const HOSTILE = '<img src=x onerror=alert(1)> & Sons';
@@ -64,7 +67,12 @@ test('a report shows what to check first, as text, with each box around its prin
   const page = await browser.newPage({ viewport: { width: 1200, height: 1600 } });
   await page.goto(pathToFileURL(join(world.pics, 'r.html')).href);
 
-  expect(await page.locator('h1, h2').allTextContents()).toEqual(['2 of 3 files to check', 'in/b.pdf', 'in/c.png', 'in/a.pdf']);
+  expect(await page.locator('h1, h2').allTextContents()).toEqual([
+    '2 of 3 files to check',
+    'in/b.pdf',
+    'in/c.png',
+    'in/a.pdf',
+  ]);
   expect(await page.locator('.said').allTextContents()).toEqual(['61.18', HOSTILE, 'Harbour Books', '12.5']);
   expect(await page.locator('.problem').textContent()).toContain('not shown');
 
@@ -89,7 +97,9 @@ test('one question has a report too, also of stdin', async ({ world }) => {
 test('a report that cannot be written is refused before the model is asked', async ({ world }) => {
   twoReceipts(world);
   for (const path of ['in/a.pdf', 'in/a.pdf/r.html']) await world.mur(each('--report', path), { exit: 2 });
-  expect((await world.mur(['look', 'What?', 'in/a.pdf', '--report', 'r.html'], { exit: 2 })).stderr).toContain('--fields');
+  expect((await world.mur(['look', 'What?', 'in/a.pdf', '--report', 'r.html'], { exit: 2 })).stderr).toContain(
+    '--fields',
+  );
   expect([world.server.requests.length, existsSync(join(world.pics, 'r.html'))]).toEqual([0, false]);
 });
 
@@ -104,9 +114,16 @@ test('`check` counts rows from 1, and names print that could not be read', () =>
   expect(toCheck({ answer, evidence })).toBe('a/b (unread), lines 2 price (doubtful)');
 });
 
-test('pages that the model did not get are a gap, unless the print of all gave every value', () => {
-  const images = [{ status: 'delivered', pages: { count: 4, shown: [1], text: [2] } }];
-  const gaps = (notices) => gapsIn({ images, notices }, { selection: {} });
-  expect(gaps([])).toEqual([expect.stringMatching(/^Of 4 pages, the model did not get pages 3.4 in full/)]);
-  expect(gaps([noticeText({ kind: 'all-from-print' })])).toEqual([]);
+test.for([
+  ['total:number', /^$/],
+  ['total:number, mood', /^Of 3 pages, the model did not get .* in full\.$/],
+])("the built-in model's row of %s says whether pages were left unread", async ([fields, gap]) => {
+  const prose = Array.from({ length: 40 }, (_, i) => `The committee met again and reviewed item ${i} of the year.`);
+  const model = new ScriptedModel({ provider: 'embedded' });
+  model.otherwise = says(fields.includes('mood') ? '{"mood":"calm"}' : '{"total":1}');
+  const format = await AnswerFormat.compile(schemaOfFields(fields));
+  const pdf = typedPdf([prose, prose, [...prose.slice(20), 'Total 34.73']].map((lines) => lines.join('\n')));
+  const outcome = outcomeOf(await new Talk(model).ask('Read this.', { 'a.pdf': pdf }, { format }));
+  expect(outcome.data.total).toBe(34.73);
+  expect(gapsIn(outcome, { selection: {} }).join()).toMatch(gap);
 });

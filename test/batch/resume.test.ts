@@ -40,7 +40,8 @@ test('another question is refused while the sheet has answers to the first', asy
   const sheet = await desk(world, { 'a.png': bill('A', 1) });
   await sheet.run();
   await sheet.run({ question: ' Read  this.', flags: ['--fields', 'total number, vendor'] });
-  for (const other of [{ question: 'In dollars?' }, { flags: ['--fields', 'vendor'] }, { flags: ['--page', '1'] }]) {
+  const others = ['--fields=vendor', '--page=1', '--date-order=mdy'].map((flag) => ({ flags: [flag] }));
+  for (const other of [{ question: 'In dollars?' }, ...others]) {
     expect((await sheet.run({ ...other, exit: 2 })).stderr).toMatch(/It is unchanged.*another --out/);
   }
   expect(world.server.requests).toHaveLength(1);
@@ -89,6 +90,24 @@ test.for([
       Object.keys(sheet.steps)
         .map((name) => `in/${name},A,1,\n`)
         .join(''),
+  );
+});
+
+test('a server that is down stops the run', async ({ world }) => {
+  const sheet = await desk(world, many(8, bill('A', 1)));
+  world.server.close();
+  const { stderr } = await sheet.run({ exit: 1, flags: ['--jobs', '3'] });
+  expect(stderr).toMatch(/not asked yet.*\nThe run stopped/);
+  expect(stderr.split('mur: ')).toHaveLength(2);
+});
+
+test('--bom marks a CSV once, and .tsv has tabs', async ({ world }) => {
+  const sheet = await desk(world, { 'a.png': bill('Café, bar', 1.5) });
+  for (const _ of [1, 2]) await sheet.run({ flags: ['--bom'] });
+  expect(sheet.text()).toBe(`\ufeff${HEADER}in/a.png,"Café, bar",1.5,\n`);
+  await sheet.run({ flags: ['--out', 't.tsv'] });
+  expect(readFileSync(join(world.pics, 't.tsv'), 'utf8')).toBe(
+    'file\tvendor\ttotal\terror\nin/a.png\tCafé, bar\t1.5\t\n',
   );
 });
 

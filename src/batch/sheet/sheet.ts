@@ -169,7 +169,8 @@ export class Sheet {
       if (earlier.question !== asked.question) {
         throw cannotGoOn(this.#path, `it answers another question, "${quoted(earlier.question, [])}"`, remedy);
       }
-      if (earlier.terms !== asked.terms) throw cannotGoOn(this.#path, 'it has other fields, pages or a region', remedy);
+      if (earlier.terms !== asked.terms)
+        throw cannotGoOn(this.#path, 'it has other fields, pages, a region or a --date-order', remedy);
     }
     ledger.forget(entries.filter((entry) => !isLive(entry)).map(({ name }) => name));
     ledger.question = asked;
@@ -235,10 +236,13 @@ export class Sheet {
 }
 
 /** Neither spacing nor the order of the fields makes another question. */
-function questionOf({ question, schema, selection }: Asking): Question {
+function questionOf({ question, schema, selection, dateOrder }: Asking): Question {
   const sorted = (key: string, value: unknown): unknown => {
     if (key === 'required' && Array.isArray(value)) return value.toSorted();
     return isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
   };
-  return { question: question.trim().replace(/\s+/g, ' '), terms: JSON.stringify({ schema, ...selection }, sorted) };
+  return {
+    question: question.trim().replace(/\s+/g, ' '),
+    terms: JSON.stringify({ schema, dateOrder, ...selection }, sorted),
+  };
 }

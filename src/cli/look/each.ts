@@ -20,11 +20,10 @@ const USUAL_JOBS = 4;
 /** The built-in model answers one at a time. The second job reads the next file meanwhile. */
 const BUILT_IN_JOBS = 2;
 
-export interface EachOptions extends FormatOptions {
+export interface EachOptions extends FormatOptions, Pick<Asking, 'evidence' | 'dateOrder'> {
   jobs?: number;
   recursive?: boolean;
   dryRun?: boolean;
-  evidence?: boolean;
   report?: string;
 }
 
@@ -35,11 +34,11 @@ export async function lookAtEach(
   attach: (file: string) => Attachment,
   options: EachOptions & { selection: Selection },
 ): Promise<void> {
-  const { out, dryRun, selection, evidence } = options;
+  const { out, dryRun, selection, evidence, dateOrder } = options;
   if (out !== undefined && dryRun) {
     throw new MurError('usage', 'A dry run has no answers for --out.', 'Leave one of the two out.');
   }
-  const asking: Asking = { question, schema: looker.format?.schema, selection, evidence };
+  const asking: Asking = { question, schema: looker.format?.schema, selection, evidence, dateOrder };
   const report = await reportFor(options, asking);
   const format = await chooseFormat(options, asking, looker.format);
   const { files: found, passedOver } = await expandFolders(paths, options.recursive);
