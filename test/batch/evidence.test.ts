@@ -116,13 +116,14 @@ test('`check` counts rows from 1, and names print that could not be read', () =>
 
 test.for([
   ['total:number', /^$/],
-  ['total:number, mood', /^Of 3 pages, the model did not get .* in full\.$/],
+  ['total:number, mood', /^Of 6 pages, the model did not get .* in full\.$/],
 ])("the built-in model's row of %s says whether pages were left unread", async ([fields, gap]) => {
   const prose = Array.from({ length: 40 }, (_, i) => `The committee met again and reviewed item ${i} of the year.`);
   const model = new ScriptedModel({ provider: 'embedded' });
   model.otherwise = says(fields.includes('mood') ? '{"mood":"calm"}' : '{"total":1}');
   const format = await AnswerFormat.compile(schemaOfFields(fields));
-  const pdf = typedPdf([prose, prose, [...prose.slice(20), 'Total 34.73']].map((lines) => lines.join('\n')));
+  const pages = [...Array(5).fill(prose), [...prose.slice(20), 'Total 34.73']];
+  const pdf = typedPdf(pages.map((lines) => lines.join('\n')));
   const outcome = outcomeOf(await new Talk(model).ask('Read this.', { 'a.pdf': pdf }, { format }));
   expect(outcome.data.total).toBe(34.73);
   expect(gapsIn(outcome, { selection: {} }).join()).toMatch(gap);
