@@ -1,0 +1,201 @@
+// Both real readers, and how they are fetched, through the commands.
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, relative } from 'node:path';
+import sharp from 'sharp';
+import { afterAll, describe, expect, vi } from 'vitest';
+import { drawReceipt } from '../../../bench/receipts.mjs';
+import { cachePath } from '../../../src/base/home.ts';
+import { engineFolder, tesseractFolder } from '../../../src/engine/layout.ts';
+import { ENGINE, install, TESSERACT } from '../../../src/engine/pull/install.ts';
+import { withCacheLock } from '../../../src/engine/pull/pull.ts';
+import { PUBLISHED } from '../../../src/engine/reader/weights.ts';
+import { svg } from '../../support/draw.ts';
+import { serving, test as worldTest } from '../../support/world.ts';
+import { realWeights } from './weights.ts';
+
+// A home with no `reader.folder`, whatever the caller's has.
+const home = mkdtempSync(join(tmpdir(), 'mur-'));
+vi.stubEnv('MUR_HOME', home);
+afterAll(() => rmSync(home, { recursive: true }));
+
+const quietly = { onProgress: () => {} };
+for (const packages of [ENGINE, TESSERACT]) {
+  await withCacheLock(quietly, async () => existsSync(packages.target()) || install(packages, quietly));
+}
+const { weights, missing } = await realWeights();
+if (missing) process.stderr.write(`${missing}\n`);
+
+const LINES = ['Harbour Books', 'Invoice 4021', 'Total 34.73'];
+const ROWS = [60, 120, 180];
+
+function drawNote({ ink = '#000', paper = '#fff' } = {}) {
+  const lines = LINES.map((line, i) => `<text x="40" y="${ROWS[i]}" fill="${ink}">${line}</text>`);
+  const print = `<g font-family="DejaVu Sans" font-size="30">${lines.join('')}</g>`;
+  return sharp(svg(400, 240, `<rect width="400" height="240" fill="${paper}"/>${print}`))
+    .png()
+    .toBuffer();
+}
+
+/** A machine with an empty cache, whose hub and npm registry are on loopback and have nothing. */
+const test = worldTest.extend({
+  machine: async ({ world }, use) => {
+    const hub = { files: {}, requests: [] };
+    const url = await serving((request, response) => {
+      hub.requests.push(request.url);
+      const bytes = hub.files[request.url];
+      response.writeHead(bytes ? 200 : 404).end(bytes);
+    });
+    const cache = join(world.home, 'cache');
+    Object.assign(world.env, { MUR_CACHE: cache, HF_ENDPOINT: url, npm_config_registry: url });
+    await use({
+      hub,
+      /** Spares the test an `npm ci`. */
+      has(folder) {
+        const link = join(cache, relative(cachePath(), folder));
+        mkdirSync(dirname(link), { recursive: true });
+        symlinkSync(folder, link);
+      },
+      publish(at) {
+        for (const [part, { repository, revision, file }] of Object.entries(PUBLISHED)) {
+          hub.files[`/${repository}/resolve/${at ?? revision}/${file}`] = contentOf(part);
+        }
+      },
+      async read(picture, ...flags) {
+        const { stdout, stderr } = await world.mur(['text', world.file('a.png', await picture), '--json', ...flags]);
+        const [{ by, lines }] = JSON.parse(stdout).pages;
+        return { by, lines, texts: lines.map(({ text }) => text), stderr };
+      },
+    });
+    await world.mur(['model', 'unload']);
+  },
+});
+
+/** As published, with Unix line ends. */
+const contentOf = (part) =>
+  part === 'alphabet' ? readFileSync(weights[part], 'utf8').replaceAll('\r\n', '\n') : readFileSync(weights[part]);
+
+const setFolder = (world, folder) => world.file(world.murPath('config.yaml'), JSON.stringify({ reader: { folder } }));
+
+describe.skipIf(missing)('PP-OCR', () => {
+  test('is downloaded when first needed, says so, and then works offline', async ({ machine }) => {
+    machine.has(engineFolder());
+    machine.publish();
+    const first = await machine.read(drawNote());
+    expect(first).toMatchObject({ by: 'ppocr', texts: LINES, stderr: expect.stringContaining('PP-OCR (31 MB)') });
+    for (const [i, { box }] of first.lines.entries()) {
+      expect(Math.abs(box.x - 40)).toBeLessThan(12);
+      expect(Math.abs(box.y + box.height / 2 - (ROWS[i] - 11))).toBeLessThan(6);
+    }
+
+    machine.hub.requests = [];
+    expect(await machine.read(drawNote({ ink: '#00f' }))).toMatchObject({ texts: LINES, stderr: '' });
+    expect(machine.hub.requests).toEqual([]);
+  });
+
+  test('reads print as people really save it', async ({ machine }) => {
+    machine.has(engineFolder());
+    machine.publish('main');
+    const note = await drawNote();
+    const pictures = {
+      sideways: sharp(note).rotate(90).toBuffer(),
+      'upside down': sharp(note).rotate(180).toBuffer(),
+      'sideways the other way': sharp(note).rotate(270).toBuffer(),
+      skewed: sharp(note).rotate(7, { background: '#fff' }).toBuffer(),
+      'light on dark': drawNote({ ink: '#eee', paper: '#222' }),
+      'white on nothing': drawNote({ ink: '#fff', paper: 'none' }),
+      'small in 12 MP': sharp(note)
+        .extend({ left: 3000, right: 632, top: 800, bottom: 1984, background: '#987' })
+        .toBuffer(),
+    };
+    for (const [name, picture] of Object.entries(pictures))
+      expect((await machine.read(picture)).texts, name).toEqual(LINES);
+    expect((await machine.read(drawNote({ ink: '#fff' }))).texts).toEqual([]);
+
+    const { lines } = await machine.read(note, '--region', '20,145,380,60');
+    expect(lines).toMatchObject([{ text: LINES[2], box: { y: expect.toSatisfy((y) => y >= 145 && y < 165) } }]);
+
+    const { png, transcript } = await drawReceipt(3);
+    const wordsOf = (text) => text.trim().split(/\s+/);
+    expect(wordsOf((await machine.read(png)).texts.join(' '))).toEqual(wordsOf(transcript));
+  });
+
+  test('comes from reader.folder without a download, and a damaged file there is named', async ({ world, machine }) => {
+    machine.has(engineFolder());
+    setFolder(world, '~/pics/ocr');
+    world.file('ocr/det/inference.onnx', contentOf('detector'));
+    world.file('ocr/rec/inference.yml', contentOf('alphabet').replaceAll('\n', '\r\n'));
+    const damaged = world.file('ocr/rec/inference.onnx', contentOf('recogniser').fill(0, 5000, 6000));
+    const { stderr, code } = await world.mur(['text', world.file('a.png', await drawNote())], { exit: null });
+    expect([code > 0, stderr]).toEqual([true, expect.stringContaining(`${damaged} is damaged`)]);
+
+    world.file(damaged, contentOf('recogniser'));
+    expect(await machine.read(drawNote())).toMatchObject({ by: 'ppocr', texts: LINES });
+    expect(machine.hub.requests).toEqual([]);
+  });
+
+  test('takes over from Tesseract after a pull, also for a picture that was read', async ({ world, machine }) => {
+    machine.has(engineFolder());
+    machine.has(tesseractFolder());
+    expect((await machine.read(drawNote())).by).toBe('tesseract');
+    machine.publish();
+    await world.mur(['model', 'pull', 'reader']);
+    expect((await machine.read(drawNote())).by).toBe('ppocr');
+  });
+});
+
+describe('without PP-OCR', () => {
+  test('Tesseract reads, any way up, and the user is told', async ({ machine }) => {
+    machine.has(tesseractFolder());
+    for (const degrees of [0, 90, 180]) {
+      const { by, texts, stderr } = await machine.read(
+        sharp(await drawNote())
+          .rotate(degrees)
+          .toBuffer(),
+      );
+      expect([by, texts]).toEqual(['tesseract', LINES]);
+      expect(stderr).toContain('mur model pull reader');
+    }
+  });
+
+  test('files with the wrong hash are not used', async ({ world, machine }) => {
+    machine.has(engineFolder());
+    machine.has(tesseractFolder());
+    for (const { repository, revision, file } of Object.values(PUBLISHED)) {
+      machine.hub.files[`/${repository}/resolve/${revision}/${file}`] = '<html>Sign in to the network</html>';
+    }
+    const { stderr } = await world.mur(['model', 'pull', 'reader'], { exit: null });
+    expect(stderr).toMatch(/SHA-256|damaged/);
+    expect((await machine.read(drawNote())).by).toBe('tesseract');
+  });
+
+  test('a reader.folder that lacks a file is an error, not a reason for Tesseract', async ({ world, machine }) => {
+    machine.has(engineFolder());
+    machine.has(tesseractFolder());
+    setFolder(world, world.pics);
+    const { stdout, stderr } = await world.mur(['text', world.file('a.png', await drawNote())], { exit: null });
+    expect(stdout.trim()).toBe('');
+    expect(stderr).toContain(`${world.pics} lacks a whole inference.onnx`);
+  });
+
+  test('with no reader at all, a turn goes on and says so', async ({ world, machine }) => {
+    world.model();
+    world.server.steps.push({ text: '{"total":34.73}' });
+    const picture = world.file('a.png', await drawNote());
+    const { stdout, stderr } = await world.mur([
+      'look',
+      'Read.',
+      picture,
+      '--fields',
+      'total:number',
+      '--evidence',
+      '--json',
+    ]);
+    expect(JSON.parse(stdout)).toMatchObject({
+      answer: { total: 34.73 },
+      evidence: { '/total': { status: 'unchecked' } },
+    });
+    expect(stdout + stderr).toContain('There is no reader');
+    expect(machine.hub.requests).not.toEqual([]);
+  });
+});
