@@ -9,10 +9,22 @@ const CUSTOMERS = ['Harbour Books', 'Juniper Market', 'Old Mill Bakery', 'Northe
 const print = (x, y, words, fill = '#1c2430') => `<text x="${x}" y="${y}" fill="${fill}">${words}</text>`;
 
 export const orders = (count) =>
-  Array.from({ length: count }, (_, n) => [`#${4100 + 7 * n}`, CUSTOMERS[n % 5], (19.5 + ((n * 7919) % 883)).toFixed(2)]);
+  Array.from({ length: count }, (_, n) => [
+    `#${4100 + 7 * n}`,
+    CUSTOMERS[n % 5],
+    (19.5 + ((n * 7919) % 883)).toFixed(2),
+  ]);
 
 /** `slip` moves all the print by a part of a pixel, as another renderer would. */
-export function drawScreen({ width = 960, height = 540, rows = orders(9), nudge = 0, slip = 0, scale = 1, toast } = {}) {
+export function drawScreen({
+  width = 960,
+  height = 540,
+  rows = orders(9),
+  nudge = 0,
+  slip = 0,
+  scale = 1,
+  toast,
+} = {}) {
   const table = rows.map((cells, n) => {
     const top = FIRST_ROW + n * ROW_HEIGHT;
     const rule = `<rect x="40" y="${top + ROW_HEIGHT - 1}" width="${width - 80}" height="1" fill="#d5dae1"/>`;
@@ -28,5 +40,7 @@ export function drawScreen({ width = 960, height = 540, rows = orders(9), nudge 
     toast ? print(width - 384, 102, toast, 'white') : '',
   ];
   const frame = `width="${width * scale}" height="${height * scale}" viewBox="0 0 ${width} ${height}"`;
-  return sharp(Buffer.from(`<svg ${frame} font-family="DejaVu Sans" font-size="16">${body.join('')}</svg>`)).removeAlpha();
+  return sharp(
+    Buffer.from(`<svg ${frame} font-family="DejaVu Sans" font-size="16">${body.join('')}</svg>`),
+  ).removeAlpha();
 }

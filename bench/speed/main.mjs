@@ -11,7 +11,22 @@ import { start } from './start.mjs';
 import { evidence, find, text } from './text.mjs';
 import { diff, video } from './video.mjs';
 
-const usual = { start, ...pictures, text, find, evidence, video, diff, sheet, growth, crowd, soak, builtin, reader, peak };
+const usual = {
+  start,
+  ...pictures,
+  text,
+  find,
+  evidence,
+  video,
+  diff,
+  sheet,
+  growth,
+  crowd,
+  soak,
+  builtin,
+  reader,
+  peak,
+};
 /** These install another program, so they run only when they are named. */
 const measures = { ...usual, rapidocr, row, ollama, pytorch, peers };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(usual);

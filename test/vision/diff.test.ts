@@ -34,9 +34,11 @@ test.for([
   expect(regions.map((region) => holds(region, DIGIT))).toEqual([true]);
 });
 
-test('a capture at twice the scale is matched first', async ({ world }) => {
+test('a capture at twice the scale is matched first, and hides no changed digit', async ({ world }) => {
   const { notes } = await diff(world, screen(), screen({ scale: 2 }), 0);
   expect(notes[0]).toContain('B has 2 times the scale');
+  const { regions } = await diff(world, screen(), screen({ scale: 2, rows: oneDigitOff }), 1);
+  expect(regions.map((region) => holds(region, { x: 2 * DIGIT.x, y: 2 * DIGIT.y }))).toEqual([true]);
 });
 
 test('a row that was inserted or taken out is that, and not all below it', async ({ world }) => {

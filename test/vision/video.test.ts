@@ -51,11 +51,20 @@ describe('frames', () => {
     world.model('chat', { vision: { max_images: 4 } });
     const spinner = "drawbox=8:8:24:24:black:fill:enable='lt(mod(t,0.4),0.2)'";
     const toast = "drawbox=440:300:160:40:red:fill:enable='between(t,17.03,17.36)'";
-    const path = await ffmpeg(world, 'a.mp4', '-f', 'lavfi', '-i', `color=white:640x360:d=30,${spinner},${toast}`, H264);
+    const path = await ffmpeg(
+      world,
+      'a.mp4',
+      '-f',
+      'lavfi',
+      '-i',
+      `color=white:640x360:d=30,${spinner},${toast}`,
+      H264,
+    );
     const { pictures, receipt, text } = await look(world, path);
     const greens = await Promise.all(pictures.map(async (it) => (await coloursAt(it, [[0.8, 0.89]]))[0][1]));
     expect(greens.filter((green) => green < 60)).not.toEqual([]);
-    for (const told of [receipt.note, text]) expect(told).toMatch(/frames at which the picture changes, \d+ are left out/);
+    for (const told of [receipt.note, text])
+      expect(told).toMatch(/frames at which the picture changes, \d+ are left out/);
   });
 
   test("a camera's noise is no change, and its sound is not heard", async ({ world }) => {
@@ -94,23 +103,26 @@ describe('frames', () => {
     expect(await errorFrom(QUARTERS, (await look(world, path)).pictures[0])).toBeLessThan(30);
   });
 
-  test.for(['gif', 'webp'])('an animated %s needs no ffmpeg, and a video says that it does', async (type, { world }) => {
-    world.model();
-    const shots = await scenes(1, 2, 1);
-    const video = await film(world, 'a.mp4', shots);
-    const frames = sharp(
-      shots.map(([bytes]) => bytes),
-      { join: { animated: true } },
-    );
-    const animation = world.file(`a.${type}`, await frames.toFormat(type, { delay: [1000, 2000, 1000] }).toBuffer());
-    world.env.PATH = world.pics;
-    const { times, pictures } = await look(world, animation);
-    expect([times, await scenesIn(pictures)]).toEqual([
-      [0, 1, 3],
-      [0, 1, 2],
-    ]);
-    expect((await look(world, video, [], { exit: 3 })).receipt.detail).toMatch(/Install it with: .* ffmpeg/);
-  });
+  test.for(['gif', 'webp'])(
+    'an animated %s needs no ffmpeg, and a video says that it does',
+    async (type, { world }) => {
+      world.model();
+      const shots = await scenes(1, 2, 1);
+      const video = await film(world, 'a.mp4', shots);
+      const frames = sharp(
+        shots.map(([bytes]) => bytes),
+        { join: { animated: true } },
+      );
+      const animation = world.file(`a.${type}`, await frames.toFormat(type, { delay: [1000, 2000, 1000] }).toBuffer());
+      world.env.PATH = world.pics;
+      const { times, pictures } = await look(world, animation);
+      expect([times, await scenesIn(pictures)]).toEqual([
+        [0, 1, 3],
+        [0, 1, 2],
+      ]);
+      expect((await look(world, video, [], { exit: 3 })).receipt.detail).toMatch(/Install it with: .* ffmpeg/);
+    },
+  );
 });
 
 describe('bad files', () => {
@@ -131,7 +143,10 @@ describe('bad files', () => {
     const asked = [];
     const origin = await serving((request, response) => response.end(String(asked.push(request.url))));
     await film(world, 'other.mp4', await scenes(1));
-    const lists = [`#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n${origin}/a.ts\n`, 'ffconcat version 1.0\nfile other.mp4\n'];
+    const lists = [
+      `#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n${origin}/a.ts\n`,
+      'ffconcat version 1.0\nfile other.mp4\n',
+    ];
     for (const list of lists) {
       for (const head of ['', '\0\0\0\x10ftypisom\0\0\0\0\n']) {
         await look(world, world.file('list.mp4', head + list), [], { exit: 3 });

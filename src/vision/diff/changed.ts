@@ -1,23 +1,32 @@
 // Which pixels of two pictures of one size differ by more than sampling and compression explain.
-import { emptyPlane, type Plane, type Planes } from './planes.ts';
+import { blurred, emptyPlane, type Plane, type Planes } from './planes.ts';
 
 /** A JPEG's block, over which its noise spreads. */
 const BLOCK = 8;
 /** Levels that never count, even on a flat ground. */
 const FLOOR = 6;
 /** Noise beside an edge, as a share of that edge's contrast: in the cleanest pair, and the coarsest that is forgiven. */
-const NOISE = { luma: { least: 0.06, most: 0.3 }, colour: { least: 0.15, most: 0.4 } };
+const NOISE = {
+  luma: { least: 0.06, most: 0.3 },
+  colour: { least: 0.15, most: 0.4 },
+  rescaled: { least: 0.15, most: 0.3 },
+};
 /** The worst noise of a pair is up to this many times its usual noise. */
 const NOISE_PEAK = 4;
 const EDGE_CONTRAST = 32;
 
 type Noise = typeof NOISE.luma;
 
-/** 1 where they differ. An edge may move by `slip` pixels, from a half to one, and be the same. */
-export function changedPixels(a: Planes, b: Planes, slip: number): Plane {
-  const mask = changedIn(a.luma, b.luma, NOISE.luma, slip);
+/**
+ * 1 where they differ. An edge may move by half a pixel and be the same. Print that was drawn at another scale has
+ * its strokes moved to the nearest pixel, so then both are blurred a little, and an edge may move by a whole one.
+ */
+export function changedPixels(a: Planes, b: Planes, isRescaled: boolean): Plane {
+  const changed = (name: keyof Planes, noise: Noise): Plane =>
+    isRescaled ? changedIn(blurred(a[name]), blurred(b[name]), noise, true) : changedIn(a[name], b[name], noise, false);
+  const mask = changed('luma', isRescaled ? NOISE.rescaled : NOISE.luma);
   for (const colour of ['blue', 'red'] as const) {
-    const { data, width } = changedIn(a[colour], b[colour], NOISE.colour, slip);
+    const { data, width } = changed(colour, NOISE.colour);
     for (let at = data.indexOf(1); at >= 0; at = data.indexOf(1, at + 1)) {
       const corner = 2 * (Math.floor(at / width) * mask.width + (at % width));
       mask.data.fill(1, corner, corner + 2).fill(1, corner + mask.width, corner + mask.width + 2);
@@ -26,7 +35,9 @@ export function changedPixels(a: Planes, b: Planes, slip: number): Plane {
   return mask;
 }
 
-function changedIn(a: Plane, b: Plane, noise: Noise, slip: number): Plane {
+function changedIn(a: Plane, b: Plane, noise: Noise, isRescaled: boolean): Plane {
+  // All of a thin stroke is within one pixel of the ground. So with that slip, each must show the other's value.
+  const [slip, pick] = isRescaled ? [1, Math.max] : [0.5, Math.min];
   const { width, height } = a;
   const mask = emptyPlane(width, height);
   const peaks = emptyPlane(Math.ceil(width / BLOCK), Math.ceil(height / BLOCK));
@@ -40,7 +51,7 @@ function changedIn(a: Plane, b: Plane, noise: Noise, slip: number): Plane {
       const inA = a.data[at] ?? 0;
       const inB = b.data[at] ?? 0;
       if (Math.abs(inA - inB) <= FLOOR / 2) continue;
-      const distance = Math.min(distanceTo(a, x, y, inB, slip), distanceTo(b, x, y, inA, slip));
+      const distance = pick(distanceTo(a, x, y, inB, slip), distanceTo(b, x, y, inA, slip));
       mask.data[at] = distance;
       if (distance > (peaks.data[blockOf(x, y)] ?? 0)) peaks.data[blockOf(x, y)] = distance;
     }

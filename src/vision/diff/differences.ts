@@ -19,18 +19,19 @@ const SLIVER_ROWS = 8;
 export function differences(wholeA: Pixels, wholeB: Pixels, isRescaled: boolean): Difference[] {
   const width = Math.min(wholeA.width, wholeB.width);
   const [a, b] = [leftPart(wholeA, width), leftPart(wholeB, width)];
-  const found = Buffer.compare(a.data, b.data) ? inRows(a, b, isRescaled ? 1 : 0.5) : [];
+  const found = Buffer.compare(a.data, b.data) ? inRows(a, b, isRescaled) : [];
   return [...found, ...extraColumns(wholeA, wholeB)].sort((one, other) => other.pixels - one.pixels);
 }
 
-function inRows(a: Pixels, b: Pixels, slip: number): Difference[] {
+function inRows(a: Pixels, b: Pixels, isRescaled: boolean): Difference[] {
   const [lumaA, planesB] = [lumaOf(a), planesOf(b)];
   const stretches = alignRows(lumaA, planesB.luma);
   const paired = stretches.filter(({ kind }) => kind === 'paired');
   const gaps = stretches.flatMap((stretch) => (stretch.kind === 'paired' ? [] : gapOf(stretch, a, b)));
-  const maskOf = (rows: Stretch[]): Plane => changedPixels(planesOf(withRowsOf(a, rows, b)), planesB, slip);
+  const maskOf = (rows: Stretch[]): Plane => changedPixels(planesOf(withRowsOf(a, rows, b)), planesB, isRescaled);
   const isShifted = paired.some((stretch) => stretch.a !== stretch.b);
-  const mask = isShifted || a.height !== b.height ? maskOf(paired) : changedPixels(planesOf(a, lumaA), planesB, slip);
+  const mask =
+    isShifted || a.height !== b.height ? maskOf(paired) : changedPixels(planesOf(a, lumaA), planesB, isRescaled);
 
   const changes = patchesOf(mask).map(({ box, pixels }): Difference => {
     const from = paired.findLast((stretch) => stretch.b <= box.y) ?? { a: 0, b: 0 };

@@ -62,3 +62,19 @@ export function shrunk({ data, width, height, channels }: Pixels, factor: number
   }
   return { ...size, channels: 3, data: result };
 }
+
+/** By the weights 1, 2, 1, across and down. */
+export function blurred({ data, width, height }: Plane): Plane {
+  const result = emptyPlane(width, height);
+  for (let y = 0, at = 0; y < height; y++) {
+    const [up, down] = [y > 0 ? width : 0, y < height - 1 ? width : 0];
+    const column = (i: number): number => (data[i - up] ?? 0) + 2 * (data[i] ?? 0) + (data[i + down] ?? 0);
+    for (let x = 0, middle = column(at), left = middle; x < width; x++, at++) {
+      const right = x < width - 1 ? column(at + 1) : middle;
+      result.data[at] = (left + 2 * middle + right + 8) >> 4;
+      left = middle;
+      middle = right;
+    }
+  }
+  return result;
+}
