@@ -68,9 +68,10 @@ export function ownerRoutes(agent: Agent): Hono<Caller> {
 
 function withSteps(turn: StoredTurn): TurnSteps {
   const { id, asked, record } = turn;
-  const { isRetry = record?.replacesLast, standalone, schema } = asked;
-  const { data, evidence } = record ?? {};
-  return { id, asked: askedParts(turn), steps: record && stepsOf(record), isRetry, standalone, schema, data, evidence };
+  const { isRetry = record?.replacesLast, standalone, schema, dateOrder } = asked;
+  const { data, evidence, error } = record ?? {};
+  const steps = record && stepsOf(record);
+  return { id, asked: askedParts(turn), steps, isRetry, standalone, schema, dateOrder, data, evidence, error };
 }
 
 function limitOf(c: Call): number | undefined {

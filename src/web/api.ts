@@ -1,8 +1,9 @@
 // What the page and its server say to each other. Both come in one package, so none of it is public.
+import type { DateOrder } from '../text/evidence/result.ts';
 import type { AskedPart, ConversationList, ConversationQuery, Summary, TurnSteps } from '../transport/owner-api.ts';
 import type { Step } from '../turn/report/steps.ts';
 import type { TurnEvent } from '../turn/types.ts';
-import type { Size } from '../vision/geometry.ts';
+import type { Region, Size } from '../vision/geometry.ts';
 import type { Selection } from '../vision/picture.ts';
 
 export type { AskedPart, ConversationList, ConversationQuery, Summary, TurnSteps };
@@ -30,6 +31,7 @@ export interface MessageOptions {
   /** Without it, the form's files as they are. */
   attachments?: AttachmentOptions[];
   fields?: string;
+  dateOrder?: DateOrder;
   retry?: boolean;
   replace?: boolean;
   standalone?: boolean;
@@ -43,12 +45,24 @@ export interface AttachmentOptions {
   tooLarge?: number;
 }
 
+/** The part of an original to draw. */
+export interface OriginalQuery {
+  page?: number;
+  /** What a video or an animation shows at that second. */
+  at?: number;
+  region?: Region;
+  /** For a smaller copy. */
+  edge?: number;
+}
+
 /** One page of an original, in the units of a region. */
 export interface PageFacts extends Size {
   pages: number;
   /** The length of a video or an animation. */
   seconds?: number;
 }
+
+export type SheetKind = 'csv' | 'xlsx';
 
 export type PageEvent = TurnEvent | ({ type: 'end'; steps: Step[] } & Partial<TurnSteps>);
 

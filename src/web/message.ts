@@ -23,6 +23,7 @@ const Options: z.ZodType<MessageOptions> = z.object({
     )
     .optional(),
   fields: z.string().optional(),
+  dateOrder: z.enum(['dmy', 'mdy']).optional(),
   retry: z.boolean().optional(),
   replace: z.boolean().optional(),
   standalone: z.boolean().optional(),
@@ -50,7 +51,14 @@ export async function messageIn(form: FormData, conversations: ConversationsClie
   return {
     contextId: form.get('context'),
     parts: flags.retry ? [] : [{ text }, ...files],
-    metadata: { ...flags, schema, cwd: namesFileHere(text) ? process.cwd() : undefined },
+    metadata: {
+      ...flags,
+      schema,
+      evidence: schema && true,
+      // A row must not be made up for a file that the model did not get.
+      requireImages: flags.standalone,
+      cwd: namesFileHere(text) ? process.cwd() : undefined,
+    },
   };
 }
 

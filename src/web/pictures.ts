@@ -1,9 +1,9 @@
 // Pictures for the page. Only plain pixels are ever served, so no SVG or PDF can run as a document.
 import { sniff } from '../vision/file-type.ts';
 import { ALL_WIRE_TYPES, ANY_SERVER_TYPES, type FitLimits } from '../vision/limits.ts';
-import { Unshowable } from '../vision/picture.ts';
+import { Unshowable, type View } from '../vision/picture.ts';
 import type { Source } from '../vision/source.ts';
-import type { PageFacts } from './api.ts';
+import type { OriginalQuery, PageFacts } from './api.ts';
 
 /** Whole, upright, and as large as a browser takes well. */
 const FOR_A_SCREEN: FitLimits = {
@@ -21,15 +21,14 @@ export function sentOf(bytes: Buffer): Response {
   return imageOf(bytes, type);
 }
 
-/** With `edge`, a smaller copy. With `at`, what a video or an animation shows at that second. */
 export async function originalOf(
   source: Source,
-  { page, edge, at = source.isVideo ? 0 : undefined }: { page?: number; edge?: number; at?: number },
+  { page, edge, region, at = source.isVideo ? 0 : undefined }: OriginalQuery,
 ): Promise<Response> {
   const { fitView } = await import('../vision/fit-view.ts');
   const maxEdge = Math.min(edge ?? Number.POSITIVE_INFINITY, FOR_A_SCREEN.maxEdge);
-  const [image] = (await fitView(source, at === undefined ? { page } : { at: [at, at] }, { ...FOR_A_SCREEN, maxEdge }))
-    .images;
+  const view: View = at === undefined ? { page, region } : { at: [at, at], region };
+  const [image] = (await fitView(source, view, { ...FOR_A_SCREEN, maxEdge })).images;
   return imageOf(Buffer.from(image?.base64 ?? '', 'base64'), image?.mimeType ?? '');
 }
 

@@ -5,7 +5,9 @@ import * as z from 'zod';
 import { AgentFolder } from '../agent/folder.ts';
 import { restartAgent } from '../agent/restart.ts';
 import { MurError } from '../base/errors.ts';
+import { parseJson } from '../base/text.ts';
 import { createAgent } from '../manage/agents.ts';
+import { Region } from '../tools/view-image.ts';
 import { AgentClient } from '../transport/client/client.ts';
 import { ConversationsClient } from '../transport/client/conversations.ts';
 import type { Source } from '../vision/source.ts';
@@ -27,7 +29,9 @@ const SHA256 = ':sha256{[0-9a-f]{64}}';
 const NewAgent = z.object({ name: z.string(), model: z.string().optional() });
 const Count = z.coerce.number().int().positive().optional().catch(undefined);
 const Moment = z.coerce.number().min(0).optional().catch(undefined);
-const Numbers = z.object({ page: Count, at: Moment, edge: Count, offset: Count, limit: Count });
+const Box = z.string().transform(parseJson).pipe(Region).optional().catch(undefined);
+const Sheet = z.object({ turns: z.array(z.string()).min(1), kind: z.enum(['csv', 'xlsx']) });
+const Numbers = z.object({ page: Count, at: Moment, region: Box, edge: Count, offset: Count, limit: Count });
 
 export function apiRoutes(): Hono {
   const originals = new Originals();
@@ -83,6 +87,12 @@ function turnRoutes(): Hono<OfAgent> {
       const id = await new AgentClient(folder).begin(await messageIn(await c.req.formData(), conversations));
       // Without its steps even if it has ended, so that the caller follows it.
       return c.json<TurnSteps>({ id, asked: (await conversations.turn(id)).asked });
+    })
+    .post('/sheet', async (c) => {
+      const { turns: ids, kind } = Sheet.parse(await c.req.json());
+      const turns = [];
+      for (const id of ids) turns.push(await c.var.conversations.turn(id));
+      return (await import('./sheet.ts')).sheetOf(turns, kind);
     })
     .post('/:id/cancel', async (c) => {
       await new AgentClient(c.var.folder).cancel(c.req.param('id'));

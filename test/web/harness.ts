@@ -81,7 +81,7 @@ export async function answered(page, text = 'An answer.') {
 }
 
 export async function attach(page, ...paths) {
-  await page.locator('input[type=file]').setInputFiles(paths);
+  await page.locator('.composer input[type=file]').setInputFiles(paths);
 }
 
 /** What the page last put on the clipboard, as it is pasted into the message. */

@@ -6,6 +6,7 @@ import { isObject } from '../../base/json-schema.ts';
 import { callsOf, picturesOf, type ToolCall, type ToolMessage, textOf } from '../../models/conversation.ts';
 import { isWithheld, type Picture, turnFailed, type View } from '../../vision/picture.ts';
 import type { Receipt } from '../../vision/receipt.ts';
+import { parseSpan } from '../../vision/video/span.ts';
 import type { Shown, ToolFailure, TurnEvent, TurnRecord } from '../types.ts';
 
 const MAX_SUBJECT_LENGTH = 300;
@@ -101,16 +102,17 @@ export function failedCall({ callId, parts, grant }: Omit<ToolMessage, 'role'>):
   return { type: 'tool-failed', callId, failure: { text: textOf(parts).slice(0, MAX_FAILURE_LENGTH), grant } };
 }
 
-/** The page and the region that a call asks for, as far as they are numbers. */
+/** The page, the time and the region that a call asks for, as far as they are numbers. */
 function viewIn(args: unknown): View | undefined {
   if (!isObject(args)) return undefined;
   const { x, y, width, height } = isObject(args.region) ? args.region : {};
   const isRegion = isNumber(x) && isNumber(y) && isNumber(width) && isNumber(height);
   const view = {
     page: isNumber(args.page) ? args.page : undefined,
+    at: parseSpan(String(args.at)),
     region: isRegion ? { x, y, width, height } : undefined,
   };
-  return view.page || view.region ? view : undefined;
+  return view.page || view.at || view.region ? view : undefined;
 }
 
 function isNumber(value: unknown): value is number {

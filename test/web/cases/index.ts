@@ -7,8 +7,10 @@ import { endings } from './endings.ts';
 import { live } from './live.ts';
 import { receipts } from './receipts.ts';
 import { remedies } from './remedies.ts';
+import { tables } from './tables.ts';
+import { videos } from './videos.ts';
 
 export function cases(test) {
-  const all = { composer, answers, receipts, documents, conversations, live, endings, remedies };
+  const all = { composer, answers, receipts, documents, videos, tables, conversations, live, endings, remedies };
   for (const [name, define] of Object.entries(all)) describe(name, () => define(test));
 }

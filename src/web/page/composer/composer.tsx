@@ -1,9 +1,9 @@
 // Where a message is written, and files are dropped, pasted or chosen.
 import type { JSX } from 'preact';
-import { useRef } from 'preact/hooks';
 import { canSend, isSending, send, stop } from '../state/asking.ts';
 import { attachFiles, changeDraft, draft } from '../state/draft.ts';
 import { runningId } from '../state/thread.ts';
+import { FileButton } from '../widgets/file-button.tsx';
 import { Icon } from '../widgets/icon.tsx';
 import { IconButton } from '../widgets/icon-button.tsx';
 import { AttachmentChip } from './attachment-chip.tsx';
@@ -16,7 +16,6 @@ import { useIncomingFiles } from './use-incoming-files.ts';
 
 export function Composer(): JSX.Element {
   const { attachments, fields, edits } = draft.value;
-  const chooser = useRef<HTMLInputElement>(null);
   const isDragging = useIncomingFiles();
   useEscape();
   const submit = (event: Event): void => {
@@ -24,9 +23,8 @@ export function Composer(): JSX.Element {
     focusMessage();
     void send();
   };
-  const chosen = ({ currentTarget: input }: JSX.TargetedEvent<HTMLInputElement>): void => {
-    attachFiles(input.files ?? []);
-    input.value = '';
+  const chosen = (files: File[]): void => {
+    attachFiles(files);
     focusMessage();
   };
   const stopTurns = (): void => {
@@ -46,11 +44,7 @@ export function Composer(): JSX.Element {
       <MessageField />
       {fields !== undefined && <FieldsInput />}
       <div class="row">
-        <input ref={chooser} type="file" multiple hidden onChange={chosen} />
-        <button type="button" class="quiet" onClick={() => chooser.current?.click()}>
-          <Icon name="attach" />
-          Attach
-        </button>
+        <FileButton icon="attach" label="Attach" onChoose={chosen} />
         <button
           type="button"
           class="quiet"

@@ -1,6 +1,15 @@
 // The routes of the page's server, as functions.
-import type { ConversationList, ConversationQuery, MessageOptions, Overview, PageFacts, TurnSteps } from '../../api.ts';
-import { get, post, urlOf } from './http.ts';
+import type {
+  ConversationList,
+  ConversationQuery,
+  MessageOptions,
+  OriginalQuery,
+  Overview,
+  PageFacts,
+  SheetKind,
+  TurnSteps,
+} from '../../api.ts';
+import { get, post, request, urlOf } from './http.ts';
 
 export interface Place {
   agent: string;
@@ -32,6 +41,11 @@ export const postCancel = (agent: string, id: string): Promise<unknown> =>
 export const postGrant = (agent: string, id: string, path: string): Promise<unknown> =>
   post(urlOf(`${at(agent)}/turns/${id}/grant`, { path }));
 
+export async function postSheet(agent: string, turns: string[], kind: SheetKind): Promise<Blob> {
+  const body = JSON.stringify({ turns, kind });
+  return (await request(urlOf(`${at(agent)}/turns/sheet`), { method: 'POST', body })).blob();
+}
+
 export function postTurn(
   { agent, context }: Place,
   { text = '', files = [], ...options }: Message,
@@ -48,6 +62,6 @@ export function postTurn(
 export const postOriginal = (agent: string, file: File): Promise<string> => post(urlOf(`${at(agent)}/originals`), file);
 export const getFacts = (agent: string, sha256: string, page: number): Promise<PageFacts> =>
   get(urlOf(`${at(agent)}/originals/${sha256}/facts`, { page }));
-export const originalUrl = (agent: string, sha256: string, view: { page?: number; edge?: number }): string =>
-  urlOf(`${at(agent)}/originals/${sha256}`, view);
+export const originalUrl = (agent: string, sha256: string, { region, ...view }: OriginalQuery): string =>
+  urlOf(`${at(agent)}/originals/${sha256}`, { ...view, region: region && JSON.stringify(region) });
 export const sentUrl = (agent: string, sha256: string): string => urlOf(`${at(agent)}/sent/${sha256}`);

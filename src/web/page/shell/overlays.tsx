@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { overlay } from '../state/place.ts';
+import { Checker } from '../table/checker.tsx';
 import { Picker } from '../viewer/picker.tsx';
 import { Viewer } from '../viewer/viewer.tsx';
 import { Dialog } from '../widgets/dialog.tsx';
@@ -19,6 +20,8 @@ export function Overlays(): JSX.Element | null {
       return <ConfirmDelete context={shown.context} title={shown.title} />;
     case 'viewer':
       return <Viewer shown={shown.shown} />;
+    case 'checker':
+      return <Checker turnId={shown.turnId} label={shown.label} />;
     case 'picker':
       return <Picker attachment={shown.attachment} firstPage={shown.page} />;
     default:

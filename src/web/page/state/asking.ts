@@ -1,8 +1,8 @@
 // What starts and stops turns: sending the draft, asking again, editing and granting.
 import { batch, computed, signal } from '@preact/signals';
-import { fieldsOf } from '../../fields.ts';
+import { fieldsOf, textIn } from '../../fields.ts';
 import { type Place, postCancel, postGrant, postTurn } from '../server/calls.ts';
-import { type Attachment, asMessage, attachmentsIn, release } from './attachments.ts';
+import { type Attachment, asMessage, attachmentOf, attachmentsIn, release } from './attachments.ts';
 import { listLoader } from './conversations.ts';
 import { type Draft, discardDraft, draft, draftAt, draftKey, keyOf, saveDraft } from './draft.ts';
 import { attempt } from './faults.ts';
@@ -35,10 +35,24 @@ export function grantAndAskAgain(turn: Turn, path: string): Promise<void> {
   });
 }
 
-export function edit(turn: Turn): void {
+/** Asks about more files what `row` was asked. */
+export function addRows(row: Turn, files: File[]): Promise<void> {
+  const here = place.value;
+  return asking(async (signal) => {
+    refuseTooMany(files);
+    for (const file of files) if (!signal.aborted) await askLike(here, row, [attachmentOf(file)]);
+  });
+}
+
+/** With the files of all of `rows`. */
+export function edit(turn: Turn, rows = [turn]): void {
   const key = keyOf(place.value, 'edit');
   discardDraft(key);
-  saveDraft(key, { ...draftOf(turn), edits: turn.id });
+  saveDraft(key, {
+    ...questionOf(turn),
+    attachments: rows.flatMap(({ asked }) => attachmentsIn(asked)),
+    edits: turn.id,
+  });
 }
 
 /** The last goes first, so that none starts when the one before it ends. */
@@ -77,10 +91,11 @@ async function sendDraft(signal: AbortSignal): Promise<void> {
   let key = draftKey.value;
   for (const group of groups) {
     if (signal.aborted) return;
-    const { text, fields } = written;
+    const { text, fields, dateOrder } = written;
     await postTurn(to, {
       text,
       fields: fields?.trim(),
+      dateOrder,
       replace,
       standalone: isRowEach(written),
       ...(await asMessage(group)),
@@ -99,10 +114,16 @@ async function sendDraft(signal: AbortSignal): Promise<void> {
 
 async function repeat(at: Place, turn: Turn): Promise<unknown> {
   if (turn.id === lastId.value) return postTurn(at, { retry: true });
-  const { text, fields, attachments } = draftOf(turn);
+  const lost = turn.asked.flatMap((part) => ('filename' in part && !part.sha256 ? part.filename : []));
+  if (lost.length) throw new Error(`${lost.join(', ')} did not arrive the first time. Attach it again.`);
+  return askLike(at, turn, attachmentsIn(turn.asked));
+}
+
+async function askLike(at: Place, turn: Turn, attachments: Attachment[]): Promise<unknown> {
+  const { text, fields, dateOrder } = questionOf(turn);
   const files = await asMessage(attachments);
   attachments.forEach(release);
-  return postTurn(at, { text, fields, standalone: turn.standalone, ...files });
+  return postTurn(at, { text, fields, dateOrder, standalone: turn.standalone, ...files });
 }
 
 function isRowEach({ fields, together, attachments }: Draft): boolean {
@@ -113,11 +134,16 @@ function isRowEach({ fields, together, attachments }: Draft): boolean {
 function groupsOf(written: Draft): Attachment[][] {
   const { attachments } = written;
   if (!isRowEach(written)) return [attachments];
-  if (attachments.length <= MAX_ROWS) return attachments.map((attachment) => [attachment]);
+  refuseTooMany(attachments);
+  return attachments.map((attachment) => [attachment]);
+}
+
+function refuseTooMany(files: unknown[]): void {
+  if (files.length <= MAX_ROWS) return;
   throw new Error(`The page takes ${MAX_ROWS} files at a time. For a whole folder, use \`mur look --each\`.`);
 }
 
-function draftOf({ asked, schema, standalone }: Turn): Draft {
-  const texts = asked.flatMap((part) => ('text' in part && !part.textFile ? part.text : []));
-  return { text: texts.join('\n'), attachments: attachmentsIn(asked), fields: fieldsOf(schema), together: !standalone };
+function questionOf(turn: Turn): Omit<Draft, 'attachments'> {
+  const { schema, dateOrder, standalone } = turn;
+  return { text: textIn(turn), fields: fieldsOf(schema), dateOrder, together: Boolean(schema) && !standalone };
 }

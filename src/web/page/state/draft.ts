@@ -1,5 +1,6 @@
 // What is written and not sent, for each conversation of each agent. It outlasts a reload.
 import { computed, signal } from '@preact/signals';
+import type { DateOrder } from '../../../text/evidence/result.ts';
 import type { Place } from '../server/calls.ts';
 import { type Attachment, attachmentOf, release } from './attachments.ts';
 import { place } from './place.ts';
@@ -12,6 +13,7 @@ export interface Draft {
   attachments: Attachment[];
   /** Present when the answer is to be fields, as they are written for `--fields`. */
   fields?: string;
+  dateOrder?: DateOrder;
   /** With fields: the files are one document, and not a row each. */
   together?: boolean;
   /** The turn whose question this is a new version of. */

@@ -9,6 +9,7 @@ export type Overlay =
   | { kind: 'new-agent' }
   | { kind: 'delete'; context: string; title: string }
   | { kind: 'viewer'; shown: Shown }
+  | { kind: 'checker'; turnId: string; label?: string }
   | { kind: 'picker'; attachment: Attachment; page?: number };
 
 const hash = signal(location.hash);

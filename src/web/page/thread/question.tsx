@@ -1,26 +1,32 @@
 import type { JSX } from 'preact';
-import { baseName } from '../../../base/format.ts';
-import type { AskedPart } from '../../api.ts';
+import { fieldsOf, filesIn, textIn } from '../../fields.ts';
+import type { Turn } from '../state/thread.ts';
 import { describeSelection } from '../viewer/selection.ts';
 import { Icon } from '../widgets/icon.tsx';
 
-export function Question({ asked }: { asked: AskedPart[] }): JSX.Element | null {
-  const texts = asked.flatMap((part) => ('text' in part && !part.textFile ? part.text : []));
-  const files = asked.flatMap((part) => {
-    if ('text' in part) return part.textFile ? baseName(part.textFile) : [];
-    return [baseName(part.filename), describeSelection(part.view)].filter(Boolean).join(', ');
-  });
-  if (!asked.length) return null;
+/** `summary` stands for the files of a pile. */
+export function Question({ turn, summary }: { turn: Turn; summary?: string }): JSX.Element | null {
+  const [text, fields] = [textIn(turn), fieldsOf(turn.schema)];
+  const files = summary
+    ? [summary]
+    : filesIn(turn).map(({ name, view }) => [name, describeSelection(view)].filter(Boolean).join(', '));
+  if (!turn.asked.length) return null;
   return (
     <div class="question">
-      {texts.length > 0 && <p>{texts.join('\n')}</p>}
-      <ul aria-label="Files" hidden={!files.length}>
+      {text && <p>{text}</p>}
+      <ul aria-label="Files and fields" hidden={!files.length && !fields}>
         {files.map((file) => (
           <li key={file}>
             <Icon name="file" />
             {file}
           </li>
         ))}
+        {fields && (
+          <li>
+            <Icon name="table" />
+            {fields}
+          </li>
+        )}
       </ul>
     </div>
   );

@@ -3,11 +3,10 @@ import type { JSX } from 'preact';
 import { baseName, count } from '../../../base/format.ts';
 import type { Shown } from '../../../turn/types.ts';
 import { formatSize, type Size, sameSize } from '../../../vision/geometry.ts';
-import { describeOmissions } from '../../../vision/omissions.ts';
 import type { SentReceipt } from '../../../vision/receipt.ts';
 import { sentUrl } from '../server/calls.ts';
 import { agentName, openOverlay } from '../state/place.ts';
-import { changesOf } from '../viewer/facts.ts';
+import { changesOf, noteOf } from '../viewer/facts.ts';
 import { Icon } from '../widgets/icon.tsx';
 import { usePictureFault } from '../widgets/use-picture-fault.ts';
 
@@ -21,8 +20,7 @@ export function ReceiptCard({ shown, receipt }: { shown: Shown; receipt: SentRec
     delivered: 'Seen by the model',
     described: `Described by ${receipt.describedBy}`,
   };
-  // Receipts from before omissions were stored have only their note.
-  const note = receipt.omissions ? describeOmissions(receipt.omissions, 'page').join(' ') : receipt.note;
+  const note = noteOf(receipt);
   return (
     <button
       type="button"
@@ -50,6 +48,7 @@ export function ReceiptCard({ shown, receipt }: { shown: Shown; receipt: SentRec
 
 function sizesOf(original: Size, { sent, pages }: SentReceipt): string {
   const [first = original] = sent;
+  if (sent[0]?.at !== undefined) return count(sent.length, 'frame');
   if (pages && pages.count > 1) return `${pages.shown.length} of ${count(pages.count, 'page')}`;
   if (sent.length > 1) return `${formatSize(original)} → ${sent.length} tiles`;
   return sameSize(first, original) ? formatSize(original) : `${formatSize(original)} → ${formatSize(first)}`;

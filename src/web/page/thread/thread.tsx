@@ -2,8 +2,10 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Missing } from '../shell/missing.tsx';
 import { isSending } from '../state/asking.ts';
+import { blocks } from '../state/blocks.ts';
 import { place } from '../state/place.ts';
 import { hasEarlier, runningId, showEarlier, turns } from '../state/thread.ts';
+import { Pile } from '../table/pile.tsx';
 import { TurnView } from './turn.tsx';
 import { Welcome } from './welcome.tsx';
 
@@ -32,14 +34,16 @@ export function Thread(): JSX.Element {
             Show earlier turns
           </button>
         )}
-        {all?.map((turn, i) =>
-          all[i + 1]?.isRetry ? (
-            <details key={turn.id} class="replaced">
+        {blocks.value.map((block) =>
+          'pile' in block ? (
+            <Pile key={block.id} rows={block.pile} />
+          ) : block.isReplaced ? (
+            <details key={block.id} class="replaced">
               <summary>An earlier attempt</summary>
-              <TurnView turn={turn} isReplaced />
+              <TurnView turn={block.turn} isReplaced />
             </details>
           ) : (
-            <TurnView key={turn.id} turn={turn} />
+            <TurnView key={block.id} turn={block.turn} />
           ),
         )}
       </div>

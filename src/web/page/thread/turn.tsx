@@ -1,7 +1,9 @@
 import type { JSX } from 'preact';
 import { baseName } from '../../../base/format.ts';
 import type { Step } from '../../../turn/report/steps.ts';
+import { hasFields } from '../state/blocks.ts';
 import type { Turn } from '../state/thread.ts';
+import { Record } from '../table/record.tsx';
 import { Activity } from './activity.tsx';
 import { Question } from './question.tsx';
 import { StepView } from './step.tsx';
@@ -14,12 +16,19 @@ export function TurnView({ turn, isReplaced }: { turn: Turn; isReplaced?: boolea
   const unseen = farAbove(turn.steps).flatMap((step) =>
     step.type === 'receipt' && step.receipt.status === 'withheld' ? baseName(step.receipt.name) : [],
   );
+  // Fields take the place of their JSON, which is not shown on its way either.
+  const isJson = hasFields(turn) && (turn.state === 'running' || Boolean(turn.data));
+  const json = isJson && turn.steps.findLast(({ type }) => type === 'text');
   return (
     <article>
-      <Question asked={turn.asked} />
-      {turn.steps.map((step, i) => (
-        <StepView key={keyOf(step) ?? i} step={step} />
-      ))}
+      <Question turn={turn} />
+      {turn.steps.map((step, i) =>
+        step === json ? (
+          Boolean(turn.data) && <Record key="fields" turn={turn} />
+        ) : (
+          <StepView key={keyOf(step) ?? i} step={step} />
+        ),
+      )}
       {unseen.length > 0 && <p class="failure">The model did not see {unseen.join(', ')}. The cause is above.</p>}
       {turn.state === 'running' ? <Activity turn={turn} /> : !isReplaced && <TurnActions turn={turn} />}
     </article>

@@ -1,10 +1,16 @@
 import { formatBytes } from '../../../base/format.ts';
 import { formatSize } from '../../../vision/geometry.ts';
+import { describeOmissions } from '../../../vision/omissions.ts';
 import type { ImageFacts, SentReceipt } from '../../../vision/receipt.ts';
 
 export function factsOf(facts: ImageFacts): string {
   const type = facts.mimeType.replace(/^.*\/(x-)?|\+xml$/g, '').toUpperCase();
   return `${type} · ${formatSize(facts)} · ${formatBytes(facts.bytes)}`;
+}
+
+/** What of the file the model did not get. Receipts from before omissions were stored have only their note. */
+export function noteOf({ omissions, note }: SentReceipt): string | undefined {
+  return omissions ? describeOmissions(omissions, 'page').join(' ') : note;
 }
 
 export function changesOf({ changes }: SentReceipt): string {

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { baseName } from '../../../base/format.ts';
 import type { Shown } from '../../../turn/types.ts';
+import { formatMoment } from '../../../vision/video/span.ts';
 import { storedAttachment } from '../state/attachments.ts';
 import { openOverlay } from '../state/place.ts';
 import { pictures } from '../state/thread.ts';
@@ -13,22 +14,30 @@ import { changesOf, factsOf } from './facts.ts';
 import { Original } from './original.tsx';
 import { Pager } from './pager.tsx';
 import { Pane } from './pane.tsx';
+import { Scrubber } from './scrubber.tsx';
 import { SentPicture } from './sent-picture.tsx';
-import { usePages } from './use-pages.ts';
+import { firstSpotOf, usePages } from './use-pages.ts';
 import { Zoom } from './zoom.tsx';
 import { type ZoomBox, ZoomBoxes } from './zoom-boxes.tsx';
 
-export function Viewer({ shown: { receipt, sha256 = '', view } }: { shown: Shown }): JSX.Element | null {
+export function Viewer({ shown }: { shown: Shown }): JSX.Element | null {
+  const { receipt, sha256 = '', view } = shown;
   const ownPage = view?.page ?? 1;
-  const pages = usePages(sha256, receipt.status === 'withheld' ? 1 : (receipt.sent[0]?.page ?? ownPage));
+  const pages = usePages(sha256, firstSpotOf(shown));
   const [zoom, setZoom] = useState(1);
   if (receipt.status === 'withheld') return null;
 
-  const { page, size } = pages;
-  const sent = receipt.sent.filter((image) => (image.page ?? ownPage) === page);
+  const { page, at, size } = pages;
+  const times = receipt.sent.flatMap((image) => image.at ?? []);
+  // A frame stands for all that follows it, until the next.
+  const frame = times.findLast((time) => time <= (at ?? 0)) ?? times[0];
+  const sent = receipt.sent.filter((image) => (image.page ?? ownPage) === page && image.at === frame);
   const boxes = zoomsInto(sha256, page);
   const got = `What ${receipt.describedBy ?? 'the model'} got`;
-  const ask = (): void => openOverlay({ kind: 'picker', attachment: storedAttachment(receipt.name, sha256), page });
+  const ask = (): void => {
+    const attachment = storedAttachment(receipt.name, sha256, at === undefined ? undefined : { at: [at, at] });
+    openOverlay({ kind: 'picker', attachment, page: at === undefined ? page : undefined });
+  };
   const tools = (
     <div class="tools">
       <Pager pages={pages} />
@@ -47,6 +56,8 @@ export function Viewer({ shown: { receipt, sha256 = '', view } }: { shown: Shown
             <strong>{got}</strong>
             {sent.length > 0 && (
               <small>
+                {frame !== undefined &&
+                  `Frame ${times.indexOf(frame) + 1} of ${times.length}, at ${formatMoment(frame)} · `}
                 {sent.length > 1 ? `${sent.length} tiles` : sent.map(factsOf)} · {changesOf(receipt)}
               </small>
             )}
@@ -75,13 +86,14 @@ export function Viewer({ shown: { receipt, sha256 = '', view } }: { shown: Shown
           <Pane label="Original" zoom={zoom}>
             <Failure text={pages.fault} />
             {size && (
-              <Original key={page} sha256={sha256} page={page} size={size}>
+              <Original key={page} sha256={sha256} page={page} at={at} size={size}>
                 <ZoomBoxes boxes={boxes} chosen={receipt.id} size={size} zoom={zoom} />
               </Original>
             )}
           </Pane>
         </figure>
       </div>
+      <Scrubber pages={pages} stops={times} />
     </Dialog>
   );
 }

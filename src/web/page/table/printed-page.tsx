@@ -1,0 +1,63 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+import { type CheckedValue, markOf } from '../../../batch/values.ts';
+import type { Shown } from '../../../turn/types.ts';
+import { grown } from '../../../vision/geometry.ts';
+import { placeOf } from '../viewer/layout.ts';
+import { Original } from '../viewer/original.tsx';
+import { Pager } from '../viewer/pager.tsx';
+import { Pane } from '../viewer/pane.tsx';
+import { Scrubber } from '../viewer/scrubber.tsx';
+import { useInView } from '../viewer/use-in-view.ts';
+import { firstSpotOf, usePages } from '../viewer/use-pages.ts';
+import { Failure } from '../widgets/failure.tsx';
+
+interface Props {
+  shown: Shown;
+  values: CheckedValue[];
+  chosen?: CheckedValue;
+  zoom: number;
+  onChoose(value: CheckedValue): void;
+}
+
+/** An original with a box around each value on it. It turns to the chosen one's page, and may be leafed from there. */
+export function PrintedPage({ shown, values, chosen, zoom, onChoose }: Props): JSX.Element {
+  const { sha256 = '', receipt } = shown;
+  const own = chosen?.box && (chosen.at === undefined ? { page: chosen.page ?? 1 } : { at: chosen.at });
+  const pages = usePages(sha256, own ?? firstSpotOf(shown));
+  useLayoutEffect(() => own && pages.goTo(own), [chosen?.label]);
+  const { page, at, size } = pages;
+  const inView = useInView<HTMLButtonElement>([chosen?.label, zoom, size]);
+  const here = values.filter((value) => value.image === receipt.id && (value.page ?? 1) === page && value.at === at);
+  return (
+    <div class="page">
+      <Pane label="Original" zoom={zoom}>
+        <Failure text={pages.fault} />
+        {size && (
+          <Original key={page} sha256={sha256} page={page} at={at} size={size}>
+            {here.map(
+              (value) =>
+                value.box && (
+                  <button
+                    key={value.label}
+                    ref={value === chosen ? inView : undefined}
+                    type="button"
+                    class="printed"
+                    style={placeOf(grown(value.box, Math.min(value.box.width, value.box.height) / 10, size), size)}
+                    tabIndex={-1}
+                    title={value.label}
+                    aria-label={`The print of ${value.label}`}
+                    aria-pressed={value === chosen}
+                    data-marked={Boolean(markOf(value))}
+                    onClick={() => onChoose(value)}
+                  />
+                ),
+            )}
+          </Original>
+        )}
+      </Pane>
+      <Pager pages={pages} />
+      <Scrubber pages={pages} />
+    </div>
+  );
+}

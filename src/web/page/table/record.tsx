@@ -1,0 +1,19 @@
+import type { JSX } from 'preact';
+import { markedFirst, valuesOf } from '../state/blocks.ts';
+import { openOverlay } from '../state/place.ts';
+import type { Turn } from '../state/thread.ts';
+import { TableBar } from './table-bar.tsx';
+import { ValueList } from './value-list.tsx';
+
+/** The fields of one answer. */
+export function Record({ turn }: { turn: Turn }): JSX.Element {
+  return (
+    <section class="table" aria-label="Fields">
+      <TableBar rows={[turn]} />
+      <ValueList
+        values={markedFirst(valuesOf(turn))}
+        onChoose={({ label }) => openOverlay({ kind: 'checker', turnId: turn.id, label })}
+      />
+    </section>
+  );
+}

@@ -1,0 +1,50 @@
+import type { ComponentChildren, JSX } from 'preact';
+import type { Selection } from '../../../vision/picture.ts';
+import type { Attachment } from '../state/attachments.ts';
+import { putAttachment } from '../state/draft.ts';
+import { closeOverlay } from '../state/place.ts';
+import { describeSelection } from './selection.ts';
+import type { Pages } from './use-pages.ts';
+
+/** What the picker gives to the choice of pages, and to that of a time. */
+export interface ChoiceProps {
+  attachment: Attachment;
+  sha256: string;
+  pages: Pages;
+  zoom: number;
+}
+
+interface Props {
+  attachment: Attachment;
+  selection: Selection;
+  /** What is wrong with what was typed. */
+  slip: string;
+  /** For while nothing is chosen. */
+  hint: string;
+  children: ComponentChildren;
+}
+
+/** Puts the attachment into the draft, with the part that is chosen. */
+export function ChoiceForm({ attachment, selection, slip, hint, children }: Props): JSX.Element {
+  const finish = (event: Event, result: Selection): void => {
+    event.preventDefault();
+    putAttachment({ ...attachment, view: describeSelection(result) ? result : undefined });
+    closeOverlay();
+  };
+  return (
+    <form class="choice" onSubmit={(event) => (slip ? event.preventDefault() : finish(event, selection))}>
+      {children}
+      <p role="status" class={slip ? 'note' : 'muted'}>
+        {slip || describeSelection(selection) || hint}
+      </p>
+      <div class="row">
+        <button type="button" class="framed" onClick={(event) => finish(event, {})}>
+          All of it
+        </button>
+        <button type="submit" class="primary">
+          Ask about this
+        </button>
+      </div>
+    </form>
+  );
+}

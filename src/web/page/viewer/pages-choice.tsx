@@ -1,0 +1,58 @@
+// Choosing some pages of a document, or a region of one.
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { count } from '../../../base/format.ts';
+import type { Region } from '../../../vision/geometry.ts';
+import { formatRanges, PAGES_FORM, pagesWithin, parsePages, rangesOf } from '../../../vision/page-ranges.ts';
+import { ChoiceForm, type ChoiceProps } from './choice-form.tsx';
+import { PageRail } from './page-rail.tsx';
+import { RegionFields } from './region-fields.tsx';
+import { RegionPane } from './region-pane.tsx';
+
+export function PagesChoice({ attachment, sha256, pages, zoom }: ChoiceProps): JSX.Element {
+  const [selection, setSelection] = useState(attachment.view ?? {});
+  const [typed, setTyped] = useState(formatRanges(selection.pages ?? []));
+  const { page, size } = pages;
+  const chosen = selection.pages ? pagesWithin(pages.count, selection.pages) : [];
+  const region = (selection.page ?? 1) === page ? selection.region : undefined;
+  const slip = typed.trim() && !chosen.length ? `${PAGES_FORM} There are ${count(pages.count, 'page')}.` : '';
+  const hint = `${pages.count > 1 ? 'Tick pages, or drag' : 'Drag'} over a region.`;
+
+  const choosePages = (written: string): void => {
+    const ranges = parsePages(written);
+    setTyped(written);
+    setSelection(ranges ? { pages: rangesOf(pagesWithin(pages.count, ranges)) } : {});
+  };
+  const toggle = (one: number): void =>
+    choosePages(
+      formatRanges(rangesOf(chosen.includes(one) ? chosen.filter((other) => other !== one) : [...chosen, one])),
+    );
+  const chooseRegion = (next?: Region): void => {
+    if (!next && !region) return;
+    setTyped('');
+    setSelection(next ? { page: pages.count > 1 ? page : undefined, region: next } : {});
+  };
+
+  return (
+    <>
+      <div class="stage">
+        {pages.count > 1 && <PageRail sha256={sha256} pages={pages} chosen={chosen} onToggle={toggle} />}
+        <RegionPane sha256={sha256} pages={pages} zoom={zoom} region={region} onChange={chooseRegion} />
+      </div>
+      <ChoiceForm attachment={attachment} selection={selection} slip={slip} hint={hint}>
+        {pages.count > 1 && (
+          <label>
+            Pages
+            <input
+              value={typed}
+              placeholder="All"
+              aria-invalid={Boolean(slip)}
+              onInput={(event) => choosePages(event.currentTarget.value)}
+            />
+          </label>
+        )}
+        {size && <RegionFields size={size} region={region} onChange={chooseRegion} />}
+      </ChoiceForm>
+    </>
+  );
+}
