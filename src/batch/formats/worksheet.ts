@@ -10,7 +10,8 @@ const MAX_CELL_LENGTH = 32_767;
 const MAX_DIGITS = 15;
 /** Spreadsheets disagree on the days before it. */
 const FIRST_DATE = '1900-03-01';
-const HEADING = { font: { bold: true } };
+/** A font without a name and a size is drawn in a serif, and not like the other cells. */
+const HEADING = { font: { name: 'Calibri', size: 11, bold: true } };
 const WIDTHS = { number: 12, date: 12, other: 28 };
 
 export function newWorksheet(name: string, header: string[], fields: Column[]): WriteSheet {
