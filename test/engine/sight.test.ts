@@ -93,9 +93,19 @@ test('mur answers for it about what it did not get, also in the follow-up', asyn
   expect(beside.text.split('\n').at(-1)).not.toMatch(/ferrari/i);
 });
 
-test("the README's question names the example's lit lamps, and no other", async () => {
-  const [, question, file] = /look "(.+?)" (\S+)/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'));
-  const { stdout } = await world.mur(['look', question, file], { cwd: ROOT });
+test.each([
+  ['a sheet', /mur\.cjs (look "Read these\.".*)/],
+  ['a question about a document', /mur\.cjs (look .*lease\.pdf)/],
+])("the README's example of %s prints what it shows", async (_, command) => {
+  const readme = readFileSync(join(ROOT, 'README.md'), 'utf8');
+  const words = [...command.exec(readme)[1].matchAll(/(["'])(.*?)\1|\S+/g)].map((word) => word[2] ?? word[0]);
+  const { stdout } = await world.mur(words, { cwd: ROOT });
+  expect(stdout).toMatch(/\w/);
+  expect(readme).toContain(`\n${stdout}\`\`\``);
+});
+
+test("the example dashboard's lit lamps are named, and no other", async () => {
+  const { stdout } = await world.mur(['look', 'Which warning lights are on?', join(ROOT, 'examples/dashboard.png')]);
   expect(LAMPS.filter(({ words }) => words.test(stdout)).map(({ label }) => label)).toEqual(EXAMPLE);
 });
 
