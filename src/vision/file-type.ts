@@ -93,8 +93,11 @@ export function isPicture(type: FileType | undefined): boolean {
   return Boolean(type?.format ?? type?.foreign ?? type?.demuxer);
 }
 
-export const PICTURE_EXTENSION =
-  /\.(a?png|jpe?g|jfif|mpo|gif|webp|hei[cf]|hif|avif|tiff?|bmp|ico|svg|pdf|jxl|jp2|psd|dng|cr[23]|nef|arw|mp4|m4v|mov|webm|mkv|avi)$/i;
+const STILLS = 'a?png|jpe?g|jfif|mpo|gif|webp|hei[cf]|hif|avif|tiff?|bmp|ico|svg|pdf|jxl|jp2|psd|dng|cr[23]|nef|arw';
+const VIDEOS = 'mp4|m4v|mov|webm|mkv|avi';
+
+export const PICTURE_EXTENSION = new RegExp(`\\.(${STILLS}|${VIDEOS})$`, 'i');
+export const VIDEO_EXTENSION = new RegExp(`\\.(${VIDEOS})$`, 'i');
 
 /** Whether a name promises a picture. It decides only what we look at; the bytes decide what that is. */
 export function hasPictureName(name: string): boolean {

@@ -10,7 +10,8 @@ import { Shots } from '../../src/vision/video/shots.ts';
 import { formatSpan, parseSpan } from '../../src/vision/video/span.ts';
 import { BLUE, coloursAt, errorFrom, GREEN, png, QUARTERS, RED, svg, YELLOW } from '../support/draw.ts';
 import { ffmpeg, film, H264 } from '../support/film.ts';
-import { fates, isAlive, serving, test } from '../support/world.ts';
+import { openTerminal } from '../support/terminal.ts';
+import { fates, isAlive, ROOT, serving, test } from '../support/world.ts';
 
 const SCENES = [QUARTERS, [GREEN, RED, YELLOW, BLUE], [BLUE, YELLOW, RED, GREEN]];
 const scenes = (...seconds) => Promise.all(seconds.map(async (length, i) => [await png(320, 180, SCENES[i]), length]));
@@ -201,6 +202,30 @@ describe('ways in', () => {
     const response = await fetch('/webhook?text=Who&at=2.5', { method: 'POST', body: readFileSync(path) });
     expect(fates(await response.json())).toEqual(['delivered']);
     expect(await scenesIn(world.server.last.pictures)).toEqual([2]);
+  });
+
+  test("an MCP server's result, and a path in the chat", async ({ world }) => {
+    world.model();
+    world.agent({
+      mcp_servers: [{ name: 'cam', command: process.execPath, args: [`${ROOT}/test/support/mcp-server.mjs`] }],
+    });
+    const path = await film(world, 'a.mp4', await scenes(1, 1));
+    const resource = { uri: 'cam://clip', mimeType: 'video/mp4', blob: readFileSync(path, 'base64') };
+    await world.use(['mcp__cam__give', { result: { content: [{ type: 'resource', resource }] } }]);
+    expect(await scenesIn(world.server.last.pictures)).toEqual([0, 1, 1]);
+
+    const chat = openTerminal(world, ['agent', 'cli', 'eye']);
+    await chat.shows('eye · eyes');
+    await chat.enter(`What happens in ${path}?`);
+    await chat.shows('a.mp4 320×180, 0:02 → 3 frames');
+  });
+
+  test('one that is too large to attach is not said to be too large to see', async ({ world }) => {
+    world.model();
+    world.agent();
+    const path = world.file('long.mp4', '');
+    truncateSync(path, 300e6);
+    expect((await world.send(['What?', '--image', path])).images[0].detail).toContain('Name it by its path');
   });
 
   test('text and find give the time of the print', { timeout: 1_800_000 }, async ({ world }) => {

@@ -1,6 +1,6 @@
 // Files as the parts of an outgoing message.
-import { hasPictureName } from '../../vision/file-type.ts';
-import { FILE_LIMIT, MAX_MESSAGE_BYTES, type SizeLimit } from '../../vision/limits.ts';
+import { hasPictureName, VIDEO_EXTENSION } from '../../vision/file-type.ts';
+import { FILE_LIMIT, MAX_MESSAGE_BYTES, type SizeLimit, VIDEO_LIMIT } from '../../vision/limits.ts';
 import { type Selection, Unshowable } from '../../vision/picture.ts';
 import type { FileMetadata } from '../a2a/metadata.ts';
 
@@ -23,10 +23,10 @@ export async function fileParts(files: OutgoingFile[], text: string): Promise<ob
     try {
       const bytes = await read({
         bytes: room,
-        error: tooLarge(room + 1, room),
-        errorFor: (size) => tooLarge(size, room),
+        error: tooLarge(filename, room + 1, room),
+        errorFor: (size) => tooLarge(filename, size, room),
       });
-      if (bytes.length > room) throw tooLarge(bytes.length, room);
+      if (bytes.length > room) throw tooLarge(filename, bytes.length, room);
       room -= bytes.length;
       parts.push({ filename, raw: bytes.toString('base64'), mediaType, metadata: { view } });
     } catch (error) {
@@ -38,8 +38,9 @@ export async function fileParts(files: OutgoingFile[], text: string): Promise<ob
 }
 
 /** A message holds its files as base64, which makes 64 MiB of 50 MB. */
-function tooLarge(size: number, room: number): Error {
-  if (size > FILE_LIMIT.bytes) return FILE_LIMIT.error;
+function tooLarge(name: string, size: number, room: number): Error {
+  const byPath = VIDEO_EXTENSION.test(name) ? VIDEO_LIMIT : FILE_LIMIT;
+  if (size > byPath.bytes) return byPath.error;
   const megabytes = Math.floor(Math.max(room, 0) / 1e5) / 10;
   const cause = `A message takes 50 MB of files${megabytes < 50 ? `, and this one has ${megabytes} MB left` : ''}.`;
   return new Unshowable(
