@@ -1,14 +1,16 @@
-// The clipboard's picture, through the system's own commands, which give its bytes as they are.
-import { execFile } from 'node:child_process';
+// The clipboard, through the system's own commands, which give a picture's bytes as they are.
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { systemCode } from '../base/errors.ts';
+import { MurError, systemCode } from '../base/errors.ts';
+import { printable } from '../base/text.ts';
 import { FILE_LIMIT } from '../vision/limits.ts';
 import { Unshowable } from '../vision/picture.ts';
 import { readPath } from '../vision/read.ts';
 
 const PATIENCE_MS = 10_000;
-const PACKAGES: Record<string, string> = { 'wl-paste': 'wl-clipboard', xclip: 'xclip' };
+const PACKAGES: Record<string, string> = { 'wl-paste': 'wl-clipboard', 'wl-copy': 'wl-clipboard', xclip: 'xclip' };
 const noPicture = (): Unshowable => new Unshowable('not-found', 'The clipboard holds no picture. Copy one first.');
 
 /** A picture, or the file that was copied in a file manager. Throws `Unshowable`. */
@@ -22,6 +24,32 @@ export function readClipboard(): Promise<Buffer> {
     return fromLinux((type = 'TARGETS') => run('xclip', ['-selection', 'clipboard', '-out', '-target', type]));
   }
   return Promise.reject(new Unshowable('not-found', 'There is no display here, and so no clipboard. Give a file.'));
+}
+
+/** Without a display, as over ssh, the terminal is asked to do it. */
+export async function writeClipboard(written: string): Promise<'system' | 'terminal'> {
+  const text = printable(written);
+  const [command, ...args] = copyCommand();
+  if (!command) {
+    if (!process.stdout.isTTY)
+      throw new MurError('usage', 'There is no display or terminal here, and so no clipboard.');
+    process.stdout.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
+    return 'terminal';
+  }
+  // On Linux the command leaves a process behind that holds the text, and must outlive our terminal.
+  const child = spawn(command, args, { stdio: ['pipe', 'ignore', 'ignore'], detached: true, timeout: PATIENCE_MS });
+  child.stdin.on('error', () => {}).end(text);
+  const [code] = await once(child, 'exit').catch(() => {
+    throw new MurError('usage', `Copying needs ${command}.`, `Install ${PACKAGES[command] ?? command}.`);
+  });
+  if (code !== 0) throw new MurError('usage', `${command} could not reach the clipboard.`);
+  return 'system';
+}
+
+function copyCommand(): string[] {
+  if (process.platform === 'darwin') return process.env.SSH_TTY ? [] : ['pbcopy'];
+  if (process.env.WAYLAND_DISPLAY) return ['wl-copy'];
+  return process.env.DISPLAY ? ['xclip', '-selection', 'clipboard'] : [];
 }
 
 /** Without a type, `paste` lists them. */

@@ -3,6 +3,7 @@ import { failureOf, systemCode } from '../base/errors.ts';
 import { packageVersion } from '../base/install.ts';
 import { printable } from '../base/text.ts';
 import { defineAgent } from './commands/agent.ts';
+import { defineChat } from './commands/chat.ts';
 import { defineDiff } from './commands/diff.ts';
 import { examples } from './commands/help.ts';
 import { defineLook } from './commands/look.ts';
@@ -23,6 +24,7 @@ const program = new Command('mur')
     'after',
     examples(
       'mur look "What is wrong here?" screenshot.png',
+      'mur chat',
       'mur find E4021 ~/Screenshots',
       'mur agent create car-eye',
       'mur agent cli car-eye',
@@ -30,6 +32,7 @@ const program = new Command('mur')
     ),
   );
 defineLook(program);
+defineChat(program);
 defineText(program);
 defineDiff(program);
 defineAgent(program);

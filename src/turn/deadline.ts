@@ -1,6 +1,9 @@
 import { addAbortListener } from 'node:events';
 import { MurError } from '../base/errors.ts';
 
+/** The words for a turn that its caller canceled. */
+export const CANCELED = 'The turn was canceled.';
+
 /** Aborts a turn when its caller cancels it or its time is up. The signal's reason is the turn's error. */
 export class Deadline {
   readonly #controller = new AbortController();
@@ -41,5 +44,5 @@ export class Deadline {
 /** A caller may say in its own words why it cancels. */
 function cancellationOf(reason: unknown): MurError {
   const isWorded = reason instanceof MurError && reason.code === 'canceled';
-  return isWorded ? reason : new MurError('canceled', 'The turn was canceled.');
+  return isWorded ? reason : new MurError('canceled', CANCELED);
 }

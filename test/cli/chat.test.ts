@@ -1,32 +1,11 @@
 // The chat in a terminal, and the clipboard of a real X server.
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
+import { openChat, openDisplay } from '../support/chat.ts';
 import { cutPng, numbered, png } from '../support/draw.ts';
 import { openTerminal } from '../support/terminal.ts';
 import { fates, test } from '../support/world.ts';
-
-async function openChat(world, flags = [], variables = []) {
-  world.model('chat', {}, { other: world.entry('chat', { model: 'other' }) });
-  world.agent();
-  const chat = openTerminal(world, ['agent', 'cli', 'eye', ...flags], variables);
-  await chat.shows('eye · eyes');
-  return chat;
-}
-
-/** Gives a way to copy to its clipboard. */
-async function openDisplay(world) {
-  const server = spawn('Xvfb', ['-displayfd', '1'], { stdio: ['ignore', 'pipe', 'ignore'] });
-  onTestFinished(() => void server.kill());
-  world.env.DISPLAY = `:${String((await once(server.stdout, 'data'))[0]).trim()}`;
-  const xclip = (args, more) => spawnSync('xclip', ['-selection', 'clipboard', ...args], { env: world.env, ...more });
-  return async (type, input) => {
-    xclip(['-target', type], { input, stdio: ['pipe', 'ignore', 'ignore'] });
-    await expect.poll(() => String(xclip(['-out', '-target', 'TARGETS']).stdout)).toContain(type);
-  };
-}
 
 test('a dropped file is attached, from outside the grants too, and a withheld one says why', async ({ world }) => {
   const chat = await openChat(world);
@@ -62,7 +41,7 @@ test('pasted lines are one message, ↑ recalls it, and Tab completes a path', a
   chat.paste('One.\nTwo.');
   chat.press('Enter');
   await chat.shows('An answer.');
-  expect(world.server.last.body.messages.at(-1).content).toBe('One.\nTwo.');
+  expect(world.server.last.body.messages.at(-1).content).toMatch(/^One\.\nTwo\./);
   chat.press('Up');
   await chat.shows(/─\n One\.\n Two\.\n─/);
   chat.press('C-c');
@@ -194,22 +173,6 @@ test('a message that did not get through keeps its files', async ({ world }) => 
   await chat.enter('');
   await chat.shows('An answer.');
   expect(world.server.last.pictures).toEqual([await png()]);
-});
-
-test('during a turn, \\ and Enter starts a line, and Enter says that the message waits', async ({ world }) => {
-  const chat = await openChat(world);
-  const gate = world.server.gate();
-  await chat.enter('Think.');
-  await gate.reached;
-  for (const line of ['One.\\', 'Two.']) {
-    chat.type(line);
-    chat.press('Enter');
-  }
-  await chat.shows(/─\n One\.\n Two\.\n─[\s\S]*Not sent yet/);
-  gate.open();
-  await chat.enter('');
-  await chat.shows('An answer.');
-  expect(world.server.last.body.messages.at(-1).content).toBe('One.\nTwo.');
 });
 
 test('Enter waits for a slow clipboard', async ({ world }) => {

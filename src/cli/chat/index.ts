@@ -1,12 +1,20 @@
 import { AgentFolder } from '../../agent/folder.ts';
 import { startAgent } from '../../agent/lifecycle.ts';
+import { restartAgent } from '../../agent/restart.ts';
+import { createAgent } from '../../manage/agents.ts';
 import { Session } from './session.ts';
 
-export async function chat(name: string, { resume }: { resume?: boolean }): Promise<void> {
-  const folder = AgentFolder.existing(name);
+/** The agent of `mur chat`, made on first use. */
+const USUAL_AGENT = 'assistant';
+
+export async function chat(name: string | undefined, { resume }: { resume?: boolean }): Promise<void> {
+  if (name === undefined && !new AgentFolder(USUAL_AGENT).exists) createAgent(USUAL_AGENT);
+  const folder = AgentFolder.existing(name ?? USUAL_AGENT);
   await startAgent(folder);
   const session = new Session(folder);
-  if (resume) await session.resume();
+  // Someone who never started an agent expects a new default model to count at once.
+  if (name === undefined && (await session.model()) !== session.configuredModel) await restartAgent(folder);
+  if (resume) session.greeting = await session.resumeLast();
   const canDraw = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
   if (canDraw) await new (await import('./screen.ts')).Screen(session).run();
   else await (await import('./piped.ts')).chatByLines(session);

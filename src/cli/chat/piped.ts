@@ -1,10 +1,11 @@
-// The chat where nothing can be redrawn: a line is a turn.
+// The chat where nothing can be redrawn: a line is a turn. A script may be writing them, so nothing is granted here.
 import { createInterface } from 'node:readline';
 import { failureOf } from '../../base/errors.ts';
 import { EXIT, interruption } from '../exit.ts';
 import { TurnView, tellOutcome } from '../report.ts';
 import { complain, tell } from '../terminal.ts';
-import { commandIn, type Session } from './session.ts';
+import { commandIn } from './commands.ts';
+import type { Request, Session } from './session.ts';
 
 export async function chatByLines(session: Session): Promise<void> {
   if (session.greeting) tell(session.greeting, 'dim');
@@ -15,21 +16,24 @@ export async function chatByLines(session: Session): Promise<void> {
     const command = commandIn(line);
     if (command?.name === 'exit' || signal.aborted) break;
     try {
-      const said = command ? await session.obey(command) : line && (await takeTurn(session, line, signal));
-      if (said) tell(said, 'dim');
+      if (command?.name === 'retry') await takeTurn(await session.retry(), signal);
+      else if (command) {
+        const said = await session.obey(command);
+        if (said) tell(said, 'dim');
+      } else if (line) await takeTurn(session.request({ text: line, files: session.attached.splice(0) }), signal);
     } catch (error) {
       complain(failureOf(error));
       process.exitCode = EXIT.failed;
-      // The next line would be asked without the picture that it is about.
-      if (command?.name === 'image') break;
+      // The next line would be asked without the picture or the conversation that it is about.
+      if (command?.name === 'image' || command?.name === 'resume') break;
     }
   }
   lines.close();
 }
 
-async function takeTurn(session: Session, text: string, signal: AbortSignal): Promise<undefined> {
+async function takeTurn(request: Request, signal: AbortSignal): Promise<void> {
   const view = new TurnView({ showsText: true });
-  const turn = await session.send(text, view.onEvent, signal);
+  const turn = await request.send(view.onEvent, signal);
   view.end(turn.text);
   tellOutcome(turn);
   if (turn.error) process.exitCode = EXIT.failed;

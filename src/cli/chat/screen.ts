@@ -1,71 +1,84 @@
 // The chat in a terminal: the transcript, the editor below it, and the keys.
-import { basename } from 'node:path';
 import { failureOf, messageOf } from '../../base/errors.ts';
+import { count, formatTime } from '../../base/format.ts';
 import { printable } from '../../base/text.ts';
+import { grantNow } from '../../manage/grants.ts';
 import { advanced, brokenOff, concluded, type Step } from '../../turn/report/steps.ts';
 import type { TurnEvent } from '../../turn/types.ts';
 import { statusBar } from '../report.ts';
-import { filesIn } from './dropped.ts';
-import { COMMANDS, commandIn, type Session } from './session.ts';
+import { COMMANDS, type Command, commandIn } from './commands.ts';
+import { Composer } from './composer.ts';
+import { droppedFiles } from './files.ts';
+import { footerLines } from './footer.ts';
+import { answerIn, continuation, permissionQuestion, refusedPaths } from './permission.ts';
+import type { Message, Request, Session } from './session.ts';
 import { TurnBlock } from './turn-block.ts';
 import * as ui from './widgets.ts';
 
 const KEYS = `
-Enter sends; Shift+Enter, or \\ and Enter, starts a new line. ↑ recalls, and Tab completes a path.
-Ctrl+V attaches the clipboard's picture. Dropping a file attaches it, and Backspace takes it off.
+Enter sends, or during a turn queues; Shift+Enter, or \\ and Enter, starts a new line.
+↑ takes a queued message back, or recalls an earlier one. Tab completes a path.
+To attach: type @ and a path, drop a file, or paste a picture with Ctrl+V. Backspace takes one off.
 Esc or Ctrl+C cancels a turn. Ctrl+D leaves.`;
 const WAITING = 'Looking… (Esc cancels)';
-const HELD = 'Not sent yet. Press Enter again when this turn has ended.';
-/** What `--resume` draws again. */
+/** These do not touch the conversation, and so need not wait for a turn. */
+const AT_ONCE = ['image', 'copy', 'help'];
+/** What resuming draws again. */
 const TURNS_REDRAWN = 20;
 const QUESTIONS_RECALLED = 100;
+const CONVERSATIONS_OFFERED = 200;
+/** The model may be changed from another terminal. */
+const MODEL_CHECK_MS = 2000;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal brackets what is pasted with these
 const PASTE = /^\x1b\[200~(.*)\x1b\[201~$/s;
 
 export class Screen {
   readonly #session: Session;
+  readonly #composer: Composer;
   readonly #surface = ui.surface();
   readonly #transcript = new ui.Container();
-  readonly #status = new ui.Container();
-  readonly #footer = new ui.Container();
   readonly #editor = ui.editor(this.#surface, COMMANDS);
   readonly #spinner = ui.spinner(this.#surface);
+  readonly #pictureNames = new Map<string, string>();
+  /** Paths that the user would not allow, and is not asked about again before a `/retry`. */
+  readonly #declined = new Set<string>();
   #model = '';
-  #running?: AbortController;
   #busy = false;
-  /** Whether Enter was pressed too early. */
-  #held = false;
-  #pasting = Promise.resolve();
+  #running?: AbortController;
+  #question?: { text: string; answer(isYes: boolean): void };
+  /** Stands in the editor's place. */
+  #picker?: ui.Component[];
+  /** Attaching takes time, and Enter must not overtake it. */
+  #input = Promise.resolve();
   #leave = (): void => {};
 
   constructor(session: Session) {
     this.#session = session;
-    this.#surface.children = [this.#transcript, this.#status, this.#editor, this.#footer];
+    this.#composer = new Composer(this.#editor, session.attached);
     this.#surface.setFocus(this.#editor);
     this.#surface.addInputListener((keys) => ({ consume: this.#press(keys) }));
-    this.#editor.onSubmit = (text) => void this.#submit(text);
+    this.#editor.onSubmit = (text) => this.#submit(text);
+    this.#editor.onChange = () => this.#draw();
   }
 
   /** Returns when the user leaves. */
   async run(): Promise<void> {
-    const { folder, greeting, conversations } = this.#session;
-    this.#say(`Chatting with ${folder.name}. Drop a picture here, paste one with Ctrl+V, or name its path.`);
+    const { greeting, conversations } = this.#session;
+    this.#say('Ask anything. To attach a file, type @ and its path, drop it here, or paste it with Ctrl+V.');
     if (greeting) this.#say(greeting);
-    const [turns, questions] = await Promise.all([
-      this.#session.lastTurns(TURNS_REDRAWN),
-      conversations.questions(QUESTIONS_RECALLED),
-    ]);
-    for (const { asked, steps = [] } of turns) this.#block(asked).show(steps);
-    for (const { asked } of questions.toReversed()) {
-      const [first] = asked;
-      if (first && 'text' in first) this.#editor.addToHistory(printable(first.text));
+    const [questions] = await Promise.all([conversations.questions(QUESTIONS_RECALLED), this.#showEarlierTurns()]);
+    for (const [first] of questions.map(({ asked }) => asked).reverse()) {
+      if (first && 'text' in first && !first.textFile) this.#editor.addToHistory(printable(first.text));
     }
-    await this.#settle();
+    await this.#checkModel();
+    const checking = setInterval(() => void this.#checkModel(), MODEL_CHECK_MS);
     this.#surface.start();
     await new Promise<void>((resolve) => {
       this.#leave = resolve;
       process.once('SIGTERM', resolve).once('SIGHUP', resolve);
     });
+    clearInterval(checking);
+    this.#composer.queue.length = 0;
     this.#running?.abort();
     this.#spinner.stop();
     // The release of the last key would otherwise be typed into the shell.
@@ -73,29 +86,28 @@ export class Screen {
     this.#surface.stop();
   }
 
-  /** Gives `false` for what is the editor's. */
+  /** Gives `false` for what is the editor's or the picker's. */
   #press(keys: string): boolean {
-    if (ui.isKeyRelease(keys)) return false;
+    if (ui.isKeyRelease(keys) || this.#picker) return false;
     const { attached } = this.#session;
     const isEmpty = !this.#editor.getText();
-    const canCancel = this.#running && !this.#editor.isShowingAutocomplete();
+    const isEscape = ui.matchesKey(keys, 'escape') && !this.#editor.isShowingAutocomplete();
     const pasted = PASTE.exec(keys)?.[1];
-    const dropped = pasted && !this.#editor.getText().startsWith('/image') ? filesIn(pasted) : [];
+    const dropped = pasted && !/^\/image|@"?$/.test(this.#editor.getText()) ? droppedFiles(pasted) : [];
+    if (pasted) this.#composer.notePaste(pasted);
 
     if (dropped.length) attached.push(...dropped);
     // Some terminals answer their own paste key with nothing when the clipboard holds a picture.
-    else if (pasted === '' || ui.matchesKey(keys, 'ctrl+v')) this.#paste();
+    else if (pasted === '' || ui.matchesKey(keys, 'ctrl+v')) this.#inOrder(() => this.#session.attachClipboard());
+    else if (this.#question && (isEscape || ui.matchesKey(keys, 'ctrl+c'))) this.#question.answer(false);
     else if (ui.matchesKey(keys, 'ctrl+c')) this.#interrupt();
-    else if (ui.matchesKey(keys, 'escape') && canCancel) this.#running?.abort();
+    else if (isEscape && this.#running) this.#running.abort();
+    else if (ui.matchesKey(keys, 'up') && isEmpty && this.#composer.queue.length) this.#composer.takeBack(1);
     else if (ui.matchesKey(keys, 'backspace') && isEmpty && attached.length) attached.pop();
     else if (ui.matchesKey(keys, 'ctrl+d') && isEmpty) this.#leave();
     else return false;
-    this.#drawFooter();
+    this.#draw();
     return true;
-  }
-
-  #paste(): void {
-    this.#pasting = this.#pasting.then(() => this.#attempt(() => this.#session.attachClipboard()));
   }
 
   #interrupt(): void {
@@ -108,34 +120,86 @@ export class Screen {
     }
   }
 
-  async #submit(text: string): Promise<void> {
+  #submit(text: string): void {
     const command = commandIn(text);
-    if (command?.name === 'exit') return this.#leave();
-    // The editor's own `disableSubmit` would ignore Enter without a word, even after `\`.
-    if (this.#busy) return this.#hold(text);
+    const answer = this.#question && answerIn(text);
+    if (command?.name === 'exit') this.#leave();
+    else if (answer !== undefined) this.#question?.answer(answer);
+    else {
+      this.#editor.addToHistory(text);
+      this.#inOrder(async () => {
+        if (command && AT_ONCE.includes(command.name)) return this.#obey(command);
+        this.#composer.enqueue(text);
+        // Whoever goes on to another message has not said yes.
+        if (text) this.#question?.answer(false);
+        if (!this.#busy) void this.#workOffQueue();
+      });
+    }
+  }
+
+  #inOrder(work: () => Promise<void>): void {
+    this.#input = this.#input
+      .then(() => work().catch((error: unknown) => this.#complain(error)))
+      .then(() => this.#draw());
+  }
+
+  async #workOffQueue(): Promise<void> {
+    const { queue } = this.#composer;
     this.#busy = true;
-    this.#editor.addToHistory(text);
-    this.#spinner.setMessage(command ? 'One moment…' : WAITING);
     this.#spinner.start();
-    this.#status.children = [this.#spinner];
-    // Enter may come before the clipboard has answered.
-    await this.#pasting;
-    await this.#attempt(async () => {
-      if (!command) return text || this.#session.attached.length ? this.#takeTurn(text) : undefined;
-      const said = await this.#session.obey(command);
-      if (said) this.#say(`\n${said}${command.name === 'help' ? `\n${KEYS}` : ''}`);
-    });
-    await this.#settle();
+    for (let next = queue.shift(); next; next = queue.shift()) {
+      const wentWell = await this.#take(next).catch((error: unknown) => this.#complain(error));
+      // What follows was written for an answer that did not come.
+      if (!wentWell) this.#composer.takeBack();
+    }
+    this.#busy = false;
+    this.#composer.forgetSentPastes();
+    this.#spinner.stop();
+    this.#draw();
+    await this.#checkModel();
   }
 
-  #hold(text: string): void {
-    this.#editor.setText(text);
-    this.#held = Boolean(text);
-    this.#drawFooter();
+  /** Gives whether it went well. */
+  async #take(message: Message): Promise<boolean> {
+    const command = commandIn(message.text);
+    if (!command) return this.#converse(this.#session.request(message));
+    this.#spinner.setMessage('One moment…');
+    this.#draw();
+    if (command.name === 'retry') {
+      this.#declined.clear();
+      return this.#converse(await this.#session.retry());
+    }
+    await (command.name === 'resume' ? this.#resume(command.argument) : this.#obey(command));
+    return true;
   }
 
-  async #takeTurn(text: string): Promise<void> {
-    const block = this.#block([{ text }, ...this.#session.attached.map(({ name }) => ({ filename: name }))]);
+  async #obey(command: Command): Promise<void> {
+    const said = await this.#session.obey(command);
+    if (said) this.#say(`\n${said}${command.name === 'help' ? `\n${KEYS}` : ''}`);
+  }
+
+  /** A turn, and another for each time that the user lifts a refusal. */
+  async #converse(request: Request): Promise<boolean> {
+    const steps = await this.#takeTurn(request);
+    const { folder } = this.#session;
+    const allowed: string[] = [];
+    for (const path of refusedPaths(steps, folder.name).filter((it) => !this.#declined.has(it))) {
+      if (await this.#confirm(permissionQuestion(path, folder.name))) {
+        await grantNow(folder, path);
+        allowed.push(path);
+        this.#say(`\n${folder.name} may now read ${path}.`);
+      } else {
+        this.#declined.add(path);
+        this.#say(`\n${path} is not allowed. /retry asks again.`);
+      }
+    }
+    if (!allowed.length) return !steps.some(({ type }) => type === 'failure');
+    const text = continuation(steps, allowed);
+    return this.#converse(text ? this.#session.request({ text, files: [] }) : await this.#session.retry());
+  }
+
+  async #takeTurn(request: Request): Promise<Step[]> {
+    const block = this.#block(request);
     let steps: Step[] = [];
     const onEvent = (event: TurnEvent): void => {
       const isDownload = event.type === 'progress' && event.done < event.total;
@@ -144,35 +208,70 @@ export class Screen {
       block.show(steps);
     };
     this.#running = new AbortController();
-    const sending = this.#session.send(text, onEvent, this.#running.signal);
-    this.#drawFooter();
-    try {
-      const { id, error } = await sending;
-      block.show(concluded(steps, await this.#session.conversations.finalSteps(id, steps, error)));
-    } catch (error) {
-      block.show(concluded(steps, brokenOff(steps, failureOf(error))));
-    }
-  }
-
-  /** Makes ready for the next message. */
-  async #settle(): Promise<void> {
+    this.#spinner.setMessage(WAITING);
+    this.#draw();
+    const final = await request.send(onEvent, this.#running.signal).then(
+      ({ id, error }) => this.#session.conversations.finalSteps(id, steps, error),
+      (error: unknown) => brokenOff(steps, failureOf(error)),
+    );
     this.#running = undefined;
-    this.#spinner.stop();
-    this.#status.children = [new ui.Spacer()];
-    this.#busy = false;
-    this.#held = false;
-    this.#drawFooter();
-    this.#model = (await this.#session.model()) ?? this.#model;
-    this.#drawFooter();
+    block.show(concluded(steps, final));
+    return final;
   }
 
-  async #attempt(work: () => Promise<void>): Promise<void> {
-    await work().catch((error: unknown) => this.#say(messageOf(error), ui.red));
-    this.#drawFooter();
+  async #confirm(text: string): Promise<boolean> {
+    const isYes = await new Promise<boolean>((answer) => {
+      this.#question = { text, answer };
+      this.#draw();
+    });
+    this.#question = undefined;
+    this.#draw();
+    return isYes;
   }
 
-  #block(asked: ConstructorParameters<typeof TurnBlock>[0]): TurnBlock {
-    const block = new TurnBlock(asked, this.#session.conversations, () => this.#surface.requestRender());
+  async #resume(words: string): Promise<void> {
+    const { conversations, total } = await this.#session.conversations.list({ words, limit: CONVERSATIONS_OFFERED });
+    if (!total) return this.#say(`\nThere is no earlier conversation${words && ` with the words "${words}"`}.`);
+    const items = conversations.map(({ contextId, title, turns, updatedAt }) => ({
+      value: contextId,
+      label: title || '(no words)',
+      description: `${formatTime(updatedAt)}, ${count(turns, 'turn')}`,
+    }));
+    const more =
+      total > items.length ? ` These are the last ${items.length} of ${total}; /resume WORDS searches all.` : '';
+    const chosen = await this.#pick(`Choose a conversation with ↑, ↓ and Enter. Esc goes back.${more}`, items);
+    if (chosen === undefined) return;
+    this.#say(`\n${this.#session.resume(chosen)}`);
+    await this.#showEarlierTurns();
+  }
+
+  async #pick(heading: string, items: ui.SelectItem[]): Promise<string | undefined> {
+    const chosen = await new Promise<string | undefined>((resolve) => {
+      const list = ui.picker(items, resolve);
+      this.#picker = [new ui.Spacer(), ui.line(heading, ui.bold), list, new ui.Spacer()];
+      this.#surface.setFocus(list);
+      this.#draw();
+    });
+    this.#picker = undefined;
+    this.#surface.setFocus(this.#editor);
+    this.#draw();
+    return chosen;
+  }
+
+  async #showEarlierTurns(): Promise<void> {
+    for (const { asked, steps = [] } of await this.#session.lastTurns(TURNS_REDRAWN))
+      this.#block({ asked }).show(steps);
+  }
+
+  async #checkModel(): Promise<void> {
+    // Settings that cannot be read are told by the next turn.
+    this.#model = await this.#session.model().catch(() => this.#model);
+    this.#draw();
+  }
+
+  #block(question: Pick<Request, 'asked' | 'isRetry'>): TurnBlock {
+    const redraw = (): void => this.#surface.requestRender();
+    const block = new TurnBlock(question, this.#session, this.#pictureNames, redraw);
     this.#transcript.addChild(block);
     return block;
   }
@@ -181,12 +280,18 @@ export class Screen {
     this.#transcript.addChild(ui.line(text, style));
   }
 
-  #drawFooter(): void {
-    const { attached, folder } = this.#session;
-    const names = attached.map(({ name }) => basename(name)).join(', ');
-    this.#footer.children = [
-      names ? ui.line(`Attached: ${names}`, ui.cyan) : ui.line(`${folder.name} · ${this.#model} · /help`, ui.dim),
-      ...(this.#held ? [ui.line(HELD, ui.yellow)] : []),
+  #complain(error: unknown): void {
+    this.#say(`\n${messageOf(error)}`, ui.red);
+  }
+
+  #draw(): void {
+    const { folder, usage } = this.#session;
+    const status = this.#busy ? this.#spinner : new ui.Spacer();
+    const above = this.#question ? ui.line(`\n${this.#question.text}`, ui.yellow) : status;
+    this.#surface.children = [
+      this.#transcript,
+      ...(this.#picker ?? [above, ...this.#composer.queueLines(), this.#editor]),
+      ...footerLines(folder.name, this.#model, usage, this.#composer.filesFor(this.#editor.getText())),
     ];
     this.#surface.requestRender();
   }

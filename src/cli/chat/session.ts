@@ -1,25 +1,37 @@
 // A chat with one agent, however it is drawn: the conversation, what is attached, and the commands.
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import type { AgentFolder } from '../../agent/folder.ts';
+import { readProfile } from '../../agent/profile.ts';
 import { restartAgent } from '../../agent/restart.ts';
 import { MurError } from '../../base/errors.ts';
-import { AgentClient } from '../../transport/client/client.ts';
+import { setAgentModel } from '../../manage/agents.ts';
+import { NO_USAGE } from '../../models/adapter.ts';
+import { Registry } from '../../models/config/registry.ts';
+import { AgentClient, type OutgoingMessage } from '../../transport/client/client.ts';
 import { ConversationsClient } from '../../transport/client/conversations.ts';
 import { fileParts, type OutgoingFile } from '../../transport/client/file-parts.ts';
-import type { TurnSteps } from '../../transport/owner-api.ts';
+import type { AskedPart, TurnSteps } from '../../transport/owner-api.ts';
 import type { Finished } from '../../transport/summary.ts';
 import type { TurnEvent } from '../../turn/types.ts';
 import { Unshowable } from '../../vision/picture.ts';
-import { filesIn } from './dropped.ts';
+import { readClipboard, writeClipboard } from '../clipboard.ts';
+import { type Command, commandList } from './commands.ts';
+import { namedFiles } from './files.ts';
 
-export const COMMANDS = [
-  { name: 'image', argumentHint: 'PATH', description: 'attach a picture to the next message' },
-  { name: 'new', description: 'start a new conversation' },
-  { name: 'model', argumentHint: '[KEY]', description: "list the models, or change the agent's" },
-  { name: 'help', description: 'list the commands and keys' },
-  { name: 'exit', description: 'leave' },
-];
+/** How far back `/copy` looks for an answer. */
+const TURNS_SEARCHED = 20;
+
+export interface Message {
+  text: string;
+  files: OutgoingFile[];
+}
+
+/** A turn that is ready to start. */
+export interface Request {
+  asked: AskedPart[];
+  isRetry?: boolean;
+  send(onEvent: (event: TurnEvent) => void, signal: AbortSignal): Promise<Finished>;
+}
 
 export class Session {
   readonly folder: AgentFolder;
@@ -28,8 +40,12 @@ export class Session {
   readonly attached: OutgoingFile[] = [];
   /** What to say of `--resume`. */
   greeting?: string;
+  /** Of the turns since the chat was opened. */
+  usage = NO_USAGE;
   readonly #client: AgentClient;
   #contextId: string = randomUUID();
+  /** The text of the last message, if the agent may never have got it. */
+  #unsent?: string;
 
   constructor(folder: AgentFolder) {
     this.folder = folder;
@@ -37,67 +53,113 @@ export class Session {
     this.#client = new AgentClient(folder);
   }
 
-  /** Goes on with the agent's last conversation. */
-  async resume(): Promise<void> {
-    const [last] = await this.conversations.questions(1);
-    if (last) this.#contextId = last.contextId;
-    this.greeting = last
-      ? `Going on with the conversation ${last.contextId}.`
-      : 'There is no earlier conversation, so this is a new one.';
+  /** Goes on with the agent's last conversation, or the last that has these words. Gives what to tell the user. */
+  async resumeLast(words = ''): Promise<string> {
+    const [last] = (await this.conversations.list({ words, limit: 1 })).conversations;
+    if (last) return this.resume(last.contextId);
+    if (words) throw new MurError('usage', `No conversation has the words "${words}".`);
+    return 'There is no earlier conversation, so this is a new one.';
   }
 
-  lastTurns(limit: number): Promise<TurnSteps[]> {
-    return this.conversations.turns(this.#contextId, limit);
+  resume(contextId: string): string {
+    this.#open(contextId);
+    return `Going on with the conversation ${contextId}.`;
   }
 
-  async model(): Promise<string | undefined> {
-    return (await this.#client.status())?.model;
+  /** Without those that a retry has replaced. */
+  async lastTurns(limit: number): Promise<TurnSteps[]> {
+    const turns = await this.conversations.turns(this.#contextId, limit);
+    return turns.filter((_, i) => !turns[i + 1]?.isRetry);
   }
 
-  async send(text: string, onEvent: (event: TurnEvent) => void, signal: AbortSignal): Promise<Finished> {
-    const files = this.attached.splice(0);
-    try {
-      const parts = [{ text }, ...(await fileParts(files, text))];
-      const message = { contextId: this.#contextId, parts, metadata: { cwd: process.cwd() } };
-      return await this.#client.send(message, onEvent, signal);
-    } catch (error) {
-      // The message will be sent again, and must not go without them.
-      this.attached.unshift(...files);
-      throw error;
-    }
+  /** The model that the agent takes when it starts. */
+  get configuredModel(): string {
+    return readProfile(this.folder).value.model_ref ?? new Registry().defaultKey;
   }
 
-  /** Gives what to tell the user. `/exit` is for the caller to act on. */
+  /** The model that will get the next message. */
+  async model(): Promise<string> {
+    return (await this.#client.status())?.model ?? this.configuredModel;
+  }
+
+  request({ text, files }: Message): Request {
+    const send: Request['send'] = async (onEvent, signal) => {
+      try {
+        this.#unsent = undefined;
+        const parts = [{ text }, ...(await fileParts(files, text))];
+        return await this.#send({ parts, metadata: { cwd: process.cwd() } }, onEvent, signal);
+      } catch (error) {
+        // The message will be sent again, and must not go without them.
+        this.attached.unshift(...files);
+        this.#unsent = text;
+        throw error;
+      }
+    };
+    return { asked: [{ text }, ...files.map(({ name }) => ({ filename: name }))], send };
+  }
+
+  async retry(): Promise<Request> {
+    if (this.#unsent !== undefined) return this.request({ text: this.#unsent, files: this.attached.splice(0) });
+    const [last] = await this.lastTurns(1);
+    if (!last) throw new MurError('usage', 'Nothing has been asked yet in this conversation.');
+    const message = { parts: [], metadata: { retry: true } };
+    return { asked: last.asked, isRetry: true, send: (onEvent, signal) => this.#send(message, onEvent, signal) };
+  }
+
+  /** Gives what to tell the user. `/exit` and `/retry` are for the caller to act on. */
   async obey({ name, argument }: Command): Promise<string> {
-    if (name === 'image') return this.#attach(argument);
-    if (name === 'model') return argument ? this.#changeModel(argument) : this.#listModels();
-    if (name === 'help') {
-      return COMMANDS.map((it) => `/${it.name} ${it.argumentHint ?? ''}`.padEnd(14) + it.description).join('\n');
+    switch (name) {
+      case 'image':
+        this.attached.push(...(await namedFiles(argument)));
+        return '';
+      case 'copy':
+        return this.#copy();
+      case 'new':
+        this.#open(randomUUID());
+        return 'A new conversation starts.';
+      case 'resume':
+        return this.resumeLast(argument);
+      case 'model':
+        return argument ? this.#changeModel(argument) : this.#listModels();
+      case 'help':
+        return commandList();
+      default:
+        throw new MurError('usage', `There is no command /${name}.`, '/help lists them.');
     }
-    if (name !== 'new') throw new MurError('usage', `There is no command /${name}.`, '/help lists them.');
-    this.#contextId = randomUUID();
-    return 'A new conversation starts.';
-  }
-
-  #attach(written: string): string {
-    const files = filesIn(written, { relative: true });
-    if (!files.length) {
-      throw new MurError('usage', written ? `There is no file ${written}.` : 'Name a file: /image PATH');
-    }
-    this.attached.push(...files);
-    return '';
   }
 
   async attachClipboard(): Promise<void> {
-    const bytes = await (await import('../clipboard.ts')).readClipboard().catch((error: unknown) => {
+    const bytes = await readClipboard().catch((error: unknown) => {
       throw error instanceof Unshowable ? new MurError('usage', error.message) : error;
     });
     const earlier = this.attached.filter(({ name }) => name.startsWith('clipboard')).length;
     this.attached.push({ name: earlier ? `clipboard ${earlier + 1}` : 'clipboard', read: async () => bytes });
   }
 
+  #open(contextId: string): void {
+    this.#contextId = contextId;
+    this.#unsent = undefined;
+  }
+
+  async #send(message: OutgoingMessage, onEvent: (event: TurnEvent) => void, signal: AbortSignal): Promise<Finished> {
+    const turn = await this.#client.send({ ...message, contextId: this.#contextId }, onEvent, signal);
+    this.usage = {
+      input_tokens: this.usage.input_tokens + turn.usage.input_tokens,
+      output_tokens: this.usage.output_tokens + turn.usage.output_tokens,
+    };
+    return turn;
+  }
+
+  async #copy(): Promise<string> {
+    const steps = (await this.lastTurns(TURNS_SEARCHED)).flatMap((turn) => turn.steps ?? []);
+    const answer = steps.findLast((step) => step.type === 'text');
+    if (!answer) throw new MurError('usage', 'There is no answer to copy yet.');
+    const by = await writeClipboard(answer.text);
+    return by === 'system' ? 'Copied the last answer.' : 'Asked the terminal to copy the last answer. Not all do.';
+  }
+
   async #listModels(): Promise<string> {
-    const [{ Registry }, current] = await Promise.all([import('../../models/config/registry.ts'), this.model()]);
+    const current = await this.model();
     const lines = [...new Registry().entries].map(
       ([key, { provider, model }]) => `${key === current ? '*' : ' '} ${key} (${provider}, ${model})`,
     );
@@ -105,27 +167,11 @@ export class Session {
   }
 
   async #changeModel(key: string): Promise<string> {
-    const [{ Registry }, { Model }, { setAgentModel }] = await Promise.all([
-      import('../../models/config/registry.ts'),
-      import('../../models/model.ts'),
-      import('../../manage/agents.ts'),
-    ]);
+    const { Model } = await import('../../models/model.ts');
     // A model that cannot be used must not end up in the profile.
     await new Model(new Registry().choose(key)).unlock();
     await setAgentModel(this.folder, key);
     await restartAgent(this.folder);
     return `${this.folder.name} now has the model ${key}, here and everywhere. The conversation goes on.`;
   }
-}
-
-export interface Command {
-  name: string;
-  argument: string;
-}
-
-/** A line may also start with a path, such as /tmp. */
-export function commandIn(line: string): Command | undefined {
-  const [, name, argument = ''] = /^\/([a-z]+)(?:\s+(.*))?$/s.exec(line) ?? [];
-  if (!name || (existsSync(`/${name}`) && !COMMANDS.some((known) => known.name === name))) return undefined;
-  return { name: name === 'quit' ? 'exit' : name, argument };
 }

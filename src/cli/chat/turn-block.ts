@@ -1,12 +1,15 @@
 // One turn on the screen: the question, and then its steps as they come.
 import { basename } from 'node:path';
 import { messageOf } from '../../base/errors.ts';
-import type { ConversationsClient } from '../../transport/client/conversations.ts';
 import type { AskedPart } from '../../transport/owner-api.ts';
+import { CANCELED } from '../../turn/deadline.ts';
 import { noticeText } from '../../turn/report/notice.ts';
-import type { Step } from '../../turn/report/steps.ts';
+import type { Step, ToolStep } from '../../turn/report/steps.ts';
+import { formatSize } from '../../vision/geometry.ts';
 import type { Receipt } from '../../vision/receipt.ts';
 import { receiptLine, toolLine, wordsOf } from '../report.ts';
+import { withChatRemedy } from './permission.ts';
+import type { Session } from './session.ts';
 import {
   bold,
   type Component,
@@ -19,6 +22,7 @@ import {
   picture,
   red,
   Spacer,
+  shortLine,
   yellow,
 } from './widgets.ts';
 
@@ -26,24 +30,33 @@ const THUMBNAIL_EDGE = 640;
 
 export class TurnBlock extends Container {
   readonly #head: Component[];
-  readonly #conversations: ConversationsClient;
+  readonly #session: Session;
   readonly #redraw: () => void;
   readonly #drawn = new WeakMap<Step, Component>();
   /** By the hash of what was sent. Each is filled when its picture has loaded. */
   readonly #thumbnails = new Map<string, Container>();
+  readonly #names: Map<string, string>;
 
-  constructor(asked: AskedPart[], conversations: ConversationsClient, redraw: () => void) {
+  /** `names` has the file's name for each picture's id. The blocks of a chat share it, and add to it. */
+  constructor(
+    { asked, isRetry }: { asked: AskedPart[]; isRetry?: boolean },
+    session: Session,
+    names: Map<string, string>,
+    redraw: () => void,
+  ) {
     super();
-    const words = wordsOf(asked).filter(Boolean);
-    this.#head = [new Spacer(), line(`> ${words.join(' ').replaceAll('\n', '\n  ')}`, bold)];
-    this.#conversations = conversations;
+    const parts = asked.map((part) => ('text' in part && part.textFile ? { filename: part.textFile } : part));
+    const words = wordsOf(parts).filter(Boolean);
+    this.#names = names;
+    this.#head = [new Spacer(), line(`${isRetry ? '↻' : '>'} ${words.join(' ').replaceAll('\n', '\n  ')}`, bold)];
+    this.#session = session;
     this.#redraw = redraw;
     this.show([]);
   }
 
   show(steps: Step[]): void {
     const drawn = steps.map((step) => {
-      const component = this.#drawn.get(step) ?? this.#draw(step);
+      const component = this.#drawn.get(step) ?? this.#draw(withChatRemedy(step, this.#session.folder.name));
       this.#drawn.set(step, component);
       return component;
     });
@@ -56,17 +69,33 @@ export class TurnBlock extends Container {
       case 'text':
         return stack(new Spacer(), markdown(step.text));
       case 'tool':
-        return line(toolLine(step), dim);
+        return this.#tool(step);
       case 'notice':
         return line(noticeText(step.notice), yellow);
       case 'failure':
-        return step.canceled ? line('Canceled.', dim) : line(step.text, red);
+        if (!step.canceled) return line(step.text, red);
+        return line(step.text === CANCELED ? 'Canceled.' : step.text, dim);
       case 'receipt':
         return this.#receipt(step.receipt);
     }
   }
 
+  #tool({ name, subject, view, failure }: ToolStep): Component {
+    const { page, region } = view ?? {};
+    const about = [
+      this.#names.get(subject) ?? subject,
+      page && `page ${page}`,
+      region && `${formatSize(region)} at ${region.x},${region.y}`,
+    ];
+    const call = toolLine({ name, subject: about.filter(Boolean).join(', ') });
+    if (!failure) return line(call, dim);
+    return failure.grant
+      ? line(`${call}: refused`, red)
+      : stack(line(`${call}: failed`, red), shortLine(failure.text, dim));
+  }
+
   #receipt(receipt: Receipt): Component {
+    if (receipt.id) this.#names.set(receipt.id, basename(receipt.name));
     if (receipt.status === 'withheld') return line(receiptLine(receipt), red);
     if (receipt.status === 'ready') return line(`… ${basename(receipt.name)} is on its way`, dim);
     const [first] = canShowPictures() ? receipt.sent : [];
@@ -78,7 +107,7 @@ export class TurnBlock extends Container {
     if (known) return known;
     const frame = new Container();
     this.#thumbnails.set(sha256, frame);
-    void this.#conversations
+    void this.#session.conversations
       .picture(sha256)
       .then(thumbnailOf)
       .then(picture, (error: unknown) => line(messageOf(error), yellow))

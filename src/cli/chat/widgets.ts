@@ -1,8 +1,10 @@
 // The terminal library, and mur's looks for it. No other file imports it, since its exports change between versions.
 import * as tui from '@earendil-works/pi-tui';
+import type { Token } from 'marked';
 import { printable } from '../../base/text.ts';
+import { tokensOf } from './markdown.ts';
 
-export type { Editor, Loader, TUI } from '@earendil-works/pi-tui';
+export type { Editor, Loader, SelectItem, TUI } from '@earendil-works/pi-tui';
 export { type Component, Container, isKeyRelease, matchesKey, Spacer } from '@earendil-works/pi-tui';
 
 export type Style = (text: string) => string;
@@ -21,6 +23,10 @@ export const [bold, dim, red, green, yellow, cyan] = [
   styled(33, 39),
   styled(36, 39),
 ];
+
+const LIST = { selectedPrefix: cyan, selectedText: cyan, description: dim, scrollInfo: dim, noMatch: dim };
+const LIST_HEIGHT = 10;
+const MARKED_PATH = /(?:^|\s)@("[^"]*|[^\s"]*)$/;
 
 const MARKDOWN: tui.MarkdownTheme = {
   heading: bold,
@@ -55,19 +61,44 @@ export function surface(): tui.TUI {
 }
 
 export function editor(on: tui.TUI, commands: tui.SlashCommand[]): tui.Editor {
-  const selectList = { selectedPrefix: cyan, selectedText: cyan, description: dim, scrollInfo: dim, noMatch: dim };
-  const made = new tui.Editor(on, { borderColor: dim, selectList }, { paddingX: 1 });
+  const made = new tui.Editor(on, { borderColor: dim, selectList: LIST }, { paddingX: 1 });
   const paths = new tui.CombinedAutocompleteProvider(commands, process.cwd());
   made.setAutocompleteProvider({
     applyCompletion: (...args) => paths.applyCompletion(...args),
     shouldTriggerFileCompletion: (...args) => paths.shouldTriggerFileCompletion(...args),
-    async getSuggestions(...args) {
-      const found = await paths.getSuggestions(...args);
+    async getSuggestions(lines, row, column, options) {
+      const marked = MARKED_PATH.exec(lines[row]?.slice(0, column) ?? '')?.[1];
+      const found = await (marked === undefined
+        ? paths.getSuggestions(lines, row, column, options)
+        : markedPaths(paths, marked, options.signal));
       const items = found?.items.filter(({ value }) => printable(value) === value);
       return found && items?.length ? { ...found, items } : null;
     },
   });
   return made;
+}
+
+/** The library completes after `@` only with the program fd, but completes a bare path by itself. */
+async function markedPaths(
+  paths: tui.AutocompleteProvider,
+  typed: string,
+  signal: AbortSignal,
+): Promise<tui.AutocompleteSuggestions | null> {
+  const found = await paths.getSuggestions([typed], 0, typed.length, { signal, force: true });
+  const wantsHidden = /(^|["/])\.[^/]*$/.test(typed);
+  const items = found?.items
+    .filter(({ label }) => wantsHidden || !label.startsWith('.'))
+    .map((item) => ({ ...item, value: `@${item.value}` }));
+  return items ? { prefix: `@${typed}`, items } : null;
+}
+
+/** A list to choose from with the arrows and Enter. Esc chooses nothing. */
+export function picker(items: tui.SelectItem[], onEnd: (value?: string) => void): tui.Component {
+  const shown = items.map((item) => ({ ...item, label: inOneLine(item.label) }));
+  const list = new tui.SelectList(shown, LIST_HEIGHT, LIST, { minPrimaryColumnWidth: 20, maxPrimaryColumnWidth: 48 });
+  list.onSelect = ({ value }) => onEnd(value);
+  list.onCancel = onEnd;
+  return list;
 }
 
 export function spinner(on: tui.TUI): tui.Loader {
@@ -78,8 +109,35 @@ export function line(text: string, style: Style = (plain) => plain): tui.Compone
   return new tui.Text(printable(text).split('\n').map(style).join('\n'), 1, 0);
 }
 
+/** Cut off at the screen's edge. */
+export function shortLine(text: string, style: Style): tui.Component {
+  return new tui.TruncatedText(style(inOneLine(text)), 1, 0);
+}
+
+function inOneLine(text: string): string {
+  return printable(text).replace(/\s+/g, ' ');
+}
+
+/** The library's own parser swallows text such as `[Total]: 45.00`, and cannot be replaced. Its drawing is private. */
+interface TokenPainter {
+  renderToken(token: Token, width: number, nextType?: string): string[];
+}
+
 export function markdown(text: string): tui.Component {
-  return new tui.Markdown(printable(text), 1, 0, MARKDOWN);
+  const painter = new tui.Markdown('', 0, 0, MARKDOWN) as unknown as TokenPainter;
+  let drawn: { width: number; lines: string[] } | undefined;
+  const draw = (width: number): string[] => {
+    const inner = Math.max(1, width - 2);
+    const blocks = tokensOf(text).flatMap((token, i, all) => painter.renderToken(token, inner, all[i + 1]?.type));
+    return blocks.flatMap((block) => tui.wrapTextWithAnsi(block, inner)).map((wrapped) => ` ${wrapped}`);
+  };
+  return {
+    invalidate: () => {},
+    render(width) {
+      if (drawn?.width !== width) drawn = { width, lines: draw(width) };
+      return drawn.lines;
+    },
+  };
 }
 
 export function canShowPictures(): boolean {
