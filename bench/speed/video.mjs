@@ -47,7 +47,7 @@ export async function* video(rig) {
 export async function* diff(rig) {
   // Settings such as extra certificates would slow the baseline too, and flatter the ratio.
   rig.env = { PATH: rig.env.PATH, MUR_HOME: rig.env.MUR_HOME };
-  const changed = { ...FULL_HD, nudge: 3, rows: FULL_HD.rows.with(0, ['#4100', 'Harbour Books', '19.80']) };
+  const changed = { ...FULL_HD, nudge: 3, rows: FULL_HD.rows.with(20, FULL_HD.rows[20].with(0, '#4248')) };
   const a = rig.file('a.png', await drawScreen(FULL_HD).png().toBuffer());
   const b = rig.file('b.png', await drawScreen(changed).png().toBuffer());
   const findsThem = (work, exitCode) =>

@@ -1,5 +1,6 @@
 // Pairs the rows of two pictures, as a text diff pairs lines, so that what was only pushed down is no difference.
-import type { Plane } from './planes.ts';
+import type { Pixels } from '../pixels.ts';
+import { brightnessAt, type Plane } from './planes.ts';
 
 /** `rows` rows, from row `a` of one picture and row `b` of the other. */
 export interface Stretch {
@@ -9,7 +10,7 @@ export interface Stretch {
   rows: number;
 }
 
-/** A row is compared by the means of stretches this wide. */
+/** A row is compared by the mean brightness of stretches this wide. */
 const SEGMENT = 16;
 /** What compression does to such a mean. */
 const SLACK = 3;
@@ -22,8 +23,8 @@ const SHIFT_COST = 1500;
 const MAX_MOVED_ROWS = 200;
 
 /** The pictures have one width. Space that only makes up for an earlier shift is left out. */
-export function alignRows(lumaA: Plane, lumaB: Plane): Stretch[] {
-  const [a, b] = [signaturesOf(lumaA), signaturesOf(lumaB)];
+export function alignRows(pixelsA: Pixels, pixelsB: Pixels): Stretch[] {
+  const [a, b] = [signaturesOf(pixelsA), signaturesOf(pixelsB)];
   fadeFixedColumns(a, b);
   const isSpace = ({ kind, rows, ...from }: Stretch): boolean =>
     kind === 'added' ? isEven(b, from.b, rows) : isEven(a, from.a, rows);
@@ -34,18 +35,25 @@ export function alignRows(lumaA: Plane, lumaB: Plane): Stretch[] {
   });
 }
 
-function signaturesOf({ data, width, height }: Plane): Plane {
+function signaturesOf({ data, width, height, channels }: Pixels): Plane {
   const columns = Math.ceil(width / SEGMENT);
   const means = new Uint8Array(columns * height);
-  for (let y = 0, to = 0; y < height; y++) {
-    for (let x = 0; x < width; x += SEGMENT) {
-      const length = Math.min(SEGMENT, width - x);
-      let sum = 0;
-      for (let at = y * width + x, end = at + length; at < end; at++) sum += data[at] ?? 0;
-      means[to++] = sum / length;
-    }
+  const rowAt = (y: number): Uint8Array => data.subarray(y * width * channels, (y + 1) * width * channels);
+  for (let y = 0; y < height; y++) {
+    // Most rows of a screen repeat the one above.
+    if (y && !Buffer.compare(rowAt(y), rowAt(y - 1))) means.copyWithin(y * columns, (y - 1) * columns, y * columns);
+    else signRow(rowAt(y), channels, means.subarray(y * columns));
   }
   return { width: columns, height, data: means };
+}
+
+function signRow(row: Uint8Array, channels: number, means: Uint8Array): void {
+  for (let start = 0, to = 0; start < row.length; start += SEGMENT * channels) {
+    const end = Math.min(row.length, start + SEGMENT * channels);
+    let sum = 0;
+    for (let at = start; at < end; at += channels) sum += brightnessAt(row, at);
+    means[to++] = (sum * channels) / (end - start);
+  }
 }
 
 /** A sidebar that stayed in place must not hold back the rows beside it. */

@@ -1,5 +1,7 @@
 // Which pixels of two pictures of one size differ by more than sampling and compression explain.
-import { blurred, emptyPlane, type Plane, type Planes } from './planes.ts';
+import type { Pixels } from '../pixels.ts';
+import { blurred, emptyPlane, type Plane, type Planes, planesOf } from './planes.ts';
+import { fewChangedStrips, stacked, unstacked } from './strips.ts';
 
 /** A JPEG's block, over which its noise spreads. */
 const BLOCK = 8;
@@ -7,26 +9,38 @@ const BLOCK = 8;
 const FLOOR = 6;
 /** Noise beside an edge, as a share of that edge's contrast: in the cleanest pair, and the coarsest that is forgiven. */
 const NOISE = {
-  luma: { least: 0.06, most: 0.3 },
-  colour: { least: 0.15, most: 0.4 },
-  rescaled: { least: 0.15, most: 0.3 },
+  clean: { luma: { least: 0.06, most: 0.06 }, colour: { least: 0.15, most: 0.15 } },
+  noisy: { luma: { least: 0.06, most: 0.3 }, colour: { least: 0.15, most: 0.4 } },
+  rescaled: { luma: { least: 0.15, most: 0.3 }, colour: { least: 0.15, most: 0.4 } },
 };
 /** The worst noise of a pair is up to this many times its usual noise. */
 const NOISE_PEAK = 4;
 const EDGE_CONTRAST = 32;
 
-type Noise = typeof NOISE.luma;
+type Noise = typeof NOISE.noisy.luma;
 
 /**
  * 1 where they differ. An edge may move by half a pixel and be the same. Print that was drawn at another scale has
  * its strokes moved to the nearest pixel, so then both are blurred a little, and an edge may move by a whole one.
  */
-export function changedPixels(a: Planes, b: Planes, isRescaled: boolean): Plane {
+export function changedPixels(a: Pixels, b: Pixels, isRescaled: boolean): Plane {
+  const strips = isRescaled ? undefined : fewChangedStrips(a, b);
+  if (!strips) return changedPlanes(planesOf(a), planesOf(b), isRescaled ? 'rescaled' : 'noisy');
+  return unstacked(
+    changedPlanes(planesOf(stacked(a, strips)), planesOf(stacked(b, strips)), 'clean'),
+    strips,
+    b.height,
+  );
+}
+
+function changedPlanes(a: Planes, b: Planes, pair: keyof typeof NOISE): Plane {
   const changed = (name: keyof Planes, noise: Noise): Plane =>
-    isRescaled ? changedIn(blurred(a[name]), blurred(b[name]), noise, true) : changedIn(a[name], b[name], noise, false);
-  const mask = changed('luma', isRescaled ? NOISE.rescaled : NOISE.luma);
+    pair === 'rescaled'
+      ? changedIn(blurred(a[name]), blurred(b[name]), noise, true)
+      : changedIn(a[name], b[name], noise, false);
+  const mask = changed('luma', NOISE[pair].luma);
   for (const colour of ['blue', 'red'] as const) {
-    const { data, width } = changed(colour, NOISE.colour);
+    const { data, width } = changed(colour, NOISE[pair].colour);
     for (let at = data.indexOf(1); at >= 0; at = data.indexOf(1, at + 1)) {
       const corner = 2 * (Math.floor(at / width) * mask.width + (at % width));
       mask.data.fill(1, corner, corner + 2).fill(1, corner + mask.width, corner + mask.width + 2);
@@ -120,6 +134,6 @@ function limitsFor(peaks: Plane, inB: Uint8Array, inA: Uint8Array, { least, most
   });
   const usual = Float32Array.from(shares).sort()[shares.length >> 1] ?? 0;
   const share = Math.min(most, Math.max(least, NOISE_PEAK * usual));
-  const floor = (FLOOR * (1 + share / NOISE.luma.least)) / 2;
+  const floor = (FLOOR * (1 + share / NOISE.clean.luma.least)) / 2;
   return Float32Array.from(contrasts, (contrast) => floor + share * contrast);
 }

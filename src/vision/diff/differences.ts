@@ -3,7 +3,7 @@ import { type Region, union } from '../geometry.ts';
 import type { Pixels } from '../pixels.ts';
 import { alignRows, type Stretch } from './align.ts';
 import { changedPixels } from './changed.ts';
-import { lumaOf, type Plane, planesOf } from './planes.ts';
+import type { Plane } from './planes.ts';
 import { type Patch, patchesOf } from './regions.ts';
 
 export interface Difference extends Patch {
@@ -24,14 +24,12 @@ export function differences(wholeA: Pixels, wholeB: Pixels, isRescaled: boolean)
 }
 
 function inRows(a: Pixels, b: Pixels, isRescaled: boolean): Difference[] {
-  const [lumaA, planesB] = [lumaOf(a), planesOf(b)];
-  const stretches = alignRows(lumaA, planesB.luma);
+  const stretches = alignRows(a, b);
   const paired = stretches.filter(({ kind }) => kind === 'paired');
   const gaps = stretches.flatMap((stretch) => (stretch.kind === 'paired' ? [] : gapOf(stretch, a, b)));
-  const maskOf = (rows: Stretch[]): Plane => changedPixels(planesOf(withRowsOf(a, rows, b)), planesB, isRescaled);
+  const maskOf = (rows: Stretch[]): Plane => changedPixels(withRowsOf(a, rows, b), b, isRescaled);
   const isShifted = paired.some((stretch) => stretch.a !== stretch.b);
-  const mask =
-    isShifted || a.height !== b.height ? maskOf(paired) : changedPixels(planesOf(a, lumaA), planesB, isRescaled);
+  const mask = isShifted || a.height !== b.height ? maskOf(paired) : changedPixels(a, b, isRescaled);
 
   const changes = patchesOf(mask).map(({ box, pixels }): Difference => {
     const from = paired.findLast((stretch) => stretch.b <= box.y) ?? { a: 0, b: 0 };

@@ -18,25 +18,24 @@ export function emptyPlane(width: number, height: number): Plane {
   return { width, height, data: new Uint8Array(width * height) };
 }
 
-export function lumaOf({ data, width, height, channels }: Pixels): Plane {
-  const luma = emptyPlane(width, height);
-  for (let to = 0, from = 0; to < luma.data.length; to++, from += channels) {
-    luma.data[to] = (77 * (data[from] ?? 0) + 150 * (data[from + 1] ?? 0) + 29 * (data[from + 2] ?? 0)) >> 8;
-  }
-  return luma;
+export function brightnessAt(rgb: Uint8Array, at: number): number {
+  return (77 * (rgb[at] ?? 0) + 150 * (rgb[at + 1] ?? 0) + 29 * (rgb[at + 2] ?? 0)) >> 8;
 }
 
-export function planesOf(pixels: Pixels, luma: Plane = lumaOf(pixels)): Planes {
-  const half = shrunk(pixels, 2);
-  const grey = lumaOf(half).data;
-  const colour = (channel: number, weight: number): Plane => {
-    const plane = emptyPlane(half.width, half.height);
-    for (let at = 0; at < grey.length; at++) {
-      plane.data[at] = 128 + ((weight * ((half.data[3 * at + channel] ?? 0) - (grey[at] ?? 0))) >> 8);
+export function planesOf({ data, width, height, channels }: Pixels): Planes {
+  const luma = emptyPlane(width, height);
+  const [blue, red] = [emptyPlane(width >> 1, height >> 1), emptyPlane(width >> 1, height >> 1)];
+  const sumOfFour = (from: Uint8Array, at: number, step: number): number =>
+    (from[at] ?? 0) + (from[at + step] ?? 0) + (from[at + step * width] ?? 0) + (from[at + step * (width + 1)] ?? 0);
+  for (let at = 0; at < luma.data.length; at++) luma.data[at] = brightnessAt(data, at * channels);
+  for (let y = 0, to = 0; y < blue.height; y++) {
+    for (let x = 0, at = 2 * y * width; x < blue.width; x++, to++, at += 2) {
+      const grey = sumOfFour(luma.data, at, 1);
+      blue.data[to] = 128 + ((143 * (sumOfFour(data, at * channels + 2, channels) - grey)) >> 10);
+      red.data[to] = 128 + ((181 * (sumOfFour(data, at * channels, channels) - grey)) >> 10);
     }
-    return plane;
-  };
-  return { luma, blue: colour(2, 143), red: colour(0, 181) };
+  }
+  return { luma, blue, red };
 }
 
 /** The mean of each square of `factor` pixels, which is what a renderer draws at the smaller scale. */
