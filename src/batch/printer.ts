@@ -9,6 +9,8 @@ export class Printer {
   readonly #write: (text: string) => void;
   readonly #waiting = new Map<number, string>();
   #next = 0;
+  /** It waits for the first row, so that the lines of a download do not come between them. */
+  #header = '';
 
   private constructor(format: Format, lineOf: (cells: Cells) => string, write: (text: string) => void) {
     this.#format = format;
@@ -16,13 +18,13 @@ export class Printer {
     this.#write = write;
   }
 
-  /** Writes the header. */
   static async open(format: Format, { evidence }: Asking, write: (text: string) => void): Promise<Printer> {
     const document = await format.open(Buffer.alloc(0), () => false);
     if (!document.lineOf) throw new Error('This format cannot be printed.');
     if (evidence) document.main.addColumn('check');
-    write(String((await document.save()) ?? ''));
-    return new Printer(format, document.lineOf, write);
+    const printer = new Printer(format, document.lineOf, write);
+    printer.#header = String((await document.save()) ?? '');
+    return printer;
   }
 
   add({ file, place, result }: Outcome): void {
@@ -34,10 +36,12 @@ export class Printer {
   /** After an interruption, some wait for a line that never came. */
   finish(): void {
     for (const place of [...this.#waiting.keys()].sort((a, b) => a - b)) this.#print(place);
+    if (this.#header) this.#print(this.#next);
   }
 
   #print(place: number): void {
-    this.#write(this.#waiting.get(place) ?? '');
+    this.#write(this.#header + (this.#waiting.get(place) ?? ''));
+    this.#header = '';
     this.#waiting.delete(place);
   }
 }

@@ -95,13 +95,15 @@ function showDownloads(event: TurnEvent): void {
 
 /** Fetches the built-in model before the first question, and only once: a download that fails would for every file. */
 function asker(
-  { model }: Looker,
+  { model, format }: Looker,
   dryRun: boolean | undefined,
   signal: AbortSignal,
   ask: (file: string) => Promise<LookResult>,
 ): (file: string) => Promise<LookResult> {
   const pull = async (): Promise<void> => {
-    if (!dryRun && (await model.pull(showProgress, signal))) tell(noticeText({ kind: 'small-model' }));
+    const isNew = !dryRun && (await model.pull(showProgress, signal));
+    // With fields, the run has begun by saying so.
+    if (isNew && !format) tell(noticeText({ kind: 'small-model' }));
   };
   let pulled: Promise<void> | undefined;
   return async (file) => {
