@@ -6,6 +6,7 @@ import { type Region, scaled } from '../../vision/geometry.ts';
 import { tesseractFolder } from '../layout.ts';
 import type { Fragment, Print } from './print.ts';
 import { drawStrip, type Raster } from './raster.ts';
+import { straightened } from './skew.ts';
 import { boundsOf, degreesOf, partOf, type Strip, turned } from './strip.ts';
 
 // The little that we use of tesseract.js, which is installed in the cache.
@@ -60,7 +61,8 @@ export class Tesseract {
     const page = { x: width / 2, y: height / 2, length: width, thickness: height, angle: 0 };
     let best: { print: Print; sure: number } | undefined;
     for (const quarters of [0, 2, 1, 3]) {
-      const print = await this.#readStrip(raster, turned(page, quarters), signal);
+      // On a slope it would pair a label with the next row's amount.
+      const print = await this.#readStrip(raster, straightened(raster, turned(page, quarters)), signal);
       const sure = lettersIn(print.fragments.filter(({ confidence }) => confidence >= SURE));
       if (!best || sure > best.sure) best = { print, sure };
       if (sure > lettersIn(print.fragments) / 2 && best.print === print) break;

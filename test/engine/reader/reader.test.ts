@@ -158,6 +158,15 @@ describe('without PP-OCR', () => {
     }
   });
 
+  test("Tesseract keeps an amount on its label's row, on a receipt that lies askew", async ({ world, machine }) => {
+    machine.has(tesseractFolder());
+    const { png, truth } = await drawReceipt(2);
+    for (const degrees of [-6, 3, 87]) {
+      const path = world.file('a.jpg', await sharp(png).rotate(degrees, { background: '#654' }).jpeg().toBuffer());
+      expect((await world.mur(['text', path])).stdout).toContain(`\nTotal  ${truth.total.toFixed(2)}\n`);
+    }
+  });
+
   test('files with the wrong hash are not used', async ({ world, machine }) => {
     machine.has(engineFolder());
     machine.has(tesseractFolder());
