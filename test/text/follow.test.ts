@@ -27,6 +27,7 @@ test.for([
   ['Table Rock Market', 'Table Rock Market\nNiagara Falls\nFresh Market Salad    6.50'],
   ['Nordlicht GmbH', 'Rechnungsadresse:\nKunde & Co. GmbH\n\nNordlicht GmbH\nHafenweg 3'],
   ['Atelier Roux SARL', 'Adresse de facturation\nDupont SARL\n\nAtelier Roux SARL\n3 rue du Port'],
+  ['Hotel Nordlicht', 'Hotel Nordlicht - Hafenweg 3 - 24103 Kiel\nKunz Beratung GmbH\nRingstrasse 14\n10117 Berlin'],
   ['Mash Bar (West End)', 'Mash Bar (West\nEnd)\n91 Shandwick Road'],
   ['The Butcher', 'The Butcher\nEnjoy Your Meal!\nTel 020 555 0100'],
   ['Blue Door Trading Ltd', 'Blue Door\nTrading Ltd\n4 Mill Lane'],
@@ -42,6 +43,10 @@ test('a bill has no tip unless it prints one, and its own date is not the day it
     tip: null,
   });
   expect(valuesOf(`${bill}\nTrinkgeld    2,00`, 'tip:number')).toEqual({ tip: 2 });
+});
+
+test('a ticket without a total has no tip either', () => {
+  expect(valuesOf('City Transit\nValid for 24 hours\n9687213105', 'tip:number')).toEqual({ tip: null });
 });
 
 test.for([

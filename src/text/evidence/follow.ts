@@ -60,7 +60,9 @@ function settle(field: Field, document: PrintedDocument): Settled | undefined {
       meaningOfField(name) === 'total' ? numbers : numbers.filter((it) => !it.isInTable || it === numbers[0]);
     const printed = likeliest(rivals, (number) => numberValue(number, field));
     if (printed) return { ...printed, doubt: printed.doubt ?? contradiction(numbers[0], name, document) };
-    return isBill && meaningOfField(name) ? { value: null } : undefined;
+    // A ticket may print its price without a label, but nothing prints a tip so.
+    const isAbsent = isBill ? meaningOfField(name) : !isText && meaningOfField(name) === 'tip';
+    return isAbsent ? { value: null } : undefined;
   }
   if (textMeaning(name) !== 'seller') return likeliest(labelledTexts(document, name).slice(0, 1), textAt);
   const isName = (place: Place): boolean => /\p{L}{2}/u.test(textAt(place));

@@ -35,6 +35,8 @@ const ADDRESS =
   /^(no|lot|unit|level|suite)\b.{0,3}\d|\b(street|road|avenue|lane|jalan|jln|rue|\w*route|calle|\w*strasse|\w*straat|\w*weg|\w+vagen|\w+gatan|floor|p ?o box|tel|fax|phone|reg|gst|vat)\b|\d{4}|^\d+ \w+ \w|\d{3}\D\d{3}|(str\.?|platz|allee) ?\d/;
 /** Names end in numbers too, so this only counts against one. */
 const HOUSE_NUMBER = /\p{L}{4}\.? \d{1,3} ?\p{L}?(?:$| ?[,/-])/u;
+/** A name, a street and a town with its postcode. */
+const RETURN_ADDRESS = /^\p{L}\D{1,60} [-–|·•] .{1,60}\d.{0,20} [-–|·•] \S{0,3}\d{4,5} \p{L}/u;
 const NO_NAME =
   /\b(invoice|receipt|bill|rechnung|quittung|facture|factuur|factura|thanks?|copy|duplicate|original|page|date|cashier|cash|www|order)\b|\btable\W*\d|@\w+\.|[:!]$|^\(/;
 /** What may lead up to a name. */
@@ -120,9 +122,16 @@ function factsOf(place: Place, legalForm: boolean, domains: string): Record<keyo
   };
 }
 
-/** Whether it stands after or under a label such as "Bill to". */
+/** Whether it stands after or under a label such as "Bill to", or is the one that a letter goes to. */
 export function isCustomer(place: Place): boolean {
-  return [before(place), ...around(place, -1)].some((text) => partyOf(text) === 'customer');
+  return [before(place), ...around(place, -1)].some((text) => partyOf(text) === 'customer') || isAddressee(place);
+}
+
+/** In an envelope's window, the address stands under the sender's, which takes one line. */
+function isAddressee(place: Place): boolean {
+  const [word = ''] = wordsOf(textAt(place)).split(' ');
+  const isSender = (text: string): boolean => RETURN_ADDRESS.test(text) && !wordsOf(text).includes(word);
+  return around(place, -1).some(isSender) && around(place, 3).some(isAddress);
 }
 
 function partyOf(text: string): string | undefined {
