@@ -11,13 +11,14 @@ const IS_PRESENT = {
   ffmpeg: onPath('ffmpeg'),
   fontconfig: onPath('fc-list'),
   'fonts-dejavu-core': succeeds('fc-list -q "DejaVu Sans Mono"'),
+  // With python3-gi, for a window from which files are dragged onto the browser.
+  'gir1.2-gtk-3.0': succeeds(`/usr/bin/python3 -c "import gi; gi.require_version('Gtk', '3.0')"`),
   git: onPath('git'),
   openssl: onPath('openssl'),
   procps: onPath('ps'),
+  'python3-gi': succeeds('/usr/bin/python3 -c "import gi"'),
   // For the reader's weights, where a mirror of the model hub lacks them.
   'python3-pip': succeeds('python3 -m pip --version'),
-  tk: onPath('wish'),
-  tkdnd: succeeds(`echo 'catch {package require none}; exit [expr {"tkdnd" ni [package names]}]' | tclsh`),
   tmux: onPath('tmux'),
   xclip: onPath('xclip'),
   xdotool: onPath('xdotool'),

@@ -2,6 +2,10 @@
 import { isObject, pointerTo } from '../base/json-schema.ts';
 import type { Answered } from '../look/result.ts';
 import type { ValueEvidence } from '../text/evidence/result.ts';
+import type { Region } from '../vision/geometry.ts';
+
+/** In heights of a line. A value's label mostly stands before it. */
+const MARGINS = { before: 20, after: 6, across: 1.3 };
 
 export interface CheckedValue extends ValueEvidence {
   /** Such as `total`, or `lines 2 price`. Rows count from 1. */
@@ -26,4 +30,15 @@ export function checkedValues({ answer, evidence = {} }: Pick<Answered, 'answer'
 export function markOf({ status, detail }: ValueEvidence): 'doubtful' | 'not found' | 'unread' | undefined {
   if (status === 'unchecked') return detail ? 'unread' : undefined;
   return status === 'found' ? undefined : status === 'doubtful' ? status : 'not found';
+}
+
+/** What a cut-out shows of the page around a value's box. It may reach past the page. */
+export function surroundings({ x, y, width, height }: Region): Region {
+  const { before, after, across } = MARGINS;
+  return {
+    x: x - before * height,
+    y: y - across * height,
+    width: width + (before + after) * height,
+    height: (1 + 2 * across) * height,
+  };
 }

@@ -1,6 +1,8 @@
 // One browser, one home and one `mur web` for all the cases of a run. Each case gets a fresh browser profile.
 import { once } from 'node:events';
+import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
+import { join } from 'node:path';
 import { chromium, firefox } from 'playwright-core';
 import { afterAll, test as base, expect, onTestFinished } from 'vitest';
 import { QUIET } from '../support/browser.ts';
@@ -22,7 +24,10 @@ export async function serve(world) {
 }
 
 export async function testsIn(browserName) {
-  const [browser, world] = await Promise.all([launch(browserName), openWorld()]);
+  const world = await openWorld();
+  const downloadsPath = join(world.home, 'downloads');
+  mkdirSync(downloadsPath);
+  const browser = await launch(browserName, { downloadsPath });
   world.model();
   world.agent();
   const { server, url } = await serve(world);
@@ -52,7 +57,16 @@ export async function testsIn(browserName) {
         return page;
       };
       const send = async (agent, ...args) => JSON.parse((await world.mur(['agent', 'send', agent, ...args])).stdout);
-      await use({ browserName, world, model: world.server, url, open, newAgent, send });
+      /** The file that a click saves. Playwright hears of no download in Firefox, so the folder is watched. */
+      const savedBy = async (locator) => {
+        const files = () => readdirSync(downloadsPath).map((name) => join(downloadsPath, name));
+        const before = files();
+        const isSaved = (path) => !before.includes(path) && !/\.(part|crdownload)$/.test(path) && statSync(path).size;
+        await locator.click();
+        await eventually(() => files().some(isSaved)).toBe(true);
+        return readFileSync(files().find(isSaved));
+      };
+      await use({ savedBy, browserName, world, model: world.server, url, open, newAgent, send });
       world.server.steps.length = 0;
       world.server.otherwise = () => ({ text: 'An answer.' });
       await context.close();

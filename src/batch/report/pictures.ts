@@ -3,13 +3,12 @@ import type { Sharp } from 'sharp';
 import { enclosing, intersection, type Region, type Size, scaled } from '../../vision/geometry.ts';
 import { cropped, pipelineOf, resized } from '../../vision/pixels.ts';
 import type { Source } from '../../vision/source.ts';
+import { surroundings } from '../values.ts';
 
 /** A page is drawn once, no larger than this, and all its pictures are cut from that. */
 const MAX_PIXELS = 8e6;
 const PAGE_SIZE: Size = { width: 640, height: 2400 };
 const CUT_OUT_SIZE: Size = { width: 800, height: 320 };
-/** In heights of a line. A value's label mostly stands before it. */
-const MARGINS = { before: 20, after: 6, across: 1.3 };
 const QUALITY = 60;
 
 export interface Picture extends Size {
@@ -48,16 +47,6 @@ export async function drawPage(source: Source, number: number): Promise<DrawnPag
       const region = intersection(surroundings(box), all);
       return region?.width && region.height ? cut(region, CUT_OUT_SIZE) : undefined;
     },
-  };
-}
-
-function surroundings({ x, y, width, height }: Region): Region {
-  const { before, after, across } = MARGINS;
-  return {
-    x: x - before * height,
-    y: y - across * height,
-    width: width + (before + after) * height,
-    height: (1 + 2 * across) * height,
   };
 }
 

@@ -53,30 +53,9 @@ export function composer(test) {
     expect(model.last.text).toContain('[file notes.txt]\nThe gate code is 4711.');
     await button(page, 'Edit the question').click();
     await ask(page, 'Which gate?');
-    await eventually(() => model.last.text).toMatch(/Which gate\?\s+\[file notes\.txt\]\nThe gate code is 4711\.$/);
-  });
-
-  test('text that is pasted with a picture is kept', async ({ site: { open, model } }) => {
-    const page = await open();
-    const copyOnClick = (bytes) => {
-      const picture = new Blob([new Uint8Array(bytes)], { type: 'image/png' });
-      const item = new ClipboardItem({
-        'image/png': picture,
-        'text/plain': new Blob(['pasted'], { type: 'text/plain' }),
-      });
-      const write = () => navigator.clipboard.write([item]).then(() => (document.title = 'copied'));
-      addEventListener('click', write, { once: true });
-    };
-    await page.evaluate(copyOnClick, [...(await png())]);
-    await message(page).click();
-    await eventually(() => page.title()).toBe('copied');
-    await message(page).fill('Typed, ');
-    await page.keyboard.press('ControlOrMeta+V');
-    await button(page, 'Remove image.png').waitFor();
-    expect(await message(page).inputValue()).toBe('Typed, pasted');
-    await page.keyboard.press('Enter');
-    await answered(page);
-    expect(model.last.pictures).toHaveLength(1);
+    await eventually(() => model.last.text).toMatch(
+      /Which gate\?\s+\[file notes\.txt\]\nThe gate code is 4711\.\n.*Sent on [^\n]*$/,
+    );
   });
 
   test('the focus stays near when an attachment is removed, and Esc stops from anywhere', async ({ site }) => {

@@ -16,7 +16,7 @@ export function conversations(test) {
       body.set('text', `number ${n}`);
       expect((await fetch(url.replace('/?', `/api/agents/${agent}/turns?`), { method: 'POST', body })).ok).toBe(true);
     }
-    await eventually(() => model.requests.filter(({ text }) => /number \d+$/.test(text)).length).toBe(205);
+    await eventually(() => model.requests.filter(({ text }) => /number \d+$/m.test(text)).length).toBe(205);
     const page = await open(`agent=${agent}`);
     const seen = [];
     for (const range of ['1–50', '51–100', '101–150', '151–200', '201–205']) {

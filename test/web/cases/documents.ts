@@ -60,7 +60,8 @@ export function documents(test) {
     await button(page, 'Edit the question').nth(1).click();
     await button(page, /^report.pdf\s*page 2/).click();
     for (const [side, length] of Object.entries({ Left: '110', Top: '60', Width: '999', Height: '20' })) {
-      await page.getByLabel(side, { exact: true }).fill(length);
+      await page.getByLabel(side, { exact: true }).press('ControlOrMeta+A');
+      await page.keyboard.type(length);
       await page.keyboard.press('Tab');
     }
     await button(page, 'Ask about this').press('Enter');

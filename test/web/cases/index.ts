@@ -1,4 +1,5 @@
 import { describe } from 'vitest';
+import { accessibility } from './accessibility.ts';
 import { answers } from './answers.ts';
 import { composer } from './composer.ts';
 import { conversations } from './conversations.ts';
@@ -11,6 +12,18 @@ import { tables } from './tables.ts';
 import { videos } from './videos.ts';
 
 export function cases(test) {
-  const all = { composer, answers, receipts, documents, videos, tables, conversations, live, endings, remedies };
+  const all = {
+    composer,
+    answers,
+    receipts,
+    documents,
+    videos,
+    tables,
+    conversations,
+    live,
+    endings,
+    remedies,
+    accessibility,
+  };
   for (const [name, define] of Object.entries(all)) describe(name, () => define(test));
 }

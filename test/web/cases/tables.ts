@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { readXlsx } from 'hucre/xlsx';
 import { expect } from 'vitest';
 import { cutPng } from '../../support/draw.ts';
@@ -18,10 +17,7 @@ async function askFields(page, fields, text = '') {
   await ask(page, text);
 }
 
-async function downloaded(page, kind) {
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, `Download as ${kind}`).click()]);
-  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
-}
+const downloaded = (site, page, kind) => site.savedBy(button(page, `Download as ${kind}`));
 
 export function tables(test) {
   test('a chosen value shows its box on its own page, and doubtful ones come first', async ({ site }) => {
@@ -79,9 +75,8 @@ export function tables(test) {
     await page.getByRole('dialog', { name: 'one.pdf' }).getByText('lines 1 price').waitFor();
     await page.keyboard.press('Escape');
 
-    const csv = await downloaded(page, 'CSV');
-    expect([csv.name, ...String(csv.bytes).split('\n')]).toEqual([
-      'eye.csv',
+    const csv = await downloaded(site, page, 'CSV');
+    expect(String(csv).split('\n')).toEqual([
       '\ufefffile,vendor,total,lines,error,check',
       `one.pdf,'=Café Uno,10,"[{""item"":""Tea"",""price"":1.25}]",,`,
       expect.stringMatching(/^cut\.png,,,,"?not shown: /),
@@ -99,7 +94,7 @@ export function tables(test) {
     await page.reload();
     await rowsOf(page).toHaveLength(4);
 
-    const [main, list] = (await readXlsx((await downloaded(page, 'Workbook')).bytes)).sheets;
+    const [main, list] = (await readXlsx(await downloaded(site, page, 'Workbook'))).sheets;
     expect(main.rows.map((row) => row.slice(0, 3))).toEqual([
       ['file', 'vendor', 'total'],
       ['one.pdf', '=Café Uno', 10],
@@ -140,7 +135,7 @@ export function tables(test) {
     await page.getByLabel('A row for each file').uncheck();
     await button(page, 'Send').click();
     await answered(page, 'The model did not see back.png');
-    const { bytes } = await downloaded(page, 'CSV');
+    const bytes = await downloaded(site, page, 'CSV');
     expect(String(bytes)).toMatch(/"front.pdf, back.png",1,"?incomplete: back.png was not shown/);
   });
 
@@ -151,6 +146,6 @@ export function tables(test) {
     await send('eye', 'Read.', '--context', 'unchecked', '--fields', 'total:number', '--image', path);
     const page = await open('agent=eye&context=unchecked');
     await answered(page, 'Not checked against the print');
-    expect(String((await downloaded(page, 'CSV')).bytes)).toContain('bill.pdf,1,,not checked');
+    expect(String(await downloaded(site, page, 'CSV'))).toContain('bill.pdf,1,,not checked');
   });
 }

@@ -1,14 +1,11 @@
 // The conversation as it is drawn: turns, and piles of files that were asked the same fields, a turn a row.
-import { computed } from '@preact/signals';
 import { isObject } from '../../../base/json-schema.ts';
 import { type CheckedValue, checkedValues, markOf } from '../../../batch/values.ts';
 import { columnsOf, textIn } from '../../fields.ts';
-import { type Turn, turns } from './thread.ts';
+import type { Turn } from './thread.ts';
 
 /** A pile has at least two turns, in the order in which its files were first asked about. */
 export type Block = { id: string; turn: Turn; isReplaced: boolean } | { id: string; pile: Turn[] };
-
-export const blocks = computed(() => blocksOf(turns.value ?? []));
 
 export function blocksOf(all: Turn[]): Block[] {
   const replaced = new Set(all.filter((_, i) => all[i + 1]?.isRetry));

@@ -4,6 +4,7 @@ import type { Progress } from '../../../base/progress.ts';
 import { advanced, concluded, type Step } from '../../../turn/report/steps.ts';
 import type { LiveMessage, PageEvent, TurnSteps } from '../../api.ts';
 import { getTurns } from '../server/calls.ts';
+import { blocksOf } from './blocks.ts';
 import { Loader } from './loader.ts';
 import { place } from './place.ts';
 
@@ -20,6 +21,7 @@ export interface Turn extends TurnSteps {
 const limit = signal(TURNS_AT_ONCE);
 /** `undefined` until they have loaded. */
 export const turns = signal<Turn[]>();
+export const blocks = computed(() => blocksOf(turns.value ?? []));
 export const hasEarlier = computed(() => turns.value?.length === limit.value);
 export const lastId = computed(() => turns.value?.at(-1)?.id);
 /** The turns of a conversation run in order, so only the first that is running has anything to say. */

@@ -2,9 +2,8 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Missing } from '../shell/missing.tsx';
 import { isSending } from '../state/asking.ts';
-import { blocks } from '../state/blocks.ts';
 import { place } from '../state/place.ts';
-import { hasEarlier, runningId, showEarlier, turns } from '../state/thread.ts';
+import { blocks, hasEarlier, runningId, showEarlier, turns } from '../state/thread.ts';
 import { Pile } from '../table/pile.tsx';
 import { TurnView } from './turn.tsx';
 import { Welcome } from './welcome.tsx';
@@ -31,7 +30,7 @@ export function Thread(): JSX.Element {
       <div class="thread" role="log" aria-label="Conversation" aria-busy={Boolean(runningId.value)}>
         {hasEarlier.value && (
           <button type="button" class="link" onClick={showEarlier}>
-            Show earlier turns
+            Show earlier turns and rows
           </button>
         )}
         {blocks.value.map((block) =>

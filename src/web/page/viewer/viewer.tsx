@@ -3,7 +3,8 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { baseName } from '../../../base/format.ts';
 import type { Shown } from '../../../turn/types.ts';
-import { formatMoment } from '../../../vision/video/span.ts';
+import type { View } from '../../../vision/picture.ts';
+import { formatMoment, WHOLE } from '../../../vision/video/span.ts';
 import { storedAttachment } from '../state/attachments.ts';
 import { openOverlay } from '../state/place.ts';
 import { pictures } from '../state/thread.ts';
@@ -32,7 +33,7 @@ export function Viewer({ shown }: { shown: Shown }): JSX.Element | null {
   // A frame stands for all that follows it, until the next.
   const frame = times.findLast((time) => time <= (at ?? 0)) ?? times[0];
   const sent = receipt.sent.filter((image) => (image.page ?? ownPage) === page && image.at === frame);
-  const boxes = zoomsInto(sha256, page);
+  const boxes = zoomsInto(sha256, page, at);
   const got = `What ${receipt.describedBy ?? 'the model'} got`;
   const ask = (): void => {
     const attachment = storedAttachment(receipt.name, sha256, at === undefined ? undefined : { at: [at, at] });
@@ -98,9 +99,11 @@ export function Viewer({ shown }: { shown: Shown }): JSX.Element | null {
   );
 }
 
-function zoomsInto(sha256: string, page: number): ZoomBox[] {
+function zoomsInto(sha256: string, page: number, at = 0): ZoomBox[] {
+  const isHere = ({ page: own = 1, at: [from, to] = WHOLE }: View = {}): boolean =>
+    own === page && from <= at && at <= to;
   const seen = pictures.value.filter(
-    (other) => other.sha256 === sha256 && (other.view?.page ?? 1) === page && other.receipt.status !== 'withheld',
+    (other) => other.sha256 === sha256 && isHere(other.view) && other.receipt.status !== 'withheld',
   );
   const distinct = new Map(seen.map((shown) => [shown.receipt.id, shown]));
   return [...distinct.values()].flatMap((shown) => (shown.view?.region ? { shown, region: shown.view.region } : []));
