@@ -22,9 +22,10 @@ export function routesOf(agent: Agent, name: string, gate: Gate, access: Access)
   // Before the gate, which would wait for it.
   if ('restart' in access) routes.post('/restart', access.restart.handler);
   routes.use(gate.middleware);
+  const startedAt = new Date().toUTCString();
   routes.get(CARD, etag(), (c) => {
     const card = cardOf(name, { url: token && addressOf(c), version: c.req.header('a2a-version') });
-    return c.json(card, 200, { 'cache-control': 'max-age=300', vary: 'A2A-Version' });
+    return c.json(card, 200, { 'cache-control': 'max-age=300', 'last-modified': startedAt, vary: 'A2A-Version' });
   });
   routes.use(async (c, next) => {
     c.set('isRemote', token !== undefined);

@@ -121,6 +121,27 @@ test('what is no request gets the right error, and a picture is pointed to the w
   for (const [body, code] of Object.entries(codes)) expect((await errorFor(body, 'application/json')).code).toBe(code);
 });
 
+test('a refusal has the id of its request, if that is one, and the code that A2A gives it', async ({ world }) => {
+  world.model();
+  world.agent();
+  const { fetch: withToken } = await world.expose();
+  const message = { messageId: 'm', role: 'ROLE_USER', parts: [{ text: 'Hello.' }] };
+  const pushNotificationConfig = { url: world.server.origin };
+  for (const [call, id, code] of [
+    [{ jsonrpc: '1.0', method: 'GetTask' }, 7, -32600],
+    [{}, 7, -32600],
+    [{ id: { a: 1 }, method: 'SendMessage', params: {} }, null, -32600],
+    [{ method: 'tasks/get', params: { id: 'a', historyLength: -1 } }, 7, -32602],
+    [{ method: 'ListTasks', params: { historyLength: -1 } }, 7, -32602],
+    [{ method: 'SendMessage', params: { message, configuration: { historyLength: -1 } } }, 7, -32602],
+    [{ method: 'tasks/pushNotificationConfig/set', params: { taskId: 'a', pushNotificationConfig } }, 7, -32003],
+  ]) {
+    const body = JSON.stringify({ jsonrpc: '2.0', id: 7, ...call });
+    expect(await (await withToken('/', { method: 'POST', body })).json(), body).toMatchObject({ id, error: { code } });
+  }
+  expect(world.server.requests).toEqual([]);
+});
+
 test('a canceled turn does not blame the URL that it never fetched', async ({ world }) => {
   const camera = await serving(() => {});
   const client = await officialClient(world, {

@@ -61,6 +61,7 @@ export class Handler implements A2ARequestHandler {
   }
 
   async getTask({ id, historyLength }: GetTaskRequest): Promise<Task> {
+    checkHistoryLength(historyLength);
     return taskOf(this.#find(id), historyLength);
   }
 
@@ -75,6 +76,7 @@ export class Handler implements A2ARequestHandler {
   async listTasks(request: ListTasksRequest): Promise<ListTasksResponse> {
     const { contextId, status, pageSize = 50, pageToken, statusTimestampAfter: after } = request;
     const offset = Number(pageToken);
+    checkHistoryLength(request.historyLength);
     if (!(pageSize >= 1 && pageSize <= MAX_PAGE_SIZE)) {
       throw new RequestMalformedError(`pageSize must be 1 to ${MAX_PAGE_SIZE}.`);
     }
@@ -106,7 +108,8 @@ export class Handler implements A2ARequestHandler {
   listTaskPushNotificationConfigs = noPush;
   deleteTaskPushNotificationConfig = noPush;
 
-  async #submit({ message }: SendMessageRequest, context: ServerCallContext): Promise<LiveTurn> {
+  async #submit({ message, configuration }: SendMessageRequest, context: ServerCallContext): Promise<LiveTurn> {
+    checkHistoryLength(configuration?.historyLength);
     if (message?.taskId) {
       const { contextId } = this.#find(message.taskId);
       throw new UnsupportedOperationError(
@@ -123,6 +126,10 @@ export class Handler implements A2ARequestHandler {
     if (!turn) throw new TaskNotFoundError(`There is no task ${id}.`);
     return turn;
   }
+}
+
+function checkHistoryLength(length = 0): void {
+  if (length < 0) throw new RequestMalformedError('historyLength must be 0 or more.');
 }
 
 function noPush(): Promise<never> {

@@ -37,8 +37,10 @@ export function rpcOf(agent: Agent, name: string): (c: Call) => Promise<Response
     let id: unknown = null;
     try {
       const request = await withBody(c.env.incoming, async (body) => {
-        const envelope = envelopeIn(body, c.req.header('content-type') ?? 'json');
-        id = envelope.id ?? null;
+        const envelope = jsonIn(body, c.req.header('content-type') ?? 'json');
+        // A caller matches even a refusal to its request by the id.
+        if (isObject(envelope) && isId(envelope.id)) id = envelope.id;
+        checkEnvelope(envelope);
         if (!VERSIONS.test(c.req.header('a2a-version') || '0.3')) {
           throw new VersionNotSupportedError('This agent speaks A2A 1.0 and 0.3.');
         }
@@ -57,16 +59,25 @@ export function rpcOf(agent: Agent, name: string): (c: Call) => Promise<Response
   };
 }
 
-function envelopeIn(body: Buffer, type: string): Record<string, unknown> {
+function jsonIn(body: Buffer, type: string): unknown {
   const request = parseJson(decodeText(body) ?? '');
   if (request === undefined && !type.includes('json')) {
     throw new ContentTypeNotSupportedError('This route takes JSON-RPC. Post a picture to /webhook.');
   }
   if (request === undefined) throw new RpcFault(A2A_ERROR_CODE.PARSE_ERROR, 'The body is not JSON in UTF-8.');
+  return request;
+}
+
+function checkEnvelope(request: unknown): asserts request is Record<string, unknown> {
   if (!isObject(request) || request.jsonrpc !== '2.0' || typeof request.method !== 'string') {
     throw new RpcFault(A2A_ERROR_CODE.INVALID_REQUEST, 'The body is no JSON-RPC 2.0 request.');
   }
-  return request;
+  if (!isId(request.id ?? ''))
+    throw new RpcFault(A2A_ERROR_CODE.INVALID_REQUEST, 'The id must be a string or a number.');
+}
+
+function isId(value: unknown): value is string | number {
+  return typeof value === 'string' || typeof value === 'number';
 }
 
 /** Moves the message into the context. The SDK needs only the envelope, and would copy every picture again. */
