@@ -140,9 +140,11 @@ test('/retry sends a message that never arrived, and not the one before it', asy
 
 test('/copy copies the Markdown, through the terminal where there is no display', async ({ world }) => {
   const text = '**Café**\n\n```sh\nls\n```';
-  world.server.otherwise = { text };
   const remote = await openChat(world);
-  for (const line of ['Hello.', '/copy']) await remote.enter(line);
+  const gate = world.server.gate({ text });
+  typeLines(remote, 'Hello.', '/copy');
+  await remote.shows('Queued: /copy');
+  gate.open();
   await expect.poll(remote.raw, { timeout: 30_000 }).toContain(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
 
   await openDisplay(world);

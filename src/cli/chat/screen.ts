@@ -22,7 +22,7 @@ To attach: type @ and a path, drop a file, or paste a picture with Ctrl+V. Backs
 Esc or Ctrl+C cancels a turn. Ctrl+D leaves.`;
 const WAITING = 'Looking… (Esc cancels)';
 /** These do not touch the conversation, and so need not wait for a turn. */
-const AT_ONCE = ['image', 'copy', 'help'];
+const AT_ONCE = ['image', 'help'];
 /** What resuming draws again. */
 const TURNS_REDRAWN = 20;
 const QUESTIONS_RECALLED = 100;
@@ -71,6 +71,7 @@ export class Screen {
       if (first && 'text' in first && !first.textFile) this.#editor.addToHistory(printable(first.text));
     }
     await this.#checkModel();
+    this.#draw();
     const checking = setInterval(() => void this.#checkModel(), MODEL_CHECK_MS);
     this.#surface.start();
     await new Promise<void>((resolve) => {
@@ -265,7 +266,10 @@ export class Screen {
 
   async #checkModel(): Promise<void> {
     // Settings that cannot be read are told by the next turn.
-    this.#model = await this.#session.model().catch(() => this.#model);
+    const model = await this.#session.model().catch(() => this.#model);
+    // Even a redraw that changes nothing writes to the terminal, which may then scroll down.
+    if (model === this.#model) return;
+    this.#model = model;
     this.#draw();
   }
 
