@@ -9,7 +9,9 @@ import {
   TensorProto_DataType as DataType,
   GraphProtoSchema,
   ModelProtoSchema,
+  type NodeProto,
   NodeProtoSchema,
+  type TensorProto,
   TensorProtoSchema,
   type ValueInfoProto,
   ValueInfoProtoSchema,
@@ -20,9 +22,10 @@ export { DataType };
 /** The name of a tensor in the graph. */
 export type Value = string;
 type Attribute = number | number[] | { float: number };
-type Attributes = Record<string, Attribute>;
+export type Attributes = Record<string, Attribute>;
 /** Sizes that vary get no name: ONNX Runtime would infer that the past and the present have the same length. */
 type Shape = (number | 'any')[];
+type Numbers = Float32Array | Uint8Array | Int8Array | BigInt64Array;
 
 const OPSETS = [
   { domain: '', version: 21n },
@@ -53,12 +56,8 @@ export class Graph {
 
   /** Adds an operator, such as `Add` or `com.microsoft:FastGelu`, and gives its first output. */
   op(operator: string, input: Value[], attributes: Attributes = {}, furtherOutputs: Value[] = []): Value {
-    const [opType, domain] = operator.split(':').reverse();
     const result = this.#newValue();
-    const attribute = Object.entries(attributes).map(([name, value]) => ({ name, ...encodeAttribute(value) }));
-    this.#proto.node.push(
-      create(NodeProtoSchema, { opType, domain, input, output: [result, ...furtherOutputs], attribute }),
-    );
+    this.#proto.node.push(nodeOf(operator, input, [result, ...furtherOutputs], attributes));
     return result;
   }
 
@@ -69,7 +68,7 @@ export class Graph {
     return name;
   }
 
-  constant(data: Float32Array | Uint8Array | Int8Array, shape: number[]): Value {
+  constant(data: Numbers, shape: number[]): Value {
     const name = this.#newValue();
     const padding = Buffer.alloc((PAGE_BYTES - (data.byteLength % PAGE_BYTES)) % PAGE_BYTES);
     const place = { location: `${basename(this.#path)}.data`, offset: this.#dataBytes, length: data.byteLength };
@@ -97,12 +96,25 @@ export class Graph {
   }
 }
 
-function typeOf(data: Float32Array | Uint8Array | Int8Array): DataType {
+export function nodeOf(operator: string, input: Value[], output: Value[], attributes: Attributes): NodeProto {
+  const [opType, domain] = operator.split(':').reverse();
+  const attribute = Object.entries(attributes).map(([name, value]) => ({ name, ...encodeAttribute(value) }));
+  return create(NodeProtoSchema, { opType, domain, input, output, attribute });
+}
+
+/** A constant that is stored in the graph's own file. */
+export function inlineTensor(name: string, data: Numbers, shape: number[]): TensorProto {
+  const rawData = new Uint8Array(data.buffer as ArrayBuffer);
+  return create(TensorProtoSchema, { name, dataType: typeOf(data), dims: shape.map(BigInt), rawData });
+}
+
+function typeOf(data: Numbers): DataType {
+  if (data instanceof BigInt64Array) return DataType.INT64;
   if (data instanceof Float32Array) return DataType.FLOAT;
   return data instanceof Int8Array ? DataType.INT8 : DataType.UINT8;
 }
 
-function describe(name: string, elemType: DataType, shape: Shape): ValueInfoProto {
+export function describe(name: string, elemType: DataType, shape: Shape): ValueInfoProto {
   const dim = shape.map((size) =>
     size === 'any' ? {} : { value: { case: 'dimValue', value: BigInt(size) } as const },
   );

@@ -72,10 +72,9 @@ describe("the recogniser's output", () => {
   test('any text comes back, however many steps each character takes', () => {
     const character = fc.tuple(fc.integer({ min: 1, max: 5 }), fc.integer({ min: 1, max: 3 }));
     fc.assert(
-      fc.property(fc.array(character), fc.constantFrom(0.3, 0.9), (characters, chance) => {
-        const steps = characters.flatMap(([index, count]) => [...Array(count).fill(index), 0]);
-        const chances = steps.flatMap((index) => alphabet.map((_, i) => (i === index ? chance : (1 - chance) / 5)));
-        const read = decode(Float32Array.from(chances), alphabet);
+      fc.property(fc.array(character), (characters) => {
+        const indices = characters.flatMap(([index, count]) => [...Array(count).fill(index), 0]);
+        const read = decode(Float32Array.from(indices.flatMap((index) => [index, 0.9])), alphabet);
         expect(read.map(({ text, from, to }) => [alphabet.indexOf(text), to - from])).toEqual(characters);
       }),
     );

@@ -1,4 +1,4 @@
-// The recogniser gives, for each step along a line, the chance of every character and of none.
+// The recogniser gives, for each step along a line, its likeliest character, or none, and the chance of that.
 
 export interface Character {
   text: string;
@@ -17,14 +17,12 @@ export function parseAlphabet(yaml: string): string[] {
   return ['', ...items.map((line) => unquoted(line.slice('  - '.length))), ' '];
 }
 
-/** The likeliest character of each step. One that goes on from the step before is the same one. */
-export function decode(chances: Float32Array, alphabet: string[]): Character[] {
+/** `steps` holds an index and a chance for each. A character that goes on from the step before is the same one. */
+export function decode(steps: Float32Array, alphabet: string[]): Character[] {
   const characters: Character[] = [];
   let before = NONE;
-  for (let step = 0; step * alphabet.length < chances.length; step++) {
-    const row = chances.subarray(step * alphabet.length, (step + 1) * alphabet.length);
-    const index = likeliest(row);
-    const chance = row[index] ?? 0;
+  for (let step = 0; 2 * step < steps.length; step++) {
+    const [index = NONE, chance = 0] = steps.subarray(2 * step);
     const last = characters.at(-1);
     if (index !== NONE && index === before && last) {
       last.to++;
@@ -35,16 +33,4 @@ export function decode(chances: Float32Array, alphabet: string[]): Character[] {
     before = index;
   }
   return characters;
-}
-
-/** Stops at a chance over a half, which is mostly among the first hundred of 18,710. */
-function likeliest(row: Float32Array): number {
-  let [best, most] = [0, 0];
-  for (let i = 0; i < row.length && most <= 0.5; i++) {
-    const chance = row[i] ?? 0;
-    if (chance <= most) continue;
-    best = i;
-    most = chance;
-  }
-  return best;
 }

@@ -2,7 +2,7 @@ import type { Size } from '../../../vision/geometry.ts';
 import type { Onnx, Session } from '../../server/runtime.ts';
 import { outputOf } from '../../server/session.ts';
 
-/** The detector or the recogniser: one picture in, one array of probabilities out. */
+/** The detector or the recogniser: one picture in, one array of numbers out. */
 export type Network = (planes: Float32Array, size: Size, signal: AbortSignal) => Promise<Float32Array>;
 
 export function networkOf({ Tensor }: Onnx, session: Session): Network {

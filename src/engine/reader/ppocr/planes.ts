@@ -9,7 +9,7 @@ export function planesOf({ data, width }: Raster, box: Region, normalisation: No
   const planes = new Float32Array(3 * box.width * box.height);
   let to = 0;
   for (const [plane, { mean, deviation }] of normalisation.entries()) {
-    const levels = Float32Array.from({ length: 256 }, (_, level) => (level / 255 - mean) / deviation);
+    const levels = new Float32Array(256).map((_, level) => (level / 255 - mean) / deviation);
     for (let y = box.y; y < box.y + box.height; y++) {
       const start = (y * width + box.x) * 3 + 2 - plane;
       for (let x = 0; x < box.width; x++) planes[to++] = levels[data[start + 3 * x] ?? 0] ?? 0;

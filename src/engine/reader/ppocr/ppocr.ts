@@ -15,6 +15,7 @@ import { Detector } from './detect.ts';
 import { directionOf, isLong, type ReadStrip, runsAlong } from './direction.ts';
 import { networkOf } from './network.ts';
 import { Recogniser } from './recognise.ts';
+import { rewriteRecogniser } from './rewrite.ts';
 
 const LEAST_CONFIDENCE = 0.5;
 /** Below this, a long strip is tried the other way round too. */
@@ -29,7 +30,7 @@ export class Ppocr {
     const onnx = loadOnnx();
     const alphabet = parseAlphabet((await readChecked(weights, 'alphabet')).toString());
     const detection = await openSession(onnx, await readChecked(weights, 'detector'));
-    const recognition = await openSession(onnx, await readChecked(weights, 'recogniser'));
+    const recognition = await openSession(onnx, rewriteRecogniser(await readChecked(weights, 'recogniser')));
     return new Ppocr(
       [detection, recognition],
       new Detector(networkOf(onnx, detection), loadSharp()),

@@ -23,9 +23,9 @@ export class Recogniser {
   async read(page: Raster, strip: Strip, signal: AbortSignal): Promise<Fragment> {
     const steps = Math.max(4, Math.ceil((HEIGHT * strip.length) / strip.thickness / STEP));
     const box = { x: 0, y: 0, width: steps * STEP, height: HEIGHT };
-    const chances = await this.#network(planesOf(drawStrip(page, strip, box), box, NORMALISATION), box, signal);
+    const likeliest = await this.#network(planesOf(drawStrip(page, strip, box), box, NORMALISATION), box, signal);
     const stride = strip.length / steps;
-    const characters = decode(chances, this.#alphabet).map((one) => ({
+    const characters = decode(likeliest, this.#alphabet).map((one) => ({
       ...one,
       from: one.from * stride,
       to: one.to * stride,
