@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { opaque } from '../../../src/engine/reader/opaque.ts';
 import { stripsIn } from '../../../src/engine/reader/ppocr/blobs.ts';
 import { decode, parseAlphabet } from '../../../src/engine/reader/ppocr/ctc.ts';
+import { joinLooks } from '../../../src/engine/reader/ppocr/detect.ts';
 import { directionOf } from '../../../src/engine/reader/ppocr/direction.ts';
 import { drawStrip } from '../../../src/engine/reader/raster.ts';
 import { contains, degreesOf, turned } from '../../../src/engine/reader/strip.ts';
@@ -45,6 +46,14 @@ describe('runs of print in a heat map', () => {
     expect(stripsIn(mapOf([run], 80))).toEqual([]);
     expect(stripsIn(mapOf([{ ...run, thickness: 2 }]))).toEqual([]);
   });
+});
+
+test('a closer look replaces a block of small print, and not a heading that it sees in pieces', () => {
+  const strip = (x, y, length, thickness) => ({ x, y, length, thickness, angle: 0 });
+  const [heading, block] = [strip(500, 100, 900, 150), strip(500, 800, 700, 600)];
+  const pieces = [strip(250, 100, 350, 130), strip(700, 100, 400, 130)];
+  const lines = [strip(500, 700, 400, 24), strip(400, 740, 200, 24), strip(700, 740, 30, 24)];
+  expect(joinLooks([heading, block], [...pieces, ...lines])).toEqual([heading, ...lines]);
 });
 
 test('the direction of a page is that in which its lines read best, whichever way each strip points', async () => {

@@ -5,6 +5,7 @@ import { dirname, join, relative } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, describe, expect, vi } from 'vitest';
 import { drawReceipt } from '../../../bench/receipts.mjs';
+import { drawPhoto } from '../../../bench/speed/rig.mjs';
 import { cachePath } from '../../../src/base/home.ts';
 import { engineFolder, tesseractFolder } from '../../../src/engine/layout.ts';
 import { ENGINE, install, TESSERACT } from '../../../src/engine/pull/install.ts';
@@ -118,6 +119,10 @@ describe.skipIf(missing)('PP-OCR', () => {
     const { png, transcript } = await drawReceipt(3);
     const wordsOf = (text) => text.trim().split(/\s+/);
     expect(wordsOf((await machine.read(png)).texts.join(' '))).toEqual(wordsOf(transcript));
+
+    // From afar, this receipt is one blot.
+    const photo = sharp(await drawPhoto()).composite([{ input: (await drawReceipt(2)).png }]);
+    expect((await machine.read(photo.jpeg().toBuffer())).texts.join('\n')).toMatch(/^Subtotal/m);
   });
 
   test('comes from reader.folder without a download, and a damaged file there is named', async ({ world, machine }) => {

@@ -4,6 +4,7 @@ import { type Region, scaled } from '../../../vision/geometry.ts';
 import type { Raster } from '../raster.ts';
 import { contains, type Strip } from '../strip.ts';
 import { type Heatmap, stripsIn } from './blobs.ts';
+import { isLong } from './direction.ts';
 import type { Network } from './network.ts';
 import { planesOf } from './planes.ts';
 
@@ -39,7 +40,7 @@ export class Detector {
     const sure = first.filter(({ thickness }) => thickness * scale >= SURE_THICKNESS);
     if (scale === 1 || (scale >= LEAST_SCALE && sure.length >= 0.8 * first.length)) return first;
     const closer = await this.#findAt(page, Math.min(1, Math.max(0.5, 2 * scale)), signal);
-    return [...sure, ...closer.filter((strip) => !sure.some((known) => contains(known, strip)))];
+    return joinLooks(sure, closer);
   }
 
   async #findAt(page: Raster, scale: number, signal: AbortSignal): Promise<Strip[]> {
@@ -76,6 +77,13 @@ export class Detector {
       .toBuffer();
     return { data: pixels, width: width + right, height: height + bottom };
   }
+}
+
+/** Large print is best seen from afar. But from there a block of small print looks like one thick run. */
+export function joinLooks(far: Strip[], near: Strip[]): Strip[] {
+  const isFiner = (strip: Strip, other: Strip): boolean => isLong(strip) && strip.thickness < other.thickness / 2;
+  const runs = far.filter((run) => near.filter((strip) => contains(run, strip) && isFiner(strip, run)).length < 2);
+  return [...runs, ...near.filter((strip) => !runs.some((run) => contains(run, strip) && !isFiner(strip, run)))];
 }
 
 function onGrid(length: number): number {
