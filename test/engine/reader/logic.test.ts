@@ -54,6 +54,7 @@ test('a closer look replaces a block of small print, and not a heading that it s
   const pieces = [strip(250, 100, 350, 130), strip(700, 100, 400, 130)];
   const lines = [strip(500, 700, 400, 24), strip(400, 740, 200, 24), strip(700, 740, 30, 24)];
   expect(joinLooks([heading, block], [...pieces, ...lines])).toEqual([heading, ...lines]);
+  expect(joinLooks([strip(500, 700, 450, 60)], [lines[0]])).toEqual([lines[0]]);
 });
 
 test('the direction of a page is that in which its lines read best, whichever way each strip points', async () => {

@@ -82,7 +82,9 @@ export class Detector {
 /** Large print is best seen from afar. But from there a block of small print looks like one thick run. */
 export function joinLooks(far: Strip[], near: Strip[]): Strip[] {
   const isFiner = (strip: Strip, other: Strip): boolean => isLong(strip) && strip.thickness < other.thickness / 2;
-  const runs = far.filter((run) => near.filter((strip) => contains(run, strip) && isFiner(strip, run)).length < 2);
+  const finerLengthIn = (run: Strip): number =>
+    near.reduce((sum, strip) => (contains(run, strip) && isFiner(strip, run) ? sum + strip.length : sum), 0);
+  const runs = far.filter((run) => finerLengthIn(run) < run.length / 2);
   return [...runs, ...near.filter((strip) => !runs.some((run) => contains(run, strip) && !isFiner(strip, run)))];
 }
 
