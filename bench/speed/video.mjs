@@ -10,10 +10,25 @@ const ffmpeg = (...args) => run('ffmpeg', ['-nostdin', '-v', 'error', '-y', ...a
 const FULL_HD = { width: 1920, height: 1080, rows: orders(22) };
 const PIXELMATCH = join(import.meta.dirname, '../../node_modules/pixelmatch/bin/pixelmatch');
 
-/** A minute at 30 frames a second: a table that gains a row every five seconds, and a toast for a third of one. */
-async function record(rig) {
-  const screens = Array.from({ length: 12 }, (_, n) => [{ rows: orders(10 + n) }, n === 7 ? 4.67 : 5]);
-  screens.splice(8, 0, [{ rows: orders(17), toast: 'Error 4021: the order was not saved' }, 0.33]);
+const TOAST = 'Error 4021: the order was not saved';
+const withRows = (count, more) => ({ rows: orders(count), ...more });
+/** Each screen with its seconds. The toast shows for the last third of the fortieth. */
+const RECORDINGS = {
+  'a toast alone': [
+    [{}, 39.67],
+    [{ toast: TOAST }, 0.33],
+    [{}, 20],
+  ],
+  'a toast, and a new row every five seconds': [
+    ...[10, 11, 12, 13, 14, 15, 16].map((count) => [withRows(count), 5]),
+    [withRows(17), 4.67],
+    [withRows(17, { toast: TOAST }), 0.33],
+    ...[18, 19, 20, 21].map((count) => [withRows(count), 5]),
+  ],
+};
+
+/** A minute at 30 frames a second. */
+async function record(rig, screens, path) {
   let list = '';
   for (const [n, [options, seconds]] of [...screens, [{}, 1]].entries()) {
     const bytes = await drawScreen({ ...FULL_HD, ...options })
@@ -21,21 +36,22 @@ async function record(rig) {
       .toBuffer();
     list += `file ${rig.file(`screens/${n}.png`, bytes)}\nduration ${seconds}\n`;
   }
-  const path = rig.file('minute.mp4', '');
   const encoding = ['-vf', 'format=yuv420p,fps=30', '-t', '60', '-c:v', 'libx264', '-preset', 'veryfast'];
   await ffmpeg('-f', 'concat', '-safe', '0', '-i', rig.file('screens/list.txt', list), encoding, path);
-  return path;
 }
 
 export async function* video(rig) {
-  const minute = await record(rig);
+  const minute = rig.file('minute.mp4', '');
   const choose = async () => {
     const [{ sent }] = JSON.parse(await rig.mur('look', 'What?', minute, '--json')).images;
     if (!sent.some(({ at }) => at > 39.6 && at < 40)) throw new Error(`No toast among ${JSON.stringify(sent)}`);
   };
   const decode = () => ffmpeg('-i', minute, '-f', 'null', '-');
-  const [ours, base] = await medians(async () => [await timed(choose), await timed(decode)], 5);
-  yield { what: 'look at one minute of 1080p', ours, base, beside: 'a bare decode', unit: 'ms' };
+  for (const [name, screens] of Object.entries(RECORDINGS)) {
+    await record(rig, screens, minute);
+    const [ours, base] = await medians(async () => [await timed(choose), await timed(decode)], 3);
+    yield { what: `a minute of 1080p with ${name}`, ours, base, beside: 'a bare decode', unit: 'ms' };
+  }
 
   const ten = rig.file('ten.mp4', '');
   await ffmpeg('-stream_loop', '9', '-i', minute, '-c', 'copy', ten);
