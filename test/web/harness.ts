@@ -9,11 +9,13 @@ import { QUIET } from '../support/browser.ts';
 import { chromiumPath, firefoxPath, openWorld } from '../support/world.ts';
 
 const PATIENCE_MS = 60_000;
+/** The list of downloads would take the keyboard from the page. */
+const firefoxUserPrefs = { 'browser.download.alwaysOpenPanel': false };
 
 export function launch(name, options = {}) {
   // Playwright drives a stock Firefox through WebDriver BiDi.
   return name === 'firefox'
-    ? firefox.launch({ channel: 'moz-firefox', executablePath: firefoxPath(), ...options })
+    ? firefox.launch({ channel: 'moz-firefox', executablePath: firefoxPath(), firefoxUserPrefs, ...options })
     : chromium.launch({ executablePath: chromiumPath(), args: QUIET, ...options });
 }
 
