@@ -10,7 +10,7 @@ export function conversations(test) {
   test('all of many are paged through and searched, and Tab passes them in one press', async ({ site }) => {
     const { open, url, model, newAgent } = site;
     const agent = newAgent();
-    model.otherwise = ({ text }) => ({ text: text.endsWith('number 3') ? 'Un CAFÉ crème.' : 'An answer.' });
+    model.otherwise = ({ text }) => ({ text: /number 3$/m.test(text) ? 'Un CAFÉ crème.' : 'An answer.' });
     for (let n = 1; n <= 205; n++) {
       const body = new FormData();
       body.set('text', `number ${n}`);

@@ -139,6 +139,27 @@ export function tables(test) {
     expect(String(bytes)).toMatch(/"front.pdf, back.png",1,"?incomplete: back.png was not shown/);
   });
 
+  test('Stop holds back the rest of a pile, also while no row is running', async ({ site }) => {
+    const { open, world, model } = site;
+    const page = await open();
+    model.otherwise = () => said({ total: 1 });
+    await page.evaluate(() => {
+      const { fetch } = window;
+      const stopped = new Promise((resolve) => addEventListener('keyup', ({ key }) => key === 'Escape' && resolve()));
+      window.fetch = async (url, init) => {
+        if (init?.body instanceof FormData) await stopped;
+        return fetch(url, init);
+      };
+    });
+    await attach(page, ...['a', 'b', 'c'].map((name) => world.file(`${name}.pdf`, bill(name, '1.00'))));
+    await askFields(page, 'total:number');
+    await button(page, 'Stop').waitFor();
+    await page.keyboard.press('Escape');
+    await answered(page, '1 of 1 value found');
+    await page.locator('.composer[aria-busy=false]').waitFor();
+    expect(await page.locator('.chip span span').allInnerTexts()).toEqual(['b.pdf', 'c.pdf']);
+  });
+
   test('fields that a script asked for say that they were not checked', async ({ site }) => {
     const { open, world, model, send } = site;
     model.steps.push(said({ total: 1 }));

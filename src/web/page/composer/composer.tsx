@@ -1,8 +1,7 @@
 // Where a message is written, and files are dropped, pasted or chosen.
 import type { JSX } from 'preact';
-import { canSend, isSending, send, stop } from '../state/asking.ts';
+import { canSend, canStop, isSending, send, stop } from '../state/asking.ts';
 import { attachFiles, changeDraft, draft } from '../state/draft.ts';
-import { runningId } from '../state/thread.ts';
 import { FileButton } from '../widgets/file-button.tsx';
 import { Icon } from '../widgets/icon.tsx';
 import { IconButton } from '../widgets/icon-button.tsx';
@@ -57,7 +56,7 @@ export function Composer(): JSX.Element {
         </button>
         {/* Stop never takes the place of Send, where a second click would land on it. */}
         <span class="last row">
-          {runningId.value && (
+          {canStop.value && (
             <IconButton class="framed" icon="stop" label="Stop" title="Stop (Esc)" onClick={stopTurns} />
           )}
           <IconButton

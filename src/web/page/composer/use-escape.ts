@@ -1,7 +1,6 @@
 import { useLayoutEffect } from 'preact/hooks';
-import { stop } from '../state/asking.ts';
+import { canStop, stop } from '../state/asking.ts';
 import { closeOverlay, overlay } from '../state/place.ts';
-import { runningId } from '../state/thread.ts';
 
 /** Wherever the focus is, Esc closes what lies over the conversation, or else stops its turn. */
 export function useEscape(): void {
@@ -10,7 +9,7 @@ export function useEscape(): void {
       const clearsSearch = target instanceof HTMLInputElement && target.type === 'search' && target.value;
       if (key !== 'Escape' || isComposing || repeat || clearsSearch) return;
       if (overlay.value) closeOverlay();
-      else if (runningId.value) void stop();
+      else if (canStop.value) void stop();
     };
     addEventListener('keydown', onKeyDown);
     return () => removeEventListener('keydown', onKeyDown);

@@ -19,7 +19,8 @@ export function ConversationList(): JSX.Element {
         {!list.value && listLoader.fault.value && 'The conversations could not be loaded.'}
         {list.value && !total && (words.value ? 'No conversation has those words.' : 'No conversations yet.')}
       </p>
-      <ul key={first} onKeyDown={(event) => moveFocus(event, 'a')}>
+      {/* Firefox would make what scrolls a stop of its own. */}
+      <ul key={first} tabIndex={-1} onKeyDown={(event) => moveFocus(event, 'a')}>
         {conversations.map((summary) => (
           <ConversationRow key={summary.contextId} summary={summary} isTabStop={summary === stop} />
         ))}

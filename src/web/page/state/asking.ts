@@ -7,20 +7,22 @@ import { listLoader } from './conversations.ts';
 import { type Draft, discardDraft, draft, draftAt, draftKey, keyOf, saveDraft } from './draft.ts';
 import { attempt } from './faults.ts';
 import { go, place } from './place.ts';
-import { lastId, type Turn, threadLoader, turns } from './thread.ts';
+import { lastId, runningId, type Turn, threadLoader, turns } from './thread.ts';
 
 /** An agent lets 256 turns wait. */
 const MAX_ROWS = 200;
 
 /** Present while something is on its way to the agent. Aborting it holds back the rest of a pile of files. */
-const sending = signal<AbortController>();
+const sending = signal<{ controller: AbortController; isPile: boolean }>();
 export const isSending = computed(() => Boolean(sending.value));
+/** A quick model may have answered each file of a pile before the next has arrived. */
+export const canStop = computed(() => Boolean(runningId.value || sending.value?.isPile));
 export const canSend = computed(
   () => !isSending.value && Boolean(draft.value.text.trim() || draft.value.attachments.length),
 );
 
 export function send(): Promise<void> {
-  return canSend.value ? asking(sendDraft) : Promise.resolve();
+  return canSend.value ? asking(sendDraft, isRowEach(draft.value)) : Promise.resolve();
 }
 
 export function askAgain(turn: Turn): Promise<void> {
@@ -41,7 +43,7 @@ export function addRows(row: Turn, files: File[]): Promise<void> {
   return asking(async (signal) => {
     refuseTooMany(files);
     for (const file of files) if (!signal.aborted) await askLike(here, row, [attachmentOf(file)]);
-  });
+  }, true);
 }
 
 /** With the files of all of `rows`. */
@@ -57,7 +59,7 @@ export function edit(turn: Turn, rows = [turn]): void {
 
 /** The last goes first, so that none starts when the one before it ends. */
 export function stop(): Promise<void> {
-  sending.value?.abort();
+  sending.value?.controller.abort();
   const { agent } = place.value;
   const running = turns.value?.filter(({ state }) => state === 'running') ?? [];
   return attempt(async () => {
@@ -70,10 +72,10 @@ export function reload(): Promise<unknown> {
 }
 
 /** One at a time, so that a double click asks once. */
-async function asking(work: (signal: AbortSignal) => Promise<unknown>): Promise<void> {
+async function asking(work: (signal: AbortSignal) => Promise<unknown>, isPile = false): Promise<void> {
   if (sending.value) return;
   const controller = new AbortController();
-  sending.value = controller;
+  sending.value = { controller, isPile };
   await attempt(async () => {
     await work(controller.signal);
     await threadLoader.load();
