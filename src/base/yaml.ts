@@ -28,7 +28,8 @@ export class YamlFile<Value> {
     // Pretty errors would quote the line, which may hold a key.
     // As a plain number, a long id would be written back rounded.
     const options = { lineCounter: this.#lines, prettyErrors: false, merge: true, intAsBigInt: true };
-    const text = readTextFile(path) ?? '';
+    // The parser takes a lone CR for no line break.
+    const text = (readTextFile(path) ?? '').replace(/\r(?!\n)/g, '\n');
     this.#document = parseDocument(text, options);
     const [fault] = this.#document.errors;
     if (fault) {

@@ -3,7 +3,7 @@
 import { type Failure, failureOf } from '../base/errors.ts';
 import { inOrder } from '../base/in-order.ts';
 import { ImageLoader, type Input } from '../vision/image-loader.ts';
-import { firstPageOf, formatPages, type PageRange, pagesWithin } from '../vision/page-ranges.ts';
+import { firstPageOf, formatPages, formatRanges, type PageRange, pagesWithin } from '../vision/page-ranges.ts';
 import { noVideo, Unshowable } from '../vision/picture.ts';
 import type { Source } from '../vision/source.ts';
 import { MemoryStore } from '../vision/store.ts';
@@ -71,7 +71,12 @@ export async function* readChosen(source: Source, options: FileOptions): AsyncGe
   const video = options.pages ? undefined : await source.video(options.signal);
   if (video) yield* (await import('./video-text.ts')).readVideo(source, video, options);
   else if (options.at?.[0]) throw noVideo();
-  else yield* readPages(source, await pagesToRead(source, options.pages ?? (options.region && [[1, 1]])), options);
+  else {
+    const numbers = await pagesToRead(source, options.pages ?? (options.region && [[1, 1]]));
+    const beyond = options.pages?.filter(([first]) => first > (numbers.at(-1) ?? 0)) ?? [];
+    if (beyond.length) options.onProgress?.({ type: 'notice', text: `The file has no page ${formatRanges(beyond)}.` });
+    yield* readPages(source, numbers, options);
+  }
 }
 
 export function describeFaults({ isDocument }: Source, failed: PageResult[]): string | undefined {

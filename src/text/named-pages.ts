@@ -1,16 +1,16 @@
 import { pagesWithin, parsePages } from '../vision/page-ranges.ts';
 
 const PAGE_WORD = String.raw`(?<![\p{L}\d])(?:pages?|pp?\.|slides?|seiten?|p[aá]ginas?|pagine|strona|stronie|sida|sidan)`;
-const AND = String.raw`\s*(?:,|&|\b(?:and|or|und|et|y)\b)\s*`;
-const TO = String.raw`\s*(?:[-–]|\b(?:to|through|bis)\b)\s*`;
+const AND = String.raw` ?(?:,|&|\b(?:and|or|und|et|y)\b)`;
+const TO = String.raw` ?(?:[-–]|\b(?:to|through|bis)\b)`;
 const LIST = new RegExp(
-  String.raw`${PAGE_WORD}\s*(\d+(?:(?:${AND}|${TO})+\d+)*)|(\d+)\s*(?:页|頁|ページ|페이지)`,
+  String.raw`${PAGE_WORD} ?(\d+(?:(?:${AND}|${TO}){1,3} ?\d+){0,100})|(?<!\d)(\d+) ?(?:页|頁|ページ|페이지)`,
   'giu',
 );
 
 /** The pages that a question names, as in "on pages 3 and 7" or "the last page". */
 export function namedPages(question: string, count: number): number[] {
-  const lists = [...question.matchAll(LIST)].map(([, list, single = '']) =>
+  const lists = [...question.replace(/\s+/g, ' ').matchAll(LIST)].map(([, list, single = '']) =>
     (list ?? single).replace(new RegExp(TO, 'gi'), '-').replace(new RegExp(AND, 'gi'), ','),
   );
   const numbered = lists.flatMap((list) => pagesWithin(count, parsePages(list) ?? []));

@@ -5,6 +5,7 @@ import { fates, test } from '../support/world.ts';
 
 const WAYS = {
   'a byte order mark': (text) => `\ufeff${text}`,
+  CR: (text) => text.replaceAll('\n', '\r'),
   CRLF: (text) => text.replaceAll('\n', '\r\n'),
   'no last line break, and blank lines first': (text) => `\n\n${text.trimEnd()}`,
 };

@@ -28,6 +28,13 @@ describe('text', () => {
     expect(stdout).toBe('Tide tables  4.25\n');
   });
 
+  test('a page that the file lacks is named', async ({ world }) => {
+    expect(await world.mur(['text', world.file('a.pdf', INVOICE), '--pages', '3,20'])).toMatchObject({
+      stdout: 'Error E4021\n',
+      stderr: expect.stringContaining('no page 20'),
+    });
+  });
+
   test('a bad file costs only itself', async ({ world }) => {
     const files = [world.file('cut.png', await cutPng()), 'gone.pdf', world.file('a.pdf', INVOICE)];
     const results = jsonLines(await world.mur(['text', ...files, '--json'], { exit: 3 }));

@@ -141,3 +141,40 @@ describe('on a receipt', () => {
     });
   });
 });
+
+test.for([
+  ['Reference: HB-20931-A', 'reference', 'HB-20931', 'HB-20931-A'],
+  ['IBAN DE89 3704 0044 0532 0130 00', 'iban', 'DE89 3704 0044', 'DE89 3704 0044 0532 0130 00'],
+  ['Status: not paid', 'status', 'paid', 'not paid'],
+  ['Rent      1,204.00\nTotal     $1,234', 'total:number', 1.234, 1234],
+  ['Total     $1,234', 'total:number', 1.234, 1234],
+  ['Litres    35.120\nTotal     61.40', 'litres:number', 35120, 35.12],
+  ['Date: 7 May 2024 14:35', 'issued', '2024-05-07T09:10:00', '2024-05-07T14:35:00'],
+  ['Date: 7 May 2024 2:35 PM', 'issued', '2024-05-07T16:35:00', '2024-05-07T14:35:00'],
+])('in "%s", the %s %s is doubtful', ([print, field, wrong, right]) => {
+  expect([wrong, right].map((value) => checkOne(print, field, value).status)).toEqual(['doubtful', 'found']);
+});
+
+describe('in a table', () => {
+  const TABLE = 'Item      Qty     Unit    Amount\nHammer      3    10.00     30.00\nNails       1     2.50      2.50';
+  const FIELDS = 'lines[item, quantity:number, unit:number, amount:number]';
+  const hammer = { item: 'Hammer', quantity: 3, unit: 10, amount: 30 };
+  const details = (...lines) => Object.values(check(TABLE, FIELDS, { lines })).map((it) => it.detail ?? it.status);
+
+  test('a number under another heading is doubtful', () => {
+    expect(details(hammer, { item: 'Nails', quantity: 1, unit: 2.5, amount: 2.5 })).toEqual(Array(8).fill('found'));
+    expect(details({ item: 'Hammer', quantity: 30, unit: 3, amount: 10 })).toEqual([
+      'found',
+      'It stands under "Amount".',
+      'It stands under "Qty".',
+      'It stands under "Unit".',
+    ]);
+  });
+
+  test('a row that is given twice and printed once is doubtful the second time', () => {
+    expect(details(hammer, hammer)).toEqual([
+      ...Array(4).fill('found'),
+      ...Array(4).fill('An earlier row already stands for this "Hammer".'),
+    ]);
+  });
+});

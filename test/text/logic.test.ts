@@ -49,6 +49,10 @@ describe('a search', () => {
     expect(hits(query, text)).toEqual([text]);
   });
 
+  test('does not join the numbers of two cells', () => {
+    expect(hits('1234', 'Nails    12    34.00')).toEqual([]);
+  });
+
   test.for([
     ['E4021', 'E4012'],
     ['E4021', 'E40215'],
@@ -85,6 +89,8 @@ describe('pages', () => {
     ['Was steht auf Seite 4 bis 5?', [4, 5]],
     ['Who signed the last page?', [9]],
     ['What is on page 12?', []],
+    [`What is on page 1${' -'.repeat(60)} thanks`, [1]],
+    ['See pages 2 ,  and 4 - 5', [2, 4, 5]],
     ['How many of the 3 rampages 4 years ago?', []],
   ])('%s names %j', ([question, pages]) => {
     expect(namedPages(question, 9)).toEqual(pages);

@@ -40,3 +40,7 @@ test('only a number that may be meant as a name gets a hint', () => {
   const hints = hintsOnFields('invoice number, total number, unit price number, vat:number, lines[page number, x]');
   expect(hints.map((hint) => hint.split('"')[1])).toEqual(['invoice number', 'page number']);
 });
+
+test('a type from a programming language gets a hint', () => {
+  expect(hintsOnFields('total:float, time: start')).toEqual([expect.stringContaining('float is no type')]);
+});

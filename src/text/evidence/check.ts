@@ -3,7 +3,7 @@ import type { JsonSchema } from '../../base/json-schema.ts';
 import { type Value, valuesIn } from './fields.ts';
 import { describePlace, type PrintedDocument } from './print.ts';
 import type { Evidence, ValueEvidence } from './result.ts';
-import { rowPlaces, withinRow } from './rows.ts';
+import { rowsOf, withinRow } from './rows.ts';
 import { type Sighting, sightingsOf } from './sightings.ts';
 import { lettersOf } from './words.ts';
 
@@ -11,8 +11,16 @@ import { lettersOf } from './words.ts';
 export function checkAnswer(data: unknown, schema: JsonSchema, documents: PrintedDocument[]): Evidence {
   const values = valuesIn(data, schema);
   const checkable = documents.length ? values.filter(isCheckable) : [];
-  const sightings = new Map(checkable.map((value) => [value, sightingsOf(value, documents)]));
-  const rows = rowPlaces(sightings);
+  // A column repeats its values, and each is looked for once.
+  const known = new Map<string, Sighting[]>();
+  const lookFor = (value: Value): Sighting[] => {
+    const key = JSON.stringify([value.pointer.replace(/(?<=\/)\d+(?=\/|$)/g, ''), value.value]);
+    const seen = known.get(key) ?? sightingsOf(value, documents);
+    known.set(key, seen);
+    return seen;
+  };
+  const sightings = new Map(checkable.map((value) => [value, lookFor(value)]));
+  const rows = rowsOf(sightings);
   return Object.fromEntries(
     values.map((value): [string, ValueEvidence] => {
       const seen = sightings.get(value);

@@ -53,6 +53,8 @@ export interface PrintedDocument {
   numbers: PrintedNumber[];
   dates: PrintedDate[];
   dateOrder?: DateOrder;
+  /** If all its amounts with cents agree on one. */
+  decimalMark?: string;
 }
 
 const NO_LABEL: Label = { text: '', words: '', isAbove: false };
@@ -64,7 +66,9 @@ const TAX_TABLE_LINES = 7;
 /** `dateOrder` counts where the document shows none. */
 export function documentOf(pages: PrintedPage[], dateOrder?: DateOrder): PrintedDocument {
   const dates = pages.flatMap(datesOn);
-  return { pages, numbers: pages.flatMap(numbersOn), dates, dateOrder: orderOf(dates) ?? dateOrder };
+  const numbers = pages.flatMap(numbersOn);
+  const [mark, otherMark] = new Set(numbers.flatMap((number) => textAt(number).match(/[.,](?=\d\d$)/) ?? []));
+  return { pages, numbers, dates, dateOrder: orderOf(dates) ?? dateOrder, decimalMark: otherMark ? undefined : mark };
 }
 
 function datesOn(page: PrintedPage): PrintedDate[] {

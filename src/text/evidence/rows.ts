@@ -1,4 +1,5 @@
 // The values of one item of a list belong together in the print too.
+import type { Line } from '../../vision/print/line.ts';
 import type { Value } from './fields.ts';
 import { type Place, textAt } from './print.ts';
 import type { Sighting } from './sightings.ts';
@@ -6,8 +7,14 @@ import type { Sighting } from './sightings.ts';
 /** An item whose line has no amount is set over several, its numbers before or after its name. */
 const ROW_LINES = 2;
 
+export interface Row {
+  place: Place;
+  /** The answer has it more often than the print does. */
+  isRepeated: boolean;
+}
+
 /** Where each row of a list is printed: at its longest text. Rows that say the same take its places in turn. */
-export function rowPlaces(sightings: Map<Value, Sighting[]>): Map<string, Place> {
+export function rowsOf(sightings: Map<Value, Sighting[]>): Map<string, Row> {
   const lengthOf = ({ value }: Value): number =>
     typeof value === 'string' && /\p{L}{3}/u.test(value) ? value.length : 0;
   const names = new Map<string, Value>();
@@ -15,28 +22,36 @@ export function rowPlaces(sightings: Map<Value, Sighting[]>): Map<string, Place>
     const known = value.row && names.get(value.row);
     if (value.row && lengthOf(value) > (known ? lengthOf(known) : 0)) names.set(value.row, value);
   }
-  const places = new Map<string, Place>();
-  const taken = new Set<string>();
-  const keyOf = ({ place: { page, pieces } }: Sighting): string => [page.image, page.page, pieces[0].line].join();
+  const rows = new Map<string, Row>();
+  const taken = new Map<Line | undefined, Set<number>>();
+  const lineOf = ({ place: { page, pieces } }: Sighting): Line | undefined => page.lines[pieces[0].line];
+  const endOf = ({ place }: Sighting): number => place.pieces[0].end;
   for (const [row, value] of names) {
     const seen = sightings.get(value) ?? [];
-    const sighting = seen.find((it) => !taken.has(keyOf(it))) ?? seen[0];
+    const isUsed = (it: Sighting): boolean => taken.get(lineOf(it))?.has(endOf(it)) ?? false;
+    const sighting = seen.find((it) => !taken.has(lineOf(it))) ?? seen.find((it) => !isUsed(it)) ?? seen[0];
     if (!sighting) continue;
-    taken.add(keyOf(sighting));
-    places.set(row, sighting.place);
+    // An item that is set over several lines may have its name once, for several prices.
+    rows.set(row, { place: sighting.place, isRepeated: isUsed(sighting) && endsInAmount(sighting.place) });
+    taken.set(lineOf(sighting), (taken.get(lineOf(sighting)) ?? new Set<number>()).add(endOf(sighting)));
   }
-  return places;
+  return rows;
 }
 
 /** The nearest to its row first. One that is far from it belongs to another. */
-export function withinRow(sightings: Sighting[], row: Place | undefined): Sighting[] {
-  if (!row) return sightings;
-  const linesAway = ({ place: { page, pieces } }: Sighting): number =>
-    page === row.page ? Math.min(...row.pieces.map(({ line }) => Math.abs(line - pieces[0].line))) : Number.MAX_VALUE;
-  const [nearest] = sightings.toSorted((a, b) => linesAway(a) - linesAway(b));
-  if (!nearest) return [];
-  const line = row.page.lines[row.pieces[0].line]?.text ?? '';
-  const endsInAmount = / {2}\S{0,4} ?\d[\d.,']*[.,]\d\d ?\S{0,4}$/.test(line);
-  if (linesAway(nearest) <= (endsInAmount ? 0 : ROW_LINES)) return [nearest];
-  return [{ ...nearest, doubt: nearest.doubt ?? `It is not on the row of "${textAt(row)}".` }];
+export function withinRow(sightings: Sighting[], row: Row | undefined): Sighting[] {
+  if (!row || !sightings.length) return sightings;
+  const { page, pieces } = row.place;
+  const linesAway = ({ place }: Sighting): number =>
+    place.page === page ? Math.min(...pieces.map(({ line }) => Math.abs(line - place.pieces[0].line))) : Infinity;
+  const nearest = sightings.reduce((best, it) => (linesAway(it) < linesAway(best) ? it : best));
+  const isNear = linesAway(nearest) <= (endsInAmount(row.place) ? 0 : ROW_LINES);
+  if (isNear && !row.isRepeated) return [nearest];
+  const name = textAt(row.place);
+  const doubt = isNear ? `An earlier row already stands for this "${name}".` : `It is not on the row of "${name}".`;
+  return [{ ...nearest, doubt: nearest.doubt ?? doubt }];
+}
+
+function endsInAmount({ page, pieces }: Place): boolean {
+  return / {2}\S{0,4} ?\d[\d.,']*[.,]\d\d ?\S{0,4}$/.test(page.lines[pieces[0].line]?.text ?? '');
 }

@@ -1,10 +1,12 @@
 // Where a value is printed, and what speaks against each place.
 import { distance } from 'fastest-levenshtein';
+import { otherHeading } from './columns.ts';
 import { asDate, type DateInText, daysOf } from './dates.ts';
 import type { Value } from './fields.ts';
 import { labelledDates, labelledNumbers, labelledTexts, meaningOfField } from './labelled.ts';
 import { amountMeaning, textMeaning } from './meanings.ts';
 import { asNumber, type NumberInText } from './numbers.ts';
+import { isPartOfLonger } from './parts.ts';
 import {
   confidenceOf,
   describePlace,
@@ -29,6 +31,8 @@ export interface Sighting {
 const MIN_CONFIDENCE = 0.7;
 /** Bills print these with a minus or without. */
 const UNSIGNED = ['discount', 'paid', 'change'];
+
+const numbersByReading = new WeakMap<PrintedDocument, Map<string, PrintedNumber[]>>();
 
 /** The best first. */
 export function sightingsOf(field: Value, documents: PrintedDocument[]): Sighting[] {
@@ -57,6 +61,10 @@ function numberSightings(wanted: NumberInText, { name, row }: Value, document: P
     if (isOtherSign && !UNSIGNED.includes(meaningOfField(name) ?? '')) {
       return { place, doubt: 'The print has the other sign.' };
     }
+    const reading = likelyReading(place, document, meaning === 'total');
+    if (reading && !wanted.readings.includes(reading)) return { place, doubt: `${textAt(place)} is ${reading} here.` };
+    const heading = row && otherHeading(place, name);
+    if (heading) return { place, is: 'other', doubt: `It stands under "${heading}".` };
     const other = amountMeaning(place.label.words);
     // What was paid is the total, whatever was handed over.
     const isOwn = own.some(isSame) || (meaning === 'paid' && (other === 'total' || other === 'final'));
@@ -64,14 +72,32 @@ function numberSightings(wanted: NumberInText, { name, row }: Value, document: P
       return underOther(place, place.label, own[0]);
     return { place, doubt: place.isMended && 'The reader saw no decimal mark here.' };
   };
-  const same = [...new Set([...own, ...document.numbers])].filter(isSame);
+  const same = [...new Set([...own.filter(isSame), ...numbersRead(wanted.readings, document)])];
   if (same.length) return same.map(judge);
   const inCents = ([reading]: string[]): string => Number(reading).toFixed(2);
   const near = own.filter(({ readings }) => distance(inCents(readings), inCents(wanted.readings)) < 2);
   return near.map(differing);
 }
 
-function dateSightings(wanted: DateInText, { name, row }: Value, document: PrintedDocument): Sighting[] {
+function numbersRead(readings: string[], document: PrintedDocument): PrintedNumber[] {
+  const index = numbersByReading.get(document) ?? new Map<string, PrintedNumber[]>();
+  if (!numbersByReading.has(document)) {
+    numbersByReading.set(document, index);
+    for (const number of document.numbers) {
+      for (const reading of number.readings) if (!index.get(reading)?.push(number)) index.set(reading, [number]);
+    }
+  }
+  return readings.flatMap((reading) => index.get(reading) ?? []);
+}
+
+/** `1,234` reads two ways, until the document's other amounts show its decimal mark. A total seldom has three decimals. */
+function likelyReading(number: PrintedNumber, { decimalMark }: PrintedDocument, isTotal: boolean): string | undefined {
+  const [decimal, whole] = number.readings.toSorted((a, b) => Number(a) - Number(b));
+  if (!whole || !(decimalMark || isTotal)) return undefined;
+  return decimalMark && textAt(number).includes(decimalMark) ? decimal : whole;
+}
+
+function dateSightings(wanted: DateInText, { name, row, value }: Value, document: PrintedDocument): Sighting[] {
   const days = daysOf(wanted);
   const own = row ? [] : labelledDates(document, name);
   const isSame = ({ readings }: DateInText): boolean => Object.values(readings).some((day) => days.includes(day));
@@ -86,8 +112,18 @@ function dateSightings(wanted: DateInText, { name, row }: Value, document: Print
     const isCopy = wanted.readings.dmy !== undefined && wanted.readings.dmy === place.readings.dmy;
     if (!isCopy && printed.length > 1) return { place, doubt: `${textAt(place)} may be ${printed.join(' or ')}.` };
     if (!isCopy && !days.includes(printed[0] ?? '')) return { place, doubt: `${textAt(place)} is ${printed[0]} here.` };
-    return own[0] && !own.some(isSame) ? underOther(place, place.label, own[0]) : { place };
+    if (own[0] && !own.some(isSame)) return underOther(place, place.label, own[0]);
+    return { place, doubt: hasTimeOf(String(value), place) ? undefined : 'Its time of day is not printed.' };
   });
+}
+
+/** On either clock. Midnight is what a model writes for no time. */
+function hasTimeOf(value: string, { page }: Place): boolean {
+  const [, hour, minute] = /(\d\d?):(\d\d)/.exec(value) ?? [];
+  if (!Number(hour) && !Number(minute)) return true;
+  const hours = [Number(hour), Number(hour) % 12 || 12, ...(/pm$/i.test(value) ? [Number(hour) + 12] : [])];
+  const time = new RegExp(String.raw`(?<=^|\D|\d\d)0?(?:${hours.join('|')}) ?[:.h時] ?${minute}`);
+  return page.lines.some(({ text }) => time.test(text));
 }
 
 function textSightings(text: string, { name, row }: Value, document: PrintedDocument): Sighting[] {
@@ -104,19 +140,10 @@ function textSightings(text: string, { name, row }: Value, document: PrintedDocu
     );
   return [...matches.filter(isOwn), ...matches.filter((match) => !isOwn(match))].map((place) => {
     if (place.edits) return differing(place);
-    if (isPartOfNumber(place)) return partOfLonger(place);
+    if (isPartOfLonger(place)) return partOfLonger(place);
     const label = labelOf(place);
     if (isSeller && isCustomer(place)) return { place, is: 'other', doubt: "It stands as the customer's name." };
     return own[0] && !isOwn(place) && label.words && !label.isAbove ? underOther(place, label, own[0]) : { place };
-  });
-}
-
-function isPartOfNumber({ page, pieces }: Place): boolean {
-  return pieces.some(({ line, start, end }) => {
-    const text = page.lines[line]?.text ?? '';
-    return [text.slice(Math.max(0, start - 2), start + 1), text.slice(end - 1, end + 2)].some((it) =>
-      /\d[.,]\d/.test(it),
-    );
   });
 }
 

@@ -26,11 +26,14 @@ const runsByPage = new WeakMap<PrintedPage, Run[]>();
 
 /** The exact matches; or without any, the nearest. */
 export function findWords(value: string, pages: PrintedPage[]): WordsMatch[] {
-  const exact = pages.flatMap((page) => matchesOn(page, value, 0));
-  const { length } = lettersOf(value, false);
+  const [ofFile, ofPixels] = [lettersOf(value, false), lettersOf(value, true)];
+  const matches = (allowed: number): WordsMatch[] =>
+    pages.flatMap((page) => matchesOn(page, page.fromPixels ? ofPixels : ofFile, allowed));
+  const exact = matches(0);
+  const { length } = ofFile;
   if (exact.length || length < LETTERS_AN_EDIT - 1) return exact;
   const allowed = Math.min(MAX_EDITS, Math.max(1, Math.floor(length / LETTERS_AN_EDIT)));
-  return pages.flatMap((page) => matchesOn(page, value, allowed)).sort((a, b) => a.edits - b.edits);
+  return matches(allowed).sort((a, b) => a.edits - b.edits);
 }
 
 /** In many typefaces a capital I and a small l are one shape, which no reader can tell apart. */
@@ -39,8 +42,7 @@ export function lettersOf(text: string, fromPixels: boolean): string {
   return fromPixels ? letters.replaceAll('l', 'i') : letters;
 }
 
-function matchesOn(page: PrintedPage, value: string, allowed: number): WordsMatch[] {
-  const wanted = lettersOf(value, page.fromPixels);
+function matchesOn(page: PrintedPage, wanted: string, allowed: number): WordsMatch[] {
   const runs = runsByPage.get(page) ?? runsOf(page);
   runsByPage.set(page, runs);
   if (!wanted) return [];

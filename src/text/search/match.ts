@@ -18,6 +18,9 @@ const SPACING = /[\s-]/g;
 /** Scripts without capitals mostly have no spaces between their words either. */
 const WORD_PART = String.raw`[\p{Ll}\d]`;
 
+/** Two spaces between digits part the cells of a row. */
+const GAP = String.raw`(?!(?<=\d) {2}\d)[\s-]*`;
+
 /** A text holds a query only if its compact form holds the query's. */
 export function compact(text: string): string {
   return folded(text).replace(SPACING, '');
@@ -48,7 +51,7 @@ export function firstSightings(hits: Hit[]): Hit[] {
 
 /**
  * As typed, the query may stand anywhere, also inside a word. Spaced in another way it must be whole words, or
- * "the 4021" would hold "E4021". A number never matches a part of a longer one.
+ * "the 4021" would hold "E4021". A run of digits never matches a part of a longer one.
  */
 function patternOf(query: string): RegExp {
   const escaped = (text: string): string[] => [...text].map((it) => it.replace(/[$()*+./?[\\\]^{|}]/, '\\$&'));
@@ -58,7 +61,7 @@ function patternOf(query: string): RegExp {
     .filter(Boolean)
     .map((word) => escaped(word).join(''))
     .join('[\\s-]*');
-  const spaced = `(?<!${WORD_PART})${escaped(letters).join('[\\s-]*')}(?!${WORD_PART})`;
+  const spaced = `(?<!${WORD_PART})${escaped(letters).join(GAP)}(?!${WORD_PART})`;
   const [before, after] = [/^\d/.test(letters) ? '(?<!\\d)' : '', /\d$/.test(letters) ? '(?!\\d)' : ''];
   return new RegExp(`${before}(?:${asTyped}|${spaced})${after}`, 'gu');
 }

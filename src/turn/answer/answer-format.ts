@@ -29,7 +29,7 @@ export class AnswerFormat {
     try {
       return new AnswerFormat(schema, rules, compileSchema(rules, String(draft)));
     } catch (error) {
-      throw new MurError('usage', `The schema is not valid: ${messageOf(error).split(', data')[0]}.`, remedy);
+      throw new MurError('usage', `The schema is not valid: ${messageOf(error)}.`, remedy);
     }
   }
 

@@ -10,6 +10,7 @@ const TYPES: Record<string, JsonSchema> = {
   boolean: { type: ['boolean', 'null'] },
   date: { type: ['string', 'null'], format: 'date' },
 };
+const TYPE_NAMES = 'text, number, integer, boolean and date';
 /** `date` needs its colon, since `due date` is a name. */
 const TYPED = /^(.*?[^\s:])(?:[\s:]+(text|string|number|integer|boolean)|\s*:\s*(date))$/i;
 /** A single word in brackets after a space is a unit, as in `weight [kg]`, and part of the name. */
@@ -17,6 +18,8 @@ const LIST = /^(?![^[]*\s\[[^,;\n，:]*\]$)([^[]+?)[\s:]*\[(.*\S.*)\]$/s;
 /** Before `number`, these leave no doubt that it is the type. */
 const QUANTITY =
   /(^|[\s_-])((sub)?total|sum|amount|price|cost|tip|fee|discount|balance|due|paid|net|gross|rate|count|quantity|qty|weight|age)s?$/i;
+/** What programmers call the types. */
+const OTHER_TYPE = /:\s*(float|double|decimal|money|currency|num|int|bool|str|datetime)$/i;
 const MAX_DEPTH = 4;
 const REMEDY = "Write them like --fields 'vendor, issued:date, total:number, lines[description, price:number]'.";
 
@@ -31,10 +34,12 @@ export function schemaOfFields(list: string): JsonSchema {
   return schemaOf(fieldsIn(list));
 }
 
-/** A line for each field like `invoice number`, whose last word may be meant as part of its name. */
+/** A line for each field like `invoice number` or `total:float`, whose last word may not mean what the user thinks. */
 export function hintsOnFields(list: string): string[] {
   const hintsOn = ({ written, name, type }: Field): string[] => {
     if (Array.isArray(type)) return type.flatMap(hintsOn);
+    const [, unknown] = OTHER_TYPE.exec(written) ?? [];
+    if (unknown) return [`"${written}" is read as a name, since ${unknown} is no type. The types are ${TYPE_NAMES}.`];
     if (type !== 'number' || /:\s*number$/i.test(written) || QUANTITY.test(name)) return [];
     return [
       `The field "${written}" is read as a number named "${name}". For text of that name, write "${written}:text"; for the number, "${name}:number".`,

@@ -12,8 +12,14 @@ export function compileSchema(schema: JsonSchema, draft: string): ValidateFuncti
   const Validator = /draft-0\d/.test(draft) ? Ajv : Ajv2020;
   const key = JSON.stringify([draft, schema]);
   const validate =
-    compiled.get(key) ??
-    formats.default(new Validator({ strict: false, allErrors: true, logger: false })).compile(schema);
+    compiled.get(key) ?? compile(new Validator({ strict: false, allErrors: true, logger: false }), schema);
   compiled.set(key, validate);
   return validate;
+}
+
+function compile(ajv: Ajv, schema: JsonSchema): ValidateFunction {
+  const [fault] = ajv.validateSchema(schema) ? [] : (ajv.errors ?? []);
+  if (!fault) return formats.default(ajv).compile(schema);
+  const allowed = fault.params.allowedValues ? `: ${fault.params.allowedValues.join(', ')}` : '';
+  throw new Error(`${fault.instancePath.slice(1)} ${fault.message}${allowed}`);
 }
