@@ -5,7 +5,10 @@ import { type Place, textAt } from './print.ts';
 import type { Sighting } from './sightings.ts';
 
 /** An item whose line has no amount is set over several, its numbers before or after its name. */
-const ROW_LINES = 2;
+const ROW_STEPS = [0, 1, -1, 2, -2];
+
+/** Rows that have the same value share its sightings. */
+const sightingsByLine = new WeakMap<Sighting[], Map<Line | undefined, Sighting>>();
 
 export interface Row {
   place: Place;
@@ -24,7 +27,6 @@ export function rowsOf(sightings: Map<Value, Sighting[]>): Map<string, Row> {
   }
   const rows = new Map<string, Row>();
   const taken = new Map<Line | undefined, Set<number>>();
-  const lineOf = ({ place: { page, pieces } }: Sighting): Line | undefined => page.lines[pieces[0].line];
   const endOf = ({ place }: Sighting): number => place.pieces[0].end;
   for (const [row, value] of names) {
     const seen = sightings.get(value) ?? [];
@@ -38,18 +40,23 @@ export function rowsOf(sightings: Map<Value, Sighting[]>): Map<string, Row> {
   return rows;
 }
 
-/** The nearest to its row first. One that is far from it belongs to another. */
+/** The one nearest to its row. One that is far from it belongs to another. */
 export function withinRow(sightings: Sighting[], row: Row | undefined): Sighting[] {
-  if (!row || !sightings.length) return sightings;
+  const [first] = sightings;
+  if (!row || !first) return sightings;
   const { page, pieces } = row.place;
-  const linesAway = ({ place }: Sighting): number =>
-    place.page === page ? Math.min(...pieces.map(({ line }) => Math.abs(line - place.pieces[0].line))) : Infinity;
-  const nearest = sightings.reduce((best, it) => (linesAway(it) < linesAway(best) ? it : best));
-  const isNear = linesAway(nearest) <= (endsInAmount(row.place) ? 0 : ROW_LINES);
-  if (isNear && !row.isRepeated) return [nearest];
+  const byLine = sightingsByLine.get(sightings) ?? new Map(sightings.toReversed().map((it) => [lineOf(it), it]));
+  sightingsByLine.set(sightings, byLine);
+  const steps = endsInAmount(row.place) ? [0] : ROW_STEPS;
+  const [near] = steps.flatMap((step) => pieces.flatMap(({ line }) => byLine.get(page.lines[line + step]) ?? []));
+  if (near && !row.isRepeated) return [near];
   const name = textAt(row.place);
-  const doubt = isNear ? `An earlier row already stands for this "${name}".` : `It is not on the row of "${name}".`;
-  return [{ ...nearest, doubt: nearest.doubt ?? doubt }];
+  const doubt = near ? `An earlier row already stands for this "${name}".` : `It is not on the row of "${name}".`;
+  return [{ ...(near ?? first), doubt: (near ?? first).doubt ?? doubt }];
+}
+
+function lineOf({ place: { page, pieces } }: Sighting): Line | undefined {
+  return page.lines[pieces[0].line];
 }
 
 function endsInAmount({ page, pieces }: Place): boolean {
