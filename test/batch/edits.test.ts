@@ -1,12 +1,14 @@
 // What a person does to a sheet stays.
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { openXlsx, readXlsx, saveXlsx } from 'hucre/xlsx';
 import { expect } from 'vitest';
 import { csv } from '../../src/batch/formats/csv.ts';
 import { shiftReferences } from '../../src/batch/formats/references.ts';
 import { Table } from '../../src/batch/formats/table.ts';
+import { workbook } from '../../src/batch/formats/workbook.ts';
 import { merge } from '../../src/batch/sheet/merge.ts';
 import { holdsValue } from '../../src/batch/sheet/same-value.ts';
 import { schemaOfFields } from '../../src/turn/answer/fields.ts';
@@ -39,6 +41,30 @@ test('a correction outlasts a new file, and the row tells of it', async ({ world
   expect(sheet.asked).toEqual([]);
 });
 
+test('an emptied `error` tells of the next file again', async ({ world }) => {
+  const sheet = await desk(world, { 'a.png': bill('Kiosk', 1) });
+  await sheet.run();
+  sheet.edit('Kiosk', 'Mine');
+  for (const vendor of ['Ferry', 'Cafe']) {
+    await sheet.put('a.png', bill(vendor, 1));
+    await sheet.run();
+    expect(sheet.text()).toContain(`now gives vendor ${vendor}.`);
+    sheet.edit(/"edited: .*/, '');
+  }
+  await sheet.put('a.png', GONE);
+  await sheet.run({ exit: 1 });
+  expect(sheet.text()).toMatch(/a\.png,Mine,,.*Gone/);
+});
+
+test('a field named `check` is corrected like any other', async ({ world }) => {
+  const sheet = await desk(world, { 'a.png': { text: '{"check":"17"}' } }, { fields: 'check' });
+  await sheet.run();
+  sheet.edit('17', '71');
+  await sheet.put('a.png', { text: '{"check":"18"}' });
+  await sheet.run();
+  expect(sheet.text()).toMatch(/a\.png,71,"edited: .* now gives check 18/);
+});
+
 test('a save in mid-run keeps its edits, and costs none of the rows that it lacks', async ({ world }) => {
   const sheet = await desk(world, {});
   for (const name of ['a.png', 'b.png', 'c.png']) await sheet.put(name);
@@ -55,7 +81,7 @@ test('a save in mid-run keeps its edits, and costs none of the rows that it lack
 const format = csv(new Table({ schema: schemaOfFields('vendor, total:number') }), { delimiter: ',' });
 /** The text with a row for each of these vendors' files. */
 async function merged(text, vendors = { 'b.png': 'B' }) {
-  const document = await format.open(Buffer.from(text), (name) => name !== '' && 'b.png'.startsWith(name));
+  const document = await format.open(Buffer.from(text), () => false);
   const changeOf = (name) => ({
     name,
     row: format.rowOf(name, { answer: { vendor: vendors[name], total: 3.75 }, images: [] }),
@@ -76,10 +102,70 @@ test.for([
   expect(await merged(above + below)).toBe(above + row + below);
 });
 
-test('a last row that was cut short is written anew, and one of a person stays', async () => {
-  const header = 'file,vendor,total,error\n';
-  expect(await merged(`${header}b.png,Ba`)).toBe(`${header}b.png,B,3.75,\n`);
-  expect(await merged(`${header}Sum,1`)).toBe(`${header}b.png,B,3.75,\nSum,1\n`);
+const HEADER = 'file,vendor,total,error\n';
+
+test.for([
+  ['in/a.png,Typed Vendor,42', GONE],
+  ['in/a.png,Typed Vendor', GONE],
+  ['in/a.png,Kiosk,4', bill('Kiosk', 42)],
+])('the last row %j stays, though it has no last comma or line ending', async ([row, step], { world }) => {
+  const sheet = await desk(world, { 'a.png': step });
+  await sheet.run({ exit: step === GONE ? 1 : 0 });
+  writeFileSync(sheet.path, HEADER + row);
+  await sheet.run();
+  expect([sheet.asked, sheet.text()]).toEqual([[], `${HEADER}${row}\n`]);
+});
+
+test.for([
+  ['r.csv', 'in/a.png,"Typed,42', 'row 2 opens a quote (") and never closes it'],
+  ['r.jsonl', '{"file":"in/a.png","answer":{"vendor":"Typed","total":42}', 'line 1 is not a result'],
+])('a slip in the last row of %s is named, and costs nothing', async ([out, row, cause], { world }) => {
+  const sheet = await desk(world, { 'a.png': bill('Kiosk', 1) }, { out });
+  await sheet.run();
+  sheet.edit(/.*a\.png.*\n/, row);
+  const typed = sheet.text();
+  expect((await sheet.run({ exit: 2 })).stderr).toContain(cause);
+  expect(sheet.text()).toBe(typed);
+});
+
+test.for([
+  ['r.csv', 3],
+  ['r.csv', 8],
+  ['r.jsonl', 8],
+])('a row of %s that a killed run left %i bytes short is written anew', async ([out, lost], { world }) => {
+  const sheet = await desk(world, { 'a.png': bill('Kiosk, Ltd', 42), 'b.png': () => new Promise(() => {}) }, { out });
+  const child = world.spawn(sheet.args());
+  await expect.poll(() => sheet.asked, { timeout: 60_000 }).toContain('b.png');
+  child.kill('SIGKILL');
+  await once(child, 'exit');
+  const whole = sheet.text();
+  writeFileSync(sheet.path, whole.slice(0, -lost));
+  await sheet.run({ paths: ['in/a.png'] });
+  expect([sheet.asked, sheet.text()]).toEqual([[], whole]);
+});
+
+test('without a ledger, only a last row that lacks fields is asked again, and it is quoted', async ({ world }) => {
+  const sheet = await desk(world, { 'a.png': bill('Kiosk', 1) });
+  for (const [last, rows] of [
+    ['in/a.png,Typed,42', 'in/a.png,Typed,42\n'],
+    ['Sum,1', 'in/a.png,Kiosk,1,\nSum,1\n'],
+    ['in/a.png,Ki', 'in/a.png,Kiosk,1,\n'],
+  ]) {
+    rmSync(join(world.pics, '.r.csv.mur'), { recursive: true, force: true });
+    writeFileSync(sheet.path, HEADER + last);
+    const { stderr } = await sheet.run();
+    expect([sheet.text(), stderr.includes(`taken out: ${last}`)]).toEqual([HEADER + rows, !rows.includes(`${last}\n`)]);
+  }
+});
+
+test.for([
+  [`${HEADER}a.png,12" Pizza,1,\n`, 'row 2 has a stray quote'],
+  [`${HEADER}a.png,"Best" Pizza,1,\n`, 'row 2 has a stray quote'],
+  [`${HEADER}a.png,"Pizza,1,\nc.png,C,1,\n`, 'row 2 opens a quote'],
+  [`12" Pizzas\n${HEADER}`, 'row 1 has a stray quote'],
+  ['"file";"vendor";"total, error"\n', 'lacks some of the columns'],
+])('%j is refused: %s', async ([text, cause]) => {
+  await expect(merged(text)).rejects.toThrow(cause);
 });
 
 test('any text reads back from a CSV, is no formula, and is merged only once', async () => {
@@ -161,4 +247,51 @@ test("a workbook has typed cells, and keeps a person's sum, comment, worksheet a
     'in/c.png,w,1',
   ]);
   expect(notes.rows).toEqual([['Paid']]);
+});
+
+/** The worksheet of b.png and c.png, after a person has added to it and a.png has come. */
+async function withFirstRowAdded(edit) {
+  const format = workbook(new Table({ schema: schemaOfFields('vendor') }));
+  const add = async (bytes, names) => {
+    const document = await format.open(bytes, () => false);
+    const changeOf = (name) => ({ name, row: format.rowOf(name, { answer: { vendor: name }, images: [] }) });
+    const rankOf = (name) => name.charCodeAt(0);
+    merge(document, { format, names, changeOf, isFile: (name) => name.endsWith('.png'), rankOf });
+    return openXlsx(await document.save(), { readStyles: true });
+  };
+  const book = await add(Buffer.alloc(0), ['b.png', 'c.png']);
+  edit(book.sheets[0], book);
+  const [sheet] = (await add(await saveXlsx(book), ['a.png'])).sheets;
+  return { ...sheet, order: sheet.rows.flatMap(([name]) => /^(.)\.png/.exec(name)?.[1] ?? []).join('') };
+}
+const dropdown = (range) => ({ dataValidations: [{ type: 'list', values: ['yes', 'no'], range }] });
+
+test.for([
+  [{ merges: [{ startRow: 2, endRow: 2, startCol: 4, endCol: 5 }] }, 'bca'],
+  [dropdown('F2'), 'bca'],
+  [dropdown('F2:F3'), 'bca'],
+  [dropdown('F1 G3'), 'bca'],
+  [{ conditionalRules: [{ type: 'expression', priority: 1, range: 'B3' }] }, 'bca'],
+  [dropdown('F2:F1048576'), 'abc'],
+  [{ merges: [{ startRow: 0, endRow: 0, startCol: 4, endCol: 5 }] }, 'abc'],
+])('%j stays with its rows, whose order is %s', async ([added, order]) => {
+  expect(await withFirstRowAdded((sheet) => Object.assign(sheet, structuredClone(added)))).toMatchObject({
+    ...added,
+    order,
+  });
+});
+
+test('a rule below the new row moves down, with each of its ranges and its formula', async () => {
+  const rule = (range, formula1) => ({ dataValidations: [{ type: 'custom', range, formula1 }] });
+  const sheet = await withFirstRowAdded((sheet) => Object.assign(sheet, rule('F2 F5:F6', 'F2<$G$5')));
+  expect(sheet).toMatchObject(rule('F2 F6:F7', 'F2<$G$6'));
+});
+
+test.for([
+  ['Files!B2', 'bca'],
+  ['COUNTA(Files!B2:B3)', 'abc'],
+  ['B2', 'abc'],
+])('with %s on another worksheet, the order is %s', async ([formula, order]) => {
+  const other = { name: 'Other', rows: [[null]], cells: new Map([['0,0', { value: null, formula }]]) };
+  expect((await withFirstRowAdded((_, book) => book.sheets.push(other))).order).toBe(order);
 });

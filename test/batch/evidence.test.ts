@@ -58,6 +58,25 @@ test('earlier answers get their evidence without the model, and edits stay', asy
   expect(world.server.requests).toHaveLength(2);
 });
 
+test.for([
+  ['', ['--evidence'], 'total (not found)'],
+  ['', [], 'not checked'],
+  ['ok Ana', ['--evidence'], 'total (not found); earlier note: ok Ana'],
+])('a replaced file gets its `check` over %j, with %j', async ([typed, flags, check], { world }) => {
+  twoReceipts(world);
+  await world.mur(each('--out', 'r.csv', '--evidence'));
+  world.file('r.csv', read(world, 'r.csv').replace('total (not found)', typed));
+  for (const total of [555, 556]) {
+    world.file('in/b.pdf', receipt('Kiosk', `${total - 550}.00`));
+    world.server.steps.push(bill('Kiosk', total));
+    await world.mur(each('--out', 'r.csv', ...flags));
+    expect(read(world, 'r.csv')).toContain(`\nin/b.pdf,Kiosk,${total},,${check}\n`);
+  }
+  world.file('r.csv', read(world, 'r.csv').replace(check, ''));
+  await world.mur(each('--out', 'r.csv', ...flags));
+  expect(read(world, 'r.csv')).toContain('\nin/b.pdf,Kiosk,556,,\n');
+});
+
 test('a report shows what to check first, as text, with each box around its print', async ({ world }) => {
   twoReceipts(world);
   world.file('in/c.png', 'no picture');

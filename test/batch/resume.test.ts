@@ -1,6 +1,6 @@
 // Which files a run asks about, and when it stops.
 import { once } from 'node:events';
-import { cpSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readXlsx } from 'hucre/xlsx';
 import { expect } from 'vitest';
@@ -34,6 +34,49 @@ test('two files that are named alike from two folders get a row each', async ({ 
     await sheet.run({ paths: ['.'], cwd: join(world.pics, 'in', month) });
   expect(sheet.text()).toBe(`${HEADER}a.png,June,1,\n${world.pics}/in/july/a.png,July,2,\n`);
   expect(world.server.requests).toHaveLength(2);
+});
+
+test.for([
+  ['alone', []],
+  ['with the files', ['in']],
+])('a sheet that has moved %s puts a replaced file into its row', async ([, others], { world }) => {
+  const sheet = await desk(world, { 'a.png': bill('A', 1), 'b.png': bill('B', 2) });
+  await sheet.run();
+  await sheet.put('b.png', bill('New', 9));
+  const sub = join(world.pics, 'sub');
+  mkdirSync(sub);
+  for (const name of ['r.csv', '.r.csv.mur', ...others]) renameSync(join(world.pics, name), join(sub, name));
+  await sheet.run({ paths: [others.length ? 'sub/in' : 'in'], flags: ['--out', 'sub/r.csv'] });
+  expect(sheet.asked).toEqual(['b.png']);
+  expect(readFileSync(join(sub, 'r.csv'), 'utf8')).toBe(`${HEADER}in/a.png,A,1,\nin/b.png,New,9,\n`);
+});
+
+test("a deleted file's row is not given to another folder's file of that name", async ({ world }) => {
+  const sheet = await desk(world, { 'june/a.png': bill('June', 1), 'july/a.png': bill('July', 2) });
+  await sheet.run({ paths: ['.'], cwd: join(world.pics, 'in/june') });
+  rmSync(join(world.pics, 'in/june'), { recursive: true });
+  const { stderr } = await sheet.run({ paths: ['.'], cwd: join(world.pics, 'in/july') });
+  expect(stderr).toContain('If it replaces a.png, whose file is gone, delete the earlier row.');
+  expect(sheet.text()).toBe(`${HEADER}a.png,June,1,\n${world.pics}/in/july/a.png,July,2,\n`);
+});
+
+test('a failed file that is renamed has one row', async ({ world }) => {
+  const sheet = await desk(world, { 'a.png': GONE }, { out: 'r.xlsx' });
+  await sheet.run({ exit: 1 });
+  renameSync(join(world.pics, 'in/a.png'), join(world.pics, 'in/b.png'));
+  sheet.steps['a.png'] = bill('A', 1);
+  await sheet.run();
+  expect(await rowsOf(sheet.path)).toEqual(['in/b.png,A,1']);
+});
+
+test.for([
+  ['r.xls', [], '{"file":', /r\.xls gets JSON lines, not a workbook.* \.xlsx\./],
+  ['r.ODS', ['--csv'], 'file,', /r\.ODS gets CSV text, not a workbook.* \.xlsx\./],
+  ['r.xlsx', ['--csv'], 'PK', /r\.xlsx gets a workbook.* \.csv\./],
+])('--out %s with %j says what it holds, and goes on', async ([out, flags, start, warning], { world }) => {
+  const sheet = await desk(world, { 'a.png': bill('A', 1) }, { out });
+  for (const _ of [1, 2]) expect((await sheet.run({ flags })).stderr).toMatch(warning);
+  expect([sheet.asked, sheet.text().slice(0, start.length)]).toEqual([[], start]);
 });
 
 test('another question is refused while the sheet has answers to the first', async ({ world }) => {

@@ -7,6 +7,8 @@ import type { Format } from './format.ts';
 import { jsonLines } from './json-lines.ts';
 import { Table } from './table.ts';
 
+const SPREADSHEET = /\.(xls[xmb]?|f?ods|numbers)$/i;
+
 export interface FormatOptions {
   out?: string;
   csv?: boolean;
@@ -25,6 +27,16 @@ export async function chooseFormat(
   }
   if (options.bom) throw new MurError('usage', '--bom goes with a CSV.', 'Add --csv, or give --out a .csv file.');
   return kind === 'xlsx' ? (await import('./workbook.ts')).workbook(new Table(asking)) : jsonLines(answers);
+}
+
+/** Where the file will not be what its name or `--csv` says. It is no error, since scripts may count on such a name. */
+export function formatWarnings(options: FormatOptions): string[] {
+  const { out = '', csv } = options;
+  const kind = kindOf(options);
+  if (kind === 'xlsx') return csv ? [`${out} gets a workbook. For a CSV, give --out a name that ends in .csv.`] : [];
+  if (!SPREADSHEET.test(out)) return [];
+  const content = kind === 'csv' ? 'CSV text' : 'JSON lines';
+  return [`${out} gets ${content}, not a workbook. For one, give --out a new name that ends in .xlsx.`];
 }
 
 /** The first release knew neither .tsv nor .xlsx. What it wrote under such a name goes on as what it is. */

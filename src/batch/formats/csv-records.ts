@@ -1,6 +1,6 @@
 // Reads a table as a spreadsheet or an editor saved it.
 import { CsvError, parse } from 'csv-parse/sync';
-import { hasColumns, lacksColumns, MAX_TITLE_ROWS, placeOf } from './format.ts';
+import { hasColumns, lacksColumns, MAX_TITLE_ROWS } from './format.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 
@@ -16,41 +16,47 @@ interface Csv {
   above: string;
   header: CsvRecord;
   records: CsvRecord[];
+  /** What follows them, where a quote is still open at the end. `fault` is for when no write of ours explains that. */
+  unclosed?: { text: string; fault: Error };
 }
 
 /** The delimiter is the one that reveals a header with these columns. */
-export function readCsv(text: string, columns: string[], beginsName: (cell: string) => boolean): Csv {
+export function readCsv(text: string, columns: string[]): Csv {
   const bytes = Buffer.from(text);
+  const faults: Error[] = [];
   for (const delimiter of DELIMITERS) {
-    const top = recordsIn(bytes, delimiter, MAX_TITLE_ROWS).records;
+    const { records: top, fault: early } = recordsIn(bytes, delimiter, MAX_TITLE_ROWS);
+    if (early) faults.push(early);
     const at = top.findIndex(({ cells }) => hasColumns(columns, cells));
     const header = top[at];
     if (!header) continue;
 
-    const { records, rest, error } = recordsIn(bytes, delimiter);
+    const { records, rest, fault } = recordsIn(bytes, delimiter);
     // A quote that an edit left open swallows whole rows. An answered one ends in its empty error cell.
-    const isTornInQuotes = error?.code === 'CSV_QUOTE_NOT_CLOSED' && !/[,;\t][\r\n]/.test(rest);
-    if (error && !isTornInQuotes) throw new Error(`row ${records.length + 1} is not comma-separated values`);
+    if (fault && (!rest || /[,;\t][\r\n]/.test(rest))) throw fault;
     const width = header.cells.length;
     const long = records.findIndex(({ cells }, row) => row > at && cells.length > width);
     if (long >= 0) throw new Error(`row ${long + 1} has ${records[long]?.cells.length} cells, not ${width}`);
 
-    const last = records.at(-1)?.cells ?? [];
-    const isShort =
-      !error && !/[\r\n]$/.test(text) && columns.some((name) => placeOf(name, header.cells) >= last.length);
-    if (isShort && beginsName(last[placeOf('file', header.cells)] ?? '')) records.pop();
     const above = top.slice(0, at).map((record) => record.text);
-    return { delimiter, above: above.join(''), header, records: records.slice(at + 1) };
+    return {
+      delimiter,
+      above: above.join(''),
+      header,
+      records: records.slice(at + 1),
+      unclosed: fault && { text: rest, fault },
+    };
   }
-  throw lacksColumns(columns);
+  const isHiddenByQuote = faults.length === DELIMITERS.length && columns.every((column) => text.includes(column));
+  throw isHiddenByQuote ? faults[0] : lacksColumns(columns);
 }
 
-/** As far as they can be read. */
+/** As far as they can be read. `rest` is the row in which a quote is never closed. */
 function recordsIn(
   bytes: Buffer,
   delimiter: string,
   to?: number,
-): { records: CsvRecord[]; rest: string; error?: CsvError } {
+): { records: CsvRecord[]; rest: string; fault?: Error } {
   const records: CsvRecord[] = [];
   let start = 0;
   try {
@@ -68,6 +74,12 @@ function recordsIn(
     return { records, rest: '' };
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    return { records, rest: bytes.toString('utf8', start), error };
+    // With these options, nothing but a quote can be wrong.
+    const isUnclosed = error.code === 'CSV_QUOTE_NOT_CLOSED';
+    const cause = isUnclosed
+      ? 'opens a quote (") and never closes it'
+      : 'has a stray quote ("). Put its cell in quotes and double it, as in "12"" Pizza"';
+    const rest = isUnclosed ? bytes.toString('utf8', start) : '';
+    return { records, rest, fault: new Error(`row ${records.length + 1} ${cause}`) };
   }
 }

@@ -4,7 +4,7 @@ import { isLongNumber } from '../../base/long-numbers.ts';
 import { printable } from '../../base/text.ts';
 import { tellsOfFailure } from '../remarks.ts';
 import { type CsvRecord, readCsv } from './csv-records.ts';
-import { type Cells, type Document, type Format, type Grid, moveItems, placeOf, utf8 } from './format.ts';
+import { type Cells, type Document, type Format, type Grid, moveItems, type OpenRow, placeOf, utf8 } from './format.ts';
 import { nameInTable, type Table } from './table.ts';
 
 const BOM = '\ufeff';
@@ -23,9 +23,10 @@ export interface CsvOptions {
 export function csv(table: Table, options: CsvOptions): Format {
   return {
     remarks: ['error'],
+    ownsCheck: table.ownsCheck,
     nameOf: nameInTable,
     rowOf: (name, result) => ({ cells: table.cellsOf(name, result) }),
-    open: async (bytes, beginsName) => new CsvDocument(bytes, table, options, beginsName),
+    open: async (bytes, isCutShort) => new CsvDocument(bytes, table, options, isCutShort),
   };
 }
 
@@ -38,11 +39,11 @@ class CsvDocument implements Document, Grid {
   readonly #records: CsvRecord[];
   readonly #form: Form;
 
-  constructor(bytes: Buffer, table: Table, options: CsvOptions, beginsName: (text: string) => boolean) {
+  constructor(bytes: Buffer, table: Table, options: CsvOptions, isCutShort: (row: OpenRow) => boolean) {
     const text = utf8(bytes);
     const hasBom = bytes.subarray(0, 3).toString() === BOM;
-    const { delimiter, above, header, records } = text.trim()
-      ? readCsv(text, table.headerOf().map(textOf), (cell) => beginsName(unmarked(cell)))
+    const { delimiter, above, header, records, unclosed } = text.trim()
+      ? readCsv(text, table.headerOf().map(textOf))
       : { delimiter: options.delimiter, above: '', header: { cells: table.headerOf().map(textOf) }, records: [] };
     this.#opened = (hasBom ? BOM : '') + text;
     this.#above = (hasBom || options.bom ? BOM : '') + above;
@@ -51,6 +52,14 @@ class CsvDocument implements Document, Grid {
     const numbers = table.fields.filter(({ kind }) => kind === 'number').map(({ name }) => name);
     const decimal = this.#decimalSign(numbers) ?? (delimiter === ';' ? ',' : '.');
     this.#form = new Form(header.cells, numbers, delimiter, /\r\n|\n|\r/.exec(text)?.[0] ?? '\n', decimal);
+
+    const { lineOf } = this.#form;
+    if (unclosed && !isCutShort({ text: unclosed.text, hasAllFields: false, lineOf })) throw unclosed.fault;
+    const last = records.at(-1);
+    if (last?.text && !/[\r\n]$/.test(last.text)) {
+      const hasAllFields = table.fields.every(({ name }) => this.#placeOf(name) < last.cells.length);
+      if (isCutShort({ text: last.text, name: this.get(this.length - 1, 'file'), hasAllFields, lineOf })) records.pop();
+    }
   }
 
   get length(): number {
@@ -92,6 +101,10 @@ class CsvDocument implements Document, Grid {
 
   move(from: number[], to: number[]): void {
     moveItems(this.#records, from, to);
+  }
+
+  canMove(): boolean {
+    return true;
   }
 
   hasFormula(row: number): boolean {

@@ -14,14 +14,27 @@ export interface Row {
 export interface Format {
   /** The columns that tell how the asking went, and hold no part of an answer. */
   remarks: string[];
+  /** Whether a column `check` is ours, and not a field. */
+  ownsCheck?: boolean;
   /** How the column `file` spells a path. */
   nameOf(path: string): string;
   rowOf(name: string, result: LookResult): Row;
   /**
-   * No bytes make a new document. It leaves out a last row that was cut short, if `beginsName` knows its file.
+   * No bytes make a new document. It leaves out a last row that has no line ending, if that `isCutShort`.
    * Throws, with the cause alone, on anything but such a sheet.
    */
-  open(bytes: Buffer, beginsName: (text: string) => boolean): Promise<Document>;
+  open(bytes: Buffer, isCutShort: (row: OpenRow) => boolean): Promise<Document>;
+}
+
+/** A last row without its line ending. Either a write was cut short, or a person typed it so. */
+export interface OpenRow {
+  text: string;
+  /** Its cell in the column `file`. Absent where the row cannot be read. */
+  name?: string;
+  /** It goes as far as the last of the fields. */
+  hasAllFields: boolean;
+  /** How this sheet spells a whole row. */
+  lineOf(cells: Cells): string;
 }
 
 export interface Document {
@@ -46,6 +59,8 @@ export interface Grid {
   insert(at: number, count: number): void;
   /** Puts the row `from[i]` in the place `to[i]`. Both list the same rows. */
   move(from: number[], to: number[]): void;
+  /** Whether these rows, listed from the top, may change places, and leave nothing behind that is about one of them. */
+  canMove(rows: number[]): boolean;
   hasFormula(row: number): boolean;
 }
 

@@ -2,7 +2,7 @@
 import { isObject } from '../../base/json-schema.ts';
 import { jsonLine, parseJson } from '../../base/text.ts';
 import type { AnswerFormat } from '../../turn/answer/answer-format.ts';
-import { type Cells, type Document, type Format, type Grid, moveItems, utf8 } from './format.ts';
+import { type Cells, type Document, type Format, type Grid, moveItems, type OpenRow, utf8 } from './format.ts';
 
 const REMARKS = ['evidence', 'images', 'notices', 'error'];
 /** In the order of a line. */
@@ -19,7 +19,7 @@ export function jsonLines(format: AnswerFormat | undefined): Format {
       const { evidence, notices } = result.error ? {} : result;
       return { cells: { file, answer, evidence, images, notices, error } };
     },
-    open: async (bytes) => new JsonLines(utf8(bytes), fits),
+    open: async (bytes, isCutShort) => new JsonLines(utf8(bytes), fits, isCutShort),
   };
 }
 
@@ -31,13 +31,14 @@ class JsonLines implements Document, Grid {
   readonly #opened: string;
   #lines: string[];
 
-  constructor(text: string, fits: (answer: unknown) => boolean) {
+  constructor(text: string, fits: (answer: unknown) => boolean, isCutShort: (row: OpenRow) => boolean) {
     this.#opened = text;
     const lines = text.split('\n');
     this.#lines = lines.flatMap((line, i) => {
       const row = parseJson(line);
-      const isTorn = row === undefined && i === lines.length - 1 && '{"file":'.startsWith(line.slice(0, 8));
-      if (isTorn || !line.trim()) return [];
+      if (!line.trim()) return [];
+      const isOpen = row === undefined && i === lines.length - 1 && '{"file":'.startsWith(line.slice(0, 8));
+      if (isOpen && isCutShort({ text: line, hasAllFields: false, lineOf: jsonLine })) return [];
       if (!isObject(row) || typeof row.file !== 'string') {
         throw new Error(`line ${i + 1} is not a result of mur look --each`);
       }
@@ -72,6 +73,10 @@ class JsonLines implements Document, Grid {
 
   move(from: number[], to: number[]): void {
     moveItems(this.#lines, from, to);
+  }
+
+  canMove(): boolean {
+    return true;
   }
 
   hasFormula(): boolean {

@@ -26,6 +26,10 @@ export class Table {
     this.#asking = asking;
   }
 
+  get ownsCheck(): boolean {
+    return !this.fields.some(({ name }) => name === 'check');
+  }
+
   /** Without `check`, which is added to a sheet when evidence is first asked for. */
   headerOf(fields: Column[] = this.fields): string[] {
     return ['file', ...fields.map(({ name }) => name), 'error'];

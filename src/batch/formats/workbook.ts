@@ -21,6 +21,7 @@ export function workbook(table: Table): Format {
 
   return {
     remarks: ['error'],
+    ownsCheck: table.ownsCheck,
     nameOf: nameInTable,
     rowOf(file, result) {
       const rowsOf = (name: string, columns: Column[]): Record<string, unknown>[] => {

@@ -1,8 +1,7 @@
 // One worksheet as a grid: typed cells, and rows that take their styles and comments with them.
-import { insertRows } from 'hucre';
 import type { CellValue, Sheet, Workbook, WriteSheet } from 'hucre/xlsx';
 import { type Grid, moveItems, placeOf } from './format.ts';
-import { shiftReferences } from './references.ts';
+import { insertRows, isTiedWithin } from './references.ts';
 import type { Column } from './table.ts';
 
 const MAX_CELL_LENGTH = 32_767;
@@ -92,8 +91,7 @@ export class Worksheet implements Grid {
 
   insert(at: number, count: number): void {
     if (!count) return;
-    insertRows(this.#sheet, this.#top + at, count);
-    shiftReferences(this.#book, this.#sheet, this.#top + at, count);
+    insertRows(this.#book, this.#sheet, this.#top + at, count);
     this.isChanged = true;
   }
 
@@ -108,6 +106,11 @@ export class Worksheet implements Grid {
     );
     this.#sheet.rowDefs &&= new Map(Array.from(this.#sheet.rowDefs, ([row, look]) => [moved(row), look]));
     this.isChanged = true;
+  }
+
+  canMove(rows: number[]): boolean {
+    const [first = 0, last = 0] = [rows[0], rows.at(-1)];
+    return first === last || !isTiedWithin(this.#book, this.#sheet, this.#top + first, this.#top + last);
   }
 
   hasFormula(row: number): boolean {

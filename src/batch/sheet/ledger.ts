@@ -1,6 +1,7 @@
 // What a sheet cannot say of itself: its question, the content that each row came from, and what we wrote there.
 // It lies in a hidden folder beside the sheet, so that the two move together.
-import { basename, dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { Database } from '../../base/database.ts';
 import { MurError } from '../../base/errors.ts';
 import { makePrivateFolder } from '../../base/home.ts';
@@ -23,6 +24,7 @@ const MIGRATIONS = [
    ) STRICT;
    CREATE INDEX entries_by_path ON entries (path);
    CREATE INDEX entries_by_content ON entries (sha256);`,
+  'CREATE TABLE place (id INTEGER PRIMARY KEY CHECK (id = 1), folder TEXT NOT NULL) STRICT;',
 ];
 const BRIEF = 'SELECT name, path, sha256, version, answered FROM entries';
 
@@ -43,7 +45,10 @@ export interface Entry {
 export interface Change {
   name: string;
   row: Row;
-  before?: Row;
+  before?: Row & {
+    /** It was about a file that has been replaced since. */
+    isOutdated?: boolean;
+  };
 }
 
 export interface Question {
@@ -120,6 +125,20 @@ export class Ledger {
 
   relocate(name: string, path: string, version: string | null = null): void {
     this.#db.prepare('UPDATE entries SET path = ?, version = ? WHERE name = ?').run(path, version, name);
+  }
+
+  /** Notes the sheet's folder. Where the sheet has moved and left files behind, their paths now lead back to them. */
+  placeIn(folder: string): void {
+    const former: string | undefined = this.#db.prepare('SELECT folder FROM place').get()?.folder;
+    if (former === folder) return;
+    this.#db.inTransaction(() => {
+      this.#db.prepare('REPLACE INTO place VALUES (1, ?)').run(folder);
+      if (former === undefined) return;
+      for (const { name, path, version } of this.all()) {
+        const isLeftBehind = !existsSync(resolve(folder, path)) && existsSync(resolve(former, path));
+        if (isLeftBehind) this.relocate(name, relative(folder, resolve(former, path)), version);
+      }
+    });
   }
 
   unsettle(name: string): void {

@@ -5,6 +5,8 @@ import { EDITED, NOT_CHECKED, tellsOfFailure } from '../remarks.ts';
 import type { Change } from './ledger.ts';
 import { holdsValue, isOurs, textOf } from './same-value.ts';
 
+const EARLIER_NOTE = '; earlier note: ';
+
 export interface Merging {
   format: Format;
   /** The names of the rows to put in. */
@@ -116,9 +118,10 @@ function update(
     return isOurs(cell, was.get(column));
   };
   const columns = [...new Set([...now.keys(), ...was.keys()])].filter((column) => column !== 'error');
-  const kept = columns.filter(
-    (column) => !put(column, now.get(column)) && ![...format.remarks, 'check'].includes(column),
-  );
+  const remarks = [...format.remarks, ...(format.ownsCheck ? ['check'] : [])];
+  const kept = columns.filter((column) => !put(column, now.get(column)) && !remarks.includes(column));
+  const isNewAnswer = before.isOutdated || tellsOfFailure(before.cells.error);
+  if (isNewAnswer && format.ownsCheck) renewCheck(grid, at, row.cells.check, before.cells.check);
 
   // What is typed into a failed row is about this very file. A correction of an answer was about the earlier one.
   const isConflict =
@@ -132,11 +135,24 @@ function update(
   const error =
     isConflict && typeof row.cells.error === 'string' ? `${remark} ${row.cells.error}`.trim() : row.cells.error;
   put('error', error);
+  // Whoever emptied it had not seen this file.
+  if (before.isOutdated && !isBlank(error) && isBlank(grid.get(at, 'error'))) grid.set(at, 'error', error);
   return isConflict ? { ...change, row: { ...row, cells: { ...row.cells, error } } } : undefined;
 }
 
+/** Nobody has checked a new answer, whatever a person made of the cell before. What they typed there follows it. */
+function renewCheck(grid: Grid, at: number, check: unknown, was: unknown): void {
+  const cell = grid.get(at, 'check');
+  if (holdsValue(cell, check)) return;
+  const text = isOurs(cell, was) ? '' : textOf(cell);
+  const start = text.indexOf(EARLIER_NOTE);
+  const note = start < 0 ? text : text.slice(start + EARLIER_NOTE.length);
+  const renewed = [check, note].filter(Boolean).join(EARLIER_NOTE);
+  if (!holdsValue(cell, renewed)) grid.set(at, 'check', renewed);
+}
+
 /**
- * Rows arrive in any order. Where a person has sorted the sheet, or has formulas that count on its order,
+ * Rows arrive in any order. Where a person has sorted the sheet, or has added what counts on its order,
  * only the `fresh` rows move.
  */
 function sort(grid: Grid, fresh: Set<string>, { isFile, rankOf }: Merging): void {
@@ -147,8 +163,9 @@ function sort(grid: Grid, fresh: Set<string>, { isFile, rankOf }: Merging): void
     earlier.every(({ rank }, i) => rank >= (earlier[i - 1]?.rank ?? 0)) &&
     files.every(({ row }, i) => row === i) &&
     !all.some(({ row }) => grid.hasFormula(row));
-  const movable =
-    isAsWeLeftIt && fresh.size ? files : files.filter(({ name, row }) => fresh.has(name) && !grid.hasFormula(row));
+  const newest = files.filter(({ name, row }) => fresh.has(name) && !grid.hasFormula(row));
+  const choices = isAsWeLeftIt && fresh.size ? [files, newest] : [newest];
+  const movable = choices.find((choice) => grid.canMove(choice.map(({ row }) => row))) ?? [];
   grid.move(
     movable.toSorted((a, b) => a.rank - b.rank).map(({ row }) => row),
     movable.map(({ row }) => row),

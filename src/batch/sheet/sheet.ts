@@ -7,7 +7,7 @@ import { isObject } from '../../base/json-schema.ts';
 import { quoted } from '../../base/text.ts';
 import type { LookResult } from '../../look/result.ts';
 import { hasPictureName } from '../../vision/file-type.ts';
-import { type Cells, type Document, type Format, isBlank } from '../formats/format.ts';
+import { type Cells, type Document, type Format, isBlank, type OpenRow, type Row } from '../formats/format.ts';
 import type { Asking } from '../remarks.ts';
 import { type Content, contentOf, fullPath } from './content.ts';
 import { type Entry, Ledger, type Question } from './ledger.ts';
@@ -27,6 +27,8 @@ export interface Slot extends Content {
   isRecorded: boolean;
   /** Its row tells of an earlier failure. */
   hasFailed: boolean;
+  /** Its row came from other content. */
+  isReplaced: boolean;
 }
 
 export class Sheet {
@@ -44,6 +46,9 @@ export class Sheet {
   /** The place in this run of each file, and of each row that has been matched with one. */
   readonly #places: Map<string, number>;
   readonly #ranks = new Map<string, number>();
+  /** The former names of the rows that this run has renamed. The sheet may still have those. */
+  readonly #renamed = new Map<string, string>();
+  readonly #warnings = new Set<string>();
 
   private constructor(path: string, format: Format, files: string[], asking: Asking) {
     const real = existsSync(path) ? realpathSync(path) : fullPath(path);
@@ -56,12 +61,11 @@ export class Sheet {
     this.#ledger = new Ledger(real);
     const names = new Map(this.files.map((file, place) => [format.nameOf(file), place]));
     const isKnown = (name: string): boolean => names.has(name) || this.#ledger.where('name', name).length > 0;
-    const allNames = (): string[] => [...names.keys(), ...this.#ledger.all().map(({ name }) => name)];
     this.#writer = new Writer(path, this.#ledger, {
       format,
       checkOf: asking.evidence ? (name) => this.#checkOf(name) : undefined,
       isFile: (name) => hasPictureName(name) || isKnown(name),
-      beginsName: (text) => Boolean(text) && allNames().some((name) => name.startsWith(text)),
+      isCutShort: (row) => this.#isCutShort(row),
       rankOf: (name) => this.#ranks.get(name) ?? names.get(name) ?? -1,
     });
   }
@@ -91,6 +95,7 @@ export class Sheet {
     const content = file === '-' ? {} : await contentOf(file, atPath);
     const entry = atPath ?? this.#entryByContent(file, path, content);
     const name = entry?.name ?? this.#unknownRowOf(file) ?? this.#freeName(file);
+    if (!entry && !this.#found.has(name)) this.#warnOfNamesake(file, name);
     this.#ranks.set(name, this.#places.get(file) ?? -1);
 
     const found = this.#found.get(name);
@@ -100,7 +105,7 @@ export class Sheet {
       this.#ledger.relocate(name, path, content.version);
     }
     const isRecorded = isAnswered && Boolean(entry?.answered);
-    return { ...content, file, name, path, isAnswered, isRecorded, hasFailed: typeof found === 'object' };
+    return { ...content, file, name, path, isAnswered, isRecorded, isReplaced, hasFailed: typeof found === 'object' };
   }
 
   /** The answer that this content has, in its own row or in a copy's. */
@@ -114,7 +119,7 @@ export class Sheet {
     const { name } = slot;
     const found = this.#found.get(name);
     const before = this.#ledger.where('name', name).length
-      ? this.#ledger.changeOf(name).row
+      ? { ...this.#writtenIn(name), isOutdated: slot.isReplaced }
       : typeof found === 'object'
         ? { cells: found }
         : undefined;
@@ -126,9 +131,9 @@ export class Sheet {
   /** For an earlier answer that has been traced to its print since. The rest of its row stays. */
   addEvidence(slot: Slot, result: LookResult): void {
     const { name } = slot;
-    const before = this.#ledger.changeOf(name).row;
+    const before = this.#writtenIn(name);
     const { check, evidence } = this.#format.rowOf(name, result).cells;
-    const change = { name, row: { ...before, cells: { ...before.cells, check, evidence } }, before };
+    const change = { name, row: { ...before, cells: { ...before.cells, file: name, check, evidence } }, before };
     this.#ledger.record(slot, result, change);
     this.#writer.add(change);
   }
@@ -138,6 +143,7 @@ export class Sheet {
     try {
       const { conflicts } = await this.#writer.settle();
       return [
+        ...this.#warnings,
         ...conflicts.map(({ name }) => `${name} has changed since you edited its row. Your edits were kept.`),
         ...(this.#writer.outgrewFormula ? ['New rows went in above a formula. Check that its range covers them.'] : []),
       ];
@@ -148,6 +154,39 @@ export class Sheet {
     } finally {
       this.#ledger.close();
     }
+  }
+
+  #writtenIn(name: string): Row {
+    const { row } = this.#ledger.changeOf(name);
+    return { ...row, cells: { ...row.cells, file: this.#renamed.get(name) ?? name } };
+  }
+
+  /** Whether it is the start of a line of ours, and so holds nothing that a person typed. */
+  #isCutShort({ text, name, hasAllFields, lineOf }: OpenRow): boolean {
+    const ledger = this.#ledger;
+    const startsRow = (row: string): boolean => lineOf(ledger.changeOf(row).row.cells).startsWith(text);
+    if (ledger.unsettled().some(startsRow)) return true;
+    // A 4 where we wrote 42 is a correction, once the row has been seen whole.
+    if (hasAllFields) return false;
+    if (ledger.question) return ledger.all().some((entry) => startsRow(entry.name));
+
+    // Without a ledger, nothing tells what was written. The first release dropped such a row too.
+    const isOfFile = name === undefined || (name && this.files.some((it) => this.#format.nameOf(it).startsWith(name)));
+    if (isOfFile) this.#warnings.add(`The last row of ${this.#path} was cut short, and was taken out: ${text}`);
+    return Boolean(isOfFile);
+  }
+
+  /** A file that was both moved and replaced cannot be told from another folder's file of that name. */
+  #warnOfNamesake(file: string, name: string): void {
+    const [namesake] = this.#ledger.where('name', this.#format.nameOf(file));
+    if (!namesake || this.#ranks.has(namesake.name) || !this.#hasGone(namesake)) return;
+    this.#warnings.add(
+      `${name} has a new row. If it replaces ${namesake.name}, whose file is gone, delete the earlier row.`,
+    );
+  }
+
+  #hasGone({ path }: Entry): boolean {
+    return !existsSync(resolve(this.#folder, path));
   }
 
   #checkOf(name: string): unknown {
@@ -174,6 +213,7 @@ export class Sheet {
     }
     ledger.forget(entries.filter((entry) => !isLive(entry)).map(({ name }) => name));
     ledger.question = asked;
+    ledger.placeIn(this.#folder);
 
     // A spreadsheet that was open during the last run has saved a failure over the answer that followed it.
     for (const { name, answered } of entries) {
@@ -199,13 +239,12 @@ export class Sheet {
   #entryByContent(file: string, path: string, content: Content): Entry | undefined {
     const entries = content.sha256 ? this.#ledger.where('sha256', content.sha256) : [];
     const unclaimed = entries.filter(({ name }) => !this.#ranks.has(name));
-    const hasGone = (entry: Entry): boolean => !existsSync(resolve(this.#folder, entry.path));
     const namesake = unclaimed.find(({ name }) => name === this.#format.nameOf(file));
     if (namesake) {
-      if (hasGone(namesake)) this.#ledger.relocate(namesake.name, path, content.version);
+      if (this.#hasGone(namesake)) this.#ledger.relocate(namesake.name, path, content.version);
       return namesake;
     }
-    const moved = unclaimed.find(hasGone);
+    const moved = unclaimed.find((entry) => this.#hasGone(entry));
     if (!moved || this.#unknownRowOf(file)) return undefined;
 
     const entry = { ...moved, ...content, path, name: this.#freeName(file) };
@@ -213,6 +252,7 @@ export class Sheet {
     const change = { name: entry.name, row: { ...before, cells: { ...before.cells, file: entry.name } }, before };
     this.#ledger.record(entry, this.#ledger.resultOf(moved.name), change, moved.name);
     this.#writer.add(change);
+    this.#renamed.set(entry.name, moved.name);
     this.#found.set(entry.name, this.#found.get(moved.name) ?? 'answered');
     return entry;
   }

@@ -1,6 +1,6 @@
 // Brings the ledger's rows into the sheet: at its end where that can be done, else by writing it anew.
 import { MurError, messageOf, systemCode } from '../../base/errors.ts';
-import type { Cells, Document } from '../formats/format.ts';
+import type { Cells, Document, OpenRow } from '../formats/format.ts';
 import type { Change, Ledger } from './ledger.ts';
 import { type Merged, type Merging, merge } from './merge.ts';
 import { SharedFile } from './shared-file.ts';
@@ -9,7 +9,7 @@ import { SharedFile } from './shared-file.ts';
 const PAUSE_PER_MS = 9;
 
 export interface WriterOptions extends Omit<Merging, 'names' | 'changeOf'> {
-  beginsName(text: string): boolean;
+  isCutShort(row: OpenRow): boolean;
 }
 
 export class Writer {
@@ -72,13 +72,13 @@ export class Writer {
   }
 
   async #write({ before, after }: Hooks): Promise<Merged> {
-    const { format, beginsName } = this.#options;
+    const { format, isCutShort } = this.#options;
     let merged: Merged = { conflicts: [], hasFooter: false, grewAboveFormula: false };
     let lineOf: Document['lineOf'];
     let started = 0;
     const edit = async (bytes: Buffer): Promise<string | Uint8Array | undefined> => {
       started = performance.now();
-      const document = await format.open(bytes, beginsName).catch((error: unknown) => {
+      const document = await format.open(bytes, isCutShort).catch((error: unknown) => {
         throw cannotGoOn(this.#path, messageOf(error));
       });
       before?.(document, bytes);

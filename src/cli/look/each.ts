@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { MurError } from '../../base/errors.ts';
 import { Batch, type Outcome } from '../../batch/batch.ts';
 import { expandFolders } from '../../batch/folders.ts';
-import { chooseFormat, type FormatOptions } from '../../batch/formats/choose.ts';
+import { chooseFormat, type FormatOptions, formatWarnings } from '../../batch/formats/choose.ts';
 import { Printer } from '../../batch/printer.ts';
 import type { Asking } from '../../batch/remarks.ts';
 import type { Looker } from '../../look/looker.ts';
@@ -41,6 +41,7 @@ export async function lookAtEach(
   const asking: Asking = { question, schema: looker.format?.schema, selection, evidence, dateOrder };
   const report = await reportFor(options, asking);
   const format = await chooseFormat(options, asking, looker.format);
+  tellAll(formatWarnings(options));
   const { files: found, passedOver } = await expandFolders(paths, options.recursive);
   if (!found.length) {
     const remedy = passedOver.subfolders.length ? 'Add -r to go through its subfolders.' : 'Name another folder.';
