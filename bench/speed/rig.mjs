@@ -9,6 +9,7 @@ import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import sharp from 'sharp';
+import { byCpuTime, cpuTimeOf } from './cpu-time.mjs';
 
 sharp.cache(false);
 export const CLI = join(import.meta.dirname, '../../dist/mur.cjs');
@@ -17,6 +18,7 @@ const ROUNDS = 11;
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 export async function timed(work) {
+  if (byCpuTime) return cpuTimeOf(work);
   const start = performance.now();
   await work();
   return performance.now() - start;

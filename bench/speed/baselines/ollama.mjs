@@ -3,6 +3,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { byCpuTime } from '../cpu-time.mjs';
 import { freePort } from '../rig.mjs';
 import { benchCache, condaPrograms, installed, publishedModel, python, run } from './setup.mjs';
 
@@ -30,7 +31,7 @@ export async function startOllama() {
   return {
     async ask(path, prompt) {
       const images = [readFileSync(path, 'base64')];
-      const options = { temperature: 0, num_predict: 64 };
+      const options = { temperature: 0, num_predict: 64, num_thread: byCpuTime ? 1 : undefined };
       const body = JSON.stringify({ model: 'smolvlm', prompt, images, options, stream: false });
       const { response, error } = await (await fetch(`http://${host}/api/generate`, { method: 'POST', body })).json();
       if (error) throw new Error(`Ollama: ${error}`);
