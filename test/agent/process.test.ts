@@ -46,7 +46,7 @@ test('after kill -9, finished turns are there, the broken one has failed, and th
 
   await world.send(['Third.', '--context', 'talk']);
   expect(world.server.last.pictures).toEqual([bytes]);
-  expect(world.server.last.text).toMatch(/Second\.\n\[That turn failed.*\nThird\./);
+  expect(world.server.last.text).toMatch(/Second\.\n\[Sent on.*\n\[That turn failed.*\nThird\./);
   const { tasks } = (await world.rpc('ListTasks', { contextId: 'talk' })).result;
   expect(tasks.map(({ metadata }) => metadata.error?.code)).toEqual([undefined, 'interrupted', undefined]);
 });
@@ -123,7 +123,7 @@ test("conversations run side by side, a conversation's turns in order, and a can
   const second = await submit('Second.');
   expect((await world.send(['Third.', '--context', 'talk'], { exit: 1 })).error.code).toBe('queue-full');
   await world.send('Elsewhere.');
-  expect(world.server.requests.map(({ text }) => text.split('\n').at(-1))).toEqual(['First.', 'Elsewhere.']);
+  expect(world.server.requests.map(({ text }) => text.split('\n').at(-2))).toEqual(['First.', 'Elsewhere.']);
 
   expect((await world.rpc('CancelTask', { id: first })).result.status.state).toBe('TASK_STATE_CANCELED');
   await expect

@@ -190,7 +190,7 @@ test('a quote left open in --out does not cost the rows after it', async ({ worl
   const edited = 'file,answer,error\na.png,één,\nb.png,"two,\nc.png,three,\n';
   const path = world.file('r.csv', edited);
   const { stderr } = await world.mur(['look', 'What?', 'a.png', '--each', '--csv', '--out', path], { exit: 2 });
-  expect(stderr).toContain('row 3 is not comma-separated values');
+  expect(stderr).toContain('row 3 opens a quote');
   expect(readFileSync(path, 'utf8')).toBe(edited);
 });
 

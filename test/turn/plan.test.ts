@@ -29,6 +29,7 @@ const loader = {
       changes: [],
       omissions: [],
       box,
+      original,
       pages: 1,
     };
   },

@@ -31,12 +31,13 @@ test('a document is read once for all its pages, and again when it has changed',
   const textOf = async (page) => (await loader.fit(await loader.admit(file, ORIGIN, LIMITS, { page }), LIMITS)).text;
 
   expect(await Promise.all([1, 2, 3].map(textOf))).toEqual(['page1', 'page2', 'page3']);
-  expect(reads).toBe(1);
+  // Its head, which tells a video from the rest, and then all of it.
+  expect(reads).toBe(2);
   const image = await loader.admit(file, ORIGIN, LIMITS);
   expect(await loader.sourceOf(image)).toBe(await loader.open(file));
 
   await writeFile(path, book(3, 'new'));
-  expect([await textOf(2), reads]).toEqual(['new2', 2]);
+  expect([await textOf(2), reads]).toEqual(['new2', 4]);
 });
 
 test('the last of 10,000 pages opens, and 10,001 are refused', async () => {

@@ -1,7 +1,7 @@
 // The file behind `--out`, and which files it still needs an answer for. The sheet says which rows there are,
 // and its ledger which content each came from. A row that the ledger does not know goes by its path alone.
 import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
-import { dirname, relative, resolve } from 'node:path';
+import { basename, dirname, relative, resolve } from 'node:path';
 import { MurError, messageOf } from '../../base/errors.ts';
 import { isObject } from '../../base/json-schema.ts';
 import { quoted } from '../../base/text.ts';
@@ -168,10 +168,14 @@ export class Sheet {
     if (ledger.unsettled().some(startsRow)) return true;
     // A 4 where we wrote 42 is a correction, once the row has been seen whole.
     if (hasAllFields) return false;
-    if (ledger.question) return ledger.all().some((entry) => startsRow(entry.name));
+    if (ledger.all().some((entry) => startsRow(entry.name))) return true;
 
-    // Without a ledger, nothing tells what was written. The first release dropped such a row too.
-    const isOfFile = name === undefined || (name && this.files.some((it) => this.#format.nameOf(it).startsWith(name)));
+    // Of a file that the ledger lacks, nothing tells what was written. The first release dropped such a row too.
+    const unknown = this.files.map((it) => this.#format.nameOf(it)).filter((it) => !ledger.where('name', it).length);
+    const isOfFile =
+      name === undefined
+        ? !ledger.question || unknown.some((it) => text.includes(basename(it)))
+        : name && unknown.some((it) => it.startsWith(name));
     if (isOfFile) this.#warnings.add(`The last row of ${this.#path} was cut short, and was taken out: ${text}`);
     return Boolean(isOfFile);
   }
