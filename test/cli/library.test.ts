@@ -35,7 +35,7 @@ test('failures come as results, wrong arguments throw, and no file is made', asy
      console.log(Object.keys(mur).join(), results.map(({ error }) => error.code).join(), thrown);`,
   );
   expect((await world.mur([], { script })).stdout).toBe(
-    'look,prepareImage image-withheld,unknown-model,canceled TypeError\n',
+    'look,prepareImage,readText image-withheld,unknown-model,canceled TypeError\n',
   );
   expect(existsSync(world.murPath())).toBe(false);
 });
