@@ -57,9 +57,9 @@ test('a home of format 2 opens whole, and goes on', async ({ world }) => {
   expect(world.server.last.pictures.map(sha256)).toEqual(turns.map(({ images }) => images[0].sent[0].sha256));
 });
 
-test('a text.db of format 1 gives its text and hits, with no reader', async ({ world }) => {
-  cpSync(join(ROOT, 'test/fixtures/text-v1'), world.murPath(), { recursive: true });
-  world.file('a.png', fixture('text-v1/error.png'));
+test.for([1, 2])('a text.db of format %i gives its text and hits, with no reader', async (version, { world }) => {
+  cpSync(join(ROOT, `test/fixtures/text-v${version}`), world.murPath(), { recursive: true });
+  world.file('a.png', fixture(`text-v${version}/error.png`));
   expect(await world.mur(['text', 'a.png'])).toMatchObject({ stdout: 'Error E4021\n', stderr: '' });
   expect((await world.mur(['find', 'e4021', 'a.png'])).stdout).toBe('a.png:1: Error E4021\n');
   expect(existsSync(join(world.home, '.cache'))).toBe(false);
