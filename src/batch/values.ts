@@ -32,6 +32,10 @@ export function markOf({ status, detail }: ValueEvidence): 'doubtful' | 'not fou
   return status === 'found' ? undefined : status === 'doubtful' ? status : 'not found';
 }
 
+export function markedFirst(values: CheckedValue[]): CheckedValue[] {
+  return values.toSorted((a, b) => Number(!markOf(a)) - Number(!markOf(b)));
+}
+
 /** What a cut-out shows of the page around a value's box. It may reach past the page. */
 export function surroundings({ x, y, width, height }: Region): Region {
   const { before, after, across } = MARGINS;

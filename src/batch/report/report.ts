@@ -13,7 +13,7 @@ import type { SentReceipt } from '../../vision/receipt.ts';
 import { MemoryStore } from '../../vision/store.ts';
 import { type Asking, problemOf } from '../remarks.ts';
 import { cannotWrite } from '../sheet/writer.ts';
-import { type CheckedValue, checkedValues, markOf } from '../values.ts';
+import { type CheckedValue, checkedValues, markedFirst, markOf } from '../values.ts';
 import { head, type Section, type ShownValue, section, TAIL } from './markup.ts';
 import { drawPage } from './pictures.ts';
 
@@ -67,7 +67,7 @@ export class Report {
     this.#entries.push({
       ...reported,
       problem: result ? problemOf(result, this.#asking) : NO_RESULT,
-      values: values.toSorted((a, b) => Number(!markOf(a)) - Number(!markOf(b))),
+      values: markedFirst(values),
       files: attached.map(({ id, name, original, pages }) => ({
         id,
         name,

@@ -51,6 +51,7 @@ export interface PrintedDate extends DateInText, Place {
 export interface PrintedDocument {
   pages: PrintedPage[];
   numbers: PrintedNumber[];
+  numbersByReading: Map<string, PrintedNumber[]>;
   dates: PrintedDate[];
   dateOrder?: DateOrder;
   /** If all its amounts with cents agree on one. */
@@ -68,7 +69,22 @@ export function documentOf(pages: PrintedPage[], dateOrder?: DateOrder): Printed
   const dates = pages.flatMap(datesOn);
   const numbers = pages.flatMap(numbersOn);
   const [mark, otherMark] = new Set(numbers.flatMap((number) => textAt(number).match(/[.,](?=\d\d$)/) ?? []));
-  return { pages, numbers, dates, dateOrder: orderOf(dates) ?? dateOrder, decimalMark: otherMark ? undefined : mark };
+  return {
+    pages,
+    numbers,
+    numbersByReading: byReading(numbers),
+    dates,
+    dateOrder: orderOf(dates) ?? dateOrder,
+    decimalMark: otherMark ? undefined : mark,
+  };
+}
+
+function byReading(numbers: PrintedNumber[]): Map<string, PrintedNumber[]> {
+  const index = new Map<string, PrintedNumber[]>();
+  for (const number of numbers) {
+    for (const reading of number.readings) if (!index.get(reading)?.push(number)) index.set(reading, [number]);
+  }
+  return index;
 }
 
 function datesOn(page: PrintedPage): PrintedDate[] {

@@ -32,8 +32,6 @@ const MIN_CONFIDENCE = 0.7;
 /** Bills print these with a minus or without. */
 const UNSIGNED = ['discount', 'paid', 'change'];
 
-const numbersByReading = new WeakMap<PrintedDocument, Map<string, PrintedNumber[]>>();
-
 /** The best first. */
 export function sightingsOf(field: Value, documents: PrintedDocument[]): Sighting[] {
   const text = String(field.value);
@@ -72,22 +70,12 @@ function numberSightings(wanted: NumberInText, { name, row }: Value, document: P
       return underOther(place, place.label, own[0]);
     return { place, doubt: place.isMended && 'The reader saw no decimal mark here.' };
   };
-  const same = [...new Set([...own.filter(isSame), ...numbersRead(wanted.readings, document)])];
+  const printed = wanted.readings.flatMap((reading) => document.numbersByReading.get(reading) ?? []);
+  const same = [...new Set([...own.filter(isSame), ...printed])];
   if (same.length) return same.map(judge);
   const inCents = ([reading]: string[]): string => Number(reading).toFixed(2);
   const near = own.filter(({ readings }) => distance(inCents(readings), inCents(wanted.readings)) < 2);
   return near.map(differing);
-}
-
-function numbersRead(readings: string[], document: PrintedDocument): PrintedNumber[] {
-  const index = numbersByReading.get(document) ?? new Map<string, PrintedNumber[]>();
-  if (!numbersByReading.has(document)) {
-    numbersByReading.set(document, index);
-    for (const number of document.numbers) {
-      for (const reading of number.readings) if (!index.get(reading)?.push(number)) index.set(reading, [number]);
-    }
-  }
-  return readings.flatMap((reading) => index.get(reading) ?? []);
 }
 
 /** `1,234` reads two ways, until the document's other amounts show its decimal mark. A total seldom has three decimals. */

@@ -39,10 +39,6 @@ export function valuesOf({ data, evidence }: Turn, column?: string): CheckedValu
   return checkedValues({ answer: column === undefined ? data : { [column]: data[column] ?? null }, evidence });
 }
 
-export function markedFirst(values: CheckedValue[]): CheckedValue[] {
-  return values.toSorted((a, b) => Number(!markOf(a)) - Number(!markOf(b)));
-}
-
 /** Rows with a value to check, then those that failed, then the rest. */
 export function doubtfulFirst(pile: Turn[]): Turn[] {
   const rankOf = (turn: Turn): number =>

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { count } from '../../../base/format.ts';
-import { markOf } from '../../../batch/values.ts';
-import { markedFirst, valuesOf } from '../state/blocks.ts';
+import { markedFirst, markOf } from '../../../batch/values.ts';
+import { valuesOf } from '../state/blocks.ts';
 import { openOverlay } from '../state/place.ts';
 import type { Turn } from '../state/thread.ts';
 import { Status } from './status.tsx';

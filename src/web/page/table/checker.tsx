@@ -2,9 +2,10 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CheckedValue } from '../../../batch/values.ts';
+import { markedFirst } from '../../../batch/values.ts';
 import type { Shown } from '../../../turn/types.ts';
 import { rowNameOf } from '../../fields.ts';
-import { doubtfulFirst, markedFirst, valuesOf } from '../state/blocks.ts';
+import { doubtfulFirst, valuesOf } from '../state/blocks.ts';
 import { openOverlay } from '../state/place.ts';
 import { blocks, type Turn, turns } from '../state/thread.ts';
 import { Pane } from '../viewer/pane.tsx';

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
-import { markedFirst, valuesOf } from '../state/blocks.ts';
+import { markedFirst } from '../../../batch/values.ts';
+import { valuesOf } from '../state/blocks.ts';
 import { openOverlay } from '../state/place.ts';
 import type { Turn } from '../state/thread.ts';
 import { TableBar } from './table-bar.tsx';

@@ -48,3 +48,25 @@ export function ChoiceForm({ attachment, selection, slip, hint, children }: Prop
     </form>
   );
 }
+
+interface FieldProps {
+  label: string;
+  typed: string;
+  isInvalid: boolean;
+  onType(written: string): void;
+}
+
+/** Where pages or a time are typed. Empty means all. */
+export function ChoiceField({ label, typed, isInvalid, onType }: FieldProps): JSX.Element {
+  return (
+    <label>
+      {label}
+      <input
+        value={typed}
+        placeholder="All"
+        aria-invalid={isInvalid}
+        onInput={(event) => onType(event.currentTarget.value)}
+      />
+    </label>
+  );
+}

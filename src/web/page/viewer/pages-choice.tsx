@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import { count } from '../../../base/format.ts';
 import type { Region } from '../../../vision/geometry.ts';
 import { formatRanges, PAGES_FORM, pagesWithin, parsePages, rangesOf } from '../../../vision/page-ranges.ts';
-import { ChoiceForm, type ChoiceProps } from './choice-form.tsx';
+import { ChoiceField, ChoiceForm, type ChoiceProps } from './choice-form.tsx';
 import { PageRail } from './page-rail.tsx';
 import { RegionFields } from './region-fields.tsx';
 import { RegionPane } from './region-pane.tsx';
@@ -40,17 +40,7 @@ export function PagesChoice({ attachment, sha256, pages, zoom }: ChoiceProps): J
         <RegionPane sha256={sha256} pages={pages} zoom={zoom} region={region} onChange={chooseRegion} />
       </div>
       <ChoiceForm attachment={attachment} selection={selection} slip={slip} hint={hint}>
-        {pages.count > 1 && (
-          <label>
-            Pages
-            <input
-              value={typed}
-              placeholder="All"
-              aria-invalid={Boolean(slip)}
-              onInput={(event) => choosePages(event.currentTarget.value)}
-            />
-          </label>
-        )}
+        {pages.count > 1 && <ChoiceField label="Pages" typed={typed} isInvalid={Boolean(slip)} onType={choosePages} />}
         {size && <RegionFields size={size} region={region} onChange={chooseRegion} />}
       </ChoiceForm>
     </>

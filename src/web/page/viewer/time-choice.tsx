@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatMoment, formatSpan, parseSpan, SPAN_FORM, type Span } from '../../../vision/video/span.ts';
-import { ChoiceForm, type ChoiceProps } from './choice-form.tsx';
+import { ChoiceField, ChoiceForm, type ChoiceProps } from './choice-form.tsx';
 import { RegionFields } from './region-fields.tsx';
 import { RegionPane } from './region-pane.tsx';
 import { Scrubber } from './scrubber.tsx';
@@ -35,15 +35,7 @@ export function TimeChoice({ attachment, sha256, pages, zoom }: ChoiceProps): JS
       </div>
       <Scrubber pages={pages} span={stretch} onSeek={scrub} />
       <ChoiceForm attachment={attachment} selection={{ at: span, region }} slip={slip} hint="Scrub to a moment.">
-        <label>
-          Time
-          <input
-            value={typed}
-            placeholder="All"
-            aria-invalid={Boolean(slip)}
-            onInput={(event) => type(event.currentTarget.value)}
-          />
-        </label>
+        <ChoiceField label="Time" typed={typed} isInvalid={Boolean(slip)} onType={type} />
         <div class="ends">
           <button type="button" class="framed" onClick={() => choose([at, to > at ? to : seconds])}>
             From here
