@@ -1,6 +1,9 @@
 import { defineConfig } from 'vitest/config';
 
+// Tests name their own servers, whatever the developer's shell says.
+const env = { ANTHROPIC_BASE_URL: '', OPENAI_BASE_URL: '', OLLAMA_HOST: '' };
+
 // Most tests start real processes, so the limits only catch hangs.
-const test = { include: ['test/**/*.test.ts'], testTimeout: 180_000, hookTimeout: 180_000, maxWorkers: 2 };
+const test = { env, include: ['test/**/*.test.ts'], testTimeout: 180_000, hookTimeout: 180_000, maxWorkers: 2 };
 
 export default defineConfig({ test });

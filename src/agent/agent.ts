@@ -35,6 +35,10 @@ const STOPPED = new MurError('canceled', 'The agent was stopped during this turn
 /** What only the running process knows. */
 export interface AgentStatus {
   model: string;
+  /** Where the model's server is. The agent's environment may differ from that of the command that asks. */
+  address?: string;
+  /** A line for each address that comes from the agent's environment. */
+  envAddresses?: string[];
   mcp: McpStatus[];
   /** The unknown keys of its settings, and a lost database. An agent that an earlier version started gives none. */
   warnings?: string[];
@@ -102,7 +106,8 @@ export class Agent {
   get status(): AgentStatus {
     const warnings = [...this.#settings.warnings, ...this.#erasedLosses, ...this.conversations.warnings()];
     const { revision } = this.conversations;
-    return { model: this.#settings.model.key, mcp: this.#toolbox.statuses, warnings, revision };
+    const { key, address, envAddresses } = this.#settings.model;
+    return { model: key, address, envAddresses, mcp: this.#toolbox.statuses, warnings, revision };
   }
 
   /** Reads from the profile again which paths may be read. They hold from the next turn. */

@@ -13,7 +13,7 @@ import { ollama } from './apis/ollama/index.ts';
 import { responses } from './apis/responses/index.ts';
 import { Capabilities } from './capabilities/capabilities.ts';
 import { isOverflow, refusesThinking } from './capabilities/from-errors.ts';
-import { type Address, type Api, addressOf, traitsOf } from './capabilities/providers.ts';
+import { type Address, type Api, addressOf, addressText, traitsOf } from './capabilities/providers.ts';
 import type { Entry } from './config/entry.ts';
 import { type ExtraHeaders, resolveHeaders } from './config/headers.ts';
 import type { Choice } from './config/registry.ts';
@@ -59,6 +59,17 @@ export class Model {
 
   get isEmbedded(): boolean {
     return this.entry.provider === 'embedded';
+  }
+
+  /** Where its server is, for people. The built-in model has none. */
+  get address(): string | undefined {
+    return this.isEmbedded ? undefined : addressText(this.#address);
+  }
+
+  /** A line for this model and for its describer, where the environment and no file says where pictures go. */
+  get envAddresses(): string[] {
+    const own = this.#address.urlVariable ? [`The model "${this.key}" is at ${this.address}.`] : [];
+    return [...own, ...(this.describer?.envAddresses ?? [])];
   }
 
   /** Fetches the secret, so that a missing one is reported before any work is done. */
@@ -122,12 +133,18 @@ export class Model {
     }
     if (status === 429 || status >= 500) return new MurError('model-unavailable', cause, 'Try again later.');
     const suspects = [401, 403].includes(status) ? 'its key, and `secret`' : '`model`, `api` and `base_url`';
-    return new MurError('model-refused', cause, `Check ${suspects} in its entry in models.yaml.`);
+    return new MurError('model-refused', cause, `Check ${suspects} in its entry in models.yaml.${this.#urlSource}`);
   }
 
   /** A built-in model may be named by its folder. */
   get #name(): string {
     return this.isEmbedded ? expandTilde(this.entry.model) : this.entry.model;
+  }
+
+  /** The end of a remedy that names a `base_url` which the entry does not have. */
+  get #urlSource(): string {
+    const { urlVariable } = this.#address;
+    return urlVariable ? ` Without a base_url, its address comes from ${urlVariable}.` : '';
   }
 
   get #headers(): Record<string, string> {
@@ -184,7 +201,7 @@ export class Model {
       return new MurError('model-unavailable', `The built-in model stopped: ${message}.`, remedy);
     }
     const cause = `No answer from "${this.key}" at ${new URL(this.#address.baseUrl).origin}: ${message}.`;
-    const remedy = 'Check that the server is running and reachable, and its base_url in models.yaml.';
+    const remedy = `Check that the server is running and reachable, and its base_url in models.yaml.${this.#urlSource}`;
     return new MurError('model-unreachable', cause, remedy);
   }
 }

@@ -67,7 +67,7 @@ async function run(folder: AgentFolder, daemon: Daemon, log: Log): Promise<void>
   process.on('unhandledRejection', (error) => log(`unexpected: ${messageOf(error)}`));
   tuneSharp();
   const settings = await loadSettings(folder);
-  for (const warning of settings.warnings) log(warning);
+  for (const line of [...settings.warnings, ...settings.model.envAddresses]) log(line);
   const { transport, limits } = settings.profile;
   const toolbox = await Toolbox.open(folder, settings.profile, askAgent, log);
   const gate = new Gate(daemon.socketPath);

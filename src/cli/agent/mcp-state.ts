@@ -13,6 +13,6 @@ export function mcpState(name: string, live: AgentStatus | undefined): string {
 }
 
 export function tellStartFaults(live: AgentStatus | undefined): void {
-  tellAll(live?.warnings ?? []);
+  tellAll([...(live?.warnings ?? []), ...(live?.envAddresses ?? [])]);
   for (const { name, fault } of live?.mcp ?? []) if (fault) tell(`Its MCP server "${name}" failed: ${fault}.`, 'red');
 }

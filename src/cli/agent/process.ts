@@ -23,9 +23,10 @@ export function list(json: boolean): void {
 
 export async function status(name: string): Promise<void> {
   const folder = AgentFolder.existing(name);
-  const [{ readProfile }, { Registry }] = await Promise.all([
+  const [{ readProfile }, { Registry }, { addressLine }] = await Promise.all([
     import('../../agent/profile.ts'),
     import('../../models/config/registry.ts'),
+    import('../model/address.ts'),
   ]);
   const profile = readProfile(folder);
   const { model_ref, entitlements, mcp_servers, transport } = profile.value;
@@ -35,6 +36,9 @@ export async function status(name: string): Promise<void> {
   const daemon = daemonOf(folder);
   const pid = daemon.pid();
   const live = await new AgentClient(folder).status();
+  // A running agent keeps the model and the environment that it started with.
+  const address = live ? live.address : entry && addressLine(entry);
+  const isBehind = live && live.model !== key;
   printTable([
     ['name', name],
     ['status', pid ? `running as process ${pid}` : 'stopped'],
@@ -42,6 +46,8 @@ export async function status(name: string): Promise<void> {
       'model',
       `${key} (${entry ? `${entry.provider}, ${entry.model}` : 'not in models.yaml'})${model_ref ? '' : ', the default'}`,
     ],
+    ...(isBehind ? [['in use', `${live.model}, until: mur agent restart ${name}`]] : []),
+    ...(address ? [['address', address]] : []),
     ['may read', entitlements.filesystem.read.join(', ') || 'nothing'],
     ...mcp_servers.map((server) => [`mcp ${server.name}`, mcpState(server.name, live)]),
     ['socket', daemon.socketPath],

@@ -97,7 +97,7 @@ async function lookerFor(options: LookOptions): Promise<Looker> {
     );
   }
   const looker = await Looker.create({ ...options, schema: schemaOf(options) });
-  tellAll(looker.model.warnings);
+  tellAll([...looker.model.warnings, ...looker.model.envAddresses]);
   const notices = options.dryRun ? [] : modelNotices(looker.model, { structured: Boolean(looker.format) });
   for (const notice of notices) tell(noticeText(notice));
   return looker;

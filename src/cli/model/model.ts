@@ -7,6 +7,7 @@ import { Model } from '../../models/model.ts';
 import { interruption } from '../exit.ts';
 import { showProgress } from '../report.ts';
 import { print, printTable, tell, tellAll, write } from '../terminal.ts';
+import { addressLine } from './address.ts';
 
 const READER = 'reader';
 
@@ -42,7 +43,11 @@ export function list(): void {
 
 export function show(key: string): void {
   const registry = new Registry();
-  write(stringify(registry.find(key), { lineWidth: 0 }));
+  const entry = registry.find(key);
+  write(stringify(entry, { lineWidth: 0 }));
+  // A comment, so that the output is still the entry as it is written.
+  const address = entry.base_url ? undefined : addressLine(entry);
+  if (address) print(`# address: ${address}`);
   tellAll(registry.warnings);
 }
 

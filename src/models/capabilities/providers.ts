@@ -8,6 +8,7 @@ import {
   type WireType,
 } from '../../vision/limits.ts';
 import type { Entry } from '../config/entry.ts';
+import { addressFromEnv } from '../config/env-address.ts';
 
 /** What a model can do and how much it takes. */
 export interface Traits {
@@ -121,21 +122,33 @@ export interface Address {
   /** Whether this is the vendor's own server, and not one that imitates it. */
   official: boolean;
   keyVariable?: string;
+  /** The environment variable that `baseUrl` comes from. */
+  urlVariable?: string;
 }
 
 type Described = Partial<Entry> & { provider: string };
 
+/** Throws `bad-config` when the provider's variable holds no address. */
 export function addressOf({ provider, base_url, api }: Described): Address {
   const { api: usual = 'chat', baseUrl: own = '', keyVariable } = PROVIDERS[provider] ?? {};
-  const baseUrl = (base_url ?? own).replace(/\/+$/, '');
+  const fromEnv = base_url ? undefined : addressFromEnv(provider);
+  const baseUrl = (base_url ?? fromEnv?.baseUrl ?? own).replace(/\/+$/, '');
+  const official = Boolean(keyVariable) && new URL(baseUrl).origin === new URL(own).origin;
   const speaksOpenAi = usual === 'chat' && provider !== 'embedded';
   return {
-    api: speaksOpenAi ? (api ?? (base_url || provider === 'local' ? 'chat' : 'responses')) : usual,
+    api: speaksOpenAi ? (api ?? (official ? 'responses' : 'chat')) : usual,
     // These adapters add the version themselves, and people copy it along with the address.
     baseUrl: usual === 'chat' ? baseUrl : baseUrl.replace(/\/v1(beta)?$/, ''),
-    official: Boolean(keyVariable) && new URL(baseUrl).origin === new URL(own).origin,
+    official,
     keyVariable,
+    urlVariable: fromEnv?.variable,
   };
+}
+
+/** For people: the address without any password or query, and the variable that it comes from. */
+export function addressText({ baseUrl, urlVariable }: Address): string {
+  const { origin, pathname } = new URL(baseUrl);
+  return `${origin}${pathname.replace(/\/$/, '')}${urlVariable ? `, from ${urlVariable}` : ''}`;
 }
 
 export function traitsOf(entry: Described): Traits {
