@@ -65,11 +65,11 @@ export const TOOL_RESULT: Route = {
 };
 
 /** Never throws: a model that cannot be asked is `unavailable`. */
-export async function checkSight(model: Model, route: Route): Promise<Finding> {
+export async function checkSight(model: Model, route: Route, cancel?: AbortSignal): Promise<Finding> {
   await model.probe();
   for (let tries = 1; ; tries++) {
     const code = String(randomInt(1000, 10_000));
-    const answer = await askAbout(code, model, route).catch(
+    const answer = await askAbout(code, model, route, cancel).catch(
       (error: unknown): Finding => ({ verdict: 'unavailable', detail: messageOf(error) }),
     );
     if (typeof answer !== 'string') return answer;
@@ -82,8 +82,9 @@ export async function checkSight(model: Model, route: Route): Promise<Finding> {
 }
 
 /** The model's answer, or the finding when the picture could not even be sent. */
-async function askAbout(code: string, model: Model, route: Route): Promise<string | Finding> {
-  const signal = AbortSignal.timeout(PATIENCE_MS);
+async function askAbout(code: string, model: Model, route: Route, cancel?: AbortSignal): Promise<string | Finding> {
+  const timeout = AbortSignal.timeout(PATIENCE_MS);
+  const signal = cancel ? AbortSignal.any([cancel, timeout]) : timeout;
   const loader = new ImageLoader(new MemoryStore());
   const origin = { source: 'message', name: 'picture.png' };
   const current = route.messages(
@@ -102,7 +103,7 @@ async function askAbout(code: string, model: Model, route: Route): Promise<strin
     try {
       return textOf((await model.ask(prompt, { signal })).parts, '');
     } catch (error) {
-      if (signal.aborted) throw new Error(`There was no answer within ${PATIENCE_MS / 1000} s.`);
+      if (timeout.aborted) throw new Error(`There was no answer within ${PATIENCE_MS / 1000} s.`);
       if (!(error instanceof Refusal)) throw error;
       const next: Adjustments | undefined = await recover(error, adjustments, { model, signal, traits, plan, prompt });
       if (!next) throw model.explain(error);

@@ -19,6 +19,8 @@ import { type ExtraHeaders, resolveHeaders } from './config/headers.ts';
 import type { Choice } from './config/registry.ts';
 import { resolveSecret } from './config/secrets.ts';
 import { textPart } from './conversation.ts';
+import type { Catalog } from './discovery/catalog.ts';
+import type { Answer } from './discovery/server.ts';
 import { exchange, type Listener, NoAnswer } from './exchange.ts';
 import { inlinedSchema } from './inline-schema.ts';
 import { MarkupFilter } from './markup/filter.ts';
@@ -89,6 +91,11 @@ export class Model {
   probe(): Promise<void> {
     this.#probing ??= this.#probe();
     return this.#probing;
+  }
+
+  /** What its server says that it serves. */
+  async catalog(signal?: AbortSignal): Promise<Answer<Catalog>> {
+    return (await import('./discovery/list.ts')).listModels(this.#address, this.#headers, signal);
   }
 
   /** Downloads what a built-in model needs. Gives `true` the first time. */

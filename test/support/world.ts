@@ -14,7 +14,14 @@ export const ROOT = resolve(import.meta.dirname, '../..');
 export class World {
   home = realpathSync(mkdtempSync(join(tmpdir(), 'mur-')));
   pics = join(this.home, 'pics');
-  env = { HOME: this.home, PATH: process.env.PATH, MUR_HOME: join(this.home, '.mur'), THE_KEY: KEY };
+  env = {
+    HOME: this.home,
+    PATH: process.env.PATH,
+    MUR_HOME: join(this.home, '.mur'),
+    THE_KEY: KEY,
+    // Keeps setup away from the usual ports, where the developer's own servers may be.
+    MUR_SETUP_URLS: 'none',
+  };
   server = new StandIn();
 
   file(name, content) {

@@ -115,6 +115,13 @@ const PROVIDERS: Record<string, Provider> = {
   },
 };
 
+/** The providers that have a server of their own, each with the variable that holds its key. */
+export function providersWithServer(): { provider: string; keyVariable?: string }[] {
+  return Object.entries(PROVIDERS).flatMap(([provider, { baseUrl, keyVariable }]) =>
+    baseUrl && provider !== 'embedded' ? { provider, keyVariable } : [],
+  );
+}
+
 /** Where a model is, and what is spoken there. */
 export interface Address {
   api: Api;
