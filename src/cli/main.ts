@@ -9,6 +9,7 @@ import { examples } from './commands/help.ts';
 import { defineLook } from './commands/look.ts';
 import { defineMcp } from './commands/mcp.ts';
 import { defineModel } from './commands/model.ts';
+import { defineSetup } from './commands/setup.ts';
 import { defineText } from './commands/text.ts';
 import { defineWeb } from './commands/web.ts';
 import { EXIT, exitCodeFor } from './exit.ts';
@@ -23,6 +24,7 @@ const program = new Command('mur')
   .addHelpText(
     'after',
     examples(
+      'mur setup',
       'mur look "What is wrong here?" screenshot.png',
       'mur chat',
       'mur find E4021 ~/Screenshots',
@@ -31,6 +33,7 @@ const program = new Command('mur')
       'mur model list',
     ),
   );
+defineSetup(program);
 defineLook(program);
 defineChat(program);
 defineText(program);

@@ -47,6 +47,13 @@ export function tell(text: string, colour?: Colour): void {
   aboveStatus(() => stderr.write(`${colour && hasColour ? `\x1b[${COLOURS[colour]}m${clean}\x1b[0m` : clean}\n`));
 }
 
+/** A question, on stderr, with the cursor left after it. */
+export function tellPrompt(text: string): void {
+  setStatus('');
+  endLine();
+  stderr.write(printable(text));
+}
+
 export function tellAll(lines: readonly string[]): void {
   for (const line of lines) tell(line);
 }
@@ -72,13 +79,15 @@ function aboveStatus(output: () => void): void {
 }
 
 export function printTable(rows: string[][]): void {
+  for (const line of tableLines(rows)) print(line);
+}
+
+export function tableLines(rows: string[][]): string[] {
   const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
-  for (const row of rows) {
-    print(
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    );
-  }
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
 }

@@ -12,9 +12,11 @@ import { Model } from '../models/model.ts';
 import { needsRestart } from './agents.ts';
 import { checkFields, InvalidField } from './invalid-field.ts';
 
+const PROVIDER_HINT = 'Give anthropic, openai, gemini, ollama, local or embedded, or let `mur setup` find a model.';
+
 export interface ModelFields {
-  provider: string;
-  model: string;
+  provider?: string;
+  model?: string;
   base_url?: string;
   api?: string;
   secret?: string;
@@ -39,6 +41,16 @@ export interface RemovedModel {
 
 /** Adds a model, or changes the given fields of one. Throws `InvalidField`. */
 export async function saveModel(key: string, fields: ModelFields): Promise<SavedModel> {
+  const { entries, defaultKey } = new Registry();
+  const before = entries.get(key);
+  const { provider, model } = draftEntry(key, fields);
+  await saveEntry(key, checkedEntry({ ...fields, provider, model }));
+  const toRestart = before ? runningAgentsWhose((own) => (own ?? defaultKey) === key) : [];
+  return { isNew: !before, toRestart, problem: await tryModel(key).then(() => undefined, messageOf) };
+}
+
+/** The entry that `saveModel` would leave. Its `model` is empty while none is named. Throws `InvalidField`. */
+export function draftEntry(key: string, fields: ModelFields): Entry {
   if (!/^\w[\w.:/-]*$/.test(key) || key === BUILTIN) {
     throw new MurError(
       'usage',
@@ -46,11 +58,24 @@ export async function saveModel(key: string, fields: ModelFields): Promise<Saved
       `Use letters, digits and - _ . such as "eyes"; "${BUILTIN}" is taken.`,
     );
   }
-  const { entries, defaultKey } = new Registry();
-  const before = entries.get(key);
-  await saveEntry(key, entryOf(fields, before));
-  const toRestart = before ? runningAgentsWhose((own) => (own ?? defaultKey) === key) : [];
-  return { isNew: !before, toRestart, problem: await tryModel(key).then(() => undefined, messageOf) };
+  const before = new Registry().entries.get(key);
+  const provider = fields.provider?.toLowerCase() ?? before?.provider;
+  if (provider === undefined) {
+    throw new InvalidField('provider', ` is missing, and there is no model "${key}" to change`, PROVIDER_HINT);
+  }
+  // Another provider has other names for its models, and must not get this one's key.
+  const kept = before?.provider === provider ? before : undefined;
+  const model = fields.model ?? kept?.model;
+  const given = Object.entries(checkedEntry({ ...fields, provider, model: model ?? key }));
+  const draft: Entry = {
+    ...kept,
+    ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),
+    provider,
+    model: model ?? '',
+  };
+  const fault = whyUnusable(draft);
+  if (fault) throw new InvalidField(fault.key, `: ${fault.problem}`, fault.remedy);
+  return draft;
 }
 
 export async function removeModel(key: string): Promise<RemovedModel> {
@@ -78,24 +103,24 @@ export async function setDefaultModel(key: string): Promise<{ toRestart: string[
   return { toRestart: key === registry.defaultKey ? [] : runningAgentsWhose((own) => own === undefined) };
 }
 
-function entryOf(fields: ModelFields, before: Entry | undefined): Entry {
+function checkedEntry(fields: ModelFields & { provider: string; model: string }): Entry {
   const { provider, model, secret } = fields;
   // Agents run from any folder, so paths are stored whole.
-  const entry = checkFields(Entry, {
+  return checkFields(Entry, {
     ...fields,
-    model: provider.toLowerCase() === 'embedded' && existsSync(model) ? resolve(model) : model,
+    model: provider === 'embedded' && existsSync(model) ? resolve(model) : model,
     secret: secret && anchoredReference(secret),
   });
-  const kept = before?.provider === entry.provider ? before.base_url : undefined;
-  const fault = whyUnusable({ ...entry, base_url: entry.base_url ?? kept });
-  if (fault) throw new InvalidField(fault.key, `: ${fault.problem}`, fault.remedy);
-  return entry;
 }
 
 /** A command or the keychain may prompt, so those are left until the model is used. */
+export function mayPrompt({ secret = '', headers = {} }: Entry): boolean {
+  return [secret, ...Object.values(headers)].some((reference) => /^(cmd|keychain):/.test(reference));
+}
+
 async function tryModel(key: string): Promise<void> {
   const model = new Model(new Registry().choose(key));
-  if (!/^(cmd|keychain):/.test(model.entry.secret ?? '')) await model.unlock();
+  if (!mayPrompt(model.entry)) await model.unlock();
 }
 
 /** The agents whose own model, or lack of one, passes the test. */

@@ -1,5 +1,6 @@
 // Choosing a model: find those that the user has, pull one, and make one the default once it has proved that it sees.
 export {
+  BUILTIN_CANDIDATE,
   type Candidate,
   type FindOptions,
   type Found,

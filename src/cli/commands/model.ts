@@ -18,15 +18,15 @@ export function defineModel(program: Command): void {
   model
     .command('add <key>')
     .description('add a model, or change the given fields of one')
-    .requiredOption('--provider <name>', 'anthropic, openai, gemini, ollama, local (openai without a key) or embedded')
-    .requiredOption('--model <id>', "the provider's name for the model")
+    .option('--provider <name>', 'anthropic, openai, gemini, ollama, local (openai without a key) or embedded')
+    .option('--model <id>', "the provider's name for the model; without it, the server's models are listed")
     .option('--base-url <url>', 'the server: for openai and local with /v1, for the others its origin')
     .option('--api <name>', 'for openai: responses, or chat, which is the default with --base-url')
     .option('--secret <ref>', 'where the key is: env:NAME, file:PATH, cmd:COMMAND or keychain:SERVICE/ACCOUNT')
     .option('--capabilities <list>', 'such as chat,tools,vision', commaList)
     .option('--default', 'make it the default')
-    .addHelpText('after', examples(...ADD_EXAMPLES))
-    .action(async (key, options) => (await actions()).add(key, options));
+    .addHelpText('after', examples(...ADD_EXAMPLES, 'mur model add qwen --base-url http://gpu-box:11434'))
+    .action(async (key, options) => (await import('../model/add.ts')).add(key, options));
   model
     .command('list')
     .description('list the models')

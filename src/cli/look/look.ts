@@ -14,6 +14,7 @@ import { inputOf, refuseStdinTwice } from '../input.ts';
 import { TurnView, tellOutcome } from '../report.ts';
 import { type SchemaOptions, schemaOf } from '../schema-option.ts';
 import { type SelectionOptions, selectionOf } from '../selection.ts';
+import { offerModelsOnFirstRun } from '../setup/first-run.ts';
 import { printJson, tell, tellAll } from '../terminal.ts';
 import type { EachOptions } from './each.ts';
 import { reportFor, writeReport } from './report.ts';
@@ -96,6 +97,7 @@ async function lookerFor(options: LookOptions): Promise<Looker> {
       "Add --fields, such as 'vendor, total:number'.",
     );
   }
+  if (!options.model && !options.dryRun && !options.json) await offerModelsOnFirstRun();
   const looker = await Looker.create({ ...options, schema: schemaOf(options) });
   tellAll([...looker.model.warnings, ...looker.model.envAddresses]);
   const notices = options.dryRun ? [] : modelNotices(looker.model, { structured: Boolean(looker.format) });

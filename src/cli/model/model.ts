@@ -1,33 +1,15 @@
 import { stringify } from 'yaml';
 import { MurError } from '../../base/errors.ts';
-import { InvalidField } from '../../manage/invalid-field.ts';
-import { type ModelFields, removeModel, saveModel, setDefaultModel } from '../../manage/models.ts';
+import { removeModel, setDefaultModel } from '../../manage/models.ts';
 import { BUILTIN, Registry } from '../../models/config/registry.ts';
 import { Model } from '../../models/model.ts';
 import { interruption } from '../exit.ts';
 import { showProgress } from '../report.ts';
-import { print, printTable, tell, tellAll, write } from '../terminal.ts';
+import { print, printTable, tellAll, write } from '../terminal.ts';
 import { addressLine } from './address.ts';
+import { printDefault } from './default.ts';
 
 const READER = 'reader';
-
-interface AddOptions extends Omit<ModelFields, 'base_url'> {
-  baseUrl?: string;
-  default?: boolean;
-}
-
-export async function add(key: string, { baseUrl, default: isDefault, ...fields }: AddOptions): Promise<void> {
-  const saved = await saveModel(key, { ...fields, base_url: baseUrl }).catch((error: unknown) => {
-    throw error instanceof InvalidField ? error.labelled(`--${error.field.replace('_', '-')}`) : error;
-  });
-  print(`${saved.isNew ? 'Added' : 'Changed'} ${key}.`);
-  printRestarts(saved.toRestart);
-  if (isDefault) printDefault(key, await setDefaultModel(key));
-  else if (saved.isNew) tell(`To make it the default: mur model default ${key}`, 'dim');
-  tell(`To prove that it sees: mur model check ${key}`, 'dim');
-  if (saved.problem) tell(saved.problem);
-  else tellAll(new Registry().warnings);
-}
 
 export function list(): void {
   const { entries, defaultKey, warnings } = new Registry();
@@ -94,13 +76,4 @@ async function pullReader(): Promise<void> {
 export async function unload(): Promise<void> {
   const ended = await (await import('../../engine/index.ts')).unload();
   print(ended ? 'The engine has ended.' : 'The engine was not running.');
-}
-
-function printDefault(key: string, { toRestart }: { toRestart: string[] }): void {
-  print(`The default model is ${key}.`);
-  printRestarts(toRestart);
-}
-
-function printRestarts(agents: string[]): void {
-  for (const name of agents) print(`${name} follows after: mur agent restart ${name}`);
 }

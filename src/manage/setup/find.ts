@@ -24,6 +24,7 @@ export interface Candidate {
   runner?: Runner;
   /** The server's host and port, unless it is the vendor's own. */
   host?: string;
+  isOnLoopback?: boolean;
   /** The server only passes its calls on to a cloud. */
   isRelayed?: boolean;
   /** The variable whose key it is asked with. */
@@ -134,7 +135,7 @@ function visitOf(source: Source, { runner, models }: Catalog): Visit {
   const place = isOllama
     ? { provider: 'ollama', baseUrl: rootOf(address.baseUrl) }
     : { provider: source.provider, baseUrl: address.baseUrl, keyVariable: source.keyVariable };
-  const reach = address.official ? { ...place, baseUrl: undefined } : { ...place, host };
+  const reach = address.official ? { ...place, baseUrl: undefined } : { ...place, host, isOnLoopback: isHere };
   // A password is not copied into models.yaml, so that entry goes on following its variable.
   const byVariable = { provider: source.provider === 'local' ? 'openai' : source.provider, baseUrl: undefined };
   return {

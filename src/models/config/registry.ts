@@ -106,7 +106,7 @@ export function saveEntry(key: string, entry: Entry): Promise<void> {
     if (!file.value.schema_version) file.set(['schema_version'], 1);
     // One provider's key must never be sent to another.
     if (file.value.models[key]?.provider !== entry.provider) {
-      for (const field of ['base_url', 'api', 'secret']) file.delete(['models', key, field]);
+      for (const field of ['base_url', 'api', 'secret', 'headers']) file.delete(['models', key, field]);
     }
     for (const [field, value] of Object.entries(entry)) {
       if (value !== undefined) file.set(['models', key, field], value);
