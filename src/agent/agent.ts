@@ -13,6 +13,7 @@ import { runTurn } from '../turn/turn.ts';
 import type { TurnEvent, TurnRequest, TurnSetting } from '../turn/types.ts';
 import { FitCache, ImageLoader } from '../vision/image-loader.ts';
 import { Broadcast } from './broadcast.ts';
+import { CurrentModel } from './current-model.ts';
 import { Draft } from './draft.ts';
 import type { AgentFolder } from './folder.ts';
 import type { Log } from './log.ts';
@@ -57,6 +58,7 @@ export interface LiveTurn {
 export class Agent {
   readonly conversations: Conversations;
   #settings: Settings;
+  readonly #current: CurrentModel;
   readonly #recorder: Recorder;
   readonly #fitCache = new FitCache();
   readonly #toolbox: Toolbox;
@@ -69,6 +71,7 @@ export class Agent {
 
   constructor(folder: AgentFolder, settings: Settings, toolbox: Toolbox, log: Log) {
     this.#settings = settings;
+    this.#current = new CurrentModel(settings.model, folder.name);
     this.#folder = folder;
     this.#queue = new Queue(settings.profile.limits.max_queue);
     this.#toolbox = toolbox;
@@ -106,7 +109,7 @@ export class Agent {
   get status(): AgentStatus {
     const warnings = [...this.#settings.warnings, ...this.#erasedLosses, ...this.conversations.warnings()];
     const { revision } = this.conversations;
-    const { key, address, envAddresses } = this.#settings.model;
+    const { key, address, envAddresses } = this.#current.model;
     return { model: key, address, envAddresses, mcp: this.#toolbox.statuses, warnings, revision };
   }
 
@@ -160,7 +163,8 @@ export class Agent {
   ): Promise<StoredTurn> {
     const draft = new Draft((record) => this.#recorder.update({ ...turn, record }), send);
     try {
-      const tokens = Math.max(setting.model.capabilities.traits.contextWindow, MIN_REMEMBERED_TOKENS);
+      const model = await this.#current.forTurn();
+      const tokens = Math.max(model.capabilities.traits.contextWindow, MIN_REMEMBERED_TOKENS);
       const earlier = turn.asked.standalone
         ? { history: [] }
         : this.conversations.history(turn, RECORD_BYTES_A_TOKEN * tokens);
@@ -168,7 +172,9 @@ export class Agent {
         for (const notice of this.#caveats(request)) send({ type: 'notice', notice });
       }
       const { onEvent, onChange } = draft;
-      return this.#recorder.finish(turn, await runTurn(request, { ...setting, ...earlier, onEvent, onChange }));
+      const record = await runTurn(request, { ...setting, ...earlier, model, onEvent, onChange });
+      this.#current.noteOutcome(record);
+      return this.#recorder.finish(turn, record);
     } catch (error) {
       return this.#recorder.fail(turn, failureOf(error));
     } finally {
@@ -190,9 +196,9 @@ export class Agent {
   }
 
   #settingFor({ id, asked, updatedAt }: StoredTurn, signal: AbortSignal): TurnSetting & { files: Files } {
-    const { model, entitlements, system, profile } = this.#settings;
+    const { entitlements, system, profile } = this.#settings;
     return {
-      model,
+      model: this.#current.model,
       system,
       sentAt: new Date(updatedAt),
       signal,
@@ -213,7 +219,7 @@ export class Agent {
       fault && !tools ? [{ kind: 'mcp-server-failed', server: name, fault }] : [],
     );
     const slips = this.#settings.warnings.map((text): Notice => ({ kind: 'text', text }));
-    return [...slips, ...modelNotices(this.#settings.model, { structured: Boolean(format) }), ...lost];
+    return [...slips, ...modelNotices(this.#current.model, { structured: Boolean(format) }), ...lost];
   }
 
   #queueFull(): MurError {

@@ -1,4 +1,4 @@
-// All that an agent reads at start-up. Only the paths can change before the next, when a person grants one.
+// All that an agent reads at start-up. Before the next, only granted paths and a failing model's entry are read again.
 
 import { Entitlements } from '../access/entitlements.ts';
 import { whyNoFiles } from '../access/tool-policy.ts';

@@ -43,6 +43,8 @@ export class Model {
   readonly #address: Address;
   readonly #adapter: Adapter;
   #secret?: string;
+  /** The environment variable that the key was read from. */
+  #secretVariable?: string;
   #extra: ExtraHeaders = { values: {}, secrets: [] };
   #refusedThinking = 0;
   #startsInReasoning = false;
@@ -83,6 +85,7 @@ export class Model {
     const reference = this.entry.secret ?? (usual && (process.env[usual] || !optional) ? `env:${usual}` : undefined);
     this.#secret =
       reference && (await resolveSecret(reference, `The model "${this.key}"`, 'its `secret` in models.yaml'));
+    this.#secretVariable = /^env:(.+)/.exec(reference ?? '')?.[1];
     await this.describer?.unlock();
     return this;
   }
@@ -139,19 +142,15 @@ export class Model {
       return new MurError('context-full', cause, 'Send less at once, or use a model with a larger context.');
     }
     if (status === 429 || status >= 500) return new MurError('model-unavailable', cause, 'Try again later.');
-    const suspects = [401, 403].includes(status) ? 'its key, and `secret`' : '`model`, `api` and `base_url`';
-    return new MurError('model-refused', cause, `Check ${suspects} in its entry in models.yaml.${this.#urlSource}`);
+    const remedy = [401, 403].includes(status)
+      ? `Check its key, and \`secret\` in its entry in models.yaml.${fromVariable('key', this.#secretVariable)}`
+      : 'Check `model`, `api` and `base_url` in its entry in models.yaml.';
+    return new MurError('model-refused', cause, remedy + fromVariable('address', this.#address.urlVariable));
   }
 
   /** A built-in model may be named by its folder. */
   get #name(): string {
     return this.isEmbedded ? expandTilde(this.entry.model) : this.entry.model;
-  }
-
-  /** The end of a remedy that names a `base_url` which the entry does not have. */
-  get #urlSource(): string {
-    const { urlVariable } = this.#address;
-    return urlVariable ? ` Without a base_url, its address comes from ${urlVariable}.` : '';
   }
 
   get #headers(): Record<string, string> {
@@ -208,9 +207,14 @@ export class Model {
       return new MurError('model-unavailable', `The built-in model stopped: ${message}.`, remedy);
     }
     const cause = `No answer from "${this.key}" at ${new URL(this.#address.baseUrl).origin}: ${message}.`;
-    const remedy = `Check that the server is running and reachable, and its base_url in models.yaml.${this.#urlSource}`;
-    return new MurError('model-unreachable', cause, remedy);
+    const remedy = 'Check that the server is running and reachable, and its base_url in models.yaml.';
+    return new MurError('model-unreachable', cause, remedy + fromVariable('address', this.#address.urlVariable));
   }
+}
+
+/** The end of a remedy. A running agent reads a corrected file again, but cannot see a corrected variable. */
+function fromVariable(what: string, variable: string | undefined): string {
+  return variable ? ` The ${what} comes from ${variable}, which an agent reads only when it starts or restarts.` : '';
 }
 
 function withSystemAsUser(prompt: Prompt): Prompt {
