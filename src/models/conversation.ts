@@ -26,6 +26,8 @@ export interface PicturePart {
   description?: Description;
   /** What the reader read in it, for a model that reads poorly. Empty when that would not help. */
   print?: string;
+  /** The file's own text of the one page or region that this shows, for a model that cannot see. */
+  ownText?: OwnText;
   /** Set when the picture is the first page of a document that is asked about whole. */
   document?: DocumentPages;
 }
@@ -42,6 +44,8 @@ export interface DocumentPages {
   /** The user did not attach it again: these pages match a later question. */
   isFollowUp?: true;
 }
+
+export type OwnText = Pick<DocumentPages, 'count' | 'texts'>;
 
 export interface DocumentPart extends PicturePart {
   picture: ImageRef;

@@ -11,6 +11,7 @@ import { Deadline } from './deadline.ts';
 import { describePictures } from './input/describe.ts';
 import { rankDocuments, withMatchingPages } from './input/documents.ts';
 import { hasUnopenedPicture, openAllNamed, openNamedPictures } from './input/open-named.ts';
+import { withOwnText } from './input/own-text.ts';
 import { readQuestion } from './input/question.ts';
 import { changedReceipts } from './report/receipts.ts';
 import { recordOf } from './report/record.ts';
@@ -81,14 +82,16 @@ async function loop(turn: Turn, commit: Commit): Promise<void> {
 /** Readies the user's files, and does for a model what it cannot do itself: open the named ones, or see. */
 async function openInputs(state: TurnState, turn: Turn, traits: Traits): Promise<TurnState> {
   const opened = traits.callsTools ? state : await openAllNamed(state, turn);
-  if (!traits.sees && !turn.model.describer) return opened;
   const ranked = await rankDocuments(opened, turn, traits);
   const followed = state.asked ? ranked : await withMatchingPages(ranked, turn, traits);
-  return traits.sees ? turn.strategy.withPrint(followed, turn) : describePictures(followed, turn, runTurn);
+  if (traits.sees) return turn.strategy.withPrint(followed, turn);
+  return describePictures(await withOwnText(followed, turn, traits), turn, runTurn);
 }
 
 async function actOn(reply: Reply, state: TurnState, turn: Turn, tools: Tool[], commit: Commit): Promise<TurnState> {
   const calls = reply.stop === 'refusal' ? [] : callsOf(reply);
+  // The same limit would cut the call off again at every step.
+  if (reply.stop === 'length' && calls.length && calls.every(({ args }) => args === undefined)) throw callCutOff();
   if (calls.length) {
     const { author, parts } = reply;
     const calling = commit(withMessages({ ...state, partialText: '' }, { role: 'assistant', author, parts }));
@@ -124,6 +127,11 @@ function turnOf(request: TurnRequest, setting: TurnSetting): Turn {
 function imagesWithheld({ withheld }: TurnState): MurError {
   const names = withheld.map(({ name }) => name).join(', ');
   return new MurError('image-withheld', `No answer, since the model could not be shown ${names}.`);
+}
+
+function callCutOff(): MurError {
+  const remedy = "Raise max_tokens in the model's entry in models.yaml, or the context of its server.";
+  return new MurError('bad-answer', "The model's tool call was cut off at the limit on its length.", remedy);
 }
 
 function tooManySteps({ maxSteps }: Turn): MurError {

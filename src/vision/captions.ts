@@ -6,6 +6,7 @@ import type { Fit, FittedImage } from './fit.ts';
 import { formatRegion, formatSize } from './geometry.ts';
 import type { PageExcerpt } from './join-pages.ts';
 import { describeOmissions } from './omissions.ts';
+import { formatPages } from './page-ranges.ts';
 import type { ImageRef, Origin } from './picture.ts';
 import type { SentReceipt, WithheldReceipt } from './receipt.ts';
 import { formatMoment } from './video/span.ts';
@@ -36,6 +37,12 @@ export function pageCaption(page: number, excerpt: PageExcerpt | undefined, fit:
   const text = excerpt ? [`${excerpt.isPart ? 'Part of the text' : 'Text'} of page ${page}:`, excerpt.text] : [];
   const picture = fit ? [`Picture of page ${page} (${formatSize(fit.original)}):`, ...howShown(fit)] : [];
   return [...text, ...picture].join('\n');
+}
+
+/** What a model without vision reads before a file's own text. */
+export function onlyTextCaption(pageCount: number, texts: PageExcerpt[]): string {
+  const pages = formatPages(texts.map(({ page }) => page));
+  return `It has ${count(pageCount, 'page')}. The file's own text of ${pages} follows, without any picture, chart or scan.`;
 }
 
 function howShown(fit: Fit): string[] {

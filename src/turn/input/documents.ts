@@ -55,9 +55,10 @@ export async function rankDocuments(start: TurnState, turn: Turn, traits: Traits
   const documents = documentsIn(start.messages).filter(({ document }) => document.isUnranked);
   const allFit =
     documents.reduce((sum, part) => sum + wantedPages(part).length - 1, picturesIn(start)) <= pagesInContext(traits);
+  const readsScans = !getsOnlyText(turn, traits) && (!allFit || turn.strategy.readsScans);
   let state = start;
   for (const part of documents) {
-    const ranking = await rank(part, wantedPages(part), !allFit || turn.strategy.readsScans, state, turn);
+    const ranking = await rank(part, wantedPages(part), readsScans, state, turn);
     const most = allFit ? ranking.pages.length : Math.min(pagesInContext(traits), turn.strategy.maxRankedPages);
     const ranked = withPages(part, ranking.pages, most, state, turn, traits);
     state = { ...ranking.state, messages: mapPictures(state.messages, (it) => (it === part ? ranked : it)) };
@@ -71,15 +72,17 @@ export async function withMatchingPages(start: TurnState, turn: Turn, traits: Tr
   const earlier = turn.history.filter(({ excluded }) => !excluded).flatMap(({ messages }) => messages);
   const isAttached = ({ document }: PicturePart): boolean => !document?.isFollowUp;
   const attaching = earlier.findLast((message) => message.role === 'user' && picturesOf(message).some(isAttached));
+  const onlyText = getsOnlyText(turn, traits);
   let state = start;
   for (const part of documentsIn(attaching ? [attaching] : []).filter(isAttached)) {
     const sent = documentsIn(earlier).filter(({ picture }) => picture.id === part.picture.id);
     const named = namedPages(wordsOfQuestion(state), part.document.count);
     const wanted = [...new Set([...wantedPages(part), ...named])];
-    const lastShown = turn.strategy.readsScans ? [] : (sent.at(-1)?.document.shown ?? []);
+    const last = turn.strategy.readsScans ? undefined : sent.at(-1)?.document;
+    const lastShown = (onlyText ? last?.texts.map(({ page }) => page) : last?.shown) ?? [];
     if (wanted.every((page) => lastShown.includes(page))) continue;
 
-    const ranking = await rank(part, wanted, true, state, turn);
+    const ranking = await rank(part, wanted, !onlyText, state, turn);
     const matching = ranking.pages.slice(0, Math.min(ranking.matches, FOLLOW_UP.texts));
     const most = Math.min(FOLLOW_UP.pictures, pagesInContext(traits), turn.strategy.maxRankedPages);
     state = ranking.state;
@@ -88,6 +91,11 @@ export async function withMatchingPages(start: TurnState, turn: Turn, traits: Tr
     state = withUserParts(state, [withPages(again, matching, most, state, turn, traits)]);
   }
   return state;
+}
+
+/** Such a model gets the file's own text and no more, since it could not check OCR against the picture. */
+function getsOnlyText({ model }: Turn, { sees }: Traits): boolean {
+  return !sees && !model.describer;
 }
 
 interface Ranking {

@@ -1,6 +1,7 @@
 // What a user should know beyond the receipts, and its words in a terminal and in JSON. The page has words of its own.
 import { baseName, count } from '../../base/format.ts';
 import type { StopReason } from '../../models/adapter.ts';
+import { formatPages } from '../../vision/page-ranges.ts';
 import type { Grant } from '../../vision/receipt.ts';
 
 type EarlyStop = Exclude<StopReason, 'end'>;
@@ -16,6 +17,7 @@ export type Notice =
   | { kind: 'file-cut'; name: string; wholeLines: number }
   | { kind: 'file-not-shown'; name: string; detail: string; grant?: Grant }
   | { kind: 'only-named'; name: string }
+  | { kind: 'only-text'; name: string; pages: number[]; count: number }
   | { kind: 'no-reader'; name: string; cause: string }
   // This turn and the earlier ones.
   | { kind: 'excluded' }
@@ -64,6 +66,10 @@ export function noticeText(notice: Notice): string {
       return notShownText(notice);
     case 'only-named':
       return `${notice.name} is only named in the question, so the model did not get it. To show it, give it as a file.`;
+    case 'only-text': {
+      const part = notice.pages.length < notice.count ? `, for ${formatPages(notice.pages)} of ${notice.count}` : '';
+      return `In place of its pictures, the model got the text that ${baseName(notice.name)} itself has${part}.`;
+    }
     case 'no-reader':
       return `The print in the pictures of ${baseName(notice.name)} was not read. ${notice.cause}`;
     case 'excluded':

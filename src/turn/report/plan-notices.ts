@@ -2,6 +2,7 @@ import { picturesOf } from '../../models/conversation.ts';
 import { isWithheld } from '../../vision/picture.ts';
 import type { WithheldReceipt } from '../../vision/receipt.ts';
 import type { Plan } from '../request/plan.ts';
+import { ownTextSent } from '../request/prompt.ts';
 import type { TurnRecord } from '../types.ts';
 import { type Notice, sameNotice } from './notice.ts';
 
@@ -12,6 +13,15 @@ export function earlierPictureNotices(plan: Plan, history: TurnRecord[]): Notice
     if (own.has(part) || isWithheld(part.picture) || part.overBudget) return [];
     const notice: Notice = { kind: 'earlier-not-shown', name: receipt.name, detail: receipt.detail };
     return history.some((turn) => hasTold(turn, receipt, notice)) ? [] : notice;
+  });
+}
+
+/** The receipt says that the picture was not shown. This says what the answer rests on instead. */
+export function onlyTextNotices(plan: Plan): Notice[] {
+  return plan.current.flatMap(picturesOf).flatMap((part): Notice[] => {
+    const own = plan.withheld.has(part) && ownTextSent(part, plan);
+    if (!own) return [];
+    return [{ kind: 'only-text', name: part.picture.name, pages: own.texts.map(({ page }) => page), count: own.count }];
   });
 }
 

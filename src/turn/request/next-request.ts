@@ -5,7 +5,7 @@ import { picturesOf } from '../../models/conversation.ts';
 import type { Tool } from '../../tools/tool.ts';
 import { isWithheld } from '../../vision/picture.ts';
 import { earlierMessages, undelivered } from '../input/history.ts';
-import { earlierPictureNotices } from '../report/plan-notices.ts';
+import { earlierPictureNotices, onlyTextNotices } from '../report/plan-notices.ts';
 import { receiptsAfter } from '../report/receipts.ts';
 import { type Turn, type TurnState, withNotices } from '../state.ts';
 import { type Plan, planRequest } from './plan.ts';
@@ -63,7 +63,8 @@ export function withPlan(state: TurnState, turn: Turn, plan: Plan): TurnState {
 /** The state once the server has taken the request: its pictures are `delivered`, at the sizes that later ones repeat. */
 export function withAccepted(state: TurnState, turn: Turn, plan: Plan): TurnState {
   const receipts = receiptsAfter(state.receipts, plan, 'delivered', undelivered(turn));
-  return withNotices({ ...state, messages: plan.current, receipts }, adjustmentNotices(state.adjustments));
+  const notices = [...onlyTextNotices(plan), ...adjustmentNotices(state.adjustments)];
+  return withNotices({ ...state, messages: plan.current, receipts }, notices);
 }
 
 /** Stores the exact bytes of the pictures that get a receipt, so that a person can see them later. */

@@ -2,7 +2,7 @@
 import { count } from '../../base/format.ts';
 import type { PromptMessage, PromptPart } from '../../models/adapter.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
-import { callsOf, type PicturePart, textOf, textPart } from '../../models/conversation.ts';
+import { callsOf, type OwnText, type PicturePart, textOf, textPart } from '../../models/conversation.ts';
 import {
   caption,
   described,
@@ -10,6 +10,7 @@ import {
   frameCaption,
   headline,
   notice,
+  onlyTextCaption,
   pageCaption,
   tileCaption,
 } from '../../vision/captions.ts';
@@ -47,7 +48,7 @@ function captionedMessages(plan: Plan, traits: Traits): PromptMessage[] {
       const fit = part.type === 'picture' && plan.fits.get(part);
       if (part.type === 'text') parts.push(textPart(part.text));
       else if (!fit || isWithheld(part.picture)) {
-        parts.push(textPart(noteFor(part, plan, traits)), ...(plan.withheld.has(part) ? [] : pagesOf(part)));
+        parts.push(textPart(noteFor(part, plan, traits)), ...textInPlaceOf(part, plan));
       } else if (fit.document) parts.push(textPart(documentCaption(part.picture, fit, traits)), ...pagesOf(part, fit));
       else if (!relays) parts.push(textPart(pictureCaption(part.picture, fit, traits)), ...imagesOf(part.picture, fit));
       else {
@@ -77,6 +78,21 @@ function documentCaption(image: ImageRef, fit: Fit, { callsTools }: Traits): str
   const isWhole = fit.document?.shown.length === fit.document?.count;
   const more = '\nWith its id, view_image shows any page, read_text reads pages, and find_text finds words.';
   return caption(image, fit) + (isWhole || !callsTools ? '' : more);
+}
+
+/** The text that goes where the picture does not. */
+function textInPlaceOf(part: PicturePart, plan: Plan): PromptPart[] {
+  const own = ownTextSent(part, plan);
+  if (!own) return plan.withheld.has(part) ? [] : pagesOf(part);
+  const pages = own.texts.toSorted((a, b) => a.page - b.page).map((text) => pageCaption(text.page, text, undefined));
+  return [textPart([onlyTextCaption(own.count, own.texts), ...pages].join('\n\n'))];
+}
+
+/** The file's text that a model without vision gets in place of this picture. */
+export function ownTextSent(part: PicturePart, plan: Plan): OwnText | undefined {
+  const own = part.document ?? part.ownText;
+  const isUnseen = plan.withheld.get(part)?.reason === 'model-cannot-see' || (part.ownText && plan.described.has(part));
+  return isUnseen && own?.texts.length ? own : undefined;
 }
 
 /** A document's pages in their own order. Without a fit, their text alone. */

@@ -1,0 +1,42 @@
+// For a model without vision: the text that a file itself has on a page that a tool showed, or in a region of it.
+// A document that is asked about whole gets its text in documents.ts.
+import type { Traits } from '../../models/capabilities/providers.ts';
+import { mapPictures, type PicturePart, picturesOf } from '../../models/conversation.ts';
+import type { PageExcerpt } from '../../vision/join-pages.ts';
+import { type ImageRef, isWithheld, Unshowable } from '../../vision/picture.ts';
+import { textOfLines } from '../../vision/print/line.ts';
+import { textRoom } from '../request/context.ts';
+import { textsWithin } from '../request/document-shares.ts';
+import type { Turn, TurnState } from '../state.ts';
+
+export async function withOwnText(state: TurnState, turn: Turn, traits: Traits): Promise<TurnState> {
+  const unread = state.messages.flatMap(picturesOf).filter(({ document, ownText }) => !document && !ownText);
+  const read = new Map<PicturePart, PicturePart>();
+  for (const part of unread) {
+    if (isWithheld(part.picture) || part.picture.keyFrames) continue;
+    const own = await ownTextOf(part.picture, turn);
+    if (!own) continue;
+    const [excerpt] = textsWithin([own.excerpt], Math.floor(textRoom(traits) / unread.length));
+    if (excerpt) read.set(part, { ...part, ownText: { count: own.count, texts: [excerpt] } });
+  }
+  return read.size ? { ...state, messages: mapPictures(state.messages, (part) => read.get(part) ?? part) } : state;
+}
+
+async function ownTextOf(
+  image: ImageRef,
+  { loader, signal }: Turn,
+): Promise<{ count: number; excerpt: PageExcerpt } | undefined> {
+  const { page = 1, region } = image.view;
+  try {
+    const source = await loader.sourceOf(image, signal);
+    if (!source.isDocument) return undefined;
+    const { readPage } = await import('../../text/page-reader.ts');
+    const text = textOfLines((await readPage(source, page, { depth: 'none', region, signal })).lines);
+    if (!text) return undefined;
+    return { count: await source.pageCount(), excerpt: { page, text, ...(region && { isPart: true }) } };
+  } catch (error) {
+    // The picture is withheld in any case, and its receipt says so.
+    if (error instanceof Unshowable) return undefined;
+    throw error;
+  }
+}
