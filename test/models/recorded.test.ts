@@ -1,13 +1,16 @@
-// Replays what llama.cpp b9222 and Ollama 0.24 really answered. ../fixtures/recorded/record.mjs has the requests.
+// Replays what llama.cpp b9222 and Ollama 0.24 really answered.
+// ../fixtures/recorded/record.mjs and record-tools.mjs have the requests.
 import { expect } from 'vitest';
 import { isOverflow, refusesThinking, traitsFromError } from '../../src/models/capabilities/from-errors.ts';
-import { textOf } from '../../src/models/conversation.ts';
+import { callsOf, textOf } from '../../src/models/conversation.ts';
 import llamaCpp from '../fixtures/recorded/llama.cpp.json';
+import llamaCppTools from '../fixtures/recorded/llama.cpp-tools.json';
 import ollama from '../fixtures/recorded/ollama.json';
 import { ask, modelOf } from '../support/ask.ts';
-import { serving, test } from '../support/world.ts';
+import { png } from '../support/draw.ts';
+import { fates, serving, test } from '../support/world.ts';
 
-const RECORDED = { 'llama.cpp': llamaCpp, ollama };
+const RECORDED = { 'llama.cpp': { ...llamaCpp, ...llamaCppTools }, ollama };
 
 /** Gives the reply, or the refusal. */
 async function replay(world, server, name, prompt?) {
@@ -33,6 +36,40 @@ test.for(ROUTES)('%s by %s: an answer, and one that was cut off', async ([server
     parts: [{ text: expect.stringMatching(/^( \w+){3}$/) }],
     stop: 'length',
   });
+});
+
+const TOOL_APIS = ['chat', 'responses', 'anthropic'];
+/** A step in which the stand-in sends a recorded stream. */
+const recorded = (name) => ({ raw: [RECORDED['llama.cpp'][name].body] });
+
+test.for(TOOL_APIS)('llama.cpp by %s: a tool call, and two', async (api, { world }) => {
+  expect(await replay(world, 'llama.cpp', `${api}: call`)).toMatchObject({
+    parts: [{ type: 'tool-call', name: 'view_image', args: { path: 'dog.png' } }],
+    stop: 'end',
+    usage: { input_tokens: 126, output_tokens: 34 },
+  });
+  const calls = callsOf(await replay(world, 'llama.cpp', `${api}: two calls`));
+  expect(calls.map(({ args }) => args)).toEqual([{ path: 'dog.png' }, { path: 'cat.png' }]);
+  expect(new Set(calls.map(({ id }) => id)).size).toBe(2);
+});
+
+test.for(TOOL_APIS)("llama.cpp by %s: an agent runs the server's calls", async (api, { world }) => {
+  world.model(api);
+  world.agent();
+  for (const name of ['dog.png', 'cat.png']) world.file(name, await png());
+  world.server.steps.push(recorded(`${api}: two calls`));
+  expect(fates(await world.send('Go on.'))).toEqual(['delivered', 'delivered']);
+  expect(world.server.last.pictures).toHaveLength(2);
+});
+
+// Through Responses, llama.cpp calls the broken call complete.
+test.for(TOOL_APIS)('llama.cpp by %s: a call that was cut off names max_tokens at once', async (api, { world }) => {
+  world.model(api, { max_tokens: 25 });
+  world.agent();
+  world.server.otherwise = () => recorded(`${api}: call cut off`);
+  const { error } = await world.send('Go on.', { exit: 1 });
+  expect(error).toEqual({ code: 'bad-answer', message: expect.stringMatching(/cut off.*\nRaise max_tokens/) });
+  expect(world.server.requests).toHaveLength(1);
 });
 
 test("Ollama's end without `done` is repetition", async ({ world }) => {
