@@ -1,4 +1,6 @@
 // What the page and its server say to each other. Both come in one package, so none of it is public.
+import type { Progress } from '../base/progress.ts';
+import type { Candidate, Chosen, Skipped } from '../manage/setup.ts';
 import type { DateOrder } from '../text/evidence/result.ts';
 import type { AskedPart, ConversationList, ConversationQuery, Summary, TurnSteps } from '../transport/owner-api.ts';
 import type { Step } from '../turn/report/steps.ts';
@@ -6,7 +8,7 @@ import type { TurnEvent } from '../turn/types.ts';
 import type { Region, Size } from '../vision/geometry.ts';
 import type { Selection } from '../vision/picture.ts';
 
-export type { AskedPart, ConversationList, ConversationQuery, Summary, TurnSteps };
+export type { AskedPart, Chosen, ConversationList, ConversationQuery, Summary, TurnSteps };
 
 export interface Overview {
   agents: AgentFacts[];
@@ -25,6 +27,37 @@ export interface AgentFacts {
   /** Present while it runs. It changes with its conversations. */
   revision?: string;
 }
+
+export interface ModelChoice extends Omit<Candidate, 'baseUrl'> {
+  id: string;
+  /** Its key, when only models.yaml knows of it. */
+  savedAs?: string;
+  /** One of a long list, shown on request. */
+  isExtra?: boolean;
+}
+
+export interface SetupFacts {
+  choices: ModelChoice[];
+  /** The Ollama that a pull goes to. */
+  ollamaHost?: string;
+  pullOffer?: { model: string; bytes: number };
+  /** How many models were left out for that. */
+  withoutVision: number;
+  skipped: Skipped[];
+}
+
+export interface SetupRequest {
+  /** Where the choice was found, in place of the usual ports. */
+  url?: string;
+  pick: { id: string } | { pull: string };
+}
+
+/** The stream that answers a `SetupRequest`. It ends with `chosen` or `failed`. */
+export type SetupEvent =
+  | Extract<Progress, { type: 'progress' }>
+  | { type: 'checking'; model: string }
+  | { type: 'chosen'; chosen: Chosen }
+  | { type: 'failed'; message: string };
 
 /** The field `options` of a message's form. */
 export interface MessageOptions {

@@ -4,7 +4,6 @@ import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
 import { AgentFolder } from '../agent/folder.ts';
 import { restartAgent } from '../agent/restart.ts';
-import { MurError } from '../base/errors.ts';
 import { parseJson } from '../base/text.ts';
 import { createAgent } from '../manage/agents.ts';
 import { Region } from '../tools/view-image.ts';
@@ -17,8 +16,11 @@ import { grantRefused } from './grant.ts';
 import { messageIn } from './message.ts';
 import { Originals } from './originals.ts';
 import { overview } from './overview.ts';
+import { requirePerson } from './person.ts';
 import { factsOf, originalOf, sentOf } from './pictures.ts';
 import { wordedForPage } from './remedy.ts';
+import { setupRoutes } from './setup.ts';
+import { switchModel } from './switch-model.ts';
 
 interface OfAgent {
   Variables: { folder: AgentFolder; conversations: ConversationsClient };
@@ -45,6 +47,11 @@ export function apiRoutes(): Hono {
       await restartAgent(c.var.folder);
       return c.json(await overview());
     })
+    .post('/model', async (c) => {
+      requirePerson(c, "change an agent's model", 'mur agent set-model');
+      await switchModel(c.var.folder, c.req.query('key') ?? '');
+      return c.json(await overview());
+    })
     .route('/', conversationRoutes(originals))
     .route('/turns', turnRoutes())
     .route('/', pictureRoutes(originals))
@@ -59,6 +66,7 @@ export function apiRoutes(): Hono {
       createAgent(name.trim(), model || undefined);
       return c.json(await overview());
     })
+    .route('/setup', setupRoutes())
     .route('/agents/:name', agent);
 }
 
@@ -99,10 +107,7 @@ function turnRoutes(): Hono<OfAgent> {
       return c.json({});
     })
     .post('/:id/grant', async (c) => {
-      // A browser says this of the page's own requests, and lets no other page say it.
-      if (c.req.header('sec-fetch-site') !== 'same-origin') {
-        throw new MurError('unauthorized', 'Only the person at the page can grant.', 'Use `mur agent perm`.');
-      }
+      requirePerson(c, 'grant', 'mur agent perm');
       await grantRefused(c.var.folder, c.req.param('id'), c.req.query('path') ?? '');
       return c.json({});
     })

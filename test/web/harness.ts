@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
+import axe from 'axe-core';
 import { chromium, firefox } from 'playwright-core';
 import { afterAll, test as base, expect, onTestFinished } from 'vitest';
 import { QUIET } from '../support/browser.ts';
@@ -98,6 +99,13 @@ export async function answered(page, text = 'An answer.') {
 
 export async function attach(page, ...paths) {
   await page.locator('.composer input[type=file]').setInputFiles(paths);
+}
+
+export async function expectNoViolations(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  expect.soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+  expect.soft(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
 }
 
 /** What the page last put on the clipboard, as it is pasted into the message. */

@@ -16,6 +16,7 @@ export function App(): JSX.Element {
       <main class="first">
         <Banner />
         {overview.value && <NewAgent isFirst />}
+        <Overlays />
       </main>
     );
   }

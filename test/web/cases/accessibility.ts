@@ -1,15 +1,6 @@
-import axe from 'axe-core';
-import { expect } from 'vitest';
 import { cutPng } from '../../support/draw.ts';
 import { typedPdf } from '../../support/pdf.ts';
-import { answered, ask, attach, button } from '../harness.ts';
-
-async function expectNoViolations(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run());
-  expect.soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-  expect.soft(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
-}
+import { answered, ask, attach, button, expectNoViolations } from '../harness.ts';
 
 export function accessibility(test) {
   test.for([

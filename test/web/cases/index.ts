@@ -8,6 +8,7 @@ import { endings } from './endings.ts';
 import { live } from './live.ts';
 import { receipts } from './receipts.ts';
 import { remedies } from './remedies.ts';
+import { setup } from './setup.ts';
 import { tables } from './tables.ts';
 import { videos } from './videos.ts';
 
@@ -23,6 +24,7 @@ export function cases(test) {
     live,
     endings,
     remedies,
+    setup,
     accessibility,
   };
   for (const [name, define] of Object.entries(all)) describe(name, () => define(test));

@@ -6,10 +6,13 @@ import type {
   OriginalQuery,
   Overview,
   PageFacts,
+  SetupEvent,
+  SetupFacts,
+  SetupRequest,
   SheetKind,
   TurnSteps,
 } from '../../api.ts';
-import { get, post, request, urlOf } from './http.ts';
+import { get, post, postForEvents, request, urlOf } from './http.ts';
 
 export interface Place {
   agent: string;
@@ -28,6 +31,13 @@ export const getOverview = (signal?: AbortSignal): Promise<Overview> => get(urlO
 export const postAgent = (name: string, model: string): Promise<Overview> =>
   post(urlOf('/agents'), JSON.stringify({ name, model }));
 export const postRestart = (agent: string): Promise<Overview> => post(urlOf(`${at(agent)}/restart`));
+export const postModel = (agent: string, key: string): Promise<Overview> => post(urlOf(`${at(agent)}/model`, { key }));
+
+export async function postFind(url: string | undefined, signal: AbortSignal): Promise<SetupFacts> {
+  return (await request(urlOf('/setup/find', { url }), { method: 'POST', signal })).json();
+}
+export const postUse = (setup: SetupRequest, signal: AbortSignal): AsyncGenerator<SetupEvent> =>
+  postForEvents(urlOf('/setup/use'), JSON.stringify(setup), signal);
 
 export const getConversations = (agent: string, query: ConversationQuery): Promise<ConversationList> =>
   get(urlOf(`${at(agent)}/history`, { ...query }));

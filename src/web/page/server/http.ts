@@ -1,5 +1,6 @@
 // Requests to the page's own server.
 import { signal } from '@preact/signals';
+import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { messageOf } from '../../../base/errors.ts';
 
 type Query = Record<string, string | number | undefined>;
@@ -22,7 +23,8 @@ export function urlOf(path: string, query: Query = {}): string {
 /** Rejects with words for the user. */
 export async function request(url: string, init?: RequestInit): Promise<Response> {
   const response = await fetch(url, init).catch(() => undefined);
-  isReachable.value = Boolean(response);
+  // What the user has canceled says nothing of the server.
+  if (init?.signal?.reason?.name !== 'AbortError') isReachable.value = Boolean(response);
   if (response?.ok) return response;
   const answer = await response?.json().catch(() => undefined);
   throw new Error(answer?.error?.message ?? (response?.status === 401 ? REPLACED : UNREACHABLE));
@@ -34,6 +36,18 @@ export async function get<Result>(url: string, until?: AbortSignal): Promise<Res
 
 export async function post<Result>(url: string, body?: BodyInit): Promise<Result> {
   return (await request(url, { method: 'POST', body })).json();
+}
+
+/** The events of the stream that answers a POST. They end early if the connection breaks. */
+export async function* postForEvents<Event>(url: string, body: string, signal: AbortSignal): AsyncGenerator<Event> {
+  const response = await request(url, { method: 'POST', body, signal });
+  const events = response.body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+  const reader = events?.getReader();
+  while (true) {
+    const next = await reader?.read().catch(() => undefined);
+    if (!next?.value) return;
+    yield JSON.parse(next.value.data);
+  }
 }
 
 export function whyNotServed(pictureUrl: string): Promise<string> {

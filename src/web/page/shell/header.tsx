@@ -21,9 +21,14 @@ export function Header(): JSX.Element {
       />
       <h1>{agentName.value}</h1>
       {model && (
-        <span class="tag" title="The model that gets what you send">
+        <button
+          type="button"
+          class="tag"
+          title="The model that gets what you send. Choose another"
+          onClick={() => openOverlay({ kind: 'setup' })}
+        >
           {describer ? `${model}, described by ${describer}` : model}
-        </span>
+        </button>
       )}
       {nextModel && (
         <button type="button" class="link" onClick={restartAgent}>

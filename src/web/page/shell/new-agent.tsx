@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../base/errors.ts';
+import { SetupLink } from '../setup/setup-link.tsx';
 import { createAgent, overview } from '../state/agents.ts';
 import { Failure } from '../widgets/failure.tsx';
 
@@ -37,6 +38,7 @@ export function NewAgent({ isFirst }: { isFirst?: boolean }): JSX.Element {
         <button type="submit" class="primary">
           Create
         </button>
+        {isFirst && overview.value?.defaultModel === 'builtin' && <SetupLink />}
       </div>
     </form>
   );

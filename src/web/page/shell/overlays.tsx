@@ -1,5 +1,7 @@
 import type { JSX } from 'preact';
+import { Setup } from '../setup/setup.tsx';
 import { overlay } from '../state/place.ts';
+import { turns } from '../state/thread.ts';
 import { Checker } from '../table/checker.tsx';
 import { Picker } from '../viewer/picker.tsx';
 import { Viewer } from '../viewer/viewer.tsx';
@@ -16,6 +18,8 @@ export function Overlays(): JSX.Element | null {
           <NewAgent />
         </Dialog>
       );
+    case 'setup':
+      return <Setup declined={turns.value?.filter(({ id }) => shown.declined?.includes(id)) ?? []} />;
     case 'delete':
       return <ConfirmDelete context={shown.context} title={shown.title} />;
     case 'viewer':

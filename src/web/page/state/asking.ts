@@ -29,6 +29,15 @@ export function askAgain(turn: Turn): Promise<void> {
   return asking(() => repeat(place.value, turn));
 }
 
+export function askAllAgain(all: Turn[]): Promise<void> {
+  const here = place.value;
+  // The conversation's last turn is retried in its place, which works only while it is the last.
+  const ordered = all.toSorted((a, b) => Number(b.id === lastId.value) - Number(a.id === lastId.value));
+  return asking(async (signal) => {
+    for (const turn of ordered) if (!signal.aborted) await repeat(here, turn);
+  }, all.length > 1);
+}
+
 export function grantAndAskAgain(turn: Turn, path: string): Promise<void> {
   const here = place.value;
   return asking(async () => {

@@ -7,6 +7,8 @@ import type { Attachment } from './attachments.ts';
 export type Overlay =
   | { kind: 'menu' }
   | { kind: 'new-agent' }
+  /** `declined` has the ids of the turns to ask again with the new model. */
+  | { kind: 'setup'; declined?: string[] }
   | { kind: 'delete'; context: string; title: string }
   | { kind: 'viewer'; shown: Shown }
   | { kind: 'checker'; turnId: string; label?: string }

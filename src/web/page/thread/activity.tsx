@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { formatBytes } from '../../../base/format.ts';
 import { runningId, type Turn } from '../state/thread.ts';
+import { Download } from '../widgets/download.tsx';
 
 /** What a running turn is waiting for. */
 export function Activity({ turn: { id, download } }: { turn: Turn }): JSX.Element {
@@ -11,11 +11,5 @@ export function Activity({ turn: { id, download } }: { turn: Turn }): JSX.Elemen
       </p>
     );
   }
-  return (
-    <label class="download">
-      {download.label}
-      {download.unit === 'bytes' && `: ${formatBytes(download.done)} of ${formatBytes(download.total)}`}
-      <progress value={download.done} max={download.total} />
-    </label>
-  );
+  return <Download progress={download} />;
 }

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { SetupLink } from '../setup/setup-link.tsx';
 import { agent } from '../state/agents.ts';
 import { Icon } from '../widgets/icon.tsx';
 
@@ -19,7 +20,11 @@ export function Welcome(): JSX.Element {
           Give fields to turn files into a table, with each value traced to its print.
         </li>
       </ul>
-      {caveat && <p class="notice">{caveat}</p>}
+      {caveat && (
+        <p class="notice">
+          {caveat} <SetupLink />
+        </p>
+      )}
     </div>
   );
 }
