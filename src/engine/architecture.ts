@@ -48,7 +48,7 @@ export async function readArchitecture(folder: string): Promise<Architecture> {
 }
 
 export function cannotRun(cause: string): MurError {
-  const remedy = 'Serve a model with Ollama or llama.cpp, and add it with `mur model add … --default`.';
+  const remedy = 'Serve a model with Ollama or llama.cpp, and pick it with `mur setup`.';
   return new MurError('model-unavailable', cause, remedy);
 }
 

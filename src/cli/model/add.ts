@@ -5,7 +5,7 @@ import { askServer, type ServerReport } from '../../manage/model-server.ts';
 import { draftEntry, type ModelFields, mayPrompt, saveModel, setDefaultModel } from '../../manage/models.ts';
 import type { Entry } from '../../models/config/entry.ts';
 import { Registry } from '../../models/config/registry.ts';
-import { findByName, nearestNames } from '../../models/discovery/catalog.ts';
+import { findByName, nearestNames, resembles } from '../../models/discovery/catalog.ts';
 import { print, printTable, tell, tellAll } from '../terminal.ts';
 import { printDefault, printRestarts } from './default.ts';
 import { faultText } from './fault.ts';
@@ -58,7 +58,7 @@ function warningsFrom({ address, catalog, fault, betterUrl }: ServerReport, key:
   lines.push(
     `The server has no model "${entry.model}".${nearest.length ? ` The nearest: ${nearest.join(', ')}.` : ''}`,
   );
-  if (nearest[0]) lines.push(`To change it: ${mend('--model', nearest[0])}`);
+  if (nearest[0] && resembles(entry.model, nearest[0])) lines.push(`To change it: ${mend('--model', nearest[0])}`);
   if (entry.provider === 'ollama') lines.push(`To pull it: ollama pull ${shellWord(entry.model)}`);
   return lines;
 }
