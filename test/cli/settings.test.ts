@@ -78,7 +78,9 @@ test('a key that an entry inherits does not follow it to another provider', asyn
   const yaml = 'models:\n  a: &a {provider: anthropic, model: m, secret: env:THE_KEY}\n  b:\n    <<: *a\n';
   world.file(world.murPath('models.yaml'), yaml);
   await world.mur(['model', 'add', 'b', '--provider', 'openai', '--model', 'n']);
-  expect((await world.mur(['model', 'show', 'b'])).stdout).toBe('provider: openai\nmodel: n\n');
+  expect((await world.mur(['model', 'show', 'b'])).stdout).toBe(
+    'provider: openai\nmodel: n\n# address: https://api.openai.com/v1\n',
+  );
   expect((await world.mur(['model', 'show', 'a'])).stdout).toContain('secret: env:THE_KEY');
 });
 
@@ -102,11 +104,11 @@ test.for([
     '--model',
     '3.5',
     '--base-url',
-    'http://localhost:1/v1',
+    `${world.server.origin}/v1`,
   ]);
   expect(read(path)).toContain('# Mine.');
   expect((await world.mur(['model', 'show', 'new'])).stdout).toBe(
-    'provider: local\nmodel: "3.5"\nbase_url: http://localhost:1/v1\n',
+    `provider: local\nmodel: "3.5"\nbase_url: ${world.server.origin}/v1\n`,
   );
 });
 
@@ -139,10 +141,10 @@ test("an entry that moves to another provider loses the old one's key", async ({
     '--model',
     'm',
     '--base-url',
-    'http://localhost:1/v1',
+    `${world.server.origin}/v1`,
   ]);
   expect((await world.mur(['model', 'show', 'eyes'])).stdout).toBe(
-    'provider: local\nmodel: m\nbase_url: http://localhost:1/v1\ntier: frontier\n',
+    `provider: local\nmodel: m\nbase_url: ${world.server.origin}/v1\ntier: frontier\n`,
   );
   await world.mur(['model', 'remove', 'eyes']);
   expect((await world.mur(['model', 'default'])).stdout).toBe('builtin\n');

@@ -76,6 +76,7 @@ test.for([
   ];
   const terminal = openTerminal(world, ['look', 'What?', world.file('a.png', await png()), ...flags], variables);
   await terminal.shows('exit 1');
+  expect(terminal.screen()).toMatch(/download/i);
   expect(terminal.screen()).not.toContain('Which one?');
   expect([world.server.requests, existsSync(world.murPath('config.yaml'))]).toEqual([[], false]);
 });

@@ -40,7 +40,10 @@ test.for([
   expect(isUntouched(world)).toBe(true);
 });
 
-const isInResult = ({ body }) => /"tool_result".*"image".*\]\}\]\}$/.test(JSON.stringify(body.messages.at(-1)));
+const isInResult = ({ body }) =>
+  body.messages
+    .at(-1)
+    .content.some(({ type, content }) => type === 'tool_result' && content.some(({ source }) => source));
 
 test.for([
   ['relay', isInResult],
