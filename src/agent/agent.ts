@@ -169,7 +169,7 @@ export class Agent {
         ? { history: [] }
         : this.conversations.history(turn, RECORD_BYTES_A_TOKEN * tokens);
       if (!earlier.history.length || request.format) {
-        for (const notice of this.#caveats(request)) send({ type: 'notice', notice });
+        for (const notice of this.#caveats()) send({ type: 'notice', notice });
       }
       const { onEvent, onChange } = draft;
       const record = await runTurn(request, { ...setting, ...earlier, model, onEvent, onChange });
@@ -214,12 +214,12 @@ export class Agent {
     return new ImageLoader(this.conversations.storeOf(turnId), this.#fitCache);
   }
 
-  #caveats({ format }: TurnRequest): Notice[] {
+  #caveats(): Notice[] {
     const lost = this.#toolbox.statuses.flatMap(({ name, fault, tools }): Notice[] =>
       fault && !tools ? [{ kind: 'mcp-server-failed', server: name, fault }] : [],
     );
     const slips = this.#settings.warnings.map((text): Notice => ({ kind: 'text', text }));
-    return [...slips, ...modelNotices(this.#current.model, { structured: Boolean(format) }), ...lost];
+    return [...slips, ...modelNotices(this.#current.model), ...lost];
   }
 
   #queueFull(): MurError {

@@ -17,11 +17,15 @@ export interface Asking {
   selection: Selection;
   evidence?: boolean;
   dateOrder?: DateOrder;
+  /** The model's key. */
+  model?: string;
 }
 
 /** An `error` that starts with one of these stands beside an answer. Sheets hold them, so they are never reworded. */
 export const INCOMPLETE = 'incomplete: ';
 export const EDITED = 'edited: ';
+/** This one stands in place of an answer. */
+const UNSURE = 'unsure: ';
 /** An empty `check` would claim that all is well. */
 export const NOT_CHECKED = 'not checked';
 
@@ -39,12 +43,18 @@ export function tellsOfFailure(error: unknown): boolean {
 /** Empty for an answer that is whole. */
 export function problemOf(result: LookResult, asking: Asking): string {
   if (!result.error) {
-    const gaps = gapsIn(result, asking);
+    if (result.unsure) return UNSURE + String(result.answer).replaceAll('\n', ' ');
+    const gaps = [...gapsIn(result, asking), ...(asking.evidence ? [] : unsureValues(result))];
     return gaps.length ? INCOMPLETE + gaps.join(' ') : '';
   }
   const { error, images } = result;
   const withheld = error.code === 'image-withheld' && images.find((receipt) => receipt.status === 'withheld');
   return withheld ? `not shown: ${withheld.detail}` : error.message.replaceAll('\n', ' ');
+}
+
+/** Whether the built-in model declined the question, or a field. */
+export function hasDeclined(result: LookResult): boolean {
+  return !result.error && Boolean(result.unsure || Object.values(result.evidence ?? {}).some(({ unsure }) => unsure));
 }
 
 /** A sentence for each way in which an answer was cut off, or comes from less than was asked about. */
@@ -54,6 +64,12 @@ export function gapsIn({ images, notices = [] }: Answered, { selection }: Asking
   if (!receipt || selection.region || notices.includes(ALL_FROM_PRINT)) return stops;
   const rest = (receipt.omissions ?? []).filter((it) => (it.kind === 'on-pages' ? it.omission : it).kind === 'rest');
   return [...stops, ...unreadPages(receipt, fetched, selection), ...describeOmissions(rest, 'terminal')];
+}
+
+/** For a sheet without the column `check`, where an empty cell would mean that there is no such value. */
+function unsureValues(result: Answered): string[] {
+  const labels = checkedValues(result).flatMap(({ label, unsure }) => (unsure ? label : []));
+  return labels.length ? [`The built-in model is unsure of ${labels.join(', ')}.`] : [];
 }
 
 function unreadPages({ pages }: SentReceipt, fetched: SentReceipt[], selection: Selection): string[] {

@@ -7,6 +7,8 @@ import type { Region } from '../vision/geometry.ts';
 /** In heights of a line. A value's label mostly stands before it. */
 const MARGINS = { before: 20, after: 6, across: 1.3 };
 
+type Mark = 'doubtful' | 'not found' | 'unread' | 'unsure';
+
 export interface CheckedValue extends ValueEvidence {
   /** Such as `total`, or `lines 2 price`. Rows count from 1. */
   label: string;
@@ -27,7 +29,8 @@ export function checkedValues({ answer, evidence = {} }: Pick<Answered, 'answer'
 }
 
 /** Why a person should look at it. An unchecked value has a `detail` only where print might have confirmed it. */
-export function markOf({ status, detail }: ValueEvidence): 'doubtful' | 'not found' | 'unread' | undefined {
+export function markOf({ status, detail, unsure }: ValueEvidence): Mark | undefined {
+  if (unsure) return 'unsure';
   if (status === 'unchecked') return detail ? 'unread' : undefined;
   return status === 'found' ? undefined : status === 'doubtful' ? status : 'not found';
 }

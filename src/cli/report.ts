@@ -46,8 +46,9 @@ export function toolLine({ name, subject }: { name: string; subject: string }): 
 
 /** A line for each value that a person should look at. */
 export function markedLines(evidence: Evidence = {}): string[] {
-  return Object.entries(evidence).flatMap(([pointer, { status, page, detail }]) => {
+  return Object.entries(evidence).flatMap(([pointer, { status, page, detail, unsure }]) => {
     const name = pointer.slice(1).replaceAll('~1', '/').replaceAll('~0', '~') || 'The answer';
+    if (unsure) return `? ${name} is left empty. ${detail}`;
     if (status === 'not-found') return `? ${name} is not in the print.`;
     return status === 'doubtful' ? `? ${name} is doubtful (page ${page}). ${detail}` : [];
   });

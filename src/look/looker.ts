@@ -86,12 +86,13 @@ export class Looker {
         ...LIMITS,
       },
     );
-    const { text, data, evidence, images, usage, notices, error } = outcomeOf(record);
+    const { text, unsure, guess, data, evidence, images, usage, notices, error } = outcomeOf(record);
     if (save) await savePictures(save, fitted);
     if (error) return { error, images };
     const answer = dryRun ? null : format ? data : text;
     return {
       answer,
+      ...(unsure && { unsure, guess }),
       ...(evidence && { evidence }),
       images,
       model: model.key,

@@ -6,6 +6,10 @@ import type { Receipt } from '../vision/receipt.ts';
 export interface Answered<Answer = unknown> {
   /** Text; or with a schema, JSON that fits it. */
   answer: Answer;
+  /** The built-in model declined, so `answer` only says that it cannot tell. */
+  unsure?: true;
+  /** What it said when it declined. Likely to be wrong. */
+  guess?: string;
   /** Where each value is printed, when that was asked for or the built-in model gave fields. */
   evidence?: Evidence;
   images: Receipt[];

@@ -21,8 +21,10 @@ export interface Prompt {
   /** To be enforced by the API's own structured output. */
   schema?: JsonSchema;
   maxTokens?: number;
-  /** Asks the server to spend little on the pictures. */
-  detail?: 'low';
+  /** Asks the server to spend less on the pictures than usual, or more. */
+  detail?: 'low' | 'high';
+  /** Has the built-in model's engine answer this briefly, and say how likely the answer is to be right. */
+  question?: string;
 }
 
 export interface Usage {
@@ -37,6 +39,8 @@ export type StopReason = 'end' | 'length' | 'repetition' | 'refusal';
 export interface Reply extends AssistantMessage {
   stop: StopReason;
   usage: Usage;
+  /** From the built-in model's engine: from 0 to 1, by the JSON Pointer of each value. A text has the empty one. */
+  confidence?: Record<string, number>;
 }
 
 export type ThinkingLevel = 'off' | 'low' | 'medium' | 'high';

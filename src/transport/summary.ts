@@ -18,7 +18,22 @@ export function finishedOf({ id, contextId, state, asked, record }: StoredTurn):
 }
 
 export function summaryOf(turn: Finished): object {
-  const { id, contextId, state, asked, text, partialText, data, evidence, images, usage, notices, error } = turn;
+  const {
+    id,
+    contextId,
+    state,
+    asked,
+    text,
+    unsure,
+    guess,
+    partialText,
+    data,
+    evidence,
+    images,
+    usage,
+    notices,
+    error,
+  } = turn;
   const parts = asked.map((part) =>
     'text' in part ? { kind: 'text', text: part.text } : { kind: 'file', file: { name: part.filename } },
   );
@@ -30,6 +45,8 @@ export function summaryOf(turn: Finished): object {
     state,
     messages,
     text,
+    unsure,
+    guess,
     partialText,
     data,
     evidence,

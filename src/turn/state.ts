@@ -29,6 +29,12 @@ export interface Turn extends TurnSetting {
   onProgress: OnProgress;
 }
 
+/** The built-in model was unsure, and is asked again with small pictures enlarged. */
+export interface SecondLook {
+  /** What OCR read in them, unless the model has that already. */
+  text: string;
+}
+
 export type TurnState = Readonly<{
   /** The turn's own messages. */
   messages: Message[];
@@ -56,8 +62,9 @@ export type TurnState = Readonly<{
   excluded: boolean;
   /** For a model whose values follow the print: that print, and the fields that it settles. */
   form?: Form;
-  /** Ends the turn. */
-  answer?: { text: string; data?: unknown; evidence?: Evidence; missing?: string };
+  secondLook?: SecondLook;
+  /** Ends the turn. One with a `guess` is a decline. */
+  answer?: { text: string; data?: unknown; evidence?: Evidence; missing?: string; guess?: string };
 }>;
 
 /** Publishes a state, and gives it back. A turn that fails is recorded from the last one. */

@@ -43,6 +43,8 @@ export interface TurnRequest {
   isRetry?: boolean;
   /** An earlier answer, which only needs its evidence. No model is asked. */
   answered?: { data: unknown };
+  /** It asks for a description on behalf of a model that cannot see, so the answer is never declined. */
+  isDescription?: boolean;
   /** Stop before the first request. */
   dryRun?: boolean;
 }
@@ -118,6 +120,9 @@ export interface TurnRecord {
   /** The answer as JSON, when a schema was given. */
   data?: unknown;
   evidence?: Evidence;
+  /** The built-in model declined. `text` is then mur's own, and `guess` is what the model said. */
+  unsure?: true;
+  guess?: string;
   /** What was shown of an answer that broke off. */
   partialText?: string;
   error?: Failure;

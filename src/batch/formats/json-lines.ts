@@ -4,7 +4,7 @@ import { jsonLine, parseJson } from '../../base/text.ts';
 import type { AnswerFormat } from '../../turn/answer/answer-format.ts';
 import { type Cells, type Document, type Format, type Grid, moveItems, type OpenRow, utf8 } from './format.ts';
 
-const REMARKS = ['evidence', 'images', 'notices', 'error'];
+const REMARKS = ['unsure', 'guess', 'evidence', 'images', 'notices', 'error'];
 /** In the order of a line. */
 const KEYS: Cells = Object.fromEntries(['file', 'answer', ...REMARKS].map((key) => [key, undefined]));
 
@@ -16,8 +16,8 @@ export function jsonLines(format: AnswerFormat | undefined): Format {
     nameOf: (path) => path,
     rowOf(file, result) {
       const { answer, images, error } = result;
-      const { evidence, notices } = result.error ? {} : result;
-      return { cells: { file, answer, evidence, images, notices, error } };
+      const { unsure, guess, evidence, notices } = result.error ? {} : result;
+      return { cells: { file, answer, unsure, guess, evidence, images, notices, error } };
     },
     open: async (bytes, isCutShort) => new JsonLines(utf8(bytes), fits, isCutShort),
   };
@@ -97,6 +97,6 @@ class JsonLines implements Document, Grid {
   }
 }
 
-function isAnswered({ answer, error }: Cells): boolean {
-  return !error && answer !== undefined;
+function isAnswered({ answer, unsure, error }: Cells): boolean {
+  return !error && !unsure && answer !== undefined;
 }

@@ -36,7 +36,8 @@ export class Table {
   }
 
   cellsOf(file: string, result: LookResult, fields: Column[] = this.fields): Cells {
-    const values = valuesOf(this.#hasFields ? result.answer : { answer: result.answer }, fields);
+    const answer = result.error || result.unsure ? undefined : result.answer;
+    const values = valuesOf(this.#hasFields ? answer : { answer }, fields);
     return { file, check: printable(toCheck(result)), ...values, error: printable(problemOf(result, this.#asking)) };
   }
 }

@@ -48,6 +48,8 @@ export interface Change {
   before?: Row & {
     /** It was about a file that has been replaced since. */
     isOutdated?: boolean;
+    /** The built-in model had declined some of it. */
+    wasDeclined?: boolean;
   };
 }
 

@@ -120,12 +120,12 @@ function update(
   const columns = [...new Set([...now.keys(), ...was.keys()])].filter((column) => column !== 'error');
   const remarks = [...format.remarks, ...(format.ownsCheck ? ['check'] : [])];
   const kept = columns.filter((column) => !put(column, now.get(column)) && !remarks.includes(column));
-  const isNewAnswer = before.isOutdated || tellsOfFailure(before.cells.error);
-  if (isNewAnswer && format.ownsCheck) renewCheck(grid, at, row.cells.check, before.cells.check);
+  const wasUnanswered = before.wasDeclined || tellsOfFailure(before.cells.error);
+  if ((before.isOutdated || wasUnanswered) && format.ownsCheck)
+    renewCheck(grid, at, row.cells.check, before.cells.check);
 
   // What is typed into a failed row is about this very file. A correction of an answer was about the earlier one.
-  const isConflict =
-    ![before, row].some(({ cells }) => tellsOfFailure(cells.error)) && kept.length + keptLists.length > 0;
+  const isConflict = !wasUnanswered && !tellsOfFailure(row.cells.error) && kept.length + keptLists.length > 0;
   const news = [
     ...kept.map((column) => `${column} ${textOf(now.get(column)) || 'empty'}`),
     ...keptLists.map((field) => `other ${field}`),

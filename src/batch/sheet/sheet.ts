@@ -8,7 +8,7 @@ import { quoted } from '../../base/text.ts';
 import type { LookResult } from '../../look/result.ts';
 import { hasPictureName } from '../../vision/file-type.ts';
 import { type Cells, type Document, type Format, isBlank, type OpenRow, type Row } from '../formats/format.ts';
-import type { Asking } from '../remarks.ts';
+import { type Asking, hasDeclined } from '../remarks.ts';
 import { type Content, contentOf, fullPath } from './content.ts';
 import { type Entry, Ledger, type Question } from './ledger.ts';
 import { nameAt } from './merge.ts';
@@ -29,6 +29,8 @@ export interface Slot extends Content {
   hasFailed: boolean;
   /** Its row came from other content. */
   isReplaced: boolean;
+  /** Another model declined its row, or a field of it. */
+  wasDeclined: boolean;
 }
 
 export class Sheet {
@@ -37,6 +39,7 @@ export class Sheet {
   readonly #path: string;
   readonly #folder: string;
   readonly #format: Format;
+  readonly #model?: string;
   readonly #ledger: Ledger;
   readonly #writer: Writer;
   /** The rows that were there at the start. A failed one has its remarks. */
@@ -58,6 +61,7 @@ export class Sheet {
     this.#path = path;
     this.#folder = dirname(real);
     this.#format = format;
+    this.#model = asking.model;
     this.#ledger = new Ledger(real);
     const names = new Map(this.files.map((file, place) => [format.nameOf(file), place]));
     const isKnown = (name: string): boolean => names.has(name) || this.#ledger.where('name', name).length > 0;
@@ -100,26 +104,33 @@ export class Sheet {
 
     const found = this.#found.get(name);
     const isReplaced = Boolean(entry && content.sha256 && content.sha256 !== entry.sha256);
-    const isAnswered = !isReplaced && (found === 'answered' || Boolean(entry?.answered));
+    const wasDeclined = !isReplaced && Boolean(entry?.answered) && !this.#usableAnswer(name);
+    const isAnswered = !isReplaced && !wasDeclined && (found === 'answered' || Boolean(entry?.answered));
     if (atPath && content.version && content.version !== atPath.version && !isReplaced) {
       this.#ledger.relocate(name, path, content.version);
     }
     const isRecorded = isAnswered && Boolean(entry?.answered);
-    return { ...content, file, name, path, isAnswered, isRecorded, isReplaced, hasFailed: typeof found === 'object' };
+    const hasFailed = typeof found === 'object' && !wasDeclined;
+    return { ...content, file, name, path, isAnswered, isRecorded, isReplaced, wasDeclined, hasFailed };
   }
 
   /** The answer that this content has, in its own row or in a copy's. */
   answerFor({ name, sha256 }: Slot): LookResult | undefined {
     const entries = sha256 ? this.#ledger.where('sha256', sha256).filter(({ answered }) => answered) : [];
-    const entry = entries.find((it) => it.name === name) ?? entries[0];
-    return entry && this.#ledger.resultOf(entry.name);
+    for (const entry of entries.toSorted((a, b) => Number(b.name === name) - Number(a.name === name))) {
+      const result = this.#usableAnswer(entry.name);
+      if (result) return result;
+    }
+    return undefined;
   }
 
   add(slot: Slot, result: LookResult): void {
-    const { name } = slot;
+    const { name, isReplaced, wasDeclined } = slot;
+    // A failure must not take the place of the values that the earlier model gave.
+    if (wasDeclined && result.error) return;
     const found = this.#found.get(name);
     const before = this.#ledger.where('name', name).length
-      ? { ...this.#writtenIn(name), isOutdated: slot.isReplaced }
+      ? { ...this.#writtenIn(name), isOutdated: isReplaced, wasDeclined }
       : typeof found === 'object'
         ? { cells: found }
         : undefined;
@@ -154,6 +165,12 @@ export class Sheet {
     } finally {
       this.#ledger.close();
     }
+  }
+
+  /** What one model declined is asked again of another. */
+  #usableAnswer(name: string): LookResult | undefined {
+    const result = this.#ledger.resultOf(name);
+    return !result.error && result.model !== this.#model && hasDeclined(result) ? undefined : result;
   }
 
   #writtenIn(name: string): Row {

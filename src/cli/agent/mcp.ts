@@ -68,7 +68,7 @@ async function save(name: string, entry: McpEntry, { timeout, probe }: Common): 
   if (added.tools) print([`${entry.name} has ${count(added.tools.length, 'tool')}:`, ...added.tools].join('\n  '));
   printChange(folder, `Added ${entry.name} to ${name}.`);
   if (!entry.url) tell("It runs with your own rights, outside the agent's entitlements.", 'dim');
-  if (added.hasSmallModel) tell(noticeText({ kind: 'small-model' }));
+  if (added.hasSmallModel) tell(noticeText({ kind: 'small-model-caveat' }));
 }
 
 function variableOf(setting: string): [string, string] {

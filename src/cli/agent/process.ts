@@ -58,7 +58,7 @@ export async function status(name: string): Promise<void> {
     ? (live.warnings ?? [])
     : (await import('../../manage/conversations.ts')).databaseWarnings(folder);
   tellAll([...new Set([...profile.warnings, ...registry.warnings, ...others])]);
-  if (entry?.provider === 'embedded') print(`\n${noticeText({ kind: 'small-model' })}`);
+  if (entry?.provider === 'embedded') print(`\n${noticeText({ kind: 'small-model-caveat' })}`);
 }
 
 export async function start(name: string): Promise<void> {

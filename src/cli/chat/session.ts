@@ -114,6 +114,8 @@ export class Session {
         return '';
       case 'copy':
         return this.#copy();
+      case 'guess':
+        return this.#guess();
       case 'new':
         this.#open(randomUUID());
         return 'A new conversation starts.';
@@ -156,6 +158,13 @@ export class Session {
     if (!answer) throw new MurError('usage', 'There is no answer to copy yet.');
     const by = await writeClipboard(answer.text);
     return by === 'system' ? 'Copied the last answer.' : 'Asked the terminal to copy the last answer. Not all do.';
+  }
+
+  async #guess(): Promise<string> {
+    const [last] = await this.lastTurns(1);
+    const declined = last?.steps?.find((step) => step.type === 'declined');
+    if (!declined) throw new MurError('usage', 'The last question was not declined, so there is no guess.');
+    return `Only a guess, and likely wrong: ${declined.guess}`;
   }
 
   async #listModels(): Promise<string> {

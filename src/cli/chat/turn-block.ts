@@ -71,7 +71,9 @@ export class TurnBlock extends Container {
       case 'tool':
         return this.#tool(step);
       case 'notice':
-        return line(noticeText(step.notice), yellow);
+        return line(noticeText(step.notice), step.notice.kind === 'small-model' ? dim : yellow);
+      case 'declined':
+        return stack(new Spacer(), line(step.text, yellow), line('/guess shows what it guessed.', dim));
       case 'failure':
         if (!step.canceled) return line(step.text, red);
         return line(step.text === CANCELED ? 'Canceled.' : step.text, dim);

@@ -38,7 +38,14 @@ export async function lookAtEach(
   if (out !== undefined && dryRun) {
     throw new MurError('usage', 'A dry run has no answers for --out.', 'Leave one of the two out.');
   }
-  const asking: Asking = { question, schema: looker.format?.schema, selection, evidence, dateOrder };
+  const asking: Asking = {
+    question,
+    schema: looker.format?.schema,
+    selection,
+    evidence,
+    dateOrder,
+    model: looker.model.key,
+  };
   const report = await reportFor(options, asking);
   const format = await chooseFormat(options, asking, looker.format);
   tellAll(formatWarnings(options));
@@ -103,8 +110,8 @@ function asker(
 ): (file: string) => Promise<LookResult> {
   const pull = async (): Promise<void> => {
     const isNew = !dryRun && (await model.pull(showProgress, signal));
-    // With fields, the run has begun by saying so.
-    if (isNew && !format) tell(noticeText({ kind: 'small-model' }));
+    // With fields, the first answer says so.
+    if (isNew && !format) tell(noticeText({ kind: 'small-model-caveat' }));
   };
   let pulled: Promise<void> | undefined;
   return async (file) => {

@@ -100,7 +100,7 @@ async function lookerFor(options: LookOptions): Promise<Looker> {
   if (!options.model && !options.dryRun && !options.json) await offerModelsOnFirstRun();
   const looker = await Looker.create({ ...options, schema: schemaOf(options) });
   tellAll([...looker.model.warnings, ...looker.model.envAddresses]);
-  const notices = options.dryRun ? [] : modelNotices(looker.model, { structured: Boolean(looker.format) });
+  const notices = options.dryRun ? [] : modelNotices(looker.model);
   for (const notice of notices) tell(noticeText(notice));
   return looker;
 }

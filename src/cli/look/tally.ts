@@ -4,21 +4,24 @@ import type { Outcome } from '../../batch/batch.ts';
 import type { Expanded } from '../../batch/folders.ts';
 import { type Asking, gapsIn } from '../../batch/remarks.ts';
 import { markOf } from '../../batch/values.ts';
+import { noticeText } from '../../turn/report/notice.ts';
 import { EXIT } from '../exit.ts';
 import { statusBar, tellOutcome } from '../report.ts';
 import { setStatus } from '../terminal.ts';
 
 const MAX_NAMED = 5;
+const SMALL_MODEL_MARKS = [noticeText({ kind: 'small-model' }), noticeText({ kind: 'small-model-invents' })];
 
 export class Tally {
   readonly #files: number;
   readonly #asking: Asking;
-  readonly #ends = { good: 0, earlier: 0, withheld: 0, failed: 0 };
+  readonly #ends = { good: 0, declined: 0, earlier: 0, withheld: 0, failed: 0 };
   readonly #tokens = { input: 0, output: 0 };
   readonly #started = performance.now();
   #incomplete = 0;
   #copies = 0;
   #marked = 0;
+  #isMarked = false;
 
   constructor(files: number, asking: Asking) {
     this.#files = files;
@@ -46,23 +49,24 @@ export class Tally {
       // The receipt of a withheld picture says it all.
       tellOutcome(isWithheld || repeatsFault ? { images: result.images } : result);
     } else {
-      this.#ends.good++;
+      this.#ends[result.unsure ? 'declined' : 'good']++;
       if (gapsIn(result, this.#asking).length) this.#incomplete++;
       if (Object.values(result.evidence ?? {}).some(markOf)) this.#marked++;
       if (how === 'copy') this.#copies++;
       else {
         this.#tokens.input += result.usage.input_tokens;
         this.#tokens.output += result.usage.output_tokens;
-        tellOutcome(result);
+        tellOutcome({ ...result, notices: result.notices?.filter((notice) => this.#isNews(notice)) });
       }
     }
     this.#draw();
   }
 
   total(verb: string): string {
-    const { good, earlier, withheld, failed } = this.#ends;
+    const { good, declined, earlier, withheld, failed } = this.#ends;
     const among = counted({ 'as a copy': this.#copies, incomplete: this.#incomplete, 'to check': this.#marked });
     const others = {
+      declined,
       'answered earlier': earlier,
       'not shown': withheld,
       failed,
@@ -73,6 +77,14 @@ export class Tally {
     const [input, output] = [this.#tokens.input, this.#tokens.output].map((amount) => amount.toLocaleString('en'));
     const tokens = this.#tokens.input + this.#tokens.output ? ` Tokens: ${input} in, ${output} out.` : '';
     return `${count(this.#files, 'file')}: ${parts.join(', ')}, in ${seconds} s.${tokens}`;
+  }
+
+  /** A run is marked as the small model's once, and not at every file. */
+  #isNews(notice: string): boolean {
+    if (!SMALL_MODEL_MARKS.includes(notice)) return true;
+    const isFirst = !this.#isMarked;
+    this.#isMarked = true;
+    return isFirst;
   }
 
   get #done(): number {

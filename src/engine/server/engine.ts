@@ -1,10 +1,14 @@
 import { convertedFolder, runnableFolder } from '../layout.ts';
-import { type Answer, generate } from './generate.ts';
+import { assess } from './assess.ts';
+import { type Answer, type GenerateOptions, generate } from './generate.ts';
+import { Interview } from './interview.ts';
 import { Model } from './model.ts';
 import { type Turn, writePrompt } from './prompt.ts';
 import type { ChatRequest } from './request.ts';
 import { fillForm } from './structured/form.ts';
 import { cutIntoTiles, type Detail } from './tiles.ts';
+
+const DETAILS = { low: 'low', high: 'fine', auto: undefined } as const;
 
 /** Answers requests, one at a time, with one model in memory. */
 export class Engine {
@@ -18,6 +22,7 @@ export class Engine {
     const turns = await Promise.all(request.messages.map((message) => toTurn(model, message, detail)));
     const options = { maxTokens: request.max_tokens, onText, signal };
     if (schema) return fillForm(model, turns, schema, options);
+    if (request.mur_question) return answerBriefly(model, turns, request.mur_question, options);
     return generate(model, writePrompt(model.vocabulary, turns), options);
   }
 
@@ -31,13 +36,24 @@ export class Engine {
   }
 }
 
+async function answerBriefly(model: Model, turns: Turn[], question: string, options: GenerateOptions): Promise<Answer> {
+  // The interview adds the question itself. After a file's text it is repeated, which does no harm.
+  const before = turns.map((turn, i) =>
+    i === turns.length - 1 && turn.parts.at(-1) === question ? { ...turn, parts: turn.parts.slice(0, -1) } : turn,
+  );
+  const interview = new Interview(model, before, options);
+  const { text, finishReason, confidence } = await assess(interview, question);
+  options.onText?.(text);
+  return { text, finishReason, confidence: { '': confidence }, ...interview.usage };
+}
+
 async function toTurn(
   { runtime }: Model,
   { role, parts }: ChatRequest['messages'][number],
   detail: Detail,
 ): Promise<Turn> {
   const tiled = parts.map((part) =>
-    typeof part === 'string' ? part : cutIntoTiles(runtime, part.bytes, part.isLowDetail ? 'low' : detail),
+    typeof part === 'string' ? part : cutIntoTiles(runtime, part.bytes, DETAILS[part.detail ?? 'auto'] ?? detail),
   );
   return { role, parts: await Promise.all(tiled) };
 }

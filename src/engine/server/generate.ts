@@ -11,6 +11,8 @@ export interface Answer {
   finishReason: FinishReason;
   promptTokens: number;
   answerTokens: number;
+  /** How likely it is to be right, by the JSON Pointer of each value. A text has the empty one. */
+  confidence?: Record<string, number>;
 }
 
 export interface GenerateOptions {
@@ -18,6 +20,8 @@ export interface GenerateOptions {
   signal: AbortSignal;
   /** Does not stop when the answer repeats itself, since `steer` will bring it to an end. */
   mayRepeat?: boolean;
+  /** The prompt varies the last one: see `Model.branch`. */
+  isBranch?: boolean;
   onText?: (text: string) => void;
   /** Sees the logits before each choice, and may rule tokens out by lowering theirs. */
   steer?: (logits: Float32Array, chosen: number[]) => void;
@@ -38,7 +42,7 @@ export async function generate(model: Model, prompt: Chunk[], options: GenerateO
     answerTokens: tokens.length,
   });
 
-  let logits = await model.begin(prompt, signal);
+  let logits = await (options.isBranch ? model.branch(prompt, signal) : model.begin(prompt, signal));
   for (;;) {
     steer?.(logits, tokens);
     const token = likeliest(logits);
@@ -59,6 +63,8 @@ export async function generate(model: Model, prompt: Chunk[], options: GenerateO
   }
 }
 
-function likeliest(logits: Float32Array): number {
-  return logits.indexOf(logits.reduce((best, logit) => Math.max(best, logit)));
+export function likeliest(logits: Float32Array): number {
+  let best = 0;
+  for (let token = 1; token < logits.length; token++) if ((logits[token] ?? 0) > (logits[best] ?? 0)) best = token;
+  return best;
 }

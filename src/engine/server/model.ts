@@ -6,7 +6,7 @@ import { type Architecture, positionsPerTile, readArchitecture } from '../archit
 import { CONVERTED, engineFolder, SOURCE } from '../layout.ts';
 import { Decoder } from './decoder.ts';
 import { Embedder } from './embedder.ts';
-import type { Chunk } from './prompt.ts';
+import { type Chunk, MAX_CHUNK_TOKENS } from './prompt.ts';
 import { loadRuntime, type Runtime } from './runtime.ts';
 import { openSession } from './session.ts';
 import { Vocabulary } from './vocabulary.ts';
@@ -23,6 +23,8 @@ export class Model {
   readonly #decoder: Decoder;
   /** The keys of the chunks that the decoder holds. */
   readonly #held: string[] = [];
+  /** What it holds of the last prompt, a token or a tile's key for each position. */
+  #positions: (number | string)[] = [];
 
   static async load(folder: string): Promise<Model> {
     if (!existsSync(folder) || !existsSync(engineFolder())) {
@@ -69,11 +71,33 @@ export class Model {
     this.#held.length = kept;
     this.#decoder.length = this.countTokens(prompt.slice(0, kept));
 
+    this.#positions = [];
+
     let logits: Float32Array = new Float32Array();
     for (const chunk of prompt.slice(kept)) {
       logits = await this.#read(chunk, signal);
       this.#held.push(keyOf(chunk));
     }
+    this.#positions = this.#positionsOf(prompt);
+    return logits;
+  }
+
+  /**
+   * Like `begin`, but keeps all that the last prompt has in common with this one, even within a chunk. Rounding then
+   * depends on that prompt, so this is for a question that always follows the same one.
+   */
+  async branch(prompt: Chunk[], signal: AbortSignal): Promise<Float32Array> {
+    const positions = this.#positionsOf(prompt);
+    const common = positions.findIndex((it, i) => i === positions.length - 1 || it !== this.#positions[i]);
+    const tokens = positions.slice(common).filter((it) => typeof it === 'number');
+    if (tokens.length < positions.length - common || tokens.length > MAX_CHUNK_TOKENS)
+      return this.begin(prompt, signal);
+
+    this.#held.length = prompt.findIndex((chunk, i) => i === prompt.length - 1 || keyOf(chunk) !== this.#held[i]);
+    this.#positions = [];
+    this.#decoder.length = common;
+    const logits = await this.#read({ tokens }, signal);
+    this.#positions = positions;
     return logits;
   }
 
@@ -85,6 +109,10 @@ export class Model {
   async release(): Promise<void> {
     await this.#embedder.release();
     await this.#decoder.release();
+  }
+
+  #positionsOf(prompt: Chunk[]): (number | string)[] {
+    return prompt.flatMap(({ tokens, tile }) => [...tokens, ...Array(tile ? this.#tilePositions : 0).fill(tile?.key)]);
   }
 
   async #read(chunk: Chunk, signal: AbortSignal): Promise<Float32Array> {

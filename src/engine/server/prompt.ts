@@ -3,7 +3,7 @@ import type { Tile, TiledPicture } from './tiles.ts';
 import type { Vocabulary } from './vocabulary.ts';
 
 /** Bounds the memory that attention takes, and the wait before a cancellation is noticed. */
-const MAX_CHUNK_TOKENS = 128;
+export const MAX_CHUNK_TOKENS = 128;
 const SPEAKERS = { system: 'System', user: 'User', assistant: 'Assistant' } as const;
 
 export interface Turn {

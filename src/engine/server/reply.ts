@@ -17,8 +17,8 @@ export class ReplyStream {
     this.#chunk({ choices: [{ index: 0, delta: { content }, finish_reason: null }] });
   }
 
-  finish({ finishReason, promptTokens, answerTokens }: Answer): void {
-    this.#chunk({ choices: [{ index: 0, delta: {}, finish_reason: finishReason }] });
+  finish({ finishReason, promptTokens, answerTokens, confidence }: Answer): void {
+    this.#chunk({ choices: [{ index: 0, delta: {}, finish_reason: finishReason }], mur_confidence: confidence });
     const total_tokens = promptTokens + answerTokens;
     this.#chunk({ choices: [], usage: { prompt_tokens: promptTokens, completion_tokens: answerTokens, total_tokens } });
     this.#response.end(event('[DONE]'));

@@ -31,6 +31,8 @@ const requestSchema = z.object({
   response_format: z
     .object({ type: z.literal('json_schema'), json_schema: z.object({ schema: z.record(z.string(), z.unknown()) }) })
     .optional(),
+  /** The last message's question. Asks for a short answer, and for how likely that is to be right. */
+  mur_question: z.string().optional(),
 });
 
 export type ChatRequest = z.infer<typeof requestSchema>;
@@ -54,8 +56,8 @@ export function parseRequest(body: unknown): ChatRequest {
   return data;
 }
 
-function unwrap(part: z.infer<typeof partSchema>): string | { bytes: Buffer; isLowDetail: boolean } {
+function unwrap(part: z.infer<typeof partSchema>): string | { bytes: Buffer; detail?: 'low' | 'high' | 'auto' } {
   if (part.type === 'text') return part.text;
   const { url, detail } = part.image_url;
-  return { bytes: Buffer.from(url.replace(DATA_URL, ''), 'base64'), isLowDetail: detail === 'low' };
+  return { bytes: Buffer.from(url.replace(DATA_URL, ''), 'base64'), detail };
 }

@@ -21,6 +21,9 @@ export interface ValueEvidence {
   text?: string;
   /** What speaks against it. */
   detail?: string;
+  /** The value is null, because the built-in model was unsure of its `guess`. */
+  unsure?: true;
+  guess?: unknown;
 }
 
 /** By the JSON Pointer of each value. */

@@ -6,6 +6,7 @@ import { checkAnswer } from '../../text/evidence/check.ts';
 import { doubtAfter, followPrint, type Settled, settledFields } from '../../text/evidence/follow.ts';
 import type { PrintedDocument } from '../../text/evidence/print.ts';
 import type { Evidence } from '../../text/evidence/result.ts';
+import { type Sifted, withoutUnsure } from '../decline/values.ts';
 
 /** One tile of the built-in model, which takes a fifth of the time of its largest picture. */
 const GLANCE: Partial<Traits> = { maxEdge: 512, glances: true };
@@ -55,8 +56,15 @@ export class Form {
     );
   }
 
+  /** The completed answer with its evidence, and without the model's own values that it is unsure of. */
+  checked(data: unknown, said: string, confidence: Record<string, number> = {}): Sifted {
+    const settled = [...this.#settled.keys()].map((key) => pointerTo('', key));
+    const own = Object.entries(confidence).filter(([pointer]) => !settled.includes(pointer));
+    return withoutUnsure({ data, evidence: this.#evidenceFor(data, said) }, this.#whole, Object.fromEntries(own));
+  }
+
   /** A value that was taken from the print is of course found there, so the doubts of choosing it are added. */
-  evidenceFor(data: unknown, said: string): Evidence {
+  #evidenceFor(data: unknown, said: string): Evidence {
     const opinions = parseJsonExactly(said);
     const evidence = checkAnswer(data, this.#whole, this.#documents);
     for (const [key, settled] of this.#settled) {

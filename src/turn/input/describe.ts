@@ -20,7 +20,7 @@ export async function describePictures(start: TurnState, turn: Turn, runTurn: Ru
     const { name, sha256 } = picture;
     const view = { ...picture.view, pages: document?.shown.map((page): PageRange => [page, page]) };
     const attachment = { type: 'attachment', name, view, content: turn.loader.stored(sha256) } as const;
-    const request = { parts: [attachment, textPart(prompt)], requireImages: true };
+    const request = { parts: [attachment, textPart(prompt)], requireImages: true, isDescription: true };
     const record = await runTurn(request, settingFor(describer, turn));
     if (record.error?.code !== 'canceled') state = withDescription(state, picture, record, describer.key);
   }

@@ -59,11 +59,12 @@ export function historyNotices({ history, request }: Turn): Notice[] {
 }
 
 /** False for a turn that never began, or that mur answered without calling the model. */
-function wasForModel({ messages, error }: TurnRecord): boolean {
-  return error ? messages.length > 0 : messages.at(-1)?.role === 'assistant';
+function wasForModel({ messages, error, unsure }: TurnRecord): boolean {
+  return error || unsure ? messages.length > 0 : messages.at(-1)?.role === 'assistant';
 }
 
-function messagesOf({ messages, error, partialText }: TurnRecord): Message[] {
+function messagesOf({ messages, error, partialText, unsure }: TurnRecord): Message[] {
+  if (unsure) return [...messages, { role: 'user', parts: [notePart('That question was not answered.')] }];
   if (!error) return messages;
   const last = messages.at(-1);
   // Every API wants a result for each call.

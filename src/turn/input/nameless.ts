@@ -1,6 +1,7 @@
 // The user's words without the names of files, for a model that would answer from a name.
 import type { Content } from '../../models/conversation.ts';
 import type { TurnState } from '../state.ts';
+import type { RequestPart, TurnRequest } from '../types.ts';
 import { keyOf, type NamedFile } from './named-files.ts';
 
 const MAX_QUESTION_CHARACTERS = 2000;
@@ -8,6 +9,24 @@ const MAX_QUESTION_CHARACTERS = 2000;
 export function wordsOfQuestion({ messages: [question] }: TurnState): string {
   const texts = question?.parts.flatMap((part) => (part.type === 'text' ? (part.nameless ?? part.text) : [])) ?? [];
   return texts.join('\n').trim().slice(0, MAX_QUESTION_CHARACTERS);
+}
+
+/** What the user typed, without attached text files. */
+export function typedWords({ messages: [question] }: TurnState, { parts }: TurnRequest): string {
+  const typed = question?.parts.flatMap((part, i) => (part.type === 'text' && isTyped(parts[i]) ? part : [])) ?? [];
+  return typed.map(({ nameless, text }) => nameless ?? text).join('\n');
+}
+
+/** Keeps a declined question from a small model, which would answer it in place of the next. Its files stay. */
+export function withoutTypedWords(state: TurnState, request: TurnRequest): TurnState {
+  const [question, ...rest] = state.messages;
+  if (question?.role !== 'user') return state;
+  const parts = question.parts.map((part, i) => (isTyped(request.parts[i]) ? { ...part, nameless: '' } : part));
+  return { ...state, messages: [{ ...question, parts }, ...rest] };
+}
+
+function isTyped(part: RequestPart | undefined): boolean {
+  return part?.type === 'text' && !('filename' in part);
 }
 
 /** Gives each text a form with "the file" or "picture 2" in place of names. Attached pictures are counted first. */

@@ -3,6 +3,7 @@ import { baseName, count } from '../../base/format.ts';
 import type { StopReason } from '../../models/adapter.ts';
 import { formatPages } from '../../vision/page-ranges.ts';
 import type { Grant } from '../../vision/receipt.ts';
+import { FIND_A_STRONGER_ONE } from '../decline/reasons.ts';
 
 type EarlyStop = Exclude<StopReason, 'end'>;
 
@@ -28,7 +29,10 @@ export type Notice =
   // The built-in model.
   | { kind: 'model-not-asked' }
   | { kind: 'all-from-print' }
+  /** Marks an answer as its own. */
   | { kind: 'small-model' }
+  | { kind: 'small-model-caveat' }
+  | { kind: 'not-printed'; figures: string[] }
   | { kind: 'small-model-invents' }
   | { kind: 'small-model-is-default'; other: string }
   /** Words that are the same everywhere, such as what a download will fetch. */
@@ -41,10 +45,9 @@ const STOPS: Record<EarlyStop, (what: string) => string> = {
 };
 
 export const SMALL_MODEL =
-  'The built-in model is small: it misses things, guesses what it cannot read, and calls no tools.';
+  'The built-in model is small: it misses things, declines much of what it cannot tell, and calls no tools.';
 export const SMALL_MODEL_INVENTS =
   'The built-in model is small: values that are printed follow the print, but it may invent others.';
-const FOR_A_STRONGER_ONE = 'For a stronger one: mur model add KEY --provider P --model M --default';
 
 export function noticeText(notice: Notice): string {
   switch (notice.kind) {
@@ -88,9 +91,13 @@ export function noticeText(notice: Notice): string {
       // Sheets go by these words, so they are never changed.
       return 'Every value comes from the print, and the reader read all of that.';
     case 'small-model':
-      return `${SMALL_MODEL}\n${FOR_A_STRONGER_ONE}`;
+      return 'From the small built-in model, which can be wrong.';
+    case 'small-model-caveat':
+      return `${SMALL_MODEL}\n${FIND_A_STRONGER_ONE}`;
+    case 'not-printed':
+      return `Not found in the text, and so perhaps invented: ${notice.figures.join(', ')}`;
     case 'small-model-invents':
-      return `${SMALL_MODEL_INVENTS}\n${FOR_A_STRONGER_ONE}`;
+      return `${SMALL_MODEL_INVENTS}\n${FIND_A_STRONGER_ONE}`;
     case 'small-model-is-default':
       return `The built-in model answers, as the default. To use "${notice.other}": mur model default ${notice.other}`;
     case 'text':

@@ -1,12 +1,14 @@
 import type { TurnRecord } from '../types.ts';
 import { noticeText } from './notice.ts';
 
+type Kept = 'text' | 'unsure' | 'guess' | 'partialText' | 'data' | 'evidence' | 'images' | 'usage' | 'error';
+
 /** What scripts get of a turn. Its notices are words. */
-export interface Outcome
-  extends Pick<TurnRecord, 'text' | 'partialText' | 'data' | 'evidence' | 'images' | 'usage' | 'error'> {
+export interface Outcome extends Pick<TurnRecord, Kept> {
   notices: string[];
 }
 
-export function outcomeOf({ text, partialText, data, evidence, images, usage, notices, error }: TurnRecord): Outcome {
-  return { text, partialText, data, evidence, images, usage, notices: notices.map(noticeText), error };
+export function outcomeOf(record: TurnRecord): Outcome {
+  const { text, unsure, guess, partialText, data, evidence, images, usage, notices, error } = record;
+  return { text, unsure, guess, partialText, data, evidence, images, usage, notices: notices.map(noticeText), error };
 }

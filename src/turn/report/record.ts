@@ -15,6 +15,8 @@ export function recordOf(state: TurnState, { request }: Turn, error?: Failure): 
     text: answer?.text ?? '',
     data: answer?.data,
     evidence: answer?.evidence,
+    unsure: answer?.guess === undefined ? undefined : true,
+    guess: answer?.guess,
     partialText: state.partialText || undefined,
     images,
     notices,
@@ -35,12 +37,14 @@ export function recordOf(state: TurnState, { request }: Turn, error?: Failure): 
 
 /** The record of a turn that ends with `error` at this point. */
 export function failedWith(record: TurnRecord, error: Failure): TurnRecord {
-  const partialText = record.partialText || record.text || undefined;
+  const partialText = record.partialText || (!record.unsure && record.text) || undefined;
   return {
     ...record,
     text: '',
     data: undefined,
     evidence: undefined,
+    unsure: undefined,
+    guess: undefined,
     partialText,
     error,
     images: withoutReady(record.images),

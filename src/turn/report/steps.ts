@@ -18,7 +18,11 @@ type EventOf<Type> = Extract<TurnEvent, { type: Type }>;
 export type ToolStep = EventOf<'tool'> & { failure?: ToolFailure };
 
 export type Step =
-  EventOf<'text' | 'receipt' | 'notice'> | ToolStep | { type: 'failure'; text: string; canceled: boolean };
+  | EventOf<'text' | 'receipt' | 'notice'>
+  | ToolStep
+  /** mur's words in place of an answer of the built-in model, which is the `guess`. */
+  | { type: 'declined'; text: string; guess: string }
+  | { type: 'failure'; text: string; canceled: boolean };
 
 /** The steps of a running turn after one more event. Those that it does not touch stay the same objects. */
 export function advanced(steps: Step[], event: TurnEvent): Step[] {
@@ -139,9 +143,10 @@ export function isSuperseded(receipt: Receipt, all: Receipt[]): boolean {
 }
 
 /** The model's own words. What mur put before them, or in their place, repeats the receipts and notices. */
-function replyOf({ messages, text, partialText, error, images, notices }: TurnRecord): Step[] {
+function replyOf({ messages, text, guess, partialText, error, images, notices }: TurnRecord): Step[] {
   const last = messages.at(-1);
   if (error) return said(partialText ?? '');
+  if (guess !== undefined) return [{ type: 'declined', text, guess }];
   if (last?.role === 'assistant') return said(textOf(last.parts, '').trim());
   const isExplained = images.length > 0 || notices.some(({ kind }) => kind === 'file-not-shown');
   return isExplained ? [{ type: 'notice', notice: { kind: 'model-not-asked' } }] : said(text);

@@ -34,7 +34,7 @@ export async function askModel(
 }
 
 async function downloadModel({ model, onEvent, onProgress, signal }: Turn): Promise<void> {
-  if (await model.pull(onProgress, signal)) onEvent({ type: 'notice', notice: { kind: 'small-model' } });
+  if (await model.pull(onProgress, signal)) onEvent({ type: 'notice', notice: { kind: 'small-model-caveat' } });
 }
 
 async function afterRefusal(
@@ -67,14 +67,15 @@ class ReplyStream implements Listener {
   /** The text on the screen is of a try that failed. It stays there until another has something to say. */
   #isStale: boolean;
 
-  constructor(state: TurnState, turn: Turn, { plan }: NextRequest, commit: Commit) {
+  constructor(state: TurnState, turn: Turn, { plan, prompt }: NextRequest, commit: Commit) {
     this.signal = turn.signal;
     this.state = state;
     this.#turn = turn;
     this.#commit = commit;
     this.#accepted = withAccepted(state, turn, plan);
-    // While a named picture is unopened, whatever the model says may be a guess from the name.
-    this.#showsText = !hasUnopenedPicture(state) && !turn.request.format;
+    // While a named picture is unopened, whatever the model says may be a guess from the name. And the answer
+    // to a `question` may yet be declined.
+    this.#showsText = !hasUnopenedPicture(state) && !turn.request.format && !prompt.question;
     this.#proven = state;
     this.#isStale = Boolean(state.partialText);
   }

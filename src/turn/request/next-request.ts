@@ -46,7 +46,7 @@ export async function planNext(state: TurnState, turn: Turn, limits: Traits, too
     schema: schema && model.capabilities.takesSchema(schema) ? schema : undefined,
     detail: traits.glances ? 'low' : undefined,
   };
-  return { traits, plan, prompt };
+  return { traits, plan, prompt: strategy.checked(prompt, state, turn) };
 }
 
 /** The state once a request is planned: its pictures are `ready`, or withheld. */

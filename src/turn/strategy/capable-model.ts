@@ -11,7 +11,6 @@ const DATE_ORDERS = {
 
 export const capableModel: Strategy = {
   reportsBareNames: false,
-  correctsAnswers: true,
   readsScans: false,
   maxRankedPages: Number.POSITIVE_INFINITY,
   documentText: (pages, _, traits) => textsWithin(pages, textRoom(traits)),
@@ -24,6 +23,8 @@ export const capableModel: Strategy = {
   messages: messagesFor,
   notices: () => [],
   answerWithoutModel: () => undefined,
+  checked: (prompt) => prompt,
+  review: async () => ({ is: 'given', notices: [] }),
   preface: () => '',
   describePrompt: (question) =>
     [

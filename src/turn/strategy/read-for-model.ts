@@ -10,7 +10,7 @@ import { type Turn, type TurnState, withNotices } from '../state.ts';
 import { passagesFor } from './passages.ts';
 
 /** The model sees a picture this small pixel for pixel. */
-const SMALL_EDGE = 512;
+export const SMALL_EDGE = 512;
 /** Fewer words are labels on a scene. Given as text, they lead the model to answer from them and not from what it sees. */
 const MIN_WORDS = 25;
 

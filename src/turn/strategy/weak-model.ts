@@ -2,7 +2,8 @@
 // instructions, and mur tells the user what is missing.
 import { MurError } from '../../base/errors.ts';
 import type { PromptMessage, PromptPart } from '../../models/adapter.ts';
-import { type Content, textOf, textPart } from '../../models/conversation.ts';
+import { type Content, picturesOf, textOf, textPart } from '../../models/conversation.ts';
+import { checkedPrompt } from '../decline/prompt.ts';
 import { missingIn } from '../report/record.ts';
 import type { Plan } from '../request/plan.ts';
 import { joinUserMessages } from '../request/prompt.ts';
@@ -12,8 +13,6 @@ import type { Strategy } from './strategy.ts';
 
 export const weakModel: Strategy = {
   reportsBareNames: true,
-  // It would give the same answer again.
-  correctsAnswers: false,
   readsScans: true,
   maxRankedPages: 1,
   documentText: passagesFor,
@@ -25,6 +24,8 @@ export const weakModel: Strategy = {
   notices: ({ droppedPictures, fits, oldPictures }) =>
     droppedPictures && fits.size > oldPictures ? [{ kind: 'earlier-dropped', kept: fits.size }] : [],
   answerWithoutModel,
+  checked: checkedPrompt,
+  review: async (reply, state, turn) => (await import('../decline/review.ts')).reviewAnswer(reply, state, turn),
   preface(state) {
     const missing = missingIn(state);
     return missing ? `${missing}\nThe model saw only the rest, and says:\n\n` : '';
@@ -50,13 +51,14 @@ function namelessMessages({ messages, fits }: Plan): PromptMessage[] {
     return text ? [textPart(`From the document:\n${text}\n`)] : [];
   };
   const words = (part: Content): string[] => (part.type === 'text' ? [part.nameless ?? part.text].filter(Boolean) : []);
-  return messages.flatMap((message): PromptMessage[] => {
+  return messages.flatMap((message, i): PromptMessage[] => {
     if (message.role === 'assistant') {
       const text = textOf(message.parts, '');
       return text ? [{ role: 'assistant', parts: [textPart(text)] }] : [];
     }
     const pictures = message.parts.flatMap(images);
-    const isPictureAlone = message.role === 'user' && message.parts.some(({ type }) => type === 'picture');
+    // The pictures of a declined question join the next one.
+    const isPictureAlone = picturesOf(message).length > 0 && messages[i + 1]?.role !== 'user';
     const text = message.parts.flatMap(words).join('\n') || (isPictureAlone ? 'Describe the picture.' : '');
     // Pictures first: of 14 questions, the built-in model got 13 right this way round and 9 the other.
     return text || pictures.length

@@ -1,10 +1,11 @@
 // Answers that fit a JSON Schema. A small model writes poor JSON but answers short questions well, so the schema
 // is treated as a form, and filled in one field at a time.
-import type { JsonSchema } from '../../../base/json-schema.ts';
+import { type JsonSchema, pointerTo } from '../../../base/json-schema.ts';
+import { assess, confidenceOfChoice } from '../assess.ts';
 import type { Answer, FinishReason, GenerateOptions } from '../generate.ts';
+import { Interview } from '../interview.ts';
 import type { Model } from '../model.ts';
 import type { Turn } from '../prompt.ts';
-import { Interview } from './interview.ts';
 import { readNumber } from './numbers.ts';
 import { type Shape, shapeOf } from './shape.ts';
 import { simplify } from './simplify.ts';
@@ -13,6 +14,7 @@ import {
   countingQuestionFor,
   type Field,
   isDenial,
+  isOpenEnded,
   listItems,
   listQuestionFor,
   nameOf,
@@ -24,6 +26,7 @@ import {
 const SURE = 0.8;
 /** Any other is kept only if the model finds the field mentioned. It leans towards yes, so the bar is over half. */
 const MENTIONED = 0.65;
+const EVEN = 0.5;
 /** Longer text beside a picture is material to read, not a request. */
 const MAX_REQUEST_CHARS = 200;
 
@@ -39,7 +42,7 @@ export async function fillForm(
   const form = new Form(interview);
   const text = JSON.stringify(await form.fill({ path: [], schema: simplify(schema) }));
   options.onText?.(text);
-  return { text, finishReason: form.finishReason, ...interview.usage };
+  return { text, finishReason: form.finishReason, confidence: form.confidence, ...interview.usage };
 }
 
 function hasSeveralFields(schema: JsonSchema): boolean {
@@ -58,6 +61,8 @@ function withoutRequest(turns: Turn[]): Turn[] {
 class Form {
   /** `stop`, unless a value that was kept had been cut short. */
   finishReason: FinishReason = 'stop';
+  /** Has no entry for an open-ended field, or for what is inside a value that was written as JSON. */
+  readonly confidence: Record<string, number> = {};
   readonly #interview: Interview;
 
   constructor(interview: Interview) {
@@ -68,11 +73,7 @@ class Form {
   async fill(field: Field, isOptional = false): Promise<unknown> {
     const shape = shapeOf(field.schema);
     if (shape.kind === 'other') return this.#write(field);
-    if (shape.kind === 'list') {
-      const { text, finishReason } = await this.#interview.ask(listQuestionFor(field), '');
-      this.#note(finishReason);
-      return listItems(text).slice(0, shape.maxItems);
-    }
+    if (shape.kind === 'list') return (await this.#list(field)).slice(0, shape.maxItems);
     if (shape.kind === 'record') {
       const entries: [string, unknown][] = [];
       for (const [name, schema] of Object.entries(shape.properties)) {
@@ -86,31 +87,66 @@ class Form {
     return isOptional ? undefined : this.#write(field);
   }
 
+  async #list(field: Field): Promise<string[]> {
+    const question = listQuestionFor(field);
+    const { text, finishReason, confidence } = isOpenEnded(field)
+      ? { ...(await this.#interview.ask(question)), confidence: undefined }
+      : await assess(this.#interview, question);
+    this.#note(finishReason);
+    this.#rate(field, confidence);
+    return listItems(text);
+  }
+
   async #read(field: Field, shape: Scalar, mayBeAbsent: boolean): Promise<string | number | boolean | null> {
-    if (shape.type === 'boolean') return (await this.#interview.askWhether(yesNoQuestionFor(field))) > 0.5;
+    if (shape.type === 'boolean') {
+      const yes = await this.#interview.askWhether(yesNoQuestionFor(field));
+      this.#rate(field, confidenceOfChoice(Math.max(yes, 1 - yes)));
+      return yes > 0.5;
+    }
 
     const counting = shape.type !== 'string' && countingQuestionFor(field, shape.type === 'integer');
-    if (counting) return fittingNumber(bareValue((await this.#interview.ask(counting, '')).text), shape);
+    if (counting) {
+      const { text, confidence } = await assess(this.#interview, counting);
+      this.#rate(field, confidence);
+      return fittingNumber(bareValue(text), shape);
+    }
 
     const name = nameOf(field);
-    const { text, confidence, finishReason } = await this.#interview.ask(questionFor(field), ` The ${name} is`);
-    const words = bareValue(text);
+    const { text, probability, finishReason } = await this.#interview.ask(questionFor(field), ` The ${name} is`);
+    const said = bareValue(text);
     if (mayBeAbsent) {
-      if (isDenial(words) || finishReason === 'repetition') return null;
-      if (confidence < SURE && (await this.#interview.askWhether(`Is the ${name} mentioned?`)) < MENTIONED) return null;
+      if (isDenial(said) || finishReason === 'repetition') return null;
+      if (probability < SURE && (await this.#interview.askWhether(`Is the ${name} mentioned?`)) < MENTIONED)
+        return null;
     }
+    const words = isOpenEnded(field) ? said : await this.#checked(field, said);
     if (shape.type !== 'string') return finishReason === 'stop' ? fittingNumber(words, shape) : null;
     this.#note(finishReason);
     return words;
+  }
+
+  /** Asks again, briefly. The first words stay if they say the same, or if the second are no better than a guess. */
+  async #checked(field: Field, said: string): Promise<string> {
+    const { text, confidence } = await assess(this.#interview, questionFor(field));
+    const brief = bareValue(text);
+    const isSame = said.toLowerCase().includes(brief.toLowerCase());
+    this.#rate(field, isSame || confidence > EVEN ? confidence : 0);
+    return isSame || confidence <= EVEN ? said : brief;
   }
 
   async #write(field: Field): Promise<unknown> {
     const key = field.path.at(-1);
     const opening = key === undefined ? '' : ` {${JSON.stringify(key)}:`;
     const question = `${questionFor(field)} Answer in JSON.`;
-    const { value, finishReason } = await this.#interview.askForJson(question, opening, field.schema);
+    const { text, probability, finishReason } = await this.#interview.askForJson(question, opening, field.schema);
+    const value: unknown = JSON.parse(text);
     this.#note(finishReason);
+    if (typeof value !== 'object' && !isOpenEnded(field)) this.#rate(field, confidenceOfChoice(probability));
     return value;
+  }
+
+  #rate({ path }: Field, confidence: number | undefined): void {
+    if (confidence !== undefined) this.confidence[path.reduce(pointerTo, '')] = confidence;
   }
 
   #note(finishReason: FinishReason): void {

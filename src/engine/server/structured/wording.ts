@@ -3,6 +3,8 @@ import type { JsonSchema } from '../../../base/json-schema.ts';
 
 /** In lower case only: "No Frills" is a name. */
 const DENIAL = /^(?:not?|none|unknown|unclear|unspecified|missing|absent|illegible|[nN]\/[aA])\b/;
+const OPEN_ENDED =
+  /\b(?:descri(?:be|ption)|caption|summary|summari[sz]e|alt(?: text)?|tags|keywords|comments?|explanation|reason(?:ing)?)\b/i;
 
 /** A place in the answer: the property names that lead to it, and its schema. */
 export interface Field {
@@ -45,7 +47,12 @@ export function countingQuestionFor(field: Field, isInteger: boolean): string | 
   const things = /^number of (.+)/i.exec(name)?.[1] ?? (isInteger && /[^su]s$/.test(name) ? name : undefined);
   if (!things) return undefined;
   const { description } = field.schema;
-  return `${isQuestion(description) ? description : `How many ${things} are there?`}\nGive a very brief answer.`;
+  return isQuestion(description) ? description : `How many ${things} are there?`;
+}
+
+/** Whether a field asks for the model's own words, as `caption` does, so that no one value is the right one. */
+export function isOpenEnded(field: Field): boolean {
+  return OPEN_ENDED.test(`${nameOf(field)} ${field.schema.description ?? ''}`);
 }
 
 /** The distinct items of "a, b, and c" or of a list with a line each. */

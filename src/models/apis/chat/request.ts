@@ -5,7 +5,10 @@ import { type AssistantMessage, callsOf, reasoningOf, textOf } from '../../conve
 import { effortsFor } from '../openai-effort.ts';
 import type { Thoughts } from './thoughts.ts';
 
-export function body(prompt: Prompt, target: Target): OpenAI.ChatCompletionCreateParamsStreaming {
+/** `mur_question` is our own engine's addition. */
+type Body = OpenAI.ChatCompletionCreateParamsStreaming & { mur_question?: string };
+
+export function body(prompt: Prompt, target: Target): Body {
   const { model, official, takesStreamOptions } = target;
   const { system, tools, schema, maxTokens, detail } = prompt;
   const messages = prompt.messages.map((message) => messageOf(message, detail));
@@ -21,6 +24,7 @@ export function body(prompt: Prompt, target: Target): OpenAI.ChatCompletionCreat
       schema && (official || !tools.length)
         ? { type: 'json_schema', json_schema: { name: 'answer', schema, strict: isStrict(schema) } }
         : undefined,
+    mur_question: prompt.question,
     messages: [...(system ? [{ role: 'system', content: system } as const] : []), ...messages],
   };
 }

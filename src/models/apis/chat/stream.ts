@@ -33,6 +33,7 @@ const Chunk = z.object({
   choices: z.array(z.object({ delta: Delta.nullish(), finish_reason: text })).nullish(),
   usage: z.object({ prompt_tokens: z.number().default(0), completion_tokens: z.number().default(0) }).nullish(),
   error: z.union([z.string(), Fault]).nullish(),
+  mur_confidence: z.record(z.string(), z.number()).optional(),
 });
 
 const STOPS: Record<string, StopReason> = {
@@ -59,6 +60,7 @@ export async function read(events: AsyncIterable<string>, onText: (text: string)
   let usage = { input_tokens: 0, output_tokens: 0 };
   let stop: StopReason | undefined;
   let refused = false;
+  let confidence: Reply['confidence'];
 
   for await (const data of events) {
     if (data === '[DONE]') {
@@ -71,6 +73,7 @@ export async function read(events: AsyncIterable<string>, onText: (text: string)
     if (typeof error === 'string') throw refusalOf(500, error);
     if (error) throw refusalOf(statusOfCode(error.code), error.metadata?.raw ?? error.message, error);
     if (chunk.usage) usage = { input_tokens: chunk.usage.prompt_tokens, output_tokens: chunk.usage.completion_tokens };
+    confidence ??= chunk.mur_confidence;
 
     const { delta, finish_reason } = chunk.choices?.[0] ?? {};
     const words = delta?.content || delta?.refusal;
@@ -90,7 +93,7 @@ export async function read(events: AsyncIterable<string>, onText: (text: string)
   const calls = drafts.map(({ id, name, json }) => toolCall(id, name, json));
   // Only the reasoning before a call is wanted back.
   const block = calls.length && Object.keys(thoughts).length ? thoughts : undefined;
-  return stop && { role: 'assistant', parts: partsOf(answer, calls, block), stop, usage };
+  return stop && { role: 'assistant', parts: partsOf(answer, calls, block), stop, usage, confidence };
 }
 
 function addTo(drafts: CallDraft[], { index, id, function: piece, extra_content }: z.infer<typeof CallDelta>): void {

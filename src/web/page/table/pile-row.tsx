@@ -11,7 +11,14 @@ import { describeSelection } from '../viewer/selection.ts';
 import { IconButton } from '../widgets/icon-button.tsx';
 import { Cell } from './cell.tsx';
 
-const ABOUT_ALL = ['small-model', 'small-model-invents', 'small-model-is-default', 'mcp-server-failed', 'text'];
+const ABOUT_ALL = [
+  'small-model',
+  'small-model-caveat',
+  'small-model-invents',
+  'small-model-is-default',
+  'mcp-server-failed',
+  'text',
+];
 
 /** A notice that every row would repeat. */
 export function isAboutAll(step: Step): boolean {

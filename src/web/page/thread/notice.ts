@@ -3,7 +3,7 @@ import { type Notice, noticeText, SMALL_MODEL, SMALL_MODEL_INVENTS } from '../..
 
 export function pageNoticeText(notice: Notice): string {
   switch (notice.kind) {
-    case 'small-model':
+    case 'small-model-caveat':
       return SMALL_MODEL;
     case 'small-model-invents':
       return SMALL_MODEL_INVENTS;

@@ -16,6 +16,8 @@ export function StepView({ step }: { step: Step }): JSX.Element {
   switch (step.type) {
     case 'text':
       return <Markdown text={step.text} />;
+    case 'declined':
+      return <Prose text={step.text} />;
     case 'tool':
       return <ToolLine step={step} refusal={refusal} />;
     case 'receipt': {

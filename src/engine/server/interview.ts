@@ -1,17 +1,17 @@
-import type { JsonSchema } from '../../../base/json-schema.ts';
-import { type Answer, type FinishReason, type GenerateOptions, generate } from '../generate.ts';
-import type { Model } from '../model.ts';
-import { type Turn, writePrompt } from '../prompt.ts';
-import { BadRequest } from '../request.ts';
-import { Grammar } from './grammar.ts';
+import type { JsonSchema } from '../../base/json-schema.ts';
+import { type Answer, type FinishReason, type GenerateOptions, generate, likeliest } from './generate.ts';
+import type { Model } from './model.ts';
+import { type Turn, writePrompt } from './prompt.ts';
+import { BadRequest } from './request.ts';
+import { Grammar } from './structured/grammar.ts';
 
 /** Room for closing a JSON value whose budget is spent. */
 const CLOSING_TOKENS = 128;
 
 export interface Statement {
   text: string;
-  /** The probability of its least likely token. */
-  confidence: number;
+  /** The probability of its least likely token, leaving out the closing full stop and the end. */
+  probability: number;
   finishReason: FinishReason;
 }
 
@@ -28,14 +28,17 @@ export class Interview {
     this.#limits = { maxTokens, signal };
   }
 
+  get hasPicture(): boolean {
+    return this.#turns.some(({ parts }) => parts.some((part) => typeof part !== 'string'));
+  }
+
   /** Gives what the model says after `opening`. */
-  async ask(question: string, opening: string): Promise<Statement> {
-    let confidence = 1;
-    const steer = (logits: Float32Array): void => {
-      confidence = Math.min(confidence, topProbability(logits));
-    };
+  async ask(question: string, opening = ''): Promise<Statement> {
+    const probabilities: number[] = [];
+    const steer = (logits: Float32Array): void => void probabilities.push(topProbability(logits));
     const { text, finishReason } = await this.#generate(question, opening, { steer });
-    return { text, confidence, finishReason };
+    const words = probabilities.slice(0, Math.max(1, probabilities.length - (text.endsWith('.') ? 2 : 1)));
+    return { text, probability: Math.min(...words), finishReason };
   }
 
   /** The probability of yes as against no. */
@@ -49,24 +52,26 @@ export class Interview {
     return yes / (yes + no);
   }
 
-  async askForJson(
-    question: string,
-    opening: string,
-    schema: JsonSchema,
-  ): Promise<{ value: unknown; finishReason: FinishReason }> {
+  /** The probability counts only the tokens that the schema allows. */
+  async askForJson(question: string, opening: string, schema: JsonSchema): Promise<Statement> {
     const grammar = new Grammar(this.#model, schema, this.#limits.maxTokens);
-    const { text, finishReason } = await this.#generate(question, opening, {
-      steer: (logits, chosen) => grammar.steer(logits, chosen),
-      maxTokens: this.#limits.maxTokens + CLOSING_TOKENS,
-      mayRepeat: true,
-    });
+    let probability = 1;
+    const steer = (logits: Float32Array, chosen: number[]): void => {
+      grammar.steer(logits, chosen);
+      // A choice of spacing or quotes says nothing of the value.
+      const isValue = /[\p{L}\d]/u.test(this.#model.vocabulary.decode([likeliest(logits)]));
+      if (isValue && !grammar.cutShort) probability = Math.min(probability, topProbability(logits));
+    };
+    const maxTokens = this.#limits.maxTokens + CLOSING_TOKENS;
+    const { text, finishReason } = await this.#generate(question, opening, { steer, maxTokens, mayRepeat: true });
     if (finishReason !== 'stop') throw new BadRequest('This schema asks for more than the built-in model can write.');
-    return { value: JSON.parse(text), finishReason: grammar.cutShort ?? 'stop' };
+    return { text, probability, finishReason: grammar.cutShort ?? 'stop' };
   }
 
   async #generate(question: string, opening: string, options: Partial<GenerateOptions>): Promise<Answer> {
     const prompt = writePrompt(this.#model.vocabulary, withQuestion(this.#turns, question), opening);
-    const answer = await generate(this.#model, prompt, { ...this.#limits, ...options });
+    const isBranch = this.usage.promptTokens > 0;
+    const answer = await generate(this.#model, prompt, { ...this.#limits, isBranch, ...options });
     this.usage.promptTokens = Math.max(this.usage.promptTokens, answer.promptTokens);
     this.usage.answerTokens += answer.answerTokens;
     return answer;
@@ -80,6 +85,8 @@ function withQuestion(turns: Turn[], question: string): Turn[] {
 }
 
 function topProbability(logits: Float32Array): number {
-  const top = logits.reduce((best, logit) => Math.max(best, logit));
-  return 1 / logits.reduce((sum, logit) => sum + Math.exp(logit - top), 0);
+  const top = logits[likeliest(logits)] ?? 0;
+  let sum = 0;
+  for (const logit of logits) sum += Math.exp(logit - top);
+  return 1 / sum;
 }

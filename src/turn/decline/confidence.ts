@@ -1,0 +1,8 @@
+/** The confidence that an answer of the built-in model needs, chosen with bench/declining/fit.mjs. */
+export const LEAST_CONFIDENCE = {
+  first: 0.6,
+  /** A second try is a second chance to be sure and wrong. */
+  second: 0.8,
+  /** A field's value that is found in the text has that in its favour. */
+  printed: 0.3,
+};

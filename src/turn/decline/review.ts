@@ -1,0 +1,104 @@
+// Decides whether an answer of the built-in model is given, asked for again, or declined.
+import type { Reply } from '../../models/adapter.ts';
+import { type Content, type Message, type PicturePart, picturesOf, textOf } from '../../models/conversation.ts';
+import { folded } from '../../text/folded.ts';
+import { isWithheld } from '../../vision/picture.ts';
+import { textOfLines } from '../../vision/print/line.ts';
+import { typedWords } from '../input/nameless.ts';
+import { readPrintOf } from '../input/print.ts';
+import type { Notice } from '../report/notice.ts';
+import type { SecondLook, Turn, TurnState } from '../state.ts';
+import { passagesFor } from '../strategy/passages.ts';
+import { SMALL_EDGE } from '../strategy/read-for-model.ts';
+import type { Review } from '../strategy/strategy.ts';
+import { LEAST_CONFIDENCE } from './confidence.ts';
+import { intentOfTurn } from './prompt.ts';
+import type { DeclineReason } from './reasons.ts';
+import { figuresIn, notIn } from './unprinted.ts';
+
+const MARK: Notice = { kind: 'small-model' };
+const COUNTED = /^\d\d?$/;
+
+export async function reviewAnswer(reply: Reply, state: TurnState, turn: Turn): Promise<Review> {
+  const intent = intentOfTurn(state, turn);
+  const answer = textOf(reply.parts, '');
+  if (intent === 'action' || intent === 'advice') return { is: 'declined', reason: intent };
+  if (intent === 'sound' && !(await isWritten(answer, state, turn))) return { is: 'declined', reason: intent };
+  if (intent === 'open') {
+    const { figures, notices } = await unprinted(figuresIn(answer), state, turn);
+    return {
+      is: 'given',
+      notices: [...notices, ...(figures.length ? [{ kind: 'not-printed', figures } as const] : []), MARK],
+    };
+  }
+
+  const doubt = async (reason: DeclineReason): Promise<Review> => {
+    // A second count is wrong as often as it is right.
+    const secondLook = state.secondLook || intent === 'count' ? undefined : await secondLookAt(state, turn);
+    return secondLook ? { is: 'asked-again', secondLook } : { is: 'declined', reason };
+  };
+  if ((reply.confidence?.[''] ?? 0) < LEAST_CONFIDENCE[state.secondLook ? 'second' : 'first']) return doubt('unsure');
+  const read = figuresIn(answer).filter((figure) => intent !== 'count' || !COUNTED.test(figure));
+  const { figures, notices } = await unprinted(read, state, turn);
+  return figures.length ? doubt('not-printed') : { is: 'given', notices: [...notices, MARK] };
+}
+
+/** Runs OCR only for a figure that the prompt lacks. Where that fails, the user is told and no figure is doubted. */
+async function unprinted(
+  figures: string[],
+  state: TurnState,
+  turn: Turn,
+): Promise<{ figures: string[]; notices: Notice[] }> {
+  const rest = notIn(textInPrompt(state, turn), figures);
+  if (!rest.length) return { figures: [], notices: [] };
+  const { text, notices } = await textInPictures(state, turn);
+  return { figures: notices.length ? [] : notIn(text, rest), notices };
+}
+
+/** In a letter or a screenshot of a chat, people "say" things too. A video's captions may not be what is said. */
+async function isWritten(answer: string, state: TurnState, turn: Turn): Promise<boolean> {
+  if (lastPictures(state, turn).some(({ picture }) => !isWithheld(picture) && picture.keyFrames)) return false;
+  const wordsIn = (text: string): string[] => folded(text).match(/[\p{L}\d]+/gu) ?? [];
+  const written = new Set(wordsIn(`${textInPrompt(state, turn)}\n${(await textInPictures(state, turn)).text}`));
+  const asked = new Set(wordsIn(typedWords(state, turn.request)));
+  const news = wordsIn(answer).filter((word) => !asked.has(word));
+  return news.length > 0 && news.every((word) => written.has(word));
+}
+
+/** Nothing when the model would get the same as before. */
+async function secondLookAt(state: TurnState, turn: Turn): Promise<SecondLook | undefined> {
+  const pictures = lastPictures(state, turn);
+  if (!pictures.length || pictures.some(({ print, document }) => print || document)) return undefined;
+  const { text: all } = await textInPictures(state, turn);
+  const [passage] = passagesFor([{ page: 1, text: all }], typedWords(state, turn.request));
+  const text = passage?.text.trim() ?? '';
+  return text || pictures.some(isSmallStill) ? { text } : undefined;
+}
+
+function isSmallStill({ picture }: PicturePart): boolean {
+  if (isWithheld(picture) || picture.keyFrames) return false;
+  return Math.max(picture.original.width, picture.original.height) <= SMALL_EDGE;
+}
+
+/** This turn's, or else the last that the conversation had. */
+function lastPictures(state: TurnState, turn: Turn): PicturePart[] {
+  const soundIn = (messages: Message[]): PicturePart[] =>
+    messages.flatMap(picturesOf).filter(({ picture }) => !isWithheld(picture));
+  return soundIn([...turn.history, state].findLast(({ messages }) => soundIn(messages).length)?.messages ?? []);
+}
+
+async function textInPictures(state: TurnState, turn: Turn): Promise<{ text: string; notices: Notice[] }> {
+  const { documents, notices } = await readPrintOf(state, turn);
+  return { text: documents.flatMap(({ pages }) => pages.map(({ lines }) => textOfLines(lines))).join('\n'), notices };
+}
+
+/** The user's words and files, and what was read for the model. Its own earlier answers prove nothing. */
+function textInPrompt(state: TurnState, { history }: Turn): string {
+  const textsOf = (part: Content): string[] =>
+    part.type === 'text'
+      ? [part.nameless ?? part.text]
+      : [part.print ?? '', ...(part.document?.texts.map(({ text }) => text) ?? [])];
+  return [...history, state]
+    .flatMap(({ messages }) => messages.flatMap((it) => (it.role === 'user' ? it.parts.flatMap(textsOf) : [])))
+    .join('\n');
+}
