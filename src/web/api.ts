@@ -39,7 +39,7 @@ export interface ModelChoice extends Omit<Candidate, 'baseUrl'> {
 export interface SetupFacts {
   choices: ModelChoice[];
   /** The Ollama that a pull goes to. */
-  ollamaHost?: string;
+  ollama?: { host: string; local: boolean };
   pullOffer?: { model: string; bytes: number };
   /** How many models were left out for that. */
   withoutVision: number;

@@ -26,7 +26,7 @@ export function setupRoutes(): Hono {
       const { ollama, pullOffer, skipped, withoutVision } = found;
       return c.json<SetupFacts>({
         choices: choicesOf(found).map(({ choice }) => choice),
-        ollamaHost: ollama?.host,
+        ollama: ollama && { host: ollama.host, local: ollama.local },
         pullOffer: pullOffer && { model: pullOffer.model, bytes: pullOffer.bytes },
         withoutVision: withoutVision.length,
         skipped,

@@ -1,8 +1,7 @@
 // For cases that change the default model: a home and a `mur web` of their own, and an Ollama to find there.
 import { json } from 'node:stream/consumers';
-import sharp from 'sharp';
 import { onTestFinished } from 'vitest';
-import { drawCode } from '../../src/look/draw-code.ts';
+import { readsCode } from '../setup/servers.ts';
 import { openWorld, serving } from '../support/world.ts';
 import { serve } from './harness.ts';
 
@@ -16,22 +15,6 @@ export async function ownSite(site, prepare, hash = 'agent=eye') {
     await world.close();
   });
   return { world, url, page: await site.open(hash, url) };
-}
-
-/** The code that a picture of the sight check shows: digit by digit, the one whose drawing differs least. */
-async function readCode(picture) {
-  const pixels = (png) => sharp(png).resize(128, 64, { fit: 'fill' }).greyscale().raw().toBuffer();
-  const seen = await pixels(picture);
-  const code = [0, 0, 0, 0];
-  for (const place of code.keys()) {
-    const misses = [];
-    for (let digit = 0; digit < 10; digit++) {
-      const drawn = await pixels(await drawCode(code.with(place, digit).join('')));
-      misses.push(drawn.reduce((sum, value, i) => sum + Math.abs(value - seen[i]), 0));
-    }
-    code[place] = misses.indexOf(Math.min(...misses));
-  }
-  return code.join('');
 }
 
 /**
@@ -51,7 +34,7 @@ export async function ollamaWith(models, answer = () => 'A stronger answer.') {
       const pictures = body.messages.flatMap(({ images = [] }) => images.map((image) => Buffer.from(image, 'base64')));
       const isCheck = JSON.stringify(body.messages).includes('What number is written');
       if (!isCheck) ollama.questions.push({ ...body, pictures });
-      const code = isCheck && (models[body.model] === 'sees' ? await readCode(pictures[0]) : 'A cat.');
+      const code = isCheck && (models[body.model] === 'sees' ? (await readsCode({ pictures })).text : 'A cat.');
       return { message: { content: code || answer(body) }, done: true, done_reason: 'stop' };
     },
     '/api/pull': async ({ model }, response) => {

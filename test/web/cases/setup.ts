@@ -77,7 +77,7 @@ export function setup(test) {
     await button(page, /^good/).click();
     await button(page, 'Done').click();
     await page.getByRole('dialog').waitFor({ state: 'detached' });
-    expect(await page.getByLabel('Model').innerText()).toContain('The default (good:4b)');
+    expect(await page.getByLabel('Model').textContent()).toContain('The default (good:4b)');
     expect(await defaultOf(world)).toBe('good:4b');
   });
 

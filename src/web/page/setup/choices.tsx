@@ -18,7 +18,7 @@ interface Props {
 }
 
 export function Choices({ facts, offersBuiltin, onPick }: Props): JSX.Element {
-  const { choices, pullOffer, ollamaHost, withoutVision, skipped } = facts;
+  const { choices, pullOffer, ollama, withoutVision, skipped } = facts;
   const [showsAll, setShowsAll] = useState(false);
   const stronger = choices.filter(({ provider }) => provider !== 'embedded');
   const offered = offersBuiltin ? choices : stronger;
@@ -36,10 +36,11 @@ export function Choices({ facts, offersBuiltin, onPick }: Props): JSX.Element {
         </>
       )}
       <ul class="choices" aria-label="Models">
-        {pullOffer && (
+        {pullOffer && ollama && (
           <Choice
             name={`Download ${pullOffer.model}`}
-            about={`About ${formatBytes(pullOffer.bytes)}, into Ollama at ${ollamaHost} · sees · calls tools`}
+            about={`About ${formatBytes(pullOffer.bytes)}, into Ollama ${ollama.local ? 'on this machine' : `at ${ollama.host}`}`}
+            warning={privacyOf(ollama)}
             icon="download"
             onChoose={() => onPick({ pull: pullOffer.model })}
           />

@@ -50,9 +50,9 @@ function Menu({ declined }: { declined: Turn[] }): JSX.Element {
       <details>
         <summary>Another server or model</summary>
         <LineForm label="A server's address" placeholder="http://nas:11434" action="Look there" onSubmit={findModels} />
-        {facts.value?.ollamaHost && (
+        {facts.value?.ollama && (
           <LineForm
-            label={`A model for Ollama at ${facts.value.ollamaHost}`}
+            label={`A model for Ollama at ${facts.value.ollama.host}`}
             placeholder="gemma3:4b"
             action="Download"
             onSubmit={(model) => pick({ pull: model })}

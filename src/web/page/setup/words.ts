@@ -23,7 +23,11 @@ export function aboutOf(choice: ModelChoice): string {
     .join(' · ');
 }
 
-export function privacyOf({ local, isOnLoopback, isRelayed }: ModelChoice): string | undefined {
+export function privacyOf({
+  local,
+  isOnLoopback,
+  isRelayed,
+}: Pick<ModelChoice, 'local' | 'isOnLoopback' | 'isRelayed'>): string | undefined {
   if (local) return undefined;
   if (isRelayed) return 'Pictures go on to a cloud';
   return isOnLoopback ? 'This server may pass pictures on' : 'Pictures leave this machine';
