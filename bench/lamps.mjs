@@ -10,18 +10,28 @@ const CASES = Array.from({ length: 2 ** LAMPS.length }, (_, bits) => LAMPS.filte
   .filter((_, i) => i % 3 === 0);
 
 for (const [style, colour] of Object.entries(UNLIT_LABEL)) {
-  const tally = { answers: 0, exact: 0, missedLit: 0, namedUnlit: 0 };
+  const tally = { answers: 0, declined: 0, exact: 0, missedLit: 0, namedUnlit: 0 };
   for (const lit of CASES) {
     const input = await drawDashboard(
       lit.map(({ label }) => label),
       colour,
     );
     for (const question of QUESTIONS) {
-      const args = [join(import.meta.dirname, '../dist/mur.cjs'), 'look', question, '-', '--model', 'builtin'];
-      const answer = execFileSync(process.execPath, args, { input, encoding: 'utf8', stdio: 'pipe' });
+      const args = [
+        join(import.meta.dirname, '../dist/mur.cjs'),
+        'look',
+        question,
+        '-',
+        '--model',
+        'builtin',
+        '--json',
+      ];
+      const { answer, unsure } = JSON.parse(execFileSync(process.execPath, args, { input, stdio: 'pipe' }));
+      tally.answers++;
+      tally.declined += Number(unsure === true);
+      if (unsure) continue;
       const named = LAMPS.filter(({ words }) => words.test(answer));
       const [missed, added] = [lit.some((lamp) => !named.includes(lamp)), named.some((lamp) => !lit.includes(lamp))];
-      tally.answers++;
       tally.exact += Number(!missed && !added);
       tally.missedLit += Number(missed);
       tally.namedUnlit += Number(added);

@@ -11,10 +11,10 @@ import { readLargePhoto } from './reader.mjs';
 import { medians, noise, timed } from './rig.mjs';
 
 const QUESTION = 'What number is written in the picture?';
-/** A follow-up's time goes with the length of its answer. The first mostly gets a sentence, and often a wrong one. */
+/** A no needs no second question to check it. */
 const FOLLOW_UPS = [
-  { text: 'Is the number black?', wanted: /^(Yes|No)/ },
-  { text: 'Is there a cat? Answer yes or no.', wanted: /^No\.?$/ },
+  { text: 'What colour is the background?', wanted: /white/i },
+  { text: 'Is there a cat?', wanted: /^No\.?$/ },
 ];
 const WHITE = '<rect width="100%" height="100%" fill="#fff"/>';
 /** Leaves no margin blank, as in a photo. */
@@ -62,6 +62,30 @@ export async function* builtin(rig) {
   yield { what: "the engine's peak", ours: rig.enginePeak(), unit: 'MB' };
 }
 
+/** What it costs to check an answer, beside the same question put to the engine with no check. */
+export async function* declining(rig) {
+  const post = await builtinAgent(rig);
+  const shapes = { 'a colour': /red/i, 'a number, which OCR must find': /\d{4}/ };
+  for (const edge of [512, 1024]) {
+    for (const [i, [what, wanted]] of Object.entries(shapes).entries()) {
+      const question = i ? QUESTION : 'What colour is the circle?';
+      const draw = (n) =>
+        drawNumber(edge, numberFor(n + 20 * i), `${SHADED}<circle cx="20%" cy="20%" r="12%" fill="red"/>`);
+      const [ours, base] = await medians(async (n) => {
+        const [checked, plain] = [await draw(2 * n), await draw(2 * n + 1)];
+        return [
+          await timedAnswer(wanted, () => post(checked, { text: question })),
+          await timedAnswer(
+            wanted,
+            async () => (await askEngine(rig, [imagePart(plain, 'png'), { type: 'text', text: question }])).text,
+          ),
+        ];
+      }, 5);
+      yield { what: `${what} at ${edge} px`, ours, base, beside: 'the engine alone, unchecked', unit: 'ms' };
+    }
+  }
+}
+
 export async function* ollama(rig) {
   const [post, peer] = [await builtinAgent(rig), await startOllama()];
   try {
@@ -101,18 +125,19 @@ export async function* peak(rig) {
   await rig.mur('model', 'pull', 'builtin');
   await readLargePhoto(rig);
   const pictures = await Promise.all([1, 2, 3, 4].map((seed) => noise(1024, 1024, seed).jpeg().toBuffer()));
-  const parts = pictures.map((jpeg) => ({
-    type: 'image_url',
-    image_url: { url: `data:image/jpeg;base64,${jpeg.toString('base64')}` },
-  }));
+  const parts = pictures.map((jpeg) => imagePart(jpeg, 'jpeg'));
   for (const words of [1, 6700]) {
-    const tokens = await askEngine(rig, [...parts, { type: 'text', text: ' word'.repeat(words) }]);
+    const { tokens } = await askEngine(rig, [...parts, { type: 'text', text: ' word'.repeat(words) }]);
     await readLargePhoto(rig);
     yield { what: `the reader and four large pictures, in ${tokens} tokens`, ours: rig.enginePeak(), unit: 'MB' };
   }
 }
 
-/** Gives the size of the prompt. */
+function imagePart(bytes, type) {
+  return { type: 'image_url', image_url: { url: `data:image/${type};base64,${bytes.toString('base64')}` } };
+}
+
+/** Gives the answer, and the size of the prompt. */
 async function askEngine(rig, content) {
   const model = 'HuggingFaceTB/SmolVLM-500M-Instruct';
   const call = request({
@@ -124,5 +149,5 @@ async function askEngine(rig, content) {
   const answer = await text((await once(call, 'response'))[0]);
   const tokens = /"prompt_tokens":(\d+)/.exec(answer)?.[1];
   if (!tokens) throw new Error(answer);
-  return tokens;
+  return { tokens, text: [...answer.matchAll(/"content":"(.*?)"/g)].map(([, piece]) => piece).join('') };
 }

@@ -1,5 +1,5 @@
 // Measures mur beside its baselines, in one run. Usage: npm run bench -- [NAME…]
-import { builtin, ollama, peak, pytorch } from './builtin.mjs';
+import { builtin, declining, ollama, peak, pytorch } from './builtin.mjs';
 import { crowd, growth, soak } from './load.mjs';
 import { peers } from './peers.mjs';
 import * as pictures from './pictures.mjs';
@@ -24,6 +24,7 @@ const usual = {
   crowd,
   soak,
   builtin,
+  declining,
   reader,
   peak,
 };

@@ -110,6 +110,58 @@ test("the example dashboard's lit lamps are named, and no other", async () => {
   expect(LAMPS.filter(({ words }) => words.test(stdout)).map(({ label }) => label)).toEqual(EXAMPLE);
 });
 
+test('it declines what the picture cannot tell, and answers the follow-up from the same picture', async () => {
+  const first = await world.send([
+    'What is the name of the dog?',
+    '--image',
+    world.file('n.png', await drawCode('2468')),
+  ]);
+  expect(first).toMatchObject({
+    unsure: true,
+    guess: expect.stringMatching(/\w/),
+    text: expect.stringContaining('mur setup'),
+  });
+  expect(fates(first)).toEqual(['delivered']);
+  const next = await world.send([QUESTION, '--context', first.contextId]);
+  expect(next).toMatchObject({
+    text: expect.stringContaining('2468'),
+    notices: [expect.stringContaining('small built-in')],
+  });
+  expect(next.unsure).toBeUndefined();
+});
+
+test('the chat shows a guess only when it is asked to', async () => {
+  const stdin = `/image ${world.file('n.png', await drawCode('2468'))}\nIs this safe to eat?\n/guess\n`;
+  const { stdout, stderr } = await world.mur(['agent', 'cli', 'eye'], { stdin });
+  expect(stdout).toMatch(/^The built-in model cannot tell[^\n]*\n$/);
+  expect(stderr).toMatch(/Only a guess, and likely wrong: \w/);
+});
+
+test.each([
+  ['a declined row', ['Is this safe to eat?'], /^file,answer,error\n\S+,,"unsure: /, 'No.', /,No\.,\n$/],
+  [
+    'an unsure field',
+    ['Look.', '--fields', 'safe to eat:boolean', '--evidence'],
+    /,,,safe to eat \(unsure\)\n$/,
+    '{"safe to eat":false}',
+    /,false,,\n$/,
+  ],
+])('%s of a sheet is asked again of another model, and of no other', async (name, asking, declined, said, answered) => {
+  const [picture, out] = [world.file('n.png', await drawCode('2468')), world.file(`${name}.csv`, '')];
+  const run = (...more) => world.mur(['look', ...asking, picture, '--each', '--csv', '--out', out, ...more]);
+  world.file(
+    world.murPath('models.yaml'),
+    JSON.stringify({ models: { other: world.entry('chat', { secret: undefined }) } }),
+  );
+  await run();
+  expect(readFileSync(out, 'utf8').replaceAll('\r', '')).toMatch(declined);
+  expect((await run()).stderr).toContain('1 answered earlier');
+  world.server.steps.push({ text: said });
+  await run('--model', 'other');
+  expect(readFileSync(out, 'utf8').replaceAll('\r', '')).toMatch(answered);
+  expect((await run()).stderr).toContain('1 answered earlier');
+});
+
 test('model check finds that it sees, and has no tools', async () => {
   const { stdout } = await world.mur(['model', 'check', 'builtin', '--json']);
   expect(JSON.parse(stdout)).toEqual({ userTurn: 'sees', toolResult: 'unavailable' });

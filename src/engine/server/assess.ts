@@ -2,7 +2,7 @@
 // unlikely token is mostly a choice of wording. Its short answers are also right more often.
 import type { Interview, Statement } from './interview.ts';
 
-/** A logistic regression on the log-odds of two signals, fitted by bench/declining/fit.mjs. */
+/** A logistic regression on the log-odds of two signals, fitted by `npm run fit-confidence`. */
 const WEIGHTS = { bias: -0.91, wording: 1.05, shown: 0.31 };
 /** Keeps a signal that is all but certain from outweighing the other. */
 const MARGIN = 0.01;

@@ -1,4 +1,4 @@
-/** The confidence that an answer of the built-in model needs, chosen with bench/declining/fit.mjs. */
+/** The confidence that an answer of the built-in model needs, chosen with `npm run fit-confidence`. */
 export const LEAST_CONFIDENCE = {
   first: 0.6,
   /** A second try is a second chance to be sure and wrong. */

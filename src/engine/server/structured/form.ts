@@ -114,24 +114,26 @@ class Form {
     const name = nameOf(field);
     const { text, probability, finishReason } = await this.#interview.ask(questionFor(field), ` The ${name} is`);
     const said = bareValue(text);
-    if (mayBeAbsent) {
-      if (isDenial(said) || finishReason === 'repetition') return null;
-      if (probability < SURE && (await this.#interview.askWhether(`Is the ${name} mentioned?`)) < MENTIONED)
-        return null;
+    if (mayBeAbsent && (isDenial(said) || finishReason === 'repetition')) return null;
+    const { words, confidence } = isOpenEnded(field) ? { words: said } : await this.#askAgain(field, said);
+    const isDoubted = probability < SURE && (confidence ?? 0) < SURE;
+    if (mayBeAbsent && isDoubted && (await this.#interview.askWhether(`Is the ${name} mentioned?`)) < MENTIONED) {
+      return null;
     }
-    const words = isOpenEnded(field) ? said : await this.#checked(field, said);
+    this.#rate(field, confidence);
     if (shape.type !== 'string') return finishReason === 'stop' ? fittingNumber(words, shape) : null;
     this.#note(finishReason);
     return words;
   }
 
-  /** Asks again, briefly. The first words stay if they say the same, or if the second are no better than a guess. */
-  async #checked(field: Field, said: string): Promise<string> {
+  /** The first words stay if a brief answer says the same, or is itself no better than a guess. */
+  async #askAgain(field: Field, said: string): Promise<{ words: string; confidence?: number }> {
     const { text, confidence } = await assess(this.#interview, questionFor(field));
     const brief = bareValue(text);
-    const isSame = said.toLowerCase().includes(brief.toLowerCase());
-    this.#rate(field, isSame || confidence > EVEN ? confidence : 0);
-    return isSame || confidence <= EVEN ? said : brief;
+    if (said.toLowerCase().includes(brief.toLowerCase())) return { words: said, confidence };
+    return confidence > EVEN && !isDenial(brief.toLowerCase())
+      ? { words: brief, confidence }
+      : { words: said, confidence: 0 };
   }
 
   async #write(field: Field): Promise<unknown> {
