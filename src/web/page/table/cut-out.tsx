@@ -4,17 +4,19 @@ import { enclosing, intersection } from '../../../vision/geometry.ts';
 import { getFacts, originalUrl } from '../server/calls.ts';
 import { agentName } from '../state/place.ts';
 import { placeOf } from '../viewer/layout.ts';
+import { Guess } from '../widgets/guess.tsx';
 import { useLoaded } from '../widgets/use-loaded.ts';
 
 const EDGE = 1000;
 
-/** The print around a value, large enough to read. */
+/** The print around a value, large enough to read. A declined value has a guess instead. */
 export function CutOut({ value, sha256 }: { value: CheckedValue; sha256?: string }): JSX.Element {
-  const { box, page = 1, at, text, status } = value;
+  const { box, page = 1, at, text, status, guess } = value;
   const { value: size } = useLoaded(
     async () => box && sha256 && getFacts(agentName.value, sha256, page),
     [sha256, page],
   );
+  if (value.unsure) return <Guess text={typeof guess === 'string' ? guess : JSON.stringify(guess)} />;
   if (!box || !sha256) {
     return (
       <p class="muted">

@@ -87,6 +87,8 @@ function problemsOf({ steps, error }: Turn): Step[] {
       }
       case 'notice':
         return isAboutAll(step) || step.notice.kind === 'all-from-print' ? [] : [step];
+      case 'declined':
+        return [step];
       case 'failure':
         // The receipt has said that.
         return error?.code === 'image-withheld' ? [] : [step];

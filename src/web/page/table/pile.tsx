@@ -7,6 +7,7 @@ import { addRows, edit } from '../state/asking.ts';
 import { doubtfulFirst } from '../state/blocks.ts';
 import { runningId, type Turn } from '../state/thread.ts';
 import { Activity } from '../thread/activity.tsx';
+import { AskStronger } from '../thread/ask-stronger.tsx';
 import { Question } from '../thread/question.tsx';
 import { StepView } from '../thread/step.tsx';
 import { FileButton } from '../widgets/file-button.tsx';
@@ -52,6 +53,7 @@ export function Pile({ rows }: { rows: Turn[] }): JSX.Element | null {
         <StepView key={key} step={step} />
       ))}
       {downloading && <Activity turn={downloading} />}
+      <AskStronger turns={rows} />
       <div class="actions">
         <FileButton icon="plus" label="Add files" onChoose={(files) => addRows(first, files)} />
         <button type="button" class="quiet" onClick={change}>

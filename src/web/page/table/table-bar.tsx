@@ -52,8 +52,15 @@ function summaryOf(rows: Turn[]): string {
   if (ended.length < rows.length) return `${ended.length} of ${count(rows.length, 'file')} read`;
   const values = rows.flatMap((turn) => valuesOf(turn)).filter(({ value }) => value !== null);
   const found = values.filter(({ status }) => status === 'found').length;
+  const unsure = rows.flatMap((turn) => valuesOf(turn)).filter((value) => value.unsure).length;
   const checked = rows.some(({ evidence }) => evidence)
     ? `${found} of ${count(values.length, 'value')} found in the print`
-    : values.length > 0 && 'Not checked against the print';
-  return [failed && `${failed} of ${count(rows.length, 'file')} failed`, checked].filter(Boolean).join(' · ');
+    : 'Not checked against the print';
+  return [
+    failed && `${failed} of ${count(rows.length, 'file')} failed`,
+    values.length > 0 && checked,
+    unsure && `${count(unsure, 'value')} unknown`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
 }

@@ -8,7 +8,7 @@ export function pageNoticeText(notice: Notice): string {
     case 'small-model-invents':
       return SMALL_MODEL_INVENTS;
     case 'small-model-is-default':
-      return `The built-in model answers, as the default. An agent with the model "${notice.other}" may do better.`;
+      return `The built-in model answers, as the default. To use "${notice.other}", click the model's name above.`;
     default:
       return noticeText(notice);
   }

@@ -5,10 +5,14 @@ import { Markdown } from '../markdown/markdown.tsx';
 import { agentName } from '../state/place.ts';
 import { Failure } from '../widgets/failure.tsx';
 import { Prose } from '../widgets/prose.tsx';
+import { Declined } from './declined.tsx';
 import { pageNoticeText } from './notice.ts';
 import { ReceiptCard } from './receipt.tsx';
 import { ToolLine } from './tool-line.tsx';
 import { Withheld } from './withheld.tsx';
+
+/** These stand under every answer of the built-in model, so they are quieter than a warning. */
+const MARKS = ['small-model', 'small-model-invents'];
 
 export function StepView({ step }: { step: Step }): JSX.Element {
   // The turn has a button for it, in place of the commands that the terminal is given.
@@ -17,7 +21,7 @@ export function StepView({ step }: { step: Step }): JSX.Element {
     case 'text':
       return <Markdown text={step.text} />;
     case 'declined':
-      return <Prose text={step.text} />;
+      return <Declined text={step.text} guess={step.guess} />;
     case 'tool':
       return <ToolLine step={step} refusal={refusal} />;
     case 'receipt': {
@@ -36,6 +40,7 @@ export function StepView({ step }: { step: Step }): JSX.Element {
       if (notice.kind === 'file-not-shown') {
         return <Withheld name={notice.name} detail={refusal ?? notice.detail} isRefused={Boolean(notice.grant)} />;
       }
+      if (MARKS.includes(notice.kind)) return <small>{pageNoticeText(notice)}</small>;
       return (
         <p class="notice">
           <Prose text={pageNoticeText(notice)} />

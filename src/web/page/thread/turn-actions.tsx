@@ -7,6 +7,7 @@ import { lastId, type Turn } from '../state/thread.ts';
 import { CopyButton } from '../widgets/copy-button.tsx';
 import { Icon } from '../widgets/icon.tsx';
 import { IconButton } from '../widgets/icon-button.tsx';
+import { AskStronger } from './ask-stronger.tsx';
 
 export function TurnActions({ turn }: { turn: Turn }): JSX.Element {
   const answer = turn.steps.findLast((step) => step.type === 'text')?.text;
@@ -28,6 +29,7 @@ export function TurnActions({ turn }: { turn: Turn }): JSX.Element {
           </button>
         </div>
       ))}
+      <AskStronger turns={[turn]} />
       <div class="actions" data-last={turn.id === lastId.value}>
         {answer && <CopyButton label="Copy the answer" text={answer} />}
         <IconButton class="small" icon="retry" label="Retry" onClick={then(() => askAgain(turn))} />

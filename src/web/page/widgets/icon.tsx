@@ -13,6 +13,7 @@ const PATHS = {
   stop: 'M7 7h10v10H7z',
   check: 'M5 13l4 4L19 7',
   warning: 'M12 4l9 16H3zM12 10v4M12 17h.01',
+  unsure: 'M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0M9.5 9.5a2.5 2.5 0 1 1 3.6 2.2c-.7.4-1.1.9-1.1 1.8M12 16.5h.01',
   lock: 'M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3',
   copy: 'M9 9h11v11H9zM15 5V4H4v11h1',
   retry: 'M19.5 13A7.5 7.5 0 1 1 18 7.5L20 10M20 4v6h-6',

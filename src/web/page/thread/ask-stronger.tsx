@@ -1,0 +1,27 @@
+import type { JSX } from 'preact';
+import { count } from '../../../base/format.ts';
+import { focusMessage } from '../composer/focus.ts';
+import { agent } from '../state/agents.ts';
+import { askAllAgain } from '../state/asking.ts';
+import { needsStrongerModel } from '../state/declined.ts';
+import { openOverlay } from '../state/place.ts';
+import type { Turn } from '../state/thread.ts';
+
+/** The way on from those of these turns that were declined: to setup, unless the agent has another model by now. */
+export function AskStronger({ turns }: { turns: Turn[] }): JSX.Element | null {
+  const declined = turns.filter(needsStrongerModel);
+  if (!declined.length || !agent.value || turns.some(({ state }) => state === 'running')) return null;
+  const { model, caveat: isSmall } = agent.value;
+  const which = turns.length > 1 ? ` about ${count(declined.length, 'file')}` : '';
+  const onClick = (): void => {
+    focusMessage();
+    if (isSmall) openOverlay({ kind: 'setup', declined: declined.map(({ id }) => id) });
+    else void askAllAgain(declined);
+  };
+  return (
+    <button type="button" class="framed stronger" onClick={onClick}>
+      Ask {isSmall ? 'a stronger model' : model}
+      {which}
+    </button>
+  );
+}
