@@ -48,6 +48,7 @@ test('an agent that works keeps its entry, and one that fails does not move to a
   await world.send('Hello.', { exit: 1 });
   await world.send('Hello.');
   expect(world.server.requests.map(({ body }) => body.model)).toEqual(['m', 'm', 'edited']);
+  expect((await world.mur(['agent', 'status', 'eye'])).stdout).toMatch(/in use +eyes, until: mur agent restart eye/);
 });
 
 test("a describer's corrected address is used too", async ({ world }) => {
