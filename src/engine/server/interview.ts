@@ -1,6 +1,7 @@
 import type { JsonSchema } from '../../base/json-schema.ts';
-import { type Answer, type FinishReason, type GenerateOptions, generate, likeliest } from './generate.ts';
+import { type Answer, type FinishReason, type GenerateOptions, generate } from './generate.ts';
 import type { Model } from './model.ts';
+import { type Candidate, candidatesOf, leastProbability } from './probability.ts';
 import { type Turn, writePrompt } from './prompt.ts';
 import { BadRequest } from './request.ts';
 import { Grammar } from './structured/grammar.ts';
@@ -10,7 +11,7 @@ const CLOSING_TOKENS = 128;
 
 export interface Statement {
   text: string;
-  /** The probability of its least likely token, leaving out the closing full stop and the end. */
+  /** Of its least likely token. */
   probability: number;
   finishReason: FinishReason;
 }
@@ -34,11 +35,10 @@ export class Interview {
 
   /** Gives what the model says after `opening`. */
   async ask(question: string, opening = ''): Promise<Statement> {
-    const probabilities: number[] = [];
-    const steer = (logits: Float32Array): void => void probabilities.push(topProbability(logits));
-    const { text, finishReason } = await this.#generate(question, opening, { steer });
-    const words = probabilities.slice(0, Math.max(1, probabilities.length - (text.endsWith('.') ? 2 : 1)));
-    return { text, probability: Math.min(...words), finishReason };
+    const steps: Candidate[][] = [];
+    const steer = (logits: Float32Array): void => void steps.push(this.#candidates(logits));
+    const { text, finishReason, answerTokens } = await this.#generate(question, opening, { steer });
+    return { text, probability: leastProbability(steps.slice(0, answerTokens)), finishReason };
   }
 
   /** The probability of yes as against no. */
@@ -58,14 +58,18 @@ export class Interview {
     let probability = 1;
     const steer = (logits: Float32Array, chosen: number[]): void => {
       grammar.steer(logits, chosen);
+      const [next] = grammar.cutShort ? [] : this.#candidates(logits);
       // A choice of spacing or quotes says nothing of the value.
-      const isValue = /[\p{L}\d]/u.test(this.#model.vocabulary.decode([likeliest(logits)]));
-      if (isValue && !grammar.cutShort) probability = Math.min(probability, topProbability(logits));
+      if (next && /[\p{L}\d]/u.test(next.text)) probability = Math.min(probability, next.probability);
     };
     const maxTokens = this.#limits.maxTokens + CLOSING_TOKENS;
     const { text, finishReason } = await this.#generate(question, opening, { steer, maxTokens, mayRepeat: true });
     if (finishReason !== 'stop') throw new BadRequest('This schema asks for more than the built-in model can write.');
     return { text, probability, finishReason: grammar.cutShort ?? 'stop' };
+  }
+
+  #candidates(logits: Float32Array): Candidate[] {
+    return candidatesOf(logits, (token) => this.#model.vocabulary.decode([token]));
   }
 
   async #generate(question: string, opening: string, options: Partial<GenerateOptions>): Promise<Answer> {
@@ -82,11 +86,4 @@ function withQuestion(turns: Turn[], question: string): Turn[] {
   const last = turns.at(-1);
   if (last?.role !== 'user') return [...turns, { role: 'user', parts: [question] }];
   return turns.with(-1, { role: 'user', parts: [...last.parts, question] });
-}
-
-function topProbability(logits: Float32Array): number {
-  const top = logits[likeliest(logits)] ?? 0;
-  let sum = 0;
-  for (const logit of logits) sum += Math.exp(logit - top);
-  return 1 / sum;
 }

@@ -17,6 +17,8 @@ import type { DeclineReason } from './reasons.ts';
 import { figuresIn, notIn } from './unprinted.ts';
 
 const MARK: Notice = { kind: 'small-model' };
+/** Of a text, the part that matches the question best is put right before it. */
+const SECOND_LOOK_CHARACTERS = 400;
 const COUNTED = /^\d\d?$/;
 
 export async function reviewAnswer(reply: Reply, state: TurnState, turn: Turn): Promise<Review> {
@@ -68,11 +70,12 @@ async function isWritten(answer: string, state: TurnState, turn: Turn): Promise<
 /** Nothing when the model would get the same as before. */
 async function secondLookAt(state: TurnState, turn: Turn): Promise<SecondLook | undefined> {
   const pictures = lastPictures(state, turn);
-  if (!pictures.length || pictures.some(({ print, document }) => print || document)) return undefined;
-  const { text: all } = await textInPictures(state, turn);
-  const [passage] = passagesFor([{ page: 1, text: all }], typedWords(state, turn.request));
+  if (!pictures.length) return undefined;
+  const given = pictures.flatMap(textsOf).join('\n').trim();
+  const all = given || (await textInPictures(state, turn)).text;
+  const [passage] = passagesFor([{ page: 1, text: all }], typedWords(state, turn.request), SECOND_LOOK_CHARACTERS);
   const text = passage?.text.trim() ?? '';
-  return text || pictures.some(isSmallStill) ? { text } : undefined;
+  return text !== given || pictures.some(isSmallStill) ? { text } : undefined;
 }
 
 function isSmallStill({ picture }: PicturePart): boolean {
@@ -94,11 +97,12 @@ async function textInPictures(state: TurnState, turn: Turn): Promise<{ text: str
 
 /** The user's words and files, and what was read for the model. Its own earlier answers prove nothing. */
 function textInPrompt(state: TurnState, { history }: Turn): string {
-  const textsOf = (part: Content): string[] =>
-    part.type === 'text'
-      ? [part.nameless ?? part.text]
-      : [part.print ?? '', ...(part.document?.texts.map(({ text }) => text) ?? [])];
   return [...history, state]
     .flatMap(({ messages }) => messages.flatMap((it) => (it.role === 'user' ? it.parts.flatMap(textsOf) : [])))
     .join('\n');
+}
+
+function textsOf(part: Content): string[] {
+  if (part.type === 'text') return [part.nameless ?? part.text];
+  return [part.print ?? '', ...(part.document?.texts.map(({ text }) => text) ?? [])];
 }

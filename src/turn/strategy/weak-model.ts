@@ -15,7 +15,7 @@ export const weakModel: Strategy = {
   reportsBareNames: true,
   readsScans: true,
   maxRankedPages: 1,
-  documentText: passagesFor,
+  documentText: (pages, question) => passagesFor(pages, question),
   withPrint: async (state, turn) => (await import('./read-for-model.ts')).readForModel(state, turn),
   systemPrompt: ({ system }) => system?.own ?? '',
   // It would answer such a question later, still without the picture.
