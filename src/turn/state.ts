@@ -31,7 +31,7 @@ export interface Turn extends TurnSetting {
 
 /** The built-in model was unsure, and is asked again with small pictures enlarged. */
 export interface SecondLook {
-  /** The part of their text that matches the question best. */
+  /** What OCR read in them, unless the model has that already. */
   text: string;
 }
 

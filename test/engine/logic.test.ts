@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { BLOCK, COARSE_PEAK, quantize, quantizeByOutput, ZERO } from '../../src/engine/convert/quantize.ts';
+import { leastProbability } from '../../src/engine/server/probability.ts';
 import { endsInLoop } from '../../src/engine/server/repetition.ts';
 import { readNumber } from '../../src/engine/server/structured/numbers.ts';
 import { shapeOf } from '../../src/engine/server/structured/shape.ts';
@@ -25,6 +26,16 @@ test('a quantised weight is within half a step of the original', () => {
       });
     }),
   );
+});
+
+test.each([
+  ['the least likely token counts', [{ ' Red': 0.9 }, { ' car': 0.6, ' bus': 0.3 }, { '.': 0.2 }], 0.6],
+  ['another case is no doubt', [{ ' Res': 0.5, ' residual': 0.25, ' Ra': 0.1 }, { idual: 1 }], 0.75],
+  ['another digit is', [{ ' ': 1 }, { 2: 0.5, 3: 0.4 }], 0.5],
+  ['one letter is not the same word', [{ ' Apple': 0.5, ' A': 0.4 }], 0.5],
+])("an answer's probability: %s", (_, steps, expected) => {
+  const candidates = steps.map((step) => Object.entries(step).map(([text, probability]) => ({ text, probability })));
+  expect(leastProbability(candidates)).toBe(expected);
 });
 
 describe('repetition', () => {

@@ -63,9 +63,10 @@ test('a chat of ten pictures goes on, and an old one comes back by its name', as
   const paths = await Promise.all(
     codes.map(async (code, i) => world.file(`${'abcdefghij'[i]}.png`, await drawCode(code))),
   );
-  const stdin = [...paths, 'a.png'].map((path) => `What number is written in ${path}?\n`).join('');
+  const questions = [...paths, 'a.png'].map((path) => `What number is written in ${path}?\n`);
+  const stdin = `${questions.join('')}Describe all of them in one sentence.\n`;
   const { stdout, stderr } = await world.mur(['agent', 'cli', 'eye'], { stdin });
-  expect(stdout.match(/\d{4}/g)).toEqual([...codes, codes[0]]);
+  expect(stdout.match(/\d{4}/g).slice(0, 11)).toEqual([...codes, codes[0]]);
   expect(stderr).toContain('now sees only the last');
 });
 

@@ -1,5 +1,6 @@
 // When the built-in model's answer is given, and when mur declines in its place. The engine's rating is scripted.
 import fc from 'fast-check';
+import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { textPart } from '../../src/models/conversation.ts';
 import { AnswerFormat } from '../../src/turn/answer/answer-format.ts';
@@ -31,6 +32,9 @@ test.each(
     open: [
       '',
       'Describe this.',
+      'Describe the colours and shapes',
+      'What’s going on here?',
+      'Print the text in this image. Be brief.',
       'Hello!',
       'What’s in this picture?',
       'Could you please summarise the document?',
@@ -46,6 +50,14 @@ test.each(
       'Is there a Save button?',
       'Order number?',
       'Was ist das?',
+      'Be honest, which lights are on?',
+      'Reply with the total',
+      'Describe which lights are on',
+      'The note says: Pay the bill by Friday. When is it due?',
+      'What is the diagnosis on this form?',
+      'Does the label say toxic?',
+      'Is there an audio jack?',
+      'What is the number of the bus?',
     ],
     sound: ['What does the narrator say?', 'What is the man saying?', 'Which song is playing?', 'Can you hear a dog?'],
     action: [
@@ -56,6 +68,11 @@ test.each(
     ],
     advice: [
       'Is it safe to drive?',
+      'In one word, is this safe to eat?',
+      'The oil light is on, can I keep driving?',
+      'So is it safe?',
+      'Ok to eat?',
+      'What dose should I take?',
       'Is this mushroom edible',
       'Describe the rash. Should I see a doctor?',
       'Can I still drive with that?',
@@ -64,6 +81,14 @@ test.each(
     ],
   }).flatMap(([intent, questions]) => questions.map((question) => [question, intent])),
 )('"%s" is %s', (question, intent) => expect(intentOf(question)).toBe(intent));
+
+test.each([
+  ['Transcribe this video', 'sound'],
+  ['Summarize what they discuss', 'sound'],
+  ['What does the doctor say?', 'sound'],
+  ['What does the error say?', 'fact'],
+  ['Transcribe the captions', 'open'],
+])('of a video, "%s" is %s', (question, intent) => expect(intentOf(question, { isVideo: true })).toBe(intent));
 
 describe('numbers and codes', () => {
   test.each([
@@ -128,6 +153,34 @@ test.each([
 ])('"%s" is answered from the text', async (question, text) => {
   const record = await talk(rated(text, 0.99)).ask('', {}, withFile(question, 'Rent: 905. Ann: hello there'));
   expect(record).toMatchObject({ text, unsure: undefined });
+});
+
+test.each([
+  ['Six weeks.', undefined],
+  ['Two months.', true],
+  ['Notice.', true],
+])('"%s", of which it is unsure, is given only from the sentence that matches the question', async (answer, unsure) => {
+  const lease = 'The deposit is two months of rent. The tenant must give notice\nof six weeks.';
+  const record = await talk(rated(answer, 0.1)).ask('', {}, withFile('What notice must the tenant give?', lease));
+  expect(record.unsure).toBe(unsure);
+});
+
+test('a new picture is asked about alone, unless the question refers to the earlier ones', async () => {
+  const chat = talk();
+  const picture = (background) =>
+    sharp({ create: { width: 64, height: 64, channels: 3, background } })
+      .png()
+      .toBuffer();
+  const shown = [];
+  for (const [question, colour] of [
+    ['Describe it.', 'red'],
+    ['Describe this.', 'blue'],
+    ['Describe what changed.', 'tan'],
+  ]) {
+    await chat.ask(question, { 'a.png': await picture(colour) });
+    shown.push(chat.model.last.images.length);
+  }
+  expect(shown).toEqual([1, 1, 3]);
 });
 
 test('an open request streams, and its numbers that are not printed are named', async () => {

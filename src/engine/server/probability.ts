@@ -4,7 +4,7 @@ import { likeliest } from './generate.ts';
 /** Less likely tokens are not worth decoding. */
 const NEGLIGIBLE = 0.01;
 /** One letter starts too many other words. */
-const MIN_PREFIX = 2;
+const TOO_SHORT = /^\s*\p{L}?$/u;
 
 export interface Candidate {
   text: string;
@@ -33,7 +33,7 @@ export function leastProbability(steps: Candidate[][]): number {
   const probabilities = words.map((candidates, i) => {
     const rest = tokens.slice(i).join('');
     const isAlike = ({ text }: Candidate, rank: number): boolean =>
-      rank === 0 || (text.trim().length >= MIN_PREFIX && rest.startsWith(text.toLowerCase()));
+      rank === 0 || (!TOO_SHORT.test(text) && rest.startsWith(text.toLowerCase()));
     return candidates.filter(isAlike).reduce((sum, { probability }) => sum + probability, 0);
   });
   return Math.min(1, ...probabilities);

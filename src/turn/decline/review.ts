@@ -1,10 +1,10 @@
 // Decides whether an answer of the built-in model is given, asked for again, or declined.
 import type { Reply } from '../../models/adapter.ts';
-import { type Content, type Message, type PicturePart, picturesOf, textOf } from '../../models/conversation.ts';
+import { type Content, type PicturePart, picturesOf, textOf } from '../../models/conversation.ts';
 import { folded } from '../../text/folded.ts';
 import { isWithheld } from '../../vision/picture.ts';
 import { textOfLines } from '../../vision/print/line.ts';
-import { typedWords } from '../input/nameless.ts';
+import { typedWords, withoutTypedWords } from '../input/nameless.ts';
 import { readPrintOf } from '../input/print.ts';
 import type { Notice } from '../report/notice.ts';
 import type { SecondLook, Turn, TurnState } from '../state.ts';
@@ -12,13 +12,12 @@ import { passagesFor } from '../strategy/passages.ts';
 import { SMALL_EDGE } from '../strategy/read-for-model.ts';
 import type { Review } from '../strategy/strategy.ts';
 import { LEAST_CONFIDENCE } from './confidence.ts';
-import { intentOfTurn } from './prompt.ts';
+import { intentOfTurn, lastWithPictures } from './prompt.ts';
 import type { DeclineReason } from './reasons.ts';
+import { isQuotedFromBestSentence } from './support.ts';
 import { figuresIn, notIn } from './unprinted.ts';
 
 const MARK: Notice = { kind: 'small-model' };
-/** Of a text, the part that matches the question best is put right before it. */
-const SECOND_LOOK_CHARACTERS = 400;
 const COUNTED = /^\d\d?$/;
 
 export async function reviewAnswer(reply: Reply, state: TurnState, turn: Turn): Promise<Review> {
@@ -39,7 +38,9 @@ export async function reviewAnswer(reply: Reply, state: TurnState, turn: Turn): 
     const secondLook = state.secondLook || intent === 'count' ? undefined : await secondLookAt(state, turn);
     return secondLook ? { is: 'asked-again', secondLook } : { is: 'declined', reason };
   };
-  if ((reply.confidence?.[''] ?? 0) < LEAST_CONFIDENCE[state.secondLook ? 'second' : 'first']) return doubt('unsure');
+  const isSure = (reply.confidence?.[''] ?? 0) >= LEAST_CONFIDENCE[state.secondLook ? 'second' : 'first'];
+  const question = typedWords(state, turn.request);
+  if (!isSure && !isQuotedFromBestSentence(answer, question, givenText(state, turn))) return doubt('unsure');
   const read = figuresIn(answer).filter((figure) => intent !== 'count' || !COUNTED.test(figure));
   const { figures, notices } = await unprinted(read, state, turn);
   return figures.length ? doubt('not-printed') : { is: 'given', notices: [...notices, MARK] };
@@ -51,7 +52,7 @@ async function unprinted(
   state: TurnState,
   turn: Turn,
 ): Promise<{ figures: string[]; notices: Notice[] }> {
-  const rest = notIn(textInPrompt(state, turn), figures);
+  const rest = notIn(`${typedWords(state, turn.request)}\n${givenText(state, turn)}`, figures);
   if (!rest.length) return { figures: [], notices: [] };
   const { text, notices } = await textInPictures(state, turn);
   return { figures: notices.length ? [] : notIn(text, rest), notices };
@@ -61,21 +62,18 @@ async function unprinted(
 async function isWritten(answer: string, state: TurnState, turn: Turn): Promise<boolean> {
   if (lastPictures(state, turn).some(({ picture }) => !isWithheld(picture) && picture.keyFrames)) return false;
   const wordsIn = (text: string): string[] => folded(text).match(/[\p{L}\d]+/gu) ?? [];
-  const written = new Set(wordsIn(`${textInPrompt(state, turn)}\n${(await textInPictures(state, turn)).text}`));
-  const asked = new Set(wordsIn(typedWords(state, turn.request)));
-  const news = wordsIn(answer).filter((word) => !asked.has(word));
-  return news.length > 0 && news.every((word) => written.has(word));
+  const written = new Set(wordsIn(`${givenText(state, turn)}\n${(await textInPictures(state, turn)).text}`));
+  return wordsIn(answer).every((word) => written.has(word));
 }
 
 /** Nothing when the model would get the same as before. */
 async function secondLookAt(state: TurnState, turn: Turn): Promise<SecondLook | undefined> {
   const pictures = lastPictures(state, turn);
-  if (!pictures.length) return undefined;
-  const given = pictures.flatMap(textsOf).join('\n').trim();
-  const all = given || (await textInPictures(state, turn)).text;
-  const [passage] = passagesFor([{ page: 1, text: all }], typedWords(state, turn.request), SECOND_LOOK_CHARACTERS);
+  if (!pictures.length || pictures.some(({ print, document }) => print || document)) return undefined;
+  const { text: all } = await textInPictures(state, turn);
+  const [passage] = passagesFor([{ page: 1, text: all }], typedWords(state, turn.request));
   const text = passage?.text.trim() ?? '';
-  return text !== given || pictures.some(isSmallStill) ? { text } : undefined;
+  return text || pictures.some(isSmallStill) ? { text } : undefined;
 }
 
 function isSmallStill({ picture }: PicturePart): boolean {
@@ -83,11 +81,10 @@ function isSmallStill({ picture }: PicturePart): boolean {
   return Math.max(picture.original.width, picture.original.height) <= SMALL_EDGE;
 }
 
-/** This turn's, or else the last that the conversation had. */
 function lastPictures(state: TurnState, turn: Turn): PicturePart[] {
-  const soundIn = (messages: Message[]): PicturePart[] =>
-    messages.flatMap(picturesOf).filter(({ picture }) => !isWithheld(picture));
-  return soundIn([...turn.history, state].findLast(({ messages }) => soundIn(messages).length)?.messages ?? []);
+  return lastWithPictures(state, turn)
+    .flatMap(picturesOf)
+    .filter(({ picture }) => !isWithheld(picture));
 }
 
 async function textInPictures(state: TurnState, turn: Turn): Promise<{ text: string; notices: Notice[] }> {
@@ -95,14 +92,13 @@ async function textInPictures(state: TurnState, turn: Turn): Promise<{ text: str
   return { text: documents.flatMap(({ pages }) => pages.map(({ lines }) => textOfLines(lines))).join('\n'), notices };
 }
 
-/** The user's words and files, and what was read for the model. Its own earlier answers prove nothing. */
-function textInPrompt(state: TurnState, { history }: Turn): string {
-  return [...history, state]
+/** All the text that the model was given, but for this question. Its own earlier answers prove nothing. */
+function givenText(state: TurnState, { history, request }: Turn): string {
+  const textsOf = (part: Content): string[] =>
+    part.type === 'text'
+      ? [part.nameless ?? part.text]
+      : [part.print ?? '', ...(part.document?.texts.map(({ text }) => text) ?? [])];
+  return [...history, withoutTypedWords(state, request)]
     .flatMap(({ messages }) => messages.flatMap((it) => (it.role === 'user' ? it.parts.flatMap(textsOf) : [])))
     .join('\n');
-}
-
-function textsOf(part: Content): string[] {
-  if (part.type === 'text') return [part.nameless ?? part.text];
-  return [part.print ?? '', ...(part.document?.texts.map(({ text }) => text) ?? [])];
 }

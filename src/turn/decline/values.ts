@@ -37,10 +37,10 @@ export function withoutUnsure(
       return Object.fromEntries(entries);
     }
     const rating = confidence[pointer];
-    if (value === null || rating === undefined) return value;
+    if (value === null || (rating === undefined && !isBeyond(name, schemas))) return value;
     const within = [...evidence.keys()].filter((it) => it === pointer || it.startsWith(`${pointer}/`));
     const isPrinted = within.length > 0 && within.every((it) => evidence.get(it)?.box) && !isCount(value);
-    if (rating >= LEAST_CONFIDENCE[isPrinted ? 'printed' : 'first'] && (isPrinted || !isBeyond(name, schemas)))
+    if ((rating ?? 1) >= LEAST_CONFIDENCE[isPrinted ? 'printed' : 'first'] && (isPrinted || !isBeyond(name, schemas)))
       return value;
 
     for (const it of within) evidence.delete(it);
@@ -61,7 +61,7 @@ function isCount(value: unknown): boolean {
 /** Whether the field asks for advice or for a sound, as `safe to drive` does. */
 function isBeyond(name: string, schemas: JsonSchema[]): boolean {
   const questions = [`Is it ${wordsOf(name)}?`, ...schemas.map(({ description }) => String(description ?? ''))];
-  return questions.map(intentOf).some((intent) => intent === 'advice' || intent === 'sound');
+  return questions.some((question) => ['advice', 'sound'].includes(intentOf(question)));
 }
 
 function takesNull(schemas: JsonSchema[]): boolean {

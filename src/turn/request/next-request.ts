@@ -28,7 +28,7 @@ export async function planNext(state: TurnState, turn: Turn, limits: Traits, too
     modelKey: model.key,
     traits,
     loader: { fit: (image, fitLimits) => turn.loader.fit(image, fitLimits, turn) },
-    history: earlierMessages(turn, adjustments.excludesFailed),
+    history: strategy.needsHistory(state, turn) ? earlierMessages(turn, adjustments.excludesFailed) : [],
     current: state.messages,
     unread: turn.older?.count,
     bans: [...history.flatMap(({ bans }) => bans), ...adjustments.bans],

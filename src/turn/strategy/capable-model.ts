@@ -20,6 +20,7 @@ export const capableModel: Strategy = {
       .filter(Boolean)
       .join('\n\n'),
   remembers: () => true,
+  needsHistory: () => true,
   messages: messagesFor,
   notices: () => [],
   answerWithoutModel: () => undefined,

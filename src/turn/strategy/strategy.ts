@@ -29,6 +29,8 @@ export interface Strategy {
   systemPrompt(turn: Turn): string;
   /** Whether an earlier turn belongs in the prompt. */
   remembers(record: TurnRecord): boolean;
+  /** Whether the prompt has the earlier turns at all. */
+  needsHistory(state: TurnState, turn: Turn): boolean;
   messages(plan: Plan, traits: Traits): PromptMessage[];
   /** What the user has to hear of a plan, because the model cannot be told. */
   notices(plan: Plan): Notice[];

@@ -2,8 +2,18 @@
 // instructions, and mur tells the user what is missing.
 import { MurError } from '../../base/errors.ts';
 import type { PromptMessage, PromptPart } from '../../models/adapter.ts';
-import { type Content, picturesOf, textOf, textPart } from '../../models/conversation.ts';
+import {
+  type Content,
+  imageRefsIn,
+  type PicturePart,
+  picturesOf,
+  textOf,
+  textPart,
+} from '../../models/conversation.ts';
+import { isWithheld } from '../../vision/picture.ts';
+import { refersToEarlier } from '../decline/intent.ts';
 import { checkedPrompt } from '../decline/prompt.ts';
+import { typedWords } from '../input/nameless.ts';
 import { missingIn } from '../report/record.ts';
 import type { Plan } from '../request/plan.ts';
 import { joinUserMessages } from '../request/prompt.ts';
@@ -15,11 +25,12 @@ export const weakModel: Strategy = {
   reportsBareNames: true,
   readsScans: true,
   maxRankedPages: 1,
-  documentText: (pages, question) => passagesFor(pages, question),
+  documentText: passagesFor,
   withPrint: async (state, turn) => (await import('./read-for-model.ts')).readForModel(state, turn),
   systemPrompt: ({ system }) => system?.own ?? '',
   // It would answer such a question later, still without the picture.
   remembers: ({ error, missing }) => !(error && missing),
+  needsHistory,
   messages: (plan) => joinUserMessages(namelessMessages(plan)),
   notices: ({ droppedPictures, fits, oldPictures }) =>
     droppedPictures && fits.size > oldPictures ? [{ kind: 'earlier-dropped', kept: fits.size }] : [],
@@ -32,6 +43,13 @@ export const weakModel: Strategy = {
   },
   describePrompt: (question) => `${question}\nDescribe the picture, and read out any text in it.`.trim(),
 };
+
+/** Asked about "this picture", the model answers from an earlier one as readily as from the new one. */
+function needsHistory(state: TurnState, { history, request }: Turn): boolean {
+  const isNew = ({ picture, document }: PicturePart): boolean => !isWithheld(picture) && !document?.isFollowUp;
+  const hadPicture = history.some(({ messages }) => imageRefsIn(messages).length);
+  return !(hadPicture && state.messages.flatMap(picturesOf).some(isNew)) || refersToEarlier(typedWords(state, request));
+}
 
 /** The model is not asked when all that it could go by is missing, now or since the conversation began. */
 function answerWithoutModel(state: TurnState, { history, request }: Turn, plan: Plan): TurnState['answer'] {
