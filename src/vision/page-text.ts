@@ -9,6 +9,8 @@ export interface Word {
   degrees?: number;
   /** A form's value or a note is one run of words, in the box of its field or mark. */
   from?: 'field' | 'note';
+  /** A figure with a line through it. */
+  isStruck?: true;
 }
 
 export interface PageText {

@@ -178,3 +178,65 @@ describe('in a table', () => {
     ]);
   });
 });
+
+describe('marks around a figure', () => {
+  test.for([
+    ['$24⁹⁹', 24.99, [24, 2499]],
+    ['1.299€⁹⁵', 1299.95, [1299]],
+    ['1 299⁹⁵ kr', 1299.95, [1299, 299.95]],
+    ['$480¹', 480, [4801, 480.1]],
+    ['$4.80¹²', 4.8, [480.12]],
+    ['- 145,70 €', -145.7, [145.7]],
+    ['– € 145,70', -145.7, [145.7]],
+    ['145,70 €-', -145.7, [145.7]],
+    ['215,75 S', -215.75, [215.75]],
+    ['215,75 EUR S', -215.75, [215.75]],
+    ['215.75 S', 215.75, [-215.75]],
+    ['215,75 H', 215.75, [-215.75]],
+    ['▲500円', -500, [500]],
+    ['△ ¥1,500', -1500, [1500]],
+  ])('%s is %d', ([printed, right, wrong]) => {
+    const statusOf = (value) => checkOne(`Total     ${printed}`, 'total:number', value).status;
+    expect(statusOf(right)).toBe('found');
+    expect(wrong.map(statusOf)).not.toContain('found');
+  });
+
+  test('a balance marked as a debit is doubtful', () => {
+    expect(checkOne('Balance     215.75 DR', 'balance:number', 215.75).status).toBe('doubtful');
+  });
+
+  test('a dash between words or in a range is no minus', () => {
+    expect(checkOne('Flat white - 3.50', 'flat white:number', 3.5).status).toBe('found');
+    expect(checkOne('Range 10.00 - 20.00', 'most:number', 20).status).toBe('found');
+  });
+
+  test.for([
+    ['Call 01326 555 019', 555],
+    ['Harbour Books, +44 20 7946 0958', 20],
+    ['(555) 250 4567', 250],
+    ['Tel. 72 45 18 90', 45],
+    ['Nous joindre au 01.42.68.53.00', 42.68],
+    ['Questions? 030 / 120 450', 120450],
+  ])('a part of %s is no fee', ([printed, value]) => {
+    expect(checkOne(printed, 'fee:number', value).status).not.toBe('found');
+  });
+
+  test('an amount beside a telephone number is found', () => {
+    expect(checkOne('Tel 01326 555 019     Fee 45', 'fee:number', 45).status).toBe('found');
+    expect(checkOne('Fee +1 250 000,00 €', 'fee:number', 1_250_000).status).toBe('found');
+  });
+
+  test.for([
+    ['R6.4.30', '2024-04-30', '2030-04-06'],
+    ['R06/04/09', '2024-04-09', '2009-04-06'],
+    ['H31.4.1', '2019-04-01', '2031-04-01'],
+    ['令和元年5月1日', '2019-05-01', '2001-05-01'],
+    ['令和６年３月１５日', '2024-03-15', '2006-03-15'],
+    ['民國113年4月30日', '2024-04-30', '2013-04-30'],
+    ['15/03/2567', '2024-03-15', '2025-03-15'],
+    ['H 25.03.24', '2024-03-25', '2013-03-24'],
+  ])('%s is %s', ([printed, right, wrong]) => {
+    const statusOf = (value) => checkOne(`Date     ${printed}`, 'date:date', value).status;
+    expect([statusOf(right), statusOf(wrong) === 'found']).toEqual(['found', false]);
+  });
+});

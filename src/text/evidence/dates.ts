@@ -26,7 +26,25 @@ const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er|º)?`;
 const MONTH = String.raw`(?<name>\p{L}{3,12}|(?<!\d)0[ck]t\p{L}*|n0v\p{L}*)\.?`;
 const GAP = String.raw`(?: de | of | del |[\s,./'’-]{0,3})`;
 
+/** The year before each era's first: those of Japan, by name and by initial, and that of Taiwan. */
+const ERAS: Record<string, number> = {
+  令和: 2018,
+  R: 2018,
+  平成: 1988,
+  H: 1988,
+  昭和: 1925,
+  S: 1925,
+  大正: 1911,
+  民國: 1911,
+  民国: 1911,
+};
+/** Thailand counts its years from here. */
+const BUDDHIST_ERA = -543;
+
 const FORMS = [
+  // `H 12.03.24` is a letter and a Western date.
+  String.raw`(?<![a-z\d])(?<era>${Object.keys(ERAS).join('|')})(?:\.|(?<![a-z]) | (?=\d\D))?(?<year>\d{1,3}|元) ?[-/.年] ?(?<month>\d\d?) ?[-/.月] ?(?<day>\d\d?)(?:日|${END})`,
+  String.raw`${START}(?<day>\d\d?)(?<mark>[-/.])(?<month>\d\d?)\k<mark>(?<buddhist>25[3-9]\d)${END}`,
   String.raw`(?<!\d)${LONG_YEAR} ?[-/.年년] ?(?<month>\d\d?) ?[-/.月월] ?(?<day>\d\d?)(?:[日일]|${END})`,
   String.raw`(?:${START}|(?<=\d{4}-|[./]\d\d-))(?<first>\d\d?) ?(?<mark>[-/.]) ?(?<second>\d\d?) ?\k<mark> ?${YEAR}(?:${END}|(?=-\d\d?[./]))`,
   `${START}${DAY}${GAP}${MONTH}${GAP}${YEAR}${END}`,
@@ -36,8 +54,10 @@ const FORMS = [
   String.raw`(?<!\w)(?<first>\d\d)(?<second>\d\d)(?<year>20\d\d)(?!\w)`,
 ].map((form) => new RegExp(form, 'giu'));
 
-export function datesIn(text: string): DateInText[] {
-  if (!/\d\d/.test(text)) return [];
+export function datesIn(printed: string): DateInText[] {
+  // Each wide character becomes one narrow one, so that spans stay as they are.
+  const text = printed.replace(/[！-～]/g, (wide) => wide.normalize('NFKC'));
+  if (!/\d\d|\d[-/.月]\d/.test(text)) return [];
   const dates: DateInText[] = [];
   for (const form of FORMS) {
     for (const { 0: written, index: start, groups = {} } of text.matchAll(form)) {
@@ -78,12 +98,19 @@ export function daysOf({ readings, isDotted }: DateInText, order?: DateOrder): s
   return settled ? [settled] : [...new Set(Object.values(readings))];
 }
 
-function readingsOf({ year = '', month, day, name, first, second }: Record<string, string>): DateInText['readings'] {
-  const fullYear = year.length > 2 ? year : `${Number(year) < PIVOT_YEAR ? 20 : 19}${year}`;
+function readingsOf(groups: Record<string, string>): DateInText['readings'] {
+  const { month, day, name, first, second } = groups;
+  const fullYear = yearOf(groups);
   const all = first
     ? { dmy: isoDate(fullYear, second, first), mdy: isoDate(fullYear, first, second) }
     : { any: isoDate(fullYear, name ? monthNamed(name) : month, day) };
   return Object.fromEntries(Object.entries(all).filter(([, date]) => date));
+}
+
+function yearOf({ year = '', era, buddhist }: Record<string, string>): string {
+  if (buddhist) return String(BUDDHIST_ERA + Number(buddhist));
+  if (era) return String((ERAS[era] ?? Number.NaN) + (year === '元' ? 1 : Number(year)));
+  return year.length > 2 ? year : `${Number(year) < PIVOT_YEAR ? 20 : 19}${year}`;
 }
 
 function isoDate(year: string, month = '', day = ''): string | undefined {

@@ -2,6 +2,7 @@
 import { daysOf } from './dates.ts';
 import { type AmountMeaning, amountMeaning, dateMeaning, hasWordsOf, textMeaning, wordsOf } from './meanings.ts';
 import {
+  isStruck,
   type Place,
   type PrintedDate,
   type PrintedDocument,
@@ -52,7 +53,7 @@ export function labelledNumbers(document: PrintedDocument, name: string): Printe
   const doubtOf = ({ label, isInTable }: PrintedNumber): number =>
     2 * Number(isInTable || label.isAbove) + Number(!hasWordsOf(subject, label.words));
   return document.numbers
-    .filter((it) => isOwn(it) && isAmount(it) && !(meaning === 'tip' && isSuggested(it)))
+    .filter((it) => isOwn(it) && isAmount(it) && !isStruck(it) && !(meaning === 'tip' && isSuggested(it)))
     .sort((a, b) => doubtOf(a) - doubtOf(b));
 }
 
@@ -67,7 +68,8 @@ function isSuggested({ page, pieces: [{ line }] }: PrintedNumber): boolean {
 }
 
 /** The likeliest first. A bill's own date often has no label, so any date will do for it that has no other. */
-export function labelledDates({ dates, dateOrder }: PrintedDocument, name: string): PrintedDate[] {
+export function labelledDates({ dates: all, dateOrder }: PrintedDocument, name: string): PrintedDate[] {
+  const dates = all.filter((date) => !isStruck(date));
   const subject = name
     .replace(/\b(date|datum|on|at)\b/g, '')
     .trim()
@@ -103,7 +105,7 @@ export function labelledTexts({ pages }: PrintedDocument, name: string): Place[]
   };
   const places = pages.flatMap((page) => page.lines.flatMap((_, line) => labelledOn(page, line, isOwn)));
   const isCode = meaning === 'document-number' || meaning === 'phone';
-  return places.filter((place) => !isCode || CODE.test(textAt(place)));
+  return places.filter((place) => !isStruck(place) && (!isCode || CODE.test(textAt(place))));
 }
 
 function labelledOn(page: PrintedPage, line: number, isOwn: (label: string) => boolean): Place[] {

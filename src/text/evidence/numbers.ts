@@ -10,6 +10,8 @@ export interface NumberInText extends Span {
   kind: 'money' | 'percent' | 'plain' | 'part';
   /** A reader took its decimal mark for a space. */
   isMended?: true;
+  /** Marked `DR` or the like. That is a minus on a bank account, and none on a bill. */
+  isDebit?: true;
 }
 
 export const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|(?<!\p{L})(?:RM|Rs|Rp|kr|Kč|zł|Ft|Fr|USD|EUR|GBP|CHF|JPY|CNY|INR|MYR|SGD|AUD|CAD|NZD|HKD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|AED)\.?(?!\p{L}))`;
@@ -18,7 +20,27 @@ const FIGURE = /(?:(?<![\p{L}\d.,])[.,])?\d+(?:[.,'’]\d+)*/uy;
 /** A space may group thousands, or stand between two numbers. Both are kept. */
 const GROUPED = /[1-9]\d{0,2}(?:[ \u00a0\u2009\u202f]\d{3})+(?:[.,]\d+)?(?!\d)/y;
 const SPLIT_CENTS = /\d+(?:[.,] | [.,]?)\d\d(?![\d.,:/%-])/y;
-const MINUS_BEFORE = new RegExp(String.raw`(?<![\p{L}\d-])(?:[-−–](?:${CURRENCY} ?)?|${CURRENCY} ?[-−–] ?)$`, 'u');
+/** As in `$24⁹⁹` and `24€⁹⁹`. One raised digit is a footnote's number. */
+const RAISED_CENTS = /^[.,\p{Sc}]?([⁰¹²³⁴-⁹]{2})(?![⁰¹²³⁴-⁹])/u;
+const MINUS = '[-−–‐‑‒－]';
+const MINUS_BEFORE = new RegExp(
+  String.raw`(?<![\p{L}\d-])(?:${MINUS}(?:${CURRENCY} ?)?|${CURRENCY} ?${MINUS} ?)$`,
+  'u',
+);
+/** At the start of a cell or after a colon. After a word or a number, a dash with a space only parts the two. */
+const SPACED_MINUS_BEFORE = new RegExp(`(?:^| {2}|[:=] ?)(?:${MINUS}|\\./\\.) (?:${CURRENCY} ?)?$`, 'u');
+/** Japanese accounts write a minus so. Before a percentage it may as well mean a rise. */
+const TRIANGLE_BEFORE = new RegExp(`[▲△] ?(?:${CURRENCY} ?)?$`, 'u');
+const MINUS_AFTER = new RegExp(String.raw`^(?: ?${CURRENCY})?(?:${MINUS}(?:\s|$)|\s?CR(?:\s|$)| ${MINUS}$)`, 'u');
+/** A German bank's debit. After a decimal point, `S` is the code of a tax rate. */
+const SOLL_AFTER = new RegExp(`^(?: ?${CURRENCY})? {0,2}(?:S|Soll)(?: {2}|$| ${CURRENCY})`, 'u');
+const DEBIT_AFTER = new RegExp(String.raw`^(?: ?${CURRENCY})? {0,2}(?:DR|Dr|DB|OD)\.?(?: {2}|$)`, 'u');
+const PHONE_LABEL =
+  /(?<!\p{L})(?:t[eé]l(?:[eé](?:phone|fono?|foon|fax))?|phone|ph|fax|mobile?|cell|hotline|call(?: us)?(?: on| at)?|電話|电话|전화|тел)(?: ?(?:no|nr|number|番号))?[\s.:：#]*$/iu;
+/** Groups of digits, perhaps with a country code, or an area code in brackets. */
+const DIGIT_GROUPS =
+  /(?<![\d.,])\+?(?:\(\+?\d{1,5}\) ?)?\d+(?:(?:[ .\u00a0/-]| [-/] | ?\(\d{1,5}\) ?)\d+)*(?![.,]?\d)/gu;
+const MIN_PHONE_DIGITS = 7;
 const BRACKET_BEFORE = new RegExp(String.raw`\((?:${CURRENCY} ?)?$`, 'u');
 const BRACKET_AFTER = new RegExp(String.raw`^(?: ?${CURRENCY})?\)`, 'u');
 const CURRENCY_BEFORE = new RegExp(`${CURRENCY} {0,2}[-−–(]?$`, 'u');
@@ -43,11 +65,38 @@ export function numbersIn(written: string, { fromPixels = false } = {}): NumberI
     const split = fromPixels && !isInside && !grouped ? at(SPLIT_CENTS, from) : undefined;
     if (grouped) numbers.push(numberAt(text, from, grouped));
     if (split) numbers.push({ ...numberAt(text, from, split, split.replace(/\D+/, '.')), isMended: true });
+    const raised = isInside ? undefined : withRaisedCents(text, from, grouped ?? figure);
+    if (raised) {
+      if (grouped) numbers.pop();
+      numbers.push(raised, { ...numberAt(text, from, grouped ?? figure), kind: 'part' });
+      continue;
+    }
     const number = numberAt(text, from, figure);
     numbers.push(isInside || grouped ? { ...number, kind: 'part' } : number);
     if (grouped) longest = from + grouped.length;
   }
-  return numbers.filter(({ readings }) => readings.length);
+  const phones = numbers.length ? phoneNumbersIn(text) : [];
+  const isInPhone = ({ start, end }: Span): boolean =>
+    phones.some((phone) => start < phone.end && end > phone.start && (start > phone.start || end < phone.end));
+  return numbers.filter(({ readings }) => readings.length).map((it) => (isInPhone(it) ? { ...it, kind: 'part' } : it));
+}
+
+function withRaisedCents(text: string, start: number, whole: string): NumberInText | undefined {
+  const [written, cents] = RAISED_CENTS.exec(text.slice(start + whole.length)) ?? [];
+  if (!cents || /[.,]\d\d?$/.test(whole)) return undefined;
+  return numberAt(text, start, whole + written, `${whole.replace(/\D/g, '')}.${cents.normalize('NFKC')}`);
+}
+
+/** Known by a label, or by a form that no amounts have: `+44 20 7946 0958`, `01326 555 019`, `(555) 123 4567`. */
+function phoneNumbersIn(text: string): Span[] {
+  return [...text.matchAll(DIGIT_GROUPS)].flatMap(({ 0: written, index: start }) => {
+    const end = start + written.length;
+    if (written.replace(/\D/g, '').length < MIN_PHONE_DIGITS || CURRENCY_AFTER.test(text.slice(end))) return [];
+    const isLabelled = PHONE_LABEL.test(text.slice(0, start));
+    const hasCents = /\.\d\d(?: |$)/.test(written) && !/^\d\d(?:\.\d\d){4}$/.test(written);
+    const hasForm = /^[+(]|^0\d|^(?:1[ -])?\d{3}[ .-]\d{3}[ .-]\d{4}$/.test(written);
+    return isLabelled || (hasForm && !hasCents) ? { start, end } : [];
+  });
 }
 
 function numberAt(text: string, start: number, written: string, figure = written): NumberInText {
@@ -64,8 +113,14 @@ function numberAt(text: string, start: number, written: string, figure = written
         ? 'money'
         : 'plain';
   const isBracketed = kind === 'money' && BRACKET_BEFORE.test(before) && BRACKET_AFTER.test(after);
-  const isNegative = MINUS_BEFORE.test(before) || isBracketed || (hasCents && /^(-|\s?CR)(\s|$)/.test(after));
-  return { start, end, readings: readingsOf(figure), isNegative, kind };
+  const isNegative =
+    MINUS_BEFORE.test(before) ||
+    isBracketed ||
+    (kind !== 'percent' && TRIANGLE_BEFORE.test(before)) ||
+    (/,\d\d$/.test(figure) && SOLL_AFTER.test(text.slice(end))) ||
+    (kind === 'money' && (SPACED_MINUS_BEFORE.test(text.slice(0, start)) || MINUS_AFTER.test(text.slice(end))));
+  const isDebit = kind === 'money' && DEBIT_AFTER.test(text.slice(end));
+  return { start, end, readings: readingsOf(figure), isNegative, kind, ...(isDebit && { isDebit }) };
 }
 
 /** A value that is one number and nothing else but its currency, such as `34.73` or `$1,234.50`. */
@@ -76,7 +131,7 @@ export function asNumber(value: string | number): NumberInText | undefined {
   }
   const [number] = numbersIn(text);
   const rest = number && (text.slice(0, number.start) + text.slice(number.end)).replace(new RegExp(CURRENCY, 'u'), '');
-  return rest !== undefined && /^[\s()−–-]*$/.test(rest) ? number : undefined;
+  return rest !== undefined && /^[\s()−–▲△-]*$/.test(rest) ? number : undefined;
 }
 
 /** Of `1,234`, the larger reading: an amount seldom has three decimals. */

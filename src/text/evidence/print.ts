@@ -1,6 +1,6 @@
 // A document's print as evidence sees it: each number and date with its place and the label that it stands under.
 import { enclosing, type Region, union } from '../../vision/geometry.ts';
-import type { Line, Phrase } from '../../vision/print/line.ts';
+import type { Line, Phrase, Word } from '../../vision/print/line.ts';
 import { type DateInText, datesIn, orderOf } from './dates.ts';
 import { amountMeaning, TAX_TABLE, wordsOf } from './meanings.ts';
 import { CURRENCY, type NumberInText, numbersIn } from './numbers.ts';
@@ -110,7 +110,8 @@ function numbersOn(page: PrintedPage): PrintedNumber[] {
       if (number.kind !== 'money') continue;
       if (last && isBeside(last.label) && !isBeside(label)) {
         it.label = last.label;
-        it.isInTable = last.isInTable = true;
+        // A price and the struck-out one that it replaces are no table.
+        if (!isStruck(last) && !isStruck(it)) it.isInTable = last.isInTable = true;
       }
       last = it;
     }
@@ -185,11 +186,21 @@ function phrasesAt({ page, pieces }: Place): { phrase: Phrase; within: Span }[] 
 }
 
 export function boxOf(place: Place): Region {
-  const boxes = phrasesAt(place).flatMap(({ phrase, within }) => {
-    const words = spansIn(phrase.text, phrase.words).filter(([, it]) => it.start < within.end && it.end > within.start);
-    return words.length ? words.map(([word]) => word.box) : [phrase.box];
-  });
+  const boxes = wordsAt(place).map(({ box }) => box);
   return enclosing(boxes.reduce(union));
+}
+
+export function isStruck(place: Place): boolean {
+  const hasStrikes = ({ line }: Piece): boolean =>
+    Boolean(place.page.lines[line]?.phrases.some(({ words }) => words.some((word) => word.isStruck)));
+  return place.pieces.some(hasStrikes) && wordsAt(place).some((word) => word.isStruck);
+}
+
+function wordsAt(place: Place): Word[] {
+  return phrasesAt(place).flatMap(({ phrase, within }) => {
+    const words = spansIn(phrase.text, phrase.words).filter(([, it]) => it.start < within.end && it.end > within.start);
+    return words.length ? words.map(([word]) => word) : [phrase];
+  });
 }
 
 /** From 0 to 1. A file's own text is certain. */

@@ -10,6 +10,7 @@ import { isPartOfLonger } from './parts.ts';
 import {
   confidenceOf,
   describePlace,
+  isStruck,
   type Label,
   labelOf,
   type Place,
@@ -31,6 +32,9 @@ export interface Sighting {
 const MIN_CONFIDENCE = 0.7;
 /** Bills print these with a minus or without. */
 const UNSIGNED = ['discount', 'paid', 'change'];
+const BALANCE = /balance|saldo|solde|kontostand/;
+/** Fields that ask for what is struck out. */
+const FORMER = /\b(old|original|former|previous|regular|list|was|struck|crossed|rrp|msrp|uvp)\b/;
 
 /** The best first. */
 export function sightingsOf(field: Value, documents: PrintedDocument[]): Sighting[] {
@@ -42,10 +46,12 @@ export function sightingsOf(field: Value, documents: PrintedDocument[]): Sightin
     if (date) return dateSightings(date, field, document);
     return isNumber ? numberSightings(number, field, document) : textSightings(text, field, document);
   });
-  const judged = all.map((it) => ({
-    ...it,
-    doubt: it.doubt ?? (confidenceOf(it.place) < MIN_CONFIDENCE ? 'The reader is unsure of this print.' : undefined),
-  }));
+  const judged = all.map((it): Sighting => {
+    if (isStruck(it.place) && !FORMER.test(field.name))
+      return { place: it.place, is: 'other', doubt: 'It is struck out.' };
+    const isUnsure = confidenceOf(it.place) < MIN_CONFIDENCE;
+    return { ...it, doubt: it.doubt ?? (isUnsure ? 'The reader is unsure of this print.' : undefined) };
+  });
   return judged.sort((a, b) => Number(Boolean(a.doubt)) - Number(Boolean(b.doubt)));
 }
 
@@ -55,6 +61,7 @@ function numberSightings(wanted: NumberInText, { name, row }: Value, document: P
   const isSame = ({ readings }: PrintedNumber): boolean => readings.some((it) => wanted.readings.includes(it));
   const judge = (place: PrintedNumber): Sighting => {
     if (place.kind === 'part') return partOfLonger(place);
+    if (place.isDebit && BALANCE.test(name)) return { place, doubt: 'It is marked as a debit, which may be a minus.' };
     const isOtherSign = place.isNegative !== wanted.isNegative && !wanted.readings.includes('0');
     if (isOtherSign && !UNSIGNED.includes(meaningOfField(name) ?? '')) {
       return { place, doubt: 'The print has the other sign.' };

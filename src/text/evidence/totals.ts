@@ -2,7 +2,7 @@
 import { type AmountMeaning, amountMeaning } from './meanings.ts';
 import { numberOf } from './numbers.ts';
 import { pointsFor } from './points.ts';
-import type { PrintedDocument, PrintedNumber } from './print.ts';
+import { isStruck, type PrintedDocument, type PrintedNumber } from './print.ts';
 
 export interface Scored {
   number: PrintedNumber;
@@ -35,7 +35,7 @@ const MAX_ROUNDING = 0.05;
 
 /** The best first. `name` is the field's, as words. */
 export function rankTotals({ numbers }: PrintedDocument, name: string): Scored[] {
-  const amounts = numbers.filter(({ kind }) => kind === 'money' || kind === 'plain');
+  const amounts = numbers.filter((it) => (it.kind === 'money' || it.kind === 'plain') && !isStruck(it));
   const meaningOf = new Map(amounts.map((number) => [number, amountMeaning(number.label.words)]));
   const sizesOf = (meaning: AmountMeaning): number[] => {
     const labelled = amounts.filter((number) => number.kind === 'money' && meaningOf.get(number) === meaning);

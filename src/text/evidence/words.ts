@@ -18,7 +18,7 @@ interface Run {
 }
 
 /** Readers drop spaces, so a word also ends at a digit or a capital. Some scripts have a word to a character. */
-const TOKEN = /\d+|[\p{Lo}]\p{M}*|[\p{Lu}\p{M}]*[\p{Ll}\p{Lm}\p{M}]+|[\p{L}\p{M}]+/gu;
+const TOKEN = /\d+|(?<=\p{L})[⁰¹²³⁴-⁹]+|[\p{Lo}]\p{M}*|[\p{Lu}\p{M}]*[\p{Ll}\p{Lm}\p{M}]+|[\p{L}\p{M}]+/gu;
 const LETTERS_AN_EDIT = 5;
 const MAX_EDITS = 8;
 

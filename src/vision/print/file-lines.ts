@@ -30,15 +30,16 @@ export function linesOfFile(words: FileWord[], recognized: { phrases: Phrase[]; 
 function phrasesOf(words: FileWord[], degrees: number): Phrase[] {
   const phrases: Phrase[] = [];
   let before: Edges | undefined;
-  for (const { text, box, from } of words) {
+  for (const { text, box, from, isStruck } of words) {
+    const word = { text, box, ...(isStruck && { isStruck }) };
     const edges = upright(box, degrees);
     const phrase = phrases.at(-1);
     if (phrase && before && !from && adjoins(before, edges)) {
       phrase.text += ` ${text}`;
       phrase.box = union(phrase.box, box);
-      phrase.words.push({ text, box });
+      phrase.words.push(word);
     } else {
-      phrases.push({ text, box, words: [{ text, box }] });
+      phrases.push({ text, box, words: [word] });
     }
     before = from ? undefined : edges;
   }

@@ -4,6 +4,7 @@ import type { Region } from '../geometry.ts';
 export interface Word {
   text: string;
   box: Region;
+  isStruck?: true;
 }
 
 /** Words that follow one another closely: a line of one column, a label, or a table's cell. */

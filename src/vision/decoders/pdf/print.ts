@@ -4,6 +4,7 @@ import type { OpenPage } from './document.ts';
 import { draws } from './fonts.ts';
 import { boxOut } from './matrix.ts';
 import { OUT, pdfium } from './pdfium.ts';
+import { isDigit, superscriptLength, superscriptOf } from './superscripts.ts';
 import type { Visibility, VisibleText } from './visibility.ts';
 
 /** In one font. Its characters are those of the text page from `start` on. */
@@ -39,6 +40,7 @@ export function runsOf({ matrix }: OpenPage, textPage: number, visibility: Visib
   let follows: Run['follows'] = 'line';
   let [object, font] = [0, 0];
   let shown: VisibleText | undefined;
+  let raisedEnd = 0;
   for (let index = 0; index < length; index++) {
     const code = pdfium.FPDFText_GetUnicode(textPage, index) >>> 0;
     const owner = pdfium.FPDFText_GetTextObject(textPage, index);
@@ -46,6 +48,10 @@ export function runsOf({ matrix }: OpenPage, textPage: number, visibility: Visib
       if (follows !== 'line') follows = code === LINE_FEED ? 'line' : 'space';
       continue;
     }
+    if (owner !== object && isDigit(code) && index >= raisedEnd && shown && !shown.isOverlay) {
+      raisedEnd = index + superscriptLength(textPage, index);
+    }
+    if (index < raisedEnd) follows = 'run';
     if (owner !== object) [object, font, shown] = [owner, pdfium.FPDFTextObj_GetFont(owner), visible.get(owner)];
     pdfium.FPDFText_GetLooseCharBox(textPage, index, OUT);
     const box = boxOut(matrix);
@@ -54,7 +60,8 @@ export function runsOf({ matrix }: OpenPage, textPage: number, visibility: Visib
       continue;
     }
     const endsLine = code === LINE_END_HYPHEN && pdfium.FPDFText_IsHyphen(textPage, index) > 0;
-    const text = endsLine ? '-' : code > 0x10ffff ? '\ufffd' : String.fromCodePoint(code);
+    const plain = endsLine ? '-' : code > 0x10ffff ? '\ufffd' : String.fromCodePoint(code);
+    const text = index < raisedEnd ? superscriptOf(code) : plain;
     const isUnmapped = pdfium.FPDFText_HasUnicodeMapError(textPage, index) > 0;
     const last = runs[runs.length - 1];
     if (last && follows === 'run' && isApart(last.box, box)) follows = 'space';

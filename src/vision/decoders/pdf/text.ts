@@ -7,6 +7,7 @@ import { matrixOut } from './matrix.ts';
 import { OBJECT, objectsOf } from './objects.ts';
 import { OUT, pdfium } from './pdfium.ts';
 import { type Run, runsOf, withTextPage } from './print.ts';
+import { withStrikes } from './strikes.ts';
 import { Visibility } from './visibility.ts';
 
 /** With more than this share of its words unreadable, a page's text is not worth having. */
@@ -21,7 +22,7 @@ export function textOf(open: OpenPage): PageText {
   const verdict = verdictOn(words.length, unreadable.length);
   const images = objects.flatMap(({ type, box }) => (type === OBJECT.image && box ? [box] : []));
   return withAnnotations(open, visibility, (annotations) => ({
-    words: [...words, ...annotations.flatMap(wordsOnTop)],
+    words: [...withStrikes(words, objects, annotations), ...annotations.flatMap(wordsOnTop)],
     verdict,
     isScanned,
     unreadable,
