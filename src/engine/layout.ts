@@ -36,6 +36,11 @@ export function readerFolder(): string {
   return cachePath('reader', 'PP-OCRv6-small');
 }
 
+/** A file that is there while a busy hub is the only reason that PP-OCR is missing. */
+export function hubWasBusy(): string {
+  return cachePath('hub-was-busy');
+}
+
 export function convertedFolder(model: string, format = FORMAT): string {
   // A user's own weights are converted again when they change.
   const weights = isAbsolute(model) && statSync(join(model, SOURCE.weights), { throwIfNoEntry: false });

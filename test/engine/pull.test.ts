@@ -5,8 +5,9 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import type { Progress } from '../../src/base/progress.ts';
 import { BUILTIN_MODEL, isPulled, pull, upgrade } from '../../src/engine/index.ts';
 import { convertedFolder, engineFolder, runnableFolder } from '../../src/engine/layout.ts';
-import { checkPlatform } from '../../src/engine/pull/pull.ts';
-import { Hub } from './hub.ts';
+import { checkPlatform } from '../../src/engine/pull/platform.ts';
+import { serving } from '../support/world.ts';
+import { Hub, sha256 } from './hub.ts';
 import { tinyModel } from './tiny-model.ts';
 
 const MODEL = 'someone/tiny';
@@ -78,6 +79,37 @@ describe('from a hub', () => {
   test('the built-in weights must have the hash that we know, whatever the hub says', async () => {
     await expect(pull(BUILTIN_MODEL, options)).rejects.toMatchObject(failure('download-failed', /SHA-256/));
     expect(isPulled(BUILTIN_MODEL)).toBe(false);
+  });
+
+  test('the built-in model is asked for at its revision, and at main where a mirror lacks that', async () => {
+    const paths = [];
+    const mirror = await serving(({ url }, response) => {
+      paths.push(url.split('/resolve/')[1]);
+      response.writeHead(404).end();
+    });
+    vi.stubEnv('HF_ENDPOINT', mirror);
+    await expect(pull(BUILTIN_MODEL, options)).rejects.toThrow('404');
+    expect(paths).toEqual([expect.stringMatching(/^[0-9a-f]{40}\/config.json$/), 'main/config.json']);
+  });
+
+  test('a busy hub is waited for, a new name is followed, and the token goes to the hub alone', async () => {
+    const tokens = { hub: new Set(), storage: new Set() };
+    const storage = await serving(({ url, headers }, response) => {
+      tokens.storage.add(headers.authorization);
+      response.end(tinyModel()[basename(url)]);
+    });
+    const renamed = await serving(({ url, headers }, response) => {
+      const isFirst = !tokens.hub.size;
+      tokens.hub.add(headers.authorization);
+      if (isFirst) response.writeHead(429, { ratelimit: '"resolvers";r=0;t=1' });
+      else if (url.startsWith('/someone')) response.writeHead(307, { location: url.replace('someone', 'other') });
+      else response.writeHead(302, { location: storage + url, 'x-linked-etag': sha256(tinyModel()[basename(url)]) });
+      response.end();
+    });
+    vi.stubEnv('HF_ENDPOINT', renamed).stubEnv('HF_TOKEN', 'hf_x');
+    expect(await pull(MODEL, options)).toBe(true);
+    expect(tokens).toEqual({ hub: new Set(['Bearer hf_x']), storage: new Set([undefined]) });
+    expect(events).toContainEqual({ type: 'notice', text: expect.stringContaining('is busy. Trying again in 1 s') });
   });
 
   test('other weights must have the hash that the hub publishes', async () => {
@@ -155,7 +187,14 @@ describe('the engine', () => {
     expect(readdirSync(dirname(engineFolder()))).toEqual([]);
   });
 
-  test('does not run on an Intel Mac', () => {
-    expect(() => checkPlatform('darwin-x64')).toThrow(/Intel Mac.*\n.*Ollama/);
+  test.each([
+    [{ platform: 'darwin-x64', kernel: '24.1.0' }, /Intel Mac.*\n.*Ollama/],
+    [{ platform: 'darwin-arm64', kernel: '22.6.0' }, /macOS before 14/],
+    [{ platform: 'linux-x64', hasGlibc: false }, /without glibc/],
+  ])('does not run on %j', (machine, cause) => expect(() => checkPlatform('It', machine)).toThrow(cause));
+
+  test('runs on macOS 14, and here', () => {
+    expect(() => checkPlatform('It', { platform: 'darwin-arm64', kernel: '23.0.0' })).not.toThrow();
+    expect(() => checkPlatform('It')).not.toThrow();
   });
 });

@@ -4,26 +4,50 @@ import { createReadStream, existsSync, truncateSync } from 'node:fs';
 import { appendFile, rename, rm, stat } from 'node:fs/promises';
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { MurError } from '../../base/errors.ts';
 import { networkCause, redirectOf, request } from '../../base/http.ts';
+import { requestedWait, tryAgain } from '../../base/retry-after.ts';
 
 const STALL_MS = 30_000;
 const MAX_REDIRECTS = 10;
+const MAX_RETRIES = 4;
+const FIRST_WAIT_MS = 1000;
+/** The hub counts requests in windows of five minutes. */
+const MAX_WAIT_MS = 5 * 60_000;
 const PARTIAL_CONTENT = 206;
 const RANGE_NOT_SATISFIABLE = 416;
 
-export interface Download {
+export interface Fetching {
+  signal?: AbortSignal;
+  /** Goes to the server that is asked first, and to no other that it redirects to. */
+  token?: string;
+  /** How long the server may stay silent. */
+  stallMs?: number;
+  /** A busy server that asks for a longer wait is given up on. */
+  maxWaitMs?: number;
+  onWait?: (ms: number) => void;
+}
+
+export interface Download extends Fetching {
   url: string;
   path: string;
   sha256: string;
   onBytes?: (done: number, total: number) => void;
-  signal?: AbortSignal;
-  /** How long the server may stay silent. */
-  stallMs?: number;
+}
+
+interface Asking {
+  method?: string;
+  headers?: Record<string, string>;
+  /** Follows only the server's redirects to itself, as for a repository that was renamed. */
+  staysOnServer?: boolean;
 }
 
 /** The server answered, and not with the file. */
 export class Refusal extends MurError {}
+
+/** It answered 429 or 5xx for longer than we waited. */
+export class Busy extends MurError {}
 
 /** The file appears at `path` only once its hash is right. Until then its bytes wait in `path.part`. */
 export async function download(job: Download): Promise<void> {
@@ -43,8 +67,8 @@ export async function download(job: Download): Promise<void> {
 }
 
 /** A file that is small enough to hold. */
-export async function fetchText(url: string, signal?: AbortSignal): Promise<string> {
-  const transfer = new Transfer(url, STALL_MS, signal);
+export async function fetchText(url: string, options: Fetching = {}): Promise<string> {
+  const transfer = new Transfer(url, options);
   try {
     const chunks: Buffer[] = [];
     for await (const chunk of transfer.read(accepted(url, await transfer.open()))) chunks.push(chunk);
@@ -54,18 +78,19 @@ export async function fetchText(url: string, signal?: AbortSignal): Promise<stri
   }
 }
 
-/** The headers of the first answer, which may be a redirect. */
-export async function fetchHeaders(url: string, signal?: AbortSignal): Promise<IncomingHttpHeaders> {
-  const transfer = new Transfer(url, STALL_MS, signal);
+/** The server's own headers, which may be those of a redirect to another. */
+export async function fetchHeaders(url: string, options: Fetching = {}): Promise<IncomingHttpHeaders> {
+  const transfer = new Transfer(url, options);
   try {
-    return accepted(url, await transfer.open({ method: 'HEAD', redirects: 0 })).headers;
+    return accepted(url, await transfer.open({ method: 'HEAD', staysOnServer: true })).headers;
   } finally {
     transfer.stop();
   }
 }
 
-async function fetchRest({ url, onBytes, signal, stallMs = STALL_MS }: Download, part: string): Promise<void> {
-  const transfer = new Transfer(url, stallMs, signal);
+async function fetchRest(job: Download, part: string): Promise<void> {
+  const { url, onBytes } = job;
+  const transfer = new Transfer(url, job);
   try {
     let done = (await stat(part)).size;
     const response = await transfer.open({ headers: done ? { range: `bytes=${done}-` } : {} });
@@ -84,40 +109,56 @@ async function fetchRest({ url, onBytes, signal, stallMs = STALL_MS }: Download,
   }
 }
 
-/** One request, which fails when no byte has come for too long. */
+/** One request, which waits for a busy server, and fails when no byte has come for too long. */
 class Transfer {
   readonly #url: URL;
+  readonly #options: Fetching;
   readonly #signal: AbortSignal;
   readonly #own = new AbortController();
-  readonly #timer: NodeJS.Timeout;
+  #timer?: NodeJS.Timeout;
   #response?: IncomingMessage;
 
-  constructor(url: string, stallMs: number, outer?: AbortSignal) {
+  constructor(url: string, options: Fetching) {
     this.#url = new URL(url);
-    this.#signal = AbortSignal.any(outer ? [outer, this.#own.signal] : [this.#own.signal]);
-    this.#timer = setTimeout(() => this.#own.abort(), stallMs);
+    this.#options = options;
+    this.#signal = AbortSignal.any(options.signal ? [options.signal, this.#own.signal] : [this.#own.signal]);
   }
 
-  async open({ method = 'GET', headers = {}, redirects = MAX_REDIRECTS } = {}): Promise<IncomingMessage> {
+  async open(asking: Asking = {}): Promise<IncomingMessage> {
+    const { stallMs = STALL_MS, maxWaitMs = MAX_WAIT_MS, onWait } = this.#options;
     try {
-      for (let url = this.#url, left = redirects; ; left--) {
-        const endpoint = { url, headers: { 'accept-encoding': 'identity', ...headers } };
-        this.#response = await request(endpoint, { method, signal: this.#signal });
-        const next = redirectOf(this.#response, url);
-        if (!next || !redirects) return this.#response;
-        if (!left) throw new Error('it redirects in a circle');
-        this.#response.destroy();
-        url = next;
+      for (let retries = 0; ; retries++) {
+        this.#timer = setTimeout(() => this.#own.abort(), stallMs);
+        const response = await this.#follow(asking);
+        const waitMs = Math.max(requestedWait(response.headers) ?? 0, FIRST_WAIT_MS * 2 ** retries);
+        if (!isBusy(response) || retries === MAX_RETRIES || waitMs > maxWaitMs) return response;
+        this.stop();
+        onWait?.(waitMs);
+        await sleep(waitMs, undefined, { signal: this.#signal });
       }
     } catch (error) {
       throw this.#explain(error);
     }
   }
 
+  async #follow({ method = 'GET', headers, staysOnServer }: Asking): Promise<IncomingMessage> {
+    const { token } = this.#options;
+    for (let url = this.#url, left = MAX_REDIRECTS; ; left--) {
+      const login = token && url.origin === this.#url.origin && { authorization: `Bearer ${token}` };
+      const endpoint = { url, headers: { 'accept-encoding': 'identity', ...login, ...headers } };
+      this.#response = await request(endpoint, { method, signal: this.#signal });
+      const next = redirectOf(this.#response, url);
+      if (!next || (staysOnServer && next.origin !== url.origin)) return this.#response;
+      if (!left) throw new Error('it redirects in a circle');
+      this.#response.destroy();
+      url = next;
+    }
+  }
+
   async *read(response: IncomingMessage): AsyncGenerator<Buffer> {
     try {
       for await (const chunk of response) {
-        this.#timer.refresh();
+        this.#timer?.refresh();
         yield chunk;
       }
     } catch (error) {
@@ -151,9 +192,15 @@ function accepted(url: string, response: IncomingMessage): IncomingMessage {
   const { statusCode: status = 0 } = response;
   if (status < 400) return response;
   const { host, pathname } = new URL(url);
-  const remedy =
-    status === 429 || status >= 500
-      ? 'Try again later, or set HF_ENDPOINT to a mirror.'
-      : "Check the model's name and HF_ENDPOINT. The model must be public.";
-  throw new Refusal('download-failed', `${host} answered ${status} for ${pathname}.`, remedy);
+  const cause = `${host} answered ${status} for ${pathname}.`;
+  if (isBusy(response)) {
+    const remedy = `${tryAgain(requestedWait(response.headers))} HF_TOKEN raises the hub's limits, and HF_ENDPOINT names a mirror.`;
+    throw new Busy('download-failed', cause, remedy);
+  }
+  const remedy = "Check the model's name and HF_ENDPOINT. A model that is not public needs a valid HF_TOKEN.";
+  throw new Refusal('download-failed', cause, remedy);
+}
+
+function isBusy({ statusCode = 0 }: IncomingMessage): boolean {
+  return statusCode === 429 || statusCode >= 500;
 }

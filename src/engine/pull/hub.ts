@@ -5,8 +5,10 @@ import { MurError } from '../../base/errors.ts';
 import { parseJson } from '../../base/text.ts';
 import { BUILTIN_MODEL } from '../builtin.ts';
 import { downloadFolder, SOURCE } from '../layout.ts';
-import { type Download, download, fetchHeaders, fetchText } from './download.ts';
+import { type Download, download, type Fetching, fetchHeaders, fetchText, Refusal } from './download.ts';
+import type { PullOptions } from './pull.ts';
 
+const BUILTIN_REVISION = 'a7da5b986cb59b408707209984f360a5f4ad7e47';
 const BUILTIN_SHA256 = 'd05b567eeaf534e83d375551f068ed57b5f52d37c657197f644af5ef9db091a2';
 
 export function hubUrl(): URL {
@@ -15,8 +17,32 @@ export function hubUrl(): URL {
   throw new MurError('download-failed', 'HF_ENDPOINT is not a URL.', 'Write it as https://HOST, or unset it.');
 }
 
-export async function fetchJsonFile(model: string, file: string, signal?: AbortSignal): Promise<void> {
-  const text = await fetchText(fileUrl(model, file), signal);
+export interface HubFile {
+  repository: string;
+  revision?: string;
+  file: string;
+}
+
+/** Gives `fetch` the file's URL and what every request to the hub needs. */
+export async function fromHub<Result>(
+  { repository, revision = 'main', file }: HubFile,
+  { signal, onProgress }: PullOptions,
+  fetch: (url: string, options: Fetching) => Promise<Result>,
+): Promise<Result> {
+  const { href, host } = hubUrl();
+  const onWait = (ms: number): void =>
+    onProgress({ type: 'notice', text: `${host} is busy. Trying again in ${Math.ceil(ms / 1000)} s.` });
+  const options = { signal, onWait, token: process.env.HF_TOKEN?.trim() };
+  const at = (name: string): Promise<Result> =>
+    fetch(`${href.replace(/\/+$/, '')}/${repository}/resolve/${name}/${file}`, options);
+  // A mirror may hold only `main`. The weights' hash pins them all the same.
+  return at(revision).catch((error: unknown) =>
+    error instanceof Refusal && revision !== 'main' ? at('main') : Promise.reject(error),
+  );
+}
+
+export async function fetchJsonFile(model: string, file: string, options: PullOptions): Promise<void> {
+  const text = await fromHub(fileOf(model, file), options, fetchText);
   if (parseJson(text) === undefined) {
     const remedy = 'Check HF_ENDPOINT, and whether the network wants you to log in.';
     throw new MurError('download-failed', `What ${hubUrl().host} sent as ${file} is not JSON.`, remedy);
@@ -25,22 +51,22 @@ export async function fetchJsonFile(model: string, file: string, signal?: AbortS
   await writeFile(join(downloadFolder(model), file), text);
 }
 
-export async function fetchWeights(model: string, options: Pick<Download, 'onBytes' | 'signal'>): Promise<void> {
-  const url = fileUrl(model, SOURCE.weights);
-  const sha256 = model === BUILTIN_MODEL ? BUILTIN_SHA256 : await publishedHash(url, options.signal);
-  await download({ url, path: join(downloadFolder(model), SOURCE.weights), sha256, ...options });
+export function fetchWeights(model: string, onBytes: Download['onBytes'], options: PullOptions): Promise<void> {
+  return fromHub(fileOf(model, SOURCE.weights), options, async (url, fetching) => {
+    const sha256 = model === BUILTIN_MODEL ? BUILTIN_SHA256 : await publishedHash(url, fetching);
+    await download({ ...fetching, url, path: join(downloadFolder(model), SOURCE.weights), sha256, onBytes });
+  });
 }
 
 /** The hub gives a large file's SHA-256 on its redirect to storage; a mirror gives it as the ETag. */
-async function publishedHash(url: string, signal?: AbortSignal): Promise<string> {
-  const headers = await fetchHeaders(url, signal);
+async function publishedHash(url: string, options: Fetching): Promise<string> {
+  const headers = await fetchHeaders(url, options);
   const hash = /\b[0-9a-f]{64}\b/.exec(String(headers['x-linked-etag'] ?? headers.etag))?.[0];
   if (hash) return hash;
   const remedy = "Download the model's files yourself, and give their folder as the model.";
   throw new MurError('download-failed', `${hubUrl().host} gives no SHA-256 to check the weights against.`, remedy);
 }
 
-/** `main` by default, since a mirror may hold no other revision. The hash is what pins the weights. */
-export function fileUrl(model: string, file: string, revision = 'main'): string {
-  return `${hubUrl().href.replace(/\/+$/, '')}/${model}/resolve/${revision}/${file}`;
+function fileOf(model: string, file: string): HubFile {
+  return { repository: model, file, revision: model === BUILTIN_MODEL ? BUILTIN_REVISION : undefined };
 }

@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { MurError, messageOf, systemCode } from '../../base/errors.ts';
 import { packagePath } from '../../base/install.ts';
 import type { OnProgress } from '../../base/progress.ts';
+import { cannotRun } from '../architecture.ts';
 import { engineFolder, tesseractFolder } from '../layout.ts';
 import { diskFull } from './failures.ts';
 import { buildFolder, removeSiblings } from './staging.ts';
@@ -100,6 +101,8 @@ function explain(error: unknown, name: string): MurError {
     const remedy = 'Install npm, which comes with Node.js, and try again.';
     return new MurError('model-unavailable', `Installing ${name} needs npm, which is not on the PATH.`, remedy);
   }
+  const unloadable = /ERR_DLOPEN_FAILED/.test(messageOf(error)) && /^Error: (.+)/m.exec(messageOf(error))?.[1];
+  if (unloadable) return cannotRun(`This machine cannot load ${name}: ${unloadable}`);
   const reason = /^(?:npm (?:error|ERR!) code|\w*Error:) (.+)/m.exec(messageOf(error))?.[1] ?? 'no reason given';
   if (reason === 'ENOSPC') return diskFull();
   return new MurError(

@@ -7,17 +7,16 @@ import { MurError, messageOf } from '../../base/errors.ts';
 import { cachePath } from '../../base/home.ts';
 import { isLocked, type Lock, tryLock } from '../../base/lock.ts';
 import type { OnProgress } from '../../base/progress.ts';
-import { cannotRun, readArchitecture } from '../architecture.ts';
+import { readArchitecture } from '../architecture.ts';
 import { convertedFolder, downloadFolder, engineFolder, SOURCE } from '../layout.ts';
 import { announce, byteBar, type Missing } from './announce.ts';
 import { explainDiskError } from './failures.ts';
 import { fetchJsonFile, fetchWeights } from './hub.ts';
 import { ENGINE, install } from './install.ts';
+import { checkPlatform } from './platform.ts';
 import { runConversion } from './run-conversion.ts';
 import { buildFolder, removeSiblings } from './staging.ts';
 
-/** Where ONNX Runtime has a binary. */
-const PLATFORMS = ['linux-x64', 'linux-arm64', 'darwin-arm64'];
 const REPO_ID = /^\w[\w.-]*\/\w[\w.-]*$/;
 const POLL_MS = 200;
 
@@ -28,7 +27,7 @@ export interface PullOptions {
 
 /** Gives `false` when another pull did the work while this one waited. */
 export async function pullMissing(model: string, options: PullOptions): Promise<boolean> {
-  checkPlatform(`${process.platform}-${process.arch}`);
+  checkPlatform('The built-in model');
   if (isAbsolute(model)) await checkFolder(model);
   else checkRepoId(model);
 
@@ -55,18 +54,19 @@ export async function withCacheLock<Result>(options: PullOptions, work: () => Pr
   }
 }
 
-async function supply(model: string, missing: Missing, { onProgress, signal }: PullOptions): Promise<void> {
+async function supply(model: string, missing: Missing, options: PullOptions): Promise<void> {
+  const { onProgress, signal } = options;
   const mustDownload = missing.model && !isAbsolute(model);
   const source = mustDownload ? downloadFolder(model) : model;
 
   // The small files come first: they show at once whether the network is up and the model is one that we can run.
   if (mustDownload) {
-    await fetchJsonFile(model, SOURCE.config, signal);
+    await fetchJsonFile(model, SOURCE.config, options);
     await readArchitecture(source);
-    await fetchJsonFile(model, SOURCE.tokenizer, signal);
+    await fetchJsonFile(model, SOURCE.tokenizer, options);
   }
   if (missing.engine) await install(ENGINE, { onProgress, signal });
-  if (mustDownload) await fetchWeights(model, { onBytes: byteBar('Downloading the model', onProgress), signal });
+  if (mustDownload) await fetchWeights(model, byteBar('Downloading the model', onProgress), options);
   if (missing.model) {
     const onBytes = byteBar('Converting the model', onProgress);
     await buildFolder(convertedFolder(model), (folder) => runConversion(source, folder, { onBytes, signal }));
@@ -85,12 +85,6 @@ async function lockCache({ onProgress, signal }: PullOptions): Promise<Lock> {
     if (attempt === 0) onProgress({ type: 'notice', text: 'Waiting for a model download that is already under way.' });
     await sleep(POLL_MS, undefined, { signal });
   }
-}
-
-export function checkPlatform(platform: string, what = 'The built-in model'): void {
-  if (PLATFORMS.includes(platform)) return;
-  const where = platform === 'darwin-x64' ? 'an Intel Mac, or with an Intel build of Node' : platform;
-  throw cannotRun(`${what} cannot run on ${where}.`);
 }
 
 function checkRepoId(model: string): void {

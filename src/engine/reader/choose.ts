@@ -1,8 +1,9 @@
 // Which reader reads a page, fetched first if need be.
+import { statSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { MurError } from '../../base/errors.ts';
 import { unlessAborted } from '../../base/waiting.ts';
-import { readerFolder } from '../layout.ts';
+import { hubWasBusy, readerFolder } from '../layout.ts';
 import type { PullOptions } from '../pull/pull.ts';
 import { installedReader, usersFolder } from './installed.ts';
 import type { Print, Reader } from './print.ts';
@@ -19,7 +20,7 @@ let hasToldOfTesseract = false;
 
 export async function chooseReader({ onProgress, signal }: Partial<PullOptions>): Promise<Reader> {
   let by = installedReader();
-  if (!by) {
+  if (!by || (by === 'tesseract' && isWorthAnotherPull())) {
     const pulling = oneAtATime(pullUnlessFailed, { onProgress: onProgress ?? (() => {}), signal });
     by = await (signal ? unlessAborted(pulling, signal) : pulling);
   }
@@ -31,11 +32,18 @@ export async function chooseReader({ onProgress, signal }: Partial<PullOptions>)
   return { by };
 }
 
+/** A hub that was only busy must not leave the user with Tesseract for good. */
+function isWorthAnotherPull(): boolean {
+  const busyAt = statSync(hubWasBusy(), { throwIfNoEntry: false })?.mtimeMs;
+  return busyAt !== undefined && Date.now() - busyAt > RETRY_AFTER_MS;
+}
+
 async function pullUnlessFailed(options: PullOptions): Promise<Print['by']> {
   options.signal?.throwIfAborted();
   if (lastFailure && performance.now() - lastFailure.at < RETRY_AFTER_MS) throw lastFailure.error;
   try {
-    return installedReader() ?? (await (await import('./pull.ts')).pullReader(options));
+    const installed = installedReader();
+    return installed && !isWorthAnotherPull() ? installed : await (await import('./pull.ts')).pullReader(options);
   } catch (error) {
     const isDownload = error instanceof MurError && error.code === 'download-failed';
     if (isDownload && !options.signal?.aborted) lastFailure = { error, at: performance.now() };

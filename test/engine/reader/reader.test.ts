@@ -1,5 +1,5 @@
 // Both real readers, and how they are fetched, through the commands.
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import sharp from 'sharp';
@@ -170,6 +170,19 @@ describe('without PP-OCR', () => {
       const path = world.file('a.jpg', await sharp(png).rotate(degrees, { background: '#654' }).jpeg().toBuffer());
       expect((await world.mur(['text', path])).stdout).toContain(`\nTotal  ${truth.total.toFixed(2)}\n`);
     }
+  });
+
+  test('after a hub that was busy, PP-OCR is fetched later by itself', async ({ world, machine }) => {
+    machine.has(engineFolder());
+    machine.has(tesseractFolder());
+    const { HF_ENDPOINT: hub, MUR_CACHE: cache } = world.env;
+    world.env.HF_ENDPOINT = await serving((_, response) => response.writeHead(429, { 'retry-after': '3600' }).end());
+    await world.mur(['model', 'pull', 'reader'], { exit: null });
+    world.env.HF_ENDPOINT = hub;
+    machine.publish();
+    expect((await machine.read(drawNote())).by).toBe('tesseract');
+    utimesSync(join(cache, 'hub-was-busy'), 0, 0);
+    expect((await machine.read(drawNote({ paper: '#eee' }))).by).toBe('ppocr');
   });
 
   test('files with the wrong hash are not used', async ({ world, machine }) => {
