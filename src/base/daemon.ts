@@ -9,7 +9,9 @@ import { type ErrorCode, type Failure, failureOf, MurError, systemCode } from '.
 import { isLocked, type Lock, tryLock } from './lock.ts';
 import { isListening, socketAddress } from './socket.ts';
 import { readTextFile } from './text.ts';
+import { atMost } from './waiting.ts';
 
+const EXIT_WAIT_MS = 5000;
 const POLL_MS = 25;
 /** Longer than a daemon takes to start or to end. */
 const SILENCE_MS = 30_000;
@@ -137,6 +139,7 @@ export class Daemon {
     const log = openSync(this.logPath, 'a', 0o600);
     const child = spawn(execPath, args, { detached: true, cwd, env, stdio: ['ignore', log, log, 'ipc'] });
     closeSync(log);
+    const exited = new Promise((resolve) => child.once('exit', resolve));
     onSpawn?.(child);
     const outcome = await new Promise<Report | undefined>((resolve, reject) => {
       child.on('message', (message: Report) => (message === 'ready' || 'code' in message) && resolve(message));
@@ -144,6 +147,8 @@ export class Daemon {
       child.once('close', () => resolve(undefined));
     });
     if (child.connected) child.disconnect();
+    // One that has failed holds its claim until it ends.
+    if (outcome !== 'ready') await atMost(EXIT_WAIT_MS, exited);
     child.unref();
 
     if (outcome === 'ready') return true;

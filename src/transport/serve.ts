@@ -7,7 +7,7 @@ import { type Exposure, tokenOf, urlOf } from '../agent/exposure.ts';
 import type { AgentFolder } from '../agent/folder.ts';
 import { DRAIN_SIGNAL, daemonOf } from '../agent/lifecycle.ts';
 import { type Log, openLog } from '../agent/log.ts';
-import { loadSettings } from '../agent/settings.ts';
+import { loadSettings, type Settings } from '../agent/settings.ts';
 import { Toolbox } from '../agent/toolbox.ts';
 import { type Daemon, type Launch, reportFailure } from '../base/daemon.ts';
 import { type Failure, failureOf, MurError, messageOf, systemCode } from '../base/errors.ts';
@@ -26,6 +26,18 @@ const FAREWELL_MS = 2000;
 const SERVERS_WAIT_MS = 10_000;
 /** These limit only the receiving of a request, never the wait for its answer. */
 const RECEIVING = { headersTimeout: 10_000, requestTimeout: 600_000, connectionsCheckingInterval: 5000 };
+
+/** What lasts as long as the process. */
+interface Life {
+  folder: AgentFolder;
+  daemon: Daemon;
+  log: Log;
+  settings: Settings;
+  /** Aborts when running turns are to be canceled. */
+  stopped: AbortSignal;
+  /** Resolves when the process is told to end, in either way. */
+  told: Promise<undefined>;
+}
 
 interface Exposed {
   server: Server;
@@ -56,8 +68,6 @@ export async function serve(folder: AgentFolder): Promise<void> {
 }
 
 async function run(folder: AgentFolder, daemon: Daemon, log: Log): Promise<void> {
-  const signaled = (...signals: string[]): Promise<undefined> =>
-    Promise.race(signals.map((signal) => once(process, signal))).then(() => undefined);
   const stopped = new AbortController();
   for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => stopped.abort());
   process.on(DRAIN_SIGNAL, () => {});
@@ -68,6 +78,16 @@ async function run(folder: AgentFolder, daemon: Daemon, log: Log): Promise<void>
   tuneSharp();
   const settings = await loadSettings(folder);
   for (const line of [...settings.warnings, ...settings.model.envAddresses]) log(line);
+  await serveUntilReplaced({ folder, daemon, log, settings, stopped: stopped.signal, told });
+}
+
+function signaled(...signals: string[]): Promise<undefined> {
+  return Promise.race(signals.map((signal) => once(process, signal))).then(() => undefined);
+}
+
+/** When the new process of a restart does not start, this one takes its place, with the settings that it had. */
+async function serveUntilReplaced(life: Life, onReady?: () => void): Promise<void> {
+  const { folder, daemon, log, settings, stopped, told } = life;
   const { transport, limits } = settings.profile;
   const toolbox = await Toolbox.open(folder, settings.profile, askAgent, log);
   const gate = new Gate(daemon.socketPath);
@@ -77,7 +97,7 @@ async function run(folder: AgentFolder, daemon: Daemon, log: Log): Promise<void>
   let launch: Launch | undefined;
   try {
     const agent = new Agent(folder, settings, toolbox, log);
-    addAbortListener(stopped.signal, () => agent.cancelAll());
+    addAbortListener(stopped, () => agent.cancelAll());
     const serverOf = (access: Access): Server => {
       const server = createServer(RECEIVING, getRequestListener(routesOf(agent, folder.name, gate, access).fetch));
       servers.push(server);
@@ -87,9 +107,10 @@ async function run(folder: AgentFolder, daemon: Daemon, log: Log): Promise<void>
     await atMost(SERVERS_WAIT_MS, Promise.race([told, toolbox.tools()]));
     await daemon.listen(serverOf({ restart }));
     log(`started as process ${process.pid} with the model ${settings.model.key}`);
+    onReady?.();
 
     launch = await Promise.race([told, restart.asked]);
-    if (!stopped.signal.aborted) log('ending once the running turns have');
+    if (!stopped.aborted) log('ending once the running turns have');
     for (const server of servers) {
       // An upload that waits for the new process is not a slow one.
       if (launch) server.requestTimeout = 0;
@@ -98,7 +119,7 @@ async function run(folder: AgentFolder, daemon: Daemon, log: Log): Promise<void>
     const drained = gate.drain(() => agent.idle());
     await atMost(
       limits.turn_timeout_secs * 1000,
-      unlessAborted(drained, stopped.signal).catch(() => {}),
+      unlessAborted(drained, stopped).catch(() => {}),
     );
     agent.cancelAll();
     await agent.idle();
@@ -109,7 +130,15 @@ async function run(folder: AgentFolder, daemon: Daemon, log: Log): Promise<void>
   }
   log('stopped');
 
-  const failure = launch && !stopped.signal.aborted ? await handOver(daemon, launch, exposed) : stoppedFailure(folder);
+  const failure = launch && !stopped.aborted ? await handOver(daemon, launch, exposed) : stoppedFailure(folder);
+  if (failure && launch && !stopped.aborted && daemon.claim()) {
+    log(`the new process did not start: ${failure.message}`);
+    for (const server of servers) server.close();
+    return serveUntilReplaced(life, () => {
+      gate.release();
+      restart.answer({ ...failure, message: `${failure.message}\n${folder.name} goes on with its earlier settings.` });
+    });
+  }
   gate.release(failure);
   restart.answer(failure);
   // The turns that were forwarded are answered through this process.

@@ -80,6 +80,21 @@ test('all but the card needs the token, which stays until it is renewed', async 
   await expect(fetch(url)).rejects.toThrow();
 });
 
+test('when a restart cannot start the new process, the old one goes on at its old port', async ({ world }) => {
+  world.model();
+  world.agent();
+  const { url, fetch: withToken } = await world.expose();
+  const taken = new URL(await serving((_, response) => response.end())).port;
+  await world.mur(['agent', 'expose', 'eye', '--port', taken]);
+  const { stderr } = await world.mur(['agent', 'restart', 'eye'], { exit: 1 });
+  expect(stderr).toMatch(/the port is in use[\s\S]*eye goes on with its earlier settings/);
+  expect((await withToken(`${url}webhook?text=Who`, { method: 'POST', body: await png() })).status).toBe(200);
+
+  await world.mur(['agent', 'expose', 'eye', '--off']);
+  await world.mur(['agent', 'restart', 'eye']);
+  await expect(fetch(url)).rejects.toThrow();
+});
+
 test('a port that is in use is named, with the remedy', async ({ world }) => {
   world.model();
   world.agent();
