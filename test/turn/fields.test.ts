@@ -10,6 +10,10 @@ test.for([
   ['vendor, due date, total number', { vendor: 'string', 'due date': 'string', total: 'number' }],
   ['issued:date; due date : Date\nn:integer', { issued: 'date', 'due date': 'date', n: 'integer' }],
   ['invoice number:text, time:start', { 'invoice number': 'string', 'time:start': 'string' }],
+  [
+    'Invoice Number, phone number, invoice:number',
+    { 'Invoice Number': 'string', 'phone number': 'string', invoice: 'number' },
+  ],
   ['lines[what, price:number], total', { lines: [{ what: 'string', price: 'number' }], total: 'string' }],
   [
     'line items [what,\n on:date], tags[tag]',
@@ -37,8 +41,10 @@ test('a date is null, or a day that exists', async () => {
 });
 
 test('only a number that may be meant as a name gets a hint', () => {
-  const hints = hintsOnFields('invoice number, total number, unit price number, vat:number, lines[page number, x]');
-  expect(hints.map((hint) => hint.split('"')[1])).toEqual(['invoice number', 'page number']);
+  const hints = hintsOnFields(
+    'invoice number, lucky number, total number, unit price number, vat:number, lines[page number, x]',
+  );
+  expect(hints.map((hint) => hint.split('"')[1])).toEqual(['lucky number', 'page number']);
 });
 
 test('a type from a programming language gets a hint', () => {

@@ -18,6 +18,9 @@ const LIST = /^(?![^[]*\s\[[^,;\n，:]*\]$)([^[]+?)[\s:]*\[(.*\S.*)\]$/s;
 /** Before `number`, these leave no doubt that it is the type. */
 const QUANTITY =
   /(^|[\s_-])((sub)?total|sum|amount|price|cost|tip|fee|discount|balance|due|paid|net|gross|rate|count|quantity|qty|weight|age)s?$/i;
+/** Before `number`, these name a reference. It is text, since it may have letters or start with a zero. */
+const REFERENCE =
+  /(?:^|[\s_-])(?:invoice|bill|receipt|order|account|customer|client|member(?:ship)?|serial|(?:tele)?phone|mobile|fax|reference|ref|booking|reservation|confirmation|ticket|tracking|shipment|delivery|transaction|card|policy|claim|contract|case|document|part|model|article|item|product|batch|lot|registration|licen[cs]e|plate|passport|id|identification|security|insurance|tax|vat|gst|po|che(?:ck|que)|routing|employee|patient|student|meter|flight|seat|house|version)\s+number$/i;
 /** What programmers call the types. */
 const OTHER_TYPE = /:\s*(float|double|decimal|money|currency|num|int|bool|str|datetime)$/i;
 const MAX_DEPTH = 4;
@@ -34,7 +37,7 @@ export function schemaOfFields(list: string): JsonSchema {
   return schemaOf(fieldsIn(list));
 }
 
-/** A line for each field like `invoice number` or `total:float`, whose last word may not mean what the user thinks. */
+/** A line for each field like `page number` or `total:float`, whose last word may not mean what the user thinks. */
 export function hintsOnFields(list: string): string[] {
   const hintsOn = ({ written, name, type }: Field): string[] => {
     if (Array.isArray(type)) return type.flatMap(hintsOn);
@@ -74,7 +77,7 @@ function fieldsIn(list: string): Field[] {
 function fieldOf(written: string): Field {
   const [, listName, columns] = LIST.exec(written) ?? [];
   if (listName && columns) return { written, name: listName, type: fieldsIn(columns) };
-  const [, name = written, type, date] = TYPED.exec(written) ?? [];
+  const [, name = written, type, date] = (!REFERENCE.test(written) && TYPED.exec(written)) || [];
   return { written, name, type: (type ?? date ?? 'text').toLowerCase() };
 }
 
