@@ -79,6 +79,7 @@ export class Looker {
       {
         model,
         signal,
+        sentAt: new Date(),
         onEvent,
         onFitted: (image, fit) => fitted.set(image, fit),
         tools: diff ? undefined : toolsFor,
