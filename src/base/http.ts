@@ -81,7 +81,8 @@ export function requestJson(endpoint: Endpoint, json: unknown, signal?: AbortSig
 
 /** Where a response to a request for `url` redirects to, if it does. */
 export function redirectOf({ statusCode = 0, headers }: IncomingMessage, url: URL): URL | undefined {
-  return statusCode >= 300 && statusCode < 400 && headers.location ? new URL(headers.location, url) : undefined;
+  const location = statusCode >= 300 && statusCode < 400 && headers.location;
+  return location && URL.canParse(location, url.href) ? new URL(location, url) : undefined;
 }
 
 /** Why a request failed, in a few words that hold no part of its URL. */

@@ -4,8 +4,6 @@ export type JsonSchema = Record<string, unknown>;
 
 const MAPS_OF_SCHEMAS = ['properties', '$defs', 'definitions'];
 const SCHEMAS = ['items', 'anyOf', 'allOf', 'oneOf'];
-/** What Anthropic's structured output refuses. */
-const UNENFORCED = /^(\$schema|m(in|ax)(imum|Length|Items|Properties)|exclusiveM(in|ax)imum|multipleOf|uniqueItems)$/;
 
 export function isObject(value: unknown): value is JsonSchema {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -21,12 +19,6 @@ export function mapSchemas(schema: JsonSchema, change: (inner: JsonSchema) => Js
     return [keyword, Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, each(inner)]))];
   });
   return Object.fromEntries(entries);
-}
-
-/** The schema with every object closed and without bounds. */
-export function closedSchema(schema: JsonSchema): JsonSchema {
-  const enforced = Object.fromEntries(Object.entries(schema).filter(([keyword]) => !UNENFORCED.test(keyword)));
-  return { ...(isObject(schema.properties) && { additionalProperties: false }), ...mapSchemas(enforced, closedSchema) };
 }
 
 /** Whether OpenAI's strict mode takes it: every object is closed, and all its properties are required. */

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { type IncomingMessage, type RequestOptions, request } from 'node:http';
 import { Agent, request as secureRequest } from 'node:https';
 import { BlockList, isIP, type Socket } from 'node:net';
+import { unescape as unescapeLeniently } from 'node:querystring';
 import type { Duplex } from 'node:stream';
 import { type ConnectionOptions, connect } from 'node:tls';
-import { urlToHttpOptions } from 'node:url';
 import { MurError, messageOf, systemCode } from './errors.ts';
 import { isLoopback } from './loopback.ts';
 
@@ -62,13 +62,16 @@ export function throughProxy(proxy: URL, url: URL, options: RequestOptions): Req
 }
 
 function addressOf(proxy: URL): RequestOptions {
-  const { protocol, hostname, auth } = urlToHttpOptions(proxy);
+  const { protocol, username, password } = proxy;
+  const hostname = proxy.hostname.replace(/^\[|\]$/g, '');
+  // A % that starts no escape is the password's own, as it is for curl.
+  const auth = (username || password) && `${unescapeLeniently(username)}:${unescapeLeniently(password)}`;
   return {
     protocol,
     hostname,
     port: proxy.port || (protocol === 'https:' ? 443 : 80),
     // Node would check the proxy's certificate against the Host header, which names the server behind it.
-    ...{ servername: isIP(hostname ?? '') ? '' : hostname },
+    ...{ servername: isIP(hostname) ? '' : hostname },
     headers: auth ? { 'proxy-authorization': `Basic ${Buffer.from(auth).toString('base64')}` } : {},
   };
 }

@@ -199,6 +199,8 @@ export function plainIssue(issue: z.core.$ZodRawIssue): string | undefined {
 }
 
 /** The key that holds a file's format version. Files written by hand may leave it out. */
-export function formatVersion<Version extends number>(version: Version): z.ZodOptional<z.ZodLiteral<Version>> {
-  return z.literal(version, `must be ${version}; a later version needs a newer mur`).optional();
+export function formatVersion(version: number): z.ZodType<number | string | undefined> {
+  const error = ({ input }: { input?: unknown }): string =>
+    `must be ${version}${Number(input) > version ? '; a later version needs a newer mur' : ''}`;
+  return z.literal([version, String(version)], { error }).optional();
 }

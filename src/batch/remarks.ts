@@ -29,7 +29,7 @@ const UNSURE = 'unsure: ';
 /** An empty `check` would claim that all is well. */
 export const NOT_CHECKED = 'not checked';
 
-const EARLY_STOPS = (['length', 'repetition', 'refusal'] as const).map((reason) =>
+const EARLY_STOPS = (['length', 'repetition', 'refusal', 'incomplete'] as const).map((reason) =>
   noticeText({ kind: 'answer-stopped', reason }),
 );
 const ALL_FROM_PRINT = noticeText({ kind: 'all-from-print' });

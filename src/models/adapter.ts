@@ -34,7 +34,8 @@ export interface Usage {
 
 export const NO_USAGE: Usage = { input_tokens: 0, output_tokens: 0 };
 
-export type StopReason = 'end' | 'length' | 'repetition' | 'refusal';
+/** `incomplete`: the server ended it early, for a reason that we do not know. */
+export type StopReason = 'end' | 'length' | 'repetition' | 'refusal' | 'incomplete';
 
 export interface Reply extends AssistantMessage {
   stop: StopReason;

@@ -4,7 +4,8 @@ import { text as readText } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { MurError, messageOf, systemCode } from '../base/errors.ts';
-import { type Endpoint, eventsOf, isEventStream, linesOf, requestJson } from '../base/http.ts';
+import { type Endpoint, eventsOf, isEventStream, linesOf, redirectOf, requestJson } from '../base/http.ts';
+import { requestedWait } from '../base/retry-after.ts';
 import { parseJson } from '../base/text.ts';
 import { type Adapter, Refusal, type Reply } from './adapter.ts';
 import { isOverflow, mayBeSharedOverflow, traitsFromError } from './capabilities/from-errors.ts';
@@ -68,7 +69,7 @@ async function attempt(
     const response = await requestJson(endpoint, body, signal);
     const inLines = adapter.framing === 'lines';
     const isStream = inLines ? response.headers['content-type']?.includes('json') : isEventStream(response);
-    if (response.statusCode !== 200 || !isStream) throw await refusalIn(response, adapter);
+    if (response.statusCode !== 200 || !isStream) throw await refusalIn(response, endpoint.url, adapter);
     const events = withFirst(inLines ? linesOf(response) : eventsOf(response), onStart);
     const reply = await adapter.read(events, (text) => onText?.(text));
     if (!reply) throw new NoAnswer('its answer broke off', true);
@@ -115,9 +116,13 @@ const Words = z.union([z.string(), z.object({ message: z.string() }).transform((
 const Relayed = z.object({ metadata: z.object({ raw: z.string() }) }).transform(({ metadata }) => metadata.raw);
 const ErrorBody = z.union([z.object({ error: Relayed.or(Words) }).transform(({ error }) => error), Words]);
 
-async function refusalIn(response: IncomingMessage, adapter: Adapter): Promise<Refusal> {
+async function refusalIn(response: IncomingMessage, url: URL, adapter: Adapter): Promise<Refusal> {
   const { statusCode: status = 0, statusMessage = '', headers } = response;
   const body = await readText(response);
+  // Not followed, since pictures and the key would go to an address that the user never gave.
+  const target = redirectOf(response, url);
+  if (target)
+    return new Refusal(status, `It redirects to ${target.origin}${target.pathname}, which mur does not follow.`);
   // Gemini puts the error of a stream in a list.
   const [json] = [parseJson(body)].flat();
   const plain = status === 200 ? 'The answer is not a stream.' : /^\s*(<|$)/.test(body) ? statusMessage : body;
@@ -128,12 +133,4 @@ async function refusalIn(response: IncomingMessage, adapter: Adapter): Promise<R
     waitMs: requestedWait(headers),
     retry: retry === undefined ? undefined : retry === 'true',
   });
-}
-
-function requestedWait({
-  'retry-after-ms': ms,
-  'retry-after': after = '',
-}: IncomingMessage['headers']): number | undefined {
-  const waits = [Number(ms), after ? Number(after) * 1000 : Number.NaN, Date.parse(after) - Date.now()];
-  return waits.find((wait) => wait >= 0);
 }

@@ -4,6 +4,7 @@ import { expandTilde } from '../base/home.ts';
 import type { Endpoint } from '../base/http.ts';
 import { isLoopback } from '../base/loopback.ts';
 import type { OnProgress } from '../base/progress.ts';
+import { tryAgain } from '../base/retry-after.ts';
 import { quoted } from '../base/text.ts';
 import { type Adapter, type Prompt, Refusal, type Reply } from './adapter.ts';
 import { anthropic } from './apis/anthropic/index.ts';
@@ -141,7 +142,7 @@ export class Model {
     if (isOverflow(refusal)) {
       return new MurError('context-full', cause, 'Send less at once, or use a model with a larger context.');
     }
-    if (status === 429 || status >= 500) return new MurError('model-unavailable', cause, 'Try again later.');
+    if (status === 429 || status >= 500) return new MurError('model-unavailable', cause, tryAgain(refusal.waitMs));
     const remedy = [401, 403].includes(status)
       ? `Check its key, and \`secret\` in its entry in models.yaml.${fromVariable('key', this.#secretVariable)}`
       : 'Check `model`, `api` and `base_url` in its entry in models.yaml.';

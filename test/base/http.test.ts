@@ -9,7 +9,7 @@ import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, vi } from 'vitest';
 import { Downloads } from '../../src/access/download.ts';
 import { fetchOnce } from '../../src/base/fetch.ts';
-import { proxyFor } from '../../src/base/proxy.ts';
+import { proxyFor, throughProxy } from '../../src/base/proxy.ts';
 import { fetchText } from '../../src/engine/pull/download.ts';
 import { chat } from '../../src/models/apis/chat/index.ts';
 import { exchange } from '../../src/models/exchange.ts';
@@ -46,6 +46,11 @@ test.for([
 ])('%s with NO_PROXY=%s is proxied: %s', ([url, NO_PROXY, isProxied]) => {
   const proxy = proxyFor(new URL(url), { HTTP_PROXY: 'proxy.test:3128', NO_PROXY });
   expect(proxy?.href).toBe(isProxied ? 'http://proxy.test:3128/' : undefined);
+});
+
+test.for(['100%sure', '100%25sure'])("a proxy's password may be written %s", (password) => {
+  const { headers } = throughProxy(new URL(`http://me:${password}@proxy.test`), new URL('http://a.test'), {});
+  expect(headers['proxy-authorization']).toBe(`Basic ${btoa('me:100%sure')}`);
 });
 
 test('a proxy that is not HTTP is named, without its password', () => {

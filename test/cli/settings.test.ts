@@ -120,6 +120,7 @@ test.for([
   ['    model: again', /line 5, model: Map keys must be unique/],
   ['  other:\n    model: m', /line 5, models\.other\.provider: is missing/],
   ['---\nmodels: {}', /line 5: a second document starts here/],
+  ['schema_version: one', /line 5, schema_version: must be 1\./],
   ['schema_version: 2', /line 5, schema_version: .*newer mur/],
 ])('a mistake is located, and the file is left alone: %s', async ([line, words], { world }) => {
   const yaml = `models:\n  eyes:\n    provider: anthropic\n    model: m\n${line}\n`;

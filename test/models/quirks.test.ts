@@ -1,10 +1,13 @@
 // What single servers do their own way.
+import sharp from 'sharp';
 import { expect } from 'vitest';
 import { Refusal } from '../../src/models/adapter.ts';
+import { outputFormatOf } from '../../src/models/apis/anthropic/schema.ts';
+import { read as readResponses } from '../../src/models/apis/responses/stream.ts';
 import { isOverflow, refusesSchema, traitsFromError } from '../../src/models/capabilities/from-errors.ts';
-import { addressOf, traitsOf } from '../../src/models/capabilities/providers.ts';
+import { addressOf, pagesInContext, traitsOf } from '../../src/models/capabilities/providers.ts';
 import { numbered, png } from '../support/draw.ts';
-import { fates, test } from '../support/world.ts';
+import { fates, serving, test } from '../support/world.ts';
 
 const chunk = (delta, finish_reason?) => ({ choices: [{ delta, finish_reason }] });
 const look = async (world, exit = 0) =>
@@ -99,7 +102,7 @@ test("a picture that Gemini's filter blocks costs only itself", async ({ world }
 
 test.for([
   ['gemini', { status: 400, more: { details: [{ reason: 'API_KEY_INVALID' }] } }, 'its key'],
-  ['gemini', { status: 429, headers: {}, more: { details: [{ retryDelay: '3600s' }] } }, 'later'],
+  ['gemini', { status: 429, headers: {}, more: { details: [{ retryDelay: '3600s' }] } }, '60 minutes'],
   ['responses', { status: 429, more: { code: 'insufficient_quota' } }, 'credit'],
   ['chat', { status: 403, more: { metadata: { raw: 'The true cause.' } } }, 'The true cause.'],
 ])('%s: %j is not tried again', async ([api, fault, words], { world }) => {
@@ -252,3 +255,65 @@ test.for(['anthropic', 'responses', 'chat', 'gemini'])(
     expect((await look(world, 1)).error.message).toContain('an event that is not of');
   },
 );
+
+test('Anthropic gets only the part of a schema that it takes, and none that it would have to close', () => {
+  const properties = {
+    format: { type: 'string', format: 'iri', pattern: '^a' },
+    due: { oneOf: [{ type: 'string', format: 'date' }, { type: 'null' }] },
+  };
+  expect(outputFormatOf({ type: 'object', properties }).schema).toEqual({
+    type: 'object',
+    additionalProperties: false,
+    properties: { format: { type: 'string' }, due: { anyOf: properties.due.oneOf } },
+  });
+  expect(outputFormatOf({ type: 'object', additionalProperties: { type: 'number' } })).toBeUndefined();
+});
+
+test('an answer that is incomplete for an unknown reason is not taken for whole', async () => {
+  const events = [
+    { type: 'response.output_text.delta', delta: 'The total is' },
+    { type: 'response.incomplete', response: { incomplete_details: { reason: 'max_messages' } } },
+  ];
+  expect(
+    (
+      await readResponses(
+        events.map((event) => JSON.stringify(event)),
+        () => {},
+      )
+    ).stop,
+  ).toBe('incomplete');
+});
+
+test.for([
+  [307, { location: 'https://new.test/v1/chat?key=secret' }, /redirects to https:\/\/new\.test\/v1\/chat, which/],
+  [429, { 'retry-after': '3600' }, /wait of 60 minutes: try again after \d{4}-\d\d-\d\d \d\d:\d\d/],
+])('a %s names what the server asks for', async ([status, headers, message], { world }) => {
+  const base_url = await serving((_, response) => response.writeHead(status, headers).end());
+  world.model('chat', { base_url });
+  expect((await look(world, 1)).error.message).toMatch(message);
+});
+
+test('pictures are planned at what their size costs', async ({ world }) => {
+  expect(['anthropic', 'openai', 'ollama'].map((provider) => pagesInContext(traitsOf({ provider })))).toEqual([
+    20, 20, 4,
+  ]);
+  // Room for 6,000 tokens of pictures: one of 3,969, or many of a few.
+  world.model('chat', { context_window: 16_000 });
+  world.agent();
+  const sent = [];
+  for (const [context, edge] of [
+    ['large', 2000],
+    ['small', 64],
+  ]) {
+    for (const red of [1, 2, 3]) {
+      const picture = await sharp({
+        create: { width: edge, height: edge, channels: 3, background: { r: red, g: 0, b: 0 } },
+      })
+        .png()
+        .toBuffer();
+      await world.send(['And?', '--context', context, '--image', world.file('a.png', picture)]);
+    }
+    sent.push(world.server.last.pictures.length);
+  }
+  expect(sent).toEqual([1, 3]);
+});

@@ -21,6 +21,8 @@ const loader = {
       bytes,
       base64: 'A'.repeat(Math.ceil(bytes / 3) * 4),
       sha256: id,
+      width: 100,
+      height: 100,
       shows: box,
       scale: 1,
     });

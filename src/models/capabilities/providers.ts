@@ -1,4 +1,5 @@
 // What we know of each provider before it has told us anything. Limits are data, not code.
+import type { Size } from '../../vision/geometry.ts';
 import {
   ALL_WIRE_TYPES,
   ANY_SERVER_TYPES,
@@ -9,6 +10,8 @@ import {
 } from '../../vision/limits.ts';
 import type { Entry } from '../config/entry.ts';
 import { addressFromEnv } from '../config/env-address.ts';
+
+const USUAL_ANSWER_TOKENS = 4096;
 
 /** What a model can do and how much it takes. */
 export interface Traits {
@@ -36,9 +39,11 @@ export interface Traits {
   maxImages: number;
   maxTools: number;
   maxRequestBytes: number;
-  /** In tokens, like `imageTokens`, which is a typical picture's cost. */
+  /** In tokens. */
   contextWindow: number;
-  imageTokens: number;
+  /** A picture costs a token for each square of this many pixels a side, up to `maxImageTokens`. */
+  patchEdge: number;
+  maxImageTokens: number;
   maxTokens?: number;
 }
 
@@ -74,7 +79,8 @@ const SAFE: Traits = {
   maxTools: 512,
   maxRequestBytes: 20_000_000,
   contextWindow: 128_000,
-  imageTokens: 1600,
+  patchEdge: 32,
+  maxImageTokens: 4784,
 };
 
 const PROVIDERS: Record<string, Provider> = {
@@ -83,7 +89,7 @@ const PROVIDERS: Record<string, Provider> = {
     baseUrl: 'https://api.anthropic.com',
     keyVariable: 'ANTHROPIC_API_KEY',
     types: ALL_WIRE_TYPES,
-    traits: { contextWindow: 200_000 },
+    traits: { contextWindow: 200_000, patchEdge: 28 },
   },
   openai: { api: 'chat', baseUrl: 'https://api.openai.com/v1', keyVariable: 'OPENAI_API_KEY', types: ALL_WIRE_TYPES },
   gemini: {
@@ -109,7 +115,7 @@ const PROVIDERS: Record<string, Provider> = {
       maxEdge: 1024,
       maxImages: 4,
       contextWindow: 8192,
-      imageTokens: 350,
+      maxImageTokens: 350,
       maxTokens: 512,
     },
   },
@@ -180,9 +186,24 @@ export function traitsOf(entry: Described): Traits {
   };
 }
 
-/** How many pages and frames a request has at most. A third of the context, since their text may take half. */
-export function pagesInContext({ maxImages, contextWindow, imageTokens }: Traits): number {
-  return Math.min(maxImages, Math.max(1, Math.floor(contextWindow / 3 / imageTokens)));
+export function imageTokens({ patchEdge, maxImageTokens }: Traits, { width, height }: Size): number {
+  return Math.min(maxImageTokens, Math.ceil(width / patchEdge) * Math.ceil(height / patchEdge));
+}
+
+/** What is kept free for the answer. */
+export function answerTokens({ contextWindow, maxTokens = USUAL_ANSWER_TOKENS }: Traits): number {
+  return Math.min(maxTokens, USUAL_ANSWER_TOKENS, contextWindow / 8);
+}
+
+/** What pictures may take of the context: the half that text may not, less the answer. */
+export function imageRoom(traits: Traits): number {
+  return traits.contextWindow / 2 - answerTokens(traits);
+}
+
+/** How many pages and frames a request has at most, taking each for an A4 page at full size. */
+export function pagesInContext(traits: Traits): number {
+  const page = imageTokens(traits, { width: traits.maxEdge * Math.SQRT1_2, height: traits.maxEdge });
+  return Math.min(traits.maxImages, Math.max(1, Math.floor(imageRoom(traits) / page)));
 }
 
 export function fitLimitsOf(traits: Traits): FitLimits {

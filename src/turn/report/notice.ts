@@ -41,6 +41,7 @@ export type Notice =
 const STOPS: Record<EarlyStop, (what: string) => string> = {
   length: (what) => `The ${what} was cut off at the limit on its length.`,
   repetition: (what) => `The ${what} was stopped because the model began to repeat itself.`,
+  incomplete: (what) => `The server ended the ${what} before it was complete.`,
   refusal: (what) => `The provider stopped the ${what} under its content policy.`,
 };
 

@@ -1,13 +1,12 @@
 // How much fits into a model's context. No tokeniser is asked: these are estimates from bytes.
 
-import type { Traits } from '../../models/capabilities/providers.ts';
+import { answerTokens, imageTokens, type Traits } from '../../models/capabilities/providers.ts';
 import { type Message, picturesOf } from '../../models/conversation.ts';
 import { MAX_TEXT_BYTES } from '../../tools/text-file.ts';
 import { countToDrop } from '../../vision/budget.ts';
 
 /** Fewer than any tokeniser takes for prose, so that estimates err on the safe side. */
 const BYTES_A_TOKEN = 3;
-const USUAL_ANSWER_TOKENS = 4096;
 /** The JSON around one image with its caption, or a note in its place. */
 export const FRAMING_BYTES = 400;
 
@@ -32,10 +31,6 @@ export function contextFor(textBytes: number): number {
   return Math.floor((2 * textBytes) / BYTES_A_TOKEN);
 }
 
-export function imagesInContext({ maxImages, contextWindow, imageTokens }: Traits): number {
-  return Math.min(maxImages, Math.max(1, Math.floor(contextWindow / 2 / imageTokens)));
-}
-
 interface KeptTurns {
   kept: Message[][];
   /** The size of all the request's text, and of that without the earlier turns. */
@@ -46,10 +41,11 @@ interface KeptTurns {
 /** The last turns that there is room for beside the current one, `most` at most. */
 export function keptTurns(conversation: Conversation, most = Number.POSITIVE_INFINITY): KeptTurns {
   const { history, current, traits, fixedBytes, unread = 0 } = conversation;
-  const { contextWindow, maxTokens = USUAL_ANSWER_TOKENS, maxImages, imageTokens, maxRequestBytes } = traits;
+  const { contextWindow, maxTokens = answerTokens(traits), maxImages, maxEdge, maxRequestBytes } = traits;
   const own = weightOf(current);
   const pictures = history.reduce((sum, turn) => sum + cachedWeightOf(turn).pictures, own.pictures);
-  const reserved = Math.min(maxTokens + Math.min(pictures, maxImages) * imageTokens, contextWindow / 2);
+  const largest = imageTokens(traits, { width: maxEdge, height: maxEdge });
+  const reserved = Math.min(maxTokens + Math.min(pictures, maxImages) * largest, contextWindow / 2);
   let room = Math.min((contextWindow - reserved) * BYTES_A_TOKEN, maxRequestBytes / 2) - fixedBytes - own.bytes;
   const lastTooMany = history.findLastIndex((turn) => {
     room -= cachedWeightOf(turn).bytes;

@@ -1,6 +1,6 @@
 // Decides what of a conversation goes into the next request: which turns, and which pictures at what size.
 import { count } from '../../base/format.ts';
-import type { Traits } from '../../models/capabilities/providers.ts';
+import { imageRoom, imageTokens, type Traits } from '../../models/capabilities/providers.ts';
 import { type Description, type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
 import { byteCap, countToDrop, withinCount } from '../../vision/budget.ts';
 import type { Fit } from '../../vision/fit.ts';
@@ -8,7 +8,7 @@ import type { ImageLoader } from '../../vision/image-loader.ts';
 import { type ImageRef, isWithheld, withhold, withholdFor } from '../../vision/picture.ts';
 import type { WithheldReceipt } from '../../vision/receipt.ts';
 import type { Ban } from '../types.ts';
-import { type Conversation, FRAMING_BYTES, imagesInContext, keptTurns } from './context.ts';
+import { type Conversation, FRAMING_BYTES, keptTurns } from './context.ts';
 import { withinShares } from './document-shares.ts';
 import { fitPart } from './fit-part.ts';
 
@@ -71,10 +71,9 @@ export async function planRequest(input: PlanInput): Promise<Plan> {
   const old = candidatesIn(earlier, input, plan);
   const fresh = candidatesIn(unanswered, input, plan);
 
-  const room = { images: traits.maxImages, bytes: traits.maxRequestBytes - bytes };
+  const room = { images: traits.maxImages, bytes: traits.maxRequestBytes - bytes, tokens: imageRoom(traits) };
+  // New pictures are tried whatever tokens they may cost. Old ones stay only within what is left.
   await placeNew(fresh, room, input, plan);
-  // New pictures are tried whatever they may cost. Old ones stay only within half of the context.
-  room.images -= traits.maxImages - imagesInContext(traits);
   await placeOld(old, room, input, plan);
   for (const fit of plan.fits.values()) plan.bytes.total += bytesOf(fit);
   return plan;
@@ -83,6 +82,7 @@ export async function planRequest(input: PlanInput): Promise<Plan> {
 interface Room {
   images: number;
   bytes: number;
+  tokens: number;
 }
 
 /** The pictures that this model could get. Notes on the plan why the others cannot go. */
@@ -166,7 +166,7 @@ async function placeNew(fresh: Candidate[], room: Room, input: PlanInput, plan: 
     if (!fit) continue;
     if (candidate.part.document && fit.document) candidate.part.document.shown = fit.document.shown;
     plan.fits.set(candidate.part, fit);
-    take(room, fit);
+    take(room, fit, input.traits);
   }
 }
 
@@ -176,7 +176,7 @@ async function placeOld(old: Candidate[], room: Room, input: PlanInput, plan: Pl
   for (const candidate of old.toReversed().slice(0, input.maxOld?.pictures)) {
     if (room.images <= 0) break;
     const fit = await fitOf(candidate, input, plan);
-    if (fit && !take(room, fit)) break;
+    if (fit && !take(room, fit, input.traits)) break;
     fitting.push([candidate.part, fit]);
   }
   plan.droppedPictures = countToDrop(old.length, fitting.length);
@@ -205,8 +205,11 @@ function bytesOf(fit: Fit): number {
 }
 
 /** Gives `false` when that overdraws the room. */
-function take(room: Room, fit: Fit): boolean {
+function take(room: Room, fit: Fit, traits: Traits): boolean {
   room.images -= fit.images.length;
   room.bytes -= bytesOf(fit);
-  return room.images >= 0 && room.bytes >= 0;
+  for (const image of fit.images) room.tokens -= imageTokens(traits, image);
+  // However small the context, a follow-up keeps one picture.
+  const isOnlyOne = room.images === traits.maxImages - 1;
+  return room.images >= 0 && room.bytes >= 0 && (room.tokens >= 0 || isOnlyOne);
 }

@@ -1,16 +1,13 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import { closedSchema, isObject, type JsonSchema, mapSchemas } from '../../../base/json-schema.ts';
 import type { Prompt, PromptMessage, PromptPart, Target, Thinking } from '../../adapter.ts';
 import { type AssistantMessage, argumentsOf } from '../../conversation.ts';
+import { outputFormatOf } from './schema.ts';
 
 const DEFAULT_MAX_TOKENS = 8192;
 /** Thinking counts against the same limit as the answer. */
 const THINKING_MAX_TOKENS = 32_000;
 const BUDGETS = { low: 2048, medium: 8192, high: 16_000 };
 const MIN_BUDGET = 1024;
-/** Structured output refuses a schema with more. */
-const MAX_UNIONS = 16;
-const MAX_OPTIONAL = 24;
 const CACHE = { type: 'ephemeral' } as const;
 
 interface Merged {
@@ -31,8 +28,7 @@ export function body(prompt: Prompt, { model, thinking }: Target): Anthropic.Mes
   const mayThink = thinking ? thinking.level !== 'off' : model.includes('claude');
   const maxTokens = prompt.maxTokens ?? (mayThink ? THINKING_MAX_TOKENS : DEFAULT_MAX_TOKENS);
   const { config, effort } = (thinking && thinkingOf(thinking, maxTokens)) ?? {};
-  const format =
-    schema && isEnforceable(schema) ? ({ type: 'json_schema', schema: closedSchema(schema) } as const) : undefined;
+  const format = schema && outputFormatOf(schema);
   return {
     model,
     stream: true,
@@ -72,20 +68,6 @@ function thinkingOf({ level, refused }: Thinking, maxTokens: number): ThinkingFo
     budget_tokens < MIN_BUDGET ? {} : { config: { type: 'enabled', budget_tokens } },
   ];
   return forms[refused];
-}
-
-/** Any other schema is left to the prompt, and to our own check of the answer. */
-function isEnforceable(root: JsonSchema): boolean {
-  let [unions, optional] = [0, 0];
-  const count = (schema: JsonSchema): JsonSchema => {
-    const { type, anyOf, properties, required } = schema;
-    if (Array.isArray(type) || anyOf) unions++;
-    if (isObject(properties))
-      optional += Object.keys(properties).length - (Array.isArray(required) ? required.length : 0);
-    return mapSchemas(schema, count);
-  };
-  count(root);
-  return unions <= MAX_UNIONS && optional <= MAX_OPTIONAL;
 }
 
 /** Tool results, and what the user says after them, are one user message here. */

@@ -61,7 +61,8 @@ export async function read(events: AsyncIterable<string>, onText: (text: string)
       if (event.type === 'response.output_item.done') items.push(event.item);
     } else {
       const { incomplete_details, usage } = event.response;
-      const stop = refused ? 'refusal' : (STOPS[incomplete_details?.reason ?? ''] ?? 'end');
+      const otherwise = event.type === 'response.incomplete' ? 'incomplete' : 'end';
+      const stop = refused ? 'refusal' : (STOPS[incomplete_details?.reason ?? ''] ?? otherwise);
       ending = { stop, usage: usage ?? { input_tokens: 0, output_tokens: 0 } };
     }
   }
