@@ -1,17 +1,14 @@
 // A file that is too large to hold in memory. No descriptor is kept: each use opens it, and checks that it is the same.
 import { createHash, randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
-import { constants, type FileHandle, open, writeFile } from 'node:fs/promises';
+import { constants, type FileHandle, open, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { afterExit } from '../base/after-exit.ts';
 import { messageOf, systemCode } from '../base/errors.ts';
 import { Unshowable } from './picture.ts';
 
 const CHUNK_BYTES = 2 ** 20;
-
-/** A temporary file lasts as long as its `DiskFile`, or the process. */
-const temporary = new Set<string>();
-const collected = new FinalizationRegistry(remove);
 
 export class DiskFile {
   readonly bytes: number;
@@ -27,22 +24,19 @@ export class DiskFile {
     this.head = head;
   }
 
-  /** For what came as bytes or through a pipe, since a decoder has to seek. */
-  static async temporary(content: Buffer | AsyncIterable<Buffer>, head: Buffer): Promise<DiskFile> {
-    const path = join(tmpdir(), `mur-${randomUUID()}`);
-    if (!temporary.size) process.once('exit', removeAll);
-    temporary.add(path);
+  /** For what came through a pipe, since a decoder has to seek. The file lasts as long as the process. */
+  static async temporary(content: AsyncIterable<Buffer>, head: Buffer): Promise<DiskFile> {
+    const path = temporaryPath();
+    const remove = (): void => rmSync(path, { force: true });
+    process.once('exit', remove);
+    afterExit('command -p rm -f -- "$1"', path);
     try {
       await using file = await open(path, 'wx', 0o600);
       await writeFile(file, content);
-      const made = new DiskFile(path, await versionOf(file), (await file.stat()).size, head);
-      collected.register(made, path);
-      return made;
+      return new DiskFile(path, await versionOf(file), (await file.stat()).size, head);
     } catch (error) {
-      remove(path);
-      if (error instanceof Unshowable) throw error;
-      const cause = `It cannot be copied to ${tmpdir()} (${systemCode(error) ?? messageOf(error)}).`;
-      throw new Unshowable('too-large', `${cause} Make room there, or set TMPDIR.`);
+      remove();
+      throw error instanceof Unshowable ? error : notCopied(error);
     }
   }
 
@@ -87,12 +81,29 @@ export function canceled(): Unshowable {
   return new Unshowable('turn-failed', 'The turn ended before it was read. Send it again.');
 }
 
-function remove(path: string): void {
-  rmSync(path, { force: true });
-  temporary.delete(path);
-  if (!temporary.size) process.off('exit', removeAll);
+/** A file without a name, so it is gone once it is closed. Throws `Unshowable`. */
+export async function openUnnamedCopy(bytes: Buffer): Promise<FileHandle> {
+  const path = temporaryPath();
+  let file: FileHandle | undefined;
+  try {
+    file = await open(path, 'wx+', 0o600);
+    await rm(path);
+    // By position, since on macOS a program that opens /dev/fd/N starts at our offset.
+    for (let at = 0; at < bytes.length; ) {
+      at += (await file.write(bytes, at, Math.min(CHUNK_BYTES, bytes.length - at), at)).bytesWritten;
+    }
+    return file;
+  } catch (error) {
+    await file?.close();
+    throw notCopied(error);
+  }
 }
 
-function removeAll(): void {
-  for (const path of temporary) remove(path);
+function temporaryPath(): string {
+  return join(tmpdir(), `mur-${randomUUID()}`);
+}
+
+function notCopied(error: unknown): Unshowable {
+  const cause = `It cannot be copied to ${tmpdir()} (${systemCode(error) ?? messageOf(error)}).`;
+  return new Unshowable('too-large', `${cause} Make room there, or set TMPDIR.`);
 }

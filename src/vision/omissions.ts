@@ -17,6 +17,7 @@ export type Omission =
   | { kind: 'some-frames'; shown: number; count: number }
   | { kind: 'cut-off'; seconds: number }
   | { kind: 'damaged-frames' }
+  | { kind: 'other-tracks'; shown: number; count: number }
   | { kind: 'sound' }
   /** The tiles end before a long picture does. */
   | { kind: 'rest'; region: Region }
@@ -117,6 +118,8 @@ function describe(omission: Omission, audience: Audience): string {
       return `The file is cut off: it ends at ${formatMoment(omission.seconds)}, and the rest is missing.`;
     case 'damaged-frames':
       return 'Part of the video is damaged, so some frames may be wrong or missing.';
+    case 'other-tracks':
+      return `It has ${omission.count} video tracks, and only track ${omission.shown} is shown.`;
     case 'sound':
       return 'Its sound is not heard.';
     case 'rest': {

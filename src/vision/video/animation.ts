@@ -31,6 +31,7 @@ export async function openAnimation(bytes: Buffer, document: Document): Promise<
     last: starts.at(-1) ?? 0,
     hasSound: false,
     isCut: false,
+    track: { index: 0, count: 1 },
     async *samples([from, to], box, small, signal) {
       const length = 3 * small.width * small.height;
       for (let first = indexAt(from); first <= indexAt(to); first += BATCH_FRAMES) {

@@ -1,16 +1,19 @@
 // Runs ffmpeg on one file, and on nothing else.
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
+import { afterExit } from '../../base/after-exit.ts';
 import { systemCode } from '../../base/errors.ts';
-import { canceled, type DiskFile } from '../disk-file.ts';
-import { MAX_FRAME_PIXELS } from '../limits.ts';
+import { canceled, openUnnamedCopy } from '../disk-file.ts';
+import { checkPixels, MAX_FRAME_PIXELS } from '../limits.ts';
 import { Unshowable } from '../picture.ts';
+import type { Content } from '../read.ts';
 
 /** ffmpeg's names for the containers that we take. */
 export type Demuxer = 'mov' | 'matroska' | 'avi' | 'apng';
 
 export interface Footage {
-  file: DiskFile;
+  content: Content;
   demuxer: Demuxer;
 }
 
@@ -23,12 +26,24 @@ export interface Job {
 }
 
 const MAX_LOG_LENGTH = 256 * 1024;
+/** ffmpeg counts the padding of a frame's rows too. */
+const MAX_PADDED_PIXELS = Math.round(1.1 * MAX_FRAME_PIXELS);
+const MAX_STALL_SECONDS = 30;
 const INSTALL = process.platform === 'darwin' ? 'brew install ffmpeg' : 'sudo apt install ffmpeg';
 
 export const NO_FFMPEG: Unshowable = new Unshowable(
   'unsupported',
   `Video needs ffmpeg, which is not on the PATH. Install it with: ${INSTALL}`,
 );
+
+const STALLED = new Unshowable(
+  'unsupported',
+  `ffmpeg made no progress on it for ${MAX_STALL_SECONDS} s, and was ended. Export it again, or update ffmpeg.`,
+);
+
+/** A filter that logs each frame's number at the level of errors. That shows progress where no frame is put out. */
+export const HEARTBEAT = "select='1+print(n,16)'";
+const HEARTBEAT_LINE = /^(\[.*\] )?\d+\.0{6}$/;
 
 export class Ffmpeg {
   /** The start of what it has written to stderr. */
@@ -44,34 +59,51 @@ export class Ffmpeg {
   /** Starts it, and ends it when the caller stops reading. How it exits is not judged: a cut file gives what it has. */
   async *output(): AsyncGenerator<Buffer> {
     const { input = [], output, logLevel = 'error', signal } = this.#job;
-    await using file = await this.#footage.file.open();
+    const { content, demuxer } = this.#footage;
+    await using file = await (Buffer.isBuffer(content) ? openUnnamedCopy(content) : content.open());
     if (signal?.aborted) throw canceled();
     const args = [
-      ['-nostdin', '-hide_banner', '-nostats', '-loglevel', logLevel, '-max_pixels', `${MAX_FRAME_PIXELS}`],
+      ['-nostdin', '-hide_banner', '-nostats', '-loglevel', logLevel, '-max_pixels', `${MAX_PADDED_PIXELS}`],
       // It gets a descriptor and no name, and is told the container, so no content can make it a playlist.
-      ['-protocol_whitelist', 'file', '-f', this.#footage.demuxer, ...input, '-i', 'file:/dev/fd/3'],
+      ['-protocol_whitelist', 'file', '-f', demuxer, ...input, '-i', 'file:/dev/fd/3'],
       [...output, 'pipe:1'],
     ];
     const child = spawn('ffmpeg', args.flat(), {
       stdio: ['ignore', 'pipe', 'pipe', file.fd],
       env: { ...process.env, AV_LOG_FORCE_NOCOLOR: '1', FFREPORT: undefined },
-      killSignal: 'SIGKILL',
-      signal,
+      // A process group of its own, since `ffmpeg` may be a script that starts the real one.
+      detached: true,
     });
+    if (child.pid) child.once('exit', afterExit('kill -s KILL -- "-$1"', `${child.pid}`));
     const ended = new Promise<Error | undefined>((resolve) => {
       child.on('error', resolve).on('close', () => resolve(undefined));
     });
-    child.stderr?.setEncoding('utf8').on('data', (text: string) => {
-      if (this.log.length < MAX_LOG_LENGTH) this.log += text;
+    const [stdout, stderr] = [child.stdout as Readable, child.stderr as Readable];
+    let stalled = 0;
+    let isAwaited = true;
+    createInterface(stderr).on('line', (line) => {
+      if (HEARTBEAT_LINE.test(line)) stalled = 0;
+      else if (this.log.length < MAX_LOG_LENGTH) this.log += `${line}\n`;
     });
+    const stop = (): void => kill(child);
+    // Ticks and not a clock, so that time in which the machine sleeps is no stall.
+    const watchdog = setInterval(() => isAwaited && ++stalled >= MAX_STALL_SECONDS && stop(), 1000);
+    signal?.addEventListener('abort', stop);
     try {
-      yield* child.stdout as Readable;
+      for await (const chunk of stdout) {
+        isAwaited = false;
+        yield chunk;
+        [isAwaited, stalled] = [true, 0];
+      }
       const error = await ended;
       if (signal?.aborted) throw canceled();
       if (error) throw ['ENOENT', 'EACCES'].includes(systemCode(error) ?? '') ? NO_FFMPEG : error;
+      if (stalled >= MAX_STALL_SECONDS) throw STALLED;
       if (child.signalCode) throw new Error(`ffmpeg was ended by ${child.signalCode}`);
     } finally {
-      child.kill('SIGKILL');
+      clearInterval(watchdog);
+      signal?.removeEventListener('abort', stop);
+      stop();
     }
   }
 
@@ -101,6 +133,12 @@ export class Ffmpeg {
     }
   }
 
+  /** Throws `Unshowable` if it has refused a frame for its size. */
+  checkFrameSize(): void {
+    const [, width, height] = /(?:Picture|Frame) size (\d+)x(\d+) (?:exceeds|is invalid)/.exec(this.log) ?? [];
+    if (width) checkPixels({ width: Number(width), height: Number(height) }, MAX_FRAME_PIXELS);
+  }
+
   /** Why it gave less than it should, for `whyUndecodable` to word. */
   get failure(): Error {
     const lacking = /decoder .*not found|no decoder found/i.test(this.log);
@@ -108,5 +146,14 @@ export class Ffmpeg {
     if (/moov atom not found/.test(this.log)) return new Error('it has no index, so it was probably cut off');
     const [first] = this.log.replace(/^(\[.*? @ \w+\] )+|file:\/dev\/fd\/3: /gm, '').split('\n');
     return new Error(first || 'no frame can be decoded');
+  }
+}
+
+function kill({ pid, exitCode, signalCode }: ChildProcess): void {
+  if (!pid || exitCode !== null || signalCode) return;
+  try {
+    process.kill(-pid, 'SIGKILL');
+  } catch {
+    // It has just ended by itself.
   }
 }

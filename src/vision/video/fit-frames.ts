@@ -45,12 +45,13 @@ export async function fitFrames(
 }
 
 export function omissionsOf(video: Video, [from, to]: Span, keyFrames: KeyFrames, shown: number): Omission[] {
-  const { seconds, last, isCut, hasSound } = video;
+  const { seconds, last, isCut, hasSound, track } = video;
   const omissions: Omission[] = [];
   if (from > 0 || to < last) omissions.push({ kind: 'other-times', shown: [from, Math.min(to, seconds)], seconds });
   if (shown < keyFrames.shots) omissions.push({ kind: 'some-frames', shown, count: keyFrames.shots });
   if (isCut) omissions.push({ kind: 'cut-off', seconds });
   else if (keyFrames.isDamaged) omissions.push({ kind: 'damaged-frames' });
+  if (track.count > 1) omissions.push({ kind: 'other-tracks', shown: track.index + 1, count: track.count });
   if (hasSound) omissions.push({ kind: 'sound' });
   return omissions;
 }

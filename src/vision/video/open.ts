@@ -1,6 +1,5 @@
 import type { Document } from '../decoders/page.ts';
-import { DiskFile } from '../disk-file.ts';
-import { type FileType, HEAD_BYTES } from '../file-type.ts';
+import type { FileType } from '../file-type.ts';
 import type { Content } from '../read.ts';
 import { openAnimation } from './animation.ts';
 import { NO_FFMPEG } from './ffmpeg.ts';
@@ -14,10 +13,8 @@ export async function openVideo(
   document: Document | undefined,
   signal?: AbortSignal,
 ): Promise<Video | undefined> {
-  if (content instanceof DiskFile) return demuxer && openMovie({ file: content, demuxer }, signal);
-  if (document && format !== 'png') return openAnimation(content, document);
-  const file = await DiskFile.temporary(content, Buffer.from(content.subarray(0, HEAD_BYTES)));
-  return openMovie({ file, demuxer: demuxer ?? 'apng' }, signal).catch((error: unknown) => {
+  if (document && format !== 'png' && Buffer.isBuffer(content)) return openAnimation(content, document);
+  return openMovie({ content, demuxer: demuxer ?? 'apng' }, signal).catch((error: unknown) => {
     // The first frame of an animated PNG can still go, and its receipt says which that is.
     if (document && error === NO_FFMPEG) return undefined;
     throw error;

@@ -20,7 +20,9 @@ export interface Video {
   hasSound: boolean;
   /** The file ends before the video does. */
   isCut: boolean;
-  /** Small copies of `box` through the span, in order. One that shows for a fifth of a second is among them. */
+  /** Which of its video tracks this is, from 0. */
+  track: { index: number; count: number };
+  /** Small copies of `box` through the span, in order. What shows for a tenth of a second is among them, and a flash. */
   samples(span: Span, box: Region, size: Size, signal?: AbortSignal): AsyncIterable<Sample>;
   /** What shows at each of the times, which ascend. */
   frames(times: number[], signal?: AbortSignal): AsyncIterable<Frame>;
