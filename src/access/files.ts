@@ -25,7 +25,7 @@ export interface Place {
   found: boolean;
 }
 
-type Gate = Pick<Entitlements, 'grants' | 'whyNot'>;
+type Gate = Pick<Entitlements, 'grants' | 'whyNot'> & Partial<Pick<Entitlements, 'denialsOver'>>;
 
 export class Files {
   readonly #gate: Gate;
@@ -97,6 +97,11 @@ export class Files {
   /** `path` has no links in it. */
   allows(path: string): boolean {
     return !this.#gate.whyNot(path);
+  }
+
+  /** Whether a deny rule covers `path`, which has no links in it. */
+  denies(path: string): boolean {
+    return Boolean(this.#gate.denialsOver?.(path).length);
   }
 
   async #check(absolute: string): Promise<Place> {

@@ -6,6 +6,7 @@ import { whyNotFetchable } from '../access/hosts.ts';
 import { failureOf, MurError } from '../base/errors.ts';
 import { count } from '../base/format.ts';
 import { collectPiledGarbage } from '../base/memory.ts';
+import { textCache } from '../text/cache.ts';
 import type { McpStatus } from '../tools/mcp/server.ts';
 import { modelNotices } from '../turn/report/model-notices.ts';
 import type { Notice } from '../turn/report/notice.ts';
@@ -171,6 +172,8 @@ export class Agent {
       if (!earlier.history.length || request.format) {
         for (const notice of this.#caveats()) send({ type: 'notice', notice });
       }
+      const renewal = textCache.takeNotice();
+      if (renewal) send({ type: 'notice', notice: { kind: 'text', text: renewal } });
       const { onEvent, onChange } = draft;
       const record = await runTurn(request, { ...setting, ...earlier, model, onEvent, onChange });
       this.#current.noteOutcome(record);
@@ -203,6 +206,7 @@ export class Agent {
       sentAt: new Date(updatedAt),
       signal,
       loader: this.#loaderFor(id),
+      onRead: (sha256) => this.conversations.noteRead(id, sha256),
       files: new Files(entitlements, asked.cwd),
       tools: () => this.#toolbox.tools(),
       maxSteps: profile.limits.max_steps,

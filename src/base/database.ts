@@ -6,6 +6,12 @@ import { MurError, messageOf } from './errors.ts';
 const SETTINGS = `PRAGMA auto_vacuum = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;
   PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL`;
 
+/** SQLite's binding gives its errors no code of their own, so this goes by SQLite's words. */
+export function isDamage(error: unknown): boolean {
+  const cause = error instanceof MurError ? error.cause : error;
+  return /not a database|malformed|unsupported file format|no such (table|column)/.test(messageOf(cause));
+}
+
 export class Database {
   /** The file was missing or empty, and this process gave it its tables. */
   isNew = false;
@@ -21,7 +27,7 @@ export class Database {
     } catch (error) {
       if (error instanceof MurError) throw error;
       const remedy = 'Check its permissions and the free disk space. If it is damaged, move it away to start afresh.';
-      throw new MurError('bad-config', `Cannot open ${path}: ${messageOf(error)}.`, remedy);
+      throw new MurError('bad-config', `Cannot open ${path}: ${messageOf(error)}.`, remedy, { cause: error });
     }
   }
 
@@ -56,6 +62,10 @@ export class Database {
   /** Empties the write-ahead log into the file, which then holds all, and nothing that was deleted. */
   checkpoint(): void {
     this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  }
+
+  close(): void {
+    this.#db.close();
   }
 
   #migrate(path: string, migrations: string[]): void {

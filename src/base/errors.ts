@@ -32,8 +32,8 @@ export interface Failure {
 export class MurError extends Error {
   readonly code: ErrorCode;
 
-  constructor(code: ErrorCode, cause: string, remedy?: string) {
-    super(remedy ? `${cause}\n${remedy}` : cause);
+  constructor(code: ErrorCode, cause: string, remedy?: string, options?: ErrorOptions) {
+    super(remedy ? `${cause}\n${remedy}` : cause, options);
     this.code = code;
   }
 }

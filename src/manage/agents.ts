@@ -49,6 +49,7 @@ export async function removeAgent(name: string, { purge }: { purge: boolean }): 
   const folder = purge && existsSync(leftOver.path) ? leftOver : AgentFolder.existing(name);
   await stopAgent(folder);
   if (purge) {
+    (await import('./conversations.ts')).forgetAllText(folder);
     rmSync(folder.path, { recursive: true });
   } else {
     rmSync(folder.file('token'), { force: true });

@@ -8,6 +8,7 @@ import { LOST } from '../agent/store/lost.ts';
 import { MurError, messageOf } from '../base/errors.ts';
 import { savedName } from '../look/save.ts';
 import { picturesOf } from '../models/conversation.ts';
+import { textCache } from '../text/cache.ts';
 import { sniff } from '../vision/file-type.ts';
 import { isWithheld, Unshowable } from '../vision/picture.ts';
 import { readStored, writeContent } from '../vision/store.ts';
@@ -55,6 +56,19 @@ export function forgetConversation(folder: AgentFolder, contextId: string): void
 /** Gives how many conversations went. */
 export function forgetOlderThan(folder: AgentFolder, ageMs: number): number {
   return new Conversations(folder).cleanup.olderThan(ageMs);
+}
+
+/** Deletes the text that was cached for any of its conversations. */
+export function forgetAllText(folder: AgentFolder): void {
+  if (!existsSync(folder.file('conversations.db')) && !existsSync(folder.picture(''))) return;
+  try {
+    const conversations = new Conversations(folder);
+    if (conversations.get(LOST)) textCache.clear();
+    else conversations.cleanup.allText();
+  } catch {
+    // With its database unreadable, nothing tells which text was this agent's.
+    textCache.clear();
+  }
 }
 
 /** What is wrong with the database of an agent that is not running. One that runs says so itself. */

@@ -11,11 +11,15 @@ export interface TextPart {
   text: string;
   /** The same without the names of files, for a model that would answer from a name. */
   nameless?: string;
+  /** The file that it was read from, under the entitlements. */
+  path?: string;
 }
 
 export interface PicturePart {
   type: 'picture';
   picture: Picture;
+  /** Where an attachment's `file:` link led. */
+  path?: string;
   /** It came with more pictures than one request takes, so only its id was sent. */
   overBudget?: true;
   /** It came with too many bytes of other pictures, and was shrunk to this. Later requests repeat those bytes. */
@@ -93,6 +97,8 @@ export interface ToolMessage<Part = Content> {
   isError: boolean;
   /** What would lift a refusal. It is for the user, and no model gets it. */
   grant?: Grant;
+  /** The files whose content it holds. */
+  paths?: string[];
   parts: Part[];
 }
 

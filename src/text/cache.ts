@@ -1,9 +1,13 @@
 // What has been read, by the hash of the file. It can all be read again, so a fault here costs only time.
-import { existsSync } from 'node:fs';
-import { Database } from '../base/database.ts';
+import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { Database, isDamage } from '../base/database.ts';
 import { homePath, makePrivateFolder } from '../base/home.ts';
+import type { OnProgress } from '../base/progress.ts';
 import type { Print } from '../engine/reader/index.ts';
 
+const FILE = 'text.db';
+/** An empty file, which is there until the user has been told. */
+const RENEWED = 'text.db-renewed';
 const MAX_BYTES = 256 * 2 ** 20;
 
 const MIGRATIONS = [
@@ -26,6 +30,9 @@ const MIGRATIONS = [
    ALTER TABLE pages ADD COLUMN at REAL;
    -- Videos were noted as no pictures.
    DELETE FROM files WHERE sha256 IS NULL;`,
+  `-- Text is folded in another way. The index is built again, from the files' own text and from the prints.
+   DELETE FROM documents;
+   DELETE FROM pages;`,
 ];
 
 /** The files that were read first: one of the reader's, one of the index. */
@@ -33,7 +40,7 @@ const OLDEST = `SELECT sha256 FROM prints WHERE rowid = (SELECT min(rowid) FROM 
   UNION SELECT sha256 FROM pages WHERE rowid = (SELECT min(rowid) FROM pages)`;
 
 class TextCache {
-  #opened?: { path: string; db: Database };
+  #opened?: { path: string; db: Database; inode?: number };
 
   print(sha256: string, part: string): Print | undefined {
     return this.read((db) => {
@@ -48,16 +55,39 @@ class TextCache {
 
   /** Throws when it cannot, since the user counts on the text being gone. */
   forget(hashes: string[]): void {
-    if (!hashes.length || !existsSync(homePath('text.db'))) return;
-    const db = this.#open();
-    db.inTransaction(() => remove(db, hashes));
-    db.checkpoint();
+    if (!hashes.length || !existsSync(homePath(FILE))) return;
+    this.#use((db) => {
+      db.inTransaction(() => remove(db, hashes));
+      db.checkpoint();
+    });
+  }
+
+  /** The files are deleted and not emptied, so this works whatever state they are in. */
+  clear(): void {
+    this.#close();
+    for (const suffix of ['-wal', '-shm', '']) rmSync(homePath(FILE + suffix), { force: true });
+  }
+
+  /** Says that a damaged cache was made anew, once, whichever process did that. */
+  takeNotice(): string | undefined {
+    if (!existsSync(homePath(RENEWED))) return undefined;
+    try {
+      rmSync(homePath(RENEWED));
+    } catch {
+      return undefined;
+    }
+    return `${homePath(FILE)} was damaged, and has been made anew. It held only text that can be read again.`;
+  }
+
+  tellNotice(onProgress?: OnProgress): void {
+    const text = onProgress && this.takeNotice();
+    if (text) onProgress({ type: 'notice', text });
   }
 
   /** Gives `undefined` on a fault. */
   read<Result>(use: (db: Database) => Result): Result | undefined {
     try {
-      return use(this.#open());
+      return this.#use(use);
     } catch {
       return undefined;
     }
@@ -82,13 +112,34 @@ class TextCache {
     return written ?? false;
   }
 
+  #use<Result>(use: (db: Database) => Result): Result {
+    try {
+      return use(this.#open());
+    } catch (error) {
+      // SQLite does not notice damage inside a value.
+      if (!isDamage(error) && !(error instanceof SyntaxError)) throw error;
+      this.clear();
+      writeFileSync(homePath(RENEWED), '', { mode: 0o600 });
+      return use(this.#open());
+    }
+  }
+
+  /** Another process may have deleted or replaced the file since the last call. */
   #open(): Database {
-    const path = homePath('text.db');
-    if (this.#opened?.path !== path) {
+    const path = homePath(FILE);
+    const inode = (): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
+    if (this.#opened?.path !== path || this.#opened.inode !== inode()) {
+      this.#close();
       makePrivateFolder(homePath());
-      this.#opened = { path, db: new Database(path, MIGRATIONS) };
+      this.#opened = { path, db: new Database(path, MIGRATIONS), inode: inode() };
     }
     return this.#opened.db;
+  }
+
+  #close(): void {
+    const db = this.#opened?.db;
+    this.#opened = undefined;
+    db?.close();
   }
 }
 

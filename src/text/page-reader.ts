@@ -130,6 +130,7 @@ async function cachedPrint(
   const { x, y, width, height } = options.region;
   const part = [place, x, y, width, height].join();
   const known = textCache.print(sha256, part);
+  textCache.tellNotice(options.onProgress);
   // What Tesseract read is read again once the better reader is there.
   if (known && (known.by === 'ppocr' || installedReader() !== 'ppocr')) return known;
   const print = await readPrint(page, options);

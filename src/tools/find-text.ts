@@ -1,9 +1,11 @@
 import * as z from 'zod';
 import { compact } from '../text/search/match.ts';
+import { describePassedOver } from '../text/search/passed-over.ts';
 import type { Searched } from '../text/search/search.ts';
+import type { Walk } from '../text/search/walk.ts';
 import { formatRegion } from '../vision/geometry.ts';
 import { placeOf, type Target, TargetArgs, withTarget } from './target.ts';
-import { defineTool, failure, success, type Tool, type ToolContext } from './tool.ts';
+import { defineTool, failure, success, type Tool, type ToolContext, type ToolResult } from './tool.ts';
 
 const MAX_LINES = 100;
 const MAX_LINE_LENGTH = 300;
@@ -24,38 +26,48 @@ export const findTextTool: Tool = defineTool({
     if (!compact(query)) return failure('The query is empty.');
     return withTarget(args, context, async (target) => {
       const lines: string[] = [];
+      const passedOver: string[] = [];
+      const paths = new Set([target.path]);
+      const answer = (text: string[]): ToolResult => ({ ...success(text.join('\n')), paths: [...paths] });
+      const walked = await walkOf(target, context);
       let [index, room] = [0, context.maxTextBytes];
-      for await (const result of resultsFor(query, target, context)) {
+      for await (const result of resultsFor(query, target, walked, context)) {
+        if (result.isPassedOver) passedOver.push(result.name);
         for (const line of linesFor(result)) {
           if (index++ < offset) continue;
           room -= Buffer.byteLength(line);
           if (lines.length === MAX_LINES || (room < 0 && lines.length)) {
-            return success([...lines, `[There is more. To go on, call again with offset ${index - 1}.]`].join('\n'));
+            return answer([...lines, `[There is more. To go on, call again with offset ${index - 1}.]`]);
           }
           lines.push(line);
+          paths.add(result.name);
         }
       }
-      return success(lines.join('\n') || `No ${offset ? 'further ' : ''}line of ${target.name} has these words.`);
+      if (!lines.length) lines.push(`No ${offset ? 'further ' : ''}line of ${target.name} has these words.`);
+      return answer([...lines, ...describePassedOver(passedOver, walked?.hidden ?? 0).map((line) => `[${line}]`)]);
     });
   },
 });
 
+/** Nothing for a picture of the conversation, or a path that cannot be opened. */
+async function walkOf({ place }: Target, { files }: ToolContext): Promise<Walk | undefined> {
+  if (!place?.found) return undefined;
+  return (await import('../text/search/walk.ts')).walk([place.path], (path) => files.allows(path));
+}
+
 async function* resultsFor(
   query: string,
-  { name, place, open }: Target,
-  { files, signal, onProgress }: ToolContext,
+  { name, open }: Target,
+  walked: Walk | undefined,
+  { files, signal, onProgress, onRead }: ToolContext,
 ): AsyncGenerator<Searched & { name: string }> {
-  if (!place?.found) {
+  if (!walked) {
     const { searchSource } = await import('../text/search/read-files.ts');
     yield { name, ...(await searchSource(query, await open(), { signal, onProgress })) };
     return;
   }
-  const [{ search }, { walk }] = await Promise.all([
-    import('../text/search/search.ts'),
-    import('../text/search/walk.ts'),
-  ]);
-  const walked = await walk([place.path], (path) => files.allows(path));
-  yield* search(query, walked, { open: (path) => files.open({ path, found: true }), signal, onProgress });
+  const { search } = await import('../text/search/search.ts');
+  yield* search(query, walked, { open: (path) => files.open({ path, found: true }), signal, onProgress, onRead });
 }
 
 function linesFor({ name, hits, fault }: Searched & { name: string }): string[] {

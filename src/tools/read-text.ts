@@ -26,7 +26,7 @@ export const readTextTool: Tool = defineTool({
     if (pages && !ranges) return failure(PAGES_FORM);
     const { pagesToRead, readPages } = await import('../text/file-text.ts');
 
-    return withTarget(args, context, async ({ name, place, open }) => {
+    return withTarget(args, context, async ({ name, path, place, open }) => {
       const source = await open();
       const numbers = await pagesToRead(source, ranges);
       const maxBytes = Math.min(MAX_BYTES, context.maxTextBytes);
@@ -47,7 +47,8 @@ export const readTextTool: Tool = defineTool({
         ...(rest.length ? [`[To go on, call read_text with pages "${writePages(rest)}".]`] : []),
       ];
       // A photo's text is not the photo, so only a document counts as opened.
-      return { ...success(text.join('\n\n')), settles: hasText && source.isDocument ? place?.path : undefined };
+      const settles = hasText && source.isDocument ? place?.path : undefined;
+      return { ...success(text.join('\n\n')), settles, paths: [path] };
     });
   },
 });

@@ -14,6 +14,8 @@ export const TargetArgs = z.object({
 
 export interface Target {
   name: string;
+  /** Where it was read from, as far as that is known. */
+  path: string;
   /** Absent for a picture of the conversation. */
   place?: Place;
   open(): Promise<Source>;
@@ -26,8 +28,8 @@ export async function targetOf(
   const known = recall(id ?? path ?? '');
   const place = !known && path ? await files.locate(path) : undefined;
   return place
-    ? { name: place.path, place, open: () => open(() => files.open(place)) }
-    : known && { name: id ?? known.name, open: () => open(known.opened ?? known.content) };
+    ? { name: place.path, path: place.path, place, open: () => open(() => files.open(place)) }
+    : known && { name: id ?? known.name, path: known.name, open: () => open(known.opened ?? known.content) };
 }
 
 /** What cannot be opened becomes a failed call, which says why. */

@@ -20,6 +20,8 @@ export interface ToolContext {
   limits: FitLimits;
   /** For downloads and reading, which do not count against the turn's time. */
   onProgress?: OnProgress;
+  /** To be called with a file's hash before its text is cached. `open` does so itself. */
+  onRead?(sha256: string): void;
   /** Throws `Unshowable`. */
   open(input: Input): Promise<Source>;
   admit(input: Input, origin: Origin, view?: View): Promise<Picture>;
@@ -35,6 +37,8 @@ export interface ToolResult {
   isError: boolean;
   /** The files that need no further opening: `view_image` would give the model nothing more. */
   settles?: string | string[];
+  /** The files whose content it holds. Without it, those that it settles. */
+  paths?: string[];
   /** What would lift a refusal. A picture's is in its receipt. */
   grant?: Grant;
 }

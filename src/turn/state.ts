@@ -17,7 +17,9 @@ import type { TurnEvent, TurnRecord, TurnRequest, TurnSetting } from './types.ts
 export interface Turn extends TurnSetting {
   request: TurnRequest;
   strategy: Strategy;
+  /** Without what was read from a path that is now denied. The notices say what that is. */
   history: TurnRecord[];
+  deniedNotices: Notice[];
   files: Files;
   /** False for a question that comes with all its files. */
   opensNamedFiles: boolean;

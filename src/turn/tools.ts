@@ -41,7 +41,14 @@ export async function runCalls(calls: ToolCall[], state: TurnState, turn: Turn, 
   // A required picture that did not arrive stays unopened. mur then opens it, and that fails the turn.
   const opened = results.filter(({ isError }) => (!isError && canSee) || !turn.request.requireImages);
   const messages = results.map(
-    ({ callId, isError, parts, grant }): ToolMessage => ({ role: 'tool', callId, isError, parts, grant }),
+    ({ callId, isError, parts, grant, settles = [], paths = [settles].flat() }): ToolMessage => ({
+      role: 'tool',
+      callId,
+      isError,
+      parts,
+      grant,
+      ...(paths.length > 0 && { paths }),
+    }),
   );
   // Evidence points into pictures, so for that a document's text alone is not enough.
   const paths = opened.flatMap(({ name, settles = [] }) =>
@@ -73,7 +80,12 @@ function toolContext(state: TurnState, turn: Turn): ToolContext {
     maxTextBytes: textRoom(traits),
     limits: fitLimitsOf(traits),
     onProgress: turn.onProgress,
-    open: (content) => loader.open(content, signal),
+    onRead: turn.onRead,
+    open: async (content) => {
+      const source = await loader.open(content, signal);
+      turn.onRead?.(source.sha256);
+      return source;
+    },
     admit: (content, origin, view) => loader.admit(content, origin, fitLimitsOf(traits), view, turn),
     recall: (id) => {
       const image = find(id);

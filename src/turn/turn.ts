@@ -8,6 +8,7 @@ import { callsOf } from '../models/conversation.ts';
 import type { Tool } from '../tools/tool.ts';
 import { withAnswer } from './answer/final-answer.ts';
 import { Deadline } from './deadline.ts';
+import { withoutDenied } from './input/denied.ts';
 import { describePictures } from './input/describe.ts';
 import { rankDocuments, withMatchingPages } from './input/documents.ts';
 import { hasUnopenedPicture, openAllNamed, openNamedPictures } from './input/open-named.ts';
@@ -103,13 +104,13 @@ async function actOn(reply: Reply, state: TurnState, turn: Turn, tools: Tool[], 
 }
 
 function turnOf(request: TurnRequest, setting: TurnSetting): Turn {
-  const { model, files, history = [], onEvent = () => {} } = setting;
+  const { model, files, onEvent = () => {} } = setting;
   const deadline = new Deadline(setting.timeoutSecs, setting.signal);
   return {
     ...setting,
     request,
     strategy: strategyFor(model.capabilities.traits),
-    history,
+    ...withoutDenied(setting),
     files: files ?? noFiles(),
     opensNamedFiles: Boolean(files),
     deadline,

@@ -20,6 +20,8 @@ export interface Attachment {
   name: string;
   content: Input;
   view?: Selection;
+  /** Set when it came as a link. */
+  url?: string;
 }
 
 /** A text file that comes with a message. The files that it mentions are not opened. */
@@ -76,6 +78,8 @@ export interface TurnSetting {
   onEvent?(event: TurnEvent): void;
   /** Called after each change. `snapshot` gives the record so far, to be kept in case the process is killed. */
   onChange?(snapshot: () => TurnRecord): void;
+  /** Called with the hash of each file whose text a tool may cache, so that the text can be deleted with the turn. */
+  onRead?(sha256: string): void;
   /** Called with the exact bytes of each new picture, whenever a request is planned. */
   onFitted?(image: ImageRef, fit: Fit): void;
 }

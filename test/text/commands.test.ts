@@ -1,9 +1,9 @@
 // `mur text`, `mur find` and their tools, on files that hold their own text.
-import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { describe, expect } from 'vitest';
-import { cutPng } from '../support/draw.ts';
+import { cutPng, numbered } from '../support/draw.ts';
 import { typedPdf } from '../support/pdf.ts';
 import { test } from '../support/world.ts';
 
@@ -78,10 +78,21 @@ describe('find', () => {
     expect(await find('E5000')).toBe('');
   });
 
-  test('works with a damaged index', async ({ world }) => {
+  test('counts by kind what it passed over, at each search', async ({ world }) => {
+    for (const name of ['a.doc', 'b.DOC', 'sub/c.zip', '.hidden/d.pdf']) world.file(name, '\0E4021');
+    for (const _ of ['first', 'second']) {
+      const { stderr } = await world.mur(['find', 'E4021', '.'], { exit: 1 });
+      expect(stderr).toMatch(/3 files .*: 2 \.doc \(a\.doc, …\), 1 \.zip \(c\.zip\)\.\n.*1 hidden/);
+    }
+    expect((await world.mur(['find', 'E4021', 'a.doc'], { exit: 1 })).stderr).toContain('a.doc not searched');
+  });
+
+  test('makes a damaged index anew, and says so once', async ({ world }) => {
     world.file('a.pdf', INVOICE);
     world.file(world.murPath('text.db'), 'not a database, '.repeat(100));
-    expect((await world.mur(['find', 'E4021', 'a.pdf'])).stdout).toBe('a.pdf:3: Error E4021\n');
+    const find = () => world.mur(['find', 'E4021', 'a.pdf']);
+    expect(await find()).toMatchObject({ stdout: 'a.pdf:3: Error E4021\n', stderr: expect.stringContaining('anew') });
+    expect(await find()).toMatchObject({ stdout: 'a.pdf:3: Error E4021\n', stderr: '' });
   });
 });
 
@@ -125,5 +136,96 @@ describe('the tools', () => {
     expect(isKept()).toBe(true);
     await world.mur(['agent', 'forget', 'eye', contextId]);
     expect(isKept()).toBe(false);
+  });
+});
+
+describe('what should be gone', () => {
+  const keeps = (world, words) =>
+    readdirSync(world.murPath()).some(
+      (name) => name.startsWith('text.db') && readFileSync(world.murPath(name)).includes(words),
+    );
+
+  test('forget and purge delete what a tool read, beside a running agent', async ({ world }) => {
+    world.model();
+    world.agent();
+    const searched = (word) => {
+      world.file(`${word[0]}/a.pdf`, typedPdf([`The word is ${word}`]));
+      return world.use(['find_text', { query: 'absent', path: join(world.pics, word[0]) }]);
+    };
+    const { contextId } = await searched('quince');
+    await searched('medlar');
+    await world.mur(['agent', 'forget', 'eye', contextId]);
+    expect([keeps(world, 'quince'), keeps(world, 'medlar')]).toEqual([false, true]);
+    await world.mur(['agent', 'remove', 'eye', '--purge']);
+    expect(keeps(world, 'medlar')).toBe(false);
+  });
+
+  test('a search deletes the text of deleted and replaced files, and cache clear the rest', async ({ world }) => {
+    const words = ['quince', 'medlar', 'damson'];
+    for (const [i, word] of words.entries()) world.file(`${i}.pdf`, typedPdf([`The word is ${word}`]));
+    await world.mur(['find', 'word', '.']);
+    rmSync(join(world.pics, '0.pdf'));
+    world.file('1.pdf', INVOICE);
+    renameSync(join(world.pics, '2.pdf'), join(world.pics, 'moved.pdf'));
+    await world.mur(['find', 'word', '.']);
+    expect(words.map((word) => keeps(world, word))).toEqual([false, false, true]);
+    await world.mur(['cache', 'clear']);
+    expect(keeps(world, 'damson')).toBe(false);
+  });
+
+  test('a running agent follows a cleared cache, and forget works with a damaged one', async ({ world }) => {
+    world.model();
+    world.agent();
+    const call = ['find_text', { query: 'E4021', path: world.file('a.pdf', INVOICE) }];
+    await world.use(call);
+    await world.mur(['cache', 'clear']);
+    await world.use(call);
+    expect(keeps(world, 'Harbour Books')).toBe(true);
+    await world.mur(['agent', 'stop', 'eye']);
+    await world.mur(['cache', 'clear']);
+    world.file(world.murPath('text.db'), 'Harbour Books, '.repeat(100));
+    const { stderr } = await world.mur(['agent', 'forget', 'eye', '--older-than', '0h']);
+    expect([stderr.includes('made anew'), keeps(world, 'Harbour Books')]).toEqual([true, false]);
+  });
+
+  test('what was read from a path that is now denied leaves the prompt', async ({ world }) => {
+    world.model();
+    world.agent();
+    const [secret, car] = await Promise.all([1, 2].map(numbered));
+    const ask = (...calls) => {
+      if (calls.length) world.server.steps.push({ calls });
+      return world.send(['Go on.', '--context', 'talk']);
+    };
+    world.file('private/a.pdf', typedPdf(['The word is quince']));
+    const { images } = await ask(
+      ['read_file', { path: world.file('private/a.png', secret) }],
+      ['read_file', { path: world.file('car.png', car) }],
+      ['read_file', { path: world.file('private/a.txt', 'The word is medlar') }],
+      ['read_text', { path: 'private/a.pdf' }],
+      ['find_text', { query: 'word', path: world.pics }],
+    );
+    expect(world.server.last.text).toMatch(/medlar.*quince.*quince/s);
+    await world.mur(['agent', 'perm', 'deny-path', 'eye', join(world.pics, 'private')]);
+    await world.mur(['agent', 'restart', 'eye']);
+    const { stderr } = await ask(['view_image', { id: images[0].id }]);
+    expect(world.server.last.pictures).toEqual([car]);
+    expect(world.server.last.text).not.toMatch(/quince|medlar/);
+    expect(stderr).toContain('a.png was not shown: Its path has been denied');
+    expect((await ask()).stderr).not.toContain('denied');
+  });
+
+  test('--report replaces a report, and no other file', async ({ world }) => {
+    world.model();
+    const report = (to, exit) => {
+      world.server.steps.push({ text: '{"total":34.73}' });
+      return world.mur(['look', 'Read.', world.file('a.pdf', INVOICE), '--fields', 'total:number', '--report', to], {
+        exit,
+      });
+    };
+    await report('ours.html', 0);
+    await report('ours.html', 0);
+    const mine = world.file('mine.html', '<!doctype html>\n<title>Mine</title>');
+    expect((await report(mine, 2)).stderr).toContain('not an earlier report');
+    expect(readFileSync(mine, 'utf8')).toContain('Mine');
   });
 });

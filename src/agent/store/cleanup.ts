@@ -1,4 +1,4 @@
-// Deletes turns, and the pictures that no other turn uses with their text. It is safe beside a running agent.
+// Deletes turns, and the pictures and cached text that no other turn uses. It is safe beside a running agent.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Database } from '../../base/database.ts';
@@ -33,6 +33,12 @@ export class Cleanup {
     this.#db.checkpoint();
   }
 
+  /** For an agent whose folder is about to be deleted. */
+  allText(): void {
+    const rows = this.#db.prepare('SELECT sha256 FROM uses UNION SELECT sha256 FROM reads').all();
+    textCache.forget(rows.map(({ sha256 }) => sha256));
+  }
+
   /** Gives how many conversations went. */
   olderThan(ageMs: number): number {
     const cutoff = new Date(Math.max(0, Date.now() - ageMs)).toISOString();
@@ -59,13 +65,17 @@ export class Cleanup {
   #delete(where: string, ...values: string[]): number {
     const db = this.#db;
     return db.inTransaction(() => {
-      const used = db
-        .prepare(`SELECT DISTINCT sha256 FROM uses WHERE turn_id IN (SELECT id FROM turns WHERE ${where})`)
-        .all(...values) as { sha256: string }[];
+      const hashesIn = (table: string): string[] =>
+        db
+          .prepare(`SELECT DISTINCT sha256 FROM ${table} WHERE turn_id IN (SELECT id FROM turns WHERE ${where})`)
+          .all(...values)
+          .map(({ sha256 }) => sha256);
+      const [used, read] = [hashesIn('uses'), hashesIn('reads')];
       const rows = db.prepare(`DELETE FROM turns WHERE ${where} RETURNING context_id`).all(...values);
       const isUsed = db.prepare('SELECT 1 FROM uses WHERE sha256 = ?');
-      const unused = used.map(({ sha256 }) => sha256).filter((sha256) => !isUsed.get(sha256));
-      textCache.forget(unused);
+      const isRead = db.prepare('SELECT 1 FROM reads WHERE sha256 = ?');
+      const unused = used.filter((sha256) => !isUsed.get(sha256));
+      textCache.forget([...used, ...read].filter((sha256) => !isUsed.get(sha256) && !isRead.get(sha256)));
       for (const sha256 of unused) rmSync(join(this.#pictures, sha256), { force: true });
       return new Set(rows.map((row) => row.context_id)).size;
     });

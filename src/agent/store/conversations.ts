@@ -130,6 +130,11 @@ export class Conversations {
     return new DiskStore(this.#pictures, (sha256, bytes) => this.#claim(turnId, sha256, bytes));
   }
 
+  /** The file's cached text is deleted with this turn. */
+  noteRead(turnId: string, sha256: string): void {
+    this.#db.prepare('INSERT OR IGNORE INTO reads VALUES (?, ?)').run(turnId, sha256);
+  }
+
   save({ id, contextId, state, updatedAt, asked, record }: StoredTurn): void {
     this.#db
       .prepare(

@@ -33,4 +33,11 @@ export const MIGRATIONS: string[] = [
      BEGIN UPDATE totals SET picture_bytes = picture_bytes - OLD.bytes; END;`,
   // The tables stay. Records change (record-format.ts), and an earlier mur must not misread them.
   '',
+  `-- The files whose text a turn's tools put into text.db.
+   CREATE TABLE reads (
+     turn_id TEXT NOT NULL REFERENCES turns (id) ON DELETE CASCADE,
+     sha256  TEXT NOT NULL,
+     PRIMARY KEY (turn_id, sha256)
+   ) STRICT, WITHOUT ROWID;
+   CREATE INDEX reads_by_file ON reads (sha256);`,
 ];

@@ -41,6 +41,13 @@ export interface Summary {
 
 export const TAIL = '</main></body></html>\n';
 
+/** Every report starts so, and a page that a person wrote does not. */
+export function isReport(start: string): boolean {
+  return /^<!doctype html>\n<html lang="en"><head>.*\n<meta http-equiv="content-security-policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">\n<title>/.test(
+    start,
+  );
+}
+
 export function head({ question, files, filesToCheck, values, found, marked }: Summary): string {
   const title = filesToCheck
     ? `${filesToCheck} of ${count(files, 'file')} to check`

@@ -1,5 +1,15 @@
 // `--report`: one page that shows each value beside its print, with what needs a look first.
-import { accessSync, constants, createWriteStream, existsSync, mkdirSync, statSync } from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  createWriteStream,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  statSync,
+} from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -14,12 +24,13 @@ import { MemoryStore } from '../../vision/store.ts';
 import { type Asking, problemOf } from '../remarks.ts';
 import { cannotWrite } from '../sheet/writer.ts';
 import { type CheckedValue, checkedValues, markedFirst, markOf } from '../values.ts';
-import { head, type Section, type ShownValue, section, TAIL } from './markup.ts';
+import { head, isReport, type Section, type ShownValue, section, TAIL } from './markup.ts';
 import { drawPage } from './pictures.ts';
 
 /** Whole pages are most of a report's bytes. Past this many sections, only cut-outs are shown. */
 const MAX_WITH_PAGES = 300;
 const DRAW_AHEAD = 1;
+const START_BYTES = 512;
 const NO_RESULT = 'Its row is from a sheet without a ledger, or was typed in. Delete the row to have it asked again.';
 
 export interface Reported {
@@ -49,6 +60,7 @@ export class Report {
     if (!/\.html?$/i.test(path) || (existsSync(path) && !statSync(path).isFile())) {
       throw new MurError('usage', `--report writes an HTML file, and ${path} is none.`, 'Name one like report.html.');
     }
+    refuseOtherFile(path);
     try {
       mkdirSync(dirname(path), { recursive: true });
       accessSync(dirname(path), constants.W_OK);
@@ -105,12 +117,33 @@ export class Report {
     const draft = `${this.path}.${process.pid}.part`;
     try {
       await pipeline(parts, createWriteStream(draft), { signal });
+      refuseOtherFile(this.path);
       await rename(draft, this.path);
     } catch (error) {
+      if (error instanceof MurError) throw error;
       if (!signal?.aborted) throw cannotWrite(this.path, error);
     } finally {
       await rm(draft, { force: true });
     }
+  }
+}
+
+function refuseOtherFile(path: string): void {
+  if (!statSync(path, { throwIfNoEntry: false })?.size || isReport(startOf(path))) return;
+  const cause = `${path} exists and is not an earlier report, so it is left as it is.`;
+  throw new MurError('usage', cause, 'Give --report another name, or delete that file.');
+}
+
+function startOf(path: string): string {
+  try {
+    const [file, start] = [openSync(path, 'r'), Buffer.alloc(START_BYTES)];
+    try {
+      return start.toString('utf8', 0, readSync(file, start));
+    } finally {
+      closeSync(file);
+    }
+  } catch (error) {
+    throw cannotWrite(path, error);
   }
 }
 

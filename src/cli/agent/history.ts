@@ -11,8 +11,9 @@ import {
   saveOriginals,
 } from '../../manage/conversations.ts';
 import { callsOf, textOf } from '../../models/conversation.ts';
+import { textCache } from '../../text/cache.ts';
 import { finishedOf, summaryOf } from '../../transport/summary.ts';
-import { receiptLine, wordsOf } from '../report.ts';
+import { receiptLine, showProgress, wordsOf } from '../report.ts';
 import { print, printJson, printTable, tell } from '../terminal.ts';
 
 interface HistoryOptions {
@@ -46,10 +47,11 @@ export function forget(name: string, contextId: string | undefined, { olderThan 
   if (contextId === undefined) {
     const gone = forgetOlderThan(folder, olderThan ?? 0);
     print(`Forgot ${count(gone, 'conversation')}.`);
-    return;
+  } else {
+    forgetConversation(folder, contextId);
+    print(`Forgot ${contextId}.`);
   }
-  forgetConversation(folder, contextId);
-  print(`Forgot ${contextId}.`);
+  textCache.tellNotice(showProgress);
 }
 
 function listThem(name: string): string {

@@ -23,4 +23,13 @@ export function defineText(program: Command): void {
     .option('--json', 'print a JSON line for each hit, with its box')
     .addHelpText('after', examples('mur find E4021 ~/Screenshots', 'mur find "notice period" contracts --json'))
     .action(async (query, paths, options) => (await import('../text/find.ts')).find(query, paths, options));
+
+  program
+    .command('cache')
+    .description('manage the text that was read from files')
+    .addHelpText('after', examples('mur cache clear'))
+    .command('clear')
+    .description('delete all text that was read, and the search index')
+    .addHelpText('after', examples('mur cache clear'))
+    .action(async () => (await import('../text/cache.ts')).clearCache());
 }

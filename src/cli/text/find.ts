@@ -1,20 +1,24 @@
 import { MurError } from '../../base/errors.ts';
 import { compact } from '../../text/search/match.ts';
+import { describePassedOver } from '../../text/search/passed-over.ts';
 import { search } from '../../text/search/search.ts';
 import { walk } from '../../text/search/walk.ts';
 import { openFile } from '../../vision/read.ts';
 import { formatMoment } from '../../vision/video/span.ts';
 import { EXIT, interruption } from '../exit.ts';
 import { showProgress } from '../report.ts';
-import { print, printJson, setStatus, tell } from '../terminal.ts';
+import { print, printJson, setStatus, tell, tellAll } from '../terminal.ts';
 
 export async function find(query: string, paths: string[], { json }: { json?: boolean }): Promise<void> {
   if (!compact(query)) throw new MurError('usage', 'There is nothing to find.', 'Give a word or a number.');
   const signal = interruption();
-  const results = search(query, await walk(paths), { open: openFile, signal, onProgress: showProgress });
+  const walked = await walk(paths);
+  const passedOver: string[] = [];
+  const results = search(query, walked, { open: openFile, signal, onProgress: showProgress });
   let isFound = false;
   try {
-    for await (const { name: file, hits, fault } of results) {
+    for await (const { name: file, hits, fault, isPassedOver } of results) {
+      if (isPassedOver) passedOver.push(file);
       for (const hit of hits) {
         if (json) printJson({ file, ...hit });
         else print(`${file}:${hit.at === undefined ? hit.page : formatMoment(hit.at)}: ${hit.text}`);
@@ -26,6 +30,7 @@ export async function find(query: string, paths: string[], { json }: { json?: bo
     if (!signal.aborted) throw error;
   }
   setStatus('');
+  tellAll(describePassedOver(passedOver, walked.hidden));
   if (signal.aborted) tell('Stopped. The next search goes on from here.');
   else if (!isFound) tell('Nothing was found.');
   process.exitCode = isFound ? EXIT.done : EXIT.failed;

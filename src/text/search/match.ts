@@ -1,4 +1,5 @@
 // Finds a query among a page's lines. Case, accents and spacing do not matter; letters and digits do.
+import { readingsOf } from '../../base/notations.ts';
 import { type Region, union } from '../../vision/geometry.ts';
 import { folded } from '../folded.ts';
 import type { PageLines, TextLine } from '../result.ts';
@@ -21,7 +22,14 @@ const WORD_PART = String.raw`[\p{Ll}\d]`;
 /** Two spaces between digits part the cells of a row. */
 const GAP = String.raw`(?!(?<=\d) {2}\d)[\s-]*`;
 
-/** A text holds a query only if its compact form holds the query's. */
+/** Digits with the marks that may join them. A space joins thousands only in what is plainly an amount. */
+const FIGURE = /(?<![\d.,])\d{1,3}(?: \d{3})+(?:[.,]\d\d(?!\d)|(?= ?\p{Sc}))|\d+(?:[.,']\d+)+/gu;
+
+/** A text holds a query only if its index form holds the query's. */
+export function indexForm(text: string): string {
+  return compact(text).replace(/[.,']/g, '');
+}
+
 export function compact(text: string): string {
   return folded(text).replace(SPACING, '');
 }
@@ -30,8 +38,10 @@ export function hitsIn({ page, at, lines }: Pick<PageLines, 'page' | 'at' | 'lin
   const texts = lines.map(({ text }) => folded(text));
   const matches = new Map<number, TextLine[]>();
   let [line, lineEnd] = [0, texts[0]?.length ?? 0];
-  for (const { 0: found, index } of texts.join('\n').matchAll(patternOf(query))) {
+  const whole = texts.join('\n');
+  for (const { 0: found, index } of whole.matchAll(patternOf(query))) {
     while (index > lineEnd) lineEnd += 1 + (texts[++line]?.length ?? 0);
+    if (cutsNumber(whole, index, index + found.length)) continue;
     const covered = lines.slice(line, line + found.split('\n').length);
     if (covered.length > (matches.get(line)?.length ?? 0)) matches.set(line, covered);
   }
@@ -41,6 +51,18 @@ export function hitsIn({ page, at, lines }: Pick<PageLines, 'page' | 'at' | 'lin
     text: covered.map(({ text }) => text).join(' '),
     box: covered.map(({ box }) => box).reduce(union),
   }));
+}
+
+/** `250` is not in `1,250.00` or `250,000`, but is in `250.00`. A date or a version is no number, so its parts count. */
+function cutsNumber(text: string, start: number, end: number): boolean {
+  const from = text.lastIndexOf('\n', start) + 1;
+  const to = text.indexOf('\n', end);
+  return [...text.slice(from, to < 0 ? undefined : to).matchAll(FIGURE)].some(({ 0: figure, index }) => {
+    const [first, last] = [from + index, from + index + figure.length];
+    const cutsStart = start > first && start < last && /\d/.test(text.charAt(start));
+    const cutsEnd = end > first && end < last && /^[.,' ]\d{3}(?!\d)|^,\d\d,/.test(text.slice(end, last));
+    return (cutsStart || cutsEnd) && readingsOf(figure).length > 0 && !/^\d\d?\.(?:19|20)\d\d$/.test(figure);
+  });
 }
 
 /** A line that stays on the screen through several frames of a video is found once, when it comes. */
@@ -61,7 +83,10 @@ function patternOf(query: string): RegExp {
     .filter(Boolean)
     .map((word) => escaped(word).join(''))
     .join('[\\s-]*');
-  const spaced = `(?<!${WORD_PART})${escaped(letters).join(GAP)}(?!${WORD_PART})`;
+  // 1250 is also printed as 1,250.
+  const gapBefore = (rest: string): string => (/^(?:\d{3})+(?!\d)/.test(rest) ? `(?:(?<=\\d)[.,']|${GAP})` : GAP);
+  const apart = escaped(letters).map((it, i, all) => (i ? gapBefore(all.slice(i).join('')) : '') + it);
+  const spaced = `(?<!${WORD_PART})${apart.join('')}(?!${WORD_PART})`;
   const [before, after] = [/^\d/.test(letters) ? '(?<!\\d)' : '', /\d$/.test(letters) ? '(?!\\d)' : ''];
   return new RegExp(`${before}(?:${asTyped}|${spaced})${after}`, 'gu');
 }

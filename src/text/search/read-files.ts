@@ -35,7 +35,7 @@ export async function* searchUnread(
 
   let done = 0;
   for await (const result of inOrder(files, read, 1)) {
-    if (result.hits.length || result.fault) yield result;
+    if (result.hits.length || result.fault || result.isPassedOver) yield result;
     onProgress?.({ type: 'progress', label: 'Reading files', done: ++done, total: files.length, unit: 'items' });
   }
 }
@@ -43,12 +43,13 @@ export async function* searchUnread(
 async function searchFile(query: string, file: WalkedFile, options: SearchOptions): Promise<Searched> {
   if (!file.isGiven && !hasPictureName(file.path) && !isPicture(await readType(await options.open(file.path)))) {
     addFile(file, null);
-    return { hits: [] };
+    return { hits: [], isPassedOver: true };
   }
   const source = await Source.of(await contentOf(await options.open(file.path)), options.signal);
-  const result = await searchSource(query, source, options);
+  // Before it is read, so that a search that is stopped leaves no text that nothing leads to.
+  options.onRead?.(source.sha256);
   addFile(file, source.sha256);
-  return result;
+  return searchSource(query, source, options);
 }
 
 /** Throws `Unshowable`. */

@@ -1,7 +1,8 @@
 // The files under a path, through all its subfolders. A second search does little else, so this is kept quick.
 import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { sep } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { setImmediate as nextTick } from 'node:timers/promises';
+import { systemCode } from '../../base/errors.ts';
 
 export interface WalkedFile {
   /** Starts with the path as it was given. */
@@ -18,15 +19,21 @@ export interface Walk {
   files: WalkedFile[];
   /** The real paths of the folders that were given. */
   roots: string[];
+  /** The paths that were given, and do not exist. */
+  missing: string[];
+  /** How many entries were passed over for the dot that starts their names. */
+  hidden: number;
   unreadable: { name: string; error: unknown }[];
 }
 
 /** Calls block, which is several times faster, so a long walk pauses for an agent's other work. */
 const ENTRIES_A_TICK = 1000;
+/** macOS puts one into every folder, so it is not worth a mention. */
+const FINDER_FILE = '.DS_Store';
 
 /** Hidden entries are passed over, and so are those that `allows` refuses. Each file comes once. */
 export async function walk(names: string[], allows: (path: string) => boolean = () => true): Promise<Walk> {
-  const result: Walk = { files: [], roots: [], unreadable: [] };
+  const result: Walk = { files: [], roots: [], missing: [], hidden: 0, unreadable: [] };
   const seen = new Set<string>();
   const pending: { name: string; path?: string; isGiven?: true }[] = names
     .map((name) => ({ name, isGiven: true }) as const)
@@ -44,13 +51,16 @@ export async function walk(names: string[], allows: (path: string) => boolean = 
         continue;
       }
       if (isGiven) result.roots.push(asFolder(path));
-      const children = readdirSync(path, { withFileTypes: true }).filter((it) => !it.name.startsWith('.'));
+      const entries = readdirSync(path, { withFileTypes: true }).filter((it) => it.name !== FINDER_FILE);
+      const children = entries.filter((it) => !it.name.startsWith('.'));
+      result.hidden += entries.filter((it) => it.name.startsWith('.') && allows(asFolder(path) + it.name)).length;
       for (const child of children.sort((a, b) => (a.name < b.name ? 1 : -1))) {
         const real = child.isSymbolicLink() ? undefined : asFolder(path) + child.name;
         pending.push({ name: asFolder(name) + child.name, path: real });
       }
     } catch (error) {
       result.unreadable.push({ name, error });
+      if (isGiven && systemCode(error) === 'ENOENT') result.missing.push(resolve(name));
     }
   }
   return result;

@@ -102,7 +102,7 @@ async function readText(place: Place, maxBytes: number, { files }: Turn): Promis
     const grant = Buffer.isBuffer(bytes) ? undefined : bytes.grant;
     return { part, notice: { kind: 'file-not-shown', name, detail, grant } };
   }
-  if (!start.cutAt) return { part: fileTextPart(name, start.text), isText: true };
+  if (!start.cutAt) return { part: { ...fileTextPart(name, start.text), path: name }, isText: true };
   const notice: Notice = { kind: 'file-cut', name, wholeLines: start.midLine ? 0 : start.cutAt - 1 };
-  return { part: fileTextPart(name, `${start.text}\n[The rest is cut off.]`), notice, isText: true };
+  return { part: { ...fileTextPart(name, `${start.text}\n[The rest is cut off.]`), path: name }, notice, isText: true };
 }

@@ -30,7 +30,7 @@ export async function readQuestion(turn: Turn, commit: Commit): Promise<TurnStat
     ...EMPTY_STATE,
     messages: [{ role: 'user', parts: withNamelessText(parts, namedByPart) }],
     gotFile,
-    notices: historyNotices(turn),
+    notices: [...historyNotices(turn), ...turn.deniedNotices],
   };
   return commit(turn.opensNamedFiles ? { ...state, unopened: named } : withNotGiven(state, named));
 }
@@ -41,7 +41,10 @@ export function fileTextPart(name: string, content: string): TextPart {
 
 async function admitPart(part: RequestPart, turn: Turn): Promise<Content> {
   if (part.type === 'text') return { ...textPart(part.text), nameless: part.nameless };
-  return admitWhole(part, { source: 'message', name: part.name }, turn);
+  const admitted = await admitWhole(part, { source: 'message', name: part.name }, turn);
+  return part.url && /^file:/i.test(part.url)
+    ? { ...admitted, path: (await turn.files.locate(part.url)).path }
+    : admitted;
 }
 
 /** A question about a screenshot may well mention another path. That fails nothing, but model and user are told. */
