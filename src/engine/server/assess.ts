@@ -3,7 +3,7 @@
 import type { Interview, Statement } from './interview.ts';
 
 /** A logistic regression on the log-odds of two signals, fitted by `npm run fit-confidence`. */
-const WEIGHTS = { bias: -0.91, wording: 1.05, shown: 0.31 };
+const WEIGHTS = { bias: -0.78, wording: 1.21, shown: 0.37 };
 /** Keeps a signal that is all but certain from outweighing the other. */
 const MARGIN = 0.01;
 const NEUTRAL = 0.5;
