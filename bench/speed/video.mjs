@@ -72,7 +72,7 @@ export async function* diff(rig) {
       if (outcome.code !== exitCode) throw new Error(`No difference was reported: ${outcome}`);
     });
   const [ours, base] = await medians(async () => [
-    await findsThem(() => rig.mur('diff', a, b), 1),
+    await findsThem(() => rig.mur('diff', a, b, '--no-text'), 1),
     await findsThem(() => run(process.execPath, [PIXELMATCH, a, b], { env: rig.env }), 66),
   ]);
   yield { what: 'two 1920×1080 screenshots', ours, base, beside: 'pixelmatch with pngjs', unit: 'ms' };

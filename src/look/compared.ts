@@ -1,7 +1,8 @@
 // Two files as the parts of a question about their differences.
 import { textPart } from '../models/conversation.ts';
+import { withChangedText } from '../text/changed-text.ts';
 import type { Attachment, RequestPart } from '../turn/types.ts';
-import { compare } from '../vision/diff/compare.ts';
+import { compare } from '../vision/diff/compare-files.ts';
 import { exhibitsOf } from '../vision/diff/exhibits.ts';
 import type { ImageLoader } from '../vision/image-loader.ts';
 import type { FitLimits } from '../vision/limits.ts';
@@ -18,7 +19,7 @@ export async function comparedParts(
   const result = await compare(candidates, pages && firstPageOf(pages));
   // The turn meets the same fault, and gives the receipts.
   if (Array.isArray(result)) return opened.map(({ file, opening }) => ({ ...file, content: () => opening }));
-  return (await exhibitsOf(result, limits)).map((exhibit) =>
+  return (await exhibitsOf(await withChangedText(result), limits)).map((exhibit) =>
     typeof exhibit === 'string' ? textPart(exhibit) : { ...exhibit, type: 'attachment' },
   );
 }

@@ -10,31 +10,35 @@ const SOURCE = 'compare_images';
 export const CompareArgs = z.object({
   a: z.string().describe('The earlier picture: a path, or the id of a picture of this conversation'),
   b: z.string().describe('The later one'),
-  page: z.int().min(1).optional().describe('For documents: the page of each, from 1'),
+  page: z.int().min(1).optional().describe('For documents: only this page of each, from 1'),
 });
 
 export const compareImagesTool: Tool = defineTool({
   name: SOURCE,
   description:
-    'Compares two screenshots, pictures or pages pixel by pixel, and finds changes that the eye misses. ' +
+    'Compares two screenshots, pictures or documents pixel by pixel, and finds changes that the eye misses. ' +
     'Gives the regions that differ, a picture with them marked, and both sides of the largest.',
   args: CompareArgs,
   async run({ a, b, page }, context) {
-    const [{ compare }, { exhibitsOf }] = await Promise.all([
-      import('../vision/diff/compare.ts'),
+    const [{ compare }, { exhibitsOf }, { withChangedText }] = await Promise.all([
+      import('../vision/diff/compare-files.ts'),
       import('../vision/diff/exhibits.ts'),
+      import('../text/changed-text.ts'),
     ]);
     const candidates = await Promise.all([a, b].map((given) => candidateOf(given, context)));
-    const result = await compare(candidates, page ?? context.recall(b)?.view.page);
+    const result = await compare(candidates, page ?? context.recall(b)?.view.page, context.signal);
     if (Array.isArray(result)) {
       const outOfRange = result.find((receipt) => receipt.outOfRange);
       if (outOfRange) return failure(`Nothing was compared. ${outOfRange.name}: ${outOfRange.detail}`);
       return { parts: [textPart('Nothing was compared.'), ...result.map(picturePart)], isError: true };
     }
-    const parts = (await exhibitsOf(result, context.limits)).map(async (exhibit): Promise<Content> => {
-      if (typeof exhibit === 'string') return textPart(exhibit);
-      return picturePart(await context.admit(exhibit.content, exhibit, exhibit.view));
-    });
+    const { signal, onProgress, limits } = context;
+    const parts = (await exhibitsOf(await withChangedText(result, { signal, onProgress }), limits)).map(
+      async (exhibit): Promise<Content> => {
+        if (typeof exhibit === 'string') return textPart(exhibit);
+        return picturePart(await context.admit(exhibit.content, exhibit, exhibit.view));
+      },
+    );
     return { parts: await Promise.all(parts), isError: false, settles: candidates.map(({ name }) => name) };
   },
 });

@@ -3,7 +3,9 @@ import sharp from 'sharp';
 import { expect } from 'vitest';
 import { BUTTON, drawScreen, FIRST_ROW, orders, ROW_HEIGHT } from '../../bench/screen.mjs';
 import { differences } from '../../src/vision/diff/differences.ts';
+import { pixelsOf } from '../../src/vision/pixels.ts';
 import { cutPng, pdf, QUARTERS } from '../support/draw.ts';
+import { typedPdf } from '../support/pdf.ts';
 import { fates, test } from '../support/world.ts';
 
 const screen = (options?) => drawScreen(options).png().toBuffer();
@@ -50,10 +52,10 @@ test('a row that was inserted or taken out is that, and not all below it', async
   expect((await diff(world, long, short, 1)).regions).toMatchObject([{ kind: 'removed' }]);
 });
 
-test('pages that were not compared are named, and a bad file is no verdict', async ({ world }) => {
+test('--page names the pages that it leaves out, and a bad file is no verdict', async ({ world }) => {
   const document = (colours) => pdf([QUARTERS, colours].map((colours) => ({ colours, word: 'page' })));
   const [a, b] = [document(QUARTERS), document(QUARTERS.toReversed())];
-  expect((await diff(world, a, b, 0)).notes).toContain('Not compared: page 2 of B.');
+  expect((await diff(world, a, b, 0, '--page', '1')).notes).toContain('Not compared: page 2 of B.');
   await diff(world, a, b, 1, '--page', '2');
   expect(fates(await diff(world, screen(), cutPng(), 3))).toEqual(['damaged']);
 });
@@ -88,4 +90,49 @@ test('a blot anywhere is found, and nothing else is', async () => {
     expect(found[0].box.width).toBeLessThanOrEqual(side + 4);
   };
   fc.assert(fc.property(fc.nat(450), fc.nat(270), fc.integer({ min: 4, max: 30 }), isFound), { seed: 1, numRuns: 30 });
+});
+
+test('documents are compared page by page, with the words that changed', async ({ world }) => {
+  const pages = (rent, plan) => ['Terms', `Basic plan ${plan} a month`, `Rent ${rent}\nDue on the first`];
+  const [a, b] = [typedPdf(pages('840.00', '$19')), typedPdf([...pages('890.00', '$29'), 'A further clause'])];
+  const { regions, notes } = await diff(world, a, b, 1, '--out', 'marked.png');
+  expect(regions.toSorted((x, y) => x.page - y.page)).toMatchObject([
+    { page: 2, text: { before: '$19', after: '$29' } },
+    { page: 3, text: { before: '840.00', after: '890.00' } },
+    { page: 4, kind: 'added', isWholePage: true },
+  ]);
+  expect(notes).toEqual([expect.stringMatching(/marked\.png shows pages 2.*3/)]);
+  const { stdout } = await world.mur(['diff', 'b', 'a'], { exit: 1 });
+  expect(stdout).toMatch(/^1\. page 4: only A has it\n.*page 2, .*: \$29 → \$19/s);
+
+  world.model();
+  await world.mur(['look', 'What changed?', 'a', 'b', '--diff']);
+  expect(world.server.last.text).toMatch(/\$19 → \$29.*Page 3 of B, with.*Page 4 of B:/s);
+});
+
+const card = ({ ground = '#fff', button = '#3366cc', ink = '#222' }) => {
+  const rows = Array.from(
+    { length: 12 },
+    (_, i) => `<text x="20" y="${100 + 20 * i}">Order 41${i} for Harbour Books</text>`,
+  );
+  const body = `<rect x="21" y="19" width="150" height="45" fill="${button}"/><g font-size="15" fill="${ink}">${rows.join('')}</g>`;
+  return sharp(
+    Buffer.from(`<svg width="400" height="360"><rect width="400" height="360" fill="${ground}"/>${body}</svg>`),
+  ).removeAlpha();
+};
+
+test.for([
+  [{ ground: '#f0f0f0' }, true],
+  [{ ground: '#f7f7f7' }, true],
+  [{ ground: '#fffff0' }, true],
+  [{ button: '#4477dd' }, true],
+  [{ button: '#3a66cc', ground: '#fefefe' }, false],
+  [{ ink: '#666' }, true],
+  [{ ink: '#1a4fa0' }, true],
+  [{}, false],
+])('whether %o is a difference, also through JPEG', async ([change, differs]) => {
+  const before = await pixelsOf(card({}));
+  for (const after of [card(change), sharp(await card(change).jpeg({ quality: 85 }).toBuffer())]) {
+    expect(differences(before, await pixelsOf(after), false).length > 0).toBe(differs);
+  }
 });

@@ -8,7 +8,8 @@ export function defineDiff(program: Command): void {
     .description('list the regions in which two pictures differ, with no model; exits 1 if there are any')
     .argument('<a>', 'the earlier picture or PDF; - is stdin')
     .argument('<b>', 'the later one, in which the regions are given')
-    .option('--page <n>', 'compare this page or frame of each, in place of the first', wholeNumber(1))
+    .option('--page <n>', 'compare only this page or frame of each', wholeNumber(1))
+    .option('--no-text', 'do not read how the text of each region changed')
     .option('--json', 'print the regions and the receipts as JSON')
     .option('--out <file.png>', 'draw the regions on B, numbered')
     .addHelpText(

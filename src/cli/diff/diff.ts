@@ -1,27 +1,33 @@
 import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { MurError, messageOf, systemCode } from '../../base/errors.ts';
-import { type Comparison, compare, type Side } from '../../vision/diff/compare.ts';
-import { lineFor, notesOn, omissionsOf, verdictOf } from '../../vision/diff/wording.ts';
+import type { Side } from '../../vision/diff/compare.ts';
+import { type Comparison, compare } from '../../vision/diff/compare-files.ts';
+import { linesFor, notesOn, omissionsOf, verdictOf } from '../../vision/diff/wording.ts';
 import { ImageLoader, idOf } from '../../vision/image-loader.ts';
 import { describeOmissions } from '../../vision/omissions.ts';
+import { formatPages } from '../../vision/page-ranges.ts';
 import type { SentReceipt } from '../../vision/receipt.ts';
 import { MemoryStore } from '../../vision/store.ts';
 import { tuneSharp } from '../../vision/tuning.ts';
 import { EXIT } from '../exit.ts';
 import { inputOf, refuseStdinTwice } from '../input.ts';
+import { showProgress } from '../report.ts';
 import { print, printJson, tell, tellAll } from '../terminal.ts';
 
 interface DiffOptions {
   page?: number;
   json?: boolean;
   out?: string;
+  text?: boolean;
 }
 
 /** As with diff(1). */
 const EXIT_DIFFERENT = 1;
+/** Viewers do not open a much taller picture. */
+const MAX_DRAWN_PAGES = 20;
 
-export async function diff(files: [string, string], { page, json, out }: DiffOptions): Promise<void> {
+export async function diff(files: [string, string], { page, json, out, text }: DiffOptions): Promise<void> {
   refuseStdinTwice(files);
   if (out && files.some((file) => resolve(file) === resolve(out))) {
     throw new MurError('usage', `--out would overwrite ${out}.`, 'Give it another name.');
@@ -29,36 +35,47 @@ export async function diff(files: [string, string], { page, json, out }: DiffOpt
   tuneSharp();
   const loader = new ImageLoader(new MemoryStore());
   const candidates = files.map((name) => ({ source: 'message', name, open: () => loader.open(inputOf(name)) }));
-  const result = await compare(candidates, page);
-  if (Array.isArray(result)) {
+  const compared = await compare(candidates, page);
+  if (Array.isArray(compared)) {
     const error = { code: 'image-withheld', message: 'Nothing was compared.' };
-    if (json) printJson({ error, images: result });
-    for (const { name, detail } of result) tell(`✗ ${name}: ${detail}`, 'red');
+    if (json) printJson({ error, images: compared });
+    for (const { name, detail } of compared) tell(`✗ ${name}: ${detail}`, 'red');
     process.exitCode = EXIT.withheld;
     return;
   }
 
-  const { a, b, same, regions } = result;
+  const result =
+    text && compared.regions.length
+      ? await (await import('../../text/changed-text.ts')).withChangedText(compared, { onProgress: showProgress })
+      : compared;
+  const { a, b, same, hasPages } = result;
+  const regions = result.regions.map(({ page, ...region }) => (hasPages ? { ...region, page } : region));
   const notes = notesOn(result, 'terminal');
-  if (out) await draw(result, out);
+  if (out) notes.push(...(await draw(result, out)));
   if (json) printJson({ same, regions, images: [a, b].map((side) => receiptOf(side, result)), notes });
-  else if (regions.length) print(regions.map(lineFor).join('\n'));
+  else if (regions.length) print(linesFor(result).join('\n'));
   tellAll([verdictOf(result), ...notes]);
   process.exitCode = same ? EXIT.done : EXIT_DIFFERENT;
 }
 
-async function draw(comparison: Comparison, path: string): Promise<void> {
-  const { marked } = await import('../../vision/diff/mark.ts');
-  await writeFile(path, await marked(comparison)).catch((error: unknown) => {
+/** Gives a note on which pages the picture has. */
+async function draw(comparison: Comparison, path: string): Promise<string[]> {
+  const { markedPages, pagesToMark } = await import('../../vision/diff/mark.ts');
+  const pages = pagesToMark(comparison)
+    .slice(0, MAX_DRAWN_PAGES)
+    .sort((one, other) => one.page - other.page);
+  await writeFile(path, await markedPages(comparison, pages)).catch((error: unknown) => {
     const cause = `Cannot write ${path} (${systemCode(error) ?? messageOf(error)}).`;
     throw new MurError('usage', cause, 'Give --out a file in a folder that you may write to.');
   });
+  return comparison.pages.length > 1 ? [`${path} shows ${formatPages(pages.map(({ page }) => page))}.`] : [];
 }
 
-function receiptOf(side: Side, { page }: Comparison): SentReceipt {
+function receiptOf(side: Side, { pages, isWhole }: Comparison): SentReceipt {
+  const page = pages[0]?.page ?? 1;
   const { source, name, file, size } = side;
   const original = { mimeType: file.type.mimeType, bytes: file.byteLength, ...size };
-  const omissions = omissionsOf(side, page);
+  const omissions = omissionsOf(side, page, isWhole);
   const note = describeOmissions(omissions, 'terminal').join(' ');
   const id = idOf(file.sha256, { page });
   return { id, source, name, status: 'ready', original, sent: [], changes: [], ...(note && { note, omissions }) };

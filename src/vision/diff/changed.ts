@@ -1,6 +1,7 @@
 // Which pixels of two pictures of one size differ by more than sampling and compression explain.
 import type { Pixels } from '../pixels.ts';
 import { blurred, emptyPlane, type Plane, type Planes, planesOf } from './planes.ts';
+import { markShades } from './shades.ts';
 import { fewChangedStrips, stacked, unstacked } from './strips.ts';
 
 /** A JPEG's block, over which its noise spreads. */
@@ -16,6 +17,8 @@ const NOISE = {
 /** The worst noise of a pair is up to this many times its usual noise. */
 const NOISE_PEAK = 4;
 const EDGE_CONTRAST = 32;
+/** Noise goes both ways. Where more than this share of a block's difference goes one way, its colour has changed. */
+const ONE_WAY = 0.95;
 
 type Noise = typeof NOISE.noisy.luma;
 
@@ -25,15 +28,12 @@ type Noise = typeof NOISE.noisy.luma;
  */
 export function changedPixels(a: Pixels, b: Pixels, isRescaled: boolean): Plane {
   const strips = isRescaled ? undefined : fewChangedStrips(a, b);
-  if (!strips) return changedPlanes(planesOf(a), planesOf(b), isRescaled ? 'rescaled' : 'noisy');
-  return unstacked(
-    changedPlanes(planesOf(stacked(a, strips)), planesOf(stacked(b, strips)), 'clean'),
-    strips,
-    b.height,
-  );
+  if (!strips) return maskOf(a, b, isRescaled ? 'rescaled' : 'noisy');
+  return unstacked(maskOf(stacked(a, strips), stacked(b, strips), 'clean'), strips, b.height);
 }
 
-function changedPlanes(a: Planes, b: Planes, pair: keyof typeof NOISE): Plane {
+function maskOf(pixelsA: Pixels, pixelsB: Pixels, pair: keyof typeof NOISE): Plane {
+  const [a, b] = [planesOf(pixelsA), planesOf(pixelsB)];
   const changed = (name: keyof Planes, noise: Noise): Plane =>
     pair === 'rescaled'
       ? changedIn(blurred(a[name]), blurred(b[name]), noise, true)
@@ -46,6 +46,7 @@ function changedPlanes(a: Planes, b: Planes, pair: keyof typeof NOISE): Plane {
       mask.data.fill(1, corner, corner + 2).fill(1, corner + mask.width, corner + mask.width + 2);
     }
   }
+  markShades(pixelsA, pixelsB, mask);
   return mask;
 }
 
@@ -56,6 +57,7 @@ function changedIn(a: Plane, b: Plane, noise: Noise, isRescaled: boolean): Plane
   const mask = emptyPlane(width, height);
   const peaks = emptyPlane(Math.ceil(width / BLOCK), Math.ceil(height / BLOCK));
   const blockOf = (x: number, y: number): number => Math.floor(y / BLOCK) * peaks.width + Math.floor(x / BLOCK);
+  const [net, gross] = [new Int16Array(peaks.data.length), new Int16Array(peaks.data.length)];
   const suspectRows: number[] = [];
   for (let y = 0; y < height; y++) {
     const [start, end] = [y * width, (y + 1) * width];
@@ -65,14 +67,19 @@ function changedIn(a: Plane, b: Plane, noise: Noise, isRescaled: boolean): Plane
       const inA = a.data[at] ?? 0;
       const inB = b.data[at] ?? 0;
       if (Math.abs(inA - inB) <= FLOOR / 2) continue;
+      const block = blockOf(x, y);
+      net[block] = (net[block] ?? 0) + inB - inA;
+      gross[block] = (gross[block] ?? 0) + Math.abs(inB - inA);
       const distance = pick(distanceTo(a, x, y, inB, slip), distanceTo(b, x, y, inA, slip));
       mask.data[at] = distance;
-      if (distance > (peaks.data[blockOf(x, y)] ?? 0)) peaks.data[blockOf(x, y)] = distance;
+      if (distance > (peaks.data[block] ?? 0)) peaks.data[block] = distance;
     }
   }
   if (!suspectRows.length) return mask;
 
-  const limits = limitsFor(peaks, contrastsOf(b), contrastsOf(a), noise);
+  // Otherwise a change of colour along most edges would pass for the pair's noise.
+  const isRecoloured = (block: number): boolean => Math.abs(net[block] ?? 0) > ONE_WAY * (gross[block] ?? 0);
+  const limits = limitsFor(peaks, isRecoloured, contrastsOf(b), contrastsOf(a), noise);
   for (const y of suspectRows) {
     for (let x = 0, at = y * width; x < width; x++, at++) {
       const distance = mask.data[at] ?? 0;
@@ -126,11 +133,17 @@ function contrastsOf({ data, width, height }: Plane): Uint8Array {
 }
 
 /** For each block, the distance that noise may reach. It is measured on the pair, whose edges are mostly unchanged. */
-function limitsFor(peaks: Plane, inB: Uint8Array, inA: Uint8Array, { least, most }: Noise): Float32Array {
+function limitsFor(
+  peaks: Plane,
+  isRecoloured: (block: number) => boolean,
+  inB: Uint8Array,
+  inA: Uint8Array,
+  { least, most }: Noise,
+): Float32Array {
   const contrasts = inB.map((contrast, block) => Math.max(contrast, inA[block] ?? 0));
   const shares: number[] = [];
   contrasts.forEach((contrast, block) => {
-    if (contrast >= EDGE_CONTRAST) shares.push((peaks.data[block] ?? 0) / contrast);
+    if (contrast >= EDGE_CONTRAST && !isRecoloured(block)) shares.push((peaks.data[block] ?? 0) / contrast);
   });
   const usual = Float32Array.from(shares).sort()[shares.length >> 1] ?? 0;
   const share = Math.min(most, Math.max(least, NOISE_PEAK * usual));

@@ -22,13 +22,15 @@ export interface Side extends Origin {
   size: Size;
   pages: number;
   omissions: Omission[];
-  /** The page as it was compared. */
-  pixels: Pixels;
   /** It has this many times the other's scale. */
   density: number;
 }
 
-export interface Comparison {
+interface Drawn extends Side {
+  pixels: Pixels;
+}
+
+export interface PageComparison {
   a: Side;
   b: Side;
   page: number;
@@ -37,14 +39,20 @@ export interface Comparison {
   regions: Difference[];
   /** They were too large to be compared pixel by pixel. */
   isShrunk: boolean;
+  /** B as it was compared. */
+  pixelsOfB(): Promise<Pixels>;
 }
 
 export interface Candidate extends Origin {
   open(): Promise<Source>;
 }
 
-/** Takes A and B. Gives receipts instead when either cannot be read. */
-export async function compare(pair: Candidate[], page: number = 1): Promise<Comparison | WithheldReceipt[]> {
+/** Gives receipts instead when either cannot be read. Pixels that are not kept are drawn again when needed. */
+export async function comparePage(
+  pair: Candidate[],
+  page: number,
+  { keepsPixels }: { keepsPixels: boolean },
+): Promise<PageComparison | WithheldReceipt[]> {
   const opened = await Promise.all(pair.map((it) => sideOf(it, page).catch((error) => withholdFor(it, error))));
   const [drawnA, drawnB] = opened;
   if (!drawnA || !drawnB || 'reason' in drawnA || 'reason' in drawnB) return opened.filter((it) => 'reason' in it);
@@ -59,7 +67,18 @@ export async function compare(pair: Candidate[], page: number = 1): Promise<Comp
       : differences(...job);
   const regions = found.map((it) => ({ ...it, box: onPage(it.box, b), boxInA: onPage(it.boxInA, a) }));
   const isShrunk = [a, b].some(({ size }) => size.width * size.height > MAX_PIXELS);
-  return { a, b, page, same: !regions.length && hasOneSize(a, b), regions, isShrunk };
+  const pixelsOfB = drawer(withoutPixels(b), page, backdrop, keepsPixels ? b.pixels : undefined);
+  const same = !regions.length && hasOneSize(a, b);
+  return { a: withoutPixels(a), b: withoutPixels(b), page, same, regions, isShrunk, pixelsOfB };
+}
+
+function withoutPixels({ pixels: _, ...side }: Drawn): Side {
+  return side;
+}
+
+/** A function of its own, so that the closure holds no other pixels. */
+function drawer(side: Side, page: number, backdrop: number, kept?: Pixels): () => Promise<Pixels> {
+  return async () => kept ?? flatten((await sideOf({ ...side, open: async () => side.file }, page)).pixels, backdrop);
 }
 
 /** To within the rounding of a denser capture. */
@@ -70,7 +89,7 @@ export function hasOneSize(a: Side, b: Side): boolean {
   );
 }
 
-async function sideOf({ source, name, open }: Candidate, number: number): Promise<Side> {
+async function sideOf({ source, name, open }: Candidate, number: number): Promise<Drawn> {
   const file = await open();
   if (file.isVideo) throw new Unshowable('unsupported', 'Videos are not compared. Compare a frame of each.');
   const { size, vectorScale = 1, omissions: always = [], draw } = await file.page(number);
@@ -83,7 +102,7 @@ async function sideOf({ source, name, open }: Candidate, number: number): Promis
 }
 
 /** Opaque, and at the other's scale if it is a denser capture. */
-async function matched(side: Side, other: Side, backdrop: number): Promise<Side> {
+async function matched(side: Drawn, other: Drawn, backdrop: number): Promise<Drawn> {
   const opaque = side.pixels.channels === 4 ? await flatten(side.pixels, backdrop) : side.pixels;
   const factor = densityOf(opaque, other.pixels);
   return { ...side, pixels: factor > 1 ? shrunk(opaque, factor) : opaque, density: densityOf(side.size, other.size) };
@@ -95,7 +114,7 @@ function densityOf(size: Size, other: Size): number {
   return DENSITIES.find(fits) ?? 1;
 }
 
-function onPage({ x, y, width, height }: Region, { size, pixels }: Side): Region {
+function onPage({ x, y, width, height }: Region, { size, pixels }: Drawn): Region {
   const scale = size.width / pixels.width;
   const [left, top] = [Math.floor(x * scale), Math.min(Math.floor(y * scale), size.height - 1)];
   return {
