@@ -14,9 +14,12 @@ const IS_PRESENT = {
   // With python3-gi, for a window from which files are dragged onto the browser.
   'gir1.2-gtk-3.0': succeeds(`/usr/bin/python3 -c "import gi; gi.require_version('Gtk', '3.0')"`),
   git: onPath('git'),
+  // With python3-openpyxl, to edit and to calculate workbooks as other programs do.
+  'libreoffice-calc-nogui': onPath('soffice'),
   openssl: onPath('openssl'),
   procps: onPath('ps'),
   'python3-gi': succeeds('/usr/bin/python3 -c "import gi"'),
+  'python3-openpyxl': succeeds('/usr/bin/python3 -c "import openpyxl"'),
   // For the reader's weights, where a mirror of the model hub lacks them.
   'python3-pip': succeeds('python3 -m pip --version'),
   tmux: onPath('tmux'),

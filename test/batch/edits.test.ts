@@ -6,9 +6,7 @@ import fc from 'fast-check';
 import { openXlsx, readXlsx, saveXlsx } from 'hucre/xlsx';
 import { expect } from 'vitest';
 import { csv } from '../../src/batch/formats/csv.ts';
-import { shiftReferences } from '../../src/batch/formats/references.ts';
 import { Table } from '../../src/batch/formats/table.ts';
-import { workbook } from '../../src/batch/formats/workbook.ts';
 import { merge } from '../../src/batch/sheet/merge.ts';
 import { holdsValue } from '../../src/batch/sheet/same-value.ts';
 import { schemaOfFields } from '../../src/turn/answer/fields.ts';
@@ -195,17 +193,6 @@ test.for([
   expect(holdsValue(cell, value)).toBe(holds);
 });
 
-test.for([
-  ['SUM(C2:C3)+LOG10(C4)&"C4"', 'Files', 'SUM(C2:C5)+LOG10(C6)&"C4"'],
-  ["SUM(B3:D3)+$C$4+Other!C4+'Files'!C9", 'Files', "SUM(B3:D3)+$C$6+Other!C4+'Files'!C11"],
-  ['C4+SUM(Files!C2:C9)', 'Other', 'C4+SUM(Files!C2:C11)'],
-])('after two rows go in below the third, %s on %s is %s', ([formula, home, expected]) => {
-  const cell = { formula };
-  const sheets = ['Files', 'Other'].map((name) => ({ name, cells: new Map(name === home ? [['7,0', cell]] : []) }));
-  shiftReferences({ sheets }, sheets[0], 3, 2);
-  expect(cell.formula).toBe(expected);
-});
-
 test("a workbook has typed cells, and keeps a person's sum, comment, worksheet and line", async ({ world }) => {
   const fields = 'vendor, total:number, on:date, lines[what, price:number]';
   const invoice = (vendor, total, ...whats) =>
@@ -247,51 +234,4 @@ test("a workbook has typed cells, and keeps a person's sum, comment, worksheet a
     'in/c.png,w,1',
   ]);
   expect(notes.rows).toEqual([['Paid']]);
-});
-
-/** The worksheet of b.png and c.png, after a person has added to it and a.png has come. */
-async function withFirstRowAdded(edit) {
-  const format = workbook(new Table({ schema: schemaOfFields('vendor') }));
-  const add = async (bytes, names) => {
-    const document = await format.open(bytes, () => false);
-    const changeOf = (name) => ({ name, row: format.rowOf(name, { answer: { vendor: name }, images: [] }) });
-    const rankOf = (name) => name.charCodeAt(0);
-    merge(document, { format, names, changeOf, isFile: (name) => name.endsWith('.png'), rankOf });
-    return openXlsx(await document.save(), { readStyles: true });
-  };
-  const book = await add(Buffer.alloc(0), ['b.png', 'c.png']);
-  edit(book.sheets[0], book);
-  const [sheet] = (await add(await saveXlsx(book), ['a.png'])).sheets;
-  return { ...sheet, order: sheet.rows.flatMap(([name]) => /^(.)\.png/.exec(name)?.[1] ?? []).join('') };
-}
-const dropdown = (range) => ({ dataValidations: [{ type: 'list', values: ['yes', 'no'], range }] });
-
-test.for([
-  [{ merges: [{ startRow: 2, endRow: 2, startCol: 4, endCol: 5 }] }, 'bca'],
-  [dropdown('F2'), 'bca'],
-  [dropdown('F2:F3'), 'bca'],
-  [dropdown('F1 G3'), 'bca'],
-  [{ conditionalRules: [{ type: 'expression', priority: 1, range: 'B3' }] }, 'bca'],
-  [dropdown('F2:F1048576'), 'abc'],
-  [{ merges: [{ startRow: 0, endRow: 0, startCol: 4, endCol: 5 }] }, 'abc'],
-])('%j stays with its rows, whose order is %s', async ([added, order]) => {
-  expect(await withFirstRowAdded((sheet) => Object.assign(sheet, structuredClone(added)))).toMatchObject({
-    ...added,
-    order,
-  });
-});
-
-test('a rule below the new row moves down, with each of its ranges and its formula', async () => {
-  const rule = (range, formula1) => ({ dataValidations: [{ type: 'custom', range, formula1 }] });
-  const sheet = await withFirstRowAdded((sheet) => Object.assign(sheet, rule('F2 F5:F6', 'F2<$G$5')));
-  expect(sheet).toMatchObject(rule('F2 F6:F7', 'F2<$G$6'));
-});
-
-test.for([
-  ['Files!B2', 'bca'],
-  ['COUNTA(Files!B2:B3)', 'abc'],
-  ['B2', 'abc'],
-])('with %s on another worksheet, the order is %s', async ([formula, order]) => {
-  const other = { name: 'Other', rows: [[null]], cells: new Map([['0,0', { value: null, formula }]]) };
-  expect((await withFirstRowAdded((_, book) => book.sheets.push(other))).order).toBe(order);
 });

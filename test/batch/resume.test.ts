@@ -204,7 +204,9 @@ async function rowsOf(path) {
   return rows.slice(1).map((cells) => cells.filter(Boolean).join());
 }
 
-const STORED = ['v0', 'v1', 'v2'].flatMap((version) => ['r.csv', 'r.jsonl', 'r.xlsx'].map((out) => [version, out]));
+const STORED = ['v0', 'v1', 'v2', 'v3'].flatMap((version) =>
+  ['r.csv', 'r.jsonl', 'r.xlsx'].map((out) => [version, out]),
+);
 test.for(STORED)('a sheet of format %s goes on: %s', async ([version, out], { world }) => {
   const sheet = await desk(world, {}, { out, fields: 'vendor, total number' });
   cpSync(join(ROOT, `test/fixtures/sheets-${version}`), world.pics, { recursive: true });

@@ -23,8 +23,11 @@ export interface Format {
    * No bytes make a new document. It leaves out a last row that has no line ending, if that `isCutShort`.
    * Throws, with the cause alone, on anything but such a sheet.
    */
-  open(bytes: Buffer, isCutShort: (row: OpenRow) => boolean): Promise<Document>;
+  open(bytes: Buffer, isCutShort: (row: OpenRow) => boolean, lastTitles?: Titles): Promise<Document>;
 }
+
+/** The titles of our worksheets, by those that we first gave them. */
+export type Titles = Record<string, string>;
 
 /** A last row without its line ending. Either a write was cut short, or a person typed it so. */
 export interface OpenRow {
@@ -42,6 +45,7 @@ export interface Document {
   lists: Map<string, Grid>;
   /** Whether its formulas follow when rows are inserted. */
   shiftsFormulas?: boolean;
+  titles?: Titles;
   isAnswered(row: number): boolean;
   /** `undefined` when it is still what was opened. */
   save(): Promise<string | Uint8Array | undefined>;
@@ -56,7 +60,8 @@ export interface Grid {
   addColumn(column: string): void;
   get(row: number, column: string): unknown;
   set(row: number, column: string, value: unknown): void;
-  insert(at: number, count: number): void;
+  /** Adds empty rows after those of the files, which are the rows from `firstFile` to just before `at`. */
+  insert(at: number, count: number, firstFile: number): void;
   /** Puts the row `from[i]` in the place `to[i]`. Both list the same rows. */
   move(from: number[], to: number[]): void;
   /** Whether these rows, listed from the top, may change places, and leave nothing behind that is about one of them. */

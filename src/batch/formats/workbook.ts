@@ -1,10 +1,14 @@
-// A workbook: a worksheet of files, and one for each list of rows. All else that a person adds to it is kept.
-import { openXlsx, type RoundtripWorkbook, saveXlsx, writeXlsx } from 'hucre/xlsx';
+// A workbook: a worksheet of files, and one for each list of rows. Only our cells and the ranges over them change.
+import { XmlError } from '@rgrove/parse-xml';
 import { isObject } from '../../base/json-schema.ts';
 import { tellsOfFailure } from '../remarks.ts';
-import { type Document, type Format, hasColumns, lacksColumns, MAX_TITLE_ROWS } from './format.ts';
+import type { Document, Format, Titles } from './format.ts';
 import { type Column, nameInTable, refuseOwnColumns, type Table, valuesOf } from './table.ts';
-import { newWorksheet, Worksheet } from './worksheet.ts';
+import { Book } from './xlsx/book.ts';
+import { WorksheetGrid } from './xlsx/grid.ts';
+import { type Layout, locate, newWorkbook } from './xlsx/layout.ts';
+import { linksOf } from './xlsx/links.ts';
+import { dropStaleResults } from './xlsx/stale-results.ts';
 
 const MAIN = 'Files';
 const MAX_TITLE_LENGTH = 31;
@@ -33,42 +37,61 @@ export function workbook(table: Table): Format {
         lists: Object.fromEntries(lists.map(({ name, columns }) => [name, rowsOf(name, columns)])),
       };
     },
-    async open(bytes): Promise<Document> {
+    async open(bytes, _isCutShort, lastTitles = {}): Promise<Document> {
       const isNew = !bytes.length;
-      const sheets = layouts.map(({ title, header, fields }) => newWorksheet(title, header, fields));
-      const book = await openXlsx(isNew ? await writeXlsx({ sheets }) : bytes, { readStyles: true }).catch(() => {
-        throw new Error('it is not a workbook, or it is damaged or has a password');
-      });
-      const taken = new Set<unknown>();
-      const grids = layouts.map((layout) => find(book, layout, taken));
-      const [main, ...others] = grids as [Worksheet, ...Worksheet[]];
+      const book = readBook(isNew ? await newWorkbook(layouts) : bytes);
+      const grids = gridsOf(book, layouts, lastTitles);
+      const [main, ...others] = grids as [WorksheetGrid, ...WorksheetGrid[]];
       return {
         main,
         shiftsFormulas: true,
         lists: new Map(others.map((grid, i) => [lists[i]?.name ?? '', grid])),
+        titles: Object.fromEntries(layouts.map(({ title }, i) => [title, grids[i]?.sheet.title ?? title])),
         isAnswered: (row) => !tellsOfFailure(main.get(row, 'error')),
-        save: async () => (isNew || grids.some(({ isChanged }) => isChanged) ? saveXlsx(book) : undefined),
+        async save() {
+          const edited = grids.filter(({ isEdited }) => isEdited).map(({ sheet }) => sheet);
+          if (!isNew && !edited.length) return undefined;
+          dropStaleResults(book, edited);
+          return book.save();
+        },
       };
     },
   };
 }
 
-interface Layout {
-  title: string;
-  header: string[];
-  fields: Column[];
+function readBook(bytes: Uint8Array): Book {
+  try {
+    const book = new Book(bytes);
+    // This reads every part that a new row may change, so damage is found before a question is paid for.
+    linksOf(book);
+    return book;
+  } catch (cause) {
+    throw damaged(cause);
+  }
 }
 
-/** By its header, since a person may have renamed it. */
-function find(book: RoundtripWorkbook, { title, header, fields }: Layout, taken: Set<unknown>): Worksheet {
-  const sheets = book.sheets.toSorted((a, b) => Number(b.name === title) - Number(a.name === title));
-  for (const sheet of sheets.filter((it) => !taken.has(it))) {
-    const at = sheet.rows.slice(0, MAX_TITLE_ROWS).findIndex((cells) => hasColumns(header, cells));
-    if (at < 0) continue;
-    taken.add(sheet);
-    return new Worksheet(book, sheet, at, fields);
+function damaged(cause: unknown): Error {
+  return new Error('it is not a workbook, or it is damaged or has a password', { cause });
+}
+
+function gridsOf(book: Book, layouts: Layout[], lastTitles: Titles): WorksheetGrid[] {
+  const lastTitleOf = ({ title }: Layout): string => (Object.hasOwn(lastTitles, title) && lastTitles[title]) || title;
+  const grids: WorksheetGrid[] = [];
+  for (const [i, layout] of layouts.entries()) {
+    // Two lists may have the same columns.
+    const later = layouts.slice(i + 1).map(lastTitleOf);
+    const others = [
+      ...grids.map(({ sheet }) => sheet),
+      ...book.worksheets.filter(({ title }) => later.includes(title)),
+    ];
+    try {
+      grids.push(new WorksheetGrid(book, locate(book, layout, lastTitleOf(layout), others), layout));
+    } catch (error) {
+      // Rows are parsed when they are first read.
+      throw error instanceof XmlError ? damaged(error) : error;
+    }
   }
-  throw lacksColumns(header, `the worksheet "${title}"`);
+  return grids;
 }
 
 /** Excel takes only short titles, without certain signs, that differ in more than case. */

@@ -6,9 +6,7 @@ import { versionOf } from '../../vision/disk-file.ts';
 import { HEAD_BYTES, sniff } from '../../vision/file-type.ts';
 import { FILE_LIMIT, VIDEO_LIMIT } from '../../vision/limits.ts';
 import { openFile } from '../../vision/read.ts';
-import type { Entry } from './ledger.ts';
-
-export type Content = Pick<Entry, 'sha256' | 'version'>;
+import type { Content } from './ledger.ts';
 
 /** The same for `a.jpg`, `./a.jpg` and its full path, also through a link to its folder. */
 export function fullPath(file: string): string {

@@ -7,7 +7,7 @@ import { MurError } from '../../base/errors.ts';
 import { makePrivateFolder } from '../../base/home.ts';
 import { type Lock, tryLock } from '../../base/lock.ts';
 import type { LookResult } from '../../look/result.ts';
-import type { Row } from '../formats/format.ts';
+import type { Row, Titles } from '../formats/format.ts';
 
 const MIGRATIONS = [
   `CREATE TABLE asking (id INTEGER PRIMARY KEY CHECK (id = 1), question TEXT NOT NULL, terms TEXT NOT NULL) STRICT;
@@ -25,6 +25,8 @@ const MIGRATIONS = [
    CREATE INDEX entries_by_path ON entries (path);
    CREATE INDEX entries_by_content ON entries (sha256);`,
   'CREATE TABLE place (id INTEGER PRIMARY KEY CHECK (id = 1), folder TEXT NOT NULL) STRICT;',
+  `CREATE TABLE worksheets (given TEXT PRIMARY KEY, title TEXT NOT NULL) STRICT;
+   CREATE TABLE adopted (name TEXT PRIMARY KEY, sha256 TEXT NOT NULL) STRICT;`,
 ];
 const BRIEF = 'SELECT name, path, sha256, version, answered FROM entries';
 
@@ -41,6 +43,8 @@ export interface Entry {
   answered: boolean;
 }
 
+export type Content = Pick<Entry, 'sha256' | 'version'>;
+
 /** What we have for a row, and what we wrote there before. Where the sheet differs from that, a person has typed. */
 export interface Change {
   name: string;
@@ -50,6 +54,8 @@ export interface Change {
     isOutdated?: boolean;
     /** The built-in model had declined some of it. */
     wasDeclined?: boolean;
+    /** The row is an adopted one, so we do not know which of its values we wrote. */
+    isUnrecorded?: boolean;
   };
 }
 
@@ -86,6 +92,27 @@ export class Ledger {
     this.#db.prepare('REPLACE INTO asking VALUES (1, ?, ?)').run(question, terms);
   }
 
+  /** As the last run found them. They tell our worksheets from copies that are made later. */
+  get titles(): Titles {
+    const rows = this.#db.prepare('SELECT given, title FROM worksheets').all();
+    return Object.fromEntries(rows.map(({ given, title }) => [given, title]));
+  }
+
+  set titles(titles: Titles) {
+    for (const pair of Object.entries(titles)) this.#db.prepare('REPLACE INTO worksheets VALUES (?, ?)').run(...pair);
+  }
+
+  /** For a row that has an answer but no entry: its file's content when we first met the row. */
+  adopted(name: string): Content | undefined {
+    return this.#db.prepare('SELECT sha256 FROM adopted WHERE name = ?').get(name);
+  }
+
+  adopt(rows: { name: string; sha256: string }[]): void {
+    this.#db.inTransaction(() => {
+      for (const { name, sha256 } of rows) this.#db.prepare('REPLACE INTO adopted VALUES (?, ?)').run(name, sha256);
+    });
+  }
+
   all(): Entry[] {
     return this.#db.prepare(BRIEF).all().map(entryOf);
   }
@@ -119,6 +146,7 @@ export class Ledger {
     const json = [result, change.row, change.before ?? null].map((value) => JSON.stringify(value));
     this.#db.inTransaction(() => {
       this.#db.prepare('DELETE FROM entries WHERE name = ?').run(replaces);
+      this.#db.prepare('DELETE FROM adopted WHERE name = ?').run(name);
       this.#db
         .prepare('REPLACE INTO entries VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?)')
         .run(name, path, sha256 ?? null, version ?? null, result.error ? 0 : 1, ...json);

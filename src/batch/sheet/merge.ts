@@ -49,9 +49,11 @@ export function merge(document: Document, merging: Merging): Merged {
   }
 
   added.sort((a, b) => merging.rankOf(a) - merging.rankOf(b));
-  const end = endOfFiles(main, merging);
-  main.insert(end, added.length);
-  for (const [i, name] of added.entries()) fill(main, end + i, merging.changeOf(name).row.cells);
+  const end = append(
+    main,
+    added.map((name) => merging.changeOf(name).row.cells),
+    merging,
+  );
   const fresh = new Set(merging.names.filter((name) => !merging.changeOf(name).before));
   sort(main, fresh, merging);
   for (const list of lists) {
@@ -80,9 +82,13 @@ function formerName({ name, before }: Change): string {
   return String(before?.cells.file ?? name);
 }
 
-function endOfFiles(grid: Grid, { isFile }: Merging): number {
-  let end = grid.length;
+/** Puts the rows after the last file's, and gives the place of the first. */
+function append(grid: Grid, rows: Cells[], { isFile }: Merging): number {
+  let [first, end] = [0, grid.length];
   while (end > 0 && !isFile(nameAt(grid, end - 1))) end--;
+  while (first < end && !isFile(nameAt(grid, first))) first++;
+  grid.insert(end, rows.length, first);
+  for (const [i, cells] of rows.entries()) fill(grid, end + i, cells);
   return end;
 }
 
@@ -113,7 +119,8 @@ function update(
   const now = new Map(Object.entries(row.cells));
   const put = (column: string, value: unknown): boolean => {
     const cell = grid.get(at, column);
-    if (!grid.has(column) || holdsValue(cell, value) || holdsValue(was.get(column), value)) return true;
+    const isAsBefore = !before.isUnrecorded && holdsValue(was.get(column), value);
+    if (!grid.has(column) || holdsValue(cell, value) || isAsBefore) return true;
     if (isOurs(cell, was.get(column))) grid.set(at, column, value);
     return isOurs(cell, was.get(column));
   };
@@ -130,7 +137,8 @@ function update(
     ...kept.map((column) => `${column} ${textOf(now.get(column)) || 'empty'}`),
     ...keptLists.map((field) => `other ${field}`),
   ];
-  const remark = `${EDITED}Your edits were kept, but the file has changed and now gives ${news.join(', ')}.`;
+  const whose = before.isUnrecorded ? 'The earlier values may be yours and' : 'Your edits';
+  const remark = `${EDITED}${whose} were kept, but the file has changed and now gives ${news.join(', ')}.`;
   // In JSON, `error` is for failures alone.
   const error =
     isConflict && typeof row.cells.error === 'string' ? `${remark} ${row.cells.error}`.trim() : row.cells.error;
@@ -165,7 +173,9 @@ function sort(grid: Grid, fresh: Set<string>, { isFile, rankOf }: Merging): void
     !all.some(({ row }) => grid.hasFormula(row));
   const newest = files.filter(({ name, row }) => fresh.has(name) && !grid.hasFormula(row));
   const choices = isAsWeLeftIt && fresh.size ? [files, newest] : [newest];
-  const movable = choices.find((choice) => grid.canMove(choice.map(({ row }) => row))) ?? [];
+  const isSorted = (choice: typeof files): boolean =>
+    choice.every(({ rank }, i) => rank >= (choice[i - 1]?.rank ?? -1));
+  const movable = choices.find((choice) => isSorted(choice) || grid.canMove(choice.map(({ row }) => row))) ?? [];
   grid.move(
     movable.toSorted((a, b) => a.rank - b.rank).map(({ row }) => row),
     movable.map(({ row }) => row),
@@ -192,7 +202,7 @@ class ListMerge {
     const places = this.#rows.get(formerName(change)) ?? this.#rows.get(name) ?? [];
     const [was, now] = [this.#listIn(before), this.#listIn(row)];
     for (const place of places) if (nameAt(this.grid, place) !== name) this.grid.set(place, 'file', name);
-    const isUnchanged = before && !isNewRow && textOf(was) === textOf(now);
+    const isUnchanged = before && !before.isUnrecorded && !isNewRow && textOf(was) === textOf(now);
     if (isUnchanged || this.#hold(places, now)) return true;
     if (!this.#hold(places, was) && !(isNewRow && !places.length)) return false;
 
@@ -206,9 +216,7 @@ class ListMerge {
   }
 
   finish(merging: Merging): void {
-    const end = endOfFiles(this.grid, merging);
-    this.grid.insert(end, this.#added.length);
-    for (const [i, cells] of this.#added.entries()) fill(this.grid, end + i, cells);
+    append(this.grid, this.#added, merging);
   }
 
   #listIn(row: Row | undefined): Cells[] {

@@ -1,5 +1,5 @@
 // The file behind `--out`, and which files it still needs an answer for. The sheet says which rows there are,
-// and its ledger which content each came from. A row that the ledger does not know goes by its path alone.
+// and its ledger which content each came from. A row that the ledger does not know is adopted by its path.
 import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { MurError, messageOf } from '../../base/errors.ts';
@@ -9,8 +9,9 @@ import type { LookResult } from '../../look/result.ts';
 import { hasPictureName } from '../../vision/file-type.ts';
 import { type Cells, type Document, type Format, isBlank, type OpenRow, type Row } from '../formats/format.ts';
 import { type Asking, hasDeclined } from '../remarks.ts';
-import { type Content, contentOf, fullPath } from './content.ts';
-import { type Entry, Ledger, type Question } from './ledger.ts';
+import { Adoption } from './adoption.ts';
+import { contentOf, fullPath } from './content.ts';
+import { type Change, type Content, type Entry, Ledger, type Question } from './ledger.ts';
 import { nameAt } from './merge.ts';
 import { holdsValue } from './same-value.ts';
 import { cannotGoOn, cannotWrite, Writer } from './writer.ts';
@@ -42,6 +43,7 @@ export class Sheet {
   readonly #model?: string;
   readonly #ledger: Ledger;
   readonly #writer: Writer;
+  readonly #adoption: Adoption;
   /** The rows that were there at the start. A failed one has its remarks. */
   readonly #found = new Map<string, 'answered' | Cells>();
   /** The names of the rows that the ledger does not know, by the full paths that they stand for. */
@@ -63,12 +65,13 @@ export class Sheet {
     this.#format = format;
     this.#model = asking.model;
     this.#ledger = new Ledger(real);
+    this.#adoption = new Adoption(path, this.#ledger);
     const names = new Map(this.files.map((file, place) => [format.nameOf(file), place]));
     const isKnown = (name: string): boolean => names.has(name) || this.#ledger.where('name', name).length > 0;
     this.#writer = new Writer(path, this.#ledger, {
       format,
       checkOf: asking.evidence ? (name) => this.#checkOf(name) : undefined,
-      isFile: (name) => hasPictureName(name) || isKnown(name),
+      isFile: (name) => name !== '' && (hasPictureName(name) || isKnown(name)),
       isCutShort: (row) => this.#isCutShort(row),
       rankOf: (name) => this.#ranks.get(name) ?? names.get(name) ?? -1,
     });
@@ -103,7 +106,8 @@ export class Sheet {
     this.#ranks.set(name, this.#places.get(file) ?? -1);
 
     const found = this.#found.get(name);
-    const isReplaced = Boolean(entry && content.sha256 && content.sha256 !== entry.sha256);
+    const known = entry ?? (found === 'answered' ? this.#adoption.contentOf(name, file, content) : undefined);
+    const isReplaced = Boolean(known && content.sha256 && content.sha256 !== known.sha256);
     const wasDeclined = !isReplaced && Boolean(entry?.answered) && !this.#usableAnswer(name);
     const isAnswered = !isReplaced && !wasDeclined && (found === 'answered' || Boolean(entry?.answered));
     if (atPath && content.version && content.version !== atPath.version && !isReplaced) {
@@ -125,15 +129,10 @@ export class Sheet {
   }
 
   add(slot: Slot, result: LookResult): void {
-    const { name, isReplaced, wasDeclined } = slot;
-    // A failure must not take the place of the values that the earlier model gave.
-    if (wasDeclined && result.error) return;
-    const found = this.#found.get(name);
-    const before = this.#ledger.where('name', name).length
-      ? { ...this.#writtenIn(name), isOutdated: isReplaced, wasDeclined }
-      : typeof found === 'object'
-        ? { cells: found }
-        : undefined;
+    const { name, wasDeclined } = slot;
+    const before = this.#before(slot);
+    // A failure must not take the place of the values that the earlier model gave, or that a person may have typed.
+    if (result.error && (wasDeclined || before?.isUnrecorded)) return;
     const change = { name, row: this.#format.rowOf(name, result), before };
     this.#ledger.record(slot, result, change);
     this.#writer.add(change);
@@ -155,7 +154,12 @@ export class Sheet {
       const { conflicts } = await this.#writer.settle();
       return [
         ...this.#warnings,
-        ...conflicts.map(({ name }) => `${name} has changed since you edited its row. Your edits were kept.`),
+        ...this.#adoption.finish(),
+        ...conflicts.map(({ name, before }) =>
+          before?.isUnrecorded
+            ? `${name} has changed. Its row keeps the earlier values, which may be yours. Delete the row to get the new ones.`
+            : `${name} has changed since you edited its row. Your edits were kept.`,
+        ),
         ...(this.#writer.outgrewFormula ? ['New rows went in above a formula. Check that its range covers them.'] : []),
       ];
     } catch (error) {
@@ -171,6 +175,14 @@ export class Sheet {
   #usableAnswer(name: string): LookResult | undefined {
     const result = this.#ledger.resultOf(name);
     return !result.error && result.model !== this.#model && hasDeclined(result) ? undefined : result;
+  }
+
+  #before({ name, isReplaced, wasDeclined }: Slot): Change['before'] {
+    if (this.#ledger.where('name', name).length)
+      return { ...this.#writtenIn(name), isOutdated: isReplaced, wasDeclined };
+    if (isReplaced) return { cells: { file: name }, isOutdated: true, isUnrecorded: true };
+    const found = this.#found.get(name);
+    return typeof found === 'object' ? { cells: found } : undefined;
   }
 
   #writtenIn(name: string): Row {

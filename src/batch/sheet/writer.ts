@@ -78,10 +78,11 @@ export class Writer {
     let started = 0;
     const edit = async (bytes: Buffer): Promise<string | Uint8Array | undefined> => {
       started = performance.now();
-      const document = await format.open(bytes, isCutShort).catch((error: unknown) => {
+      const document = await format.open(bytes, isCutShort, this.#ledger.titles).catch((error: unknown) => {
         throw cannotGoOn(this.#path, messageOf(error));
       });
       before?.(document, bytes);
+      if (document.titles) this.#ledger.titles = document.titles;
       const changeOf = (name: string): Change => this.#ledger.changeOf(name);
       merged = merge(document, { ...this.#options, names: this.#ledger.unsettled(), changeOf });
       after?.(document);
