@@ -20,7 +20,7 @@ export async function* readVideo(
   });
   const times = timesWithin(keyFrames, keyFrames.times.length);
   yield* readFrames(source, video, times, options);
-  const missing = omissionsOf(video, WHOLE, keyFrames, times.length).filter(({ kind }) => kind !== 'sound');
+  const missing = omissionsOf(video, WHOLE, keyFrames, times).filter(({ kind }) => kind !== 'sound');
   if (missing.length) yield { number: times.length, fault: describeOmissions(missing, 'terminal').join(' ') };
 }
 

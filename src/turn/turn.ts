@@ -11,6 +11,7 @@ import { Deadline } from './deadline.ts';
 import { withoutDenied } from './input/denied.ts';
 import { describePictures } from './input/describe.ts';
 import { rankDocuments, withMatchingPages } from './input/documents.ts';
+import { withNamedMoments } from './input/named-moments.ts';
 import { hasUnopenedPicture, openAllNamed, openNamedPictures } from './input/open-named.ts';
 import { withOwnText } from './input/own-text.ts';
 import { readQuestion } from './input/question.ts';
@@ -84,7 +85,9 @@ async function loop(turn: Turn, commit: Commit): Promise<void> {
 async function openInputs(state: TurnState, turn: Turn, traits: Traits): Promise<TurnState> {
   const opened = traits.callsTools ? state : await openAllNamed(state, turn);
   const ranked = await rankDocuments(opened, turn, traits);
-  const followed = state.asked ? ranked : await withMatchingPages(ranked, turn, traits);
+  const followed = state.asked
+    ? ranked
+    : await withMatchingPages(await withNamedMoments(ranked, turn, traits), turn, traits);
   if (traits.sees) return turn.strategy.withPrint(followed, turn);
   return describePictures(await withOwnText(followed, turn, traits), turn, runTurn);
 }

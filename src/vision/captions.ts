@@ -52,8 +52,10 @@ function howShown(fit: Fit): string[] {
   if (fit.changes.includes('cropped')) lines.push(`Shown: the region ${formatRegion(box)}.`);
   const { seconds } = fit.original;
   if (seconds !== undefined) {
-    const which =
-      images.length > 1 ? ' You get its first and last frames, and between them those that show a change.' : '';
+    const frames = fit.keyFrames?.added
+      ? 'frames at the times that the question names, and others that show a change'
+      : 'first and last frames, and between them those that show a change';
+    const which = images.length > 1 ? ` You get its ${frames}.` : '';
     lines.push(`It is a video, ${formatMoment(seconds)} long.${which}`);
   } else if (images.length > 1)
     lines.push(`It is long, so it comes as ${images.length} overlapping tiles in reading order.`);

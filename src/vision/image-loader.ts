@@ -83,7 +83,9 @@ export class ImageLoader {
   fit(image: ImageRef, limits: FitLimits, control: Control = {}): Promise<Fit> {
     const anew = async (): Promise<Fit> =>
       fitView(await this.sourceOf(image, control.signal), image.view, limits, control, image.keyFrames);
-    return this.#fitOnce(image.sha256, image.view, limits, () => this.#fitCache.limiter.run(anew));
+    // The frames of a view are always the same, unless a question has named some.
+    const content = image.sha256 + (image.keyFrames?.added ? image.keyFrames.times.join() : '');
+    return this.#fitOnce(content, image.view, limits, () => this.#fitCache.limiter.run(anew));
   }
 
   /** Stores the very bytes that a model gets, for a person to see later. */
@@ -132,11 +134,11 @@ export class ImageLoader {
     return held;
   }
 
-  async #fitOnce(sha256: string, view: View, limits: FitLimits, make: () => Promise<Fit>): Promise<Fit> {
+  async #fitOnce(content: string, view: View, limits: FitLimits, make: () => Promise<Fit>): Promise<Fit> {
     const { fits } = this.#fitCache;
-    const result = fits.get(keyOf(sha256, view, limits)) ?? (await make());
+    const result = fits.get(keyOf(content, view, limits)) ?? (await make());
     // By the view that it shows, since that is what an `ImageRef` asks for later.
-    fits.set(keyOf(sha256, result.view, limits), result);
+    fits.set(keyOf(content, result.view, limits), result);
     return result;
   }
 }
@@ -145,9 +147,9 @@ export function idOf(sha256: string, view: View): string {
   return `img_${hash(sha256 + viewKey(view)).slice(0, 8)}`;
 }
 
-function keyOf(sha256: string, view: View, limits: FitLimits): string {
+function keyOf(content: string, view: View, limits: FitLimits): string {
   const { types, maxEdge, maxBytes, maxTiles, maxFrames, coverAll, untiled } = limits;
-  return [sha256, viewKey(view), types, maxEdge, maxBytes, maxTiles, maxFrames, coverAll, untiled].join();
+  return [content, viewKey(view), types, maxEdge, maxBytes, maxTiles, maxFrames, coverAll, untiled].join();
 }
 
 function viewKey({ page = 1, region, at }: View): string {

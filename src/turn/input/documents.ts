@@ -16,6 +16,7 @@ import { isWithheld, type Origin, withholdFor } from '../../vision/picture.ts';
 import { WHOLE } from '../../vision/video/span.ts';
 import { type Turn, type TurnState, withNotices, withUserParts } from '../state.ts';
 import type { Attachment } from '../types.ts';
+import { withNamedFrames } from './named-moments.ts';
 import { wordsOfQuestion } from './nameless.ts';
 
 /** A follow-up gets a few pages, so that it does not push all the earlier pictures out of the request. */
@@ -40,7 +41,8 @@ export async function admitWhole(
     { page, region, at },
     turn,
   );
-  if (isWithheld(picture) || picture.keyFrames) return picturePart(picture);
+  if (isWithheld(picture)) return picturePart(picture);
+  if (picture.keyFrames) return picturePart(withNamedFrames(picture, turn));
   const isDocument = PAGED_TYPES.includes(picture.original.mimeType);
   const hasSeveral = pages?.some(([first, last]) => first !== page || last !== page);
   if (!hasSeveral && (!isDocument || region)) return picturePart(picture);

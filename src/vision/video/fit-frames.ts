@@ -25,7 +25,8 @@ export async function fitFrames(
   try {
     const keyFrames = chosen ?? (await keyFramesOf(video, view, control));
     const frames: Rendered[] = [];
-    for await (const { at, page } of video.frames(timesWithin(keyFrames, limits.maxFrames ?? 1), control.signal)) {
+    const times = timesWithin(keyFrames, limits.maxFrames ?? 1);
+    for await (const { at, page } of video.frames(times, control.signal)) {
       const frame = await render(page, source.type, layout, limits);
       frames.push({ ...frame, images: frame.images.map((image) => ({ ...image, at })) });
     }
@@ -35,7 +36,7 @@ export async function fitFrames(
       box: layout.box,
       images: frames.flatMap(({ images }) => images),
       changes: [...new Set(frames.flatMap(({ changes }) => changes))],
-      omissions: omissionsOf(video, view.at ?? WHOLE, keyFrames, frames.length),
+      omissions: omissionsOf(video, view.at ?? WHOLE, keyFrames, times),
       keyFrames,
       textIsPartial: false,
     };
@@ -44,7 +45,8 @@ export async function fitFrames(
   }
 }
 
-export function omissionsOf(video: Video, [from, to]: Span, keyFrames: KeyFrames, shown: number): Omission[] {
+export function omissionsOf(video: Video, [from, to]: Span, keyFrames: KeyFrames, times: number[]): Omission[] {
+  const shown = times.filter((at) => !keyFrames.added?.includes(at)).length;
   const { seconds, last, isCut, hasSound, track } = video;
   const omissions: Omission[] = [];
   if (from > 0 || to < last) omissions.push({ kind: 'other-times', shown: [from, Math.min(to, seconds)], seconds });

@@ -40,7 +40,7 @@ export async function keyFramesOf(
       if (!shown || hasChanged(shown, thumbnail)) {
         shown = thumbnail;
         shots.add(at, thumbnail.blocks);
-      }
+      } else shots.extend(at, thumbnail.blocks);
     }
     previous = { at, rgb, isDamaged };
     if (performance.now() - told < PROGRESS_MS) continue;
@@ -50,7 +50,7 @@ export async function keyFramesOf(
   if (hasBar) tell(total);
 
   // The very end stands for the last shot. When that began is worth a frame only if there is room to spare.
-  const [first = from, lastShot = first, ...others] = shots.times;
+  const [first = from, lastShot = first, ...others] = shots.timesUntil(previous.at);
   const times = [...new Set([first, previous.at, ...others, lastShot])];
   return { times, shots: shots.count, ...(previous.isDamaged && { isDamaged: true }) };
 }

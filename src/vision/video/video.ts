@@ -47,4 +47,6 @@ export interface KeyFrames {
   /** How many different pictures the span shows, one after another. */
   shots: number;
   isDamaged?: true;
+  /** Set when the question names a time: those of `times` that are there for it alone, and show no change. */
+  added?: number[];
 }

@@ -1,0 +1,44 @@
+// Shows the moments of a video that the question names.
+
+import { fitLimitsOf, type Traits } from '../../models/capabilities/providers.ts';
+import { imageRefsIn, picturePart } from '../../models/conversation.ts';
+import type { ImageRef } from '../../vision/picture.ts';
+import { namedTimes } from '../../vision/video/named-times.ts';
+import { type Span, WHOLE } from '../../vision/video/span.ts';
+import { type Turn, type TurnState, withUserParts } from '../state.ts';
+
+/** Each named time takes a picture from the others. */
+const MAX_NAMED = 8;
+
+/** Puts them among the most wanted frames. A stretch gives its ends, and the changes between them. */
+export function withNamedFrames(image: ImageRef, turn: Turn): ImageRef {
+  const { keyFrames } = image;
+  const spans = namedWithin(image, image.view.at ?? WHOLE, turn);
+  if (!keyFrames || !spans.length) return image;
+  const [first = 0, last = first, ...rest] = keyFrames.times;
+  const [asked = first, ...alsoAsked] = spans.flat();
+  const between = rest.filter((at) => spans.some(([from, to]) => from < at && at < to));
+  const times = [...new Set([asked, first, last, ...alsoAsked, ...between, ...rest])];
+  return { ...image, keyFrames: { ...keyFrames, times, added: times.filter((at) => !keyFrames.times.includes(at)) } };
+}
+
+/** For a question that brings no picture, about the video that came last. A model with tools asks for itself. */
+export async function withNamedMoments(state: TurnState, turn: Turn, traits: Traits): Promise<TurnState> {
+  if (traits.callsTools || imageRefsIn(state.messages).length) return state;
+  const video = imageRefsIn(turn.history.flatMap(({ excluded, messages }) => (excluded ? [] : messages))).at(-1);
+  if (!video?.keyFrames) return state;
+  const content = turn.loader.stored(video.sha256);
+  const pictures = namedWithin(video, WHOLE, turn).map((at) =>
+    turn.loader.admit(content, video, fitLimitsOf(traits), { region: video.view.region, at }, turn),
+  );
+  return pictures.length ? withUserParts(state, (await Promise.all(pictures)).map(picturePart)) : state;
+}
+
+function namedWithin({ original: { seconds } }: ImageRef, [start, end]: Span, { request }: Turn): Span[] {
+  if (seconds === undefined) return [];
+  const typed = request.parts.flatMap((part) => (part.type === 'text' && !('filename' in part) ? part.text : []));
+  return namedTimes(typed.join('\n'))
+    .map(([from, to]): Span => [Math.max(from, start), Math.min(to, end, seconds)])
+    .filter(([from, to]) => from <= to)
+    .slice(0, MAX_NAMED);
+}
