@@ -1,5 +1,6 @@
 // Installs the programs and fonts that the tests need, so that `npm test` works on a machine with only Node.js.
 import { spawnSync } from 'node:child_process';
+import { installCurrentFfmpeg } from './current-ffmpeg.mjs';
 
 const succeeds = (script) => spawnSync('sh', ['-c', script], { stdio: 'ignore' }).status === 0;
 const onPath = (...commands) => commands.some((command) => succeeds(`command -v ${command}`));
@@ -50,3 +51,5 @@ if (missing.length) {
   aptGet('update');
   if (!aptGet('install', '--yes', '--no-install-recommends', ...missing)) stop('apt-get failed.');
 }
+
+installCurrentFfmpeg();

@@ -76,14 +76,19 @@ export async function readPage(source: Source, number: number, options: ReadOpti
 /** The same for a frame of a video, which is the `number`th to be read. */
 export async function readFrame(
   source: Source,
-  { at, page }: Frame,
+  { at, track, page }: Frame,
   number: number,
   options: ReadOptions,
 ): Promise<TextPage> {
   const region = clip(options.region ?? { x: 0, y: 0, ...page.size }, page.size);
   const frame = { page: number, at, ...page.size };
   try {
-    const { by, degrees, fragments } = await cachedPrint(source, `${at} s`, page, { ...options, region });
+    const { by, degrees, fragments } = await cachedPrint(
+      source,
+      track ? `${at} s of track ${track}` : `${at} s`,
+      page,
+      { ...options, region },
+    );
     return { ...frame, by, lines: linesOfFile([], [{ phrases: fragments, degrees }]) };
   } catch (error) {
     if (!(error instanceof MurError) || options.signal?.aborted) throw error;

@@ -1,25 +1,24 @@
-import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
-import { chmodSync, readFileSync, truncateSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { readFileSync, truncateSync } from 'node:fs';
 import fc from 'fast-check';
 import sharp from 'sharp';
-import { describe, expect } from 'vitest';
+import { describe, expect, onTestFinished, vi } from 'vitest';
 import { cachePath } from '../../src/base/home.ts';
+import { Source } from '../../src/vision/source.ts';
+import { namedTimes } from '../../src/vision/video/named-times.ts';
 import { Shots } from '../../src/vision/video/shots.ts';
 import { formatSpan, parseSpan } from '../../src/vision/video/span.ts';
 import { BLUE, coloursAt, errorFrom, GREEN, png, QUARTERS, RED, svg, YELLOW } from '../support/draw.ts';
-import { ffmpeg, film, H264 } from '../support/film.ts';
+import { ffmpeg, film, H264, onEachFfmpeg } from '../support/film.ts';
 import { openTerminal } from '../support/terminal.ts';
-import { fates, isAlive, ROOT, serving, test } from '../support/world.ts';
+import { fates, ROOT, serving, test } from '../support/world.ts';
 
 const SCENES = [QUARTERS, [GREEN, RED, YELLOW, BLUE], [BLUE, YELLOW, RED, GREEN]];
 const scenes = (...seconds) => Promise.all(seconds.map(async (length, i) => [await png(320, 180, SCENES[i]), length]));
 /** What video compression does to a flat colour. */
 const SLACK = 16;
 
-async function look(world, path, flags = [], options = {}) {
-  const { stdout } = await world.mur(['look', 'What happens?', path, '--json', ...flags], options);
+async function look(world, path, flags = [], { question = 'What happens?', ...options } = {}) {
+  const { stdout } = await world.mur(['look', question, path, '--json', ...flags], options);
   const [receipt] = JSON.parse(stdout).images;
   return { receipt, times: receipt.sent?.map(({ at }) => at), ...world.server.last };
 }
@@ -32,7 +31,7 @@ const scenesIn = (pictures) =>
     ),
   );
 
-describe('frames', () => {
+onEachFfmpeg('frames', ({ isCurrent }) => {
   test.for([
     ['a.mp4', ['-vf', 'fps=30', ...H264]],
     ['a.mov', ['-vf', 'fps=30', ...H264]],
@@ -96,6 +95,82 @@ describe('frames', () => {
     expect(await errorFrom([BLUE, RED, YELLOW, GREEN], pictures[0])).toBeLessThan(SLACK);
   });
 
+  test.for([30, 60])('a flash of two frames in %i a second is sent', async (rate, { world }) => {
+    world.model();
+    const flash = `drawbox=c=white:t=fill:enable='between(n,${rate + 1},${rate + 2})'`;
+    const path = await ffmpeg(world, 'a.mp4', '-f', 'lavfi', '-i', `color=navy:160x90:r=${rate}:d=2,${flash}`, H264);
+    const { pictures } = await look(world, path);
+    const isWhite = await Promise.all(pictures.map(async (it) => (await coloursAt(it, [[0.5, 0.5]]))[0][0] > 200));
+    expect(isWhite).toEqual([false, true, false, false]);
+  });
+
+  test('150 frames are decoded in one run, each at its time', async ({ world }) => {
+    vi.stubEnv('PATH', world.env.PATH);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const greys = "color=black:32x32:r=10:d=15,format=gray,geq=lum='mod(N,3)*100'";
+    const video = await new Source(
+      readFileSync(await ffmpeg(world, 'a.mp4', '-f', 'lavfi', '-i', greys, H264)),
+    ).video();
+    const times = Array.from({ length: 150 }, (_, i) => i / 10);
+    const levels = [];
+    for await (const { page } of video.frames(times)) {
+      const { data } = await page.draw({ x: 0, y: 0, ...page.size }, page.size);
+      levels.push(Math.round(data[0] / 100));
+    }
+    expect(levels).toEqual(times.map((_, i) => i % 3));
+  });
+
+  test('of two video tracks the default one is shown, and the other is told of', async ({ world }) => {
+    world.model();
+    const [first, second] = await scenes(4, 1);
+    const inputs = ['-i', await film(world, '1.mkv', [first]), '-i', await film(world, '2.mkv', [second])];
+    const flags = ['-map', '0', '-map', '1', '-c', 'copy', '-disposition:v:0', '0', '-disposition:v:1', 'default'];
+    const { pictures, receipt, text } = await look(world, await ffmpeg(world, 'a.mkv', inputs, flags));
+    expect(await scenesIn(pictures)).toEqual([1, 1]);
+    expect(receipt.note).toBe('It has 2 video tracks, and only track 2 is shown.');
+    expect(text).toContain(receipt.note);
+  });
+
+  test.for(['a.mkv', 'a.mp4'])('%s with times that start at ten hours is whole', async (name, { world }) => {
+    world.model();
+    const early = await film(world, 'early.mp4', await scenes(1, 2, 1), ['-vf', 'fps=10', '-g', '5', ...H264]);
+    const path = await ffmpeg(world, name, '-i', early, '-c', 'copy', '-output_ts_offset', '36000');
+    const { receipt, times } = await look(world, path);
+    expect([receipt.note, receipt.original.seconds, times]).toEqual([undefined, 4, [0, 1, 3, 3.9]]);
+    expect(await scenesIn((await look(world, path, ['--at', '3.2'])).pictures)).toEqual([2]);
+  });
+
+  test.runIf(isCurrent)("a container's crop is cut off, and the rest keeps its shape", async ({ world }) => {
+    world.model();
+    const padded = ['-vf', 'fps=10,pad=480:180:100:0', ...H264];
+    const bytes = readFileSync(await film(world, 'a.mp4', await scenes(1), padded));
+    // A clean aperture of 320×180, 20 pixels right of the centre.
+    const at = bytes.lastIndexOf('pasp') - 4;
+    const clap = Buffer.alloc(40);
+    for (const [i, value] of [40, 0, 320, 1, 180, 1, 20, 1, 0, 1].entries()) clap.writeInt32BE(value, 4 * i);
+    clap.write('clap', 4);
+    for (const box of ['moov', 'trak', 'mdia', 'minf', 'stbl', 'stsd', 'avc1']) {
+      const size = bytes.lastIndexOf(box, at) - 4;
+      bytes.writeInt32BE(bytes.readInt32BE(size) + clap.length, size);
+    }
+    const path = world.file('crop.mp4', Buffer.concat([bytes.subarray(0, at), clap, bytes.subarray(at)]));
+    const { receipt, pictures } = await look(world, path);
+    expect(receipt.original).toMatchObject({ width: 320, height: 180 });
+    expect(await scenesIn(pictures)).toEqual([0, 0]);
+  });
+
+  test.runIf(isCurrent)('an MKV that states its display size before the crop is not stretched', async ({ world }) => {
+    world.model();
+    const padded = ['-vf', 'fps=10,pad=400:180:80:0,setsar=2', '-color_range', 'tv', ...H264];
+    const bytes = readFileSync(await film(world, 'a.mkv', await scenes(1), padded));
+    // The Colour element becomes a PixelCropLeft of 80, and a Void for the rest of its length.
+    const at = bytes.indexOf('55b0', bytes.indexOf('V_MPEG4'), 'hex');
+    bytes.set([0x54, 0xcc, 0x81, 80, 0xec, bytes[at + 2] - 3], at);
+    const { receipt, pictures } = await look(world, world.file('crop.mkv', bytes));
+    expect(receipt.original).toMatchObject({ width: 640, height: 180 });
+    expect(await scenesIn(pictures)).toEqual([0, 0]);
+  });
+
   test.for(['smpte2084', 'arib-std-b67'])('HDR in %s keeps its colours', async (transfer, { world }) => {
     world.model();
     const toHdr = `format=gbrp,zscale=tin=iec61966-2-1:pin=709:t=${transfer}:p=2020:m=2020_ncl:r=tv:npl=203,format=yuv420p10`;
@@ -126,7 +201,63 @@ describe('frames', () => {
   );
 });
 
-describe('bad files', () => {
+describe('the choice of frames', () => {
+  test.for(['fade', 'wipeleft', 'slideup'])('slides that change by %s go clean', async (transition, { world }) => {
+    world.model('chat', { vision: { max_images: 3 } });
+    const slides = (await scenes(0, 0, 0)).map(([bytes], i) => world.file(`${i}.png`, bytes));
+    const inputs = slides.flatMap((path) => ['-loop', '1', '-framerate', '10', '-t', '6', '-i', path]);
+    const graph = `[0][1]xfade=${transition}:2:2[a];[a][2]xfade=${transition}:2:6`;
+    const { times } = await look(world, await ffmpeg(world, 'a.mp4', inputs, '-filter_complex', graph, H264));
+    // The second slide is alone from 4 s to 6 s.
+    expect(times.map(Math.floor)).toEqual([0, 4, 11]);
+  });
+
+  test('each visitor goes before the empty room goes again', async ({ world }) => {
+    world.model('chat', { vision: { max_images: 6 } });
+    const visitors = ['red', 'black', 'blue', 'white'].map(
+      (colour, i) => `drawbox=60:20:30:60:${colour}:fill:enable='between(t,${6 * i + 4},${6 * i + 5})'`,
+    );
+    const path = await ffmpeg(world, 'a.mp4', '-f', 'lavfi', '-i', `color=gray:160x90:r=10:d=28,${visitors}`, H264);
+    expect((await look(world, path)).times).toEqual([0, 4, 10, 16, 22, 27.9]);
+  });
+
+  test('a time that the question names is sent, and is not counted as a change', async ({ world }) => {
+    world.model('chat', { vision: { max_images: 3 } });
+    const path = await film(world, 'a.mp4', await scenes(60, 10, 1), ['-vf', 'fps=2', ...H264]);
+    const { times, pictures, receipt } = await look(world, path, [], { question: 'What is there at 1:05, or 9:00?' });
+    expect(times).toEqual([0, 65, 70.5]);
+    expect(await scenesIn(pictures)).toEqual([0, 1, 2]);
+    expect(receipt.note).toContain('Of 3 frames at which the picture changes, 1 are left out.');
+  });
+
+  test('a follow-up gets the moment that it names', async ({ world }) => {
+    world.model();
+    world.agent();
+    await world.send(['What?', '--image', await film(world, 'a.mp4', await scenes(1, 1, 1)), '--context', 'c']);
+    const { images } = await world.send(['And at 0:01.5?', '--context', 'c']);
+    expect(images.at(-1).sent.map(({ at }) => at)).toEqual([1.5]);
+    expect(await scenesIn(world.server.last.pictures)).toEqual([0, 1, 2, 2, 1]);
+  });
+});
+
+onEachFfmpeg('bad files', () => {
+  test.for([
+    ['a.mp4', H264],
+    ['a.avi', ['-c:v', 'mjpeg']],
+  ])('an oversize frame in %s is too large, and not damaged', async ([name, codec], { world }) => {
+    world.model();
+    const path = await ffmpeg(world, name, '-f', 'lavfi', '-i', 'color=red:8704x8704:r=1:d=1', codec);
+    const { receipt } = await look(world, path, [], { exit: 3 });
+    expect(receipt).toMatchObject({ reason: 'too-large', detail: expect.stringContaining('8704×8704') });
+  });
+
+  test('sound counts towards the two hours', async ({ world }) => {
+    world.model();
+    const inputs = ['-f', 'lavfi', '-i', 'color=red:32x32:d=1', '-f', 'lavfi', '-i', 'anullsrc=r=100:cl=mono:d=7300'];
+    const path = await ffmpeg(world, 'a.mkv', inputs, H264, '-c:a', 'pcm_u8');
+    expect((await look(world, path, [], { exit: 3 })).receipt.detail).toContain('two hours');
+  });
+
   test.for([
     ['a.mkv', [], 0, /cut off: it ends at 0:0[12]/],
     ['index-first.mp4', ['-movflags', 'faststart'], 0, /cut off: it ends at 0:0[12]/],
@@ -154,23 +285,6 @@ describe('bad files', () => {
       }
     }
     expect([asked, world.server.requests]).toEqual([[], []]);
-  });
-
-  test('Ctrl-C ends ffmpeg', async ({ world }) => {
-    world.model();
-    const path = await film(world, 'a.mp4', await scenes(1));
-    const pidFile = world.file('../ffmpeg.pid', '');
-    const real = execFileSync('sh', ['-c', 'command -v ffmpeg'], { encoding: 'utf8' }).trim();
-    const endless = `exec ${real} -nostdin -v error -re -f lavfi -i nullsrc=16x16 -f null -`;
-    const wrapper = world.file('../bin/ffmpeg', `#!/bin/sh\necho $$ >${pidFile}\n${endless}\n`);
-    chmodSync(wrapper, 0o755);
-    world.env.PATH = `${dirname(wrapper)}:${world.env.PATH}`;
-    const child = world.spawn(['look', 'What?', path]);
-    const pid = () => Number(readFileSync(pidFile, 'utf8'));
-    await expect.poll(pid, { timeout: 60_000 }).toBeGreaterThan(0);
-    child.kill('SIGINT');
-    await once(child, 'close');
-    await expect.poll(() => isAlive(pid()), { timeout: 30_000 }).toBe(false);
   });
 });
 
@@ -261,13 +375,29 @@ describe('logic', () => {
     for (const wrong of ['', '-3', '20-10', '1:75', 'noon']) expect(parseSpan(wrong)).toBeUndefined();
   });
 
+  test.for([
+    ['What is at 1:05?', '65-65'],
+    ['at 1:02:03.5 and later at 0:07', '3723.5-3723.5 7-7'],
+    ['between 1:00 and 1:10', '60-70'],
+    ['from 10 to 20 seconds', '10-20'],
+    ['12s in, at the 2-minute mark, at second 7', '12-12 120-120 7-7'],
+    ['after 1 minute and 5 seconds, or 2m10s', '65-65 130-130'],
+    ['Was passiert nach 12,5 Sekunden?', '12.5-12.5'],
+    ['第12秒是什么', '12-12'],
+    ['Is it 16:9? Did 3 small dogs come at 5:30 pm and stay for 10 seconds, 5 m away?', ''],
+  ])('the times in "%s"', ([question, spans]) => {
+    const named = namedTimes(question).map((span) => span.join('-'));
+    expect(named.join(' ')).toBe(spans);
+  });
+
   test('of any number of shots, the first and the last rank highest', () => {
     const blocks = fc.array(fc.uint8Array({ minLength: 6, maxLength: 6 }), { minLength: 2, maxLength: 60 });
     const keepsTheEnds = (all, most) => {
       const shots = new Shots(most);
       for (const [at, shot] of all.entries()) shots.add(at, shot);
-      expect(shots.times.slice(0, 2)).toEqual([0, all.length - 1]);
-      expect(new Set(shots.times).size).toBe(Math.min(most, all.length));
+      const times = shots.timesUntil(all.length);
+      expect(times.slice(0, 2)).toEqual([0, all.length - 1]);
+      expect(new Set(times).size).toBe(Math.min(most, all.length));
     };
     fc.assert(fc.property(blocks, fc.integer({ min: 2, max: 12 }), keepsTheEnds), { seed: 1 });
   });

@@ -7,7 +7,7 @@ import { noticeText } from '../../turn/report/notice.ts';
 import type { Attachment } from '../../turn/types.ts';
 import type { Input } from '../../vision/image-loader.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
-import { readStream } from '../../vision/read.ts';
+import { contentOfStream } from '../../vision/read.ts';
 import { tuneSharp } from '../../vision/tuning.ts';
 import { exitCodeFor, interruption } from '../exit.ts';
 import { inputOf, refuseStdinTwice } from '../input.ts';
@@ -31,7 +31,7 @@ export interface LookOptions extends SchemaOptions, SelectionOptions, EachOption
 export async function look(question: string, files: string[], options: LookOptions): Promise<void> {
   const view = selectionOf(options);
   // A report opens each file again, and stdin can be read only once.
-  const stdin = once(() => readStream(process.stdin));
+  const stdin = once(() => contentOfStream(process.stdin));
   const attach = (file: string): Attachment => ({
     type: 'attachment',
     name: file === '-' ? 'stdin' : file,
@@ -81,8 +81,8 @@ async function lookOnce(
   return result;
 }
 
-function once(read: () => Promise<Buffer>): () => Promise<Buffer> {
-  let reading: Promise<Buffer> | undefined;
+function once<Result>(read: () => Promise<Result>): () => Promise<Result> {
+  let reading: Promise<Result> | undefined;
   return () => {
     reading ??= read();
     return reading;

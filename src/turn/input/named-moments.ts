@@ -1,7 +1,7 @@
 // Shows the moments of a video that the question names.
 
 import { fitLimitsOf, type Traits } from '../../models/capabilities/providers.ts';
-import { imageRefsIn, picturePart } from '../../models/conversation.ts';
+import { imageRefsIn, picturePart, picturesOf } from '../../models/conversation.ts';
 import type { ImageRef } from '../../vision/picture.ts';
 import { namedTimes } from '../../vision/video/named-times.ts';
 import { type Span, WHOLE } from '../../vision/video/span.ts';
@@ -22,9 +22,9 @@ export function withNamedFrames(image: ImageRef, turn: Turn): ImageRef {
   return { ...image, keyFrames: { ...keyFrames, times, added: times.filter((at) => !keyFrames.times.includes(at)) } };
 }
 
-/** For a question that brings no picture, about the video that came last. A model with tools asks for itself. */
+/** For a question that brings no picture, about the video that came last. */
 export async function withNamedMoments(state: TurnState, turn: Turn, traits: Traits): Promise<TurnState> {
-  if (traits.callsTools || imageRefsIn(state.messages).length) return state;
+  if (state.messages.flatMap(picturesOf).length || state.unopened.some(({ is }) => is === 'picture')) return state;
   const video = imageRefsIn(turn.history.flatMap(({ excluded, messages }) => (excluded ? [] : messages))).at(-1);
   if (!video?.keyFrames) return state;
   const content = turn.loader.stored(video.sha256);

@@ -82,7 +82,11 @@ async function* framesOf(movie: Movie, times: number[], signal?: AbortSignal): A
   const ffmpeg = decoding(movie, { from, rate: 1000, length, count: times.length, filters, format, signal });
   const pending = [...times];
   for await (const data of ffmpeg.records(channels * size.width * size.height)) {
-    yield { at: pending.shift() ?? last, page: pageOf({ ...size, channels, data }, movie) };
+    yield {
+      at: pending.shift() ?? last,
+      track: movie.track.index || undefined,
+      page: pageOf({ ...size, channels, data }, movie),
+    };
   }
   if (pending.length) throw ffmpeg.failure;
 }

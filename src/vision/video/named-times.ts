@@ -4,7 +4,7 @@ import { inMilliseconds, type Span } from './span.ts';
 const NUMBER = String.raw`\d{1,5}(?:[.,]\d{1,3})?`;
 const SECONDS = "(?:s|secs?|se(?:co|ku|gu)nd[a-z]{0,2})(?![a-z'’])|秒|초";
 const MINUTES = String.raw`(?:m(?=\d)|(?:mins?|minut[a-z]{1,2})(?![a-z]))|分钟?|분`;
-const TO = " ?(?:[-–—]|to|and|until|bis|und) ?";
+const TO = ' ?(?:[-–—]|to|and|until|bis|und) ?';
 /** A length of time, which is no moment. */
 const LASTING = String.raw`\b(?:for|last|every|than) `;
 

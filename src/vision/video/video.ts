@@ -37,6 +37,8 @@ export interface Sample {
 
 export interface Frame {
   at: number;
+  /** The index of its video track, where that is not the first. */
+  track?: number;
   page: Page;
 }
 
