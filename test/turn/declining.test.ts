@@ -180,7 +180,9 @@ test('a new picture is asked about alone, unless the question refers to the earl
     await chat.ask(question, { 'a.png': await picture(colour) });
     shown.push(chat.model.last.images.length);
   }
-  expect(shown).toEqual([1, 1, 3]);
+  await chat.ask('Describe it.', { 'a.png': await picture('teal') });
+  await chat.ask('Describe its colour.');
+  expect([...shown, chat.model.last.images.length]).toEqual([1, 1, 3, 1]);
 });
 
 test('an open request streams, and its numbers that are not printed are named', async () => {

@@ -84,7 +84,14 @@ export function intentOf(question: string, { isVideo = false } = {}): Intent {
 
 /** Whether a question about a new picture is also about those before it. */
 export function refersToEarlier(question: string): boolean {
-  return /\b(?:earlier|previous|before|first|last|other|both|two|all|these|they|them|same|similar|differ\w*|compar\w+|than|chang\w+|now|too|also|about this)\b/i.test(
+  return /\b(?:earlier|previous|before|first|last|other|both|two|all|these|they|them|same|similar|differ\w*|compar\w+|than|chang\w+|now|too|also|(?:what|how) about)\b/i.test(
+    question,
+  );
+}
+
+/** Whether the answer is likely to be written in the picture. */
+export function asksForWriting(question: string): boolean {
+  return /\b(?:says?|reads?|writ\w+|print\w*|spel\w+|text|words?|letters?|names?|called|title|heading|label|sign|brand|make|model|numbers?|code|year|date|price|cost|total|percent\w*|address|how much|who)\b/i.test(
     question,
   );
 }

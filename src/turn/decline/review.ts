@@ -12,6 +12,7 @@ import { passagesFor } from '../strategy/passages.ts';
 import { SMALL_EDGE } from '../strategy/read-for-model.ts';
 import type { Review } from '../strategy/strategy.ts';
 import { LEAST_CONFIDENCE } from './confidence.ts';
+import { asksForWriting } from './intent.ts';
 import { intentOfTurn, lastWithPictures } from './prompt.ts';
 import type { DeclineReason } from './reasons.ts';
 import { isQuotedFromBestSentence } from './support.ts';
@@ -70,8 +71,10 @@ async function isWritten(answer: string, state: TurnState, turn: Turn): Promise<
 async function secondLookAt(state: TurnState, turn: Turn): Promise<SecondLook | undefined> {
   const pictures = lastPictures(state, turn);
   if (!pictures.length || pictures.some(({ print, document }) => print || document)) return undefined;
-  const { text: all } = await textInPictures(state, turn);
-  const [passage] = passagesFor([{ page: 1, text: all }], typedWords(state, turn.request));
+  const question = typedWords(state, turn.request);
+  // Given words that the question is not about, the model answers with them, and is sure.
+  const all = asksForWriting(question) ? (await textInPictures(state, turn)).text : '';
+  const [passage] = passagesFor([{ page: 1, text: all }], question);
   const text = passage?.text.trim() ?? '';
   return text || pictures.some(isSmallStill) ? { text } : undefined;
 }

@@ -6,7 +6,7 @@ import { keyOf, type NamedFile } from './named-files.ts';
 
 const MAX_QUESTION_CHARACTERS = 2000;
 
-export function wordsOfQuestion({ messages: [question] }: TurnState): string {
+export function wordsOfQuestion({ messages: [question] }: Pick<TurnState, 'messages'>): string {
   const texts = question?.parts.flatMap((part) => (part.type === 'text' ? (part.nameless ?? part.text) : [])) ?? [];
   return texts.join('\n').trim().slice(0, MAX_QUESTION_CHARACTERS);
 }

@@ -28,7 +28,7 @@ export async function planNext(state: TurnState, turn: Turn, limits: Traits, too
     modelKey: model.key,
     traits,
     loader: { fit: (image, fitLimits) => turn.loader.fit(image, fitLimits, turn) },
-    history: strategy.needsHistory(state, turn) ? earlierMessages(turn, adjustments.excludesFailed) : [],
+    history: strategy.recalled(earlierMessages(turn, adjustments.excludesFailed), state.messages),
     current: state.messages,
     unread: turn.older?.count,
     bans: [...history.flatMap(({ bans }) => bans), ...adjustments.bans],

@@ -20,7 +20,7 @@ export const capableModel: Strategy = {
       .filter(Boolean)
       .join('\n\n'),
   remembers: () => true,
-  needsHistory: () => true,
+  recalled: (earlier) => earlier,
   messages: messagesFor,
   notices: () => [],
   answerWithoutModel: () => undefined,

@@ -1,5 +1,6 @@
 import type { Prompt, PromptMessage, Reply } from '../../models/adapter.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
+import type { Message } from '../../models/conversation.ts';
 import type { PlainPage } from '../../text/ranking.ts';
 import type { PageExcerpt } from '../../vision/join-pages.ts';
 import type { DeclineReason } from '../decline/reasons.ts';
@@ -29,8 +30,8 @@ export interface Strategy {
   systemPrompt(turn: Turn): string;
   /** Whether an earlier turn belongs in the prompt. */
   remembers(record: TurnRecord): boolean;
-  /** Whether the prompt has the earlier turns at all. */
-  needsHistory(state: TurnState, turn: Turn): boolean;
+  /** Those of the earlier turns that bear on this one. */
+  recalled(earlier: Message[][], current: Message[]): Message[][];
   messages(plan: Plan, traits: Traits): PromptMessage[];
   /** What the user has to hear of a plan, because the model cannot be told. */
   notices(plan: Plan): Notice[];

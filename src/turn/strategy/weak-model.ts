@@ -10,15 +10,13 @@ import {
   textOf,
   textPart,
 } from '../../models/conversation.ts';
-import { isWithheld } from '../../vision/picture.ts';
-import { refersToEarlier } from '../decline/intent.ts';
 import { checkedPrompt } from '../decline/prompt.ts';
-import { typedWords } from '../input/nameless.ts';
 import { missingIn } from '../report/record.ts';
 import type { Plan } from '../request/plan.ts';
 import { joinUserMessages } from '../request/prompt.ts';
 import type { Turn, TurnState } from '../state.ts';
 import { passagesFor } from './passages.ts';
+import { recalledTurns } from './recall.ts';
 import type { Strategy } from './strategy.ts';
 
 export const weakModel: Strategy = {
@@ -30,10 +28,9 @@ export const weakModel: Strategy = {
   systemPrompt: ({ system }) => system?.own ?? '',
   // It would answer such a question later, still without the picture.
   remembers: ({ error, missing }) => !(error && missing),
-  needsHistory,
+  recalled: recalledTurns,
   messages: (plan) => joinUserMessages(namelessMessages(plan)),
-  notices: ({ droppedPictures, fits, oldPictures }) =>
-    droppedPictures && fits.size > oldPictures ? [{ kind: 'earlier-dropped', kept: fits.size }] : [],
+  notices: ({ droppedPictures, fits }) => (droppedPictures ? [{ kind: 'earlier-dropped', kept: fits.size }] : []),
   answerWithoutModel,
   checked: checkedPrompt,
   review: async (reply, state, turn) => (await import('../decline/review.ts')).reviewAnswer(reply, state, turn),
@@ -43,13 +40,6 @@ export const weakModel: Strategy = {
   },
   describePrompt: (question) => `${question}\nDescribe the picture, and read out any text in it.`.trim(),
 };
-
-/** Asked about "this picture", the model answers from an earlier one as readily as from the new one. */
-function needsHistory(state: TurnState, { history, request }: Turn): boolean {
-  const isNew = ({ picture, document }: PicturePart): boolean => !isWithheld(picture) && !document?.isFollowUp;
-  const hadPicture = history.some(({ messages }) => imageRefsIn(messages).length);
-  return !(hadPicture && state.messages.flatMap(picturesOf).some(isNew)) || refersToEarlier(typedWords(state, request));
-}
 
 /** The model is not asked when all that it could go by is missing, now or since the conversation began. */
 function answerWithoutModel(state: TurnState, { history, request }: Turn, plan: Plan): TurnState['answer'] {
