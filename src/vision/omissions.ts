@@ -42,6 +42,7 @@ const PDF_PARTS = {
   xfa: 'This is an XFA form, whose own pages and values are not drawn. Print it to a new PDF from Adobe Reader.',
   blank: 'Nothing is drawn on this page: it is blank, or its content cannot be read.',
   'damaged-picture': 'A picture on the page is damaged or cannot be decoded, so part or all of it may be missing.',
+  'damaged-drawing': "The page's drawing commands are damaged, so some of its text or graphics may be missing.",
   'typed-text': 'Text that was typed into a field or a text box may not be drawn in full.',
   markup: 'A line, shape or stamp that was added to the page is not drawn.',
   media: 'The sound, video or 3D model on the page is not shown.',

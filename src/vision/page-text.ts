@@ -1,6 +1,9 @@
 // The text that a file holds for one of its pages. Boxes are in the units of `region`, on the page as it is shown.
 import type { Region } from './geometry.ts';
 
+/** Stands in a word for a glyph, such as a ligature, whose characters the file does not name. */
+export const NAMELESS = '\ufffd';
+
 export interface Word {
   text: string;
   /** As high as its font, so the words of a line agree. Not rounded. */
@@ -18,10 +21,12 @@ export interface PageText {
   words: Word[];
   /** `partial`: some print has no usable text. `garbled`: much of it has none. `none`: the page has no print. */
   verdict: 'sound' | 'partial' | 'garbled' | 'none';
-  /** The words that the page shows, and `words` lacks because they are garbled. */
+  /** The words that the page shows, and `words` lacks because they are garbled, or has with a `NAMELESS`. */
   unreadable: Region[];
   /** Its words are not drawn: they are what a scanner's program read in the picture. */
   isScanned: boolean;
+  /** Some of the page's drawing commands cannot be read, so any of its text may be missing. */
+  isDamaged: boolean;
   /** The pictures and stamps on the page, which may hold print of their own. */
   images: Region[];
 }

@@ -3,7 +3,7 @@
 import type { Difference, differences } from '../diff/differences.ts';
 import type { Region, Size } from '../geometry.ts';
 import type { Pixels } from '../pixels.ts';
-import type { PageJob } from './pdf/document.ts';
+import type { Lock, PageJob } from './pdf/document.ts';
 import type { Losses } from './pdf/losses.ts';
 import type { Simplified } from './svg/simplify.ts';
 
@@ -51,7 +51,7 @@ export async function ico({ bytes }: Pick<Job, 'bytes'>): Promise<Pixels> {
   return opaqueUnlessMasked(rgba(entry));
 }
 
-export function pdfPageCount({ file }: Pick<PageJob, 'file'>): Promise<number | 'locked'> {
+export function pdfPageCount({ file }: Pick<PageJob, 'file'>): Promise<number | Lock> {
   return withPdfium(({ pageCount }) => pageCount(file));
 }
 

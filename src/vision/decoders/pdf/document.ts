@@ -10,6 +10,8 @@ export interface PdfFile {
   bytes: Uint8Array;
 }
 
+export type Lock = 'password' | 'handler';
+
 export interface PageJob {
   file: PdfFile;
   /** From 0. */
@@ -21,6 +23,8 @@ export interface OpenPage {
   document: number;
   form: number;
   page: number;
+  /** The page's place in the document, from 0. */
+  index: number;
   /** In points, as it is displayed: cropped and turned. */
   size: Size;
   /** To the units of `region`. */
@@ -36,11 +40,19 @@ interface OpenDocument {
   lastPage: number;
 }
 
-const PASSWORD_ERROR = 4;
+/** By PDFium's error. `handler` is any encryption but the standard one: a certificate, or DRM. */
+const LOCKS: Record<number, Lock> = { 4: 'password', 5: 'handler' };
 /** `FPDF_FORMFILLINFO`: a version, and callbacks that we leave empty. */
 const FORM_INFO = { bytes: 256, version: 2 };
 
-class Locked extends Error {}
+class Locked extends Error {
+  readonly lock: Lock;
+
+  constructor(lock: Lock) {
+    super();
+    this.lock = lock;
+  }
+}
 
 const documents = new LRUCache<string, OpenDocument>({
   max: 4,
@@ -52,11 +64,11 @@ const documents = new LRUCache<string, OpenDocument>({
   },
 });
 
-export function pageCount(file: PdfFile): number | 'locked' {
+export function pageCount(file: PdfFile): number | Lock {
   try {
     return pdfium.FPDF_GetPageCount(opened(file).document);
   } catch (error) {
-    if (error instanceof Locked) return 'locked';
+    if (error instanceof Locked) return error.lock;
     throw error;
   }
 }
@@ -75,7 +87,7 @@ export function withPage<Result>(job: PageJob, use: (page: OpenPage) => Result):
   if (!page) throw missing(job.index);
   pdfium.FORM_OnAfterLoadPage(page, form);
   try {
-    return use({ document, form, page, size, matrix: displayMatrix(page) });
+    return use({ document, form, page, index: job.index, size, matrix: displayMatrix(page) });
   } finally {
     pdfium.FORM_OnBeforeClosePage(page, form);
     pdfium.FPDF_ClosePage(open.lastPage);
@@ -95,7 +107,8 @@ function load(bytes: Uint8Array): OpenDocument {
   const document = pdfium.FPDF_LoadMemDocument(data, bytes.length, 0);
   if (!document) {
     pdfium.free(data);
-    throw pdfium.FPDF_GetLastError() === PASSWORD_ERROR ? new Locked() : new Error('its structure cannot be read');
+    const lock = LOCKS[pdfium.FPDF_GetLastError()];
+    throw lock ? new Locked(lock) : new Error('its structure cannot be read');
   }
   const formInfo = allocate(FORM_INFO.bytes);
   bytesAt(formInfo, 4).writeUInt32LE(FORM_INFO.version);

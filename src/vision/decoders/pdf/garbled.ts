@@ -1,6 +1,7 @@
 // Finds the fonts whose text is not what their glyphs show. It needs no dictionary, so it holds for any language.
-import { doubleOut, floatOut, OUT, pdfium } from './pdfium.ts';
+import { NAMELESS } from '../../page-text.ts';
 import type { Run } from './print.ts';
+import { type Shape, shapeOf } from './text-page.ts';
 
 /** What no text consists of: controls, private and unassigned characters, and the replacement character. */
 const NOT_TEXT = /[\p{Cc}\p{Co}\p{Cn}\ufffd]/u;
@@ -12,9 +13,25 @@ const SAMPLE = { min: 10, max: 80 };
 /** Of the usual height. A small letter is about a quarter lower than a tall one. */
 const HEIGHT_TOLERANCE = 0.16;
 
-export function isUnreadable({ text, isUnmapped }: Run): boolean {
+function isUnreadable({ text, unmapped }: Run): boolean {
   // Old TeX fonts have no map, but their codes are ASCII.
-  return NOT_TEXT.test(text) || (isUnmapped && /[^ -~]/.test(text));
+  return NOT_TEXT.test(text) || /[^ -~]/.test(unmapped.map((at) => text[at]).join(''));
+}
+
+/** The fonts that name most of their glyphs. In those, the code of a nameless glyph is no letter, even in ASCII. */
+export function mappedFonts(runs: Run[]): Set<number> {
+  const lead = new Map<number, number>();
+  for (const { font, text, unmapped } of runs) lead.set(font, (lead.get(font) ?? 0) + text.length - 2 * unmapped.length);
+  return new Set([...lead].flatMap(([font, named]) => (named > 0 ? [font] : [])));
+}
+
+/** With `NAMELESS` for each glyph whose character is not known, such as a ligature. */
+export function knownText({ text, unmapped, font }: Run, mapped: Set<number>): string {
+  if (!unmapped.length && !NOT_TEXT.test(text)) return text;
+  return text.replace(/./gsu, (character, at: number) => {
+    const isCode = unmapped.includes(at) && (mapped.has(font) || character > '~');
+    return isCode || NOT_TEXT.test(character) ? NAMELESS : character;
+  });
 }
 
 export function garbledFonts(runs: Run[], textPage: number): Set<number> {
@@ -67,27 +84,4 @@ function hasWrongShapes(runs: Run[], textPage: number): boolean {
   });
   const judged = classes.flat().length + ideographs.length;
   return judged >= SAMPLE.min && misfits.length + narrow.length > judged / 4;
-}
-
-/** The extent of a glyph's ink, from its baseline and in units of its font's size. */
-interface Shape {
-  top: number;
-  bottom: number;
-  width: number;
-}
-
-/** `undefined` for print at an angle, whose box says little. */
-function shapeOf(textPage: number, index: number): Shape | undefined {
-  pdfium.FPDFText_GetMatrix(textPage, index, OUT);
-  const [a, b, c, d] = [floatOut(0), floatOut(1), floatOut(2), floatOut(3)];
-  const isLevel = Math.abs(b) < Math.abs(a) / 100;
-  if (!isLevel && Math.abs(a) > Math.abs(b) / 100) return undefined;
-  pdfium.FPDFText_GetCharBox(textPage, index, OUT, OUT + 8, OUT + 16, OUT + 24);
-  pdfium.FPDFText_GetCharOrigin(textPage, index, OUT + 32, OUT + 40);
-  const xs = [doubleOut(0) - doubleOut(4), doubleOut(1) - doubleOut(4)];
-  const ys = [doubleOut(2) - doubleOut(5), doubleOut(3) - doubleOut(5)];
-  const size = pdfium.FPDFText_GetFontSize(textPage, index);
-  const heights = (isLevel ? ys : xs).map((height) => height / (size * (isLevel ? d : c)));
-  const [from = 0, to = 0] = (isLevel ? xs : ys).map((length) => length / (size * (isLevel ? a : b)));
-  return { top: Math.max(...heights), bottom: Math.min(...heights), width: Math.abs(to - from) };
 }

@@ -8,10 +8,15 @@ import { whyUndecodable } from '../failures.ts';
 import { openJpeg } from '../native.ts';
 import type { Document, Page } from '../page.ts';
 import { inWorker } from '../pool.ts';
-import type { PdfFile } from './document.ts';
+import type { Lock, PdfFile } from './document.ts';
 
 /** A page's size is in points, 72 an inch. Small print needs twice as many pixels. */
 const READABLE_SCALE = 2;
+const LOCKED: Record<Lock, string> = {
+  password: 'The PDF needs a password. Save a copy without one.',
+  handler:
+    'The PDF is encrypted with a certificate or protected by DRM. Open it in the program that has its key, and save a copy without the protection.',
+};
 
 export async function openPdf(bytes: Buffer, sha256: string): Promise<Document> {
   // PDFium makes what it can of half a file, which may be a blank page.
@@ -19,7 +24,7 @@ export async function openPdf(bytes: Buffer, sha256: string): Promise<Document> 
   const file: PdfFile = { sha256, bytes: new Uint8Array(new SharedArrayBuffer(bytes.length)) };
   file.bytes.set(bytes);
   const pages = await inWorker('pdfPageCount', { file });
-  if (pages === 'locked') throw new Unshowable('unsupported', 'The PDF needs a password. Save a copy without one.');
+  if (typeof pages === 'string') throw new Unshowable('unsupported', LOCKED[pages]);
   if (!pages) throw undecodable('PDF', 'none of its pages can be read');
   checkPageCount(pages);
   return {

@@ -7,7 +7,10 @@ import { draws, fontNameOf, isSubstituted } from './fonts.ts';
 import { checkImage } from './images.ts';
 import { OBJECT, objectsOf, type PageObject } from './objects.ts';
 import { listOf, pdfium, textFrom } from './pdfium.ts';
-import { runsOf, withTextPage } from './print.ts';
+import { runsOf } from './print.ts';
+import { withTextPage } from './text-page.ts';
+import { fontsLackingGlyphs } from './glyphs.ts';
+import { hasDamagedDrawing } from './drawing.ts';
 import { Visibility } from './visibility.ts';
 
 export interface Losses {
@@ -36,6 +39,7 @@ export function lossesIn(open: OpenPage, box: Region): Losses {
       xfa: isXfaCover(open, all),
       markup: annotations.some(lacksAppearance),
       'damaged-picture': images.includes('damaged'),
+      'damaged-drawing': hasDamagedDrawing(open),
       'typed-text': annotations.some((it) => it.kind === 'typed' && !isDrawn(it)),
       media: annotations.some(({ kind }) => kind === 'media'),
     };
@@ -49,23 +53,23 @@ export function lossesIn(open: OpenPage, box: Region): Losses {
 }
 
 function lackingFonts(open: OpenPage, objects: PageObject[], visibility: Visibility, box: Region): string[] {
-  const needs = new Map(
-    fontsOf(objects.map(({ handle }) => handle))
-      .filter(isSubstituted)
-      .map((font) => [font, new Set<string>()]),
+  if (!fontsOf(objects.map(({ handle }) => handle)).length) return [];
+  const runs = withTextPage(open, (textPage) => runsOf(open, textPage, visibility)).filter(
+    (run) => !run.isOverlay && intersection(run.box, box),
   );
-  if (!needs.size) return [];
-  const unknown = new Set<number>();
-  for (const run of withTextPage(open, (textPage) => runsOf(open, textPage, visibility))) {
-    if (run.isOverlay || !intersection(run.box, box)) continue;
+  const needs = new Map<number, Set<string>>();
+  const lacking = new Set<number>();
+  for (const { font, text, unmapped } of runs) {
+    const needed = needs.get(font) ?? new Set();
+    needs.set(font, needed);
+    for (const character of text) needed.add(character);
     // With no character to go by, PDFium picks a glyph by its number in a font that it does not have.
-    if (run.isUnmapped) unknown.add(run.font);
-    for (const character of run.text) needs.get(run.font)?.add(character);
+    if (unmapped.length && isSubstituted(font)) lacking.add(font);
   }
-  const lacking = [...needs].filter(
-    ([font, needed]) => unknown.has(font) || [...needed].some((it) => !draws(font, it)),
-  );
-  return lacking.map(([font]) => fontNameOf(font));
+  for (const [font, needed] of needs) {
+    if (isSubstituted(font) && [...needed].some((it) => !draws(font, it))) lacking.add(font);
+  }
+  return [...lacking, ...fontsLackingGlyphs(open, needs, runs)].map(fontNameOf);
 }
 
 function fontsOf(objects: number[]): number[] {

@@ -14,10 +14,14 @@ type Name =
   | `FPDFBitmap_${'Create' | 'FillRect' | 'GetBuffer' | 'GetWidth' | 'GetHeight' | 'GetStride' | 'Destroy'}`
   | `FPDFPage_${'GetRotation' | 'CountObjects' | 'GetObject' | 'GetAnnotCount' | 'GetAnnot' | 'CloseAnnot'}`
   | `FPDFPageObj_${'GetType' | 'GetBounds' | 'GetMatrix' | 'GetClipPath' | 'GetFillColor' | 'HasTransparency'}`
-  | `FPDFPageObj${'_SetIsActive' | '_CountMarks' | '_GetMark' | 'Mark_GetName'}`
+  | `FPDFPageObj${'_SetIsActive' | '_CountMarks' | '_GetMark' | '_RemoveMark'}`
+  | `FPDFPageObjMark_${'GetName' | 'GetParamBlobValue'}`
+  | `FPDF_${'CreateNewDocument' | 'ImportPagesByIndex' | 'SaveAsCopy'}`
+  | `FPDFGlyphPath_${'CountGlyphSegments' | 'GetGlyphPathSegment'}`
+  | 'FPDFText_IsGenerated'
   | `FPDFFormObj_${'CountObjects' | 'GetObject'}`
   | `FPDFClipPath_${'CountPaths' | 'CountPathSegments' | 'GetPathSegment'}`
-  | `FPDFPath${'_CountSegments' | '_GetPathSegment' | '_GetDrawMode' | 'Segment_GetPoint'}`
+  | `FPDFPath${'_CountSegments' | '_GetPathSegment' | '_GetDrawMode' | 'Segment_GetPoint' | 'Segment_GetType'}`
   | `FPDFImageObj_${'GetImageMetadata' | 'GetImageDataDecoded' | 'GetImageFilterCount' | 'GetImageFilter' | 'GetBitmap'}`
   | `FPDFTextObj_${'GetFont' | 'GetTextRenderMode'}`
   | `FPDFFont_${'GetIsEmbedded' | 'GetBaseFontName' | 'GetFontData' | 'GetGlyphPath'}`

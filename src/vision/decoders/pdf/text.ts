@@ -1,13 +1,16 @@
 import { type Region, union } from '../../geometry.ts';
-import type { PageText, Word } from '../../page-text.ts';
+import { NAMELESS, type PageText, type Word } from '../../page-text.ts';
 import { type Annotation, withAnnotations } from './annotations.ts';
 import type { OpenPage } from './document.ts';
-import { garbledFonts, isUnreadable } from './garbled.ts';
+import { garbledFonts, knownText, mappedFonts } from './garbled.ts';
 import { matrixOut } from './matrix.ts';
 import { OBJECT, objectsOf } from './objects.ts';
 import { OUT, pdfium } from './pdfium.ts';
-import { type Run, runsOf, withTextPage } from './print.ts';
 import { withStrikes } from './strikes.ts';
+import { type Run, runsOf } from './print.ts';
+import { withTextPage } from './text-page.ts';
+import { inSpokenOrder } from './vowel-order.ts';
+import { hasDamagedDrawing } from './drawing.ts';
 import { Visibility } from './visibility.ts';
 
 /** With more than this share of its words unreadable, a page's text is not worth having. */
@@ -19,12 +22,13 @@ export function textOf(open: OpenPage): PageText {
   const { words, unreadable, isScanned } = withTextPage(open, (textPage) =>
     wordsOf(runsOf(open, textPage, visibility), open, textPage),
   );
-  const verdict = verdictOn(words.length, unreadable.length);
+  const verdict = verdictOn(words.filter(({ text }) => !text.includes(NAMELESS)).length, unreadable.length);
   const images = objects.flatMap(({ type, box }) => (type === OBJECT.image && box ? [box] : []));
   return withAnnotations(open, visibility, (annotations) => ({
     words: [...withStrikes(words, objects, annotations), ...annotations.flatMap(wordsOnTop)],
     verdict,
     isScanned,
+    isDamaged: hasDamagedDrawing(open),
     unreadable,
     images: [...images, ...annotations.flatMap(({ kind, box }) => (kind === 'stamp' ? [box] : []))],
   }));
@@ -36,13 +40,17 @@ function wordsOf(
   textPage: number,
 ): Pick<PageText, 'words' | 'unreadable' | 'isScanned'> {
   const garbled = garbledFonts(runs, textPage);
+  const mapped = mappedFonts(runs);
   const words: Word[] = [];
   const unreadable: Region[] = [];
   let last: Word | undefined;
   for (const run of runs) {
-    const { text, box, follows } = run;
-    if (garbled.has(run.font) || isUnreadable(run)) {
-      if (!isIcon(run, garbled)) unreadable.push(box);
+    const { box, follows } = run;
+    const text = knownText(run, mapped);
+    if (isIcon(run, garbled)) {
+      last = undefined;
+    } else if (garbled.has(run.font) || (run.isOverlay && text.includes(NAMELESS))) {
+      unreadable.push(box);
       last = undefined;
     } else if (last && follows === 'run') {
       last.text += text;
@@ -55,7 +63,15 @@ function wordsOf(
       words.push(last);
     }
   }
-  return { words, unreadable, isScanned: 2 * runs.filter(({ isOverlay }) => isOverlay).length > runs.length };
+  return {
+    words: inSpokenOrder(words.filter(({ text }) => !isAllNameless(text))),
+    unreadable: [...unreadable, ...words.flatMap(({ text, box }) => (text.includes(NAMELESS) ? [box] : []))],
+    isScanned: 2 * runs.filter(({ isOverlay }) => isOverlay).length > runs.length,
+  };
+}
+
+function isAllNameless(text: string): boolean {
+  return !text.replaceAll(NAMELESS, '');
 }
 
 /** Word processors write their bullets as private characters. */
