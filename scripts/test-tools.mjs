@@ -4,6 +4,10 @@ import { installCurrentFfmpeg } from './current-ffmpeg.mjs';
 
 const succeeds = (script) => spawnSync('sh', ['-c', script], { stdio: 'ignore' }).status === 0;
 const onPath = (...commands) => commands.some((command) => succeeds(`command -v ${command}`));
+const hasTessdata = (name) =>
+  succeeds(
+    `find $TESSDATA_PREFIX /usr/share/tess* /opt/homebrew/share/tessdata/ -name ${name}.traineddata | grep -q .`,
+  );
 
 /** By the names of Debian's packages. */
 const IS_PRESENT = {
@@ -12,6 +16,7 @@ const IS_PRESENT = {
   ffmpeg: onPath('ffmpeg'),
   fontconfig: onPath('fc-list'),
   'fonts-dejavu-core': succeeds('fc-list -q "DejaVu Sans Mono"'),
+  'fonts-noto-core': succeeds('fc-list -q "Noto Sans Devanagari"'),
   // With python3-gi, for a window from which files are dragged onto the browser.
   'gir1.2-gtk-3.0': succeeds(`/usr/bin/python3 -c "import gi; gi.require_version('Gtk', '3.0')"`),
   git: onPath('git'),
@@ -23,6 +28,8 @@ const IS_PRESENT = {
   'python3-openpyxl': succeeds('/usr/bin/python3 -c "import openpyxl"'),
   // For the reader's weights, where a mirror of the model hub lacks them.
   'python3-pip': succeeds('python3 -m pip --version'),
+  'tesseract-ocr-heb': hasTessdata('heb'),
+  'tesseract-ocr-rus': hasTessdata('rus'),
   tmux: onPath('tmux'),
   xclip: onPath('xclip'),
   xdotool: onPath('xdotool'),

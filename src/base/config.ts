@@ -7,7 +7,9 @@ import { formatVersion, YamlFile } from './yaml.ts';
 const Config = z.looseObject({
   schema_version: formatVersion(1),
   models: z.looseObject({ default: z.string().optional() }).default({}),
-  reader: z.looseObject({ folder: z.string().optional() }).optional(),
+  reader: z
+    .looseObject({ folder: z.string().optional(), languages: z.union([z.string(), z.array(z.string())]).optional() })
+    .optional(),
 });
 
 export type ConfigFile = YamlFile<z.infer<typeof Config>>;

@@ -30,7 +30,7 @@ const MIGRATIONS = [
    ALTER TABLE pages ADD COLUMN at REAL;
    -- Videos were noted as no pictures.
    DELETE FROM files WHERE sha256 IS NULL;`,
-  `-- Text is folded in another way. The index is built again, from the files' own text and from the prints.
+  `-- Text is read and folded in another way. The index is built again, from the files' own text and from the prints.
    DELETE FROM documents;
    DELETE FROM pages;`,
 ];

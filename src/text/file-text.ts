@@ -2,6 +2,7 @@
 
 import { type Failure, failureOf } from '../base/errors.ts';
 import { inOrder } from '../base/in-order.ts';
+import type { Region } from '../vision/geometry.ts';
 import { ImageLoader, type Input } from '../vision/image-loader.ts';
 import { firstPageOf, formatPages, formatRanges, type PageRange, pagesWithin } from '../vision/page-ranges.ts';
 import { noVideo, Unshowable } from '../vision/picture.ts';
@@ -14,6 +15,9 @@ import type { PageLines } from './result.ts';
 
 /** So that the decoder and the reader need not wait for each other. */
 const READ_AHEAD = 4;
+/** Of the print that was read. */
+const SMALL_LOSS = 0.2;
+const UNREAD_STAMPS = 'Small pictures in a PDF, such as stamps, were not read. To read them too: mur model pull reader';
 
 export interface FileOptions extends ReadOptions {
   /** Without it: all of a document, or with a region its first page. */
@@ -33,7 +37,7 @@ export async function readFileText(
     const source = await new ImageLoader(new MemoryStore()).open(input, options.signal);
     for await (const result of readChosen(source, options)) {
       if (result.page) onPage(publicPage(result.page));
-      if (result.fault) failed.push(result);
+      if (result.fault && !isNearlyWhole(result)) failed.push(result);
     }
     const message = describeFaults(source, failed);
     return message ? { code: 'image-withheld', message } : undefined;
@@ -43,7 +47,14 @@ export async function readFileText(
   }
 }
 
-function publicPage({ page, at, width, height, by, lines }: TextPage): PageLines {
+/** A smudged line, or one in another script, is worth a notice, but does not fail its file. */
+function isNearlyWhole({ page }: PageResult): boolean {
+  if (!page?.skipped) return false;
+  const area = (boxes: Region[]): number => boxes.reduce((sum, { width, height }) => sum + width * height, 0);
+  return area(page.skipped) < SMALL_LOSS * area(page.lines.flatMap(({ phrases }) => phrases.map(({ box }) => box)));
+}
+
+function publicPage({ page, at, width, height, by, lines, skipped }: TextPage): PageLines {
   return {
     page,
     ...(at !== undefined && { at }),
@@ -51,6 +62,7 @@ function publicPage({ page, at, width, height, by, lines }: TextPage): PageLines
     height,
     by,
     lines: lines.map(({ phrases: _, ...line }) => line),
+    ...(skipped && { skipped }),
   };
 }
 
@@ -75,7 +87,12 @@ export async function* readChosen(source: Source, options: FileOptions): AsyncGe
     const numbers = await pagesToRead(source, options.pages ?? (options.region && [[1, 1]]));
     const beyond = options.pages?.filter(([first]) => first > (numbers.at(-1) ?? 0)) ?? [];
     if (beyond.length) options.onProgress?.({ type: 'notice', text: `The file has no page ${formatRanges(beyond)}.` });
-    yield* readPages(source, numbers, options);
+    let hasUnreadStamps = false;
+    for await (const result of readPages(source, numbers, options)) {
+      hasUnreadStamps ||= Boolean(result.page?.hasUnreadStamps);
+      yield result;
+    }
+    if (hasUnreadStamps) options.onProgress?.({ type: 'notice', text: UNREAD_STAMPS });
   }
 }
 

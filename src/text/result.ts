@@ -21,6 +21,8 @@ export interface PageLines {
   by: 'file' | 'ppocr' | 'tesseract';
   /** In reading order. */
   lines: TextLine[];
+  /** Print that could not be read: it is illegible, or in a script that the reader lacks. */
+  skipped?: Region[];
 }
 
 export interface FileText {

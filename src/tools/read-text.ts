@@ -33,7 +33,9 @@ export const readTextTool: Tool = defineTool({
       const parts: string[] = [];
       let [bytes, scans, hasText] = [0, 0, false];
       for await (const { number, page, fault } of readPages(source, numbers, context)) {
-        const part = pagePart(number, textOfLines(page?.lines ?? []), fault, maxBytes);
+        const missing =
+          fault ?? (page?.hasUnreadStamps ? 'Its small pictures, such as stamps, were not read.' : undefined);
+        const part = pagePart(number, textOfLines(page?.lines ?? []), missing, maxBytes);
         bytes += Buffer.byteLength(part);
         if (bytes > maxBytes && parts.length) break;
         parts.push(part);

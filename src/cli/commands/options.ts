@@ -26,6 +26,12 @@ export function pages(value: string, earlier: PageRange[] = []): PageRange[] {
   return [...earlier, ...ranges];
 }
 
+export function langOption(): Option {
+  return new Option('--lang <list>', 'also read print in these languages, such as ru,ko').argParser(
+    (value, earlier?: string) => (earlier ? `${earlier},${value}` : value),
+  );
+}
+
 export function atOption(): Option {
   const parse = (value: string): Span => {
     const span = parseSpan(value);

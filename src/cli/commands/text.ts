@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { examples } from './help.ts';
-import { atOption, pages, region } from './options.ts';
+import { atOption, langOption, pages, region } from './options.ts';
 
 export function defineText(program: Command): void {
   program
@@ -11,6 +11,7 @@ export function defineText(program: Command): void {
     .option('--page <n>', 'the same for one page, or a frame', pages)
     .addOption(atOption())
     .option('--region <x,y,w,h>', 'only this part, in pixels of the upright original', region)
+    .addOption(langOption())
     .option('--json', 'print a JSON line for each file, with a box for each line of text')
     .addHelpText('after', examples('mur text receipt.jpg', 'mur text report.pdf --pages 2-4 --json'))
     .action(async (files, options) => (await import('../text/text.ts')).text(files, options));
@@ -20,6 +21,7 @@ export function defineText(program: Command): void {
     .description('find words in pictures and documents, with no model')
     .argument('<text>', 'case, accents and spacing do not matter')
     .argument('<path...>', 'files, or folders with all their subfolders')
+    .addOption(langOption())
     .option('--json', 'print a JSON line for each hit, with its box')
     .addHelpText('after', examples('mur find E4021 ~/Screenshots', 'mur find "notice period" contracts --json'))
     .action(async (query, paths, options) => (await import('../text/find.ts')).find(query, paths, options));

@@ -1,5 +1,6 @@
 import { failureOf, MurError } from '../../base/errors.ts';
 import { isFolder } from '../../batch/folders.ts';
+import { useLanguages } from '../../engine/reader/index.ts';
 import { Looker } from '../../look/looker.ts';
 import type { LookResult } from '../../look/result.ts';
 import { modelNotices } from '../../turn/report/model-notices.ts';
@@ -26,9 +27,11 @@ export interface LookOptions extends SchemaOptions, SelectionOptions, EachOption
   each?: boolean;
   clipboard?: boolean;
   diff?: boolean;
+  lang?: string;
 }
 
 export async function look(question: string, files: string[], options: LookOptions): Promise<void> {
+  useLanguages(options.lang);
   const view = selectionOf(options);
   // A report opens each file again, and stdin can be read only once.
   const stdin = once(() => contentOfStream(process.stdin));

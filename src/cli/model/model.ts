@@ -70,7 +70,7 @@ async function pullReader(): Promise<void> {
   const { pullReader } = await import('../../engine/reader/pull.ts');
   const by = await pullReader({ onProgress: showProgress, signal: interruption() });
   if (by === 'ppocr') print('The reader is ready, and works offline.');
-  else print('Tesseract reads in place of PP-OCR, less exactly and only in English, until this command gets PP-OCR.');
+  else print('Tesseract reads in place of PP-OCR, and less exactly, until this command gets PP-OCR.');
 }
 
 export async function unload(): Promise<void> {

@@ -1,4 +1,5 @@
 import { MurError } from '../../base/errors.ts';
+import { useLanguages } from '../../engine/reader/index.ts';
 import { compact } from '../../text/search/match.ts';
 import { describePassedOver } from '../../text/search/passed-over.ts';
 import { search } from '../../text/search/search.ts';
@@ -9,7 +10,12 @@ import { EXIT, interruption } from '../exit.ts';
 import { showProgress } from '../report.ts';
 import { print, printJson, setStatus, tell, tellAll } from '../terminal.ts';
 
-export async function find(query: string, paths: string[], { json }: { json?: boolean }): Promise<void> {
+export async function find(
+  query: string,
+  paths: string[],
+  { json, lang }: { json?: boolean; lang?: string },
+): Promise<void> {
+  useLanguages(lang);
   if (!compact(query)) throw new MurError('usage', 'There is nothing to find.', 'Give a word or a number.');
   const signal = interruption();
   const walked = await walk(paths);
@@ -24,7 +30,7 @@ export async function find(query: string, paths: string[], { json }: { json?: bo
         else print(`${file}:${hit.at === undefined ? hit.page : formatMoment(hit.at)}: ${hit.text}`);
         isFound = true;
       }
-      if (fault) tell(`✗ ${file} not searched: ${fault}`, 'red');
+      if (fault) tell(`✗ ${file} not searched${hits.length ? ' in full' : ''}: ${fault}`, 'red');
     }
   } catch (error) {
     if (!signal.aborted) throw error;

@@ -1,4 +1,6 @@
+import { useLanguages } from '../../engine/reader/index.ts';
 import { readFileText } from '../../text/file-text.ts';
+import { whySkipped } from '../../text/page-reader.ts';
 import type { PageLines } from '../../text/result.ts';
 import { textOfLines } from '../../vision/print/line.ts';
 import { tuneSharp } from '../../vision/tuning.ts';
@@ -9,7 +11,11 @@ import { showProgress } from '../report.ts';
 import { type SelectionOptions, selectionOf } from '../selection.ts';
 import { print, printJson, printPageBreak, setStatus, tell } from '../terminal.ts';
 
-export async function text(files: string[], options: SelectionOptions & { json?: boolean }): Promise<void> {
+export async function text(
+  files: string[],
+  options: SelectionOptions & { json?: boolean; lang?: string },
+): Promise<void> {
+  useLanguages(options.lang);
   tuneSharp();
   const signal = interruption();
   const selection = selectionOf(options);
@@ -29,8 +35,10 @@ export async function text(files: string[], options: SelectionOptions & { json?:
   for (const file of files) {
     const read: PageLines[] = [];
     let hasPrint = false;
+    let hasSkipped = false;
     const error = await readFileText(inputOf(file), { ...selection, signal, onProgress: showProgress }, (page) => {
       hasPrint ||= page.lines.length > 0;
+      hasSkipped ||= Boolean(page.skipped);
       if (options.json) read.push(page);
       else printPage(page);
     });
@@ -38,6 +46,7 @@ export async function text(files: string[], options: SelectionOptions & { json?:
     if (signal.aborted) return;
     if (options.json) printJson({ file, pages: read, error });
     if (error) tell(`✗ ${file}: ${error.message}`, 'red');
+    else if (hasSkipped) tell(`${file}: ${whySkipped()}`);
     else if (!hasPrint) tell(`No print was found in ${file}.`);
     if (error && process.exitCode !== EXIT.failed) process.exitCode = exitCodeFor(error);
   }

@@ -16,7 +16,7 @@ import { MAX_PIXELS, READ_PATH, type ReadJob } from './protocol.ts';
 import type { Raster } from './raster.ts';
 
 /** A page of a PDF is drawn at about 200 dots an inch, and a small part of one larger. */
-const VECTOR = { zoom: 1.4, leastEdge: 1200 };
+const VECTOR = { zoom: 1.4, leastEdge: 1200, stampEdge: 400 };
 
 /** One page is drawn while another is read. More would only take memory. */
 const twoAtATime = pLimit(2);
@@ -24,7 +24,7 @@ const twoAtATime = pLimit(2);
 export async function readPage(page: Page, options: ReadOptions): Promise<Print> {
   const { region = { x: 0, y: 0, ...page.size }, signal } = options;
   const reader = await chooseReader(options);
-  const size = sizeToRead(region, page.vectorScale);
+  const size = sizeToRead(region, page.vectorScale, options.isStamp ? VECTOR.stampEdge : VECTOR.leastEdge);
   const reading = twoAtATime(async () => {
     signal?.throwIfAborted();
     return ask(reader, opaque(await page.draw(region, size)), signal);
@@ -33,13 +33,14 @@ export async function readPage(page: Page, options: ReadOptions): Promise<Print>
   const placed = <Piece extends Word>(piece: Piece): Piece => ({ ...piece, box: onPage(piece.box, size, region) });
   return {
     ...print,
+    unread: print.unread.map((box) => onPage(box, size, region)),
     fragments: print.fragments.map((piece) => ({ ...placed(piece), words: piece.words.map(placed) })),
   };
 }
 
-function sizeToRead(region: Region, vectorScale?: number): Size {
+function sizeToRead(region: Region, vectorScale: number | undefined, leastEdge: number): Size {
   const { width, height } = region;
-  const wanted = vectorScale ? Math.max(vectorScale * VECTOR.zoom, VECTOR.leastEdge / Math.max(width, height)) : 1;
+  const wanted = vectorScale ? Math.max(vectorScale * VECTOR.zoom, leastEdge / Math.max(width, height)) : 1;
   return scaled(region, Math.min(wanted, Math.sqrt(MAX_PIXELS / (width * height))));
 }
 

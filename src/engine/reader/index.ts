@@ -5,10 +5,13 @@ import type { Region } from '../../vision/geometry.ts';
 import type { Print } from './print.ts';
 
 export { installedReader } from './installed.ts';
+export { chosenLanguages, useLanguages } from './languages.ts';
 export type { Fragment, Print } from './print.ts';
 
 export interface ReadOptions {
   region?: Region;
+  /** The region is a stamp or a logo, whose print is not small, and which may be on every page. */
+  isStamp?: boolean;
   signal?: AbortSignal;
   onProgress?: OnProgress;
 }

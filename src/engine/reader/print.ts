@@ -14,7 +14,11 @@ export interface Fragment extends Word {
 
 export interface Print {
   by: 'ppocr' | 'tesseract';
+  /** Tesseract read some of PP-OCR's lines, in the user's languages. */
+  isMixed?: boolean;
   fragments: Fragment[];
+  /** Print that could not be read, most likely since it is in a script that the reader lacks. */
+  unread: Region[];
   /** The direction of the writing, clockwise from left to right: near 0, 90, 180 or 270, with the page's skew. */
   degrees: number;
 }
@@ -26,4 +30,10 @@ export interface Weights {
   alphabet: string;
 }
 
-export type Reader = { by: 'ppocr'; weights: Weights } | { by: 'tesseract' };
+/** Tesseract's data for more languages: `folder` has a NAME.traineddata for each of the `names`. */
+export interface Languages {
+  folder: string;
+  names: string[];
+}
+
+export type Reader = ({ by: 'ppocr'; weights: Weights } | { by: 'tesseract' }) & { languages?: Languages };

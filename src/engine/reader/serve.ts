@@ -1,5 +1,6 @@
 // In the engine: answers a request to read.
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { MurError, messageOf } from '../../base/errors.ts';
 import { collectPiledGarbage } from '../../base/memory.ts';
@@ -9,24 +10,22 @@ import type { ReadJob } from './protocol.ts';
 import type { Raster } from './raster.ts';
 import { Tesseract } from './tesseract.ts';
 
+const languages = z.object({ folder: z.string(), names: z.array(z.string()) }).optional();
 const jobSchema: z.ZodType<ReadJob> = z.object({
   width: z.int().positive(),
   height: z.int().positive(),
   reader: z.discriminatedUnion('by', [
-    z.object({ by: z.literal('tesseract') }),
+    z.object({ by: z.literal('tesseract'), languages }),
     z.object({
       by: z.literal('ppocr'),
+      languages,
       weights: z.object({ detector: z.string(), recogniser: z.string(), alphabet: z.string() }),
     }),
   ]),
 });
 
-interface LoadedReader {
-  read(raster: Raster, signal: AbortSignal): Promise<Print>;
-  release(): Promise<void>;
-}
-
-let loaded: { by: Reader['by']; reader: LoadedReader } | undefined;
+let ppocr: Ppocr | undefined;
+let tesseract: Tesseract | undefined;
 
 /** One call at a time. */
 export async function serveReading(
@@ -40,7 +39,7 @@ export async function serveReading(
     const query = new URL(request.url ?? '', 'http://engine').searchParams;
     const { reader, width, height } = jobSchema.parse(JSON.parse(query.get('job') ?? ''));
     const data = await receive(request, width * height * 3);
-    response.end(JSON.stringify(await (await load(reader)).read({ data, width, height }, signal)));
+    response.end(JSON.stringify(await read(reader, { data, width, height }, signal)));
   } catch (error) {
     if (signal.aborted) return;
     const code = error instanceof MurError ? error.code : undefined;
@@ -63,11 +62,14 @@ async function receive(request: IncomingMessage, length: number): Promise<Uint8A
   return data;
 }
 
-async function load(wanted: Reader): Promise<LoadedReader> {
-  if (loaded?.by !== wanted.by) {
-    await loaded?.reader.release();
-    loaded = undefined;
-    loaded = { by: wanted.by, reader: await (wanted.by === 'ppocr' ? Ppocr.load(wanted.weights) : Tesseract.load()) };
+async function read(reader: Reader, raster: Raster, signal: AbortSignal): Promise<Print> {
+  if (!isDeepStrictEqual(tesseract?.languages, reader.languages) || (reader.by === 'ppocr' && !reader.languages)) {
+    await tesseract?.release();
+    tesseract = undefined;
   }
-  return loaded.reader;
+  const other = tesseract ?? new Tesseract(reader.languages);
+  tesseract = other;
+  if (reader.by === 'tesseract') return other.read(raster, signal);
+  ppocr ??= await Ppocr.load(reader.weights);
+  return ppocr.read(raster, signal, reader.languages && ((strip) => other.readLine(raster, strip, signal)));
 }

@@ -21,8 +21,11 @@ export async function* searchUnread(
 ): AsyncGenerator<Searched & { name: string }> {
   const { signal, onProgress } = options;
   // The bar counts files here, so only a download may draw another.
-  const onDownload: ReadOptions['onProgress'] = (it) =>
-    (it.type === 'notice' || it.unit === 'bytes') && onProgress?.(it);
+  const told = new Set<string>();
+  const onDownload: ReadOptions['onProgress'] = (it) => {
+    if (it.type === 'notice' ? !told.has(it.text) : it.unit === 'bytes') onProgress?.(it);
+    if (it.type === 'notice') told.add(it.text);
+  };
   const read = async (file: WalkedFile): Promise<Searched & { name: string }> => {
     signal.throwIfAborted();
     try {
@@ -68,7 +71,8 @@ export async function searchSource(query: string, source: Source, options: ReadO
     if (fault) failed.push(result);
     if (!page) continue;
     if (page.by !== 'file' && by !== 'tesseract') by = page.by;
-    if (!fault) addPage(sha256, page);
+    // A page that is left out keeps its document from counting as read.
+    if (!fault && !page.hasUnreadStamps) addPage(sha256, page);
     hits.push(...hitsIn(page, query));
   }
   if (!failed.length) addDocument(sha256, pages, by);

@@ -3,7 +3,7 @@
 import { type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
 import { documentOf, type PrintedDocument, type PrintedPage } from '../../text/evidence/print.ts';
 import { readPages } from '../../text/file-text.ts';
-import type { Depth } from '../../text/page-reader.ts';
+import type { Depth } from '../../text/parts-to-read.ts';
 import { readFrames } from '../../text/video-text.ts';
 import type { Region } from '../../vision/geometry.ts';
 import { pagesWithin } from '../../vision/page-ranges.ts';
@@ -67,7 +67,7 @@ function subjectsOf({ messages }: TurnState, { history }: Turn): Subject[] {
 async function readSubject(
   { image, document, isChosen }: Subject,
   { loader, signal, onProgress }: Turn,
-  { depth, matters }: PrintOptions,
+  { depth = 'figures', matters }: PrintOptions,
 ): Promise<{ pages: PrintedPage[]; fault?: string; dropped: number }> {
   const pages: PrintedPage[] = [];
   let fault: string | undefined;

@@ -32,6 +32,8 @@ export interface Page {
   omissions?: Omission[];
   /** The `box` of the page at `size`: upright, and in sRGB. */
   draw(box: Region, size: Size): Promise<Drawing>;
+  /** For a page with text of its own: the same without that text, so that a stamp under it can be read. */
+  drawWithoutText?(box: Region, size: Size): Promise<Drawing>;
   /** For an opaque photo: the same, streamed into an encoder, so that its pixels are never all in memory. */
   pipe?: Pipe;
 }

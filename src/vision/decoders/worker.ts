@@ -65,6 +65,12 @@ export function pdfDrawing(job: PageJob & { box: Region; canvas: Size }): Promis
   );
 }
 
+export function pdfPictures(job: PageJob & { box: Region; canvas: Size }): Promise<Pixels> {
+  return withPdfium(({ withPage, renderWithoutText }) =>
+    withPage(job, (page) => renderWithoutText(page, job.box, job.canvas)),
+  );
+}
+
 /** As JSON, which passes between threads faster than its many small objects. */
 export function pdfText(job: PageJob): Promise<string> {
   return withPdfium(({ withPage, textOf }) => JSON.stringify(withPage(job, textOf)));

@@ -20,7 +20,7 @@ export function linesOfFile(words: FileWord[], recognized: { phrases: Phrase[]; 
     const running = print.filter(({ degrees = 0 }) => degrees === direction);
     add(direction, phrasesOf(running, direction));
   }
-  for (const { degrees, phrases } of recognized) add(degrees, phrases);
+  for (const { degrees, phrases } of recognized) if (phrases.length) add(degrees, phrases);
 
   const mainFirst = [...directions].sort(([, a], [, b]) => b.length - a.length);
   const notes = words.filter(({ from }) => from === 'note').map(noteLine);

@@ -62,7 +62,12 @@ test('the direction of a page is that in which its lines read best, whichever wa
     fc.asyncProperty(radians, fc.array(fc.constantFrom(0, 2), { minLength: 1 }), async (angle, flips) => {
       const lines = flips.map((flip) => turned({ x: 0, y: 0, length: 300, thickness: 20, angle }, flip));
       const note = { x: 0, y: 0, length: 100, thickness: 20, angle: angle + Math.PI / 2 };
-      const read = async (strip) => ({ confidence: Math.cos(strip.angle - angle) > 0.9 ? 0.95 : 0.6 });
+      const read = async (strip) => ({
+        strip,
+        fragment: { text: 'Total', confidence: Math.cos(strip.angle - angle) > 0.9 ? 0.95 : 0.6 },
+        skipped: { length: 0, share: 0 },
+        sureWords: [],
+      });
       expect(Math.cos((await directionOf([note, ...lines], read)) - angle)).toBeCloseTo(1);
     }),
   );

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
 import sharp from 'sharp';
 import { afterAll, describe, expect, vi } from 'vitest';
 import { drawReceipt } from '../../../bench/receipts.mjs';
@@ -12,6 +13,7 @@ import { ENGINE, install, TESSERACT } from '../../../src/engine/pull/install.ts'
 import { withCacheLock } from '../../../src/engine/pull/pull.ts';
 import { PUBLISHED } from '../../../src/engine/reader/weights.ts';
 import { svg } from '../../support/draw.ts';
+import { onePage, print, stream, toUnicode } from '../../support/pdf.ts';
 import { serving, test as worldTest } from '../../support/world.ts';
 import { realWeights } from './weights.ts';
 
@@ -34,6 +36,17 @@ function drawNote({ ink = '#000', paper = '#fff' } = {}) {
   const lines = LINES.map((line, i) => `<text x="40" y="${ROWS[i]}" fill="${ink}">${line}</text>`);
   const print = `<g font-family="DejaVu Sans" font-size="30">${lines.join('')}</g>`;
   return sharp(svg(400, 240, `<rect width="400" height="240" fill="${paper}"/>${print}`))
+    .png()
+    .toBuffer();
+}
+
+const RUSSIAN = ['Итого к оплате 1500 рублей', 'Оплата заказа не прошла', 'Сумма: 45,00'];
+const HEBREW = ['סך הכל לתשלום 120 שקלים', 'חשבונית מס קבלה'];
+
+function drawLines(lines, { ink = '#000', width = 560 } = {}) {
+  const print = lines.map((line, i) => `<text x="20" y="${50 * (i + 1)}" fill="${ink}">${line}</text>`).join('');
+  const body = `<rect width="100%" height="100%" fill="#fff"/><g font-family="DejaVu Sans" font-size="28">${print}</g>`;
+  return sharp(svg(width, 50 * lines.length + 30, body))
     .png()
     .toBuffer();
 }
@@ -149,7 +162,132 @@ describe.skipIf(missing)('PP-OCR', () => {
   });
 });
 
+describe.skipIf(missing)('a script that PP-OCR lacks', () => {
+  test('is never given as other letters', async ({ world, machine }) => {
+    machine.has(engineFolder());
+    machine.publish();
+    const others = [RUSSIAN, HEBREW, ['شكرا لزيارتكم'], ['बिजली का बिल जमा करें'], ['ใบเสร็จรับเงิน'], ['Σύνολο πληρωμής']];
+    for (const lines of others) {
+      const { stdout, stderr } = await world.mur(['text', world.file('a.png', await drawLines(lines))], { exit: 3 });
+      expect(stdout, lines[0]).toMatch(/^(45,00|1500|120|\s)*$/);
+      expect(stderr).toContain('--lang');
+    }
+
+    const english = [
+      'Harbour Books and Charts',
+      'Invoice 4021 of 12 March',
+      'Please pay within thirty days',
+      'Total 34.73',
+    ];
+    const mixed = world.file('mixed.png', await drawLines([...english, 'Сумма заказа']));
+    const { stdout, stderr } = await world.mur(['text', mixed, '--json']);
+    const [{ lines, skipped }] = JSON.parse(stdout).pages;
+    expect([lines.map(({ text }) => text), skipped.length]).toEqual([english, 1]);
+    expect(stderr).toContain('--lang');
+    for (const _search of ['first', 'second']) {
+      expect((await world.mur(['find', 'заказа', mixed], { exit: null })).stderr).toContain('--lang');
+    }
+  });
+
+  test('is read in the languages that are named, either way up', async ({ world, machine }) => {
+    machine.has(engineFolder());
+    machine.has(tesseractFolder());
+    machine.publish();
+    await world.mur(['model', 'pull', 'reader']);
+    const russian = await drawLines([...RUSSIAN, 'Invoice 4021']);
+    await world.mur(['text', world.file('a.png', russian)], { exit: 3 });
+    expect(await machine.read(russian, '--lang', 'ru,en')).toMatchObject({
+      by: 'tesseract',
+      texts: [...RUSSIAN, 'Invoice 4021'],
+    });
+    expect((await world.mur(['find', 'оплата', 'a.png', '--lang', 'ru'])).stdout).toBe(`a.png:1: ${RUSSIAN[1]}\n`);
+
+    world.file(world.murPath('config.yaml'), 'reader:\n  languages: [he]\n');
+    expect(
+      (
+        await machine.read(
+          sharp(await drawLines(HEBREW))
+            .rotate(180)
+            .toBuffer(),
+        )
+      ).texts,
+    ).toEqual(HEBREW);
+    expect(await machine.read(drawNote())).toMatchObject({ by: 'ppocr', texts: LINES });
+    const { stdout, stderr } = await world.mur(['text', world.file('a.png', await drawLines(RUSSIAN))], { exit: 3 });
+    expect([stdout, stderr]).toEqual([
+      expect.not.stringMatching(/\p{L}/u),
+      expect.stringContaining('none of the languages'),
+    ]);
+  });
+
+  test('a language that is unknown, or has no data, is an error that says so', async ({ world }) => {
+    const refusal = async (list) => (await world.mur(['text', 'a.png', '--lang', list], { exit: 2 })).stderr;
+    expect(await refusal('ru,russian')).toContain('"russian"');
+    expect(await refusal('zzz')).toContain('apt install tesseract-ocr-zzz');
+  });
+
+  test('what an earlier version made of it is not served', async ({ world, machine }) => {
+    machine.has(engineFolder());
+    machine.publish();
+    await world.mur(['text', world.file('a.png', await drawLines(RUSSIAN))], { exit: 3 });
+    const junk = { text: 'κ 150', box: { x: 20, y: 25, width: 400, height: 32 }, confidence: 0.95, words: [] };
+    const db = new DatabaseSync(world.murPath('text.db'));
+    db.prepare('UPDATE prints SET json = ?').run(JSON.stringify({ by: 'ppocr', degrees: 0, fragments: [junk] }));
+    db.close();
+    expect((await world.mur(['text', 'a.png'], { exit: 3 })).stdout).not.toContain('κ');
+  });
+});
+
+describe.skipIf(missing)('print in a PDF that has no text', () => {
+  test('a small stamp is read, also across the text, and is named while there is no reader', async ({
+    world,
+    machine,
+  }) => {
+    const jpeg = await sharp(await drawLines(['VOID'], { ink: '#c00', width: 120 }))
+      .jpeg()
+      .toBuffer();
+    const stamped = (place) =>
+      onePage(`q 75 0 0 50 ${place} cm /S Do Q ${print('(Two oak shelves, fitted and oiled)', 20, 200, 'F', 6)}`, {
+        resources: '/XObject<</S 6 0 R>>',
+        objects: [
+          stream(jpeg, '/Subtype/Image/Width 120/Height 80/ColorSpace/DeviceRGB/BitsPerComponent 8/Filter/DCTDecode'),
+        ],
+      });
+    world.file('a.pdf', stamped('250 50'));
+    expect((await world.mur(['find', 'void', 'a.pdf'], { exit: 1 })).stderr).toContain('stamps');
+    expect(machine.hub.requests).toEqual([]);
+
+    machine.has(engineFolder());
+    machine.publish();
+    await world.mur(['model', 'pull', 'reader']);
+    expect((await world.mur(['find', 'void', 'a.pdf'])).stdout).toBe('a.pdf:1: VOID\n');
+    const { stdout } = await world.mur(['text', world.file('b.pdf', stamped('30 183'))]);
+    expect(stdout).toContain('VOID');
+    expect(stdout).toContain('Two oak shelves, fitted and oiled');
+  });
+
+  test('a word with a nameless ligature stays in its sentence', async ({ world, machine }) => {
+    machine.has(engineFolder());
+    machine.publish();
+    const font = '<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[35/fi/fl]>>/ToUnicode 7 0 R>>';
+    const bytes = onePage(print('(The #lter under the $oor was replaced in May.)', 20, 200, 'G', 12), {
+      fonts: '/G 6 0 R',
+      objects: [font, toUnicode((code) => (code === 35 || code === 36 ? 0 : code))],
+    });
+    const { stdout } = await world.mur(['text', world.file('a.pdf', bytes)]);
+    expect(stdout).toBe('The filter under the floor was replaced in May.\n');
+  });
+});
+
 describe('without PP-OCR', () => {
+  test('Tesseract gives no Latin letters for Russian, and reads it when told to', async ({ world, machine }) => {
+    machine.has(tesseractFolder());
+    const picture = await drawLines(RUSSIAN.slice(0, 2));
+    const { stdout, stderr } = await world.mur(['text', world.file('a.png', picture)], { exit: 3 });
+    expect([stdout.trim(), stderr]).toEqual(['', expect.stringContaining('--lang')]);
+    expect((await machine.read(picture, '--lang', 'ru')).texts).toEqual(RUSSIAN.slice(0, 2));
+  });
+
   test('Tesseract reads, any way up, and the user is told', async ({ machine }) => {
     machine.has(tesseractFolder());
     for (const degrees of [0, 90, 180]) {

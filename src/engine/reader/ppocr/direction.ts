@@ -1,8 +1,9 @@
 // Which way a page's writing runs. The strips' shapes tell its axis, and reading a few tells which end comes first.
-import type { Fragment } from '../print.ts';
 import { facing, type Strip, stretchOf, turned } from '../strip.ts';
+import { isForeign, UNSURE } from './foreign.ts';
+import type { Reading } from './recognise.ts';
 
-export type ReadStrip = (strip: Strip) => Promise<Fragment>;
+export type ReadStrip = (strip: Strip) => Promise<Reading>;
 
 /** A strip of fewer thicknesses may be one character, whose longer side says nothing. */
 const LONG = 2;
@@ -23,7 +24,11 @@ export async function directionOf(strips: Strip[], read: ReadStrip): Promise<num
   for (const strip of long.filter((one) => runsAlong(one, axis)).slice(0, SAMPLES.most)) {
     const sample = stretchOf(facing(strip, axis), 0, Math.min(strip.length, SAMPLES.thicknesses * strip.thickness));
     const [a, b] = [await read(sample), await read(turned(sample, 2))];
-    lead += a.confidence - b.confidence;
+    const ahead = a.fragment.confidence - b.fragment.confidence;
+    const better = ahead >= 0 ? a : b;
+    // Print in an unknown script reads badly both ways, and either may win.
+    if (isForeign(better) || (better.fragment.confidence < UNSURE && Math.abs(ahead) < CLEAR_LEAD / 2)) continue;
+    lead += ahead;
     if (Math.abs(lead) >= CLEAR_LEAD) break;
   }
   return lead < 0 ? axis + Math.PI : axis;

@@ -4,25 +4,24 @@ import { readFile } from 'node:fs/promises';
 import { MurError } from '../../../base/errors.ts';
 import { collectPiledGarbage } from '../../../base/memory.ts';
 import { decodeText } from '../../../base/text.ts';
-import { loadOnnx, loadSharp, type Session } from '../../server/runtime.ts';
+import { loadOnnx, loadSharp } from '../../server/runtime.ts';
 import { openSession } from '../../server/session.ts';
-import type { Fragment, Print, Weights } from '../print.ts';
+import type { Print, Weights } from '../print.ts';
 import type { Raster } from '../raster.ts';
-import { degreesOf, facing, type Strip, turned } from '../strip.ts';
+import { facing, type Strip, turned } from '../strip.ts';
 import { PUBLISHED } from '../weights.ts';
 import { parseAlphabet } from './ctc.ts';
 import { Detector } from './detect.ts';
 import { directionOf, isLong, type ReadStrip, runsAlong } from './direction.ts';
+import { isForeign, type SecondReader, sortOut, UNSURE } from './foreign.ts';
 import { networkOf } from './network.ts';
-import { Recogniser } from './recognise.ts';
+import { type Reading, Recogniser } from './recognise.ts';
 import { rewriteRecogniser } from './rewrite.ts';
 
-const LEAST_CONFIDENCE = 0.5;
-/** Below this, a long strip is tried the other way round too. */
+/** From this on, a long strip is taken to run as the page does. */
 const SURE = 0.8;
 
 export class Ppocr {
-  readonly #sessions: Session[];
   readonly #detector: Detector;
   readonly #recogniser: Recogniser;
 
@@ -32,48 +31,43 @@ export class Ppocr {
     const detection = await openSession(onnx, await readChecked(weights, 'detector'));
     const recognition = await openSession(onnx, rewriteRecogniser(await readChecked(weights, 'recogniser')));
     return new Ppocr(
-      [detection, recognition],
       new Detector(networkOf(onnx, detection), loadSharp()),
       new Recogniser(networkOf(onnx, recognition), alphabet),
     );
   }
 
-  private constructor(sessions: Session[], detector: Detector, recogniser: Recogniser) {
-    this.#sessions = sessions;
+  private constructor(detector: Detector, recogniser: Recogniser) {
     this.#detector = detector;
     this.#recogniser = recogniser;
   }
 
-  async read(page: Raster, signal: AbortSignal): Promise<Print> {
+  async read(page: Raster, signal: AbortSignal, second?: SecondReader): Promise<Print> {
     const read: ReadStrip = (strip) => this.#recogniser.read(page, strip, signal);
     const strips = await this.#detector.find(page, signal);
     const direction = await directionOf(strips, read);
-    const fragments: Fragment[] = [];
+    const readings: Reading[] = [];
     for (const strip of strips) {
-      const fragment = await readBestWay(strip, direction, read);
-      if (fragment.confidence >= LEAST_CONFIDENCE) fragments.push(fragment);
+      readings.push(await readBestWay(strip, direction, read));
       collectPiledGarbage();
     }
-    return { by: 'ppocr', fragments, degrees: fragments.length ? degreesOf(direction) : 0 };
-  }
-
-  async release(): Promise<void> {
-    for (const session of this.#sessions) await session.release();
+    return sortOut(readings, direction, second);
   }
 }
 
 /** Most print runs as the page does. A note in the margin or a chart's label may not. */
-async function readBestWay(strip: Strip, direction: number, read: ReadStrip): Promise<Fragment> {
+async function readBestWay(strip: Strip, direction: number, read: ReadStrip): Promise<Reading> {
   const usual = facing(strip, direction);
   if (!isLong(strip)) return read(usual);
-  const ways = runsAlong(strip, direction) ? [usual, turned(usual, 2)] : [turned(usual, -1), turned(usual, 1), usual];
-  const readings: Fragment[] = [];
-  for (const way of ways) {
-    const reading = await read(way);
-    readings.push(reading);
-    if (way === usual && reading.confidence >= SURE) break;
+  const confidenceOf = (reading?: Reading): number => reading?.fragment.confidence ?? 0;
+  if (!runsAlong(strip, direction)) {
+    const readings = [await read(turned(usual, -1)), await read(turned(usual, 1)), await read(usual)];
+    return readings.reduce((best, reading) => (confidenceOf(reading) > confidenceOf(best) ? reading : best));
   }
-  return readings.reduce((best, reading) => (reading.confidence > best.confidence ? reading : best));
+  const upright = await read(usual);
+  if (confidenceOf(upright) >= UNSURE) return upright;
+  const flipped = await read(turned(usual, 2));
+  const isFlipped = confidenceOf(upright) < SURE && confidenceOf(flipped) >= UNSURE && !isForeign(flipped);
+  return isFlipped ? flipped : { ...upright, flipped: confidenceOf(flipped) };
 }
 
 async function readChecked(weights: Weights, part: keyof Weights): Promise<Buffer> {

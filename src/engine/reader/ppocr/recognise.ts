@@ -3,6 +3,7 @@ import type { Fragment, Word } from '../print.ts';
 import { drawStrip, type Raster } from '../raster.ts';
 import { boundsOf, type Strip, stretchOf } from '../strip.ts';
 import { type Character, decode } from './ctc.ts';
+import { Ink } from './ink.ts';
 import type { Network } from './network.ts';
 import { planesOf } from './planes.ts';
 
@@ -10,6 +11,25 @@ const NORMALISATION = Array(3).fill({ mean: 0.5, deviation: 0.5 });
 const HEIGHT = 48;
 /** The recogniser takes one step for this many pixels of width. */
 const STEP = 8;
+/** The chance of a character that is beyond doubt. */
+const SURE = 0.9;
+/** Skipped ink that is nearer than this many pixels is part of the word. */
+const WORD_MARGIN = 16;
+const LEAST_PAPER = 0.5;
+const RULE = /^[=二ニ一*#\s-]{2,}$/;
+
+/** What was read of a strip, and what tells whether that is all that the strip holds. */
+export interface Reading {
+  strip: Strip;
+  fragment: Fragment;
+  /** The letters that no character accounts for: their length in heights of the strip, and their share of all. */
+  skipped: { length: number; share: number };
+  sureWords: Word[];
+  /** It may be no print at all, but a row of one sign, or a part of a photo. */
+  isTexture: boolean;
+  /** The confidence of reading it the other way up, if that was tried. */
+  flipped?: number;
+}
 
 export class Recogniser {
   readonly #network: Network;
@@ -20,37 +40,52 @@ export class Recogniser {
     this.#alphabet = alphabet;
   }
 
-  async read(page: Raster, strip: Strip, signal: AbortSignal): Promise<Fragment> {
+  async read(page: Raster, strip: Strip, signal: AbortSignal): Promise<Reading> {
     const steps = Math.max(4, Math.ceil((HEIGHT * strip.length) / strip.thickness / STEP));
     const box = { x: 0, y: 0, width: steps * STEP, height: HEIGHT };
-    const likeliest = await this.#network(planesOf(drawStrip(page, strip, box), box, NORMALISATION), box, signal);
-    const stride = strip.length / steps;
+    const drawn = drawStrip(page, strip, box);
+    const likeliest = await this.#network(planesOf(drawn, box, NORMALISATION), box, signal);
     const characters = decode(likeliest, this.#alphabet).map((one) => ({
       ...one,
-      from: one.from * stride,
-      to: one.to * stride,
+      from: one.from * STEP,
+      to: one.to * STEP,
     }));
-    return fragmentOf(characters, strip);
+    return readingOf(characters, strip, drawn);
   }
 }
 
-/** The characters' places are distances from the strip's start. */
-function fragmentOf(characters: Character[], strip: Strip): Fragment {
-  const groups: Character[][] = [[]];
+/** The characters' places are in the pixels of the `drawn` strip. */
+function readingOf(characters: Character[], strip: Strip, drawn: Raster): Reading {
+  const all: Character[][] = [[]];
   for (const character of characters) {
-    if (character.text.trim()) groups.at(-1)?.push(character);
-    else groups.push([]);
+    if (character.text.trim()) all.at(-1)?.push(character);
+    else all.push([]);
   }
-  const words = groups.filter((group) => group.length).map((group) => wordOf(group, strip));
+  const groups = all.filter((group) => group.length);
+  const words = groups.map((group) => wordOf(group, strip, strip.length / drawn.width));
   const printed = groups.flat();
   const confidence = printed.reduce((sum, { chance }) => sum + chance, 0) / (printed.length || 1);
   const text = words.map((word) => word.text).join(' ');
-  return { text, box: boundsOf(strip), confidence: Math.round(confidence * 1000) / 1000, words };
+  const fragment = { text, box: boundsOf(strip), confidence: Math.round(confidence * 1000) / 1000, words };
+
+  const ink = new Ink(drawn, printed);
+  const isSure = (group: Character[] = []): boolean =>
+    group.every(({ chance }) => chance >= SURE) &&
+    !ink.skipped((group[0]?.from ?? 0) - WORD_MARGIN, (group.at(-1)?.to ?? 0) + WORD_MARGIN);
+  const skipped = { length: ink.skipped(), share: ink.skippedShare() };
+  const isDoubtful = skipped.length > 0.5 || confidence < SURE;
+  return {
+    strip,
+    fragment,
+    skipped,
+    sureWords: words.filter((_, i) => isSure(groups[i])),
+    isTexture: (confidence < 0.5 && ink.paperShare < LEAST_PAPER) || RULE.test(text) || (isDoubtful && ink.isPattern()),
+  };
 }
 
 /** A character shows at about its middle, so a word reaches half a character further each way. */
-function wordOf(characters: Character[], strip: Strip): Word {
-  const middles = characters.map(({ from, to }) => (from + to) / 2);
+function wordOf(characters: Character[], strip: Strip, scale: number): Word {
+  const middles = characters.map(({ from, to }) => (scale * (from + to)) / 2);
   const [first = 0, last = 0] = [middles[0], middles.at(-1)];
   const pitch = middles.length > 1 ? (last - first) / (middles.length - 1) : strip.thickness / 2;
   const reach = 0.7 * pitch;

@@ -27,7 +27,12 @@ const MAX_DISTANCE = 120;
 const DOTTED: Record<string, string> = { ı: 'i', ȷ: 'j' };
 
 /** `spelled` has the text objects whose text the file spells out. */
-export function accentsOf(textPage: number, codes: Uint32Array, matrix: Matrix, spelled: Map<number, unknown>): Accents {
+export function accentsOf(
+  textPage: number,
+  codes: Uint32Array,
+  matrix: Matrix,
+  spelled: Map<number, unknown>,
+): Accents {
   const accents: Accents = { letters: new Map(), placed: new Set() };
   const characterAt = (index: number): string => characterOf(codes[index] ?? 0);
   const isSpelled = (index: number): boolean => spelled.has(pdfium.FPDFText_GetTextObject(textPage, index));

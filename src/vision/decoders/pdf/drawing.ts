@@ -22,7 +22,8 @@ export function hasDamagedDrawing(open: OpenPage): boolean {
     STREAM.lastIndex += Number(/\/Length (\d+)/.exec(dictionary)?.[1] ?? 0);
     if (!contents.has(number) && !dictionary.includes('/Subtype/Form')) continue;
     const filters = /\/Filter(\[[^\]]*\]|\/\w+)/.exec(dictionary)?.[1]?.match(/\w+/g) ?? [];
-    if (!dictionary.includes('/Predictor') && isDamagedContent(file.subarray(start, STREAM.lastIndex), filters)) return true;
+    if (!dictionary.includes('/Predictor') && isDamagedContent(file.subarray(start, STREAM.lastIndex), filters))
+      return true;
   }
   return false;
 }

@@ -21,7 +21,8 @@ function isUnreadable({ text, unmapped }: Run): boolean {
 /** The fonts that name most of their glyphs. In those, the code of a nameless glyph is no letter, even in ASCII. */
 export function mappedFonts(runs: Run[]): Set<number> {
   const lead = new Map<number, number>();
-  for (const { font, text, unmapped } of runs) lead.set(font, (lead.get(font) ?? 0) + text.length - 2 * unmapped.length);
+  for (const { font, text, unmapped } of runs)
+    lead.set(font, (lead.get(font) ?? 0) + text.length - 2 * unmapped.length);
   return new Set([...lead].flatMap(([font, named]) => (named > 0 ? [font] : [])));
 }
 

@@ -42,6 +42,7 @@ async function openPage(file: PdfFile, index: number): Promise<Page> {
     lossless: true,
     vectorScale: READABLE_SCALE,
     changes: [],
+    drawWithoutText: (box, canvas) => inWorker('pdfPictures', { file, index, box, canvas }),
     async draw(box, canvas) {
       const { omissions, jpegs, ...pixels } = await inWorker('pdfDrawing', { file, index, box, canvas });
       const has = (part: PdfPart): boolean => omissions.some((it) => it.kind === 'pdf-part' && it.part === part);

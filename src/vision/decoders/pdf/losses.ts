@@ -3,14 +3,14 @@ import { intersection, type Region } from '../../geometry.ts';
 import type { Omission, PdfPart } from '../../omissions.ts';
 import { type Annotation, lacksAppearance, withAnnotations } from './annotations.ts';
 import type { OpenPage } from './document.ts';
+import { hasDamagedDrawing } from './drawing.ts';
 import { draws, fontNameOf, isSubstituted } from './fonts.ts';
+import { fontsLackingGlyphs } from './glyphs.ts';
 import { checkImage } from './images.ts';
 import { OBJECT, objectsOf, type PageObject } from './objects.ts';
 import { listOf, pdfium, textFrom } from './pdfium.ts';
 import { runsOf } from './print.ts';
 import { withTextPage } from './text-page.ts';
-import { fontsLackingGlyphs } from './glyphs.ts';
-import { hasDamagedDrawing } from './drawing.ts';
 import { Visibility } from './visibility.ts';
 
 export interface Losses {

@@ -1,13 +1,13 @@
 // The words that a page shows, before they are judged.
 import { holdsCentreOf, type Region, union } from '../../geometry.ts';
+import { accentsOf } from './accents.ts';
+import { type Span, takeSpans } from './actual-text.ts';
 import type { OpenPage } from './document.ts';
 import { draws } from './fonts.ts';
 import { boxOut, type Matrix, matrixOut } from './matrix.ts';
-import { accentsOf } from './accents.ts';
-import { type Span, takeSpans } from './actual-text.ts';
-import { characterOf, codesOf } from './text-page.ts';
 import { OUT, pdfium } from './pdfium.ts';
 import { isDigit, superscriptLength, superscriptOf } from './superscripts.ts';
+import { characterOf, codesOf } from './text-page.ts';
 import type { Visibility, VisibleText } from './visibility.ts';
 
 /** In one font. Its first character is at `start` in the text page. */
@@ -90,7 +90,8 @@ export function runsOf(open: OpenPage, textPage: number, visibility: Visibility)
       run = { text: '', box, font, start: index, follows, unmapped: [], isOverlay: shown.isOverlay };
       runs.push(run);
     }
-    if (!span && !accented && pdfium.FPDFText_HasUnicodeMapError(textPage, index) > 0) run.unmapped.push(run.text.length);
+    if (!span && !accented && pdfium.FPDFText_HasUnicodeMapError(textPage, index) > 0)
+      run.unmapped.push(run.text.length);
     run.text += text;
     if (span) given.add(span);
     before = before && isCluster && follows === 'run' ? union(before, box) : box;

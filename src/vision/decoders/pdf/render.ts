@@ -1,6 +1,7 @@
 import { type Region, type Size, scaled } from '../../geometry.ts';
 import type { Pixels } from '../../pixels.ts';
 import type { OpenPage } from './document.ts';
+import { OBJECT, objectsOf } from './objects.ts';
 import { bytesAt, pdfium } from './pdfium.ts';
 
 const [WHITE, CLEAR] = [0xffff_ffff, 0];
@@ -10,6 +11,11 @@ const PROBE: Size = { width: 32, height: 32 };
 /** Draws the `box` alone, so a deep zoom costs no more than a page. */
 export function render(open: OpenPage, box: Region, canvas: Size): Pixels {
   return { ...canvas, channels: 3, data: paint(open, box, canvas, WHITE, true, rgbOf) };
+}
+
+export function renderWithoutText(open: OpenPage, box: Region, canvas: Size): Pixels {
+  for (const { type, handle } of objectsOf(open)) if (type === OBJECT.text) pdfium.FPDFPageObj_SetIsActive(handle, 0);
+  return render(open, box, canvas);
 }
 
 /** What the page's active objects leave in the `box`. */

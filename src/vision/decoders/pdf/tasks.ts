@@ -3,7 +3,7 @@ import { useSystemFonts } from './system-fonts.ts';
 
 export { pageCount, pageSize, withPage } from './document.ts';
 export { lossesIn } from './losses.ts';
-export { render } from './render.ts';
+export { render, renderWithoutText } from './render.ts';
 export { textOf } from './text.ts';
 
 useSystemFonts();

@@ -2,16 +2,16 @@ import { type Region, union } from '../../geometry.ts';
 import { NAMELESS, type PageText, type Word } from '../../page-text.ts';
 import { type Annotation, withAnnotations } from './annotations.ts';
 import type { OpenPage } from './document.ts';
+import { hasDamagedDrawing } from './drawing.ts';
 import { garbledFonts, knownText, mappedFonts } from './garbled.ts';
 import { matrixOut } from './matrix.ts';
 import { OBJECT, objectsOf } from './objects.ts';
 import { OUT, pdfium } from './pdfium.ts';
-import { withStrikes } from './strikes.ts';
 import { type Run, runsOf } from './print.ts';
+import { withStrikes } from './strikes.ts';
 import { withTextPage } from './text-page.ts';
-import { inSpokenOrder } from './vowel-order.ts';
-import { hasDamagedDrawing } from './drawing.ts';
 import { Visibility } from './visibility.ts';
+import { inSpokenOrder } from './vowel-order.ts';
 
 /** With more than this share of its words unreadable, a page's text is not worth having. */
 const GARBLED_SHARE = 1 / 3;
