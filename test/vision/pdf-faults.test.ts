@@ -9,7 +9,7 @@ import { linesOfFile } from '../../src/vision/print/file-lines.ts';
 import { textOfLines } from '../../src/vision/print/line.ts';
 import { Source } from '../../src/vision/source.ts';
 import { QUIET } from '../support/browser.ts';
-import { onePage, print, stream, toUnicode } from '../support/pdf.ts';
+import { onePage, print, stream, toUnicode, typedPdf } from '../support/pdf.ts';
 import { chromiumPath, test } from '../support/world.ts';
 
 const textOf = async (bytes) => textOfLines(linesOfFile((await new Source(bytes).text(1)).words));
@@ -95,6 +95,12 @@ describe('damage', () => {
     ['with an inline picture', onePage(`${content}q BI /W 2/H 1/BPC 8/CS/G ID \x28\xfe\nEI Q % \xe9 (\n${content}`)],
   ])('whole commands %s pass', async ([, bytes]) => {
     expect(await noteOf(bytes)).not.toContain('damaged');
+  });
+
+  test('of many pages, only the damaged one is named', async ({ world }) => {
+    const bytes = typedPdf(Array.from({ length: 40 }, (_, i) => `Page ${i + 1}`));
+    bytes.write('\xfe\x01', bytes.indexOf('(Page 39) Tj') + 10, 'latin1');
+    expect((await world.mur(['text', world.file('a.pdf', bytes)], { exit: 3 })).stderr).toContain('Text of page 39 is');
   });
 
   test('letters that an embedded font lacks are named', async () => {

@@ -25,6 +25,8 @@ export interface OpenPage {
   page: number;
   /** The page's place in the document, from 0. */
   index: number;
+  /** The same object for all pages, for as long as the document is open. */
+  source: { bytes: number };
   /** In points, as it is displayed: cropped and turned. */
   size: Size;
   /** To the units of `region`. */
@@ -34,6 +36,7 @@ export interface OpenPage {
 interface OpenDocument {
   document: number;
   form: number;
+  source: OpenPage['source'];
   /** What PDFium reads from for as long as the document is open. */
   allocations: number[];
   /** PDFium drops a font with the last page that uses it. This one stays open so that the next finds its fonts. */
@@ -81,13 +84,13 @@ export function pageSize({ file, index }: PageJob): Size {
 
 export function withPage<Result>(job: PageJob, use: (page: OpenPage) => Result): Result {
   const open = opened(job.file);
-  const { document, form } = open;
+  const { document, form, source } = open;
   const size = pageSize(job);
   const page = pdfium.FPDF_LoadPage(document, job.index);
   if (!page) throw missing(job.index);
   pdfium.FORM_OnAfterLoadPage(page, form);
   try {
-    return use({ document, form, page, index: job.index, size, matrix: displayMatrix(page) });
+    return use({ document, form, page, index: job.index, source, size, matrix: displayMatrix(page) });
   } finally {
     pdfium.FORM_OnBeforeClosePage(page, form);
     pdfium.FPDF_ClosePage(open.lastPage);
@@ -115,6 +118,7 @@ function load(bytes: Uint8Array): OpenDocument {
   return {
     document,
     form: pdfium.FPDFDOC_InitFormFillEnvironment(document, formInfo),
+    source: { bytes: bytes.length },
     allocations: [data, formInfo],
     lastPage: 0,
   };

@@ -5,16 +5,29 @@ import { allocate, bytesAt, OUT, pdfium, replaceFunction } from './pdfium.ts';
 
 /** How PDFium writes a stream. Its length is always a number. */
 const STREAM = /\n(\d+) 0 obj\r\n(<<[^\n]*>>)stream\r\n/g;
-const CONTENTS = /\/Contents ?(\[[^\]]*\]|\d+ 0 R)[^\n]*\/Type\/Page\b/;
+const CONTENTS = /\/Contents ?(\[[^\]]*\]|\d+ 0 R)[^\n]*\/Type\/Page\b/g;
 
 let written: Buffer[] = [];
 /** `FPDF_FILEWRITE`: a version and a callback. */
 let writer = 0;
 
-export function hasDamagedDrawing(open: OpenPage): boolean {
-  const file = savedAlone(open);
+/** For each open document: how many bytes were copied to check its pages, and the verdict on all of it. */
+const checks = new WeakMap<OpenPage['source'], { copied: number; isSound?: boolean }>();
+
+export function hasDamagedDrawing({ document, index, source }: OpenPage): boolean {
+  const check = checks.get(source) ?? { copied: 0 };
+  checks.set(source, check);
+  // A page's copy has all that it shares with others, so after some pages one copy of all is cheaper.
+  if (check.copied > source.bytes) check.isSound ??= !hasDamagedStream(savedCopy(document));
+  if (check.isSound) return false;
+  const copy = savedCopy(document, index);
+  check.copied += copy.length;
+  return hasDamagedStream(copy);
+}
+
+function hasDamagedStream(file: Buffer): boolean {
   const text = file.toString('latin1');
-  const contents = new Set(CONTENTS.exec(text)?.[1]?.match(/\d+(?= 0 R)/g));
+  const contents = new Set([...text.matchAll(CONTENTS)].flatMap((page) => page[1]?.match(/\d+(?= 0 R)/g) ?? []));
   STREAM.lastIndex = 0;
   for (let found = STREAM.exec(text); found; found = STREAM.exec(text)) {
     const [, number = '', dictionary = ''] = found;
@@ -28,13 +41,14 @@ export function hasDamagedDrawing(open: OpenPage): boolean {
   return false;
 }
 
-/** PDFium gives a page's streams only by saving it. That copy is decrypted, and in one plain syntax. */
-function savedAlone({ document, index }: OpenPage): Buffer {
+/** PDFium gives a page's streams only by saving it. That copy is decrypted, and in one plain syntax. Without `page`, of all. */
+function savedCopy(document: number, page?: number): Buffer {
   writer ||= newWriter();
   const copy = pdfium.FPDF_CreateNewDocument();
   try {
-    bytesAt(OUT, 4).writeUInt32LE(index);
-    if (pdfium.FPDF_ImportPagesByIndex(copy, document, OUT, 1, 0)) pdfium.FPDF_SaveAsCopy(copy, writer, 0);
+    bytesAt(OUT, 4).writeUInt32LE(page ?? 0);
+    if (pdfium.FPDF_ImportPagesByIndex(copy, document, page === undefined ? 0 : OUT, 1, 0))
+      pdfium.FPDF_SaveAsCopy(copy, writer, 0);
     return Buffer.concat(written);
   } finally {
     written = [];
