@@ -42,6 +42,10 @@ const OLDEST = `SELECT sha256 FROM prints WHERE rowid = (SELECT min(rowid) FROM 
 class TextCache {
   #opened?: { path: string; db: Database; inode?: number };
 
+  get exists(): boolean {
+    return existsSync(homePath(FILE));
+  }
+
   print(sha256: string, part: string): Print | undefined {
     return this.read((db) => {
       const row = db.prepare('SELECT json FROM prints WHERE sha256 = ? AND part = ?').get(sha256, part);
@@ -55,7 +59,7 @@ class TextCache {
 
   /** Throws when it cannot, since the user counts on the text being gone. */
   forget(hashes: string[]): void {
-    if (!hashes.length || !existsSync(homePath(FILE))) return;
+    if (!hashes.length || !this.exists) return;
     this.#use((db) => {
       db.inTransaction(() => remove(db, hashes));
       db.checkpoint();

@@ -57,10 +57,12 @@ async function wordsAt(source: Source, page: number, box: Region, options: ReadO
     const { size } = await source.page(page);
     const [wide, tall] = [grown(box, CONTEXT.across, size), grown(box, CONTEXT.down, size)];
     const region = { ...tall, x: wide.x, width: wide.width };
-    const { lines, unread } = await readPage(source, page, { ...options, region });
+    const { lines, unread, skipped } = await readPage(source, page, { ...options, region });
     const touches = (word: Word): boolean => Boolean(intersection(core(word.box), box));
     const phrases = lines.flatMap((line) => line.phrases).filter((it) => it.words.some(touches));
-    if (unread || phrases.some(({ confidence = 1 }) => confidence < MIN_CONFIDENCE)) return undefined;
+    // The region's edge may cut through other lines, and leave those illegible.
+    const isUnread = skipped ? skipped.some((it) => intersection(it, box)) : unread;
+    if (isUnread || phrases.some(({ confidence = 1 }) => confidence < MIN_CONFIDENCE)) return undefined;
     const words = phrases.flatMap((phrase) => phrase.words);
     return { within: words.filter(touches).map(({ text }) => text), near: words.map(({ text }) => text) };
   } catch (error) {

@@ -24,6 +24,8 @@ export interface FileOptions extends ReadOptions {
   pages?: PageRange[];
   /** Without it: all of a video or an animation. */
   at?: Span;
+  /** Called with the file's hash when reading ends, if some of it was read from pixels. */
+  onCached?(sha256: string): Promise<void>;
 }
 
 /** Never throws. Gives what could not be read; a bad page costs only itself. */
@@ -35,10 +37,13 @@ export async function readFileText(
   const failed: PageResult[] = [];
   try {
     const source = await new ImageLoader(new MemoryStore()).open(input, options.signal);
+    let isCached = false;
     for await (const result of readChosen(source, options)) {
+      isCached ||= (result.page?.by ?? 'file') !== 'file';
       if (result.page) onPage(publicPage(result.page));
       if (result.fault && !isNearlyWhole(result)) failed.push(result);
     }
+    if (isCached) await options.onCached?.(source.sha256);
     const message = describeFaults(source, failed);
     return message ? { code: 'image-withheld', message } : undefined;
   } catch (error) {

@@ -1,11 +1,11 @@
 // `mur text`, `mur find` and their tools, on files that hold their own text.
-import { readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { describe, expect } from 'vitest';
 import { cutPng, numbered } from '../support/draw.ts';
 import { typedPdf } from '../support/pdf.ts';
-import { test } from '../support/world.ts';
+import { ROOT, test } from '../support/world.ts';
 
 const INVOICE = typedPdf(['Harbour Books\nTide tables        4.25', 'Total EUR         34,73', 'Error E4021']);
 const jsonLines = ({ stdout }) => stdout.trim().split('\n').map(JSON.parse);
@@ -171,6 +171,24 @@ describe('what should be gone', () => {
     expect(words.map((word) => keeps(world, word))).toEqual([false, false, true]);
     await world.mur(['cache', 'clear']);
     expect(keeps(world, 'damson')).toBe(false);
+  });
+
+  test('a search deletes what `text` read in a picture that is gone', async ({ world }) => {
+    cpSync(join(ROOT, 'test/fixtures/text-v2/text.db'), world.murPath('text.db'));
+    const path = world.file('a.png', readFileSync(join(ROOT, 'test/fixtures/text-v2/error.png')));
+    await world.mur(['text', path]);
+    rmSync(path);
+    await world.mur(['find', 'word', '.'], { exit: 1 });
+    expect(keeps(world, 'E4021')).toBe(false);
+  });
+
+  test('a cache that retention found damaged is told of in the next turn', async ({ world }) => {
+    world.model();
+    world.agent({ retention: { max_bytes: 1 } });
+    await world.use(['read_text', { path: world.file('a.pdf', INVOICE) }]);
+    world.file(world.murPath('text.db'), 'not a database, '.repeat(100));
+    await world.send('This turn makes retention delete the first.');
+    expect((await world.send('Hello.')).stderr).toContain('made anew');
   });
 
   test('a running agent follows a cleared cache, and forget works with a damaged one', async ({ world }) => {

@@ -44,10 +44,7 @@ export async function diff(files: [string, string], { page, json, out, text }: D
     return;
   }
 
-  const result =
-    text && compared.regions.length
-      ? await (await import('../../text/changed-text.ts')).withChangedText(compared, { onProgress: showProgress })
-      : compared;
+  const result = text && compared.regions.length ? await withText(compared) : compared;
   const { a, b, same, hasPages } = result;
   const regions = result.regions.map(({ page, ...region }) => (hasPages ? { ...region, page } : region));
   const notes = notesOn(result, 'terminal');
@@ -56,6 +53,16 @@ export async function diff(files: [string, string], { page, json, out, text }: D
   else if (regions.length) print(linesFor(result).join('\n'));
   tellAll([verdictOf(result), ...notes]);
   process.exitCode = same ? EXIT.done : EXIT_DIFFERENT;
+}
+
+async function withText(comparison: Comparison): Promise<Comparison> {
+  const [{ withChangedText }, { noteReadFile }] = await Promise.all([
+    import('../../text/changed-text.ts'),
+    import('../../text/search/file-index.ts'),
+  ]);
+  const result = await withChangedText(comparison, { onProgress: showProgress });
+  for (const { name, file } of [comparison.a, comparison.b]) noteReadFile(name, file.sha256);
+  return result;
 }
 
 /** Gives a note on which pages the picture has. */

@@ -36,12 +36,18 @@ export async function text(
     const read: PageLines[] = [];
     let hasPrint = false;
     let hasSkipped = false;
-    const error = await readFileText(inputOf(file), { ...selection, signal, onProgress: showProgress }, (page) => {
-      hasPrint ||= page.lines.length > 0;
-      hasSkipped ||= Boolean(page.skipped);
-      if (options.json) read.push(page);
-      else printPage(page);
-    });
+    const onCached = async (sha256: string): Promise<void> =>
+      (await import('../../text/search/file-index.ts')).noteReadFile(file, sha256);
+    const error = await readFileText(
+      inputOf(file),
+      { ...selection, signal, onProgress: showProgress, onCached },
+      (page) => {
+        hasPrint ||= page.lines.length > 0;
+        hasSkipped ||= Boolean(page.skipped);
+        if (options.json) read.push(page);
+        else printPage(page);
+      },
+    );
     setStatus('');
     if (signal.aborted) return;
     if (options.json) printJson({ file, pages: read, error });

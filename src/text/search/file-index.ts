@@ -1,5 +1,5 @@
 // The search index in text.db: which content each file has, and the lines of that content's pages.
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { sep } from 'node:path';
 import { installedReader } from '../../engine/reader/index.ts';
 import { textCache } from '../cache.ts';
@@ -112,6 +112,17 @@ export function addFile({ path, version }: WalkedFile, sha256: string | null): v
   const before = hashAt(path);
   textCache.write((db) => db.prepare('REPLACE INTO files VALUES (?, ?, ?)').run(path, version, sha256));
   if (before && before !== sha256) forgetUnlessOnDisk([before]);
+}
+
+/** For a file that was read outside a search. A later search of its folder then knows whose text to delete. */
+export function noteReadFile(name: string, sha256: string): void {
+  if (name === '-' || !existsSync(name) || !textCache.exists) return;
+  textCache.read((db) => {
+    const path = realpathSync.native(name);
+    const isCached = db.prepare('SELECT 1 FROM prints WHERE sha256 = ?').get(sha256);
+    // No file has this version, so a search still indexes it.
+    if (isCached && hashAt(path) !== sha256) addFile({ name, path, version: '' }, sha256);
+  });
 }
 
 /** What Tesseract read is read again once the better reader is there. */
