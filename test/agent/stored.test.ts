@@ -38,8 +38,8 @@ test('a home of format 1 opens whole, and goes on', async ({ world }) => {
   expect(world.server.last.pictures).toHaveLength(3);
 });
 
-test('a home of format 2 opens whole, and goes on', async ({ world }) => {
-  cpSync(join(ROOT, 'test/fixtures/home-v2'), world.murPath(), { recursive: true });
+test.for([2, 3])('a home of format %i opens whole, and goes on', async (version, { world }) => {
+  cpSync(join(ROOT, `test/fixtures/home-v${version}`), world.murPath(), { recursive: true });
   world.model();
   expect((await world.mur(['agent', 'start', 'eye'])).stderr).toBe('');
   const { turns } = JSON.parse(
@@ -57,7 +57,7 @@ test('a home of format 2 opens whole, and goes on', async ({ world }) => {
   expect(world.server.last.pictures.map(sha256)).toEqual(turns.map(({ images }) => images[0].sent[0].sha256));
 });
 
-test.for([1, 2])('a text.db of format %i gives its text and hits, with no reader', async (version, { world }) => {
+test.for([1, 2, 3])('a text.db of format %i gives its text and hits, with no reader', async (version, { world }) => {
   cpSync(join(ROOT, `test/fixtures/text-v${version}`), world.murPath(), { recursive: true });
   world.file('a.png', fixture(`text-v${version}/error.png`));
   expect(await world.mur(['text', 'a.png'])).toMatchObject({ stdout: 'Error E4021\n', stderr: '' });

@@ -140,7 +140,7 @@ test('nothing outside a grant is read or listed, and a refusal is the same for a
   expect(turn.images[1].detail).toBe(turn.images[0].detail);
   expect(turn.images[3].detail).toContain("`mur agent perm remove-path eye deny '~/pics/private'`");
   expect(world.server.last.text).not.toContain('THE_KEY');
-  expect(world.server.last.text).toContain(`${world.pics}: 3 entries\ndangling.png\nlink.png\nmur\nCannot list`);
+  expect(world.server.last.text).toMatch(/: 3 entries.*\ndangling\.png\t.*\nlink\.png\t.*\nmur\t.*\nCannot list/);
 });
 
 test('a pipe, a folder, a huge file and wrong arguments each get an error', async ({ world }) => {

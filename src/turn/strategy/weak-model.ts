@@ -2,14 +2,7 @@
 // instructions, and mur tells the user what is missing.
 import { MurError } from '../../base/errors.ts';
 import type { PromptMessage, PromptPart } from '../../models/adapter.ts';
-import {
-  type Content,
-  imageRefsIn,
-  type PicturePart,
-  picturesOf,
-  textOf,
-  textPart,
-} from '../../models/conversation.ts';
+import { type Content, picturesOf, textOf, textPart } from '../../models/conversation.ts';
 import { checkedPrompt } from '../decline/prompt.ts';
 import { missingIn } from '../report/record.ts';
 import type { Plan } from '../request/plan.ts';
