@@ -6,6 +6,7 @@ import { ensureHome, homePath } from '../base/home.ts';
 import { packagePath } from '../base/install.ts';
 import { convertedFolder, engineFolder, runnableFolder } from './layout.ts';
 import type { PullOptions } from './pull/pull.ts';
+import { isOfThisVersion } from './version.ts';
 
 export { BUILTIN_MODEL } from './builtin.ts';
 
@@ -42,7 +43,10 @@ export async function engineSocket(): Promise<string> {
   ensureHome();
   const engine = new Daemon(homePath('engine'));
   const args = [HEAP_LIMIT, packagePath('dist', 'engine.js')];
-  await engine.start({ args, failsAs: 'model-unavailable' }, 'mur model unload');
+  const start = (): Promise<boolean> => engine.start({ args, failsAs: 'model-unavailable' }, 'mur model unload');
+  await start();
+  // One that another version of mur started would misunderstand requests, and may do so in silence.
+  if (!isOfThisVersion(engine.pid())) await unload().then(start);
   return engine.socketPath;
 }
 

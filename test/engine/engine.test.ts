@@ -1,5 +1,5 @@
 // The real model behind the real engine. The first run downloads both into the cache.
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Ajv } from 'ajv';
@@ -63,6 +63,14 @@ test('a follow-up gets the same answer from a warm engine as from a new one', as
 
   expect([await unload(), await unload()]).toEqual([true, false]);
   expect((await ask(chat, { max_tokens: 40 })).content).toBe(warm.content);
+});
+
+test('an engine that another version started is replaced, and one of this version is kept', async () => {
+  const pid = async (): Promise<string> => engineSocket().then(() => readFileSync(join(home, 'engine.pid'), 'utf8'));
+  const first = await pid();
+  expect(await pid()).toBe(first);
+  rmSync(join(home, 'engine.version'));
+  expect(await pid()).not.toBe(first);
 });
 
 test('text that spells a special token stays text', async () => {

@@ -50,11 +50,9 @@ async function ask(reader: Reader, { data, width, height }: Raster, signal?: Abo
   const body = [Buffer.from(data.buffer, data.byteOffset, data.byteLength)];
   try {
     const response = await request({ url, socketPath: await engineSocket() }, { method: 'POST', body, signal });
-    const answer = (await json(response)) as Print | { error: Partial<Failure> };
+    const answer = (await json(response)) as Print | { error: Failure };
     if (!('error' in answer)) return answer;
-    const { code, message = '' } = answer.error;
-    // An engine that an earlier mur started knows nothing of reading.
-    throw code ? new MurError(code, message) : engineFailure(message);
+    throw new MurError(answer.error.code, answer.error.message);
   } catch (error) {
     throw systemCode(error) && !(error instanceof MurError) ? engineFailure(`${systemCode(error)}.`) : error;
   }

@@ -2,8 +2,7 @@
 import type { Size } from '../../vision/geometry.ts';
 import type { Reader } from './print.ts';
 
-/** Has a version, since an engine that an earlier mur started may still run. */
-export const READ_PATH = '/v2/print';
+export const READ_PATH = '/v1/print';
 /** A larger page is drawn smaller. */
 export const MAX_PIXELS = 25_000_000;
 

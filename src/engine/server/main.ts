@@ -1,6 +1,7 @@
 // The engine's process. With the arguments `convert SOURCE TARGET` it converts a model instead.
 import { Daemon, reportFailure } from '../../base/daemon.ts';
 import { homePath } from '../../base/home.ts';
+import { stampVersion } from '../version.ts';
 import { Engine } from './engine.ts';
 import { createEngineServer } from './server.ts';
 
@@ -9,6 +10,7 @@ const IDLE_MS = 5 * 60_000;
 async function serve(): Promise<void> {
   const daemon = new Daemon(homePath('engine'));
   if (!daemon.claim()) return;
+  stampVersion();
   const exit = (): never => process.exit();
   process.once('SIGTERM', exit).once('SIGINT', exit);
   await daemon.listen(createEngineServer(new Engine(), { afterMs: IDLE_MS, onIdle: exit }));
