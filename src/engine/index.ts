@@ -1,10 +1,9 @@
 // The built-in model as the rest of mur sees it: something to pull, then a Chat Completions server on a socket.
 import { existsSync } from 'node:fs';
 import { Daemon } from '../base/daemon.ts';
-import { MurError } from '../base/errors.ts';
 import { ensureHome, homePath } from '../base/home.ts';
 import { packagePath } from '../base/install.ts';
-import { convertedFolder, engineFolder, runnableFolder } from './layout.ts';
+import { convertedFolder, engineFolder } from './layout.ts';
 import type { PullOptions } from './pull/pull.ts';
 import { isOfThisVersion } from './version.ts';
 
@@ -21,21 +20,8 @@ export async function pull(model: string, options: PullOptions): Promise<boolean
   return pullMissing(model, options);
 }
 
-/** Replaces what an earlier mur converted with today's faster format. If that fails, the old one goes on working. */
-export async function upgrade(model: string, options: PullOptions): Promise<void> {
-  if (existsSync(convertedFolder(model))) return;
-  const say = (text: string): void => options.onProgress({ type: 'notice', text });
-  say('An earlier mur converted this model. It runs faster once it is converted again.');
-  try {
-    await (await import('./pull/pull.ts')).pullMissing(model, options);
-  } catch (error) {
-    if (!(error instanceof MurError) || options.signal?.aborted) throw error;
-    say(`${error.message}\nThe earlier conversion stays in use.`);
-  }
-}
-
 export function isPulled(model: string): boolean {
-  return existsSync(engineFolder()) && runnableFolder(model) !== undefined;
+  return existsSync(engineFolder()) && existsSync(convertedFolder(model));
 }
 
 /** Starts this home's engine if needed, and gives its socket path. Never downloads. */

@@ -1,14 +1,12 @@
 // Where things are in the cache. A finished folder appears by one rename, so its presence proves that it is whole.
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
 import { cachePath } from '../base/home.ts';
 import { packagePath } from '../base/install.ts';
 
 /** Raise this whenever the converter's output changes. */
 const FORMAT = 'v3';
-/** The engine still runs this one: converting again takes a download, and the user may be offline. */
-const OLDER_FORMAT = 'v2';
 
 /** A model's files as they are published. */
 export const SOURCE = {
@@ -41,15 +39,10 @@ export function hubWasBusy(): string {
   return cachePath('hub-was-busy');
 }
 
-export function convertedFolder(model: string, format = FORMAT): string {
+export function convertedFolder(model: string): string {
   // A user's own weights are converted again when they change.
   const weights = isAbsolute(model) && statSync(join(model, SOURCE.weights), { throwIfNoEntry: false });
-  return join(modelFolder(model), weights ? `${format}-${digest(`${weights.size} ${weights.mtimeMs}`)}` : format);
-}
-
-/** The newest conversion that is there. */
-export function runnableFolder(model: string): string | undefined {
-  return [FORMAT, OLDER_FORMAT].map((format) => convertedFolder(model, format)).find(existsSync);
+  return join(modelFolder(model), weights ? `${FORMAT}-${digest(`${weights.size} ${weights.mtimeMs}`)}` : FORMAT);
 }
 
 export function downloadFolder(model: string): string {

@@ -107,10 +107,6 @@ export class Model {
     return this.isEmbedded && (await import('../engine/index.ts')).pull(this.#name, { onProgress, signal });
   }
 
-  async upgrade(onProgress: OnProgress, signal?: AbortSignal): Promise<void> {
-    await (await import('../engine/index.ts')).upgrade(this.#name, { onProgress, signal });
-  }
-
   /** Throws `Refusal` when the server says no; `explain` words that for a person. */
   async ask(asked: Prompt, listener: Listener): Promise<Reply> {
     const { api, baseUrl, official } = this.#address;

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import type { Progress } from '../../src/base/progress.ts';
-import { BUILTIN_MODEL, isPulled, pull, upgrade } from '../../src/engine/index.ts';
-import { convertedFolder, engineFolder, runnableFolder } from '../../src/engine/layout.ts';
+import { BUILTIN_MODEL, isPulled, pull } from '../../src/engine/index.ts';
+import { convertedFolder, engineFolder } from '../../src/engine/layout.ts';
 import { checkPlatform } from '../../src/engine/pull/platform.ts';
 import { serving } from '../support/world.ts';
 import { Hub, sha256 } from './hub.ts';
@@ -131,26 +131,6 @@ describe('from a hub', () => {
     await expect(pull(MODEL, options)).rejects.toMatchObject(failure('download-failed', /127\.0\.0\.1.*404/));
     hub.stop();
     await expect(pull(MODEL, options)).rejects.toMatchObject(failure('download-failed', /127\.0\.0\.1.*\n.*network/));
-  });
-});
-
-describe('a conversion of the older format', () => {
-  beforeEach(() => void mkdirSync(convertedFolder(MODEL, 'v2'), { recursive: true }));
-
-  test('is used as it is, until an upgrade replaces it', async () => {
-    expect(await pull(MODEL, options)).toBe(false);
-    expect(runnableFolder(MODEL)).toBe(convertedFolder(MODEL, 'v2'));
-    expect(hub.requests).toEqual([]);
-
-    await upgrade(MODEL, options);
-    expect(readdirSync(dirname(convertedFolder(MODEL)))).toEqual([basename(convertedFolder(MODEL))]);
-  });
-
-  test('stays when the upgrade finds no hub', async () => {
-    hub.stop();
-    await upgrade(MODEL, options);
-    expect(events.at(-1)).toMatchObject({ text: expect.stringMatching(/ECONNREFUSED.*stays in use/s) });
-    expect(runnableFolder(MODEL)).toBe(convertedFolder(MODEL, 'v2'));
   });
 });
 

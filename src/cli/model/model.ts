@@ -60,9 +60,7 @@ export async function pull(key: string): Promise<void> {
       `For the built-in model: mur model pull ${BUILTIN}`,
     );
   }
-  const signal = interruption();
-  await model.pull(showProgress, signal);
-  await model.upgrade(showProgress, signal);
+  await model.pull(showProgress, interruption());
   print(`${key} is ready, and works offline.`);
 }
 

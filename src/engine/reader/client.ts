@@ -50,9 +50,10 @@ async function ask(reader: Reader, { data, width, height }: Raster, signal?: Abo
   const body = [Buffer.from(data.buffer, data.byteOffset, data.byteLength)];
   try {
     const response = await request({ url, socketPath: await engineSocket() }, { method: 'POST', body, signal });
-    const answer = (await json(response)) as Print | { error: Failure };
+    const answer = (await json(response)) as Print | { error: Partial<Failure> };
     if (!('error' in answer)) return answer;
-    throw new MurError(answer.error.code, answer.error.message);
+    const { code, message = '' } = answer.error;
+    throw code ? new MurError(code, message) : engineFailure(message);
   } catch (error) {
     throw systemCode(error) && !(error instanceof MurError) ? engineFailure(`${systemCode(error)}.`) : error;
   }

@@ -4,9 +4,6 @@ import { outputOf } from './session.ts';
 
 type TextConfig = Architecture['text_config'];
 
-/** What holds keys and values. Graphs of the older format keep them at 32 bits. */
-const SLOT_ARRAYS = { float16: Uint16Array, float32: Float32Array };
-
 /** The language model, with the keys and values of all that it has read. */
 export class Decoder {
   /** How many positions it has read. Lowering this forgets the later ones. */
@@ -15,19 +12,17 @@ export class Decoder {
   readonly #session: Session;
   readonly #config: TextConfig;
   readonly #slotWidth: number;
-  readonly #slotType: keyof typeof SLOT_ARRAYS;
   /** Each has room for the whole context, but takes memory only as far as it has been written. */
-  readonly #slots = new Map<string, Uint16Array | Float32Array>();
+  readonly #slots = new Map<string, Uint16Array>();
 
   constructor({ onnx }: Runtime, session: Session, config: TextConfig, contextTokens: number) {
     this.#onnx = onnx;
     this.#session = session;
     this.#config = config;
     this.#slotWidth = config.num_key_value_heads * config.head_dim;
-    this.#slotType = session.inputMetadata.some(({ type }) => type === 'float16') ? 'float16' : 'float32';
     for (let layer = 0; layer < config.num_hidden_layers; layer++) {
       for (const kind of ['key', 'value']) {
-        this.#slots.set(`${kind}.${layer}`, new SLOT_ARRAYS[this.#slotType](contextTokens * this.#slotWidth));
+        this.#slots.set(`${kind}.${layer}`, new Uint16Array(contextTokens * this.#slotWidth));
       }
     }
   }
@@ -47,14 +42,14 @@ export class Decoder {
     };
     const shape = [1, this.length, num_key_value_heads, head_dim];
     for (const [name, slot] of this.#slots) {
-      inputs[`past.${name}`] = new Tensor(this.#slotType, slot.subarray(0, used), shape);
+      inputs[`past.${name}`] = new Tensor('float16', slot.subarray(0, used), shape);
     }
 
     const outputs = await this.#session.run(inputs);
     for (const [name, slot] of this.#slots) {
       // Newer versions of Node give a Float16Array, which `set` would convert.
       const { buffer, byteOffset, length } = outputOf(outputs, `new.${name}`);
-      slot.set(new SLOT_ARRAYS[this.#slotType](buffer as ArrayBuffer, byteOffset, length), used);
+      slot.set(new Uint16Array(buffer as ArrayBuffer, byteOffset, length), used);
     }
     this.length += count;
     return outputOf(outputs, 'logits');

@@ -1,4 +1,4 @@
-import { convertedFolder, runnableFolder } from '../layout.ts';
+import { convertedFolder } from '../layout.ts';
 import { assess } from './assess.ts';
 import { type Answer, type GenerateOptions, generate } from './generate.ts';
 import { Interview } from './interview.ts';
@@ -15,7 +15,7 @@ export class Engine {
   #loaded?: { folder: string; model: Model };
 
   async answer(request: ChatRequest, onText: (text: string) => void, signal: AbortSignal): Promise<Answer> {
-    const model = await this.#load(runnableFolder(request.model) ?? convertedFolder(request.model));
+    const model = await this.#load(convertedFolder(request.model));
     const schema = request.response_format?.json_schema.schema;
     // A misread field goes into a table unseen, so fields are worth the time that a closer look takes.
     const detail = schema ? 'fine' : 'natural';

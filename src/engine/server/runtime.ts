@@ -10,7 +10,6 @@ export interface Tensor<Data = unknown> {
 }
 
 export interface Session {
-  inputMetadata: { name: string; type: string }[];
   /** Blocks the event loop while it computes. All the outputs of our graphs are floats, of 32 bits or 16. */
   run(inputs: Record<string, Tensor>): Promise<Record<string, Tensor<Float32Array>>>;
   release(): Promise<void>;
@@ -34,7 +33,7 @@ export interface Onnx {
   /** Wraps `data` without copying it. */
   Tensor: {
     new (data: Float32Array | Uint8Array | Int32Array | BigInt64Array, dims: number[]): Tensor;
-    new (type: 'float16' | 'float32', data: Uint16Array | Float32Array, dims: number[]): Tensor;
+    new (type: 'float16', data: Uint16Array, dims: number[]): Tensor;
   };
 }
 
