@@ -46,6 +46,7 @@ test(
   'a mangled picture is withheld, or comes out sound, of its stated type, and without its metadata',
   LONG,
   async () => {
+    for (const sample of samples) expect((await fitted(sample)).images).toHaveLength(1);
     await fc.assert(
       fc.asyncProperty(mangled, async (bytes) => {
         const { images = [] } = await fitted(bytes).catch((error) =>

@@ -93,7 +93,7 @@ test('another question is refused while the sheet has answers to the first', asy
   expect(sheet.asked).toEqual(['a.png']);
 });
 
-test('odd names are asked once, also without the ledger, and one in Latin-1 is told its fault', async ({ world }) => {
+test('odd names are asked once, also without the ledger', async ({ world }) => {
   const names = ['\u2068a\u2069.png', 'a.png', 'x\\x1b.png', 'tab\t.png', "'=b .png"];
   const sheet = await desk(world, Object.fromEntries(names.map((name) => [name, bill('A', 1)])));
   await sheet.run();
@@ -102,8 +102,11 @@ test('odd names are asked once, also without the ledger, and one in Latin-1 is t
   rmSync(join(world.pics, '.r.csv.mur'), { recursive: true });
   await sheet.run();
   expect([world.server.requests.length, sheet.text()]).toEqual([names.length, text]);
+});
 
-  if (process.platform !== 'linux') return;
+// Other systems refuse such a name.
+test.runIf(process.platform === 'linux')('a name in Latin-1 is told its fault', async ({ world }) => {
+  const sheet = await desk(world, { 'a.png': bill('A', 1) });
   writeFileSync(Buffer.from(`${world.pics}/in/caf\xe9.png`, 'latin1'), await png());
   expect((await sheet.run({ exit: 3 })).stderr).toContain('is not UTF-8. Rename it.');
 });

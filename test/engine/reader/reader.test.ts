@@ -26,8 +26,7 @@ const quietly = { onProgress: () => {} };
 for (const packages of [ENGINE, TESSERACT]) {
   await withCacheLock(quietly, async () => existsSync(packages.target()) || install(packages, quietly));
 }
-const { weights, missing } = await realWeights();
-if (missing) process.stderr.write(`${missing}\n`);
+const weights = await realWeights();
 
 const LINES = ['Harbour Books', 'Invoice 4021', 'Total 34.73'];
 const ROWS = [60, 120, 180];
@@ -91,7 +90,7 @@ const contentOf = (part) =>
 
 const setFolder = (world, folder) => world.file(world.murPath('config.yaml'), JSON.stringify({ reader: { folder } }));
 
-describe.skipIf(missing)('PP-OCR', () => {
+describe('PP-OCR', () => {
   test('is downloaded when first needed, says so, and then works offline', async ({ machine }) => {
     machine.has(engineFolder());
     machine.publish();
@@ -162,7 +161,7 @@ describe.skipIf(missing)('PP-OCR', () => {
   });
 });
 
-describe.skipIf(missing)('a script that PP-OCR lacks', () => {
+describe('a script that PP-OCR lacks', () => {
   test('is never given as other letters', async ({ world, machine }) => {
     machine.has(engineFolder());
     machine.publish();
@@ -238,7 +237,7 @@ describe.skipIf(missing)('a script that PP-OCR lacks', () => {
   });
 });
 
-describe.skipIf(missing)('print in a PDF that has no text', () => {
+describe('print in a PDF that has no text', () => {
   test('a small stamp is read, also across the text, and is named while there is no reader', async ({
     world,
     machine,
