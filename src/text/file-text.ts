@@ -55,6 +55,8 @@ export async function readFileText(
 /** A smudged line, or one in another script, is worth a notice, but does not fail its file. */
 function isNearlyWhole({ page }: PageResult): boolean {
   if (!page?.skipped) return false;
+  // Beside words that were read, one strip is as likely an ornament or a string of lights.
+  if (page.skipped.length === 1 && page.lines.some(({ text }) => /\p{L}{3}/u.test(text))) return true;
   const area = (boxes: Region[]): number => boxes.reduce((sum, { width, height }) => sum + width * height, 0);
   return area(page.skipped) < SMALL_LOSS * area(page.lines.flatMap(({ phrases }) => phrases.map(({ box }) => box)));
 }

@@ -62,6 +62,11 @@ test.for([
     { F3: '=D3/SUM(D$2:D$4)', F4: '=D4/SUM(D$2:D$4)', G3: '=SUM(D$2:D3)', G4: '=SUM(D$2:D4)', H3: '=SUM(D3:D$4)' },
     { F3: '=D3/SUM(D$2:D$6)', F4: '=D4/SUM(D$2:D$6)', G3: '=SUM(D$2:D3)', G4: '=SUM(D$2:D4)', H3: '=SUM(D3:D$6)' },
   ],
+  [
+    'ranges that must be of one height',
+    { M1: '=SUMPRODUCT(D2:D4,K2:K4)', N1: '=SUM(K2:K4)' },
+    { M1: '=SUMPRODUCT(D2:D6,K2:K6)', N1: '=SUM(K2:K4)' },
+  ],
   ['a total beside the last row', { H4: '=SUM(D2:D4)' }, { H4: '=SUM(D2:D6)' }],
   ['formulas that wait for rows', { F4: '=D4*2', F5: '=D5*2' }, { F4: '=D4*2', F5: '=D5*2', A5: 'a.png' }],
   [

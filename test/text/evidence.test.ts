@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { checkAnswer } from '../../src/text/evidence/check.ts';
+import { numberOf, numbersIn } from '../../src/text/evidence/numbers.ts';
 import { schemaOfFields } from '../../src/turn/answer/fields.ts';
 import { typedDocument } from '../support/print.ts';
 
@@ -239,4 +240,19 @@ describe('marks around a figure', () => {
     const statusOf = (value) => checkOne(`Date     ${printed}`, 'date:date', value).status;
     expect([statusOf(right), statusOf(wrong) === 'found']).toEqual(['found', false]);
   });
+});
+
+test.each([
+  ['26.58▲5.68', [26.58, 5.68]],
+  ['値引 ▲500', [-500]],
+  ['- 12.50 Coffee', [12.5]],
+  ['- 12,50 EUR', [-12.5]],
+  ['$20- $30', [20, 30]],
+  ['01.03.2024 1500', [1500]],
+])('the amounts in "%s" are %j', (line, amounts) => {
+  expect(
+    numbersIn(line)
+      .filter(({ kind }) => kind !== 'part')
+      .map(numberOf),
+  ).toEqual(amounts);
 });

@@ -23,14 +23,14 @@ export async function find(
   const results = search(query, walked, { open: openFile, signal, onProgress: showProgress });
   let isFound = false;
   try {
-    for await (const { name: file, hits, fault, isPassedOver } of results) {
+    for await (const { name: file, hits, fault, isReadInPart, isPassedOver } of results) {
       if (isPassedOver) passedOver.push(file);
       for (const hit of hits) {
         if (json) printJson({ file, ...hit });
         else print(`${file}:${hit.at === undefined ? hit.page : formatMoment(hit.at)}: ${hit.text}`);
         isFound = true;
       }
-      if (fault) tell(`✗ ${file} not searched${hits.length ? ' in full' : ''}: ${fault}`, 'red');
+      if (fault) tell(`✗ ${file} not searched${isReadInPart ? ' in full' : ''}: ${fault}`, 'red');
     }
   } catch (error) {
     if (!signal.aborted) throw error;

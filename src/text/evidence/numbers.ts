@@ -29,8 +29,13 @@ const MINUS_BEFORE = new RegExp(
 );
 /** At the start of a cell or after a colon. After a word or a number, a dash with a space only parts the two. */
 const SPACED_MINUS_BEFORE = new RegExp(`(?:^| {2}|[:=] ?)(?:${MINUS}|\\./\\.) (?:${CURRENCY} ?)?$`, 'u');
-/** Japanese accounts write a minus so. Before a percentage it may as well mean a rise. */
+/** Japanese accounts write a minus so. Elsewhere, and before a percentage, it means a rise. */
 const TRIANGLE_BEFORE = new RegExp(`[▲△] ?(?:${CURRENCY} ?)?$`, 'u');
+const JAPANESE = /[¥￥\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|^\s*[▲△] ?[\d,]+\s*$| {2}[▲△] ?[\d,]+(?: {2}|$)/u;
+/** A dash that starts a line is a bullet, if words follow the amount. */
+const BULLET = new RegExp(`^\\s*${MINUS} (?:${CURRENCY} ?)?[\\d.,]+(?: ?${CURRENCY})? (?!${CURRENCY})\\p{L}`, 'u');
+const RANGE_AFTER = new RegExp(`^(?: ?${CURRENCY})?${MINUS} (?:${CURRENCY} ?)?\\d`, 'u');
+const DATE = /(?<![\d./-])\d\d?([./-])\d\d?\1(?:19|20)\d\d(?![\d./-])/g;
 const MINUS_AFTER = new RegExp(String.raw`^(?: ?${CURRENCY})?(?:${MINUS}(?:\s|$)|\s?CR(?:\s|$)| ${MINUS}$)`, 'u');
 /** A German bank's debit. After a decimal point, `S` is the code of a tax rate. */
 const SOLL_AFTER = new RegExp(`^(?: ?${CURRENCY})? {0,2}(?:S|Soll)(?: {2}|$| ${CURRENCY})`, 'u');
@@ -89,7 +94,8 @@ function withRaisedCents(text: string, start: number, whole: string): NumberInTe
 
 /** Known by a label, or by a form that no amounts have: `+44 20 7946 0958`, `01326 555 019`, `(555) 123 4567`. */
 function phoneNumbersIn(text: string): Span[] {
-  return [...text.matchAll(DIGIT_GROUPS)].flatMap(({ 0: written, index: start }) => {
+  const withoutDates = text.replace(DATE, (date) => '_'.repeat(date.length));
+  return [...withoutDates.matchAll(DIGIT_GROUPS)].flatMap(({ 0: written, index: start }) => {
     const end = start + written.length;
     if (written.replace(/\D/g, '').length < MIN_PHONE_DIGITS || CURRENCY_AFTER.test(text.slice(end))) return [];
     const isLabelled = PHONE_LABEL.test(text.slice(0, start));
@@ -116,11 +122,17 @@ function numberAt(text: string, start: number, written: string, figure = written
   const isNegative =
     MINUS_BEFORE.test(before) ||
     isBracketed ||
-    (kind !== 'percent' && TRIANGLE_BEFORE.test(before)) ||
+    (kind !== 'percent' && TRIANGLE_BEFORE.test(before) && JAPANESE.test(text)) ||
     (/,\d\d$/.test(figure) && SOLL_AFTER.test(text.slice(end))) ||
-    (kind === 'money' && (SPACED_MINUS_BEFORE.test(text.slice(0, start)) || MINUS_AFTER.test(text.slice(end))));
+    (kind === 'money' && hasLooseMinus(text, start, end));
   const isDebit = kind === 'money' && DEBIT_AFTER.test(text.slice(end));
   return { start, end, readings: readingsOf(figure), isNegative, kind, ...(isDebit && { isDebit }) };
+}
+
+function hasLooseMinus(text: string, start: number, end: number): boolean {
+  const [before, after] = [text.slice(0, start), text.slice(end)];
+  const isBullet = !/\d/.test(before) && BULLET.test(text);
+  return (SPACED_MINUS_BEFORE.test(before) && !isBullet) || (MINUS_AFTER.test(after) && !RANGE_AFTER.test(after));
 }
 
 /** A value that is one number and nothing else but its currency, such as `34.73` or `$1,234.50`. */

@@ -23,7 +23,10 @@ const WORD_PART = String.raw`[\p{Ll}\d]`;
 const GAP = String.raw`(?!(?<=\d) {2}\d)[\s-]*`;
 
 /** Digits with the marks that may join them. A space joins thousands only in what is plainly an amount. */
-const FIGURE = /(?<![\d.,])\d{1,3}(?: \d{3})+(?:[.,]\d\d(?!\d)|(?= ?\p{Sc}))|\d+(?:[.,']\d+)+/gu;
+const FIGURE = /(?<![\d.,])\d{1,3}(?: \d{3})+(?:,\d\d(?!\d)|(?=(?:\.\d\d)? ?\p{Sc}))|\d+(?:[.,']\d+)+/gu;
+
+/** A month with its year, and an IP address, though dots may group thousands in the same way. */
+const NO_NUMBER = /^\d\d?\.(?:19|20)\d\d$|^(?:(?:[01]?\d\d?|2[0-4]\d|25[0-5])(?:\.|$)){4}$/;
 
 /** A text holds a query only if its index form holds the query's. */
 export function indexForm(text: string): string {
@@ -61,7 +64,7 @@ function cutsNumber(text: string, start: number, end: number): boolean {
     const [first, last] = [from + index, from + index + figure.length];
     const cutsStart = start > first && start < last && /\d/.test(text.charAt(start));
     const cutsEnd = end > first && end < last && /^[.,' ]\d{3}(?!\d)|^,\d\d,/.test(text.slice(end, last));
-    return (cutsStart || cutsEnd) && readingsOf(figure).length > 0 && !/^\d\d?\.(?:19|20)\d\d$/.test(figure);
+    return (cutsStart || cutsEnd) && readingsOf(figure).length > 0 && !NO_NUMBER.test(figure);
   });
 }
 

@@ -65,16 +65,18 @@ export async function searchSource(query: string, source: Source, options: ReadO
   const failed: PageResult[] = [];
   let by: PageLines['by'] = 'file';
   let pages = 0;
+  let isReadInPart = false;
   for await (const result of readChosen(source, options)) {
     pages++;
     const { page, fault } = result;
     if (fault) failed.push(result);
     if (!page) continue;
+    isReadInPart ||= page.lines.length > 0;
     if (page.by !== 'file' && by !== 'tesseract') by = page.by;
     // A page that is left out keeps its document from counting as read.
     if (!fault && !page.hasUnreadStamps) addPage(sha256, page);
     hits.push(...hitsIn(page, query));
   }
   if (!failed.length) addDocument(sha256, pages, by);
-  return { hits: firstSightings(hits), fault: describeFaults(source, failed) };
+  return { hits: firstSightings(hits), fault: describeFaults(source, failed), isReadInPart };
 }

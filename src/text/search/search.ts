@@ -13,6 +13,8 @@ export interface Searched {
   /** Why some or all of it could not be read. */
   fault?: string;
   /** It is of a kind that is not searched. */
+  /** Some text was searched, whatever the `fault`. */
+  isReadInPart?: boolean;
   isPassedOver?: true;
 }
 

@@ -20,7 +20,7 @@ const QUANTITY =
   /(^|[\s_-])((sub)?total|sum|amount|price|cost|tip|fee|discount|balance|due|paid|net|gross|rate|count|quantity|qty|weight|age)s?$/i;
 /** Before `number`, these name a reference. It is text, since it may have letters or start with a zero. */
 const REFERENCE =
-  /(?:^|[\s_-])(?:invoice|bill|receipt|order|account|customer|client|member(?:ship)?|serial|(?:tele)?phone|mobile|fax|reference|ref|booking|reservation|confirmation|ticket|tracking|shipment|delivery|transaction|card|policy|claim|contract|case|document|part|model|article|item|product|batch|lot|registration|licen[cs]e|plate|passport|id|identification|security|insurance|tax|vat|gst|po|che(?:ck|que)|routing|employee|patient|student|meter|flight|seat|house|version)\s+number$/i;
+  /(?:^|[\s_-])(?:invoice|bill|receipt|order|account|customer|client|member(?:ship)?|serial|(?:tele)?phone|mobile|fax|reference|ref|booking|reservation|confirmation|ticket|tracking|shipment|delivery|transaction|card|policy|claim|contract|case|document|part|model|article|item|product|batch|lot|registration|licen[cs]e|plate|passport|id|identification|security|insurance|tax|vat|gst|po|che(?:ck|que)|routing|employee|patient|student|meter|flight|seat|house|version|iban|vin|isbn|ean|imei|quote|quotation|voucher|permit|certificate|parcel|company|business|contact|cell|slip|docket|statement|payment)\s+number$/i;
 /** What programmers call the types. */
 const OTHER_TYPE = /:\s*(float|double|decimal|money|currency|num|int|bool|str|datetime)$/i;
 const MAX_DEPTH = 4;

@@ -94,10 +94,21 @@ class Insertion {
     const moves = this.#shift === 'rows' || (this.#shift === 'region' && this.#meetsRegion(bounds));
     const moved = (row: number): number => (moves && row >= at ? Math.min(row + count, LAST_ROW) : row);
     const top = moved(bounds.top);
-    const bottom = Math.max(moved(bounds.bottom), this.#grows(link, reference) ? at + count - 1 : 0);
+    const bottom = Math.max(moved(bounds.bottom), this.#growsWithOthers(link, reference) ? at + count - 1 : 0);
     if (top === bounds.top && bottom === bounds.bottom) return undefined;
     const inRow = (corner: Corner, row: number): Corner => ({ ...corner, row });
     return { start: inRow(start, top), end: reference.end || bottom > top ? inRow(end, bottom) : undefined };
+  }
+
+  /** `SUMIFS` and its like need ranges of one height, so one beside the rows grows with another that covers them. */
+  #growsWithOthers(link: Link, reference: Reference): boolean {
+    const { top, bottom } = boundsOf(reference);
+    if (this.#grows(link, reference)) return true;
+    if (!reference.end || this.#meetsRegion(boundsOf(reference))) return false;
+    return referencesIn(link.text).some((other) => {
+      const hasSameRows = boundsOf(other).top === top && boundsOf(other).bottom === bottom;
+      return hasSameRows && pointsAt(this.#sheet, link, other) && this.#grows(link, other);
+    });
   }
 
   #grows(link: Link, reference: Reference): boolean {
