@@ -129,7 +129,7 @@ export class Report {
 }
 
 function refuseOtherFile(path: string): void {
-  if (!statSync(path, { throwIfNoEntry: false })?.size || isReport(startOf(path))) return;
+  if (!existsSync(path) || !statSync(path).size || isReport(startOf(path))) return;
   const cause = `${path} exists and is not an earlier report, so it is left as it is.`;
   throw new MurError('usage', cause, 'Give --report another name, or delete that file.');
 }
