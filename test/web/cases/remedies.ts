@@ -22,7 +22,7 @@ export function remedies(test) {
     expect(await page.locator('.grant p').innerText()).toBe(`Let ${agent} read ${folder} from now on?`);
     await button(page, ALLOW).click();
     await answered(page, 'There is one.');
-    expect(model.last.text).toContain(`${folder}: 1 entries\none.txt`);
+    expect(model.last.text).toMatch(/scans: 1 entries.*\none\.txt\t/);
     expect((await world.mur(['agent', 'perm', 'show', agent])).stdout).toContain(folder);
   });
 

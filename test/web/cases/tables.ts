@@ -112,8 +112,8 @@ export function tables(test) {
     const dated = (name) => world.file(name, typedPdf([`${name}\nInvoice number A7\nDate 03/04/2024`]));
     await attach(page, dated('a.pdf'), dated('b.pdf'));
     await button(page, 'Fields').click();
-    await page.getByLabel('Fields to read').fill('issued:date, invoice number');
-    await page.getByText('write "invoice number:text"').waitFor();
+    await page.getByLabel('Fields to read').fill('issued:date, page number');
+    await page.getByText('write "page number:text"').waitFor();
     await page.getByLabel('Fields to read').fill('issued:date, invoice number:text');
     await page.keyboard.press('Enter');
     await rowsOf(page).toEqual(['a.pdf 2024-04-03 doubtful A7', 'b.pdf 2024-04-03 doubtful A7']);
