@@ -1,7 +1,7 @@
 // What the reader makes of a part of a page, read only once.
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { chosenLanguages, installedReader, type Print, type ReadOptions, readPrint } from '../engine/reader/index.ts';
+import { chosenLanguages, installedReader, type Print, type ReadOptions, readPrint } from '../engine/ocr/index.ts';
 import type { Page } from '../vision/decoders/page.ts';
 import { type Region, scaled } from '../vision/geometry.ts';
 import type { Source } from '../vision/source.ts';

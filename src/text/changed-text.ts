@@ -1,5 +1,5 @@
 // Says how the text of a region that differs has changed, such as from $19 to $29.
-import { installedReader } from '../engine/reader/index.ts';
+import { installedReader } from '../engine/ocr/index.ts';
 import type { Change, Comparison } from '../vision/diff/compare-files.ts';
 import { grown, intersection, type Region } from '../vision/geometry.ts';
 import { Unshowable } from '../vision/picture.ts';

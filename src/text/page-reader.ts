@@ -2,7 +2,7 @@
 
 import { MurError } from '../base/errors.ts';
 import type { OnProgress } from '../base/progress.ts';
-import { chosenLanguages, installedReader, type Print } from '../engine/reader/index.ts';
+import { chosenLanguages, installedReader, type Print } from '../engine/ocr/index.ts';
 import { enclosing, holdsCentreOf, intersection, type Region, type Size } from '../vision/geometry.ts';
 import { clip } from '../vision/layout.ts';
 import { NAMELESS, type Word } from '../vision/page-text.ts';

@@ -1,6 +1,6 @@
 import { failureOf, MurError } from '../../base/errors.ts';
 import { isFolder } from '../../batch/folders.ts';
-import { useLanguages } from '../../engine/reader/index.ts';
+import { useLanguages } from '../../engine/ocr/index.ts';
 import { Looker } from '../../look/looker.ts';
 import type { LookResult } from '../../look/result.ts';
 import { modelNotices } from '../../turn/report/model-notices.ts';

@@ -1,5 +1,5 @@
 import { MurError } from '../../base/errors.ts';
-import { useLanguages } from '../../engine/reader/index.ts';
+import { useLanguages } from '../../engine/ocr/index.ts';
 import { compact } from '../../text/search/match.ts';
 import { describePassedOver } from '../../text/search/passed-over.ts';
 import { search } from '../../text/search/search.ts';

@@ -1,4 +1,4 @@
-import { useLanguages } from '../../engine/reader/index.ts';
+import { useLanguages } from '../../engine/ocr/index.ts';
 import { readFileText } from '../../text/file-text.ts';
 import { whySkipped } from '../../text/page-reader.ts';
 import type { PageLines } from '../../text/result.ts';

@@ -2,8 +2,8 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import pLimit from 'p-limit';
-import { READ_PATH } from '../reader/protocol.ts';
-import { serveReading } from '../reader/serve.ts';
+import { READ_PATH } from '../ocr/protocol.ts';
+import { serveReading } from '../ocr/serve.ts';
 import type { Engine } from './engine.ts';
 import { ReplyStream } from './reply.ts';
 import { BadRequest, parseRequest } from './request.ts';

@@ -1,7 +1,7 @@
 // The search index in text.db: which content each file has, and the lines of that content's pages.
 import { existsSync, realpathSync } from 'node:fs';
 import { sep } from 'node:path';
-import { installedReader } from '../../engine/reader/index.ts';
+import { installedReader } from '../../engine/ocr/index.ts';
 import { textCache } from '../cache.ts';
 import type { PageLines } from '../result.ts';
 import { firstSightings, type Hit, hitsIn, indexForm } from './match.ts';

@@ -1,5 +1,5 @@
 // Adds to an answer where each of its values is printed.
-import { installedReader } from '../../engine/reader/index.ts';
+import { installedReader } from '../../engine/ocr/index.ts';
 import { checkAnswer } from '../../text/evidence/check.ts';
 import { documentOf, type PrintedPage } from '../../text/evidence/print.ts';
 import type { Evidence } from '../../text/evidence/result.ts';

@@ -5,10 +5,10 @@ import * as z from 'zod';
 import { MurError, messageOf } from '../../base/errors.ts';
 import { collectPiledGarbage } from '../../base/memory.ts';
 import { Ppocr } from './ppocr/ppocr.ts';
-import type { Print, Reader } from './print.ts';
 import type { ReadJob } from './protocol.ts';
 import type { Raster } from './raster.ts';
 import { Tesseract } from './tesseract.ts';
+import type { Print, Reader } from './types.ts';
 
 const languages = z.object({ folder: z.string(), names: z.array(z.string()) }).optional();
 const jobSchema: z.ZodType<ReadJob> = z.object({

@@ -2,11 +2,11 @@
 import type { OnProgress } from '../../base/progress.ts';
 import type { Page } from '../../vision/decoders/page.ts';
 import type { Region } from '../../vision/geometry.ts';
-import type { Print } from './print.ts';
+import type { Print } from './types.ts';
 
 export { installedReader } from './installed.ts';
 export { chosenLanguages, useLanguages } from './languages.ts';
-export type { Fragment, Print } from './print.ts';
+export type { Fragment, Print } from './types.ts';
 
 export interface ReadOptions {
   region?: Region;

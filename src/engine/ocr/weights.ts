@@ -2,7 +2,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MurError } from '../../base/errors.ts';
-import type { Weights } from './print.ts';
+import type { Weights } from './types.ts';
 
 export interface Published {
   repository: string;

@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import { unlessAborted } from '../../base/waiting.ts';
 import { type Region, scaled } from '../../vision/geometry.ts';
 import { tesseractFolder } from '../layout.ts';
-import type { Fragment, Languages, Print } from './print.ts';
 import { drawStrip, type Raster } from './raster.ts';
 import { straightened } from './skew.ts';
 import { boundsOf, degreesOf, partOf, type Strip, turned } from './strip.ts';
+import type { Fragment, Languages, Print } from './types.ts';
 
 // The little that we use of tesseract.js, which is installed in the cache.
 interface Corners {

@@ -11,9 +11,9 @@ import { engineSocket } from '../index.ts';
 import { chooseReader } from './choose.ts';
 import type { ReadOptions } from './index.ts';
 import { opaque } from './opaque.ts';
-import type { Print, Reader, Word } from './print.ts';
 import { MAX_PIXELS, READ_PATH, type ReadJob } from './protocol.ts';
 import type { Raster } from './raster.ts';
+import type { Print, Reader, Word } from './types.ts';
 
 /** A page of a PDF is drawn at about 200 dots an inch, and a small part of one larger. */
 const VECTOR = { zoom: 1.4, leastEdge: 1200, stampEdge: 400 };

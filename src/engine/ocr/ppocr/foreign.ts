@@ -1,6 +1,7 @@
 // Print in a script that the recogniser lacks. It skips such letters, or gives those of its own that look most like them.
-import type { Fragment, Print, Word } from '../print.ts';
+
 import { degreesOf, type Strip, turned } from '../strip.ts';
+import type { Fragment, Print, Word } from '../types.ts';
 import type { Reading } from './recognise.ts';
 
 /** Reads a strip with the data of the user's languages. */

@@ -1,7 +1,8 @@
 // Reads one strip, in the direction that it points.
-import type { Fragment, Word } from '../print.ts';
+
 import { drawStrip, type Raster } from '../raster.ts';
 import { boundsOf, type Strip, stretchOf } from '../strip.ts';
+import type { Fragment, Word } from '../types.ts';
 import { type Character, decode } from './ctc.ts';
 import { Ink } from './ink.ts';
 import type { Network } from './network.ts';

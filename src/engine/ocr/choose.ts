@@ -8,7 +8,7 @@ import { hubWasBusy, readerFolder, tesseractFolder } from '../layout.ts';
 import type { PullOptions } from '../pull/pull.ts';
 import { installedReader, usersFolder } from './installed.ts';
 import { findLanguages } from './languages.ts';
-import type { Print, Reader } from './print.ts';
+import type { Print, Reader } from './types.ts';
 import { findWeights } from './weights.ts';
 
 /** For this long, the pages after a failed download get its error without another try. */

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { readConfig } from '../../base/config.ts';
 import { expandTilde, homePath } from '../../base/home.ts';
 import { engineFolder, readerFolder, tesseractFolder } from '../layout.ts';
-import type { Print } from './print.ts';
+import type { Print } from './types.ts';
 
 /** `reader.folder` of config.yaml. A relative path starts where that file is. */
 export function usersFolder(): string | undefined {

@@ -12,7 +12,7 @@ import { ENGINE, install, TESSERACT } from '../pull/install.ts';
 import { checkPlatform } from '../pull/platform.ts';
 import { type PullOptions, withCacheLock } from '../pull/pull.ts';
 import { isPpocrInstalled, usersFolder } from './installed.ts';
-import type { Print } from './print.ts';
+import type { Print } from './types.ts';
 import { findWeights, PUBLISHED } from './weights.ts';
 
 const FILES = Object.values(PUBLISHED);

@@ -1,6 +1,6 @@
 // A request to read is a POST of RGB bytes, with a `ReadJob` as JSON in its query. The answer is a `Print`.
 import type { Size } from '../../vision/geometry.ts';
-import type { Reader } from './print.ts';
+import type { Reader } from './types.ts';
 
 export const READ_PATH = '/v1/print';
 /** A larger page is drawn smaller. */
