@@ -1,8 +1,8 @@
 import * as z from 'zod';
+import type { Walk } from '../files/walk.ts';
 import { compact } from '../text/search/match.ts';
 import { describePassedOver } from '../text/search/passed-over.ts';
 import type { Searched } from '../text/search/search.ts';
-import type { Walk } from '../text/search/walk.ts';
 import { formatRegion } from '../vision/geometry.ts';
 import { placeOf, type Target, TargetArgs, withTarget } from './target.ts';
 import { defineTool, failure, success, type Tool, type ToolContext, type ToolResult } from './tool.ts';
@@ -52,7 +52,7 @@ export const findTextTool: Tool = defineTool({
 /** Nothing for a picture of the conversation, or a path that cannot be opened. */
 async function walkOf({ place }: Target, { files }: ToolContext): Promise<Walk | undefined> {
   if (!place?.found) return undefined;
-  return (await import('../text/search/walk.ts')).walk([place.path], (path) => files.allows(path));
+  return (await import('../files/walk.ts')).walk([place.path], (path) => files.allows(path));
 }
 
 async function* resultsFor(

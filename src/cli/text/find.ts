@@ -1,9 +1,9 @@
 import { MurError } from '../../base/errors.ts';
 import { useLanguages } from '../../engine/ocr/index.ts';
+import { walk } from '../../files/walk.ts';
 import { compact } from '../../text/search/match.ts';
 import { describePassedOver } from '../../text/search/passed-over.ts';
 import { search } from '../../text/search/search.ts';
-import { walk } from '../../text/search/walk.ts';
 import { openFile } from '../../vision/read.ts';
 import { formatMoment } from '../../vision/video/span.ts';
 import { EXIT, interruption } from '../exit.ts';

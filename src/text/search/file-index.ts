@@ -2,10 +2,10 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { sep } from 'node:path';
 import { installedReader } from '../../engine/ocr/index.ts';
+import type { Walk, WalkedFile } from '../../files/walk.ts';
 import { textCache } from '../cache.ts';
 import type { PageLines } from '../result.ts';
 import { firstSightings, type Hit, hitsIn, indexForm } from './match.ts';
-import type { Walk, WalkedFile } from './walk.ts';
 
 export interface Indexed {
   /** The hash of each walked file that is indexed as it is now; `null` for one that is no picture. */

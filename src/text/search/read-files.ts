@@ -1,6 +1,7 @@
 // Reads files into the index, and searches them on the way.
 
 import { inOrder } from '../../base/in-order.ts';
+import type { WalkedFile } from '../../files/walk.ts';
 import { hasPictureName, isPicture } from '../../vision/file-type.ts';
 import { Unshowable } from '../../vision/picture.ts';
 import { contentOf, readType } from '../../vision/read.ts';
@@ -12,7 +13,6 @@ import type { PageLines } from '../result.ts';
 import { addDocument, addFile, addPage, hasDocument, indexedHits, indexedPages } from './file-index.ts';
 import { firstSightings, type Hit, hitsIn } from './match.ts';
 import type { Searched, SearchOptions } from './search.ts';
-import type { WalkedFile } from './walk.ts';
 
 export async function* searchUnread(
   query: string,

@@ -1,12 +1,12 @@
 // Searches files for words, and reads only those that the index does not have.
 
 import type { OnProgress } from '../../base/progress.ts';
+import type { Walk, WalkedFile } from '../../files/walk.ts';
 import type { OpenedFile } from '../../vision/read.ts';
 import { unreadable } from '../../vision/read.ts';
 import { textCache } from '../cache.ts';
 import { candidatePages, indexedFiles, indexedHits, removeFiles } from './file-index.ts';
 import type { Hit } from './match.ts';
-import type { Walk, WalkedFile } from './walk.ts';
 
 export interface Searched {
   hits: Hit[];

@@ -2,7 +2,7 @@
 import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { setImmediate as nextTick } from 'node:timers/promises';
-import { systemCode } from '../../base/errors.ts';
+import { systemCode } from '../base/errors.ts';
 
 export interface WalkedFile {
   /** Starts with the path as it was given. */
