@@ -70,7 +70,7 @@ export class Batch {
   async #answer(file: string, place: number): Promise<void> {
     const { sheet, onOutcome } = this.#options;
     if (!sheet) return this.#track(String(place), this.#ask(file, place));
-    const slot = await sheet.slotOf(file);
+    const slot = await sheet.assignRow(file, place);
     if (!slot.isAnswered) return this.#fill(sheet, slot, place);
     const earlier = slot.isRecorded ? sheet.answerFor(slot) : undefined;
     const result = earlier && (await this.#traced(file, earlier));

@@ -1,12 +1,8 @@
-import { readdir, realpath, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { normalize } from 'node:path';
 import { MurError, messageOf, systemCode } from '../base/errors.ts';
+import { walk } from '../files/walk.ts';
 import { hasPictureName, isPicture } from '../vision/file-type.ts';
 import { openFile, readType } from '../vision/read.ts';
-
-export async function isFolder(path: string): Promise<boolean> {
-  return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
-}
 
 export interface Expanded {
   files: string[];
@@ -16,39 +12,26 @@ export interface Expanded {
 
 /** Files as they are given, and in place of each folder its pictures. */
 export async function expandFolders(paths: string[], isRecursive = false): Promise<Expanded> {
-  const { files, passedOver }: Expanded = { files: [], passedOver: { subfolders: [], unreadable: [], others: [] } };
-  /** A link may lead back to a folder above it. */
-  const entered = new Set<string>();
-  const expand = async (folder: string, entries: string[]): Promise<void> => {
-    entered.add(await realpath(folder));
-    for (const entry of entries) {
-      if (!(await isFolder(entry))) ((await isMeantAsPicture(entry)) ? files : passedOver.others).push(entry);
-      else if (!isRecursive) passedOver.subfolders.push(entry);
-      else if (!entered.has(await realpath(entry))) {
-        const inside = await entriesOf(entry).catch(() => undefined);
-        if (inside) await expand(entry, inside);
-        else passedOver.unreadable.push(entry);
-      }
-    }
-  };
-  for (const path of paths) {
-    if (await isFolder(path)) await expand(path, await entriesOf(path));
-    else files.push(path);
-  }
-  return { files, passedOver };
-}
-
-/** In a file manager's order: 2 comes before 10. Hidden files, such as macOS's `._a.jpg`, are no pictures. */
-async function entriesOf(folder: string): Promise<string[]> {
-  const names = await readdir(folder).catch((error: unknown) => {
+  // A file manager's order: 2 comes before 10.
+  const { compare } = new Intl.Collator('en', { numeric: true });
+  const found = await walk(paths, { compare, isShallow: !isRecursive, listsEveryName: true });
+  const unlisted = found.unreadable.find(({ isGiven }) => isGiven);
+  if (unlisted) {
+    const { name, error } = unlisted;
     throw new MurError(
       'usage',
-      `Cannot list ${folder} (${systemCode(error) ?? messageOf(error)}).`,
+      `Cannot list ${name} (${systemCode(error) ?? messageOf(error)}).`,
       'Check its permissions.',
     );
-  });
-  const visible = names.filter((name) => !name.startsWith('.'));
-  return visible.sort(new Intl.Collator('en', { numeric: true }).compare).map((name) => join(folder, name));
+  }
+  const files: string[] = [];
+  const others: string[] = [];
+  for (const { name, isGiven } of found.files) {
+    if (isGiven) files.push(name);
+    else ((await isMeantAsPicture(name)) ? files : others).push(normalize(name));
+  }
+  const unreadable = found.unreadable.map(({ name }) => normalize(name));
+  return { files, passedOver: { subfolders: found.subfolders.map(normalize), unreadable, others } };
 }
 
 /** By its name too, so that a broken picture, or a name that is not UTF-8, gets a line that says so. */

@@ -52,7 +52,7 @@ export const findTextTool: Tool = defineTool({
 /** Nothing for a picture of the conversation, or a path that cannot be opened. */
 async function walkOf({ place }: Target, { files }: ToolContext): Promise<Walk | undefined> {
   if (!place?.found) return undefined;
-  return (await import('../files/walk.ts')).walk([place.path], (path) => files.allows(path));
+  return (await import('../files/walk.ts')).walk([place.path], { allows: (path) => files.allows(path) });
 }
 
 async function* resultsFor(

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterExit } from '../base/after-exit.ts';
 import { messageOf, systemCode } from '../base/errors.ts';
+import { versionOf } from '../files/identity.ts';
 import { Unshowable } from './picture.ts';
 
 const CHUNK_BYTES = 2 ** 20;
@@ -33,7 +34,8 @@ export class DiskFile {
     try {
       await using file = await open(path, 'wx', 0o600);
       await writeFile(file, content);
-      return new DiskFile(path, await versionOf(file), (await file.stat()).size, head);
+      const stats = await file.stat();
+      return new DiskFile(path, versionOf(stats), stats.size, head);
     } catch (error) {
       remove();
       throw error instanceof Unshowable ? error : notCopied(error);
@@ -43,7 +45,7 @@ export class DiskFile {
   /** The caller closes it. Throws `Unshowable`. */
   async open(): Promise<FileHandle> {
     const file = await open(this.#path, constants.O_RDONLY | constants.O_NONBLOCK).catch(() => undefined);
-    if (file && (await versionOf(file)) === this.#version) return file;
+    if (file && versionOf(await file.stat()) === this.#version) return file;
     await file?.close();
     throw new Unshowable('damaged', 'It changed while it was being read. If it is still being written, copy it first.');
   }
@@ -69,12 +71,6 @@ export class DiskFile {
       yield buffer.subarray(0, read.bytesRead);
     }
   }
-}
-
-/** A key that stays the same for as long as the file does. */
-export async function versionOf(file: FileHandle): Promise<string> {
-  const { dev, ino, size, mtimeNs, ctimeNs } = await file.stat({ bigint: true });
-  return [dev, ino, size, mtimeNs, ctimeNs].join();
 }
 
 export function canceled(): Unshowable {

@@ -3,7 +3,8 @@
 import { availableParallelism } from 'node:os';
 import { LRUCache } from 'lru-cache';
 import { Limiter } from '../base/limiter.ts';
-import { DiskFile, versionOf } from './disk-file.ts';
+import { versionOf } from '../files/identity.ts';
+import { DiskFile } from './disk-file.ts';
 import type { Fit } from './fit.ts';
 import { fitView } from './fit-view.ts';
 import { FILE_LIMIT, type FitLimits } from './limits.ts';
@@ -110,7 +111,7 @@ export class ImageLoader {
   /** A document that has not changed since it was opened, or while it is being opened, is not read again. */
   async #openFile(file: OpenedFile, signal?: AbortSignal): Promise<Source> {
     try {
-      const version = await versionOf(file);
+      const version = `${file.path} ${versionOf(await file.stat())}`;
       const earlier = this.#hashes.get(version);
       const opening = (async () =>
         this.#documents.get((await earlier) ?? '') ?? this.open(() => contentOf(file), signal))();

@@ -3,7 +3,8 @@
 import { constants, type FileHandle, open } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { messageOf, systemCode } from '../base/errors.ts';
-import { DiskFile, versionOf } from './disk-file.ts';
+import { versionOf } from '../files/identity.ts';
+import { DiskFile } from './disk-file.ts';
 import { type FileType, HEAD_BYTES, sniff } from './file-type.ts';
 import { FILE_LIMIT, type SizeLimit, VIDEO_LIMIT } from './limits.ts';
 import { Unshowable } from './picture.ts';
@@ -47,9 +48,9 @@ export async function contentOf(file: OpenedFile): Promise<Content> {
   await using _ = file;
   const head = await readUpTo(file, HEAD_BYTES);
   if (!sniff(head)?.demuxer) return await readWhole(file);
-  const { size } = await file.stat();
-  if (size > VIDEO_LIMIT.bytes) throw VIDEO_LIMIT.error;
-  return new DiskFile(file.path, await versionOf(file), size, head);
+  const stats = await file.stat();
+  if (stats.size > VIDEO_LIMIT.bytes) throw VIDEO_LIMIT.error;
+  return new DiskFile(file.path, versionOf(stats), stats.size, head);
 }
 
 export async function inMemory(content: Content): Promise<Buffer> {

@@ -1,7 +1,8 @@
 // Rows with an answer that the ledger does not know: the sheet was copied without it, or a person typed them.
 // Nothing tells which content they came from. The user hears that once, and from then on the content is tracked.
 import { statSync } from 'node:fs';
-import type { Content, Ledger } from './ledger.ts';
+import type { FileIdentity } from '../../files/identity.ts';
+import type { Ledger } from './ledger.ts';
 
 const MAX_NAMED = 10;
 
@@ -19,7 +20,7 @@ export class Adoption {
   }
 
   /** The content that the row stands for. A row that is met for the first time adopts its file's. */
-  contentOf(name: string, file: string, { sha256 }: Content): Content | undefined {
+  contentOf(name: string, file: string, { sha256 }: FileIdentity): FileIdentity | undefined {
     const adopted = this.#ledger.adopted(name);
     if (!adopted && sha256) this.#rows.push({ name, sha256, isNewer: modifiedAt(file) > this.#savedAt });
     return adopted;

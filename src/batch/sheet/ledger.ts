@@ -6,6 +6,7 @@ import { Database } from '../../base/database.ts';
 import { MurError } from '../../base/errors.ts';
 import { makePrivateFolder } from '../../base/home.ts';
 import { type Lock, tryLock } from '../../base/lock.ts';
+import type { FileIdentity } from '../../files/identity.ts';
 import type { LookResult } from '../../look/result.ts';
 import type { Row, Titles } from '../formats/format.ts';
 
@@ -31,19 +32,13 @@ const MIGRATIONS = [
 const BRIEF = 'SELECT name, path, sha256, version, answered FROM entries';
 
 /** A file that has a row. */
-export interface Entry {
+export interface Entry extends FileIdentity {
   /** Its cell in the column `file`. */
   name: string;
   /** From the sheet's folder. */
   path: string;
-  /** Absent where the file could not be read. */
-  sha256?: string | null;
-  /** While this stays the same, the file need not be hashed again. */
-  version?: string | null;
   answered: boolean;
 }
-
-export type Content = Pick<Entry, 'sha256' | 'version'>;
 
 /** What we have for a row, and what we wrote there before. Where the sheet differs from that, a person has typed. */
 export interface Change {
@@ -103,7 +98,7 @@ export class Ledger {
   }
 
   /** For a row that has an answer but no entry: its file's content when we first met the row. */
-  adopted(name: string): Content | undefined {
+  adopted(name: string): FileIdentity | undefined {
     return this.#db.prepare('SELECT sha256 FROM adopted WHERE name = ?').get(name);
   }
 

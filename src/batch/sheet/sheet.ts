@@ -5,13 +5,15 @@ import { basename, dirname, relative, resolve } from 'node:path';
 import { MurError, messageOf } from '../../base/errors.ts';
 import { isObject } from '../../base/json-schema.ts';
 import { quoted } from '../../base/text.ts';
+import { type FileIdentity, fullPath } from '../../files/identity.ts';
 import type { LookResult } from '../../look/result.ts';
 import { hasPictureName } from '../../vision/file-type.ts';
 import { type Cells, type Document, type Format, isBlank, type OpenRow, type Row } from '../formats/format.ts';
 import { type Asking, hasDeclined } from '../remarks.ts';
 import { Adoption } from './adoption.ts';
-import { contentOf, fullPath } from './content.ts';
-import { type Change, type Content, type Entry, Ledger, type Question } from './ledger.ts';
+import { identityOf } from './content.ts';
+import { type Change, type Entry, Ledger, type Question } from './ledger.ts';
+import { matchRow, type RowFacts } from './match.ts';
 import { nameAt } from './merge.ts';
 import { holdsValue } from './same-value.ts';
 import { cannotGoOn, cannotWrite, Writer } from './writer.ts';
@@ -19,7 +21,7 @@ import { cannotGoOn, cannotWrite, Writer } from './writer.ts';
 const REORDERING = /[\u202a-\u202e\u2066-\u2069]/g;
 
 /** A file's place in the sheet. */
-export interface Slot extends Content {
+export interface Slot extends FileIdentity {
   file: string;
   name: string;
   path: string;
@@ -34,6 +36,14 @@ export interface Slot extends Content {
   wasDeclined: boolean;
 }
 
+/** The sheet's rows when the run began. */
+interface InitialRows {
+  /** By name. A failed row has its remarks. */
+  states: ReadonlyMap<string, 'answered' | Cells>;
+  /** The names of the rows that the ledger does not know, by the full paths that they stand for. */
+  unrecorded: ReadonlyMap<string, string>;
+}
+
 export class Sheet {
   /** This run's, each once. */
   readonly files: string[];
@@ -44,22 +54,20 @@ export class Sheet {
   readonly #ledger: Ledger;
   readonly #writer: Writer;
   readonly #adoption: Adoption;
-  /** The rows that were there at the start. A failed one has its remarks. */
-  readonly #found = new Map<string, 'answered' | Cells>();
-  /** The names of the rows that the ledger does not know, by the full paths that they stand for. */
-  readonly #unknown = new Map<string, string>();
-  /** The place in this run of each file, and of each row that has been matched with one. */
-  readonly #places: Map<string, number>;
-  readonly #ranks = new Map<string, number>();
-  /** The former names of the rows that this run has renamed. The sheet may still have those. */
-  readonly #renamed = new Map<string, string>();
+  #initial: InitialRows = { states: new Map(), unrecorded: new Map() };
+  /** The rows that have a file in this run, by name. The sheet may still have a renamed row's former name. */
+  readonly #assigned = new Map<string, { place: number; formerName?: string }>();
+  readonly #facts: RowFacts = {
+    isAssigned: (name) => this.#assigned.has(name),
+    isInSheet: (name) => this.#initial.states.has(name),
+    isGone: ({ path }) => !existsSync(resolve(this.#folder, path)),
+  };
   readonly #warnings = new Set<string>();
 
   private constructor(path: string, format: Format, files: string[], asking: Asking) {
     const real = existsSync(path) ? realpathSync(path) : fullPath(path);
     const byPath = new Map(files.toReversed().map((file) => [fullPath(file), file]));
     this.files = [...new Set(files)].filter((file) => byPath.get(fullPath(file)) === file);
-    this.#places = new Map(this.files.map((file, place) => [file, place]));
     this.#path = path;
     this.#folder = dirname(real);
     this.#format = format;
@@ -73,7 +81,7 @@ export class Sheet {
       checkOf: asking.evidence ? (name) => this.#checkOf(name) : undefined,
       isFile: (name) => name !== '' && (hasPictureName(name) || isKnown(name)),
       isCutShort: (row) => this.#isCutShort(row),
-      rankOf: (name) => this.#ranks.get(name) ?? names.get(name) ?? -1,
+      rankOf: (name) => this.#assigned.get(name)?.place ?? names.get(name) ?? -1,
     });
   }
 
@@ -91,21 +99,34 @@ export class Sheet {
     }
     await sheet.#writer.settle({
       before: (document, bytes) => sheet.#reconcile(document, !bytes.length, questionOf(asking)),
-      after: (document) => sheet.#index(document),
+      after: (document) => {
+        sheet.#initial = initialRowsOf(document, format, sheet.#ledger);
+      },
     });
     return sheet;
   }
 
-  async slotOf(file: string): Promise<Slot> {
-    const path = relative(this.#folder, fullPath(file));
+  /** Gives the file its row, and updates the ledger if the file has moved. `place` is its index in `files`. */
+  async assignRow(file: string, place: number): Promise<Slot> {
+    const { nameOf } = this.#format;
+    const full = fullPath(file);
+    const path = relative(this.#folder, full);
     const [atPath] = this.#ledger.where('path', path);
-    const content = file === '-' ? {} : await contentOf(file, atPath);
-    const entry = atPath ?? this.#entryByContent(file, path, content);
-    const name = entry?.name ?? this.#unknownRowOf(file) ?? this.#freeName(file);
-    if (!entry && !this.#found.has(name)) this.#warnOfNamesake(file, name);
-    this.#ranks.set(name, this.#places.get(file) ?? -1);
+    const content = file === '-' ? {} : await identityOf(file, atPath);
+    const sameContent = !atPath && content.sha256 ? this.#ledger.where('sha256', content.sha256) : [];
+    const unrecorded = atPath ? [] : this.#unrecordedRowsOf(file);
+    const candidates = { name: nameOf(file), fullName: nameOf(full), atPath, sameContent, unrecorded };
+    const { by, name, entry } = matchRow(candidates, this.#facts);
 
-    const found = this.#found.get(name);
+    if (by === 'new') this.#warnOfNamesake(file, name);
+    if (by === 'name' && this.#facts.isGone(entry)) this.#ledger.relocate(name, path, content.version);
+    this.#assigned.set(
+      name,
+      by === 'moved' ? { place, formerName: entry.name } : { ...this.#assigned.get(name), place },
+    );
+    if (by === 'moved') this.#renameRow(entry.name, { ...entry, ...content, path, name });
+
+    const found = this.#stateOf(name);
     const known = entry ?? (found === 'answered' ? this.#adoption.contentOf(name, file, content) : undefined);
     const isReplaced = Boolean(known && content.sha256 && content.sha256 !== known.sha256);
     const wasDeclined = !isReplaced && Boolean(entry?.answered) && !this.#usableAnswer(name);
@@ -138,7 +159,7 @@ export class Sheet {
     this.#writer.add(change);
   }
 
-  /** For an earlier answer that has been traced to its print since. The rest of its row stays. */
+  /** For an earlier answer that has been given evidence since. The rest of its row stays. */
   addEvidence(slot: Slot, result: LookResult): void {
     const { name } = slot;
     const before = this.#writtenIn(name);
@@ -181,16 +202,16 @@ export class Sheet {
     if (this.#ledger.where('name', name).length)
       return { ...this.#writtenIn(name), isOutdated: isReplaced, wasDeclined };
     if (isReplaced) return { cells: { file: name }, isOutdated: true, isUnrecorded: true };
-    const found = this.#found.get(name);
+    const found = this.#stateOf(name);
     return typeof found === 'object' ? { cells: found } : undefined;
   }
 
   #writtenIn(name: string): Row {
     const { row } = this.#ledger.changeOf(name);
-    return { ...row, cells: { ...row.cells, file: this.#renamed.get(name) ?? name } };
+    return { ...row, cells: { ...row.cells, file: this.#assigned.get(name)?.formerName ?? name } };
   }
 
-  /** Whether it is the start of a line of ours, and so holds nothing that a person typed. */
+  /** Whether the row is the start of a line that we wrote, and so holds nothing that a person typed. */
   #isCutShort({ text, name, hasAllFields, lineOf }: OpenRow): boolean {
     const ledger = this.#ledger;
     const startsRow = (row: string): boolean => lineOf(ledger.changeOf(row).row.cells).startsWith(text);
@@ -199,7 +220,7 @@ export class Sheet {
     if (hasAllFields) return false;
     if (ledger.all().some((entry) => startsRow(entry.name))) return true;
 
-    // Of a file that the ledger lacks, nothing tells what was written. The first release dropped such a row too.
+    // The ledger has no line to compare with, so go by the file's name. The first release dropped such a row too.
     const unknown = this.files.map((it) => this.#format.nameOf(it)).filter((it) => !ledger.where('name', it).length);
     const isOfFile =
       name === undefined
@@ -212,14 +233,10 @@ export class Sheet {
   /** A file that was both moved and replaced cannot be told from another folder's file of that name. */
   #warnOfNamesake(file: string, name: string): void {
     const [namesake] = this.#ledger.where('name', this.#format.nameOf(file));
-    if (!namesake || this.#ranks.has(namesake.name) || !this.#hasGone(namesake)) return;
+    if (!namesake || this.#facts.isAssigned(namesake.name) || !this.#facts.isGone(namesake)) return;
     this.#warnings.add(
       `${name} has a new row. If it replaces ${namesake.name}, whose file is gone, delete the earlier row.`,
     );
-  }
-
-  #hasGone({ path }: Entry): boolean {
-    return !existsSync(resolve(this.#folder, path));
   }
 
   #checkOf(name: string): unknown {
@@ -256,56 +273,39 @@ export class Sheet {
     }
   }
 
-  #index(document: Document): void {
-    const { main } = document;
-    for (let row = 0; row < main.length; row++) {
-      const name = nameAt(main, row);
-      if (isBlank(name) || this.#found.get(name) === 'answered') continue;
-      const remarks = (): Cells =>
-        Object.fromEntries(['file', ...this.#format.remarks].map((column) => [column, main.get(row, column)]));
-      this.#found.set(name, document.isAnswered(row) ? 'answered' : remarks());
-      if (!this.#ledger.where('name', name).length) this.#unknown.set(fullPath(name).normalize(), name);
-    }
+  #stateOf(name: string): 'answered' | Cells | undefined {
+    const formerName = this.#assigned.get(name)?.formerName;
+    return this.#initial.states.get(formerName ?? name) ?? (formerName === undefined ? undefined : 'answered');
   }
 
-  /** The row of a file that was moved or renamed, or is reached under the same name from another folder. */
-  #entryByContent(file: string, path: string, content: Content): Entry | undefined {
-    const entries = content.sha256 ? this.#ledger.where('sha256', content.sha256) : [];
-    const unclaimed = entries.filter(({ name }) => !this.#ranks.has(name));
-    const namesake = unclaimed.find(({ name }) => name === this.#format.nameOf(file));
-    if (namesake) {
-      if (this.#hasGone(namesake)) this.#ledger.relocate(namesake.name, path, content.version);
-      return namesake;
-    }
-    const moved = unclaimed.find((entry) => this.#hasGone(entry));
-    if (!moved || this.#unknownRowOf(file)) return undefined;
-
-    const entry = { ...moved, ...content, path, name: this.#freeName(file) };
-    const before = this.#ledger.changeOf(moved.name).row;
+  #renameRow(formerName: string, entry: Entry): void {
+    const before = this.#ledger.changeOf(formerName).row;
     const change = { name: entry.name, row: { ...before, cells: { ...before.cells, file: entry.name } }, before };
-    this.#ledger.record(entry, this.#ledger.resultOf(moved.name), change, moved.name);
+    this.#ledger.record(entry, this.#ledger.resultOf(formerName), change, formerName);
     this.#writer.add(change);
-    this.#renamed.set(entry.name, moved.name);
-    this.#found.set(entry.name, this.#found.get(moved.name) ?? 'answered');
-    return entry;
   }
 
-  #unknownRowOf(file: string): string | undefined {
+  #unrecordedRowsOf(file: string): string[] {
     const { nameOf } = this.#format;
-    // The first release left the signs that reorder a line out of a name.
+    // The first release left bidirectional control characters out of a name.
     const paths = [nameOf(fullPath(file)), fullPath(nameOf(file)), fullPath(nameOf(file.replace(REORDERING, '')))];
-    const names = paths.map((path) => this.#unknown.get(path.normalize()));
-    return names.find((name) => name !== undefined && !this.#ranks.has(name));
+    return paths.flatMap((path) => this.#initial.unrecorded.get(path.normalize()) ?? []);
   }
+}
 
-  /** Runs from two folders may each have an `a.jpg`. */
-  #freeName(file: string): string {
-    const isFree = (name: string): boolean => !this.#found.has(name) && !this.#ranks.has(name);
-    const full = this.#format.nameOf(fullPath(file));
-    let name = this.#format.nameOf(file);
-    for (let n = 1; !isFree(name); n++) name = n === 1 ? full : `${full} (${n})`;
-    return name;
+function initialRowsOf(document: Document, format: Format, ledger: Ledger): InitialRows {
+  const { main } = document;
+  const states = new Map<string, 'answered' | Cells>();
+  const unrecorded = new Map<string, string>();
+  for (let row = 0; row < main.length; row++) {
+    const name = nameAt(main, row);
+    if (isBlank(name) || states.get(name) === 'answered') continue;
+    const remarks = (): Cells =>
+      Object.fromEntries(['file', ...format.remarks].map((column) => [column, main.get(row, column)]));
+    states.set(name, document.isAnswered(row) ? 'answered' : remarks());
+    if (!ledger.where('name', name).length) unrecorded.set(fullPath(name).normalize(), name);
   }
+  return { states, unrecorded };
 }
 
 /** Neither spacing nor the order of the fields makes another question. */

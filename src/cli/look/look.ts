@@ -1,5 +1,5 @@
+import { stat } from 'node:fs/promises';
 import { failureOf, MurError } from '../../base/errors.ts';
-import { isFolder } from '../../batch/folders.ts';
 import { useLanguages } from '../../engine/ocr/index.ts';
 import { Looker } from '../../look/looker.ts';
 import type { LookResult } from '../../look/result.ts';
@@ -119,5 +119,8 @@ async function checkForOneQuestion(files: string[], options: LookOptions): Promi
     throw new MurError('usage', '--diff compares two pictures.', 'Name the earlier one, then the later.');
   }
   refuseStdinTwice(files);
-  for (const file of files) if (await isFolder(file)) throw new MurError('usage', `${file} is a folder.`, addEach);
+  for (const file of files) {
+    const stats = await stat(file).catch(() => undefined);
+    if (stats?.isDirectory()) throw new MurError('usage', `${file} is a folder.`, addEach);
+  }
 }

@@ -1,0 +1,35 @@
+// How a file is recognised: by its path, by a version that is cheap to get, and by the hash of its content.
+import { createHash } from 'node:crypto';
+import { realpathSync, type Stats } from 'node:fs';
+import type { FileHandle } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+
+export interface FileIdentity {
+  /** Absent where the file could not be read. */
+  sha256?: string | null;
+  /** While this stays the same, the file need not be hashed again. */
+  version?: string | null;
+}
+
+/** The same for `a.jpg`, `./a.jpg` and its full path, also through a link to its folder. */
+export function fullPath(file: string): string {
+  try {
+    return join(realpathSync.native(dirname(file)), basename(file));
+  } catch {
+    return resolve(file);
+  }
+}
+
+/** Changes when the file at a path does. The device is left out, since its number can change with each mount. */
+export function versionOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+}
+
+/** Hashes the file only if its version is not that of `known`. */
+export async function identify(file: FileHandle, known?: FileIdentity): Promise<FileIdentity> {
+  const version = versionOf(await file.stat());
+  if (version === known?.version) return { version, sha256: known.sha256 };
+  const hash = createHash('sha256');
+  for await (const chunk of file.createReadStream({ autoClose: false })) hash.update(chunk);
+  return { version, sha256: hash.digest('hex') };
+}
