@@ -1,8 +1,7 @@
 // An agent's model. After a failure that its entry or key may have caused, both are read again before the next turn.
 import { isDeepStrictEqual } from 'node:util';
-import { type ErrorCode, MurError } from '../base/errors.ts';
+import { type ErrorCode, UnsetKey } from '../base/errors.ts';
 import { Registry } from '../models/config/registry.ts';
-import { SAME_COMMAND_AGAIN } from '../models/config/secrets.ts';
 import { Model } from '../models/model.ts';
 import type { TurnRecord } from '../turn/types.ts';
 
@@ -50,9 +49,9 @@ export class CurrentModel {
     const isSame = isDeepStrictEqual([choice.entry, choice.describer?.entry], [old.entry, old.describer?.entry]);
     // An unchanged entry keeps the limits that its server has named.
     this.#model = await (isSame ? old : new Model(choice)).unlock().catch((error: unknown) => {
-      if (!(error instanceof MurError)) throw error;
+      if (!(error instanceof UnsetKey)) throw error;
       const restart = `\`mur agent restart ${this.#agent}\` in the same terminal.`;
-      throw new MurError(error.code, error.message.replace(SAME_COMMAND_AGAIN, restart));
+      throw new UnsetKey(error.problem, error.variable, restart);
     });
     this.#isSuspect = false;
   }

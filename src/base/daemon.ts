@@ -5,7 +5,7 @@ import { chmodSync, closeSync, existsSync, openSync, renameSync, rmSync, symlink
 import type { Server } from 'node:http';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type ErrorCode, type Failure, failureOf, MurError, systemCode } from './errors.ts';
+import { type ErrorCode, type Failure, failureOf, MurError, partsOf, systemCode, UnsetKey } from './errors.ts';
 import { isLocked, type Lock, tryLock } from './lock.ts';
 import { isListening, socketAddress } from './socket.ts';
 import { readTextFile } from './text.ts';
@@ -18,7 +18,7 @@ const SILENCE_MS = 30_000;
 const SOCKET_CHECK_MS = 1000;
 
 /** What a starting daemon tells the command that spawned it. */
-type Report = 'ready' | Failure;
+type Report = 'ready' | (Failure & { problem?: string; remedy?: string; variable?: string });
 
 export interface Launch {
   /** By default, this, `cwd` and `env` are those of this process. */
@@ -153,14 +153,19 @@ export class Daemon {
 
     if (outcome === 'ready') return true;
     if (child.pid !== this.pid() && this.#isClaimed()) return false;
-    if (outcome) throw new MurError(outcome.code, outcome.message);
+    if (outcome?.variable) throw new UnsetKey(outcome.problem ?? outcome.message, outcome.variable);
+    if (outcome) throw new MurError(outcome.code, outcome.problem ?? outcome.message, outcome.remedy);
     throw new MurError(failsAs, 'The process ended before it was ready.', `Its log is ${this.logPath}.`);
   }
 }
 
 /** In a daemon that could not start: tells the command that is waiting for it why. */
 export function reportFailure(error: unknown): Promise<void> {
-  return report(failureOf(error));
+  return report({
+    ...failureOf(error),
+    ...(error instanceof MurError && partsOf(error)),
+    ...(error instanceof UnsetKey && { variable: error.variable }),
+  });
 }
 
 function report(outcome: Report): Promise<void> {

@@ -28,13 +28,28 @@ export interface Failure {
   message: string;
 }
 
-/** A failure that a person can act on. Its message is one or two plain lines: the cause, then the remedy. */
+/** A failure that a person can act on. Its message is the problem, and on a second line the remedy. */
 export class MurError extends Error {
   readonly code: ErrorCode;
+  /** What went wrong, in words. `cause` is the error behind it, if any. */
+  readonly problem: string;
+  readonly remedy?: string;
 
-  constructor(code: ErrorCode, cause: string, remedy?: string, options?: ErrorOptions) {
-    super(remedy ? `${cause}\n${remedy}` : cause, options);
+  constructor(code: ErrorCode, problem: string, remedy?: string, options?: ErrorOptions) {
+    super(remedy ? `${problem}\n${remedy}` : problem, options);
     this.code = code;
+    this.problem = problem;
+    this.remedy = remedy;
+  }
+}
+
+/** A key's environment variable is not set. What to run after setting it depends on the interface. */
+export class UnsetKey extends MurError {
+  readonly variable: string;
+
+  constructor(problem: string, variable: string, thenRun = 'the mur command again.') {
+    super('missing-secret', problem, `Run \`export ${variable}=…\`, and then ${thenRun}`);
+    this.variable = variable;
   }
 }
 
@@ -50,6 +65,10 @@ const REMEDIES: [RegExp, string][] = [
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+export function partsOf(error: unknown): { problem: string; remedy?: string } {
+  return error instanceof MurError ? { problem: error.problem, remedy: error.remedy } : { problem: messageOf(error) };
 }
 
 export function failureOf(error: unknown): Failure {

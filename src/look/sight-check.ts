@@ -1,6 +1,6 @@
 // Proves that pictures reach a model, by having it read a code that it could not know otherwise.
 import { randomInt } from 'node:crypto';
-import { messageOf } from '../base/errors.ts';
+import { partsOf } from '../base/errors.ts';
 import { Refusal, type ToolSpec } from '../models/adapter.ts';
 import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
 import { type Message, type PicturePart, picturePart, textOf, textPart } from '../models/conversation.ts';
@@ -14,8 +14,14 @@ import { drawCode } from './draw-code.ts';
 
 export interface Finding {
   verdict: 'sees' | 'blind' | 'unavailable';
-  /** What was seen; and where something is wrong, the setting that mends it. */
+  /** What the model read, or what went wrong. */
   detail: string;
+  remedy?: string;
+}
+
+export function unavailable(error: unknown): Finding {
+  const { problem, remedy } = partsOf(error);
+  return { verdict: 'unavailable', detail: problem, remedy };
 }
 
 /** One way by which a picture comes to a model. */
@@ -69,14 +75,16 @@ export async function checkSight(model: Model, route: Route, cancel?: AbortSigna
   await model.probe();
   for (let tries = 1; ; tries++) {
     const code = String(randomInt(1000, 10_000));
-    const answer = await askAbout(code, model, route, cancel).catch(
-      (error: unknown): Finding => ({ verdict: 'unavailable', detail: messageOf(error) }),
-    );
+    const answer = await askAbout(code, model, route, cancel).catch(unavailable);
     if (typeof answer !== 'string') return answer;
     if (answer.replace(/[\s,.-]/g, '').includes(code)) return { verdict: 'sees', detail: `It read ${code}.` };
     const said = answer.replace(/\s+/g, ' ').trim().slice(0, 80);
     if (tries === TRIES) {
-      return { verdict: 'blind', detail: `For ${code} it said "${said}".\n${route.remedy(model.capabilities.traits)}` };
+      return {
+        verdict: 'blind',
+        detail: `For ${code} it said "${said}".`,
+        remedy: route.remedy(model.capabilities.traits),
+      };
     }
   }
 }

@@ -5,19 +5,17 @@ import { plainIssue } from '../base/yaml.ts';
 /** A value that cannot be stored. Each interface has its own name for the field: a flag, or a label. */
 export class InvalidField extends MurError {
   readonly field: string;
-  readonly #problem: string;
-  readonly #remedy?: string;
+  readonly #predicate: string;
 
-  /** `problem` follows the field's name directly: ` is empty`, or `: there is no such provider`. */
-  constructor(field: string, problem: string, remedy?: string) {
-    super('usage', `${field || 'It'}${problem}.`, remedy);
+  /** `predicate` follows the field's name directly: ` is empty`, or `: there is no such provider`. */
+  constructor(field: string, predicate: string, remedy?: string) {
+    super('usage', `${field || 'It'}${predicate}.`, remedy);
     this.field = field;
-    this.#problem = problem;
-    this.#remedy = remedy;
+    this.#predicate = predicate;
   }
 
   labelled(label: string): MurError {
-    return new MurError('usage', `${label}${this.#problem}.`, this.#remedy);
+    return new MurError('usage', `${label}${this.#predicate}.`, this.remedy);
   }
 }
 

@@ -2,7 +2,7 @@
 // and its ledger which content each came from. A row that the ledger does not know is adopted by its path.
 import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, relative, resolve } from 'node:path';
-import { MurError, messageOf } from '../../base/errors.ts';
+import { MurError } from '../../base/errors.ts';
 import { isObject } from '../../base/json-schema.ts';
 import { quoted } from '../../base/text.ts';
 import { type FileIdentity, fullPath } from '../../files/identity.ts';
@@ -185,8 +185,7 @@ export class Sheet {
       ];
     } catch (error) {
       if (!(error instanceof MurError)) throw error;
-      const [cause = ''] = messageOf(error).split('\n');
-      throw new MurError('internal', cause, 'No answer is lost. Mend that, and run the same command again.');
+      throw new MurError('internal', error.problem, 'No answer is lost. Mend that, and run the same command again.');
     } finally {
       this.#ledger.close();
     }

@@ -1,4 +1,4 @@
-import { messageOf } from '../../base/errors.ts';
+import { partsOf } from '../../base/errors.ts';
 import { addressOf, addressText, whyUnusable } from '../../models/capabilities/providers.ts';
 import type { Entry } from '../../models/config/entry.ts';
 
@@ -8,6 +8,6 @@ export function addressLine(entry: Entry): string | undefined {
   try {
     return addressText(addressOf(entry));
   } catch (error) {
-    return messageOf(error).split('\n')[0];
+    return partsOf(error).problem;
   }
 }

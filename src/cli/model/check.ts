@@ -1,5 +1,4 @@
-import { messageOf } from '../../base/errors.ts';
-import { checkSight, type Finding, TOOL_RESULT, USER_TURN } from '../../look/sight-check.ts';
+import { checkSight, type Finding, TOOL_RESULT, USER_TURN, unavailable } from '../../look/sight-check.ts';
 import { Registry } from '../../models/config/registry.ts';
 import { Model } from '../../models/model.ts';
 import { EXIT } from '../exit.ts';
@@ -18,20 +17,25 @@ export async function check(key: string, json: boolean): Promise<void> {
   const say = json ? tell : print;
   say(lineOf("From a user's message", userTurn));
   // Where it sees nothing at all, the first remedy is the only one.
-  say(lineOf("From a tool's result", userTurn.verdict === 'sees' ? toolResult : { ...toolResult, detail: '' }));
+  say(
+    lineOf(
+      "From a tool's result",
+      userTurn.verdict === 'sees' ? toolResult : { verdict: toolResult.verdict, detail: '' },
+    ),
+  );
   if (userTurn.verdict !== 'sees' || toolResult.verdict === 'blind') process.exitCode = EXIT.failed;
 }
 
-function lineOf(way: string, { verdict, detail }: Finding): string {
-  return `${MARKS[verdict]} ${way}: ${verdict}. ${detail.replaceAll('\n', '\n  ')}`.trim();
+function lineOf(way: string, { verdict, detail, remedy }: Finding): string {
+  const text = remedy ? `${detail}\n${remedy}` : detail;
+  return `${MARKS[verdict]} ${way}: ${verdict}. ${text.replaceAll('\n', '\n  ')}`.trim();
 }
 
 async function findingsOf(model: Model): Promise<[Finding, Finding]> {
   try {
     await (await model.unlock()).pull(showProgress);
   } catch (error) {
-    const finding: Finding = { verdict: 'unavailable', detail: messageOf(error) };
-    return [finding, finding];
+    return [unavailable(error), unavailable(error)];
   }
   setStatus(`Showing ${model.key} a random code…`);
   const userTurn = await checkSight(model, USER_TURN);

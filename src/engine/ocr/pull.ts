@@ -34,7 +34,7 @@ export async function pullReader(options: PullOptions): Promise<Print['by']> {
       // Someone who names weights wants those.
       if (folder || !(error instanceof MurError) || options.signal?.aborted) throw error;
       if (error instanceof Busy) await writeFile(hubWasBusy(), '');
-      await pullTesseract(causeOf(error), options);
+      await pullTesseract(error.problem, options);
       return 'tesseract';
     }
   });
@@ -77,12 +77,8 @@ async function pullTesseract(whyNotPpocr: string, options: PullOptions): Promise
     if (!(error instanceof MurError)) throw error;
     throw new MurError(
       'download-failed',
-      `There is no reader for print in pictures. ${whyNotPpocr} ${causeOf(error)}`,
+      `There is no reader for print in pictures. ${whyNotPpocr} ${error.problem}`,
       'Check the network, then run: mur model pull reader',
     );
   });
-}
-
-function causeOf({ message }: MurError): string {
-  return message.split('\n')[0] ?? message;
 }

@@ -45,9 +45,8 @@ export async function useModel(
   const subject = await open(entry);
   const userTurn = await checkSight(subject, USER_TURN, signal);
   signal?.throwIfAborted();
-  // The lines after the first name settings of an entry, and there is none yet.
-  const [detail = ''] = userTurn.detail.split('\n');
-  if (userTurn.verdict !== 'sees') return { ok: false, verdict: userTurn.verdict, detail };
+  // The remedy names settings of an entry, and there is none yet.
+  if (userTurn.verdict !== 'sees') return { ok: false, verdict: userTurn.verdict, detail: userTurn.detail };
 
   let toolResult = await checkSight(subject, TOOL_RESULT, signal);
   let toolImages: Chosen['toolImages'];

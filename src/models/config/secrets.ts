@@ -2,12 +2,10 @@ import { execFile } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { MurError, systemCode } from '../../base/errors.ts';
+import { MurError, systemCode, UnsetKey } from '../../base/errors.ts';
 import { expandTilde } from '../../base/home.ts';
 
 export const SECRET_REFERENCE = /^(env|file|cmd|keychain):./;
-/** The end of a remedy, which an interface without commands replaces. */
-export const SAME_COMMAND_AGAIN = 'the mur command again.';
 const HELPER_TIMEOUT_MS = 60_000;
 
 /** Fetches the key that `reference` points to: `env:NAME`, `file:PATH`, `cmd:COMMAND` or `keychain:SERVICE/ACCOUNT`. */
@@ -26,9 +24,7 @@ export async function resolveSecret(reference: string, owner: string, setting: s
     );
   });
   const secret = value?.trim();
-  if (!secret && kind === 'env') {
-    throw missing(`${target} is not set`, `Run \`export ${target}=…\`, and then ${SAME_COMMAND_AGAIN}`);
-  }
+  if (!secret && kind === 'env') throw new UnsetKey(`${owner} has no key: ${target} is not set.`, target);
   if (!secret) throw missing(`its ${kind}: secret is empty`, checkIt);
   if (/[^\x20-\x7e]/.test(secret)) throw missing(`its ${kind}: secret is not one line of plain characters`, checkIt);
   return secret;
