@@ -70,8 +70,10 @@ test('a street is no rival to the name over it', () => {
 });
 
 test('a total that the other amounts speak against is doubted', () => {
-  expect(settle('Subtotal    71.00\nTotal    11.00', 'total:number').total.doubt).toBe('It is less than the subtotal.');
-  expect(settle('Room    650.00\nAmount due    0.00', 'amount due:number')['amount due'].doubt).toContain('zero');
+  expect(settle('Subtotal    71.00\nTotal    11.00', 'total:number').total.doubt).toEqual({ kind: 'below-subtotal' });
+  expect(settle('Room    650.00\nAmount due    0.00', 'amount due:number')['amount due'].doubt).toEqual({
+    kind: 'zero-total',
+  });
 });
 
 test('print that is no bill settles nothing', () => {

@@ -1,5 +1,6 @@
 // Traces each value of an answer to its print. It calls no model, and changes no value.
 import type { JsonSchema } from '../../base/json-schema.ts';
+import { doubtText } from './doubt.ts';
 import { type Value, valuesIn } from './fields.ts';
 import { describePlace, type PrintedDocument } from './print.ts';
 import type { Evidence, ValueEvidence } from './result.ts';
@@ -37,5 +38,5 @@ export function isCheckable({ value, isChoice }: Value): boolean {
 function evidenceOf([best]: Sighting[]): ValueEvidence {
   if (!best) return { status: 'not-found' };
   const { place, doubt } = best;
-  return { status: doubt ? 'doubtful' : 'found', ...describePlace(place), ...(doubt && { detail: doubt }) };
+  return { status: doubt ? 'doubtful' : 'found', ...describePlace(place), ...(doubt && { detail: doubtText(doubt) }) };
 }

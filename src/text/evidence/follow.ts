@@ -2,6 +2,7 @@
 import { isObject, type JsonSchema, pointerTo } from '../../base/json-schema.ts';
 import { isCheckable } from './check.ts';
 import { asDate, daysOf } from './dates.ts';
+import type { Doubt } from './doubt.ts';
 import { branchesOf, type Field, fieldOf, type Value, valuesIn } from './fields.ts';
 import { labelledDates, labelledNumbers, labelledTexts, meaningOfField } from './labelled.ts';
 import { dateMeaning, textMeaning, wordsOf } from './meanings.ts';
@@ -16,7 +17,7 @@ import { lettersOf } from './words.ts';
 export interface Settled {
   value: string | number | null;
   /** Why a person should look at it all the same. */
-  doubt?: string;
+  doubt?: Doubt;
   /** What else in the print it could be. */
   others?: string[];
 }
@@ -52,7 +53,7 @@ function settle(field: Field, document: PrintedDocument): Settled | undefined {
   if (isDate || (isText && isDateName(name))) {
     const [date] = labelledDates(document, name);
     if (!date) return isBill && dateMeaning(name) ? { value: null } : undefined;
-    return { value: dateValue(date, field, document), doubt: date.isBare ? 'It may be no date.' : undefined };
+    return { value: dateValue(date, field, document), doubt: date.isBare ? { kind: 'bare-date' } : undefined };
   }
   if (meaningOfField(name) || !isText) {
     const numbers = labelledNumbers(document, name);
@@ -70,13 +71,13 @@ function settle(field: Field, document: PrintedDocument): Settled | undefined {
 }
 
 /** An amount that the bill's other amounts speak against was probably misread. */
-function contradiction(number: PrintedNumber | undefined, name: string, document: PrintedDocument): string | undefined {
+function contradiction(number: PrintedNumber | undefined, name: string, document: PrintedDocument): Doubt | undefined {
   const sizeOf = (meaning: string): number => Math.abs(labelledNumbers(document, meaning).map(numberOf)[0] ?? 0);
   const [meaning, size] = [meaningOfField(name), number ? Math.abs(numberOf(number)) : 0];
-  if (meaning === 'total' && !size) return 'It is zero, as is the balance of a bill that was paid.';
-  if (meaning === 'total' && size + sizeOf('discount') + 1 < sizeOf('subtotal')) return 'It is less than the subtotal.';
+  if (meaning === 'total' && !size) return { kind: 'zero-total' };
+  if (meaning === 'total' && size + sizeOf('discount') + 1 < sizeOf('subtotal')) return { kind: 'below-subtotal' };
   const isPart = meaning === 'tip' || meaning === 'tax';
-  return isPart && sizeOf('total') && size >= sizeOf('total') ? 'It is no less than the total.' : undefined;
+  return isPart && sizeOf('total') && size >= sizeOf('total') ? { kind: 'not-below-total' } : undefined;
 }
 
 function isDateName(name: string): boolean {
@@ -93,12 +94,12 @@ function likeliest<It extends Place>(places: It[], read: (place: It) => string |
   return { value: read(first), doubt, others: others.map((other) => String(read(other))) };
 }
 
-function mightBe(other: string): string {
-  return `It might also be "${other}".`;
+function mightBe(text: string): Doubt {
+  return { kind: 'rival', text };
 }
 
-/** A model that read the same lifts a doubt. One that read another of the print's candidates raises one. */
-export function doubtAfter({ value, doubt, others = [] }: Settled, opinion: unknown): string | undefined {
+/** Clears the doubt if the model agrees, and raises one if the model read another of the candidates. */
+export function doubtAfter({ value, doubt, others = [] }: Settled, opinion: unknown): Doubt | undefined {
   const isRead = (text: unknown): boolean => lettersOf(String(text), true) === lettersOf(String(opinion), true);
   if (isRead(value)) return undefined;
   const other = others.find(isRead);
@@ -114,7 +115,7 @@ function seller(document: PrintedDocument): Settled | undefined {
     other.hasLegalForm >= best.hasLegalForm &&
     !wordsOf(value).startsWith(wordsOf(textAt(other)));
   const rival = rest.find(isRival);
-  const weak = best.score < SURE_SELLER.score ? "Nothing marks this line as the seller's name." : undefined;
+  const weak: Doubt | undefined = best.score < SURE_SELLER.score ? { kind: 'weak-seller' } : undefined;
   const others = rest.filter(({ hasLegalForm, score }) => hasLegalForm >= best.hasLegalForm && score > 0).map(textAt);
   return { value, doubt: rival ? mightBe(textAt(rival)) : weak, others };
 }

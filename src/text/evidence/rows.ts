@@ -1,5 +1,6 @@
 // The values of one item of a list belong together in the print too.
 import type { Line } from '../../vision/print/line.ts';
+import type { Doubt } from './doubt.ts';
 import type { Value } from './fields.ts';
 import { type Place, textAt } from './print.ts';
 import type { Sighting } from './sightings.ts';
@@ -50,8 +51,7 @@ export function withinRow(sightings: Sighting[], row: Row | undefined): Sighting
   const steps = endsInAmount(row.place) ? [0] : ROW_STEPS;
   const [near] = steps.flatMap((step) => pieces.flatMap(({ line }) => byLine.get(page.lines[line + step]) ?? []));
   if (near && !row.isRepeated) return [near];
-  const name = textAt(row.place);
-  const doubt = near ? `An earlier row already stands for this "${name}".` : `It is not on the row of "${name}".`;
+  const doubt: Doubt = { kind: near ? 'repeated-row' : 'other-row', row: textAt(row.place) };
   return [{ ...(near ?? first), doubt: (near ?? first).doubt ?? doubt }];
 }
 

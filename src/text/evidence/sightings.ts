@@ -2,6 +2,7 @@
 import { distance } from 'fastest-levenshtein';
 import { otherHeading } from './columns.ts';
 import { asDate, type DateInText, daysOf } from './dates.ts';
+import type { Doubt } from './doubt.ts';
 import type { Value } from './fields.ts';
 import { labelledDates, labelledNumbers, labelledTexts, meaningOfField } from './labelled.ts';
 import { amountMeaning, textMeaning } from './meanings.ts';
@@ -24,7 +25,7 @@ import { findWords } from './words.ts';
 /** A place that may be a value's, and what speaks against that. */
 export interface Sighting {
   place: Place;
-  doubt?: string;
+  doubt?: Doubt;
   /** `near`: the print differs. `other`: the print is the same, but stands for something else. */
   is?: 'near' | 'other';
 }
@@ -48,9 +49,9 @@ export function sightingsOf(field: Value, documents: PrintedDocument[]): Sightin
   });
   const judged = all.map((it): Sighting => {
     if (isStruck(it.place) && !FORMER.test(field.name))
-      return { place: it.place, is: 'other', doubt: 'It is struck out.' };
+      return { place: it.place, is: 'other', doubt: { kind: 'struck-out' } };
     const isUnsure = confidenceOf(it.place) < MIN_CONFIDENCE;
-    return { ...it, doubt: it.doubt ?? (isUnsure ? 'The reader is unsure of this print.' : undefined) };
+    return { ...it, doubt: it.doubt ?? (isUnsure ? { kind: 'low-confidence' } : undefined) };
   });
   return judged.sort((a, b) => Number(Boolean(a.doubt)) - Number(Boolean(b.doubt)));
 }
@@ -61,21 +62,22 @@ function numberSightings(wanted: NumberInText, { name, row }: Value, document: P
   const isSame = ({ readings }: PrintedNumber): boolean => readings.some((it) => wanted.readings.includes(it));
   const judge = (place: PrintedNumber): Sighting => {
     if (place.kind === 'part') return partOfLonger(place);
-    if (place.isDebit && BALANCE.test(name)) return { place, doubt: 'It is marked as a debit, which may be a minus.' };
+    if (place.isDebit && BALANCE.test(name)) return { place, doubt: { kind: 'debit' } };
     const isOtherSign = place.isNegative !== wanted.isNegative && !wanted.readings.includes('0');
     if (isOtherSign && !UNSIGNED.includes(meaningOfField(name) ?? '')) {
-      return { place, doubt: 'The print has the other sign.' };
+      return { place, doubt: { kind: 'other-sign' } };
     }
     const reading = likelyReading(place, document, meaning === 'total');
-    if (reading && !wanted.readings.includes(reading)) return { place, doubt: `${textAt(place)} is ${reading} here.` };
+    if (reading && !wanted.readings.includes(reading))
+      return { place, doubt: { kind: 'other-reading', text: textAt(place), readings: [reading] } };
     const heading = row && otherHeading(place, name);
-    if (heading) return { place, is: 'other', doubt: `It stands under "${heading}".` };
+    if (heading) return { place, is: 'other', doubt: { kind: 'other-label', label: heading } };
     const other = amountMeaning(place.label.words);
     // What was paid is the total, whatever was handed over.
     const isOwn = own.some(isSame) || (meaning === 'paid' && (other === 'total' || other === 'final'));
     if (!isOwn && (own[0] || (meaning && (other || place.kind === 'percent'))))
       return underOther(place, place.label, own[0]);
-    return { place, doubt: place.isMended && 'The reader saw no decimal mark here.' };
+    return { place, doubt: place.isMended && { kind: 'no-decimal-mark' } };
   };
   const printed = wanted.readings.flatMap((reading) => document.numbersByReading.get(reading) ?? []);
   const same = [...new Set([...own.filter(isSame), ...printed])];
@@ -105,10 +107,11 @@ function dateSightings(wanted: DateInText, { name, row, value }: Value, document
     const printed = daysOf(place, document.dateOrder);
     // A value in the print's own form claims no order.
     const isCopy = wanted.readings.dmy !== undefined && wanted.readings.dmy === place.readings.dmy;
-    if (!isCopy && printed.length > 1) return { place, doubt: `${textAt(place)} may be ${printed.join(' or ')}.` };
-    if (!isCopy && !days.includes(printed[0] ?? '')) return { place, doubt: `${textAt(place)} is ${printed[0]} here.` };
+    const read = { text: textAt(place), readings: printed };
+    if (!isCopy && printed.length > 1) return { place, doubt: { kind: 'ambiguous', ...read } };
+    if (!isCopy && !days.includes(printed[0] ?? '')) return { place, doubt: { kind: 'other-reading', ...read } };
     if (own[0] && !own.some(isSame)) return underOther(place, place.label, own[0]);
-    return { place, doubt: hasTimeOf(String(value), place) ? undefined : 'Its time of day is not printed.' };
+    return { place, doubt: hasTimeOf(String(value), place) ? undefined : { kind: 'no-time' } };
   });
 }
 
@@ -137,24 +140,19 @@ function textSightings(text: string, { name, row }: Value, document: PrintedDocu
     if (place.edits) return differing(place);
     if (isPartOfLonger(place)) return partOfLonger(place);
     const label = labelOf(place);
-    if (isSeller && isCustomer(place)) return { place, is: 'other', doubt: "It stands as the customer's name." };
+    if (isSeller && isCustomer(place)) return { place, is: 'other', doubt: { kind: 'customer' } };
     return own[0] && !isOwn(place) && label.words && !label.isAbove ? underOther(place, label, own[0]) : { place };
   });
 }
 
 function partOfLonger(place: Place): Sighting {
-  return { place, is: 'other', doubt: 'It is only a part of something longer.' };
+  return { place, is: 'other', doubt: { kind: 'part-of-longer' } };
 }
 
 function differing(place: Place): Sighting {
-  return { place, is: 'near', doubt: `The print has "${textAt(place)}".` };
+  return { place, is: 'near', doubt: { kind: 'differs', text: textAt(place) } };
 }
 
 function underOther(place: Place, { text }: Label, own?: Place): Sighting {
-  const where = text ? `It stands under "${text}"` : 'It has no label';
-  return {
-    place,
-    is: 'other',
-    doubt: own ? `${where}, while the print also has "${describePlace(own).text}".` : `${where}.`,
-  };
+  return { place, is: 'other', doubt: { kind: 'other-label', label: text, labelled: own && describePlace(own).text } };
 }

@@ -3,6 +3,7 @@ import { isObject, type JsonSchema, pointerTo } from '../../base/json-schema.ts'
 import { parseJsonExactly } from '../../base/long-numbers.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
 import { checkAnswer } from '../../text/evidence/check.ts';
+import { doubtText } from '../../text/evidence/doubt.ts';
 import { doubtAfter, followPrint, type Settled, settledFields } from '../../text/evidence/follow.ts';
 import type { PrintedDocument } from '../../text/evidence/print.ts';
 import type { Evidence } from '../../text/evidence/result.ts';
@@ -71,7 +72,8 @@ export class Form {
       const doubt = isObject(opinions) && opinions[key] ? doubtAfter(settled, opinions[key]) : settled.doubt;
       const pointer = pointerTo('', key);
       const entry = evidence[pointer];
-      if (doubt && entry?.status === 'found') evidence[pointer] = { ...entry, status: 'doubtful', detail: doubt };
+      if (doubt && entry?.status === 'found')
+        evidence[pointer] = { ...entry, status: 'doubtful', detail: doubtText(doubt) };
     }
     return evidence;
   }

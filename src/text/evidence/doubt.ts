@@ -1,0 +1,48 @@
+// What speaks against a value, and its words in the `detail` of the evidence.
+
+const PLAIN = {
+  'struck-out': 'It is struck out.',
+  'low-confidence': 'The reader is unsure of this print.',
+  debit: 'It is marked as a debit, which may be a minus.',
+  'other-sign': 'The print has the other sign.',
+  'no-decimal-mark': 'The reader saw no decimal mark here.',
+  'no-time': 'Its time of day is not printed.',
+  customer: "It stands as the customer's name.",
+  'part-of-longer': 'It is only a part of something longer.',
+  'bare-date': 'It may be no date.',
+  'zero-total': 'It is zero, as is the balance of a bill that was paid.',
+  'below-subtotal': 'It is less than the subtotal.',
+  'not-below-total': 'It is no less than the total.',
+  'weak-seller': "Nothing marks this line as the seller's name.",
+};
+
+export type Doubt =
+  | { kind: keyof typeof PLAIN }
+  | { kind: 'other-reading' | 'ambiguous'; text: string; readings: string[] }
+  /** `labelled` is the line that has the field's own label. */
+  | { kind: 'other-label'; label: string; labelled?: string }
+  | { kind: 'differs' | 'rival'; text: string }
+  | { kind: 'repeated-row' | 'other-row'; row: string };
+
+export function doubtText(doubt: Doubt): string {
+  switch (doubt.kind) {
+    case 'other-reading':
+      return `${doubt.text} is ${doubt.readings[0]} here.`;
+    case 'ambiguous':
+      return `${doubt.text} may be ${doubt.readings.join(' or ')}.`;
+    case 'other-label': {
+      const where = doubt.label ? `It stands under "${doubt.label}"` : 'It has no label';
+      return doubt.labelled === undefined ? `${where}.` : `${where}, while the print also has "${doubt.labelled}".`;
+    }
+    case 'differs':
+      return `The print has "${doubt.text}".`;
+    case 'rival':
+      return `It might also be "${doubt.text}".`;
+    case 'repeated-row':
+      return `An earlier row already stands for this "${doubt.row}".`;
+    case 'other-row':
+      return `It is not on the row of "${doubt.row}".`;
+    default:
+      return PLAIN[doubt.kind];
+  }
+}
