@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
-import { bundleCommands } from './bundle-commands.mjs';
+import { bundleCommands, withoutDecoders } from './bundle-commands.mjs';
 
 rmSync('dist', { recursive: true, force: true });
 
@@ -49,6 +49,7 @@ const page = await build({
   entryPoints: ['src/web/page/main.tsx', 'src/web/page/style.css'].map((source) => ({ in: source, out: 'page' })),
   outdir: 'dist',
   minify: true,
+  plugins: [withoutDecoders],
   loader: { '.woff2': 'dataurl' },
   format: 'esm',
   target: ['chrome120', 'firefox121', 'safari17'],

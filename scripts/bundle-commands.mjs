@@ -4,10 +4,21 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 
+/** For a bundle that tells the types of files and opens none. */
+export const withoutDecoders = {
+  name: 'without-decoders',
+  setup({ onResolve }) {
+    onResolve({ filter: /./ }, ({ kind, importer }) => {
+      const isDecoder = kind === 'dynamic-import' && importer.includes('/vision/kinds/');
+      return isDecoder ? { path: 'not-in-this-bundle', external: true } : undefined;
+    });
+  },
+};
+
 /** Scripts call the first ones over and over, and `run` stays in memory. Each gets a bundle of its own action. */
 const BUNDLES = [
   { name: 'look', words: 'look', action: '../look/look.ts' },
-  { name: 'send', words: 'agent send', action: '../agent/send.ts' },
+  { name: 'send', words: 'agent send', action: '../agent/send.ts', plugins: [withoutDecoders] },
   { name: 'find', words: 'find', action: '../text/find.ts' },
   { name: 'diff', words: 'diff', action: '../diff/diff.ts' },
   { name: 'run', words: 'agent run', action: '../agent/process.ts' },
@@ -45,7 +56,7 @@ const inAscii = (source) =>
 
 export async function bundleCommands(options) {
   mkdirSync('dist/commands', { recursive: true });
-  const bundles = BUNDLES.map(async ({ name, words, action }) => {
+  const bundles = BUNDLES.map(async ({ name, words, action, plugins = [] }) => {
     const { outputFiles, metafile } = await build({
       ...options,
       entryPoints: ['src/cli/main.ts'],
@@ -53,7 +64,7 @@ export async function bundleCommands(options) {
       format: 'cjs',
       supported: { 'dynamic-import': false },
       external: [...options.external, '@img/sharp-*'],
-      plugins: [onlyAction(action), sharpInside],
+      plugins: [onlyAction(action), sharpInside, ...plugins],
       define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__dirname' },
       banner: { js: '(function (require, __dirname) {' },
       footer: { js: '})' },

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { DiskFile } from '../vision/disk-file.ts';
-import { type FileType, HTML, hasPictureName, LFS_POINTER, sniff } from '../vision/file-type.ts';
+import { hasPictureName, kindOf, sniff } from '../vision/file-type.ts';
 import { ALL_WIRE_TYPES, MAX_IMAGE_BYTES } from '../vision/limits.ts';
+import type { FileType } from '../vision/media.ts';
+import { HTML, LFS_POINTER } from '../vision/other-types.ts';
 import { type Origin, withhold, withholdFor } from '../vision/picture.ts';
 import { contentOf } from '../vision/read.ts';
 import { excerpt, MAX_TEXT_BYTES, textIn } from './text-file.ts';
@@ -28,7 +30,7 @@ export function readFileTool(oversize: 'error' | 'fit'): Tool {
         .open(place)
         .then(contentOf)
         .catch((error: unknown) => withholdFor(origin, error));
-      if (bytes instanceof DiskFile) return forViewImage(origin, bytes.bytes, 'video');
+      if (bytes instanceof DiskFile) return forViewImage(origin, bytes.bytes, sniff(bytes.head)?.label ?? 'file');
       if (!Buffer.isBuffer(bytes)) {
         return settled(
           hasPictureName(place.path)
@@ -42,7 +44,7 @@ export function readFileTool(oversize: 'error' | 'fit'): Tool {
       if (isWireType || type?.foreign || isImpostor(place.path, bytes, type)) {
         return settled(showing(await admit(bytes, origin)));
       }
-      if (type?.format && type.format !== 'svg') return forViewImage(origin, bytes.length, type.label);
+      if (type && kindOf(type) && !type.isText) return forViewImage(origin, bytes.length, type.label);
 
       const text = textIn(bytes);
       if (text !== undefined) return settled(lines(text, offset, limit));

@@ -19,7 +19,8 @@ export interface Excerpt {
 
 /** `undefined` for a file that is not UTF-8 text, even if its bytes happen to decode as that. */
 export function textIn(bytes: Buffer): string | undefined {
-  return /^text\/|\+xml$/.test(sniff(bytes)?.mimeType ?? 'text/plain') ? decodeText(bytes) : undefined;
+  const type = sniff(bytes);
+  return !type || type.isText || type.mimeType.startsWith('text/') ? decodeText(bytes) : undefined;
 }
 
 /** An SVG or a web page may hold a whole photo, which as text tells a model nothing. */

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { typeNames } from '../vision/file-type.ts';
 import { isWithheld, type Picture, withhold } from '../vision/picture.ts';
 import { parseSpan, SPAN_FORM } from '../vision/video/span.ts';
 import { TargetArgs } from './target.ts';
@@ -22,8 +23,8 @@ export const ViewArgs = TargetArgs.extend({
 export const viewImageTool: Tool = defineTool({
   name: SOURCE,
   description:
-    'Shows a picture of any size: PNG, JPEG, GIF, WebP, HEIC, AVIF, TIFF, BMP, ICO, SVG, or a page of a PDF. ' +
-    'Of a video (MP4, MOV, WebM, MKV, AVI) it shows the frames at which something changes. ' +
+    `Shows a picture of any size: ${typeNames('picture')}, or a page of a ${typeNames('page')}. ` +
+    `Of a video (${typeNames('video')}) it shows the frames at which something changes. ` +
     'To read small print or fine detail, give a region: it is cut from the original and enlarged.',
   args: ViewArgs,
   async run({ path, id, region, page, at: written = '' }, { files, admit, recall }) {

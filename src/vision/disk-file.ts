@@ -11,6 +11,9 @@ import { Unshowable } from './picture.ts';
 
 const CHUNK_BYTES = 2 ** 20;
 
+/** What a file holds. */
+export type Content = Buffer | DiskFile;
+
 export class DiskFile {
   readonly bytes: number;
   /** Enough of its start to tell its type. */

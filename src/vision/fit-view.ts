@@ -13,7 +13,7 @@ export async function fitView(
   chosen?: KeyFrames,
 ): Promise<Fit> {
   const { page = 1, at } = view;
-  const video = (source.isVideo || at) && page === 1 ? await source.video(control.signal) : undefined;
+  const video = page === 1 && (at || !(await source.has('pages'))) ? await source.video(control.signal) : undefined;
   if (video) return (await import('./video/fit-frames.ts')).fitFrames(source, video, view, limits, control, chosen);
   if (at?.[0]) throw noVideo();
   return fit(source, view, limits);

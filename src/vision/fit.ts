@@ -4,10 +4,10 @@ import { chooseBackdrop } from './colour/backdrop.ts';
 import { whyUndecodable } from './decoders/failures.ts';
 import type { Page } from './decoders/page.ts';
 import { type Encoded, encode, jpegOf, paddedSize } from './encode.ts';
-import type { FileType } from './file-type.ts';
 import { type Region, sameSize } from './geometry.ts';
 import { clip, type Layout, layOut } from './layout.ts';
 import type { FitLimits, WireType } from './limits.ts';
+import type { FileType } from './media.ts';
 import type { Omission } from './omissions.ts';
 import type { View } from './picture.ts';
 import { cropped, flatten, pipelineOf, pixelsOf } from './pixels.ts';
@@ -80,7 +80,7 @@ export async function fit(source: Source, view: View, limits: FitLimits): Promis
 
 async function otherPages(source: Source, shown: number): Promise<Omission[]> {
   const count = await source.pageCount();
-  const unit = /gif|webp|png/.test(source.type.mimeType) ? 'frame' : 'page';
+  const unit = (await source.has('video')) ? 'frame' : 'page';
   return count > 1 ? [{ kind: 'other-pages', unit, shown, count }] : [];
 }
 

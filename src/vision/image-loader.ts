@@ -129,7 +129,7 @@ export class ImageLoader {
   }
 
   #held(source: Source): Source {
-    if (!source.isDocument && !source.isVideo) return source;
+    if (!source.isDocument && !source.type.diskLimit) return source;
     const held = this.#documents.get(source.sha256) ?? source;
     this.#documents.set(held.sha256, held);
     return held;

@@ -1,16 +1,10 @@
 // Documents that are archives inside, told apart by the names of their parts.
-
-/** A file that is no picture, and how to get one from it. */
-interface ArchiveType {
-  label: string;
-  mimeType: string;
-  remedy: string;
-}
+import type { FileType } from './media.ts';
 
 const OOXML = 'application/vnd.openxmlformats-officedocument';
 const ODF = 'application/vnd.oasis.opendocument';
 
-export const documentType = (label: string, mimeType: string): ArchiveType => ({
+export const documentType = (label: string, mimeType: string): FileType => ({
   label,
   mimeType,
   remedy: 'Export it as a PDF, and give that.',
@@ -25,7 +19,7 @@ const DECLARED = [
   documentType('EPUB book', 'application/epub+zip'),
 ];
 
-const BY_ENTRY: [RegExp, ArchiveType][] = [
+const BY_ENTRY: [RegExp, FileType][] = [
   [/^word\/document\d*\.xml$/, documentType('Word document', `${OOXML}.wordprocessingml.document`)],
   [/^xl\/workbook\.(xml|bin)$/, documentType('Excel workbook', `${OOXML}.spreadsheetml.sheet`)],
   [/^ppt\/presentation\.xml$/, documentType('PowerPoint presentation', `${OOXML}.presentationml.presentation`)],
@@ -34,7 +28,7 @@ const BY_ENTRY: [RegExp, ArchiveType][] = [
   [/^Index\/Document\.iwa$/, documentType('Apple Pages, Numbers or Keynote document', 'application/x-iwork')],
 ];
 
-const BY_STREAM: Record<string, ArchiveType> = {
+const BY_STREAM: Record<string, FileType> = {
   WordDocument: documentType('Word 97-2003 document', 'application/msword'),
   Workbook: documentType('Excel 97-2003 workbook', 'application/vnd.ms-excel'),
   'PowerPoint Document': documentType('PowerPoint 97-2003 presentation', 'application/vnd.ms-powerpoint'),
@@ -47,7 +41,7 @@ const ZIP_ENTRY_BYTES = 46;
 const MAX_COMMENT_BYTES = 65_535;
 const STREAM_ENTRY_BYTES = 128;
 
-export function zipType(bytes: Buffer): ArchiveType {
+export function zipType(bytes: Buffer): FileType {
   const declaration = bytes.toString('latin1', 30, 160);
   const declared = DECLARED.find(
     ({ mimeType }) => declaration.startsWith('mimetype') && declaration.includes(mimeType),
@@ -61,11 +55,11 @@ export function zipType(bytes: Buffer): ArchiveType {
 }
 
 /** Office's format until 2007. A document's own stream is listed before those of the objects in it. */
-export function compoundType(bytes: Buffer): ArchiveType {
+export function compoundType(bytes: Buffer): FileType {
   const directory = bytes.length < 52 ? 0 : (bytes.readUInt32LE(48) + 1) * 2 ** bytes.readUInt16LE(30);
   for (let at = directory; at < bytes.length; at += STREAM_ENTRY_BYTES) {
     const name = bytes.toString('utf16le', at, at + (bytes[at + 64] ?? 0) - 2);
-    if (Object.hasOwn(BY_STREAM, name)) return BY_STREAM[name] as ArchiveType;
+    if (Object.hasOwn(BY_STREAM, name)) return BY_STREAM[name] as FileType;
   }
   return documentType('Microsoft Office document or other compound file', 'application/x-ole-storage');
 }

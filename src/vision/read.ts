@@ -4,17 +4,17 @@ import { constants, type FileHandle, open } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { messageOf, systemCode } from '../base/errors.ts';
 import { versionOf } from '../files/identity.ts';
-import { DiskFile } from './disk-file.ts';
-import { type FileType, HEAD_BYTES, sniff } from './file-type.ts';
-import { FILE_LIMIT, type SizeLimit, VIDEO_LIMIT } from './limits.ts';
+import { type Content, DiskFile } from './disk-file.ts';
+import { sniff } from './file-type.ts';
+import { FILE_LIMIT, type SizeLimit } from './limits.ts';
+import { type FileType, HEAD_BYTES } from './media.ts';
 import { Unshowable } from './picture.ts';
 
 export interface OpenedFile extends FileHandle {
   path: string;
 }
 
-/** What a file holds. */
-export type Content = Buffer | DiskFile;
+export type { Content };
 
 /** Opens a regular file for reading. */
 export async function openFile(path: string, flags = 0): Promise<OpenedFile> {
@@ -43,13 +43,14 @@ export async function readWhole(file: FileHandle, limit: SizeLimit = FILE_LIMIT)
   }
 }
 
-/** The same, but a video stays on disk. */
+/** The same, but a type with a `diskLimit` stays on disk. */
 export async function contentOf(file: OpenedFile): Promise<Content> {
   await using _ = file;
   const head = await readUpTo(file, HEAD_BYTES);
-  if (!sniff(head)?.demuxer) return await readWhole(file);
+  const limit = sniff(head)?.diskLimit;
+  if (!limit) return await readWhole(file);
   const stats = await file.stat();
-  if (stats.size > VIDEO_LIMIT.bytes) throw VIDEO_LIMIT.error;
+  if (stats.size > limit.bytes) throw limit.error;
   return new DiskFile(file.path, versionOf(stats), stats.size, head);
 }
 
@@ -78,7 +79,7 @@ export async function readStream(stream: AsyncIterable<Buffer>, limit: SizeLimit
   return Buffer.concat(chunks);
 }
 
-/** The same, but a video goes to a temporary file. */
+/** The same, but a type with a `diskLimit` goes to a temporary file. */
 export async function contentOfStream(stream: AsyncIterable<Buffer>): Promise<Content> {
   const chunks = stream[Symbol.asyncIterator]();
   let head = Buffer.alloc(0);
@@ -91,7 +92,8 @@ export async function contentOfStream(stream: AsyncIterable<Buffer>): Promise<Co
     yield head;
     yield* { [Symbol.asyncIterator]: () => chunks };
   }
-  return sniff(head)?.demuxer ? DiskFile.temporary(within(VIDEO_LIMIT, all()), head) : readStream(all());
+  const limit = sniff(head)?.diskLimit;
+  return limit ? DiskFile.temporary(within(limit, all()), head) : readStream(all());
 }
 
 async function* within(limit: SizeLimit, stream: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {

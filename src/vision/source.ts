@@ -1,29 +1,27 @@
 import { createHash } from 'node:crypto';
 import { count } from '../base/format.ts';
-import { whyNotAPicture, whyUndecodable } from './decoders/failures.ts';
-import { decoderFor } from './decoders/index.ts';
-import type { Document, Page } from './decoders/page.ts';
-import { DiskFile } from './disk-file.ts';
-import { type FileType, sniff } from './file-type.ts';
-import { FILE_LIMIT, VIDEO_LIMIT } from './limits.ts';
+import { whyUndecodable } from './decoders/failures.ts';
+import type { Page, Pages } from './decoders/page.ts';
+import { type Content, DiskFile } from './disk-file.ts';
+import { kindOf, sizeLimitOf, sniff } from './file-type.ts';
+import type { FileType, Media } from './media.ts';
+import { whyNotAPicture } from './other-types.ts';
 import type { PageText } from './page-text.ts';
 import { OutOfRange } from './picture.ts';
-import type { Content } from './read.ts';
 import type { Store } from './store.ts';
 import type { Video } from './video/video.ts';
 
-const NO_PAGES = new OutOfRange('page', 'This is a video, which has moments and no pages.');
-
 /**
- * A file of a type that we can open. It is hashed once and parsed at most once, however many of its pages are used.
- * Its bytes stay inside, so callers do not depend on their being in memory. Everything here throws `Unshowable`.
+ * A file of any kind, hashed once and opened at most once. It checks page numbers for its `Media`, and turns
+ * whatever that throws into `Unshowable`.
  */
 export class Source {
   readonly sha256: string;
   readonly type: FileType;
   readonly byteLength: number;
   readonly #content: Content;
-  #document?: Promise<Document>;
+  readonly #open: () => Promise<Media>;
+  #media?: Promise<Media>;
   #video?: Promise<Video | undefined>;
 
   /** Give `sha256` when it is known already. */
@@ -32,13 +30,14 @@ export class Source {
   constructor(content: Content, sha256?: string) {
     const [head, byteLength] = content instanceof DiskFile ? [content.head, content.bytes] : [content, content.length];
     const type = sniff(head);
-    const limit = type?.demuxer ? VIDEO_LIMIT : FILE_LIMIT;
+    const [kind, limit] = [kindOf(type), sizeLimitOf(type)];
     if (byteLength > limit.bytes) throw limit.error;
-    if (!type?.format && !type?.demuxer) throw whyNotAPicture(head, type);
+    if (!type || !kind) throw whyNotAPicture(head, type);
     this.sha256 = sha256 ?? hash(head);
     this.type = type;
     this.byteLength = byteLength;
     this.#content = content;
+    this.#open = () => kind.open({ type, sha256: this.sha256, bytes: head, content });
   }
 
   static async of(content: Content, signal?: AbortSignal): Promise<Source> {
@@ -50,57 +49,41 @@ export class Source {
     return this.#content instanceof DiskFile ? this.#content.head.length : this.byteLength;
   }
 
-  /** A video has no pages, only `video()`. An animation has both. */
-  get isVideo(): boolean {
-    return this.type.demuxer !== undefined;
+  has(ability: keyof Media): Promise<boolean> {
+    return this.#use((media) => media[ability] !== undefined);
   }
 
-  /** `undefined` for a still picture, and for an animated PNG where there is no ffmpeg to play it. */
   video(signal?: AbortSignal): Promise<Video | undefined> {
-    this.#video ??= this.#openVideo(signal).catch((error: unknown) => {
-      throw whyUndecodable(error, this.type);
-    });
+    this.#video ??= this.#use((media) => media.video?.(signal));
     return this.#video;
   }
 
-  /** Whether it is of a type that people page through. */
   get isDocument(): boolean {
-    return this.type.format === 'pdf' || this.type.format === 'tiff';
+    return this.type.isDocument ?? false;
   }
 
   /** How many pages or frames it has. */
   pageCount(): Promise<number> {
-    return this.#use(({ pages }) => pages);
+    return this.#use((media) => pagesOf(media).count);
   }
 
   /** `number` counts from 1. */
   page(number: number): Promise<Page> {
-    return this.#use((document) => document.page(within(document, number)));
+    return this.#use((media) => pagesOf(media).page(within(media, number)));
   }
 
-  /** The text that the file itself holds for a page. Only a PDF has one. */
   text(number: number): Promise<PageText | undefined> {
-    return this.#use((document) => document.text?.(within(document, number)));
+    return this.#use((media) => media.text?.(within(media, number)));
   }
 
   saveTo(store: Store): void {
     store.put(this.sha256, this.#content);
   }
 
-  async #openVideo(signal?: AbortSignal): Promise<Video | undefined> {
-    const { demuxer, format = '' } = this.type;
-    const moves = demuxer || (['gif', 'webp', 'png'].includes(format) && (await this.pageCount()) > 1);
-    if (!moves) return undefined;
-    const { openVideo } = await import('./video/open.ts');
-    return openVideo(this.#content, this.type, await this.#document, signal);
-  }
-
-  async #use<Result>(read: (document: Document) => Result | Promise<Result>): Promise<Result> {
+  async #use<Result>(read: (media: Media) => Result | Promise<Result>): Promise<Result> {
     try {
-      const { format } = this.type;
-      if (!format || this.#content instanceof DiskFile) throw NO_PAGES;
-      this.#document ??= decoderFor(format)(this.#content, this.sha256);
-      return await read(await this.#document);
+      this.#media ??= this.#open();
+      return await read(await this.#media);
     } catch (error) {
       throw whyUndecodable(error, this.type);
     }
@@ -111,7 +94,13 @@ export function hash(data: Buffer | string): string {
   return createHash('sha256').update(data).digest('hex');
 }
 
-function within({ pages }: Document, number: number): number {
+function pagesOf({ pages }: Media): Pages {
+  if (pages) return pages;
+  throw new OutOfRange('page', 'This is a video, which has moments and no pages.');
+}
+
+function within(media: Media, number: number): number {
+  const pages = pagesOf(media).count;
   if (number <= pages) return number;
   throw new OutOfRange('page', `There is no page ${number}. The file has ${count(pages, 'page')}.`);
 }

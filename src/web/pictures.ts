@@ -21,12 +21,10 @@ export function sentOf(bytes: Buffer): Response {
   return imageOf(bytes, type);
 }
 
-export async function originalOf(
-  source: Source,
-  { page, edge, region, at = source.isVideo ? 0 : undefined }: OriginalQuery,
-): Promise<Response> {
+export async function originalOf(source: Source, { page, edge, region, at: asked }: OriginalQuery): Promise<Response> {
   const { fitView } = await import('../vision/fit-view.ts');
   const maxEdge = Math.min(edge ?? Number.POSITIVE_INFINITY, FOR_A_SCREEN.maxEdge);
+  const at = asked ?? ((await source.has('pages')) ? undefined : 0);
   const view: View = at === undefined ? { page, region } : { at: [at, at], region };
   const [image] = (await fitView(source, view, { ...FOR_A_SCREEN, maxEdge })).images;
   return imageOf(Buffer.from(image?.base64 ?? '', 'base64'), image?.mimeType ?? '');
@@ -34,7 +32,7 @@ export async function originalOf(
 
 export async function factsOf(source: Source, { page = 1 }: { page?: number }): Promise<PageFacts> {
   const video = await source.video();
-  if (video && source.isVideo) return { pages: 1, seconds: video.seconds, ...video.size };
+  if (video && !(await source.has('pages'))) return { pages: 1, seconds: video.seconds, ...video.size };
   return { pages: await source.pageCount(), seconds: video?.seconds, ...(await source.page(page)).size };
 }
 

@@ -1,6 +1,5 @@
 import { type FileIdentity, identify } from '../../files/identity.ts';
-import { HEAD_BYTES, sniff } from '../../vision/file-type.ts';
-import { FILE_LIMIT, VIDEO_LIMIT } from '../../vision/limits.ts';
+import { HEAD_BYTES, sizeLimitOf, sniff } from '../../vision/file-type.ts';
 import { openFile } from '../../vision/read.ts';
 
 /** Empty for a file that cannot be read or is too large; asking about it will tell why. */
@@ -9,7 +8,7 @@ export async function identityOf(path: string, known?: FileIdentity): Promise<Fi
   if (!file) return {};
   try {
     const { buffer: head } = await file.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0);
-    if ((await file.stat()).size > (sniff(head)?.demuxer ? VIDEO_LIMIT : FILE_LIMIT).bytes) return {};
+    if ((await file.stat()).size > sizeLimitOf(sniff(head)).bytes) return {};
     return await identify(file, known);
   } catch {
     return {};

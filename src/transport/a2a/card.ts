@@ -1,7 +1,7 @@
 import { packageVersion } from '../../base/install.ts';
+import { MEDIA_TYPES } from '../../vision/file-type.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
 
-const PICTURE_TYPES = ['png', 'jpeg', 'gif', 'webp', 'heic', 'avif', 'tiff', 'bmp', 'x-icon', 'svg+xml'];
 /** A Unix socket has no URL; clients send to this one through it. */
 const SOCKET_URL = 'http://localhost/';
 
@@ -35,7 +35,7 @@ export function cardOf(
     ...current,
     ...(!version?.startsWith('1.') && legacy),
     capabilities: { streaming: true, pushNotifications: false },
-    defaultInputModes: ['text/plain', ...PICTURE_TYPES.map((type) => `image/${type}`), 'application/pdf'],
+    defaultInputModes: ['text/plain', ...MEDIA_TYPES.map(({ mimeType }) => mimeType)],
     defaultOutputModes: ['text/plain'],
     skills: [
       {

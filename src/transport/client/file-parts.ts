@@ -1,6 +1,6 @@
 // Files as the parts of an outgoing message.
-import { hasPictureName, VIDEO_EXTENSION } from '../../vision/file-type.ts';
-import { FILE_LIMIT, MAX_MESSAGE_BYTES, type SizeLimit, VIDEO_LIMIT } from '../../vision/limits.ts';
+import { hasPictureName, sizeLimitOf, typeByName } from '../../vision/file-type.ts';
+import { MAX_MESSAGE_BYTES, type SizeLimit } from '../../vision/limits.ts';
 import { type Selection, Unshowable } from '../../vision/picture.ts';
 import type { FileMetadata } from '../a2a/metadata.ts';
 
@@ -39,7 +39,7 @@ export async function fileParts(files: OutgoingFile[], text: string): Promise<ob
 
 /** A message holds its files as base64, which makes 64 MiB of 50 MB. */
 function tooLarge(name: string, size: number, room: number): Error {
-  const byPath = VIDEO_EXTENSION.test(name) ? VIDEO_LIMIT : FILE_LIMIT;
+  const byPath = sizeLimitOf(typeByName(name));
   if (size > byPath.bytes) return byPath.error;
   const megabytes = Math.floor(Math.max(room, 0) / 1e5) / 10;
   const cause = `A message takes 50 MB of files${megabytes < 50 ? `, and this one has ${megabytes} MB left` : ''}.`;

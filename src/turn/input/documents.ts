@@ -11,6 +11,7 @@ import {
 } from '../../models/conversation.ts';
 import { namedPages } from '../../text/named-pages.ts';
 import type { PlainPage } from '../../text/ranking.ts';
+import { MEDIA_TYPES } from '../../vision/file-type.ts';
 import { firstPageOf, pagesWithin } from '../../vision/page-ranges.ts';
 import { isWithheld, type Origin, withholdFor } from '../../vision/picture.ts';
 import { WHOLE } from '../../vision/video/span.ts';
@@ -21,7 +22,6 @@ import { wordsOfQuestion } from './nameless.ts';
 
 /** A follow-up gets a few pages, so that it does not push all the earlier pictures out of the request. */
 const FOLLOW_UP = { pictures: 4, texts: 12 };
-const PAGED_TYPES = ['application/pdf', 'image/tiff'];
 
 /**
  * Admits the first page that is asked for. If the file is a document, the part stands for all that are.
@@ -43,7 +43,7 @@ export async function admitWhole(
   );
   if (isWithheld(picture)) return picturePart(picture);
   if (picture.keyFrames) return picturePart(withNamedFrames(picture, turn));
-  const isDocument = PAGED_TYPES.includes(picture.original.mimeType);
+  const isDocument = MEDIA_TYPES.find(({ mimeType }) => mimeType === picture.original.mimeType)?.isDocument;
   const hasSeveral = pages?.some(([first, last]) => first !== page || last !== page);
   if (!hasSeveral && (!isDocument || region)) return picturePart(picture);
 

@@ -103,6 +103,6 @@ async function natureOf(place: Place, files: Files): Promise<'picture' | 'svg' |
     .open(place)
     .then(readType)
     .catch(() => undefined);
-  if (type?.format === 'svg') return 'svg';
+  if (type?.isText) return 'svg';
   return isPicture(type) || hasMediaName(place.path) ? 'picture' : 'file';
 }

@@ -4,7 +4,7 @@ import { checkPixels } from '../limits.ts';
 import { cutShort } from '../picture.ts';
 import { cropped, type Pixels, pipelineOf, pixelsOf, resized } from '../pixels.ts';
 import { openPng } from './native.ts';
-import { type Document, type Page, singlePage } from './page.ts';
+import { type Page, type Pages, singlePage } from './page.ts';
 import { inWorker } from './pool.ts';
 
 const FILE_HEADER_BYTES = 14;
@@ -13,18 +13,18 @@ const ICON_HEADER_BYTES = 6;
 const ICON_ENTRY_BYTES = 16;
 const RUN_LENGTH_CODINGS = [1, 2];
 
-export async function openBmp(bytes: Buffer): Promise<Document> {
+export async function openBmp(bytes: Buffer): Promise<Pages> {
   const size = declaredSize(bytes.subarray(FILE_HEADER_BYTES), 'BMP');
   checkPixels(size);
   // The decoder notices missing rows, but takes run-length data that stops early for a blank rest.
   if (RUN_LENGTH_CODINGS.includes(bytes.readUInt32LE(30)) && bytes.readUInt32LE(2) > bytes.length) {
     throw cutShort('BMP');
   }
-  return documentOf(size, () => inWorker('bmp', { bytes }));
+  return pagesOf(size, () => inWorker('bmp', { bytes }));
 }
 
 /** An icon holds one picture in several sizes. The largest is shown. */
-export async function openIco(bytes: Buffer): Promise<Document> {
+export async function openIco(bytes: Buffer): Promise<Pages> {
   const { entry, data } = largestEntry(bytes);
   if (data.toString('latin1', 1, 4) === 'PNG') {
     const page = await (await openPng(data)).page(1);
@@ -38,7 +38,7 @@ export async function openIco(bytes: Buffer): Promise<Document> {
   // The decoder reads every entry that it is given, so it gets an icon of this one alone.
   const alone = Buffer.concat([Buffer.from([0, 0, 1, 0, 1, 0]), entry, data]);
   alone.writeUInt32LE(ICON_HEADER_BYTES + ICON_ENTRY_BYTES, ICON_HEADER_BYTES + 12);
-  return documentOf(size, () => inWorker('ico', { bytes: alone }));
+  return pagesOf(size, () => inWorker('ico', { bytes: alone }));
 }
 
 function largestEntry(icon: Buffer): { entry: Buffer; data: Buffer } {
@@ -62,7 +62,7 @@ function declaredSize(header: Buffer, label: string): Size {
   return { width: Math.abs(header.readInt32LE(4)), height: Math.abs(header.readInt32LE(8)) };
 }
 
-function documentOf(size: Size, decode: () => Promise<Pixels>): Document {
+function pagesOf(size: Size, decode: () => Promise<Pixels>): Pages {
   const draw: Page['draw'] = async (box, to) => pixelsOf(resized(cropped(pipelineOf(await decode()), box), to));
   return singlePage({ size, lossless: true, changes: [], draw });
 }

@@ -4,17 +4,17 @@ import { walkHeif } from '../containers/heif.ts';
 import { checkPixels, MAX_HEIC_PIXELS } from '../limits.ts';
 import { cropped, pipelineOf, pixelsOf, resized } from '../pixels.ts';
 import { carriesMetadata, readHeader } from './native.ts';
-import type { Document, Page } from './page.ts';
+import type { Page, Pages } from './page.ts';
 import { inWorker } from './pool.ts';
 
 /** sharp reads a HEIC's header, though not its pixels. */
-export async function openHeic(bytes: Buffer): Promise<Document> {
+export async function openHeic(bytes: Buffer): Promise<Pages> {
   const cicp = walkHeif(bytes, 'HEIC');
   const { pages = 1, pagePrimary = 0 } = await readHeader(bytes);
   // Page 1 is the picture that viewers show, wherever it is stored.
   const indexOf = (number: number): number =>
     number === 1 ? pagePrimary : number - (number - 2 < pagePrimary ? 2 : 1);
-  return { pages, page: (number) => openPage(bytes, indexOf(number), cicp) };
+  return { count: pages, page: (number) => openPage(bytes, indexOf(number), cicp) };
 }
 
 async function openPage(bytes: Buffer, index: number, cicp: Cicp | undefined): Promise<Page> {

@@ -17,7 +17,7 @@ import { cutShort, undecodable, unsupported } from '../picture.ts';
 import { cropped, pixelsOf, resized } from '../pixels.ts';
 import type { Change } from '../receipt.ts';
 import { withSquarePixels } from './aspect.ts';
-import { type Document, type Page, type Pipe, singlePage } from './page.ts';
+import { type Page, type Pages, type Pipe, singlePage } from './page.ts';
 import { withVisibleTones } from './tones.ts';
 
 interface NativePage extends Page {
@@ -26,11 +26,11 @@ interface NativePage extends Page {
   pipeline(box: Region, size: Size, failOn: SharpOptions['failOn']): Sharp;
 }
 
-interface NativeDocument extends Document {
+interface NativePages extends Pages {
   page(number: number): Promise<NativePage>;
 }
 
-export async function openPng(bytes: Buffer): Promise<Document> {
+export async function openPng(bytes: Buffer): Promise<Pages> {
   // A header that lies about the size is refused for that, however little follows it.
   if (bytes.toString('latin1', 12, 16) === 'IHDR' && bytes.length >= 24) {
     checkPixels({ width: bytes.readUInt32BE(16), height: bytes.readUInt32BE(20) });
@@ -47,10 +47,10 @@ export async function openPng(bytes: Buffer): Promise<Document> {
     page = await withVisibleTones(page, { bytes: still, index: 0, header });
   }
   const laterFrame = (): Promise<Page> => Promise.reject(unsupported('the later frames of an animated PNG'));
-  return { pages: frames || 1, page: (number) => (number === 1 ? page : laterFrame()) };
+  return { count: frames || 1, page: (number) => (number === 1 ? page : laterFrame()) };
 }
 
-export async function openJpeg(bytes: Buffer): Promise<Document> {
+export async function openJpeg(bytes: Buffer): Promise<Pages> {
   const container = walkJpeg(bytes);
   const { unterminated, views } = container;
   const page = await (await openContained(unterminated ? Buffer.concat([bytes, END_MARKER]) : bytes, container)).page(
@@ -92,26 +92,26 @@ async function hasWholeLastScan(jpeg: Buffer, { width, height }: Size): Promise<
   );
 }
 
-export async function openGif(bytes: Buffer): Promise<Document> {
+export async function openGif(bytes: Buffer): Promise<Pages> {
   if (bytes.length >= 10) checkPixels({ width: bytes.readUInt16LE(6), height: bytes.readUInt16LE(8) });
   return openContained(bytes, walkGif(bytes));
 }
 
-export async function openWebp(bytes: Buffer): Promise<Document> {
+export async function openWebp(bytes: Buffer): Promise<Pages> {
   if (bytes.toString('latin1', 12, 16) === 'VP8X' && bytes.length >= 30) {
     checkPixels({ width: bytes.readUIntLE(24, 3) + 1, height: bytes.readUIntLE(27, 3) + 1 });
   }
   return openContained(bytes, walkWebp(bytes));
 }
 
-export async function openTiff(bytes: Buffer): Promise<Document> {
+export async function openTiff(bytes: Buffer): Promise<Pages> {
   if (startsWithPreview(bytes)) throw unsupported('camera raw files');
-  const document = await openNative(bytes);
-  checkPageCount(document.pages);
+  const pages = await openNative(bytes);
+  checkPageCount(pages.count);
   return {
-    pages: document.pages,
+    count: pages.count,
     async page(number) {
-      const page = await document.page(number);
+      const page = await pages.page(number);
       const aspect = pixelAspect(bytes, number);
       const isOnItsSide = (page.header.orientation ?? 1) > 4;
       const file = { bytes, index: number - 1, header: page.header, noData: noDataValue(bytes, number) };
@@ -120,7 +120,7 @@ export async function openTiff(bytes: Buffer): Promise<Document> {
   };
 }
 
-export async function openAvif(bytes: Buffer): Promise<Document> {
+export async function openAvif(bytes: Buffer): Promise<Pages> {
   if (bytes.toString('latin1', 8, 12) === 'avis') throw unsupported('animated AVIF');
   const cicp = walkHeif(bytes, 'AVIF');
   // What sharp counts as further pages are the tiles of the first.
@@ -143,17 +143,17 @@ export function carriesMetadata({ exif, xmp, iptc }: Metadata): boolean {
   return Boolean(exif ?? xmp ?? iptc);
 }
 
-async function openContained(bytes: Buffer, container: Container): Promise<NativeDocument> {
+async function openContained(bytes: Buffer, container: Container): Promise<NativePages> {
   const { kept, frames, lossless, hasProfile } = container;
-  const document = await openNative(bytes);
-  const pages = frames ?? document.pages;
+  const pages = await openNative(bytes);
+  const count = frames ?? pages.count;
   const stripped = !frames && kept.reduce((size, slice) => size + slice.length, 0) < bytes.length;
   return {
-    pages,
+    count,
     async page(number) {
-      const page = await document.page(number);
+      const page = await pages.page(number);
       // Servers differ in which frame they take, and in whether they heed orientation and colour profiles.
-      const readsAlike = pages === 1 && page.changes.every((change) => change === 'metadata-removed');
+      const readsAlike = count === 1 && page.changes.every((change) => change === 'metadata-removed');
       return {
         ...page,
         lossless,
@@ -165,10 +165,10 @@ async function openContained(bytes: Buffer, container: Container): Promise<Nativ
   };
 }
 
-async function openNative(bytes: Buffer): Promise<NativeDocument> {
+async function openNative(bytes: Buffer): Promise<NativePages> {
   const first = await readHeader(bytes);
   return {
-    pages: first.pages ?? 1,
+    count: first.pages ?? 1,
     page: async (number) => pageOf(bytes, number, number === 1 ? first : await readHeader(bytes, number - 1)),
   };
 }

@@ -1,19 +1,14 @@
-// What a decoder gives: a document, its pages, and their drawings.
+// What a decoder gives: pages, and their drawings.
 import type { Sharp } from 'sharp';
 import type { Region, Size } from '../geometry.ts';
 import type { Omission } from '../omissions.ts';
-import type { PageText } from '../page-text.ts';
 import type { Pixels } from '../pixels.ts';
 import type { Change } from '../receipt.ts';
 
-export type Decoder = (bytes: Buffer, sha256: string) => Promise<Document>;
-
-/** An open file. Page numbers count from 1, and `Source` has checked them. */
-export interface Document {
-  /** How many pages or frames it has. */
-  pages: number;
+/** The pages or frames of an open file. Numbers count from 1, and `Source` has checked them. */
+export interface Pages {
+  count: number;
   page(number: number): Page | Promise<Page>;
-  text?(number: number): Promise<PageText>;
 }
 
 /** Opening a page reads headers and checks the limits; only `draw` spends memory on pixels. */
@@ -45,6 +40,6 @@ export interface Drawing extends Pixels {
 
 export type Pipe = <Result>(box: Region, size: Size, into: (pipeline: Sharp) => Promise<Result>) => Promise<Result>;
 
-export function singlePage(page: Page): Document {
-  return { pages: 1, page: () => page };
+export function singlePage(page: Page): Pages {
+  return { count: 1, page: () => page };
 }

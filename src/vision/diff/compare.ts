@@ -91,7 +91,8 @@ export function hasOneSize(a: Side, b: Side): boolean {
 
 async function sideOf({ source, name, open }: Candidate, number: number): Promise<Drawn> {
   const file = await open();
-  if (file.isVideo) throw new Unshowable('unsupported', 'Videos are not compared. Compare a frame of each.');
+  if (!(await file.has('pages')))
+    throw new Unshowable('unsupported', 'Videos are not compared. Compare a frame of each.');
   const { size, vectorScale = 1, omissions: always = [], draw } = await file.page(number);
   const scale = Math.min(vectorScale, Math.sqrt(MAX_PIXELS / (size.width * size.height)));
   const { omissions = [], ...pixels } = await draw({ x: 0, y: 0, ...size }, scaled(size, scale)).catch((error) => {

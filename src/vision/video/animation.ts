@@ -1,10 +1,12 @@
-// An animated GIF or WebP as a video. sharp decodes it, so it needs no ffmpeg.
+// Animated pictures as videos.
 import sharp from 'sharp';
 import { readHeader } from '../decoders/native.ts';
-import type { Document } from '../decoders/page.ts';
+import type { Pages } from '../decoders/page.ts';
 import { canceled } from '../disk-file.ts';
 import { checkLength } from '../limits.ts';
 import { cropped, pixelsOf, resized } from '../pixels.ts';
+import { NO_FFMPEG } from './ffmpeg.ts';
+import { openMovie } from './movie.ts';
 import type { Video } from './video.ts';
 
 /** Browsers show a frame for the usual time when its own is this short. */
@@ -14,10 +16,18 @@ const BATCH_FRAMES = 250;
 /** Both dark and light drawings show on it. */
 const GREY = '#808080';
 
-export async function openAnimation(bytes: Buffer, document: Document): Promise<Video> {
-  const [{ delay = [] }, { size }] = await Promise.all([readHeader(bytes), document.page(1)]);
+/** Without ffmpeg the first frame can still go as a picture, and its receipt says which frame that is. */
+export function openAnimatedPng(content: Buffer, _: Pages, signal?: AbortSignal): Promise<Video | undefined> {
+  return openMovie({ content, demuxer: 'apng' }, signal).catch((error: unknown) =>
+    error === NO_FFMPEG ? undefined : Promise.reject(error),
+  );
+}
+
+/** A GIF or a WebP. sharp decodes those, so they need no ffmpeg. */
+export async function openAnimation(bytes: Buffer, frames: Pages): Promise<Video> {
+  const [{ delay = [] }, { size }] = await Promise.all([readHeader(bytes), frames.page(1)]);
   let end = 0;
-  const starts = Array.from({ length: document.pages }, (_, i) => {
+  const starts = Array.from({ length: frames.count }, (_, i) => {
     const [start, own = 0] = [end, delay[i]];
     end += own > DELAY_MS.tooShort ? own : DELAY_MS.usual;
     return start / 1000;
@@ -47,7 +57,7 @@ export async function openAnimation(bytes: Buffer, document: Document): Promise<
     async *frames(times, signal) {
       for (const at of times) {
         if (signal?.aborted) throw canceled();
-        yield { at, page: await document.page(indexAt(at) + 1) };
+        yield { at, page: await frames.page(indexAt(at) + 1) };
       }
     },
   };

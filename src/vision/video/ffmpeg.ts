@@ -4,10 +4,10 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { afterExit } from '../../base/after-exit.ts';
 import { systemCode } from '../../base/errors.ts';
+import type { Content } from '../disk-file.ts';
 import { canceled, openUnnamedCopy } from '../disk-file.ts';
 import { checkPixels, MAX_FRAME_PIXELS } from '../limits.ts';
 import { Unshowable } from '../picture.ts';
-import type { Content } from '../read.ts';
 
 /** ffmpeg's names for the containers that we take. */
 export type Demuxer = 'mov' | 'matroska' | 'avi' | 'apng';

@@ -1,12 +1,13 @@
 // A PDF, as the main thread sees it. The files beside this one run in the workers, which keep the document open.
 import { sameSize, scaled } from '../../geometry.ts';
 import { checkPageCount, checkPixels } from '../../limits.ts';
+import type { Media } from '../../media.ts';
 import type { PdfPart } from '../../omissions.ts';
 import type { PageText } from '../../page-text.ts';
 import { cutShort, Unshowable, undecodable } from '../../picture.ts';
 import { whyUndecodable } from '../failures.ts';
 import { openJpeg } from '../native.ts';
-import type { Document, Page } from '../page.ts';
+import type { Page } from '../page.ts';
 import { inWorker } from '../pool.ts';
 import type { Lock, PdfFile } from './document.ts';
 
@@ -18,7 +19,7 @@ const LOCKED: Record<Lock, string> = {
     'The PDF is encrypted with a certificate or protected by DRM. Open it in the program that has its key, and save a copy without the protection.',
 };
 
-export async function openPdf(bytes: Buffer, sha256: string): Promise<Document> {
+export async function openPdf(bytes: Buffer, sha256: string): Promise<Media> {
   // PDFium makes what it can of half a file, which may be a blank page.
   if (bytes.lastIndexOf('%%EOF') <= bytes.lastIndexOf('endobj')) throw cutShort('PDF');
   const file: PdfFile = { sha256, bytes: new Uint8Array(new SharedArrayBuffer(bytes.length)) };
@@ -28,8 +29,7 @@ export async function openPdf(bytes: Buffer, sha256: string): Promise<Document> 
   if (!pages) throw undecodable('PDF', 'none of its pages can be read');
   checkPageCount(pages);
   return {
-    pages,
-    page: (number) => openPage(file, number - 1),
+    pages: { count: pages, page: (number) => openPage(file, number - 1) },
     text: async (number): Promise<PageText> => JSON.parse(await inWorker('pdfText', { file, index: number - 1 })),
   };
 }

@@ -1,10 +1,11 @@
 // Pictures inside an SVG. librsvg skips one that is damaged or of a type that it lacks, so our decoders open them first.
-import { type Format, sniff } from '../../file-type.ts';
-import { scaled } from '../../geometry.ts';
-import { pipelineOf } from '../../pixels.ts';
-import type { Page } from '../page.ts';
 
-export type OpenPicture = (bytes: Buffer, format: Format) => Promise<Page>;
+import { scaled } from '../../geometry.ts';
+import type { MediaKind } from '../../media.ts';
+import { pipelineOf } from '../../pixels.ts';
+
+/** The kinds of file that an SVG may embed. */
+export type Embeddable = Record<'image' | 'svg', MediaKind>;
 
 const MAX_EDGE = 4096;
 
@@ -21,16 +22,17 @@ export function addressOf(bytes: Buffer, mimeType: string): string {
 }
 
 /** The address of the same picture as an upright PNG or JPEG in sRGB. Throws when it cannot be shown. */
-export async function drawableAddress(bytes: Buffer, open: OpenPicture): Promise<string> {
-  const { format, mimeType = '' } = sniff(bytes) ?? {};
-  if (!format || format === 'pdf' || format === 'svg') throw new Error('It is no picture.');
-  const { size, plain, draw } = await open(bytes, format);
-  const asItIs = format === 'png' || format === 'jpeg' ? plain?.() : undefined;
+export async function drawableAddress(bytes: Buffer, head: string, image: MediaKind): Promise<string> {
+  const type = image.sniff(head, bytes);
+  const { pages } = type ? await image.open({ type, bytes, content: bytes, sha256: '' }) : {};
+  if (!type || !pages) throw new Error('It is no picture.');
+  const { size, plain, draw } = await pages.page(1);
+  const asItIs = ['image/png', 'image/jpeg'].includes(type.mimeType) ? plain?.() : undefined;
   // Drawing is also the check that it is sound.
   const pixels = await draw(
     { x: 0, y: 0, ...size },
     scaled(size, Math.min(1, (asItIs ? 64 : MAX_EDGE) / Math.max(size.width, size.height))),
   );
-  if (asItIs) return addressOf(asItIs, mimeType);
+  if (asItIs) return addressOf(asItIs, type.mimeType);
   return addressOf(await pipelineOf(pixels).png({ compressionLevel: 1 }).toBuffer(), 'image/png');
 }

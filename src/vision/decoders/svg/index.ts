@@ -1,12 +1,12 @@
 import sharp, { type Sharp } from 'sharp';
-import { sniff } from '../../file-type.ts';
 import type { Size } from '../../geometry.ts';
 import { checkPixels } from '../../limits.ts';
+import { headOf } from '../../media.ts';
 import type { SvgPart } from '../../omissions.ts';
 import { resized } from '../../pixels.ts';
-import { type Document, singlePage } from '../page.ts';
+import { type Pages, singlePage } from '../page.ts';
 import { inWorker } from '../pool.ts';
-import { addressOf, bytesAt, drawableAddress, type OpenPicture } from './embedded.ts';
+import { addressOf, bytesAt, drawableAddress, type Embeddable } from './embedded.ts';
 import { lacksGlyphs } from './glyphs.ts';
 import { drawVector } from './vector.ts';
 
@@ -14,9 +14,9 @@ import { drawVector } from './vector.ts';
 const MAX_DEPTH = 4;
 
 /** Rendered from bytes, an SVG has no address of its own, so librsvg loads nothing that it links to. */
-export async function openSvg(file: Buffer, openPicture: OpenPicture): Promise<Document> {
+export async function openSvg(file: Buffer, kinds: Embeddable): Promise<Pages> {
   const lost = new Set<SvgPart>();
-  const bytes = await drawable(file, openPicture, lost, 0);
+  const bytes = await drawable(file, kinds, lost, 0);
   // libxml2's limit of 10 MB guards against entities, and the simplified markup has none.
   const open = (): Sharp => sharp(bytes, { failOn: 'error', unlimited: true, limitInputPixels: false });
   const { width, height } = await open().metadata();
@@ -33,16 +33,17 @@ export async function openSvg(file: Buffer, openPicture: OpenPicture): Promise<D
 }
 
 /** The SVG as librsvg can draw it. What it cannot is added to `lost`. */
-async function drawable(bytes: Buffer, openPicture: OpenPicture, lost: Set<SvgPart>, depth: number): Promise<Buffer> {
+async function drawable(bytes: Buffer, kinds: Embeddable, lost: Set<SvgPart>, depth: number): Promise<Buffer> {
   const { pieces, letters, lost: parts } = await inWorker('svg', { bytes });
   for (const part of parts) lost.add(part);
   if (await lacksGlyphs(letters)) lost.add('glyphs');
 
   const convert = async (picture: Buffer): Promise<string> => {
-    if (depth < MAX_DEPTH && sniff(picture)?.format === 'svg') {
-      return addressOf(await drawable(picture, openPicture, lost, depth + 1), 'image/svg+xml');
+    const head = headOf(picture);
+    if (depth < MAX_DEPTH && kinds.svg.sniff(head, picture)) {
+      return addressOf(await drawable(picture, kinds, lost, depth + 1), 'image/svg+xml');
     }
-    return drawableAddress(picture, openPicture);
+    return drawableAddress(picture, head, kinds.image);
   };
   const giveUp = (): string => {
     lost.add('embedded-pictures');
