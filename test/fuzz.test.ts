@@ -5,12 +5,19 @@ import { expect, test } from 'vitest';
 import { otherMentions, pictureMentions } from '../src/access/mentions.ts';
 import { MurError } from '../src/base/errors.ts';
 import { schemaOfFields } from '../src/turn/answer/fields.ts';
-import { sniff } from '../src/vision/file-type.ts';
+import { walkGif } from '../src/vision/containers/gif.ts';
+import { walkHeif } from '../src/vision/containers/heif.ts';
+import { walkJpeg } from '../src/vision/containers/jpeg.ts';
+import { walkPng } from '../src/vision/containers/png.ts';
+import { noDataValue, pixelAspect, startsWithPreview } from '../src/vision/containers/tiff.ts';
+import { walkWebp } from '../src/vision/containers/webp.ts';
+import { kindOf, sniff } from '../src/vision/file-type.ts';
 import { fit } from '../src/vision/fit.ts';
 import { ALL_WIRE_TYPES } from '../src/vision/limits.ts';
 import { Unshowable } from '../src/vision/picture.ts';
 import { Source } from '../src/vision/source.ts';
-import { quarters } from './support/draw.ts';
+import { quarters, svg } from './support/draw.ts';
+import { onePage, print } from './support/pdf.ts';
 
 const RUN = { seed: Number(process.env.FUZZ_SEED ?? 9), numRuns: Number(process.env.FUZZ_RUNS ?? 600) };
 const LONG = { timeout: 3_600_000 };
@@ -23,56 +30,131 @@ const located = (format) =>
     .withXmp(`<x>${SECRET}</x>`)
     .toFormat(format)
     .toBuffer();
-const samples = await Promise.all(['png', 'jpeg', 'webp', 'gif', 'tiff', 'avif'].map(located));
+const FORMATS = ['png', 'jpeg', 'webp', 'gif', 'tiff', 'avif'];
+const samples = await Promise.all(FORMATS.map(located));
 
-const fitted = async (bytes) => fit(new Source(bytes), {}, LIMITS);
+/** `check` gives whether its input was accepted. Refusing everything must not pass, so a tenth has to be. */
+async function fuzz(inputs, check, numRuns = RUN.numRuns) {
+  let accepted = 0;
+  const property = fc.asyncProperty(inputs, async (input) => {
+    if (await check(input)) accepted++;
+  });
+  await fc.assert(property, { ...RUN, numRuns: Math.ceil(numRuns) });
+  expect(accepted).toBeGreaterThan(numRuns / 10);
+}
+
+/** `undefined` when it is refused with the given class of error. Any other error is a fault. */
+async function unlessRefused(Refusal, run) {
+  try {
+    return await run();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+  }
+}
 
 const edit = fc.record({
-  at: fc.nat(),
+  at: fc.noBias(fc.nat()),
   drop: fc.constantFrom(0, 1, 1, 4, 9999),
   put: fc.uint8Array({ maxLength: 4 }),
   inPlace: fc.boolean(),
 });
-const mangled = fc
-  .tuple(fc.constantFrom(...samples), fc.array(edit, { minLength: 1, maxLength: 3 }))
-  .map(([sample, edits]) =>
+const mangled = (...files) =>
+  fc.tuple(fc.constantFrom(...files), fc.array(edit, { minLength: 1, maxLength: 3 })).map(([file, edits]) =>
     edits.reduce((bytes, { at, drop, put, inPlace }) => {
       const from = at % (bytes.length + 1);
       return Buffer.concat([bytes.subarray(0, from), put, bytes.subarray(from + (inPlace ? put.length : drop))]);
-    }, sample),
+    }, file),
   );
 
-test(
-  'a mangled picture is withheld, or comes out sound, of its stated type, and without its metadata',
-  LONG,
-  async () => {
-    for (const sample of samples) expect((await fitted(sample)).images).toHaveLength(1);
-    await fc.assert(
-      fc.asyncProperty(mangled, async (bytes) => {
-        const { images = [] } = await fitted(bytes).catch((error) =>
-          error instanceof Unshowable ? {} : Promise.reject(error),
-        );
-        for (const { base64, mimeType, width, height } of images) {
-          const sent = Buffer.from(base64, 'base64');
-          const { info } = await sharp(sent, { failOn: 'error' }).raw().toBuffer({ resolveWithObject: true });
-          expect([sniff(sent).mimeType, info.width, info.height, sent.includes(SECRET)]).toEqual([
-            mimeType,
-            width,
-            height,
-            false,
-          ]);
-        }
-      }),
-      RUN,
-    );
-  },
+/** The fit, unless the file is withheld. Its images are checked to be sound, of their stated type, and without metadata. */
+async function checkedFit(bytes) {
+  const result = await unlessRefused(Unshowable, () => fit(new Source(bytes), {}, LIMITS));
+  if (result) expect(result.images).not.toHaveLength(0);
+  for (const { base64, mimeType, width, height } of result?.images ?? []) {
+    const sent = Buffer.from(base64, 'base64');
+    const { info } = await sharp(sent, { failOn: 'error' }).raw().toBuffer({ resolveWithObject: true });
+    const found = [sniff(sent).mimeType, info.width, info.height, sent.includes(SECRET)];
+    expect(found).toEqual([mimeType, width, height, false]);
+  }
+  return result;
+}
+
+test('a mangled picture is withheld, or comes out sound and without its metadata', LONG, async () => {
+  for (const sample of samples) expect((await checkedFit(sample)).images).toHaveLength(1);
+  await fuzz(mangled(...samples), checkedFit);
+});
+
+const WALKERS = {
+  png: walkPng,
+  jpeg: walkJpeg,
+  webp: walkWebp,
+  gif: walkGif,
+  tiff: (bytes) => [startsWithPreview(bytes), pixelAspect(bytes, 2), noDataValue(bytes, 1)],
+  avif: (bytes) => [walkHeif(bytes, 'AVIF')],
+};
+
+// Called directly, since `Source` would turn a read past the end into a refusal.
+test.for(FORMATS)('the walk of a mangled %s ends in a refusal, or keeps no more than it got', LONG, (format) => {
+  const signed = mangled(samples[FORMATS.indexOf(format)]).filter((it) => sniff(it)?.mimeType === `image/${format}`);
+  const check = async (bytes) => {
+    const walked = await unlessRefused(Unshowable, () => WALKERS[format](bytes));
+    // A JPEG may gain its end marker.
+    expect(Buffer.concat(walked?.kept ?? []).length).toBeLessThanOrEqual(bytes.length + 2);
+    return walked;
+  };
+  // A mangled TIFF directory may claim 65,535 entries, which is slow to list.
+  return fuzz(signed, check, format === 'tiff' ? RUN.numRuns / 10 : RUN.numRuns);
+});
+
+async function shown(bytes) {
+  expect(await checkedFit(bytes)).toBeDefined();
+  return true;
+}
+
+const CONTENT = `q 1 0 0 rg 10 10 90 50 re f Q\n${print('(Total 12.50)')}${print('(Paid)', 20, 100)}`;
+
+test('a mangled PDF is withheld, or comes out sound', LONG, async () => {
+  expect((await checkedFit(onePage(CONTENT))).text).toBe('Total 12.50\nPaid');
+  await fuzz(mangled(onePage(CONTENT)), checkedFit, RUN.numRuns / 6);
+});
+
+test('a sound PDF with mangled drawing commands is always shown', LONG, () =>
+  fuzz(mangled(Buffer.from(CONTENT)), (content) => shown(onePage(content)), RUN.numRuns / 6),
+);
+
+const STYLE = ':root{--a:oklch(60% .2 30)} rect{fill:var(--a,red);width:calc(50% - 2px)} text{font:italic 9px serif}';
+const drawing = (style) =>
+  svg(
+    60,
+    40,
+    `<style>${style}</style><path id="p" d="M0 30H60"/><rect height="9"><set attributeName="x" to="3"/></rect>` +
+      `<text><textPath href="#p">Total</textPath></text><use href="#p"/>` +
+      '<foreignObject width="60" height="20"><p xmlns="http://www.w3.org/1999/xhtml">a <b>b</b></p></foreignObject>',
+  );
+
+test('a mangled SVG is withheld, or comes out sound', LONG, async () => {
+  expect((await checkedFit(drawing(STYLE))).images).toHaveLength(1);
+  await fuzz(mangled(drawing(STYLE)), checkedFit, RUN.numRuns / 4);
+});
+
+test('an unclosed bracket in a style costs an SVG only that style, and the receipt says so', async () => {
+  const { omissions } = await checkedFit(svg(60, 40, '<style>rect{width:calc([50% - 2px)} a{b:c}</style><rect/>'));
+  expect(omissions).toEqual([{ kind: 'svg-parts', parts: ['styles'] }]);
+});
+
+test('a mangled style sheet never costs an SVG its picture', LONG, () =>
+  fuzz(
+    mangled(Buffer.from(STYLE)).map((bytes) => bytes.toString('latin1').replace(/[^ -~]|[<&>]/g, ' ')),
+    (style) => shown(drawing(style)),
+    RUN.numRuns / 6,
+  ),
 );
 
 test('prose is never taken for a picture, however it starts', LONG, () => {
   const start = fc.constantFrom('', 'BM', 'GIF', 'II', 'MM', 'RIFF', '%PDF', '<', '<?xml', '<!--', 'PK', '8BPS');
   fc.assert(
     fc.property(start, fc.string({ unit: 'grapheme' }), (head, rest) => {
-      expect(sniff(Buffer.from(`${head} ${rest}`))?.format).toBeUndefined();
+      expect(kindOf(sniff(Buffer.from(`${head} ${rest}`)))).toBeUndefined();
     }),
     RUN,
   );
@@ -124,21 +206,18 @@ test('mentions are pieces of the text, in order, and a plain path on a line of i
   );
 });
 
-test('a list of fields gives a closed schema with a property for each, or a plain error', LONG, () => {
-  fc.assert(
-    fc.property(words(',', ';', ' ', ':', 'number', 'Text', 'total', '__proto__', 'constructor', '\r\n'), (list) => {
-      try {
-        const { properties, required } = JSON.parse(JSON.stringify(schemaOfFields(list)));
-        expect(Object.keys(properties).sort()).toEqual(required.toSorted());
-        for (const name of required)
-          expect([name.trim(), properties[name].type]).toEqual([
-            name,
-            [expect.stringMatching(/^(string|number)$/), 'null'],
-          ]);
-      } catch (error) {
-        if (!(error instanceof MurError)) throw error;
-      }
-    }),
-    RUN,
-  );
-});
+test('a list of fields gives a closed schema with a property for each, or a plain error', LONG, () =>
+  fuzz(words(',', ';', ' ', ':', 'number', 'Text', 'total', '__proto__', 'constructor', '\r\n'), async (list) => {
+    const schema = await unlessRefused(MurError, () => schemaOfFields(list));
+    if (!schema) return false;
+    const { properties, required, additionalProperties } = JSON.parse(JSON.stringify(schema));
+    expect([Object.keys(properties).sort(), additionalProperties]).toEqual([required.toSorted(), false]);
+    for (const name of required) {
+      expect([name.trim(), properties[name].type]).toEqual([
+        name,
+        [expect.stringMatching(/^(string|number)$/), 'null'],
+      ]);
+    }
+    return true;
+  }),
+);

@@ -92,7 +92,12 @@ function resolve(value: string, target: Element, open: string[] = []): string | 
     const inner = textOf(node.value)?.replace(/currentcolor/gi, () => currentColour(target));
     return inner === undefined ? undefined : simplified(`${node.getName()}(${inner})`);
   };
-  return textOf(componentsOf(value));
+  try {
+    return textOf(componentsOf(value));
+  } catch {
+    // The parser throws on some unclosed brackets. The value then counts as unresolved.
+    return value;
+  }
 }
 
 function simplified(call: string): string {
