@@ -1,14 +1,9 @@
 // What `mur text --json` prints and `readText` gives. Public, so it imports nothing but other public shapes.
 import type { Failure } from '../base/errors.ts';
 import type { Region } from '../vision/geometry.ts';
+import type { Segment } from '../vision/segment.ts';
 
-export interface TextLine {
-  text: string;
-  /** In the units of `region`. */
-  box: Region;
-  /** From 0 to 1, when it was read from pixels. */
-  confidence?: number;
-}
+export type TextLine = Segment;
 
 export interface PageLines {
   /** From 1. Of a video, the number of the frame among those that were read. */

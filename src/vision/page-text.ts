@@ -1,13 +1,12 @@
-// The text that a file holds for one of its pages. Boxes are in the units of `region`, on the page as it is shown.
+// The text that a file holds for one of its pages.
 import type { Region } from './geometry.ts';
+import type { Segment } from './segment.ts';
 
 /** Stands in a word for a glyph, such as a ligature, whose characters the file does not name. */
 export const NAMELESS = '\ufffd';
 
-export interface Word {
-  text: string;
-  /** As high as its font, so the words of a line agree. Not rounded. */
-  box: Region;
+/** Its box is not rounded, and is as high as its font, so the words of a line agree. */
+export interface Word extends Segment {
   /** The direction of its writing, clockwise from left to right. Absent when upright. */
   degrees?: number;
   /** A form's value or a note is one run of words, in the box of its field or mark. */

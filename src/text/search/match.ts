@@ -1,16 +1,15 @@
 // Finds a query among a page's lines. Case, accents and spacing do not matter; letters and digits do.
 import { readingsOf } from '../../base/notations.ts';
-import { type Region, union } from '../../vision/geometry.ts';
+import { union } from '../../vision/geometry.ts';
+import type { Segment } from '../../vision/segment.ts';
 import { folded } from '../folded.ts';
 import type { PageLines, TextLine } from '../result.ts';
 
-export interface Hit {
+/** Its text is the line, or the lines that the words run over. */
+export interface Hit extends Segment {
   page: number;
   /** The time of a video's frame, in seconds. */
   at?: number;
-  /** The line, or the lines that the words run over. */
-  text: string;
-  box: Region;
 }
 
 /** A hyphen may only be there because a line ended. */
