@@ -1,6 +1,6 @@
 // One question about many files: a few at a time, none twice, and no further once every file would fail.
 import { collectPiledGarbage } from '../base/memory.ts';
-import type { Answered, LookResult } from '../look/result.ts';
+import type { RawAnswer, RawResult } from '../look/raw-result.ts';
 import { Breaker } from './breaker.ts';
 import type { Sheet, Slot } from './sheet/sheet.ts';
 
@@ -11,7 +11,7 @@ export interface Outcome {
   /** `earlier`: the sheet had its answer. `copy`: it has the answer of a file with the same content. */
   how: 'asked' | 'earlier' | 'copy';
   /** Absent for an earlier answer that only the sheet has. */
-  result?: LookResult;
+  result?: RawResult;
   /** The file before it failed for the same cause. */
   repeatsFault?: boolean;
 }
@@ -21,9 +21,9 @@ export interface BatchOptions {
   jobs: number;
   sheet?: Sheet;
   signal: AbortSignal;
-  ask(file: string): Promise<LookResult>;
+  ask(file: string): Promise<RawResult>;
   /** Given when evidence is wanted: adds it to an answer that has none, without asking a model. */
-  trace?(file: string, earlier: Answered): Promise<LookResult>;
+  trace?(file: string, earlier: RawAnswer): Promise<RawResult>;
   onOutcome(outcome: Outcome): void;
 }
 
@@ -78,7 +78,7 @@ export class Batch {
     onOutcome({ file, place, how: 'earlier', result });
   }
 
-  async #traced(file: string, earlier: LookResult): Promise<LookResult> {
+  async #traced(file: string, earlier: RawResult): Promise<RawResult> {
     const { trace } = this.#options;
     return !trace || earlier.error || earlier.evidence ? earlier : trace(file, earlier);
   }

@@ -1,6 +1,6 @@
 // What a row says beside its values, in `error` and `check`. A table has no room for receipts and notices.
 import type { JsonSchema } from '../base/json-schema.ts';
-import type { Answered, LookResult } from '../look/result.ts';
+import type { RawAnswer, RawResult } from '../look/raw-result.ts';
 import type { DateOrder } from '../text/evidence/result.ts';
 import { noticeText } from '../turn/report/notice.ts';
 import { describeOmissions } from '../vision/omissions.ts';
@@ -29,10 +29,6 @@ const UNSURE = 'unsure: ';
 /** An empty `check` would claim that all is well. */
 export const NOT_CHECKED = 'not checked';
 
-const EARLY_STOPS = (['length', 'repetition', 'refusal', 'incomplete'] as const).map((reason) =>
-  noticeText({ kind: 'answer-stopped', reason }),
-);
-const ALL_FROM_PRINT = noticeText({ kind: 'all-from-print' });
 const MAX_PAGES_LENGTH = 60;
 const MAX_NAMED_VALUES = 8;
 
@@ -41,7 +37,7 @@ export function tellsOfFailure(error: unknown): boolean {
 }
 
 /** Empty for an answer that is whole. */
-export function problemOf(result: LookResult, asking: Asking): string {
+export function problemOf(result: RawResult, asking: Asking): string {
   if (!result.error) {
     if (result.unsure) return UNSURE + String(result.answer).replaceAll('\n', ' ');
     const gaps = [...gapsIn(result, asking), ...(asking.evidence ? [] : unsureValues(result))];
@@ -53,21 +49,21 @@ export function problemOf(result: LookResult, asking: Asking): string {
 }
 
 /** Whether the built-in model declined the question, or a field. */
-export function hasDeclined(result: LookResult): boolean {
+export function hasDeclined(result: RawResult): boolean {
   return !result.error && Boolean(result.unsure || Object.values(result.evidence ?? {}).some(({ unsure }) => unsure));
 }
 
 /** A sentence for each way in which an answer was cut off, or comes from less than was asked about. */
-export function gapsIn({ images, notices = [] }: Answered, { selection }: Asking): string[] {
-  const stops = notices.filter((notice) => EARLY_STOPS.includes(notice));
+export function gapsIn({ images, notices = [] }: RawAnswer, { selection }: Asking): string[] {
+  const stops = notices.filter(({ kind }) => kind === 'answer-stopped').map(noticeText);
   const [receipt, ...fetched] = images.filter((image) => image.status !== 'withheld');
-  if (!receipt || selection.region || notices.includes(ALL_FROM_PRINT)) return stops;
+  if (!receipt || selection.region || notices.some(({ kind }) => kind === 'all-from-print')) return stops;
   const rest = (receipt.omissions ?? []).filter((it) => (it.kind === 'on-pages' ? it.omission : it).kind === 'rest');
   return [...stops, ...unreadPages(receipt, fetched, selection), ...describeOmissions(rest, 'terminal')];
 }
 
 /** For a sheet without the column `check`, where an empty cell would mean that there is no such value. */
-function unsureValues(result: Answered): string[] {
+function unsureValues(result: RawAnswer): string[] {
   const labels = checkedValues(result).flatMap(({ label, unsure }) => (unsure ? label : []));
   return labels.length ? [`The built-in model is unsure of ${labels.join(', ')}.`] : [];
 }
@@ -85,7 +81,7 @@ function unreadPages({ pages }: SentReceipt, fetched: SentReceipt[], selection: 
 }
 
 /** The values to look at, such as `tip (not found), lines 2 price (doubtful)`. */
-export function toCheck(result: LookResult): string {
+export function toCheck(result: RawResult): string {
   if (result.error) return '';
   if (!result.evidence) return NOT_CHECKED;
   const marked = checkedValues(result).filter(markOf);

@@ -1,6 +1,6 @@
 // An answer's values as a person checks them: each with a label and its evidence.
 import { isObject, pointerTo } from '../base/json-schema.ts';
-import type { Answered } from '../look/result.ts';
+import type { RawAnswer } from '../look/raw-result.ts';
 import type { ValueEvidence } from '../text/evidence/result.ts';
 import type { Region } from '../vision/geometry.ts';
 
@@ -16,7 +16,7 @@ export interface CheckedValue extends ValueEvidence {
 }
 
 /** In the answer's order. */
-export function checkedValues({ answer, evidence = {} }: Pick<Answered, 'answer' | 'evidence'>): CheckedValue[] {
+export function checkedValues({ answer, evidence = {} }: Pick<RawAnswer, 'answer' | 'evidence'>): CheckedValue[] {
   const visit = (value: unknown, pointer: string, steps: string[]): CheckedValue[] => {
     if (!isObject(value) && !Array.isArray(value)) {
       return [{ label: steps.join(' ') || 'answer', value, status: 'unchecked', ...evidence[pointer] }];

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { failureOf } from '../base/errors.ts';
 import { fileAttachment, Looker } from '../look/looker.ts';
+import { worded } from '../look/raw-result.ts';
 import type { LookResult, PreparedImage } from '../look/result.ts';
 import { readFileText } from '../text/file-text.ts';
 import type { FileText, PageLines } from '../text/result.ts';
@@ -63,7 +64,7 @@ export async function look(call: unknown): Promise<LookResult> {
   try {
     const looker = await Looker.create(options);
     const files = inputs.map((input, i) => attachmentOf(input, i));
-    const result = await looker.ask(question, files, () => {}, options.signal);
+    const result = worded(await looker.ask(question, files, () => {}, options.signal));
     const warnings = [...looker.model.warnings, ...(looker.format?.warnings ?? [])];
     return result.error || !warnings.length ? result : { ...result, notices: [...warnings, ...(result.notices ?? [])] };
   } catch (error) {

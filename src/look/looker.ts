@@ -8,7 +8,6 @@ import { Model } from '../models/model.ts';
 import type { DateOrder } from '../text/evidence/result.ts';
 import type { Tool } from '../tools/tool.ts';
 import { AnswerFormat, evidenceNeedsFields } from '../turn/answer/answer-format.ts';
-import { outcomeOf } from '../turn/report/outcome.ts';
 import { runTurn } from '../turn/turn.ts';
 import type { Attachment, TurnEvent } from '../turn/types.ts';
 import type { Fit } from '../vision/fit.ts';
@@ -17,7 +16,7 @@ import type { ImageRef, Selection } from '../vision/picture.ts';
 import { openPath } from '../vision/read.ts';
 import { MemoryStore } from '../vision/store.ts';
 import { WHOLE } from '../vision/video/span.ts';
-import type { Answered, LookResult } from './result.ts';
+import type { RawAnswer, RawResult } from './raw-result.ts';
 import { makeSaveFolder, savePictures } from './save.ts';
 
 const LIMITS = { maxSteps: DEFAULT_LIMITS.max_steps, timeoutSecs: DEFAULT_LIMITS.turn_timeout_secs };
@@ -60,7 +59,7 @@ export class Looker {
     files: Attachment[],
     onEvent: (event: TurnEvent) => void,
     signal?: AbortSignal,
-  ): Promise<LookResult> {
+  ): Promise<RawResult> {
     const { model, format } = this;
     const { dryRun, save, diff, dateOrder, evidence: isChecked } = this.#options;
     const loader = new ImageLoader(new MemoryStore());
@@ -87,7 +86,7 @@ export class Looker {
         ...LIMITS,
       },
     );
-    const { text, unsure, guess, data, evidence, images, usage, notices, error } = outcomeOf(record);
+    const { text, unsure, guess, data, evidence, images, usage, notices, error } = record;
     if (save) await savePictures(save, fitted);
     if (error) return { error, images };
     const answer = dryRun ? null : format ? data : text;
@@ -105,10 +104,10 @@ export class Looker {
   /** Adds evidence to an earlier answer about this file, and asks no model. Gives it back as it is where that fails. */
   async trace(
     file: Attachment,
-    earlier: Answered,
+    earlier: RawAnswer,
     onEvent: (event: TurnEvent) => void,
     signal?: AbortSignal,
-  ): Promise<Answered> {
+  ): Promise<RawAnswer> {
     const { model, format } = this;
     const { dateOrder } = this.#options;
     const { evidence, notices } = await runTurn(

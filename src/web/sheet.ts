@@ -9,8 +9,8 @@ import { Table } from '../batch/formats/table.ts';
 import { workbook } from '../batch/formats/workbook.ts';
 import { INCOMPLETE } from '../batch/remarks.ts';
 import { merge } from '../batch/sheet/merge.ts';
-import type { LookResult } from '../look/result.ts';
-import { noticeText, notShownText } from '../turn/report/notice.ts';
+import type { RawResult } from '../look/raw-result.ts';
+import { notShownText } from '../turn/report/notice.ts';
 import type { Selection } from '../vision/picture.ts';
 import type { SheetKind, TurnSteps } from './api.ts';
 import { filesIn, rowNameOf } from './fields.ts';
@@ -60,10 +60,10 @@ function unusedName(name: string, taken: ReadonlyMap<string, unknown>): string {
   return unused;
 }
 
-function resultOf({ steps, data: answer, evidence, error }: TurnSteps): LookResult {
+function resultOf({ steps, data: answer, evidence, error }: TurnSteps): RawResult {
   if (!steps) throw new MurError('usage', 'Some rows have no answer yet.', 'Wait for them, or stop them.');
   const images = steps.flatMap((step) => (step.type === 'receipt' ? step.receipt : []));
   if (error) return { error, images };
-  const notices = steps.flatMap((step) => (step.type === 'notice' ? noticeText(step.notice) : []));
+  const notices = steps.flatMap((step) => (step.type === 'notice' ? step.notice : []));
   return { answer, evidence, images, notices, model: '', usage: { input_tokens: 0, output_tokens: 0 } };
 }

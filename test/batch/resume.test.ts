@@ -1,7 +1,9 @@
 // Which files a run asks about, and when it stops.
+
 import { once } from 'node:events';
 import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { readXlsx } from 'hucre/xlsx';
 import { expect } from 'vitest';
 import { png } from '../support/draw.ts';
@@ -207,7 +209,7 @@ async function rowsOf(path) {
   return rows.slice(1).map((cells) => cells.filter(Boolean).join());
 }
 
-const STORED = ['v0', 'v1', 'v2', 'v3'].flatMap((version) =>
+const STORED = ['v0', 'v1', 'v2', 'v3', 'v4'].flatMap((version) =>
   ['r.csv', 'r.jsonl', 'r.xlsx'].map((out) => [version, out]),
 );
 test.for(STORED)('a sheet of format %s goes on: %s', async ([version, out], { world }) => {
@@ -217,4 +219,19 @@ test.for(STORED)('a sheet of format %s goes on: %s', async ([version, out], { wo
   await sheet.run();
   expect(await rowsOf(sheet.path)).toEqual(['in/a.png,Café Müller,12.5', 'in/b.png,B,2']);
   expect(world.server.requests).toHaveLength(1);
+});
+
+test('notices that a ledger stored as words give a copy the same row', async ({ world }) => {
+  const sheet = await desk(world, {}, { out: 'r.csv', fields: 'vendor, total number' });
+  cpSync(join(ROOT, 'test/fixtures/sheets-v3'), world.pics, { recursive: true });
+  const cutOff = 'The answer was cut off at the limit on its length.';
+  const ledger = new DatabaseSync(join(world.pics, '.r.csv.mur/ledger.db'));
+  ledger
+    .prepare("UPDATE entries SET result = json_set(result, '$.notices', json(?)) WHERE answered")
+    .run(JSON.stringify(['Something else.', cutOff]));
+  ledger.close();
+  cpSync(join(world.pics, 'in/a.png'), join(world.pics, 'in/c.png'));
+  world.server.steps.push(bill('B', 2));
+  await sheet.run();
+  expect(readFileSync(sheet.path, 'utf8')).toContain(`in/c.png,Café Müller,12.5,incomplete: ${cutOff}`);
 });

@@ -1,4 +1,5 @@
 // A turn's record as the database holds it. Old records are upgraded as they are read, and never rewritten.
+import { upgradeNotice } from '../../turn/report/stored-notice.ts';
 import type { TurnRecord } from '../../turn/types.ts';
 
 const VERSION = 2;
@@ -15,7 +16,7 @@ export function parseRecord(json: string): TurnRecord {
   if (stored.version) return stored;
   return {
     ...stored,
-    notices: stored.notices.map((text) => ({ kind: 'text', text })),
+    notices: stored.notices.map(upgradeNotice),
     // Version 1 does not say whether a failed turn would fail later ones too, so it stays out of prompts.
     ...(stored.error && { excluded: true }),
   };

@@ -1,6 +1,6 @@
 // What a sheet needs of a file format. Each one shows its file as grids, so the rules of sheet/ are written once.
 import { decodeText } from '../../base/text.ts';
-import type { LookResult } from '../../look/result.ts';
+import type { RawResult } from '../../look/raw-result.ts';
 
 /** Values by the names of their columns. */
 export type Cells = Record<string, unknown>;
@@ -18,7 +18,7 @@ export interface Format {
   ownsCheck?: boolean;
   /** How the column `file` spells a path. */
   nameOf(path: string): string;
-  rowOf(name: string, result: LookResult): Row;
+  rowOf(name: string, result: RawResult): Row;
   /**
    * No bytes make a new document. It leaves out a last row that has no line ending, if that `isCutShort`.
    * Throws, with the cause alone, on anything but such a sheet.

@@ -2,6 +2,7 @@
 import { isObject } from '../../base/json-schema.ts';
 import { jsonLine, parseJson } from '../../base/text.ts';
 import type { AnswerFormat } from '../../turn/answer/answer-format.ts';
+import { noticeText } from '../../turn/report/notice.ts';
 import { type Cells, type Document, type Format, type Grid, moveItems, type OpenRow, utf8 } from './format.ts';
 
 const REMARKS = ['unsure', 'guess', 'evidence', 'images', 'notices', 'error'];
@@ -17,7 +18,7 @@ export function jsonLines(format: AnswerFormat | undefined): Format {
     rowOf(file, result) {
       const { answer, images, error } = result;
       const { unsure, guess, evidence, notices } = result.error ? {} : result;
-      return { cells: { file, answer, unsure, guess, evidence, images, notices, error } };
+      return { cells: { file, answer, unsure, guess, evidence, images, notices: notices?.map(noticeText), error } };
     },
     open: async (bytes, isCutShort) => new JsonLines(utf8(bytes), fits, isCutShort),
   };

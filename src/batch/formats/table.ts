@@ -2,7 +2,7 @@
 import { MurError } from '../../base/errors.ts';
 import { isObject } from '../../base/json-schema.ts';
 import { escaped, printable } from '../../base/text.ts';
-import type { LookResult } from '../../look/result.ts';
+import type { RawResult } from '../../look/raw-result.ts';
 import { type Asking, problemOf, toCheck } from '../remarks.ts';
 import type { Cells } from './format.ts';
 
@@ -35,7 +35,7 @@ export class Table {
     return ['file', ...fields.map(({ name }) => name), 'error'];
   }
 
-  cellsOf(file: string, result: LookResult, fields: Column[] = this.fields): Cells {
+  cellsOf(file: string, result: RawResult, fields: Column[] = this.fields): Cells {
     const answer = result.error || result.unsure ? undefined : result.answer;
     const values = valuesOf(this.#hasFields ? answer : { answer }, fields);
     return { file, check: printable(toCheck(result)), ...values, error: printable(problemOf(result, this.#asking)) };

@@ -16,7 +16,7 @@ import { pipeline } from 'node:stream/promises';
 import { MurError } from '../../base/errors.ts';
 import { inOrder } from '../../base/in-order.ts';
 import { collectPiledGarbage } from '../../base/memory.ts';
-import type { LookResult } from '../../look/result.ts';
+import type { RawResult } from '../../look/raw-result.ts';
 import { ImageLoader, type Input } from '../../vision/image-loader.ts';
 import { Unshowable } from '../../vision/picture.ts';
 import type { SentReceipt } from '../../vision/receipt.ts';
@@ -37,7 +37,7 @@ export interface Reported {
   name: string;
   /** In the list of files. */
   place: number;
-  result?: LookResult;
+  result?: RawResult;
   /** Opens the file that has this name in a receipt. */
   inputOf(name: string): Input;
 }

@@ -7,7 +7,8 @@ import { MurError } from '../../base/errors.ts';
 import { makePrivateFolder } from '../../base/home.ts';
 import { type Lock, tryLock } from '../../base/lock.ts';
 import type { FileIdentity } from '../../files/identity.ts';
-import type { LookResult } from '../../look/result.ts';
+import type { RawResult } from '../../look/raw-result.ts';
+import { upgradeNotice } from '../../turn/report/stored-notice.ts';
 import type { Row, Titles } from '../formats/format.ts';
 
 const MIGRATIONS = [
@@ -28,6 +29,7 @@ const MIGRATIONS = [
   'CREATE TABLE place (id INTEGER PRIMARY KEY CHECK (id = 1), folder TEXT NOT NULL) STRICT;',
   `CREATE TABLE worksheets (given TEXT PRIMARY KEY, title TEXT NOT NULL) STRICT;
    CREATE TABLE adopted (name TEXT PRIMARY KEY, sha256 TEXT NOT NULL) STRICT;`,
+  '-- From here on, results hold typed notices. `resultOf` upgrades earlier ones.',
 ];
 const BRIEF = 'SELECT name, path, sha256, version, answered FROM entries';
 
@@ -116,8 +118,9 @@ export class Ledger {
     return this.#db.prepare(`${BRIEF} WHERE ${column} = ?`).all(value).map(entryOf);
   }
 
-  resultOf(name: string): LookResult {
-    return JSON.parse(this.#db.prepare('SELECT result FROM entries WHERE name = ?').get(name).result);
+  resultOf(name: string): RawResult {
+    const stored = JSON.parse(this.#db.prepare('SELECT result FROM entries WHERE name = ?').get(name).result);
+    return stored.notices ? { ...stored, notices: stored.notices.map(upgradeNotice) } : stored;
   }
 
   changeOf(name: string): Change {
@@ -134,7 +137,7 @@ export class Ledger {
   /** `replaces` is the name under which the row stood so far. */
   record(
     { name, path, sha256, version }: Omit<Entry, 'answered'>,
-    result: LookResult,
+    result: RawResult,
     change: Change,
     replaces = name,
   ): void {

@@ -6,7 +6,7 @@ import { MurError } from '../../base/errors.ts';
 import { isObject } from '../../base/json-schema.ts';
 import { quoted } from '../../base/text.ts';
 import { type FileIdentity, fullPath } from '../../files/identity.ts';
-import type { LookResult } from '../../look/result.ts';
+import type { RawResult } from '../../look/raw-result.ts';
 import { hasPictureName } from '../../vision/file-type.ts';
 import { type Cells, type Document, type Format, isBlank, type OpenRow, type Row } from '../formats/format.ts';
 import { type Asking, hasDeclined } from '../remarks.ts';
@@ -140,7 +140,7 @@ export class Sheet {
   }
 
   /** The answer that this content has, in its own row or in a copy's. */
-  answerFor({ name, sha256 }: Slot): LookResult | undefined {
+  answerFor({ name, sha256 }: Slot): RawResult | undefined {
     const entries = sha256 ? this.#ledger.where('sha256', sha256).filter(({ answered }) => answered) : [];
     for (const entry of entries.toSorted((a, b) => Number(b.name === name) - Number(a.name === name))) {
       const result = this.#usableAnswer(entry.name);
@@ -149,7 +149,7 @@ export class Sheet {
     return undefined;
   }
 
-  add(slot: Slot, result: LookResult): void {
+  add(slot: Slot, result: RawResult): void {
     const { name, wasDeclined } = slot;
     const before = this.#before(slot);
     // A failure must not take the place of the values that the earlier model gave, or that a person may have typed.
@@ -160,7 +160,7 @@ export class Sheet {
   }
 
   /** For an earlier answer that has been given evidence since. The rest of its row stays. */
-  addEvidence(slot: Slot, result: LookResult): void {
+  addEvidence(slot: Slot, result: RawResult): void {
     const { name } = slot;
     const before = this.#writtenIn(name);
     const { check, evidence } = this.#format.rowOf(name, result).cells;
@@ -192,7 +192,7 @@ export class Sheet {
   }
 
   /** What one model declined is asked again of another. */
-  #usableAnswer(name: string): LookResult | undefined {
+  #usableAnswer(name: string): RawResult | undefined {
     const result = this.#ledger.resultOf(name);
     return !result.error && result.model !== this.#model && hasDeclined(result) ? undefined : result;
   }

@@ -6,7 +6,7 @@ import { chooseFormat, type FormatOptions, formatWarnings } from '../../batch/fo
 import { Printer } from '../../batch/printer.ts';
 import type { Asking } from '../../batch/remarks.ts';
 import type { Looker } from '../../look/looker.ts';
-import type { LookResult } from '../../look/result.ts';
+import type { RawResult } from '../../look/raw-result.ts';
 import { noticeText } from '../../turn/report/notice.ts';
 import type { Attachment, TurnEvent } from '../../turn/types.ts';
 import type { Selection } from '../../vision/picture.ts';
@@ -106,8 +106,8 @@ function asker(
   { model, format }: Looker,
   dryRun: boolean | undefined,
   signal: AbortSignal,
-  ask: (file: string) => Promise<LookResult>,
-): (file: string) => Promise<LookResult> {
+  ask: (file: string) => Promise<RawResult>,
+): (file: string) => Promise<RawResult> {
   const pull = async (): Promise<void> => {
     const isNew = !dryRun && (await model.pull(showProgress, signal));
     // With fields, the first answer says so.

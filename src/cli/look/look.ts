@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { failureOf, MurError } from '../../base/errors.ts';
 import { useLanguages } from '../../engine/ocr/index.ts';
 import { Looker } from '../../look/looker.ts';
+import { worded } from '../../look/raw-result.ts';
 import type { LookResult } from '../../look/result.ts';
 import { modelNotices } from '../../turn/report/model-notices.ts';
 import { noticeText } from '../../turn/report/notice.ts';
@@ -81,7 +82,7 @@ async function lookOnce(
     report.add({ name: attached.map(({ name }) => name).join(', '), place: 0, result, inputOf: contentOf });
     await writeReport(report, signal);
   }
-  return result;
+  return worded(result);
 }
 
 function once<Result>(read: () => Promise<Result>): () => Promise<Result> {

@@ -4,13 +4,12 @@ import type { Outcome } from '../../batch/batch.ts';
 import type { Expanded } from '../../batch/folders.ts';
 import { type Asking, gapsIn } from '../../batch/remarks.ts';
 import { markOf } from '../../batch/values.ts';
-import { noticeText } from '../../turn/report/notice.ts';
+import { type Notice, noticeText } from '../../turn/report/notice.ts';
 import { EXIT } from '../exit.ts';
 import { statusBar, tellOutcome } from '../report.ts';
 import { setStatus } from '../terminal.ts';
 
 const MAX_NAMED = 5;
-const SMALL_MODEL_MARKS = [noticeText({ kind: 'small-model' }), noticeText({ kind: 'small-model-invents' })];
 
 export class Tally {
   readonly #files: number;
@@ -56,7 +55,7 @@ export class Tally {
       else {
         this.#tokens.input += result.usage.input_tokens;
         this.#tokens.output += result.usage.output_tokens;
-        tellOutcome({ ...result, notices: result.notices?.filter((notice) => this.#isNews(notice)) });
+        tellOutcome({ ...result, notices: result.notices?.filter((notice) => this.#isNews(notice)).map(noticeText) });
       }
     }
     this.#draw();
@@ -79,9 +78,9 @@ export class Tally {
     return `${count(this.#files, 'file')}: ${parts.join(', ')}, in ${seconds} s.${tokens}`;
   }
 
-  /** A run is marked as the small model's once, and not at every file. */
-  #isNews(notice: string): boolean {
-    if (!SMALL_MODEL_MARKS.includes(notice)) return true;
+  /** The notice that the small model answered is shown once a run. */
+  #isNews({ kind }: Notice): boolean {
+    if (kind !== 'small-model' && kind !== 'small-model-invents') return true;
     const isFirst = !this.#isMarked;
     this.#isMarked = true;
     return isFirst;

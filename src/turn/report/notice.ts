@@ -89,7 +89,6 @@ export function noticeText(notice: Notice): string {
     case 'model-not-asked':
       return 'The model was not asked, since it could only guess.';
     case 'all-from-print':
-      // Sheets go by these words, so they are never changed.
       return 'Every value comes from the print, and the reader read all of that.';
     case 'small-model':
       return 'From the small built-in model, which can be wrong.';
