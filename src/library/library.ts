@@ -6,11 +6,11 @@ import { worded } from '../look/raw-result.ts';
 import type { LookResult, PreparedImage } from '../look/result.ts';
 import { readFileText } from '../text/file-text.ts';
 import type { FileText, PageLines } from '../text/result.ts';
-import { Region } from '../tools/view-image.ts';
 import type { Attachment } from '../turn/types.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
 import { PAGES_FORM, parsePages } from '../vision/page-ranges.ts';
 import type { View } from '../vision/picture.ts';
+import { Region } from '../vision/selection.ts';
 import { prepare } from './prepare.ts';
 
 const Input = z.union([z.string(), z.instanceof(Uint8Array)], 'must be a path or bytes');

@@ -1,13 +1,12 @@
 import * as z from 'zod';
 import { typeNames } from '../vision/file-type.ts';
 import { isWithheld, type Picture, withhold } from '../vision/picture.ts';
+import { Region } from '../vision/selection.ts';
 import { parseSpan, SPAN_FORM } from '../vision/video/span.ts';
 import { TargetArgs } from './target.ts';
 import { defineTool, failure, showing, type Tool, type ToolResult, UNKNOWN_ID } from './tool.ts';
 
 const SOURCE = 'view_image';
-
-export const Region = z.object({ x: z.int().min(0), y: z.int().min(0), width: z.int().min(1), height: z.int().min(1) });
 
 export const At = z
   .union([z.string(), z.number()])

@@ -15,8 +15,8 @@ import type { AttachedText, Attachment } from '../../turn/types.ts';
 import { bytesOf, DATA_URL_PREFIX, decodeBase64, holdsPicture, replacePasted } from '../../vision/base64.ts';
 import { isPicture, sniff } from '../../vision/file-type.ts';
 import { Unshowable } from '../../vision/picture.ts';
+import { Selection } from '../../vision/selection.ts';
 import { checkPictureCount, malformed } from './message-errors.ts';
-import { Selection } from './selection.ts';
 
 const text = z.string().nullish();
 const Unsent = z.object({

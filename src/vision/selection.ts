@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { Region } from '../../tools/view-image.ts';
+
+export const Region = z.object({ x: z.int().min(0), y: z.int().min(0), width: z.int().min(1), height: z.int().min(1) });
 
 const Pages = z
   .array(z.tuple([z.int().min(1), z.int().min(1)]))
