@@ -1,12 +1,9 @@
 // The tools that an agent offers its model: its own, and those of its MCP servers.
 import { needsApproval, policyOf, type ToolRule } from '../access/tool-policy.ts';
-import { type AskAgent, askAgentTool } from '../tools/ask-agent.ts';
-import { compareImagesTool } from '../tools/compare-images.ts';
-import { DOCUMENT_TOOLS } from '../tools/document-tools.ts';
-import { listDirTool } from '../tools/list-dir.ts';
+import type { AskAgent } from '../tools/ask-agent.ts';
 import type { McpServers } from '../tools/mcp/index.ts';
 import type { McpStatus } from '../tools/mcp/server.ts';
-import { readFileTool } from '../tools/read-file.ts';
+import { toolsFor } from '../tools/table.ts';
 import { failure, type Tool } from '../tools/tool.ts';
 import type { AgentFolder } from './folder.ts';
 import type { Log } from './log.ts';
@@ -30,9 +27,8 @@ export class Toolbox {
     const entries = profile.mcp_servers.filter(({ name }) => !profile.disabled_mcp.includes(name));
     const mcp = entries.length ? await import('../tools/mcp/index.ts') : undefined;
     const servers = mcp && new mcp.McpServers(entries, (name) => folder.mcpFolder(name), log);
-    const own = [readFileTool(profile.vision.oversize), listDirTool, ...DOCUMENT_TOOLS, compareImagesTool];
-    const { sends_to } = profile.communication;
-    if (sends_to.length) own.push(askAgentTool(folder.name, sends_to, ask));
+    const peers = { self: folder.name, allowed: profile.communication.sends_to, ask };
+    const own = await toolsFor('agent', { oversize: profile.vision.oversize, peers });
     return new Toolbox(own, servers, profile.entitlements.tools, folder.name);
   }
 

@@ -6,6 +6,7 @@ import { Registry } from '../models/config/registry.ts';
 import { documentsIn, imageRefsIn, type Message, textPart } from '../models/conversation.ts';
 import { Model } from '../models/model.ts';
 import type { DateOrder } from '../text/evidence/result.ts';
+import { toolsFor } from '../tools/table.ts';
 import type { Tool } from '../tools/tool.ts';
 import { AnswerFormat, evidenceNeedsFields } from '../turn/answer/answer-format.ts';
 import { runTurn } from '../turn/turn.ts';
@@ -81,7 +82,7 @@ export class Looker {
         sentAt: new Date(),
         onEvent,
         onFitted: (image, fit) => fitted.set(image, fit),
-        tools: diff ? undefined : toolsFor,
+        tools: diff ? undefined : toolsNeeded,
         loader,
         ...LIMITS,
       },
@@ -119,13 +120,13 @@ export class Looker {
 }
 
 /** A lone picture needs no tools. Nor does a file of which the user has chosen what the model may see. */
-async function toolsFor(messages: Message[]): Promise<Tool[]> {
+async function toolsNeeded(messages: Message[]): Promise<Tool[]> {
   const hasPages = documentsIn(messages).some(({ document }) => document.count > 1 && !document.ranges);
   const wholeFiles = imageRefsIn(messages.slice(0, 1)).filter(({ view }) => !view.page && !view.region && !view.at);
   const hasVideo = imageRefsIn(messages.slice(0, 1)).some(({ view }) => !view.region && `${view.at}` === `${WHOLE}`);
   return [
-    ...(hasPages || hasVideo ? (await import('../tools/document-tools.ts')).DOCUMENT_TOOLS : []),
-    ...(wholeFiles.length > 1 ? [(await import('../tools/compare-images.ts')).compareImagesTool] : []),
+    ...(hasPages || hasVideo ? await toolsFor('look-document') : []),
+    ...(wholeFiles.length > 1 ? await toolsFor('look-several') : []),
   ];
 }
 

@@ -1,10 +1,10 @@
 // Our tools for pictures and documents, for other agent programs, as an MCP server on stdio.
+
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { LRUCache } from 'lru-cache';
-import type * as z from 'zod';
 import { DENIED_AT_FIRST, Entitlements } from '../access/entitlements.ts';
 import { Files } from '../access/files.ts';
 import type { AccessRefusal } from '../access/refusal.ts';
@@ -12,11 +12,8 @@ import { MurError } from '../base/errors.ts';
 import { expandTilde } from '../base/home.ts';
 import { packageVersion } from '../base/install.ts';
 import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
-import { CompareArgs, compareImagesTool } from '../tools/compare-images.ts';
-import { FindArgs, findTextTool } from '../tools/find-text.ts';
-import { ReadArgs, readTextTool } from '../tools/read-text.ts';
+import { toolsFor } from '../tools/table.ts';
 import type { Tool, ToolContext } from '../tools/tool.ts';
-import { ViewArgs, viewImageTool } from '../tools/view-image.ts';
 import { textRoom } from '../turn/request/context.ts';
 import { ImageLoader } from '../vision/image-loader.ts';
 import { type ImageRef, isWithheld } from '../vision/picture.ts';
@@ -24,24 +21,18 @@ import { MemoryStore } from '../vision/store.ts';
 import { tuneSharp } from '../vision/tuning.ts';
 import { callersTraits, mcpResultOf } from './result.ts';
 
-/** Each with the schema of its arguments. */
-const TOOLS: [Tool, z.ZodObject][] = [
-  [viewImageTool, ViewArgs],
-  [readTextTool, ReadArgs],
-  [findTextTool, FindArgs],
-  [compareImagesTool, CompareArgs],
-];
 const REMEMBERED_IDS = 1000;
 
 export async function serveMcp({ allowRead, maxEdge }: { allowRead: string[]; maxEdge?: number }): Promise<void> {
   const runner = new ToolRunner(await entitlementsFor(allowRead), maxEdge);
+  const tools = await toolsFor('mcp');
   tuneSharp();
   serveStdio(() => {
     const server = new McpServer({ name: 'mur', version: packageVersion() });
     const annotations = { readOnlyHint: true, openWorldHint: false };
-    for (const [tool, inputSchema] of TOOLS) {
+    for (const tool of tools) {
       const description = `${tool.description} It may read: ${runner.grants.join(', ')}`;
-      server.registerTool(tool.name, { description, inputSchema, annotations }, (args, { mcpReq }) =>
+      server.registerTool(tool.name, { description, inputSchema: tool.args, annotations }, (args, { mcpReq }) =>
         runner.call(tool, args, mcpReq.signal),
       );
     }

@@ -5,7 +5,7 @@ import type { Bytes } from '../vision/image-loader.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
 import { Unshowable, type View, withhold } from '../vision/picture.ts';
 import type { Receipt } from '../vision/receipt.ts';
-import { defineTool, failure, type Tool, type ToolContext, UNKNOWN_ID } from './tool.ts';
+import { type BuiltInTool, defineTool, failure, type ToolContext, UNKNOWN_ID } from './tool.ts';
 
 const SOURCE = 'ask_agent';
 const MAX_CHAIN = 5;
@@ -34,7 +34,7 @@ const Args = z.object({
     .describe("Paths, or ids of this conversation's pictures"),
 });
 
-export function askAgentTool(self: string, allowed: readonly string[], ask: AskAgent): Tool {
+export function askAgentTool(self: string, allowed: readonly string[], ask: AskAgent): BuiltInTool {
   return defineTool({
     name: SOURCE,
     description: `Sends a question, with pictures, to another agent and gives its answer. You may ask: ${allowed.join(', ')}.`,

@@ -3,22 +3,22 @@ import { type Content, picturePart, textPart } from '../models/conversation.ts';
 import type { Candidate } from '../vision/diff/compare.ts';
 import { Unshowable } from '../vision/picture.ts';
 import { targetOf } from './target.ts';
-import { defineTool, failure, type Tool, type ToolContext, UNKNOWN_ID } from './tool.ts';
+import { type BuiltInTool, defineTool, failure, type ToolContext, UNKNOWN_ID } from './tool.ts';
 
 const SOURCE = 'compare_images';
 
-export const CompareArgs = z.object({
+const Args = z.object({
   a: z.string().describe('The earlier picture: a path, or the id of a picture of this conversation'),
   b: z.string().describe('The later one'),
   page: z.int().min(1).optional().describe('For documents: only this page of each, from 1'),
 });
 
-export const compareImagesTool: Tool = defineTool({
+export const compareImagesTool: BuiltInTool = defineTool({
   name: SOURCE,
   description:
     'Compares two screenshots, pictures or documents pixel by pixel, and finds changes that the eye misses. ' +
     'Gives the regions that differ, a picture with them marked, and both sides of the largest.',
-  args: CompareArgs,
+  args: Args,
   async run({ a, b, page }, context) {
     const [{ compare }, { exhibitsOf }, { withChangedText }] = await Promise.all([
       import('../vision/diff/compare-files.ts'),

@@ -5,23 +5,23 @@ import { describePassedOver } from '../text/search/passed-over.ts';
 import type { Searched } from '../text/search/search.ts';
 import { formatRegion } from '../vision/geometry.ts';
 import { placeOf, type Target, TargetArgs, withTarget } from './target.ts';
-import { defineTool, failure, success, type Tool, type ToolContext, type ToolResult } from './tool.ts';
+import { type BuiltInTool, defineTool, failure, success, type ToolContext, type ToolResult } from './tool.ts';
 
 const MAX_LINES = 100;
 const MAX_LINE_LENGTH = 300;
 
-export const FindArgs = TargetArgs.extend({
+const Args = TargetArgs.extend({
   query: z.string().max(1000).describe('The words, in their order. Case, accents and spacing do not matter'),
   path: z.string().optional().describe('A file, or a folder with all its subfolders. Give this or id'),
   offset: z.int().min(0).optional().describe('How many results to skip'),
 });
 
-export const findTextTool: Tool = defineTool({
+export const findTextTool: BuiltInTool = defineTool({
   name: 'find_text',
   description:
     'Finds words in PDFs, scans, screenshots, photos and videos. ' +
     'Gives each line that has them, with its page or time and a region for view_image.',
-  args: FindArgs,
+  args: Args,
   async run({ query, offset = 0, ...args }, context) {
     if (!compact(query)) return failure('The query is empty.');
     return withTarget(args, context, async (target) => {

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { formatTime } from '../base/format.ts';
 import { Unshowable } from '../vision/picture.ts';
-import { defineTool, failure, success, type Tool } from './tool.ts';
+import { type BuiltInTool, defineTool, failure, success } from './tool.ts';
 
 const MAX_ENTRIES = 2000;
 
-export const listDirTool: Tool = defineTool({
+export const listDirTool: BuiltInTool = defineTool({
   name: 'list_dir',
   description: 'Lists the entries of a folder, with their times. The names of folders end in a slash.',
   args: z.object({ path: z.string().describe('Absolute, relative, or starting with ~') }),

@@ -7,7 +7,7 @@ import { HTML, LFS_POINTER } from '../vision/other-types.ts';
 import { type Origin, withhold, withholdFor } from '../vision/picture.ts';
 import { contentOf } from '../vision/read.ts';
 import { excerpt, MAX_TEXT_BYTES, textIn } from './text-file.ts';
-import { defineTool, failure, showing, success, type Tool, type ToolResult } from './tool.ts';
+import { type BuiltInTool, defineTool, failure, showing, success, type ToolResult } from './tool.ts';
 
 const Args = z.object({
   path: z.string().describe('Absolute, relative, or starting with ~'),
@@ -16,7 +16,7 @@ const Args = z.object({
 });
 
 /** `oversize` says what becomes of a picture over the byte limit. */
-export function readFileTool(oversize: 'error' | 'fit'): Tool {
+export function readFileTool(oversize: 'error' | 'fit'): BuiltInTool {
   return defineTool({
     name: 'read_file',
     description: 'Reads a file. A PNG, JPEG, GIF or WebP comes back as a picture that you can see, and text as text.',

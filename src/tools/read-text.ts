@@ -4,23 +4,23 @@ import { PAGES_FORM, parsePages, writePages } from '../vision/page-ranges.ts';
 import { textOfLines } from '../vision/print/line.ts';
 import { TargetArgs, withTarget } from './target.ts';
 import { excerpt } from './text-file.ts';
-import { defineTool, failure, success, type Tool } from './tool.ts';
+import { type BuiltInTool, defineTool, failure, success } from './tool.ts';
 
 /** About thirty pages. More would crowd out the conversation, even where it fits. */
 const MAX_BYTES = 100_000;
 /** Reading a scan takes seconds a page, and a caller may not wait for many. */
 const MAX_SCANNED_PAGES = 20;
 
-export const ReadArgs = TargetArgs.extend({
+const Args = TargetArgs.extend({
   pages: z.union([z.string(), z.int()]).optional().describe('Such as "2-4,9". Without it, from the first page on'),
 });
 
-export const readTextTool: Tool = defineTool({
+export const readTextTool: BuiltInTool = defineTool({
   name: 'read_text',
   description:
     'Gives the text of a PDF, a scan, a screenshot or a photo in reading order, page by page. ' +
     'For layout, charts and handwriting, use view_image.',
-  args: ReadArgs,
+  args: Args,
   async run({ pages, ...args }, context) {
     const ranges = pages === undefined || pages === '' ? undefined : parsePages(String(pages));
     if (pages && !ranges) return failure(PAGES_FORM);

@@ -47,16 +47,22 @@ export interface Tool extends ToolSpec {
   run(args: unknown, context: ToolContext): Promise<ToolResult>;
 }
 
+export interface BuiltInTool extends Tool {
+  /** The schema that `parameters` is made from. */
+  args: z.ZodType;
+}
+
 export function defineTool<Args>(definition: {
   name: string;
   description: string;
   args: z.ZodType<Args>;
   run(args: Args, context: ToolContext): Promise<ToolResult>;
-}): Tool {
+}): BuiltInTool {
   const { $schema: _, ...parameters } = z.toJSONSchema(definition.args);
   return {
     name: definition.name,
     description: definition.description,
+    args: definition.args,
     parameters,
     async run(args, context) {
       if (args === undefined) return failure('The arguments are not valid JSON.');

@@ -4,7 +4,7 @@ import { isWithheld, type Picture, withhold } from '../vision/picture.ts';
 import { Region } from '../vision/selection.ts';
 import { parseSpan, SPAN_FORM } from '../vision/video/span.ts';
 import { TargetArgs } from './target.ts';
-import { defineTool, failure, showing, type Tool, type ToolResult, UNKNOWN_ID } from './tool.ts';
+import { type BuiltInTool, defineTool, failure, showing, type ToolResult, UNKNOWN_ID } from './tool.ts';
 
 const SOURCE = 'view_image';
 
@@ -13,19 +13,19 @@ export const At = z
   .optional()
   .describe('For a video or an animation: a moment such as "1:05.5", or a stretch such as "10-20", in seconds');
 
-export const ViewArgs = TargetArgs.extend({
+const Args = TargetArgs.extend({
   region: Region.optional().describe('The part to zoom into, in pixels of the upright original'),
   page: z.int().min(1).optional().describe('The page of a document or the frame of an animation, from 1'),
   at: At,
 });
 
-export const viewImageTool: Tool = defineTool({
+export const viewImageTool: BuiltInTool = defineTool({
   name: SOURCE,
   description:
     `Shows a picture of any size: ${typeNames('picture')}, or a page of a ${typeNames('page')}. ` +
     `Of a video (${typeNames('video')}) it shows the frames at which something changes. ` +
     'To read small print or fine detail, give a region: it is cut from the original and enlarged.',
-  args: ViewArgs,
+  args: Args,
   async run({ path, id, region, page, at: written = '' }, { files, admit, recall }) {
     const at = parseSpan(String(written));
     if (written !== '' && !at) return failure(SPAN_FORM);

@@ -6,7 +6,7 @@ import type { Agent } from '../agent/agent.ts';
 import { askedParts } from '../agent/retry.ts';
 import type { StoredTurn } from '../agent/store/conversations.ts';
 import { failureOf, MurError } from '../base/errors.ts';
-import { stepsOf } from '../turn/report/steps.ts';
+import { stepsOf } from '../turn/report/record-steps.ts';
 import { Unshowable } from '../vision/picture.ts';
 import { inMemory } from '../vision/read.ts';
 import type { Call, Caller } from './caller.ts';

@@ -10,7 +10,7 @@ import type { ImageRef } from '../vision/picture.ts';
 import { inMemory } from '../vision/read.ts';
 import { withoutNamed } from './input/open-named.ts';
 import type { Notice } from './report/notice.ts';
-import { failedCall, stepOfCall } from './report/steps.ts';
+import { failedCall, stepOfCall } from './report/record-steps.ts';
 import { textRoom } from './request/context.ts';
 import { traitsWith } from './request/recovery.ts';
 import { type Turn, type TurnState, withMessages } from './state.ts';

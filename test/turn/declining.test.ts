@@ -8,7 +8,7 @@ import { schemaOfFields } from '../../src/turn/answer/fields.ts';
 import { intentOf } from '../../src/turn/decline/intent.ts';
 import { figuresIn, notIn } from '../../src/turn/decline/unprinted.ts';
 import { fileTextPart } from '../../src/turn/input/question.ts';
-import { stepsOf } from '../../src/turn/report/steps.ts';
+import { stepsOf } from '../../src/turn/report/record-steps.ts';
 import { ScriptedModel, says, Talk } from './script.ts';
 
 const DECLINED = 'The built-in model cannot tell. `mur setup` finds a stronger model.';

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import sharp from 'sharp';
 import { afterEach, expect, test, vi } from 'vitest';
 import { AnswerFormat } from '../../src/turn/answer/answer-format.ts';
-import { stepsOf } from '../../src/turn/report/steps.ts';
+import { stepsOf } from '../../src/turn/report/record-steps.ts';
 import { numbered } from '../support/draw.ts';
 import { sha256 } from '../support/stand-in.ts';
 import { fates } from '../support/world.ts';
