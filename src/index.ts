@@ -6,18 +6,26 @@ import type { Region } from './vision/geometry.ts';
 export type { Receipt } from './vision/receipt.ts';
 export type { FileText, LookResult, PreparedImage, Region };
 
-export interface PrepareOptions {
+/** The part of a file to use. Without these, all of it. */
+export interface SelectionOptions {
+  /** Such as `'2-4,9'`, `3` or `[2, 9]`. */
+  pages?: string | number | readonly number[];
+  /** The part to cut from the upright original. */
+  region?: Region;
+  /** Of a video: a moment such as `12.5` or `'1:05'`, or a stretch such as `'10-20'`. */
+  at?: string | number;
+}
+
+export interface PrepareOptions extends Omit<SelectionOptions, 'pages'> {
   /** Whose limits to meet. Without it, the result is one that every server takes. */
   provider?: 'anthropic' | 'openai' | 'gemini' | 'ollama' | 'local' | 'embedded';
   /** In pixels, at least 64. The default is 2000, and 1024 for `embedded`. */
   maxEdge?: number;
   /** A page or frame, from 1. */
   page?: number;
-  /** The part to cut from the upright original. */
-  region?: Region;
 }
 
-export interface LookOptions {
+export interface LookOptions extends SelectionOptions {
   /** A key in models.yaml. Without it, the default model answers. */
   model?: string;
   /** A JSON Schema that the answer must fit. */
@@ -30,9 +38,7 @@ export interface LookOptions {
   signal?: AbortSignal;
 }
 
-export interface TextOptions {
-  /** Such as `'2-4,9'`, `3` or `[2, 9]`. Without it, all. */
-  pages?: string | number | readonly number[];
+export interface TextOptions extends SelectionOptions {
   /** Ends the call with the error `canceled`. */
   signal?: AbortSignal;
 }

@@ -1,7 +1,9 @@
 // Asks a stored question again, with its pictures and its options.
+
 import { MurError } from '../base/errors.ts';
 import { textPart } from '../models/conversation.ts';
 import { AnswerFormat } from '../turn/answer/answer-format.ts';
+import { QuestionOptions } from '../turn/question.ts';
 import type { RequestPart } from '../turn/types.ts';
 import type { ImageLoader } from '../vision/image-loader.ts';
 import { isWithheld, type Picture, Unshowable } from '../vision/picture.ts';
@@ -18,15 +20,15 @@ export async function retryOf(
     const cause = `There is no conversation "${retry.contextId}", so there is no question to ask again.`;
     throw new MurError('usage', cause, 'Give the context id of an earlier turn.');
   }
-  const { cwd, schema, evidence, dateOrder, standalone, requireImages = false } = last.asked;
+  const { cwd, standalone, requireImages = false } = last.asked;
+  const options = { ...QuestionOptions.parse(last.asked), ...retry.options };
   return {
     ...retry,
     parts: storedParts(last, loader),
     cwd: cwd ?? retry.cwd,
     standalone,
-    format: retry.format ?? (schema === undefined ? undefined : await AnswerFormat.compile(schema)),
-    evidence: retry.evidence ?? evidence,
-    dateOrder: retry.dateOrder ?? dateOrder,
+    options,
+    format: retry.format ?? (await AnswerFormat.of(options)),
     requireImages: retry.requireImages || requireImages,
   };
 }

@@ -29,14 +29,12 @@ export interface Submission extends Omit<TurnRequest, 'parts'> {
 }
 
 export function askedIn(submission: Submission): Asked {
-  const { messageId, parts, cwd, format, evidence, dateOrder, requireImages, isRetry, standalone } = submission;
+  const { messageId, parts, cwd, options, requireImages, isRetry, standalone } = submission;
   return {
     messageId,
     parts: parts.map(askedPartOf),
     cwd,
-    schema: format?.source,
-    evidence,
-    dateOrder,
+    ...options,
     requireImages,
     isRetry: isRetry || undefined,
     standalone,

@@ -1,7 +1,8 @@
 // What a row says beside its values, in `error` and `check`. A table has no room for receipts and notices.
+
 import type { JsonSchema } from '../base/json-schema.ts';
 import type { RawAnswer, RawResult } from '../look/raw-result.ts';
-import type { DateOrder } from '../text/evidence/result.ts';
+import type { QuestionOptions } from '../turn/question.ts';
 import { noticeText } from '../turn/report/notice.ts';
 import { describeOmissions } from '../vision/omissions.ts';
 import { formatPages, pagesWithin } from '../vision/page-ranges.ts';
@@ -11,12 +12,10 @@ import { isBlank } from './formats/format.ts';
 import { checkedValues, markOf } from './values.ts';
 
 /** What is asked of every file. */
-export interface Asking {
+export interface Asking extends QuestionOptions {
   question: string;
   schema?: JsonSchema;
   selection: Selection;
-  evidence?: boolean;
-  dateOrder?: DateOrder;
   /** The model's key. */
   model?: string;
 }

@@ -2,19 +2,28 @@ import { MurError, messageOf } from '../base/errors.ts';
 import { keywordWarning, unknownKeywordsIn } from '../base/schema-keywords.ts';
 import { readTextFile } from '../base/text.ts';
 import type { KeyPath } from '../base/unknown-keys.ts';
-import type { DateOrder } from '../text/evidence/result.ts';
 import { hintsOnFields, schemaOfFields } from '../turn/answer/fields.ts';
+import type { QuestionOptions } from '../turn/question.ts';
 import { tell, tellAll } from './terminal.ts';
 
-export interface SchemaOptions {
+export interface QuestionFlags extends QuestionOptions {
+  /** The path of a file. */
   schema?: string;
   fields?: string;
-  evidence?: boolean;
-  dateOrder?: DateOrder;
+}
+
+/** Flags count before `defaults`. The keys are written out because `send` starts faster without zod. */
+export function questionOptionsOf(flags: QuestionFlags, defaults: QuestionOptions = {}): QuestionOptions {
+  const schema = schemaOf(flags);
+  return {
+    schema: schema === undefined ? defaults.schema : schema,
+    evidence: flags.evidence ?? defaults.evidence,
+    dateOrder: flags.dateOrder ?? defaults.dateOrder,
+  } satisfies Record<keyof QuestionOptions, unknown>;
 }
 
 /** The JSON Schema that `--schema` or `--fields` stands for. Likely slips are named on stderr. */
-export function schemaOf({ schema: path, fields }: SchemaOptions): unknown {
+function schemaOf({ schema: path, fields }: QuestionFlags): unknown {
   if (fields !== undefined) {
     tellAll(hintsOnFields(fields));
     return schemaOfFields(fields);

@@ -1,4 +1,5 @@
 // The library's functions, behind the checks that a caller in plain JavaScript needs.
+
 import * as z from 'zod';
 import { failureOf } from '../base/errors.ts';
 import { fileAttachment, Looker } from '../look/looker.ts';
@@ -6,53 +7,44 @@ import { worded } from '../look/raw-result.ts';
 import type { LookResult, PreparedImage } from '../look/result.ts';
 import { readFileText } from '../text/file-text.ts';
 import type { FileText, PageLines } from '../text/result.ts';
+import { QuestionOptions } from '../turn/question.ts';
 import type { Attachment } from '../turn/types.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
-import { PAGES_FORM, parsePages } from '../vision/page-ranges.ts';
-import type { View } from '../vision/picture.ts';
-import { Region } from '../vision/selection.ts';
+import type { Selection } from '../vision/picture.ts';
+import { WrittenSelection } from '../vision/selection.ts';
 import { prepare } from './prepare.ts';
 
 const Input = z.union([z.string(), z.instanceof(Uint8Array)], 'must be a path or bytes');
 
 const PrepareCall = z.object({
   input: Input,
-  options: z.object({
+  options: WrittenSelection.omit({ pages: true }).extend({
     provider: z.enum(['anthropic', 'openai', 'gemini', 'ollama', 'local', 'embedded']).default('local'),
     maxEdge: z.int().min(64).optional(),
-    page: z.int().min(1).optional(),
-    region: Region.optional(),
   }),
 });
 
 const LookCall = z.object({
   question: z.string(),
   inputs: z.array(Input).min(1).max(MAX_PICTURES_A_MESSAGE),
-  options: z.object({
+  options: WrittenSelection.omit({ page: true }).extend({
+    ...QuestionOptions.shape,
     model: z.string().optional(),
-    schema: z.unknown().optional(),
-    evidence: z.boolean().optional(),
-    dateOrder: z.enum(['dmy', 'mdy']).optional(),
     signal: z.instanceof(AbortSignal).optional(),
   }),
 });
 
 const TextCall = z.object({
   input: Input,
-  options: z.object({
-    pages: z
-      .union([z.string(), z.int(), z.array(z.int())])
-      .transform((pages) => parsePages(String(pages)))
-      .refine(Boolean, PAGES_FORM)
-      .optional(),
+  options: WrittenSelection.omit({ page: true }).extend({
     signal: z.instanceof(AbortSignal).optional(),
   }),
 });
 
 export async function prepareImage(call: unknown): Promise<PreparedImage> {
   const { input, options } = checked(PrepareCall, call);
-  const { provider, maxEdge, page, region } = options;
-  const { images, receipt } = await prepare(attachmentOf(input, 0, { page, region }), provider, maxEdge);
+  const { provider, maxEdge, ...view } = options;
+  const { images, receipt } = await prepare(attachmentOf(input, 0, view), provider, maxEdge);
   return {
     images: images.map(({ mimeType, base64, width, height }) => ({ mimeType, base64, width, height })),
     receipt,
@@ -61,10 +53,11 @@ export async function prepareImage(call: unknown): Promise<PreparedImage> {
 
 export async function look(call: unknown): Promise<LookResult> {
   const { question, inputs, options } = checked(LookCall, call);
+  const { model, signal, pages, region, at, ...questionOptions } = options;
   try {
-    const looker = await Looker.create(options);
-    const files = inputs.map((input, i) => attachmentOf(input, i));
-    const result = worded(await looker.ask(question, files, () => {}, options.signal));
+    const looker = await Looker.create({ model, options: questionOptions });
+    const files = inputs.map((input, i) => attachmentOf(input, i, { pages, region, at }));
+    const result = worded(await looker.ask(question, files, () => {}, signal));
     const warnings = [...looker.model.warnings, ...(looker.format?.warnings ?? [])];
     return result.error || !warnings.length ? result : { ...result, notices: [...warnings, ...(result.notices ?? [])] };
   } catch (error) {
@@ -86,7 +79,7 @@ function checked<Call>(schema: z.ZodType<Call>, call: unknown): Call {
   return result.data;
 }
 
-function attachmentOf(input: string | Uint8Array, index: number, view?: View): Attachment {
+function attachmentOf(input: string | Uint8Array, index: number, view?: Selection): Attachment {
   if (typeof input === 'string') return fileAttachment(input, view);
   return {
     type: 'attachment',

@@ -5,10 +5,10 @@ import { fitLimitsOf } from '../models/capabilities/providers.ts';
 import { Registry } from '../models/config/registry.ts';
 import { documentsIn, imageRefsIn, type Message, textPart } from '../models/conversation.ts';
 import { Model } from '../models/model.ts';
-import type { DateOrder } from '../text/evidence/result.ts';
 import { toolsFor } from '../tools/table.ts';
 import type { Tool } from '../tools/tool.ts';
-import { AnswerFormat, evidenceNeedsFields } from '../turn/answer/answer-format.ts';
+import { AnswerFormat, checkEvidenceHasFields } from '../turn/answer/answer-format.ts';
+import type { QuestionOptions } from '../turn/question.ts';
 import { runTurn } from '../turn/turn.ts';
 import type { Attachment, TurnEvent } from '../turn/types.ts';
 import type { Fit } from '../vision/fit.ts';
@@ -22,11 +22,9 @@ import { makeSaveFolder, savePictures } from './save.ts';
 
 const LIMITS = { maxSteps: DEFAULT_LIMITS.max_steps, timeoutSecs: DEFAULT_LIMITS.turn_timeout_secs };
 
-export interface LookerOptions {
+export interface LookerSettings {
   model?: string;
-  schema?: unknown;
-  evidence?: boolean;
-  dateOrder?: DateOrder;
+  options: QuestionOptions;
   dryRun?: boolean;
   /** A folder for exactly what is sent. */
   save?: string;
@@ -37,22 +35,26 @@ export interface LookerOptions {
 export class Looker {
   readonly model: Model;
   readonly format?: AnswerFormat;
-  readonly #options: LookerOptions;
+  readonly #settings: LookerSettings;
 
-  private constructor(model: Model, format: AnswerFormat | undefined, options: LookerOptions) {
+  private constructor(model: Model, format: AnswerFormat | undefined, settings: LookerSettings) {
     this.model = model;
     this.format = format;
-    this.#options = options;
+    this.#settings = settings;
   }
 
-  static async create(options: LookerOptions): Promise<Looker> {
-    if (options.evidence && options.schema === undefined) throw evidenceNeedsFields();
-    const format = options.schema === undefined ? undefined : await AnswerFormat.compile(options.schema);
-    const model = new Model(new Registry().choose(options.model));
-    if (options.save) await makeSaveFolder(options.save);
+  get options(): QuestionOptions {
+    return this.#settings.options;
+  }
+
+  static async create(settings: LookerSettings): Promise<Looker> {
+    checkEvidenceHasFields(settings.options);
+    const format = await AnswerFormat.of(settings.options);
+    const model = new Model(new Registry().choose(settings.model));
+    if (settings.save) await makeSaveFolder(settings.save);
     // What a dry run shows is what would be sent, and for a model without vision that goes to its describer.
     const recipient = (!model.capabilities.traits.sees && model.describer) || model;
-    return new Looker(options.dryRun ? recipient : await model.unlock(), format, options);
+    return new Looker(settings.dryRun ? recipient : await model.unlock(), format, settings);
   }
 
   async ask(
@@ -62,7 +64,7 @@ export class Looker {
     signal?: AbortSignal,
   ): Promise<RawResult> {
     const { model, format } = this;
-    const { dryRun, save, diff, dateOrder, evidence: isChecked } = this.#options;
+    const { dryRun, save, diff, options } = this.#settings;
     const loader = new ImageLoader(new MemoryStore());
     const limits = fitLimitsOf(model.capabilities.traits);
     const shown = diff ? await (await import('./compared.ts')).comparedParts(files, loader, limits) : files;
@@ -72,8 +74,7 @@ export class Looker {
         parts: question.trim() ? [...shown, textPart(question)] : shown,
         requireImages: true,
         format,
-        evidence: isChecked,
-        dateOrder,
+        options,
         dryRun,
       },
       {
@@ -110,9 +111,9 @@ export class Looker {
     signal?: AbortSignal,
   ): Promise<RawAnswer> {
     const { model, format } = this;
-    const { dateOrder } = this.#options;
+    const options = { ...this.options, evidence: true };
     const { evidence, notices } = await runTurn(
-      { parts: [file], requireImages: true, format, evidence: true, dateOrder, answered: { data: earlier.answer } },
+      { parts: [file], requireImages: true, format, options, answered: { data: earlier.answer } },
       { model, signal, onEvent, loader: new ImageLoader(new MemoryStore()), ...LIMITS },
     );
     return evidence && !notices.some(({ kind }) => kind === 'no-reader') ? { ...earlier, evidence } : earlier;

@@ -1,8 +1,11 @@
 import * as z from 'zod';
 import { count } from '../base/format.ts';
-import { PAGES_FORM, parsePages, writePages } from '../vision/page-ranges.ts';
+import { writePages } from '../vision/page-ranges.ts';
+import { noVideo } from '../vision/picture.ts';
 import { textOfLines } from '../vision/print/line.ts';
-import { TargetArgs, withTarget } from './target.ts';
+import { Region, WrittenSelection } from '../vision/selection.ts';
+import { formatMoment } from '../vision/video/span.ts';
+import { At, placeOf, TargetArgs, withTarget } from './target.ts';
 import { excerpt } from './text-file.ts';
 import { type BuiltInTool, defineTool, failure, success } from './tool.ts';
 
@@ -13,6 +16,8 @@ const MAX_SCANNED_PAGES = 20;
 
 const Args = TargetArgs.extend({
   pages: z.union([z.string(), z.int()]).optional().describe('Such as "2-4,9". Without it, from the first page on'),
+  region: Region.optional().describe('Only this part, in pixels of the upright original'),
+  at: At,
 });
 
 export const readTextTool: BuiltInTool = defineTool({
@@ -21,43 +26,54 @@ export const readTextTool: BuiltInTool = defineTool({
     'Gives the text of a PDF, a scan, a screenshot or a photo in reading order, page by page. ' +
     'For layout, charts and handwriting, use view_image.',
   args: Args,
-  async run({ pages, ...args }, context) {
-    const ranges = pages === undefined || pages === '' ? undefined : parsePages(String(pages));
-    if (pages && !ranges) return failure(PAGES_FORM);
-    const { pagesToRead, readPages } = await import('../text/file-text.ts');
+  async run({ pages, region, at, ...args }, context) {
+    // Models write an empty value for an argument that they mean to leave out.
+    const given = { pages: pages || undefined, region, at: at === '' ? undefined : at };
+    const { data: selection, error } = WrittenSelection.safeParse(given);
+    if (error) return failure(error.issues.map(({ message }) => message).join(' '));
+    const { pagesToRead, readChosen, readPages } = await import('../text/file-text.ts');
 
     return withTarget(args, context, async ({ name, path, place, open }) => {
       const source = await open();
-      const numbers = await pagesToRead(source, ranges);
+      // The time 0 is let through for any file, as in `view_image`.
+      const isVideo = selection.at && !selection.pages && (await source.video(context.signal));
+      if (!isVideo && selection.at?.[0]) throw noVideo();
+      const numbers = isVideo ? [] : await pagesToRead(source, selection.pages ?? (region && [[1, 1]]));
+      const options = { ...context, ...selection };
+      const results = isVideo ? readChosen(source, options) : readPages(source, numbers, options);
       const maxBytes = Math.min(MAX_BYTES, context.maxTextBytes);
       const parts: string[] = [];
       let [bytes, scans, hasText] = [0, 0, false];
-      for await (const { number, page, fault } of readPages(source, numbers, context)) {
+      let lastTime: number | undefined;
+      for await (const { number, page, fault } of results) {
         const missing =
           fault ?? (page?.hasUnreadStamps ? 'Its small pictures, such as stamps, were not read.' : undefined);
-        const part = pagePart(number, textOfLines(page?.lines ?? []), missing, maxBytes);
+        const part = pagePart(placeOf(number, page?.at), textOfLines(page?.lines ?? []), missing, maxBytes);
         bytes += Buffer.byteLength(part);
         if (bytes > maxBytes && parts.length) break;
         parts.push(part);
+        lastTime = page?.at;
         hasText ||= Boolean(page?.lines.length);
         if (page?.by !== 'file' && ++scans === MAX_SCANNED_PAGES) break;
       }
       const rest = numbers.slice(parts.length);
+      const isVideoCut = lastTime !== undefined && (bytes > maxBytes || scans === MAX_SCANNED_PAGES);
       const text = [
-        `[text of ${name}, which has ${count(await source.pageCount(), 'page')}]`,
+        `[text of ${name}${isVideo ? '' : `, which has ${count(await source.pageCount(), 'page')}`}]`,
         ...parts,
         ...(rest.length ? [`[To go on, call read_text with pages "${writePages(rest)}".]`] : []),
+        ...(isVideoCut ? [`[To go on, call read_text with a stretch from ${formatMoment(lastTime ?? 0)}.]`] : []),
       ];
       // A photo's text is not the photo, so only a document counts as opened.
-      const settles = hasText && source.isDocument ? place?.path : undefined;
+      const settles = hasText && source.isDocument && !region ? place?.path : undefined;
       return { ...success(text.join('\n\n')), settles, paths: [path] };
     });
   },
 });
 
-function pagePart(number: number, text: string, fault: string | undefined, maxBytes: number): string {
+function pagePart(heading: string, text: string, fault: string | undefined, maxBytes: number): string {
   const start = text ? excerpt(text, 1, Number.POSITIVE_INFINITY, maxBytes) : undefined;
   const missing = fault ?? (start?.cutAt ? 'It is too long.' : undefined);
   const note = missing ? `[Text of this page is missing. ${missing} Do not guess it; view_image shows the page.]` : '';
-  return [`[page ${number}]`, start?.text ?? (note ? '' : '[No print was found.]'), note].filter(Boolean).join('\n');
+  return [`[${heading}]`, start?.text ?? (note ? '' : '[No print was found.]'), note].filter(Boolean).join('\n');
 }

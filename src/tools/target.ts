@@ -12,6 +12,11 @@ export const TargetArgs = z.object({
   id: z.string().optional().describe('The id of any picture of this conversation, such as img_3fa9c1d2'),
 });
 
+export const At = z
+  .union([z.string(), z.number()])
+  .optional()
+  .describe('For a video or an animation: a moment such as "1:05.5", or a stretch such as "10-20", in seconds');
+
 export interface Target {
   name: string;
   /** Where it was read from, as far as that is known. */

@@ -3,15 +3,10 @@ import { typeNames } from '../vision/file-type.ts';
 import { isWithheld, type Picture, withhold } from '../vision/picture.ts';
 import { Region } from '../vision/selection.ts';
 import { parseSpan, SPAN_FORM } from '../vision/video/span.ts';
-import { TargetArgs } from './target.ts';
+import { At, TargetArgs } from './target.ts';
 import { type BuiltInTool, defineTool, failure, showing, type ToolResult, UNKNOWN_ID } from './tool.ts';
 
 const SOURCE = 'view_image';
-
-export const At = z
-  .union([z.string(), z.number()])
-  .optional()
-  .describe('For a video or an animation: a moment such as "1:05.5", or a stretch such as "10-20", in seconds');
 
 const Args = TargetArgs.extend({
   region: Region.optional().describe('The part to zoom into, in pixels of the upright original'),

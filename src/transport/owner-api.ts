@@ -1,8 +1,10 @@
 // What an agent tells its owner's chat and page. Both ends come in one package, so none of it is public.
 // A list is a field of an object, so that a cursor can stand beside it. A context id is any text, so it goes in the query.
+
 import type { AskedPart, Summary } from '../agent/store/conversations.ts';
 import type { Failure } from '../base/errors.ts';
-import type { DateOrder, Evidence } from '../text/evidence/result.ts';
+import type { Evidence } from '../text/evidence/result.ts';
+import type { QuestionOptions } from '../turn/question.ts';
 import type { Step } from '../turn/report/steps.ts';
 
 export type { AskedPart, Summary };
@@ -20,7 +22,8 @@ export interface TurnSteps {
   schema?: unknown;
   data?: unknown;
   evidence?: Evidence;
-  dateOrder?: DateOrder;
+  /** The question's other options. */
+  options?: Omit<QuestionOptions, 'schema'>;
   error?: Failure;
 }
 

@@ -6,6 +6,7 @@ import type { Agent } from '../agent/agent.ts';
 import { askedParts } from '../agent/retry.ts';
 import type { StoredTurn } from '../agent/store/conversations.ts';
 import { failureOf, MurError } from '../base/errors.ts';
+import { QuestionOptions } from '../turn/question.ts';
 import { stepsOf } from '../turn/report/record-steps.ts';
 import { Unshowable } from '../vision/picture.ts';
 import { inMemory } from '../vision/read.ts';
@@ -68,10 +69,11 @@ export function ownerRoutes(agent: Agent): Hono<Caller> {
 
 function withSteps(turn: StoredTurn): TurnSteps {
   const { id, asked, record } = turn;
-  const { isRetry = record?.replacesLast, standalone, schema, dateOrder } = asked;
+  const { isRetry = record?.replacesLast, standalone } = asked;
+  const { schema, ...options } = QuestionOptions.parse(asked);
   const { data, evidence, error } = record ?? {};
   const steps = record && stepsOf(record);
-  return { id, asked: askedParts(turn), steps, isRetry, standalone, schema, dateOrder, data, evidence, error };
+  return { id, asked: askedParts(turn), steps, isRetry, standalone, schema, options, data, evidence, error };
 }
 
 function limitOf(c: Call): number | undefined {

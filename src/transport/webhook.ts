@@ -9,7 +9,12 @@ import { type ErrorCode, failureOf, MurError } from '../base/errors.ts';
 import { isObject } from '../base/json-schema.ts';
 import { decodeText, parseJson } from '../base/text.ts';
 import { schemaOfFields } from '../turn/answer/fields.ts';
+import { QuestionOptions } from '../turn/question.ts';
 import { isPicture, sniff } from '../vision/file-type.ts';
+import { parseRegion, REGION_FORM } from '../vision/geometry.ts';
+import { PAGES_FORM, parsePages } from '../vision/page-ranges.ts';
+import type { Selection } from '../vision/picture.ts';
+import { Region } from '../vision/selection.ts';
 import { parseSpan, SPAN_FORM } from '../vision/video/span.ts';
 import { readMessage } from './a2a/message.ts';
 import type { Call } from './caller.ts';
@@ -30,14 +35,22 @@ const BAD_GATEWAY = 502;
 const word = z.union([z.string(), z.number().transform(String)], 'must be text, and given once').nullish();
 const words = z.array(z.string('must be text, or a list'));
 const yesOrNo = z.union([z.boolean(), z.stringbool()], 'must be true or false').nullish();
-const order = z.enum(['dmy', 'mdy'], 'must be dmy or mdy').nullish();
+const json = z.preprocess(
+  (value) => (typeof value === 'string' ? parseJson(value) : value),
+  z.record(z.string(), z.unknown(), 'must be a JSON object'),
+);
+const fieldNameOf = (option: string): string => option.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 const Fields = z.object({
+  ...Object.fromEntries(Object.entries(QuestionOptions.shape).map(([key, it]) => [fieldNameOf(key), it.nullish()])),
   text: word,
   context: word,
   fields: words,
+  // In a form or a query these two are text.
+  schema: json.nullish(),
   evidence: yesOrNo,
-  date_order: order,
   image_url: words,
+  pages: z.array(word),
+  region: z.union([word, Region.transform(({ x, y, width, height }) => [x, y, width, height].join())], 'is no region'),
   at: word,
 });
 
@@ -95,22 +108,21 @@ async function formIn(body: Buffer, type: string): Promise<Post> {
 async function submissionOf({ values, files }: Post): Promise<Submission> {
   const all = (name: string): unknown[] => values.flatMap(([key, value]) => (key === name ? value : []));
   const once = (name: string): unknown => (all(name).length > 1 ? all(name) : all(name)[0]);
-  const checked = Fields.safeParse({
-    text: once('text'),
-    context: once('context'),
+  const given = {
+    ...Object.fromEntries(Object.keys(Fields.shape).map((name) => [name, once(name)])),
     fields: all('fields').filter((value) => value !== null),
-    evidence: once('evidence'),
-    date_order: once('date_order'),
-    at: once('at'),
+    pages: all('pages'),
     image_url: all('image_url'),
+  };
+  const checked = Fields.safeParse(given, {
+    error: (issue) => (issue.code === 'invalid_value' ? `must be ${issue.values.join(' or ')}` : undefined),
   });
   if (!checked.success) {
     const [issue] = checked.error.issues;
     throw new MurError('usage', `"${String(issue?.path[0])}" ${issue?.message}.`);
   }
-  const { text, context, fields, evidence, date_order, image_url: urls, at: time } = checked.data;
-  const at = time ? parseSpan(time) : undefined;
-  if (time && !at) throw new MurError('usage', '"at" is no time.', SPAN_FORM);
+  const { text, context, image_url: urls } = checked.data;
+  const view = selectionIn(checked.data);
   // A misspelt field, or a forgotten @ in `curl -F`, must not leave the model to answer without a picture.
   const hasPicture = files.length + urls.length > 0;
   for (const [name, value] of values) {
@@ -128,17 +140,39 @@ async function submissionOf({ values, files }: Post): Promise<Submission> {
   return readMessage({
     messageId: randomUUID(),
     contextId: context,
-    parts: [
-      { text: text ?? '' },
-      ...[...files, ...links].map((part) => ({ metadata: at && { view: { at } }, ...part })),
-    ],
-    metadata: {
-      requireImages: true,
-      schema: fields.join('') ? schemaOfFields(fields.join()) : undefined,
-      evidence: evidence ?? undefined,
-      dateOrder: date_order ?? undefined,
-    },
+    parts: [{ text: text ?? '' }, ...[...files, ...links].map((part) => ({ metadata: { view }, ...part }))],
+    metadata: { ...optionsIn(checked.data), requireImages: true },
   });
+}
+
+function optionsIn(post: z.infer<typeof Fields>): Record<string, unknown> {
+  const { fields, schema } = post;
+  if (schema && fields.join('')) throw new MurError('usage', '"fields" and "schema" are both given.', 'Leave one out.');
+  const values: Record<string, unknown> = { ...post, schema: fields.join('') ? schemaOfFields(fields.join()) : schema };
+  return Object.fromEntries(
+    Object.keys(QuestionOptions.shape).map((key) => [key, values[fieldNameOf(key)] ?? undefined]),
+  );
+}
+
+function selectionIn({ pages, region, at }: z.infer<typeof Fields>): Selection | undefined {
+  const view = {
+    pages: parsed(pages.filter(Boolean).join(), parsePages, '"pages" is no list of pages.', PAGES_FORM),
+    region: parsed(region, parseRegion, '"region" is no region.', REGION_FORM),
+    at: parsed(at, parseSpan, '"at" is no time.', SPAN_FORM),
+  };
+  return Object.values(view).some(Boolean) ? view : undefined;
+}
+
+/** An empty field counts as not given. */
+function parsed<T>(
+  text: string | null | undefined,
+  parse: (text: string) => T,
+  cause: string,
+  remedy: string,
+): T | undefined {
+  const value = text ? parse(text) : undefined;
+  if (text && !value) throw new MurError('usage', cause, remedy);
+  return value;
 }
 
 const EMPTY_URL = { reason: 'not-found', detail: 'Its image_url is empty. Check what fills it in.' };

@@ -52,7 +52,7 @@ export async function runCalls(calls: ToolCall[], state: TurnState, turn: Turn, 
   );
   // Evidence points into pictures, so for that a document's text alone is not enough.
   const paths = opened.flatMap(({ name, settles = [] }) =>
-    turn.request.evidence && name === 'read_text' ? [] : settles,
+    turn.request.options?.evidence && name === 'read_text' ? [] : settles,
   );
   return withMessages(withoutNamed(state, paths), ...messages);
 }

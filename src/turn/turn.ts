@@ -76,7 +76,7 @@ async function loop(turn: Turn, commit: Commit): Promise<void> {
     state = commit(asked.state);
     if (asked.reply) state = commit(await actOn(asked.reply, state, turn, tools, commit));
   }
-  if (request.format && request.evidence && !state.answer.evidence) {
+  if (request.format && request.options?.evidence && !state.answer.evidence) {
     commit(await (await import('./answer/evidence.ts')).withEvidence(state, turn, request.format));
   }
 }

@@ -1,17 +1,19 @@
 // What goes into a turn, and what comes out of it.
+
 import type { Files } from '../access/files.ts';
 import type { Failure } from '../base/errors.ts';
 import type { Progress } from '../base/progress.ts';
 import type { Usage } from '../models/adapter.ts';
 import type { Message, TextPart } from '../models/conversation.ts';
 import type { Model } from '../models/model.ts';
-import type { DateOrder, Evidence } from '../text/evidence/result.ts';
+import type { Evidence } from '../text/evidence/result.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { Fit } from '../vision/fit.ts';
 import type { ImageLoader, Input } from '../vision/image-loader.ts';
 import type { ImageRef, Selection, View } from '../vision/picture.ts';
 import type { Grant, Receipt } from '../vision/receipt.ts';
 import type { AnswerFormat } from './answer/answer-format.ts';
+import type { QuestionOptions } from './question.ts';
 import type { Notice } from './report/notice.ts';
 
 /** A file that comes with a message, before anyone knows whether it is a picture. */
@@ -35,10 +37,9 @@ export interface TurnRequest {
   parts: RequestPart[];
   /** Fail when a picture that the user attached or named is withheld. */
   requireImages: boolean;
+  options?: QuestionOptions;
+  /** `options.schema`, compiled. */
   format?: AnswerFormat;
-  /** Trace each value of the answer to its print. Needs `format`. */
-  evidence?: boolean;
-  dateOrder?: DateOrder;
   /** The agents that asked one another on the way here. */
   via?: string[];
   /** It repeats the conversation's last question, and takes that turn's place in prompts. */

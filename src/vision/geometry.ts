@@ -63,3 +63,12 @@ export function grown({ x, y, width, height }: Region, margin: number, page: Siz
   const [right, bottom] = [Math.min(page.width, x + width + margin), Math.min(page.height, y + height + margin)];
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
+
+export const REGION_FORM = 'Give X,Y,WIDTH,HEIGHT in pixels, such as 0,0,800,600.';
+
+/** `undefined` when it is not of that form. */
+export function parseRegion(written: string): Region | undefined {
+  const [x, y, width, height] =
+    /^\s*(\d{1,9})[,\s]+(\d{1,9})[,\s]+(\d{1,9})[,\s]+(\d{1,9})\s*$/.exec(written)?.slice(1).map(Number) ?? [];
+  return x !== undefined && y !== undefined && width && height ? { x, y, width, height } : undefined;
+}

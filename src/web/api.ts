@@ -1,8 +1,9 @@
 // What the page and its server say to each other. Both come in one package, so none of it is public.
+
 import type { Progress } from '../base/progress.ts';
 import type { Candidate, Chosen, Skipped } from '../manage/setup.ts';
-import type { DateOrder } from '../text/evidence/result.ts';
 import type { AskedPart, ConversationList, ConversationQuery, Summary, TurnSteps } from '../transport/owner-api.ts';
+import type { QuestionOptions } from '../turn/question.ts';
 import type { Step } from '../turn/report/steps.ts';
 import type { TurnEvent } from '../turn/types.ts';
 import type { Region, Size } from '../vision/geometry.ts';
@@ -60,11 +61,11 @@ export type SetupEvent =
   | { type: 'failed'; message: string };
 
 /** The field `options` of a message's form. */
-export interface MessageOptions {
+export interface MessageOptions extends QuestionOptions {
   /** Without it, the form's files as they are. */
   attachments?: AttachmentOptions[];
+  /** In place of `schema`. With either, `evidence` is on unless it is turned off. */
   fields?: string;
-  dateOrder?: DateOrder;
   retry?: boolean;
   replace?: boolean;
   standalone?: boolean;

@@ -1,4 +1,5 @@
 // The form that the page posts, as a message to an agent.
+
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { otherMentions, pictureMentions } from '../access/mentions.ts';
@@ -8,6 +9,7 @@ import type { OutgoingMessage } from '../transport/client/client.ts';
 import type { ConversationsClient } from '../transport/client/conversations.ts';
 import { fileParts, mediaTypeFor, type OutgoingFile } from '../transport/client/file-parts.ts';
 import { schemaOfFields } from '../turn/answer/fields.ts';
+import { QuestionOptions } from '../turn/question.ts';
 import { Selection } from '../vision/selection.ts';
 import type { AttachmentOptions, MessageOptions } from './api.ts';
 
@@ -23,7 +25,7 @@ const Options: z.ZodType<MessageOptions> = z.object({
     )
     .optional(),
   fields: z.string().optional(),
-  dateOrder: z.enum(['dmy', 'mdy']).optional(),
+  ...QuestionOptions.shape,
   retry: z.boolean().optional(),
   replace: z.boolean().optional(),
   standalone: z.boolean().optional(),
@@ -47,14 +49,14 @@ export async function messageIn(form: FormData, conversations: ConversationsClie
     },
   });
   const files = await fileParts((attachments ?? uploads).map(outgoing), text);
-  const schema = fields ? schemaOfFields(fields) : undefined;
+  const schema = fields ? schemaOfFields(fields) : flags.schema;
   return {
     contextId: form.get('context'),
     parts: flags.retry ? [] : [{ text }, ...files],
     metadata: {
       ...flags,
       schema,
-      evidence: schema && true,
+      evidence: flags.evidence ?? (schema ? true : undefined),
       // A row must not be made up for a file that the model did not get.
       requireImages: flags.standalone,
       cwd: namesFileHere(text) ? process.cwd() : undefined,

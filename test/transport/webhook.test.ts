@@ -61,6 +61,10 @@ test('without its picture, no question reaches the model', async ({ world }) => 
     [400, { text, imageUrl: 'x' }],
     [400, { text }, { imageUrl: 'x' }],
     [400, { text, image_url: [] }],
+    ...[{ pages: '0' }, { region: '1,2' }, { schema: '{' }, { date_order: 'ymd' }].map((query) => [
+      400,
+      form({ text, ...query }, Buffer.from('x')),
+    ]),
     [400, { text, image_url: 'x', image_url2: 'y' }],
     [400, form({ text, file: 'snap.jpg' })],
     [400, form({ text, file: 'other.jpg' }, await png())],

@@ -6,7 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Database } from '../../base/database.ts';
 import { makePrivateFolder } from '../../base/home.ts';
 import { folded } from '../../text/folded.ts';
-import type { TurnRecord, TurnRequest, TurnSetting } from '../../turn/types.ts';
+import type { QuestionOptions } from '../../turn/question.ts';
+import type { TurnRecord, TurnSetting } from '../../turn/types.ts';
 import type { Selection } from '../../vision/picture.ts';
 import type { Content } from '../../vision/read.ts';
 import { DiskStore, readStored, type Store, UNFINISHED } from '../../vision/store.ts';
@@ -19,11 +20,10 @@ import { MIGRATIONS } from './tables.ts';
 export type TurnState = 'working' | 'completed' | 'failed' | 'canceled';
 
 /** The user's message without its bytes, and all that it takes to ask it again. */
-export interface Asked extends Pick<TurnRequest, 'evidence' | 'dateOrder'> {
+export interface Asked extends QuestionOptions {
   messageId: string;
   parts: AskedPart[];
   cwd?: string;
-  schema?: unknown;
   requireImages?: boolean;
   isRetry?: boolean;
   standalone?: boolean;

@@ -1,5 +1,6 @@
 // The file behind `--out`, and which files it still needs an answer for. The sheet says which rows there are,
 // and its ledger which content each came from. A row that the ledger does not know is adopted by its path.
+
 import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { MurError } from '../../base/errors.ts';
@@ -7,6 +8,7 @@ import { isObject } from '../../base/json-schema.ts';
 import { quoted } from '../../base/text.ts';
 import { type FileIdentity, fullPath } from '../../files/identity.ts';
 import type { RawResult } from '../../look/raw-result.ts';
+import { QuestionOptions } from '../../turn/question.ts';
 import { hasPictureName } from '../../vision/file-type.ts';
 import { type Cells, type Document, type Format, isBlank, type OpenRow, type Row } from '../formats/format.ts';
 import { type Asking, hasDeclined } from '../remarks.ts';
@@ -308,13 +310,16 @@ function initialRowsOf(document: Document, format: Format, ledger: Ledger): Init
 }
 
 /** Neither spacing nor the order of the fields makes another question. */
-function questionOf({ question, schema, selection, dateOrder }: Asking): Question {
+function questionOf(asking: Asking): Question {
+  const { question, selection } = asking;
+  // Evidence can be added to a sheet later, since it changes no answer.
+  const { evidence: _, ...options } = QuestionOptions.parse(asking);
   const sorted = (key: string, value: unknown): unknown => {
     if (key === 'required' && Array.isArray(value)) return value.toSorted();
     return isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
   };
   return {
     question: question.trim().replace(/\s+/g, ' '),
-    terms: JSON.stringify({ schema, dateOrder, ...selection }, sorted),
+    terms: JSON.stringify({ ...options, ...selection }, sorted),
   };
 }

@@ -7,19 +7,17 @@ import { checkPictureCount, malformed } from '../../transport/a2a/message-errors
 import { AgentClient, type OutgoingMessage } from '../../transport/client/client.ts';
 import { fileParts } from '../../transport/client/file-parts.ts';
 import { summaryOf } from '../../transport/summary.ts';
-import type { PageRange } from '../../vision/page-ranges.ts';
 import type { Selection } from '../../vision/picture.ts';
 import { readPath } from '../../vision/read.ts';
 import { exitCodeFor, interruption } from '../exit.ts';
 import { TurnView, tellOutcome } from '../report.ts';
-import { type SchemaOptions, schemaOf } from '../schema-option.ts';
+import { type QuestionFlags, questionOptionsOf } from '../schema-option.ts';
+import { type SelectionOptions, selectionOf } from '../selection.ts';
 import { readStdinText } from '../stdin.ts';
 import { printJson } from '../terminal.ts';
 
-export interface SendOptions extends SchemaOptions {
+export interface SendOptions extends QuestionFlags, SelectionOptions {
   image?: string[];
-  pages?: PageRange[];
-  at?: Selection['at'];
   context?: string;
   retry?: boolean;
   requireImages?: boolean;
@@ -49,7 +47,8 @@ function checkRetry(written: string | undefined, { retry, context }: SendOptions
 }
 
 async function compose(written: string, options: SendOptions): Promise<OutgoingMessage> {
-  const { image: images = [], pages, at, context, retry, requireImages } = options;
+  const { image: images = [], context, retry, requireImages } = options;
+  const view = selectionOf(options);
   const message = written.trimStart().startsWith('{')
     ? parseJson(written)
     : { parts: written.trim() ? [{ text: written }] : [] };
@@ -63,24 +62,23 @@ async function compose(written: string, options: SendOptions): Promise<OutgoingM
       'If it was too long for one argument, attach the picture with --image FILE, or give - and use stdin.',
     );
   }
-  if (pages && !images.length) throw new MurError('usage', '--pages goes with --image.', 'Attach the document.');
-  if (at && !images.length) throw new MurError('usage', '--at goes with --image.', 'Attach the video.');
+  if (view.pages && !images.length) throw new MurError('usage', '--pages goes with --image.', 'Attach the document.');
+  if (view.region && !images.length) throw new MurError('usage', '--region goes with --image.', 'Attach the picture.');
+  if (view.at && !images.length) throw new MurError('usage', '--at goes with --image.', 'Attach the video.');
   checkPictureCount(images.length);
   if (images.includes('')) throw new MurError('usage', 'The path after --image is empty.', 'Name a file.');
   // The agent checks these.
   const own: OutgoingMessage['metadata'] = isObject(message.metadata) ? message.metadata : {};
-  const schema = schemaOf(options);
+  const questionOptions = questionOptionsOf(options, own);
   return {
     role: message.role,
     contextId: context ?? message.contextId,
-    parts: [...message.parts, ...(await imageParts(images, written, { pages, at }))],
+    parts: [...message.parts, ...(await imageParts(images, written, view))],
     metadata: {
       cwd: own.cwd ?? process.cwd(),
       retry,
       requireImages: requireImages ?? own.requireImages,
-      schema: schema === undefined ? own.schema : schema,
-      evidence: options.evidence ?? own.evidence,
-      dateOrder: options.dateOrder ?? own.dateOrder,
+      ...questionOptions,
     },
   };
 }

@@ -1,7 +1,7 @@
 // Parsers for the values of options, and the options that several commands share.
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Region } from '../../vision/geometry.ts';
+import { parseRegion, REGION_FORM, type Region } from '../../vision/geometry.ts';
 import { PAGES_FORM, type PageRange, parsePages } from '../../vision/page-ranges.ts';
 import { parseSpan, SPAN_FORM, type Span } from '../../vision/video/span.ts';
 
@@ -13,10 +13,9 @@ export function wholeNumber(least: number): (value: string) => number {
 }
 
 export function region(value: string): Region {
-  const [x, y, width, height] =
-    /^\s*(\d{1,9})[,\s]+(\d{1,9})[,\s]+(\d{1,9})[,\s]+(\d{1,9})\s*$/.exec(value)?.slice(1).map(Number) ?? [];
-  if (x !== undefined && y !== undefined && width && height) return { x, y, width, height };
-  throw new InvalidArgumentError('Give X,Y,WIDTH,HEIGHT in pixels, such as 0,0,800,600.');
+  const parsed = parseRegion(value);
+  if (!parsed) throw new InvalidArgumentError(REGION_FORM);
+  return parsed;
 }
 
 /** Given twice, it takes both. */

@@ -20,7 +20,7 @@ const USUAL_JOBS = 4;
 /** The built-in model answers one at a time. The second job reads the next file meanwhile. */
 const BUILT_IN_JOBS = 2;
 
-export interface EachOptions extends FormatOptions, Pick<Asking, 'evidence' | 'dateOrder'> {
+export interface EachOptions extends FormatOptions {
   jobs?: number;
   recursive?: boolean;
   dryRun?: boolean;
@@ -34,16 +34,15 @@ export async function lookAtEach(
   attach: (file: string) => Attachment,
   options: EachOptions & { selection: Selection },
 ): Promise<void> {
-  const { out, dryRun, selection, evidence, dateOrder } = options;
+  const { out, dryRun, selection } = options;
   if (out !== undefined && dryRun) {
     throw new MurError('usage', 'A dry run has no answers for --out.', 'Leave one of the two out.');
   }
   const asking: Asking = {
+    ...looker.options,
     question,
     schema: looker.format?.schema,
     selection,
-    evidence,
-    dateOrder,
     model: looker.model.key,
   };
   const report = await reportFor(options, asking);
@@ -69,7 +68,7 @@ export async function lookAtEach(
     signal,
     jobs: options.jobs ?? (looker.model.isEmbedded ? BUILT_IN_JOBS : USUAL_JOBS),
     ask: asker(looker, dryRun, signal, (file) => looker.ask(question, [attach(file)], showDownloads, signal)),
-    trace: evidence ? (file, earlier) => looker.trace(attach(file), earlier, showDownloads, signal) : undefined,
+    trace: asking.evidence ? (file, earlier) => looker.trace(attach(file), earlier, showDownloads, signal) : undefined,
     onOutcome(outcome: Outcome) {
       tally.add(outcome);
       printer?.add(outcome);

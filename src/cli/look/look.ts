@@ -14,14 +14,14 @@ import { tuneSharp } from '../../vision/tuning.ts';
 import { exitCodeFor, interruption } from '../exit.ts';
 import { inputOf, refuseStdinTwice } from '../input.ts';
 import { TurnView, tellOutcome } from '../report.ts';
-import { type SchemaOptions, schemaOf } from '../schema-option.ts';
+import { type QuestionFlags, questionOptionsOf } from '../schema-option.ts';
 import { type SelectionOptions, selectionOf } from '../selection.ts';
 import { offerModelsOnFirstRun } from '../setup/first-run.ts';
 import { printJson, tell, tellAll } from '../terminal.ts';
 import type { EachOptions } from './each.ts';
 import { reportFor, writeReport } from './report.ts';
 
-export interface LookOptions extends SchemaOptions, SelectionOptions, EachOptions {
+export interface LookOptions extends QuestionFlags, SelectionOptions, EachOptions {
   model?: string;
   json?: boolean;
   save?: string;
@@ -102,7 +102,7 @@ async function lookerFor(options: LookOptions): Promise<Looker> {
     );
   }
   if (!options.model && !options.dryRun && !options.json) await offerModelsOnFirstRun();
-  const looker = await Looker.create({ ...options, schema: schemaOf(options) });
+  const looker = await Looker.create({ ...options, options: questionOptionsOf(options) });
   tellAll([...looker.model.warnings, ...looker.model.envAddresses]);
   const notices = options.dryRun ? [] : modelNotices(looker.model);
   for (const notice of notices) tell(noticeText(notice));

@@ -1,5 +1,6 @@
 // Reads an incoming message, in the shapes of A2A 0.3 and 1.0 alike. The SDK would let bad base64
 // and the other version's parts through without a word, and drop the type of a data part.
+
 import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import { nameOfUrl } from '../../access/download.ts';
@@ -9,8 +10,9 @@ import { isObject } from '../../base/json-schema.ts';
 import { decodeText } from '../../base/text.ts';
 import { textPart } from '../../models/conversation.ts';
 import { withoutPictures } from '../../tools/text-file.ts';
-import { AnswerFormat, evidenceNeedsFields } from '../../turn/answer/answer-format.ts';
+import { AnswerFormat, checkEvidenceHasFields } from '../../turn/answer/answer-format.ts';
 import { fileTextPart } from '../../turn/input/question.ts';
+import { QuestionOptions } from '../../turn/question.ts';
 import type { AttachedText, Attachment } from '../../turn/types.ts';
 import { bytesOf, DATA_URL_PREFIX, decodeBase64, holdsPicture, replacePasted } from '../../vision/base64.ts';
 import { isPicture, sniff } from '../../vision/file-type.ts';
@@ -50,9 +52,7 @@ const Message = z.object({
       retry: z.boolean().optional(),
       replace: z.boolean().optional(),
       standalone: z.boolean().optional(),
-      schema: z.unknown().optional(),
-      evidence: z.boolean().optional(),
-      dateOrder: z.enum(['dmy', 'mdy']).optional(),
+      ...QuestionOptions.shape,
       via: z.array(z.string().max(64)).max(64).optional(),
     })
     .nullish(),
@@ -79,15 +79,14 @@ export async function readMessage(message: unknown): Promise<Submission> {
     throw new MurError('usage', "A retry asks a conversation's last question again.", remedy);
   }
   if (!parts.length && !isRetry) throw new MurError('usage', 'The message is empty.', 'Give it a text or a picture.');
-  if (metadata?.evidence && metadata.schema === undefined && !isRetry) throw evidenceNeedsFields();
-  const format = metadata?.schema === undefined ? undefined : await AnswerFormat.compile(metadata.schema);
+  const options = QuestionOptions.parse(metadata ?? {});
+  if (!isRetry) checkEvidenceHasFields(options);
   return {
     messageId,
     contextId: contextId ?? undefined,
     parts,
-    format,
-    evidence: metadata?.evidence,
-    dateOrder: metadata?.dateOrder,
+    options,
+    format: await AnswerFormat.of(options),
     isRetry: isRetry || metadata?.replace,
     standalone: metadata?.standalone,
     cwd: metadata?.cwd,

@@ -1,18 +1,15 @@
 // What mur adds to A2A, for both ends of the socket. It all travels in `metadata`.
-import type { DateOrder } from '../../text/evidence/result.ts';
+import type { QuestionOptions } from '../../turn/question.ts';
 import type { Outcome } from '../../turn/report/outcome.ts';
 import type { TurnEvent } from '../../turn/types.ts';
 import type { Selection } from '../../vision/picture.ts';
 import type { Reason } from '../../vision/receipt.ts';
 
 /** On a message. */
-export interface MessageMetadata {
+export interface MessageMetadata extends QuestionOptions {
   /** The folder from which relative paths count. */
   cwd?: string;
   requireImages?: boolean;
-  schema?: unknown;
-  evidence?: boolean;
-  dateOrder?: DateOrder;
   /** Ask the conversation's last question again. The message then has no parts. */
   retry?: boolean;
   /** The message takes the place of the conversation's last question, in all later prompts. */

@@ -1,22 +1,26 @@
 // Answers as data: a JSON Schema, and the check that an answer fits it.
+
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import { MurError, messageOf } from '../../base/errors.ts';
 import { isObject, type JsonSchema } from '../../base/json-schema.ts';
 import { parseJsonExactly, roundedAt } from '../../base/long-numbers.ts';
 import { keywordWarning, unknownKeywordsIn } from '../../base/schema-keywords.ts';
+import type { QuestionOptions } from '../question.ts';
 
 export type Reading = { data: unknown } | { problem: string };
 
 export class AnswerFormat {
   readonly schema: JsonSchema;
-  /** The schema as it was given, with its `$schema`. */
-  readonly source: JsonSchema;
   readonly #validate: ValidateFunction;
 
-  private constructor(source: JsonSchema, schema: JsonSchema, validate: ValidateFunction) {
-    this.source = source;
+  private constructor(schema: JsonSchema, validate: ValidateFunction) {
     this.schema = schema;
     this.#validate = validate;
+  }
+
+  /** `undefined` for a question that has no schema. */
+  static async of({ schema }: QuestionOptions): Promise<AnswerFormat | undefined> {
+    return schema === undefined ? undefined : AnswerFormat.compile(schema);
   }
 
   static async compile(schema: unknown): Promise<AnswerFormat> {
@@ -27,7 +31,7 @@ export class AnswerFormat {
     const { $schema: draft, ...rules } = schema;
     const { compileSchema } = await import('./validator.ts');
     try {
-      return new AnswerFormat(schema, rules, compileSchema(rules, String(draft)));
+      return new AnswerFormat(rules, compileSchema(rules, String(draft)));
     } catch (error) {
       throw new MurError('usage', `The schema is not valid: ${messageOf(error)}.`, remedy);
     }
@@ -56,8 +60,9 @@ export class AnswerFormat {
   }
 }
 
-export function evidenceNeedsFields(): MurError {
-  return new MurError(
+export function checkEvidenceHasFields({ evidence, schema }: QuestionOptions): void {
+  if (!evidence || schema !== undefined) return;
+  throw new MurError(
     'usage',
     'Evidence checks the values of fields.',
     "Give a schema, or fields such as 'vendor, total:number'.",

@@ -37,7 +37,7 @@ export async function readPrintOf(state: TurnState, turn: Turn, options: PrintOp
     const { pages, fault, dropped } = await readSubject(subject, turn, options);
     printed.isWhole &&= !fault && !dropped;
     if (fault) printed.notices.push({ kind: 'no-reader', name: subject.image.name, cause: fault });
-    if (pages.length) printed.documents.push(documentOf(pages, turn.request.dateOrder));
+    if (pages.length) printed.documents.push(documentOf(pages, turn.request.options?.dateOrder));
   }
   return printed;
 }

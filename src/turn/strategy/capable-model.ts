@@ -16,7 +16,12 @@ export const capableModel: Strategy = {
   documentText: (pages, _, traits) => textsWithin(pages, textRoom(traits)),
   withPrint: async (state) => state,
   systemPrompt: ({ system, request }) =>
-    [system?.own, system?.guidance, request.format?.instruction, request.dateOrder && DATE_ORDERS[request.dateOrder]]
+    [
+      system?.own,
+      system?.guidance,
+      request.format?.instruction,
+      request.options?.dateOrder && DATE_ORDERS[request.options.dateOrder],
+    ]
       .filter(Boolean)
       .join('\n\n'),
   remembers: () => true,

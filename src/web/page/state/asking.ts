@@ -1,5 +1,7 @@
 // What starts and stops turns: sending the draft, asking again, editing and granting.
+
 import { batch, computed, signal } from '@preact/signals';
+import type { MessageOptions } from '../../api.ts';
 import { fieldsOf, textIn } from '../../fields.ts';
 import { type Place, postCancel, postGrant, postTurn } from '../server/calls.ts';
 import { type Attachment, asMessage, attachmentOf, attachmentsIn, release } from './attachments.ts';
@@ -102,15 +104,7 @@ async function sendDraft(signal: AbortSignal): Promise<void> {
   let key = draftKey.value;
   for (const group of groups) {
     if (signal.aborted) return;
-    const { text, fields, dateOrder } = written;
-    await postTurn(to, {
-      text,
-      fields: fields?.trim(),
-      dateOrder,
-      replace,
-      standalone: isRowEach(written),
-      ...(await asMessage(group)),
-    });
+    await postTurn(to, { ...messageOf(written), replace, standalone: isRowEach(written), ...(await asMessage(group)) });
     group.forEach(release);
     const attachments = draftAt(key).attachments.filter(({ id }) => !group.some((sent) => sent.id === id));
     const rest = group === groups.at(-1) ? { text: '', attachments } : { ...written, attachments };
@@ -131,10 +125,20 @@ async function repeat(at: Place, turn: Turn): Promise<unknown> {
 }
 
 async function askLike(at: Place, turn: Turn, attachments: Attachment[]): Promise<unknown> {
-  const { text, fields, dateOrder } = questionOf(turn);
   const files = await asMessage(attachments);
   attachments.forEach(release);
-  return postTurn(at, { text, fields, dateOrder, standalone: turn.standalone, ...files });
+  return postTurn(at, { ...messageOf(questionOf(turn)), standalone: turn.standalone, ...files });
+}
+
+/** The text, the fields and the options of a draft, without what only the composer needs. */
+function messageOf({
+  attachments,
+  together,
+  edits,
+  fields,
+  ...rest
+}: Partial<Draft>): MessageOptions & { text?: string } {
+  return { ...rest, fields: fields?.trim() };
 }
 
 function isRowEach({ fields, together, attachments }: Draft): boolean {
@@ -155,6 +159,8 @@ function refuseTooMany(files: unknown[]): void {
 }
 
 function questionOf(turn: Turn): Omit<Draft, 'attachments'> {
-  const { schema, dateOrder, standalone } = turn;
-  return { text: textIn(turn), fields: fieldsOf(schema), dateOrder, together: Boolean(schema) && !standalone };
+  const { schema, options, standalone } = turn;
+  const together = Boolean(schema) && !standalone;
+  // The page has no control for evidence, which is on whenever there are fields.
+  return { ...options, evidence: undefined, text: textIn(turn), fields: fieldsOf(schema), together };
 }

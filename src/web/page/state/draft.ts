@@ -1,6 +1,7 @@
 // What is written and not sent, for each conversation of each agent. It outlasts a reload.
+
 import { computed, signal } from '@preact/signals';
-import type { DateOrder } from '../../../text/evidence/result.ts';
+import type { QuestionOptions } from '../../../turn/question.ts';
 import type { Place } from '../server/calls.ts';
 import { type Attachment, attachmentOf, release } from './attachments.ts';
 import { place } from './place.ts';
@@ -8,12 +9,11 @@ import { place } from './place.ts';
 /** In the key, so that a draft of another shape is never read as this one. */
 const VERSION = 1;
 
-export interface Draft {
+export interface Draft extends QuestionOptions {
   text: string;
   attachments: Attachment[];
   /** Present when the answer is to be fields, as they are written for `--fields`. */
   fields?: string;
-  dateOrder?: DateOrder;
   /** With fields: the files are one document, and not a row each. */
   together?: boolean;
   /** The turn whose question this is a new version of. */
