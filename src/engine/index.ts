@@ -4,7 +4,7 @@ import { Daemon } from '../base/daemon.ts';
 import { ensureHome, homePath } from '../base/home.ts';
 import { packagePath } from '../base/install.ts';
 import { convertedFolder, engineFolder } from './layout.ts';
-import type { PullOptions } from './pull/pull.ts';
+import type { PullOptions } from './pull/supply.ts';
 import { isOfThisVersion } from './version.ts';
 
 export { BUILTIN_MODEL } from './builtin.ts';

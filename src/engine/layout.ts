@@ -30,7 +30,7 @@ export function tesseractFolder(): string {
   return cachePath('tesseract', lockfileDigest('engine/tesseract'));
 }
 
-export function readerFolder(): string {
+export function ppocrFolder(): string {
   return cachePath('reader', 'PP-OCRv6-small');
 }
 

@@ -4,9 +4,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import type { Server } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import type { Engine } from '../../src/engine/server/engine.ts';
+import type { smolVlm } from '../../src/engine/server/engine.ts';
 import { createEngineServer } from '../../src/engine/server/server.ts';
 import { complete, post } from './client.ts';
 
@@ -16,18 +15,25 @@ let socket: string;
 let server: Server;
 let started: { model: string; signal: AbortSignal; finish: () => void }[];
 
-const answer: Engine['answer'] = ({ model }, _onText, signal) =>
-  new Promise((resolve) => {
-    const finish = (): void => resolve({ text: '', finishReason: 'stop', promptTokens: 1, answerTokens: 0 });
-    started.push({ model, signal, finish });
-  });
+const chatModel: typeof smolVlm = (model) => ({
+  id: model,
+  residentBytes: 1,
+  load: async () => ({
+    release: async () => {},
+    run: (_chat, signal) =>
+      new Promise((resolve) => {
+        const finish = (): void => resolve({ text: '', finishReason: 'stop', promptTokens: 1, answerTokens: 0 });
+        started.push({ model, signal, finish });
+      }),
+  }),
+});
 const chat = (model: string): object => ({ model, messages: [{ role: 'user', content: 'Hello' }] });
 const until = (condition: () => unknown): Promise<unknown> => vi.waitUntil(condition, 60_000);
 
 beforeEach(async () => {
   started = [];
   socket = join(mkdtempSync(join(tmpdir(), 'mur-')), 's');
-  server = createEngineServer({ answer }, { afterMs: IDLE_MS, onIdle });
+  server = createEngineServer(chatModel, { afterMs: IDLE_MS, onIdle });
   await once(server.listen(socket), 'listening');
 });
 
@@ -70,7 +76,8 @@ test('it is idle only when nothing is being answered', async () => {
   const reply = complete(socket, chat('slow'));
   await until(() => started[0]);
   onIdle.mockClear();
-  await sleep(IDLE_MS * 3);
+  // Node fires timers of one length in the order of their start, so the idle timer fires before this one.
+  await new Promise((resolve) => setTimeout(resolve, IDLE_MS));
   expect(onIdle).not.toHaveBeenCalled();
   started[0]?.finish();
   await reply;

@@ -8,12 +8,12 @@ import { unlessAborted } from '../../base/waiting.ts';
 import type { Page } from '../../vision/decoders/page.ts';
 import { type Region, type Size, scaled } from '../../vision/geometry.ts';
 import { engineSocket } from '../index.ts';
-import { chooseReader } from './choose.ts';
+import { chooseOcr } from './choose.ts';
 import type { ReadOptions } from './index.ts';
 import { opaque } from './opaque.ts';
-import { MAX_PIXELS, READ_PATH, type ReadJob } from './protocol.ts';
+import { MAX_PIXELS, OCR_PATH, type OcrJob } from './protocol.ts';
 import type { Raster } from './raster.ts';
-import type { Print, Reader, Word } from './types.ts';
+import type { OcrChoice, OcrResult, OcrWord } from './types.ts';
 
 /** A page of a PDF is drawn at about 200 dots an inch, and a small part of one larger. */
 const VECTOR = { zoom: 1.4, leastEdge: 1200, stampEdge: 400 };
@@ -21,20 +21,20 @@ const VECTOR = { zoom: 1.4, leastEdge: 1200, stampEdge: 400 };
 /** One page is drawn while another is read. More would only take memory. */
 const twoAtATime = pLimit(2);
 
-export async function readPage(page: Page, options: ReadOptions): Promise<Print> {
+export async function readPage(page: Page, options: ReadOptions): Promise<OcrResult> {
   const { region = { x: 0, y: 0, ...page.size }, signal } = options;
-  const reader = await chooseReader(options);
+  const ocr = await chooseOcr(options);
   const size = sizeToRead(region, page.vectorScale, options.isStamp ? VECTOR.stampEdge : VECTOR.leastEdge);
   const reading = twoAtATime(async () => {
     signal?.throwIfAborted();
-    return ask(reader, opaque(await page.draw(region, size)), signal);
+    return ask(ocr, opaque(await page.draw(region, size)), signal);
   });
-  const print = await (signal ? unlessAborted(reading, signal) : reading);
-  const placed = <Piece extends Word>(piece: Piece): Piece => ({ ...piece, box: onPage(piece.box, size, region) });
+  const result = await (signal ? unlessAborted(reading, signal) : reading);
+  const placed = <Piece extends OcrWord>(piece: Piece): Piece => ({ ...piece, box: onPage(piece.box, size, region) });
   return {
-    ...print,
-    unread: print.unread.map((box) => onPage(box, size, region)),
-    fragments: print.fragments.map((piece) => ({ ...placed(piece), words: piece.words.map(placed) })),
+    ...result,
+    unread: result.unread.map((box) => onPage(box, size, region)),
+    fragments: result.fragments.map((piece) => ({ ...placed(piece), words: piece.words.map(placed) })),
   };
 }
 
@@ -44,13 +44,13 @@ function sizeToRead(region: Region, vectorScale: number | undefined, leastEdge: 
   return scaled(region, Math.min(wanted, Math.sqrt(MAX_PIXELS / (width * height))));
 }
 
-async function ask(reader: Reader, { data, width, height }: Raster, signal?: AbortSignal): Promise<Print> {
-  const job: ReadJob = { reader, width, height };
-  const url = new URL(`${READ_PATH}?${new URLSearchParams({ job: JSON.stringify(job) })}`, 'http://engine');
+async function ask(ocr: OcrChoice, { data, width, height }: Raster, signal?: AbortSignal): Promise<OcrResult> {
+  const job: OcrJob = { ocr, width, height };
+  const url = new URL(`${OCR_PATH}?${new URLSearchParams({ job: JSON.stringify(job) })}`, 'http://engine');
   const body = [Buffer.from(data.buffer, data.byteOffset, data.byteLength)];
   try {
     const response = await request({ url, socketPath: await engineSocket() }, { method: 'POST', body, signal });
-    const answer = (await json(response)) as Print | { error: Partial<Failure> };
+    const answer = (await json(response)) as OcrResult | { error: Partial<Failure> };
     if (!('error' in answer)) return answer;
     const { code, message = '' } = answer.error;
     throw code ? new MurError(code, message) : engineFailure(message);

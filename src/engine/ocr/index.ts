@@ -1,22 +1,22 @@
-// The reader as the rest of mur sees it: a page in, its print out.
+// OCR as the rest of mur sees it: a page in, its text out.
 import type { OnProgress } from '../../base/progress.ts';
 import type { Page } from '../../vision/decoders/page.ts';
 import type { Region } from '../../vision/geometry.ts';
-import type { Print } from './types.ts';
+import type { OcrResult } from './types.ts';
 
-export { installedReader } from './installed.ts';
+export { installedOcr as installedReader } from './installed.ts';
 export { chosenLanguages, useLanguages } from './languages.ts';
-export type { Fragment, Print } from './types.ts';
+export type { Fragment, OcrResult as Print } from './types.ts';
 
 export interface ReadOptions {
   region?: Region;
-  /** The region is a stamp or a logo, whose print is not small, and which may be on every page. */
+  /** The region is a stamp or a logo, whose text is not small, and which may be on every page. */
   isStamp?: boolean;
   signal?: AbortSignal;
   onProgress?: OnProgress;
 }
 
-/** Boxes are in the units of `region`. Downloads a reader if there is none. */
-export async function readPrint(page: Page, options: ReadOptions): Promise<Print> {
+/** Boxes are in the units of `region`. Downloads an OCR model if there is none. */
+export async function readPrint(page: Page, options: ReadOptions): Promise<OcrResult> {
   return (await import('./client.ts')).readPage(page, options);
 }

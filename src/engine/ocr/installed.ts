@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readConfig } from '../../base/config.ts';
 import { expandTilde, homePath } from '../../base/home.ts';
-import { engineFolder, readerFolder, tesseractFolder } from '../layout.ts';
-import type { Print } from './types.ts';
+import { engineFolder, ppocrFolder, tesseractFolder } from '../layout.ts';
+import type { OcrResult } from './types.ts';
 
 /** `reader.folder` of config.yaml. A relative path starts where that file is. */
 export function usersFolder(): string | undefined {
@@ -12,11 +12,11 @@ export function usersFolder(): string | undefined {
 }
 
 export function isPpocrInstalled(): boolean {
-  return existsSync(engineFolder()) && (existsSync(readerFolder()) || usersFolder() !== undefined);
+  return existsSync(engineFolder()) && (existsSync(ppocrFolder()) || usersFolder() !== undefined);
 }
 
-/** Which reader `readPrint` would use without downloading. */
-export function installedReader(): Print['by'] | undefined {
+/** Which OCR model `readPrint` would use without downloading. */
+export function installedOcr(): OcrResult['by'] | undefined {
   if (isPpocrInstalled()) return 'ppocr';
   return existsSync(tesseractFolder()) && !usersFolder() ? 'tesseract' : undefined;
 }

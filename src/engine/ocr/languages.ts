@@ -1,4 +1,4 @@
-// The languages that the user names for print in a script that the reader lacks, and Tesseract's data for them.
+// The languages that the user names for text in a script that the OCR model lacks, and Tesseract's data for them.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readConfig } from '../../base/config.ts';

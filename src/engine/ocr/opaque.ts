@@ -1,7 +1,7 @@
 import type { Pixels } from '../../vision/pixels.ts';
 import type { Raster } from './raster.ts';
 
-/** Print lighter than this would be lost on white. */
+/** Text lighter than this would be lost on white. */
 const LIGHT = 170;
 
 /** Puts a transparent picture on white, or on black if what it shows is light. */

@@ -1,11 +1,11 @@
-// A request to read is a POST of RGB bytes, with a `ReadJob` as JSON in its query. The answer is a `Print`.
+// A request for OCR is a POST of RGB bytes, with a `OcrJob` as JSON in its query. The answer is a `OcrResult`.
 import type { Size } from '../../vision/geometry.ts';
-import type { Reader } from './types.ts';
+import type { OcrChoice } from './types.ts';
 
-export const READ_PATH = '/v1/print';
+export const OCR_PATH = '/v1/ocr';
 /** A larger page is drawn smaller. */
 export const MAX_PIXELS = 25_000_000;
 
-export interface ReadJob extends Size {
-  reader: Reader;
+export interface OcrJob extends Size {
+  ocr: OcrChoice;
 }

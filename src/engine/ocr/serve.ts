@@ -1,20 +1,19 @@
-// In the engine: answers a request to read.
+// In the engine: the route for OCR.
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { MurError, messageOf } from '../../base/errors.ts';
 import { collectPiledGarbage } from '../../base/memory.ts';
-import { Ppocr } from './ppocr/ppocr.ts';
-import type { ReadJob } from './protocol.ts';
+import type { Host, Job } from '../server/host.ts';
+import { ocrModel } from './model.ts';
+import type { OcrJob } from './protocol.ts';
 import type { Raster } from './raster.ts';
-import { Tesseract } from './tesseract.ts';
-import type { Print, Reader } from './types.ts';
+import type { OcrResult } from './types.ts';
 
 const languages = z.object({ folder: z.string(), names: z.array(z.string()) }).optional();
-const jobSchema: z.ZodType<ReadJob> = z.object({
+const jobSchema: z.ZodType<OcrJob> = z.object({
   width: z.int().positive(),
   height: z.int().positive(),
-  reader: z.discriminatedUnion('by', [
+  ocr: z.discriminatedUnion('by', [
     z.object({ by: z.literal('tesseract'), languages }),
     z.object({
       by: z.literal('ppocr'),
@@ -24,22 +23,15 @@ const jobSchema: z.ZodType<ReadJob> = z.object({
   ]),
 });
 
-let ppocr: Ppocr | undefined;
-let tesseract: Tesseract | undefined;
-
-/** One call at a time. */
-export async function serveReading(
+export async function serveOcr(
+  host: Host,
   request: IncomingMessage,
   response: ServerResponse,
   signal: AbortSignal,
 ): Promise<void> {
   response.setHeader('content-type', 'application/json');
   try {
-    signal.throwIfAborted();
-    const query = new URL(request.url ?? '', 'http://engine').searchParams;
-    const { reader, width, height } = jobSchema.parse(JSON.parse(query.get('job') ?? ''));
-    const data = await receive(request, width * height * 3);
-    response.end(JSON.stringify(await read(reader, { data, width, height }, signal)));
+    response.end(JSON.stringify(await host.run('ocr', () => readJob(request), signal)));
   } catch (error) {
     if (signal.aborted) return;
     const code = error instanceof MurError ? error.code : undefined;
@@ -48,6 +40,12 @@ export async function serveReading(
   } finally {
     collectPiledGarbage();
   }
+}
+
+async function readJob(request: IncomingMessage): Promise<Job<Raster, OcrResult>> {
+  const query = new URL(request.url ?? '', 'http://engine').searchParams;
+  const { ocr, width, height } = jobSchema.parse(JSON.parse(query.get('job') ?? ''));
+  return { model: ocrModel(ocr), input: { data: await receive(request, width * height * 3), width, height } };
 }
 
 /** Into one array, since joining the pieces afterwards would hold the page twice. */
@@ -60,16 +58,4 @@ async function receive(request: IncomingMessage, length: number): Promise<Uint8A
     filled += chunk.length;
   }
   return data;
-}
-
-async function read(reader: Reader, raster: Raster, signal: AbortSignal): Promise<Print> {
-  if (!isDeepStrictEqual(tesseract?.languages, reader.languages) || (reader.by === 'ppocr' && !reader.languages)) {
-    await tesseract?.release();
-    tesseract = undefined;
-  }
-  const other = tesseract ?? new Tesseract(reader.languages);
-  tesseract = other;
-  if (reader.by === 'tesseract') return other.read(raster, signal);
-  ppocr ??= await Ppocr.load(reader.weights);
-  return ppocr.read(raster, signal, reader.languages && ((strip) => other.readLine(raster, strip, signal)));
 }

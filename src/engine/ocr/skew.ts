@@ -1,4 +1,4 @@
-// How far the lines of a page slope, by the direction in which its print falls into the sharpest rows.
+// How far the lines of a page slope, by the direction in which its text falls into the sharpest rows.
 import { scaled } from '../../vision/geometry.ts';
 import { drawStrip, type Raster } from './raster.ts';
 import type { Point, Strip } from './strip.ts';
@@ -10,7 +10,7 @@ const DEGREES = { most: 10, step: 0.25 };
 /** A page stays as it is unless a turn makes its rows this much sharper. */
 const LEAST_GAIN = 1.2;
 
-/** The strip, turned to follow the lines of print in it, and grown to keep its corners. */
+/** The strip, turned to follow the lines of text in it, and grown to keep its corners. */
 export function straightened(raster: Raster, page: Strip): Strip {
   const size = { width: page.length, height: page.thickness };
   const sample = drawStrip(raster, page, scaled(size, Math.min(1, SAMPLE_EDGE / Math.max(size.width, size.height))));

@@ -1,4 +1,4 @@
-// The reader for the languages that PP-OCR lacks, and for a machine that cannot get PP-OCR. It runs as WebAssembly,
+// OCR for the languages that PP-OCR lacks, and for a machine that cannot get PP-OCR. It runs as WebAssembly,
 // in a thread of its own.
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
@@ -8,7 +8,7 @@ import { tesseractFolder } from '../layout.ts';
 import { drawStrip, type Raster } from './raster.ts';
 import { straightened } from './skew.ts';
 import { boundsOf, degreesOf, partOf, type Strip, turned } from './strip.ts';
-import type { Fragment, Languages, Print } from './types.ts';
+import type { Fragment, Languages, OcrResult } from './types.ts';
 
 // The little that we use of tesseract.js, which is installed in the cache.
 interface Corners {
@@ -37,7 +37,7 @@ interface Worker {
   terminate(): Promise<unknown>;
 }
 
-type Attempt = Pick<Print, 'fragments' | 'degrees'>;
+type Attempt = Pick<OcrResult, 'fragments' | 'degrees'>;
 type Place = (corners: Corners) => Region;
 
 const LSTM_ONLY = 1;
@@ -57,38 +57,38 @@ const LEAST_CONFIDENCE = 0.3;
 const WIDEST_SPACE = 1.5;
 
 export class Tesseract {
-  readonly languages?: Languages;
+  readonly #languages?: Languages;
   #worker?: Worker;
 
   constructor(languages?: Languages) {
-    this.languages = languages;
+    this.#languages = languages;
   }
 
-  /** Tries each way up, until most of what it reads is sure. */
-  async read(raster: Raster, signal: AbortSignal): Promise<Print> {
+  /** Tries each rotation until most of the text is read with confidence. */
+  async read(raster: Raster, signal: AbortSignal): Promise<OcrResult> {
     const { width, height } = raster;
     const page = { x: width / 2, y: height / 2, length: width, thickness: height, angle: 0 };
-    let best: { print: Attempt; sure: number } | undefined;
+    let best: { attempt: Attempt; sure: number } | undefined;
     for (const quarters of [0, 2, 1, 3]) {
       // On a slope it would pair a label with the next row's amount.
-      const print = await this.#readStrip(raster, straightened(raster, turned(page, quarters)), signal);
-      const sure = lettersIn(print.fragments.filter(({ confidence }) => confidence >= SURE));
-      if (!best || sure > best.sure) best = { print, sure };
-      if (sure > lettersIn(print.fragments) / 2 && best.print === print) break;
+      const attempt = await this.#readStrip(raster, straightened(raster, turned(page, quarters)), signal);
+      const sure = lettersIn(attempt.fragments.filter(({ confidence }) => confidence >= SURE));
+      if (!best || sure > best.sure) best = { attempt, sure };
+      if (sure > lettersIn(attempt.fragments) / 2 && best.attempt === attempt) break;
     }
-    const { fragments: all = [], degrees = 0 } = best?.print ?? {};
+    const { fragments: all = [], degrees = 0 } = best?.attempt ?? {};
     const fragments = all.filter(({ confidence }) => confidence >= LEAST_CONFIDENCE);
-    // Print in another script comes out as words that it is unsure of. A photo's grain gives only scraps.
-    const guesses = fragments.filter(({ confidence, text }) => confidence < BEYOND_DOUBT && /\p{L}/u.test(text));
-    const wordy = guesses.filter(({ text }) => /\p{L}{4}/u.test(text));
+    // Text in another script comes out as words that it is unsure of. A photo's grain gives only scraps.
+    const unsure = fragments.filter(({ confidence, text }) => confidence < BEYOND_DOUBT && /\p{L}/u.test(text));
+    const wordy = unsure.filter(({ text }) => /\p{L}{4}/u.test(text));
     if (lettersIn(wordy) > lettersIn(fragments) / 2) {
-      const rest = fragments.filter((one) => !guesses.includes(one));
-      return { by: 'tesseract', degrees, fragments: rest, unread: guesses.map(({ box }) => box) };
+      const rest = fragments.filter((one) => !unsure.includes(one));
+      return { by: 'tesseract', degrees, fragments: rest, unread: unsure.map(({ box }) => box) };
     }
     return { by: 'tesseract', unread: [], ...(best?.sure ? { degrees, fragments } : { degrees: 0, fragments: [] }) };
   }
 
-  /** One run of print that PP-OCR has found. */
+  /** One run of text that PP-OCR has found. */
   async readLine(raster: Raster, strip: Strip, signal: AbortSignal): Promise<Fragment | undefined> {
     const wider = { ...strip, length: strip.length + strip.thickness / 2 };
     const zoom = Math.min(LINE_HEIGHT / strip.thickness, MAX_EDGE / wider.length);
@@ -125,7 +125,7 @@ export class Tesseract {
     const drawn = drawStrip(raster, strip, scaled({ width: strip.length, height: strip.thickness }, zoom));
     const place: Place = ({ x0, y0, x1, y1 }) =>
       boundsOf(partOf(strip, { x: x0 / zoom, y: y0 / zoom, width: (x1 - x0) / zoom, height: (y1 - y0) / zoom }));
-    this.#worker ??= await startWorker(this.languages);
+    this.#worker ??= await startWorker(this.#languages);
     try {
       const reading = this.#worker.recognize(asPgm(drawn), { tessedit_pageseg_mode: mode }, { blocks: true });
       const { data } = await unlessAborted(reading, signal);

@@ -1,23 +1,23 @@
 import type { Region } from '../../vision/geometry.ts';
 
-export interface Word {
+export interface OcrWord {
   text: string;
   box: Region;
 }
 
-/** One run of print. A row of a table is usually several. */
-export interface Fragment extends Word {
+/** One run of text. A row of a table is usually several. */
+export interface Fragment extends OcrWord {
   /** From 0 to 1. */
   confidence: number;
-  words: Word[];
+  words: OcrWord[];
 }
 
-export interface Print {
+export interface OcrResult {
   by: 'ppocr' | 'tesseract';
   /** Tesseract read some of PP-OCR's lines, in the user's languages. */
   isMixed?: boolean;
   fragments: Fragment[];
-  /** Print that could not be read, most likely since it is in a script that the reader lacks. */
+  /** Text that could not be read, most likely since it is in a script that the OCR model lacks. */
   unread: Region[];
   /** The direction of the writing, clockwise from left to right: near 0, 90, 180 or 270, with the page's skew. */
   degrees: number;
@@ -36,4 +36,4 @@ export interface Languages {
   names: string[];
 }
 
-export type Reader = ({ by: 'ppocr'; weights: Weights } | { by: 'tesseract' }) & { languages?: Languages };
+export type OcrChoice = ({ by: 'ppocr'; weights: Weights } | { by: 'tesseract' }) & { languages?: Languages };

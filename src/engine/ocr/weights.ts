@@ -2,15 +2,8 @@
 import { readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MurError } from '../../base/errors.ts';
+import type { PinnedFile } from '../pull/hub.ts';
 import type { Weights } from './types.ts';
-
-export interface Published {
-  repository: string;
-  revision: string;
-  file: string;
-  bytes: number;
-  sha256: string;
-}
 
 const DETECTION = {
   repository: 'PaddlePaddle/PP-OCRv6_small_det_onnx',
@@ -22,7 +15,7 @@ const RECOGNITION = {
 };
 
 /** Smallest first, so that a download finds out soon whether the hub answers. */
-export const PUBLISHED: Record<keyof Weights, Published> = {
+export const PUBLISHED: Record<keyof Weights, PinnedFile> = {
   alphabet: {
     ...RECOGNITION,
     file: 'inference.yml',
@@ -46,13 +39,13 @@ export const PUBLISHED: Record<keyof Weights, Published> = {
 /** Both networks are published under one name, so they are told apart by size, in `folder` or one folder down. */
 export function findWeights(folder: string): Weights {
   const paths = entriesOf(folder).flatMap((path) => [path, ...entriesOf(path)]);
-  const find = ({ repository, file }: Published, fits: (path: string) => boolean): string => {
+  const find = ({ repository, file }: PinnedFile, fits: (path: string) => boolean): string => {
     const path = paths.find(fits);
     if (path) return path;
     const remedy = 'Put it there, or remove reader.folder from config.yaml to have the reader downloaded.';
     throw new MurError('bad-config', `The reader's folder ${folder} lacks a whole ${file} of ${repository}.`, remedy);
   };
-  const network = (published: Published): string =>
+  const network = (published: PinnedFile): string =>
     find(published, (path) => path.endsWith('.onnx') && sizeOf(path) === published.bytes);
 
   const [detector, recogniser] = [network(PUBLISHED.detector), network(PUBLISHED.recogniser)];

@@ -9,9 +9,8 @@ import { ENGINE } from './install.ts';
 
 const ENGINE_BYTES = { download: ENGINE.downloadBytes, kept: 82e6 };
 const BUILTIN_BYTES = { download: 1019e6, kept: 590e6 };
-const BAR_INTERVAL_MS = 100;
 
-export interface Missing {
+interface Missing {
   engine: boolean;
   model: boolean;
 }
@@ -32,14 +31,4 @@ export function announce(model: string, missing: Missing, onProgress: OnProgress
     ? `About ${formatBytes(ENGINE_BYTES.kept + BUILTIN_BYTES.kept)} stays`
     : `The engine (${formatBytes(ENGINE_BYTES.kept)}) and a converted copy of the model stay`;
   say(`${kept} in ${cachePath()}, which is safe to delete. After this it works offline.`);
-}
-
-/** A progress bar that moves a few times a second, and always reaches its end. */
-export function byteBar(label: string, onProgress: OnProgress): (done: number, total: number) => void {
-  let shownAt = Number.NEGATIVE_INFINITY;
-  return (done, total) => {
-    if (done < total && performance.now() - shownAt < BAR_INTERVAL_MS) return;
-    shownAt = performance.now();
-    onProgress({ type: 'progress', label, done, total, unit: 'bytes' });
-  };
 }

@@ -1,12 +1,12 @@
 // Fetches a model's files from Hugging Face or a mirror, with the plain requests that every mirror answers.
-import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { MurError } from '../../base/errors.ts';
 import { parseJson } from '../../base/text.ts';
 import { BUILTIN_MODEL } from '../builtin.ts';
 import { downloadFolder, SOURCE } from '../layout.ts';
-import { type Download, download, type Fetching, fetchHeaders, fetchText, Refusal } from './download.ts';
-import type { PullOptions } from './pull.ts';
+import { download, type Fetching, fetchHeaders, fetchText, Refusal } from './download.ts';
+import { type Artifact, byteBar, type PullOptions } from './supply.ts';
 
 const BUILTIN_REVISION = 'a7da5b986cb59b408707209984f360a5f4ad7e47';
 const BUILTIN_SHA256 = 'd05b567eeaf534e83d375551f068ed57b5f52d37c657197f644af5ef9db091a2';
@@ -17,14 +17,41 @@ export function hubUrl(): URL {
   throw new MurError('download-failed', 'HF_ENDPOINT is not a URL.', 'Write it as https://HOST, or unset it.');
 }
 
-export interface HubFile {
+interface HubFile {
   repository: string;
   revision?: string;
   file: string;
 }
 
+export interface PinnedFile extends HubFile {
+  bytes: number;
+  sha256: string;
+}
+
+/** Files that are used as published, each in a subfolder named after its repository. A download resumes. */
+export function hubFiles(folder: string, files: PinnedFile[], label: string, patience?: Fetching): Artifact {
+  const create = async (options: PullOptions): Promise<void> => {
+    const bar = byteBar(label, options.onProgress);
+    const unfinished = `${folder}-download`;
+    for (const [i, file] of files.entries()) {
+      const path = join(unfinished, basename(file.repository), file.file);
+      await mkdir(dirname(path), { recursive: true });
+      const onBytes = (done: number): void => bar(totalBytes(files.slice(0, i)) + done, totalBytes(files));
+      await fromHub(file, options, (url, fetching) =>
+        download({ ...fetching, ...patience, url, path, sha256: file.sha256, onBytes }),
+      );
+    }
+    await rename(unfinished, folder);
+  };
+  return { folder, create };
+}
+
+export function totalBytes(files: PinnedFile[]): number {
+  return files.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
 /** Gives `fetch` the file's URL and what every request to the hub needs. */
-export async function fromHub<Result>(
+async function fromHub<Result>(
   { repository, revision = 'main', file }: HubFile,
   { signal, onProgress }: PullOptions,
   fetch: (url: string, options: Fetching) => Promise<Result>,
@@ -51,7 +78,8 @@ export async function fetchJsonFile(model: string, file: string, options: PullOp
   await writeFile(join(downloadFolder(model), file), text);
 }
 
-export function fetchWeights(model: string, onBytes: Download['onBytes'], options: PullOptions): Promise<void> {
+export function fetchWeights(model: string, options: PullOptions): Promise<void> {
+  const onBytes = byteBar('Downloading the model', options.onProgress);
   return fromHub(fileOf(model, SOURCE.weights), options, async (url, fetching) => {
     const sha256 = model === BUILTIN_MODEL ? BUILTIN_SHA256 : await publishedHash(url, fetching);
     await download({ ...fetching, url, path: join(downloadFolder(model), SOURCE.weights), sha256, onBytes });

@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { MurError, messageOf, systemCode } from '../../base/errors.ts';
 import { packagePath } from '../../base/install.ts';
-import type { OnProgress } from '../../base/progress.ts';
 import { cannotRun } from '../architecture.ts';
 import { engineFolder, tesseractFolder } from '../layout.ts';
 import { diskFull } from './failures.ts';
 import { buildFolder, removeSiblings } from './staging.ts';
+import type { Artifact, PullOptions } from './supply.ts';
 
 const NPM_CI = [
   'ci',
@@ -59,15 +59,14 @@ export const TESSERACT: Packages = {
   main: 'tesseract.js',
 };
 
-/** The caller holds the cache's lock. */
-export async function install(
-  packages: Packages,
-  options: { onProgress: OnProgress; signal?: AbortSignal },
-): Promise<void> {
-  const bar = { type: 'progress', label: `Installing ${packages.name}`, total: 1, unit: 'items' } as const;
-  options.onProgress({ ...bar, done: 0 });
-  await buildFolder(packages.target(), (folder) => installInto(folder, packages, options.signal));
-  options.onProgress({ ...bar, done: 1 });
+export function npmPackages(packages: Packages, notice?: string): Artifact {
+  const create = async ({ onProgress, signal }: PullOptions): Promise<void> => {
+    const bar = { type: 'progress', label: `Installing ${packages.name}`, total: 1, unit: 'items' } as const;
+    onProgress({ ...bar, done: 0 });
+    await buildFolder(packages.target(), (folder) => installInto(folder, packages, signal));
+    onProgress({ ...bar, done: 1 });
+  };
+  return { folder: packages.target(), notice, create };
 }
 
 async function installInto(folder: string, packages: Packages, signal?: AbortSignal): Promise<void> {

@@ -1,29 +1,18 @@
 // First use: says what will happen, installs the engine, then fetches and converts the model.
 import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { MurError, messageOf } from '../../base/errors.ts';
-import { cachePath } from '../../base/home.ts';
-import { isLocked, type Lock, tryLock } from '../../base/lock.ts';
-import type { OnProgress } from '../../base/progress.ts';
 import { readArchitecture } from '../architecture.ts';
 import { convertedFolder, downloadFolder, engineFolder, SOURCE } from '../layout.ts';
-import { announce, byteBar, type Missing } from './announce.ts';
-import { explainDiskError } from './failures.ts';
+import { announce } from './announce.ts';
 import { fetchJsonFile, fetchWeights } from './hub.ts';
-import { ENGINE, install } from './install.ts';
+import { ENGINE, npmPackages } from './install.ts';
 import { checkPlatform } from './platform.ts';
 import { runConversion } from './run-conversion.ts';
 import { buildFolder, removeSiblings } from './staging.ts';
+import { type Artifact, byteBar, type PullOptions, supply, withCacheLock } from './supply.ts';
 
 const REPO_ID = /^\w[\w.-]*\/\w[\w.-]*$/;
-const POLL_MS = 200;
-
-export interface PullOptions {
-  onProgress: OnProgress;
-  signal?: AbortSignal;
-}
 
 /** Gives `false` when another pull did the work while this one waited. */
 export async function pullMissing(model: string, options: PullOptions): Promise<boolean> {
@@ -35,56 +24,27 @@ export async function pullMissing(model: string, options: PullOptions): Promise<
     const missing = { engine: !existsSync(engineFolder()), model: !existsSync(convertedFolder(model)) };
     if (!missing.engine && !missing.model) return false;
     announce(model, missing, options.onProgress);
-    await supply(model, missing, options);
+    const source = isAbsolute(model) ? model : downloadFolder(model);
+    // The small files come first: they show at once whether the network is up and the model is one that we can run.
+    if (missing.model && !isAbsolute(model)) {
+      await fetchJsonFile(model, SOURCE.config, options);
+      await readArchitecture(source);
+      await fetchJsonFile(model, SOURCE.tokenizer, options);
+    }
+    await supply([npmPackages(ENGINE), convertedWeights(model, source)], options);
+    // Beside it lie the download, and any conversion of older weights or to an older format.
+    await removeSiblings(convertedFolder(model));
     return true;
   });
 }
 
-/** Lets one process at a time write the cache. */
-export async function withCacheLock<Result>(options: PullOptions, work: () => Promise<Result>): Promise<Result> {
-  let lock: Lock | undefined;
-  try {
-    lock = await lockCache(options);
-    return await work();
-  } catch (error) {
-    options.signal?.throwIfAborted();
-    throw explainDiskError(error);
-  } finally {
-    lock?.release();
-  }
-}
-
-async function supply(model: string, missing: Missing, options: PullOptions): Promise<void> {
-  const { onProgress, signal } = options;
-  const mustDownload = missing.model && !isAbsolute(model);
-  const source = mustDownload ? downloadFolder(model) : model;
-
-  // The small files come first: they show at once whether the network is up and the model is one that we can run.
-  if (mustDownload) {
-    await fetchJsonFile(model, SOURCE.config, options);
-    await readArchitecture(source);
-    await fetchJsonFile(model, SOURCE.tokenizer, options);
-  }
-  if (missing.engine) await install(ENGINE, { onProgress, signal });
-  if (mustDownload) await fetchWeights(model, byteBar('Downloading the model', onProgress), options);
-  if (missing.model) {
-    const onBytes = byteBar('Converting the model', onProgress);
-    await buildFolder(convertedFolder(model), (folder) => runConversion(source, folder, { onBytes, signal }));
-  }
-  // Beside it lie the download, and any conversion of older weights or to an older format.
-  await removeSiblings(convertedFolder(model));
-}
-
-async function lockCache({ onProgress, signal }: PullOptions): Promise<Lock> {
-  await mkdir(cachePath(), { recursive: true });
-  const path = cachePath('pull.lock');
-  for (let attempt = 0; ; attempt++) {
-    // Looking first spares the event loop, which tryLock blocks for a moment when it fails.
-    const lock = isLocked(path) ? undefined : tryLock(path);
-    if (lock) return lock;
-    if (attempt === 0) onProgress({ type: 'notice', text: 'Waiting for a model download that is already under way.' });
-    await sleep(POLL_MS, undefined, { signal });
-  }
+function convertedWeights(model: string, source: string): Artifact {
+  const create = async (options: PullOptions): Promise<void> => {
+    if (!isAbsolute(model)) await fetchWeights(model, options);
+    const converting = { onBytes: byteBar('Converting the model', options.onProgress), signal: options.signal };
+    await buildFolder(convertedFolder(model), (folder) => runConversion(source, folder, converting));
+  };
+  return { folder: convertedFolder(model), create };
 }
 
 function checkRepoId(model: string): void {

@@ -1,6 +1,7 @@
 import { convertedFolder } from '../layout.ts';
 import { assess } from './assess.ts';
 import { type Answer, type GenerateOptions, generate } from './generate.ts';
+import type { LocalModel } from './host.ts';
 import { Interview } from './interview.ts';
 import { Model } from './model.ts';
 import { type Turn, writePrompt } from './prompt.ts';
@@ -10,30 +11,36 @@ import { cutIntoTiles, type Detail } from './tiles.ts';
 
 const DETAILS = { low: 'low', high: 'fine', auto: undefined } as const;
 
-/** Answers requests, one at a time, with one model in memory. */
-export class Engine {
-  #loaded?: { folder: string; model: Model };
+/** SmolVLM 500M with a full context. */
+const RESIDENT_BYTES = 1.2e9;
 
-  async answer(request: ChatRequest, onText: (text: string) => void, signal: AbortSignal): Promise<Answer> {
-    const model = await this.#load(convertedFolder(request.model));
-    const schema = request.response_format?.json_schema.schema;
-    // A misread field goes into a table unseen, so fields are worth the time that a closer look takes.
-    const detail = schema ? 'fine' : 'natural';
-    const turns = await Promise.all(request.messages.map((message) => toTurn(model, message, detail)));
-    const options = { maxTokens: request.max_tokens, onText, signal };
-    if (schema) return fillForm(model, turns, schema, options);
-    if (request.mur_question) return answerBriefly(model, turns, request.mur_question, options);
-    return generate(model, writePrompt(model.vocabulary, turns), options);
-  }
+export interface Chat {
+  request: ChatRequest;
+  onText(text: string): void;
+}
 
-  async #load(folder: string): Promise<Model> {
-    if (this.#loaded?.folder !== folder) {
-      await this.#loaded?.model.release();
-      this.#loaded = undefined;
-      this.#loaded = { folder, model: await Model.load(folder) };
-    }
-    return this.#loaded.model;
-  }
+/** `name` is a repo id or an absolute folder. */
+export function smolVlm(name: string): LocalModel<Chat, Answer> {
+  const folder = convertedFolder(name);
+  return {
+    id: folder,
+    residentBytes: RESIDENT_BYTES,
+    async load() {
+      const model = await Model.load(folder);
+      return { run: (chat, signal) => answer(model, chat, signal), release: () => model.release() };
+    },
+  };
+}
+
+async function answer(model: Model, { request, onText }: Chat, signal: AbortSignal): Promise<Answer> {
+  const schema = request.response_format?.json_schema.schema;
+  // A misread field goes into a table unseen, so fields are worth the time that a closer look takes.
+  const detail = schema ? 'fine' : 'natural';
+  const turns = await Promise.all(request.messages.map((message) => toTurn(model, message, detail)));
+  const options = { maxTokens: request.max_tokens, onText, signal };
+  if (schema) return fillForm(model, turns, schema, options);
+  if (request.mur_question) return answerBriefly(model, turns, request.mur_question, options);
+  return generate(model, writePrompt(model.vocabulary, turns), options);
 }
 
 async function answerBriefly(model: Model, turns: Turn[], question: string, options: GenerateOptions): Promise<Answer> {

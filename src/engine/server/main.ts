@@ -2,7 +2,7 @@
 import { Daemon, reportFailure } from '../../base/daemon.ts';
 import { homePath } from '../../base/home.ts';
 import { stampVersion } from '../version.ts';
-import { Engine } from './engine.ts';
+import { smolVlm } from './engine.ts';
 import { createEngineServer } from './server.ts';
 
 const IDLE_MS = 5 * 60_000;
@@ -13,7 +13,7 @@ async function serve(): Promise<void> {
   stampVersion();
   const exit = (): never => process.exit();
   process.once('SIGTERM', exit).once('SIGINT', exit);
-  await daemon.listen(createEngineServer(new Engine(), { afterMs: IDLE_MS, onIdle: exit }));
+  await daemon.listen(createEngineServer(smolVlm, { afterMs: IDLE_MS, onIdle: exit }));
 }
 
 const [command, source, target] = process.argv.slice(2);

@@ -1,10 +1,11 @@
-// Serves the engine as a Chat Completions server, one request after another. Pages to read have a queue of their own.
+// The engine's routes: Chat Completions and OCR. Each turns a request into a job for the host.
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
-import pLimit from 'p-limit';
-import { READ_PATH } from '../ocr/protocol.ts';
-import { serveReading } from '../ocr/serve.ts';
-import type { Engine } from './engine.ts';
+import { OCR_PATH } from '../ocr/protocol.ts';
+import { serveOcr } from '../ocr/serve.ts';
+import type { Chat, smolVlm } from './engine.ts';
+import type { Answer } from './generate.ts';
+import { Host, type Job } from './host.ts';
 import { ReplyStream } from './reply.ts';
 import { BadRequest, parseRequest } from './request.ts';
 
@@ -13,18 +14,18 @@ export interface Idleness {
   onIdle: () => void;
 }
 
-export function createEngineServer(engine: Pick<Engine, 'answer'>, { afterMs, onIdle }: Idleness): Server {
-  const [chats, readings] = [pLimit(1), pLimit(1)];
-  const isIdle = (): boolean => [chats, readings].every((queue) => queue.activeCount + queue.pendingCount === 0);
-  const idleTimer = setTimeout(() => isIdle() && onIdle(), afterMs).unref();
+export function createEngineServer(chatModel: typeof smolVlm, { afterMs, onIdle }: Idleness): Server {
+  const host = new Host();
+  const idleTimer = setTimeout(() => host.isIdle && onIdle(), afterMs).unref();
 
-  async function serve(request: IncomingMessage, response: ServerResponse, signal: AbortSignal): Promise<void> {
+  async function serveChat(request: IncomingMessage, response: ServerResponse, signal: AbortSignal): Promise<void> {
     const reply = new ReplyStream(response);
-    try {
-      signal.throwIfAborted();
-      // The body is read only now, so that a long queue of pictures takes no memory here.
+    const readJob = async (): Promise<Job<Chat, Answer>> => {
       const chat = parseRequest(await readBody(request));
-      reply.finish(await engine.answer(chat, (text) => reply.text(text), signal));
+      return { model: chatModel(chat.model), input: { request: chat, onText: (text) => reply.text(text) } };
+    };
+    try {
+      reply.finish(await host.run('chat', readJob, signal));
     } catch (error) {
       if (!signal.aborted) reply.fail(error);
     }
@@ -36,8 +37,10 @@ export function createEngineServer(engine: Pick<Engine, 'answer'>, { afterMs, on
     response.once('close', () => hangUp.abort());
     // A kept connection could time out while the model blocks the event loop, with a request already on it.
     response.setHeader('connection', 'close');
-    const [queue, handler] = request.url?.startsWith(READ_PATH) ? [readings, serveReading] : [chats, serve];
-    void queue(handler, request, response, hangUp.signal).then(() => idleTimer.refresh());
+    const serving = request.url?.startsWith(OCR_PATH)
+      ? serveOcr(host, request, response, hangUp.signal)
+      : serveChat(request, response, hangUp.signal);
+    void serving.then(() => idleTimer.refresh());
   });
   // A caller that has just found the engine running is about to use it.
   return server.on('connection', () => idleTimer.refresh());

@@ -1,5 +1,5 @@
-// Both real readers, and how they are fetched, through the commands.
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
+// Both real OCR models, and how they are fetched, through the commands.
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
@@ -10,8 +10,8 @@ import { drawPhoto } from '../../../bench/speed/rig.mjs';
 import { cachePath } from '../../../src/base/home.ts';
 import { engineFolder, tesseractFolder } from '../../../src/engine/layout.ts';
 import { PUBLISHED } from '../../../src/engine/ocr/weights.ts';
-import { ENGINE, install, TESSERACT } from '../../../src/engine/pull/install.ts';
-import { withCacheLock } from '../../../src/engine/pull/pull.ts';
+import { ENGINE, npmPackages, TESSERACT } from '../../../src/engine/pull/install.ts';
+import { supply, withCacheLock } from '../../../src/engine/pull/supply.ts';
 import { svg } from '../../support/draw.ts';
 import { onePage, print, stream, toUnicode } from '../../support/pdf.ts';
 import { serving, test as worldTest } from '../../support/world.ts';
@@ -23,9 +23,7 @@ vi.stubEnv('MUR_HOME', home);
 afterAll(() => rmSync(home, { recursive: true }));
 
 const quietly = { onProgress: () => {} };
-for (const packages of [ENGINE, TESSERACT]) {
-  await withCacheLock(quietly, async () => existsSync(packages.target()) || install(packages, quietly));
-}
+await withCacheLock(quietly, () => supply([npmPackages(ENGINE), npmPackages(TESSERACT)], quietly));
 const weights = await realWeights();
 
 const LINES = ['Harbour Books', 'Invoice 4021', 'Total 34.73'];

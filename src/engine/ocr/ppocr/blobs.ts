@@ -1,8 +1,8 @@
-// From the detector's map of where print is, to a strip round each run of it.
+// From the detector's map of where text is, to a strip round each run of it.
 import type { Size } from '../../../vision/geometry.ts';
 import { type Point, type Strip, turned } from '../strip.ts';
 
-/** For each pixel, from 0 to 255, how likely it is to lie in the core of a run of print. */
+/** For each pixel, from 0 to 255, how likely it is to lie in the core of a run of text. */
 export interface Heatmap extends Size {
   data: Uint8Array;
 }

@@ -1,4 +1,4 @@
-// Finds the runs of print: in a small copy of the page first, and closer only where that is not enough.
+// Finds the runs of text: in a small copy of the page first, and closer only where that is not enough.
 import type sharp from 'sharp';
 import { type Region, scaled } from '../../../vision/geometry.ts';
 import type { Raster } from '../raster.ts';
@@ -18,7 +18,7 @@ const GRID = 32;
 /** The detector's memory grows with its input, so it sees a tile at a time, with a margin for context. */
 const TILE = { edge: 960, margin: 32 };
 const FIRST_LOOK = { pixels: 500_000, shortEdge: 480 };
-/** At a smaller scale than this, legible print may leave no trace. */
+/** At a smaller scale than this, legible text may leave no trace. */
 const LEAST_SCALE = 0.45;
 /** A run that is thinner than this in the detector's pixels may have merged with others, or lost its ends. */
 const SURE_THICKNESS = 10;
@@ -79,7 +79,7 @@ export class Detector {
   }
 }
 
-/** Large print is best seen from afar. But from there a block of small print looks like one thick run. */
+/** Large text is best seen from afar. But from there a block of small text looks like one thick run. */
 export function joinLooks(far: Strip[], near: Strip[]): Strip[] {
   const isFiner = (strip: Strip, other: Strip): boolean => isLong(strip) && strip.thickness < other.thickness / 2;
   const finerLengthIn = (run: Strip): number =>

@@ -26,7 +26,7 @@ export async function directionOf(strips: Strip[], read: ReadStrip): Promise<num
     const [a, b] = [await read(sample), await read(turned(sample, 2))];
     const ahead = a.fragment.confidence - b.fragment.confidence;
     const better = ahead >= 0 ? a : b;
-    // Print in an unknown script reads badly both ways, and either may win.
+    // Text in an unknown script reads badly both ways, and either may win.
     if (isForeign(better) || (better.fragment.confidence < UNSURE && Math.abs(ahead) < CLEAR_LEAD / 2)) continue;
     lead += ahead;
     if (Math.abs(lead) >= CLEAR_LEAD) break;

@@ -1,20 +1,20 @@
-// Print in a script that the recogniser lacks. It skips such letters, or gives those of its own that look most like them.
+// Text in a script that the recogniser lacks. It skips such letters, or gives those of its own that look most like them.
 
 import { degreesOf, type Strip, turned } from '../strip.ts';
-import type { Fragment, Print, Word } from '../types.ts';
+import type { Fragment, OcrResult, OcrWord } from '../types.ts';
 import type { Reading } from './recognise.ts';
 
 /** Reads a strip with the data of the user's languages. */
-export type SecondReader = (strip: Strip) => Promise<Fragment | undefined>;
+export type FallbackOcr = (strip: Strip) => Promise<Fragment | undefined>;
 
 /** Below this, a strip is also read the other way up. Real letters then read much worse. */
 export const UNSURE = 0.88;
 const FLIP_LEAD = 0.15;
 const SAMPLES = 3;
-/** Shares of a page's print. Past the second, what only looks like Latin is distrusted too. */
+/** Shares of a page's text. Past the second, what only looks like Latin is distrusted too. */
 const [SOME, MOSTLY] = [0.25, 0.5];
 const LEAST_CONFIDENCE = 0.5;
-/** The second reader's confidence: to replace nothing, and to replace what may be right. */
+/** The fallback OCR's confidence: to replace nothing, and to replace what may be right. */
 const SECOND = { least: 0.7, sure: 0.88 };
 /** The alphabet has a part of Greek and of Vietnamese, and drops their other letters unseen. */
 const HALF_KNOWN = /\p{sc=Greek}.*\p{sc=Greek}\p{sc=Greek}|[ơưƠƯ\u1ea0-\u1ef9]/u;
@@ -44,7 +44,7 @@ function isGuess(reading: Reading): boolean {
   return confidence < 0.65 || confidence - flipped < FLIP_LEAD || isJumble;
 }
 
-/** Enough on its own, however much other print the page has. Stamps and handwriting are larger than its `usual` print. */
+/** Enough on its own, however much other text the page has. Stamps and handwriting are larger than its `usual` text. */
 function isPlainlyForeign(reading: Reading, usual: number): boolean {
   const { skipped, fragment, strip } = reading;
   if (skipped.length >= 1.4 && skipped.share >= 0.4) return true;
@@ -53,18 +53,18 @@ function isPlainlyForeign(reading: Reading, usual: number): boolean {
   );
 }
 
-/** Gives no letters for print in an unknown script, but its place, and those of its numbers that are beyond doubt. */
-export async function sortOut(readings: Reading[], direction: number, second?: SecondReader): Promise<Print> {
+/** Gives no letters for text in an unknown script, but its place, and those of its numbers that are beyond doubt. */
+export async function sortOut(readings: Reading[], direction: number, second?: FallbackOcr): Promise<OcrResult> {
   const total = (some: Reading[]): number => some.reduce((sum, reading) => sum + lengthOf(reading), 0);
   const foreign = readings.filter(isForeign);
   const share = total(foreign) / total(readings.filter((it) => foreign.includes(it) || hasLetters(it.fragment)));
   const usual = readings.map(({ strip }) => strip.thickness).sort((a, b) => a - b)[readings.length >> 1] ?? 0;
   const hasForeign = share >= SOME || foreign.some((it) => isPlainlyForeign(it, usual));
 
-  // Where most print is foreign, only the second reader can tell which way is up.
+  // Where most text is foreign, only the fallback OCR can tell which way is up.
   const isUpsideDown = second && share >= MOSTLY && (await readsBetterFlipped(foreign, second));
 
-  const print: Print = { by: 'ppocr', fragments: [], unread: [], degrees: 0 };
+  const print: OcrResult = { by: 'ppocr', fragments: [], unread: [], degrees: 0 };
   for (const reading of readings) {
     const { fragment, strip, skipped, sureWords } = reading;
     const isDoubtful = skipped.length >= 0.5 || (hasLetters(fragment) && sureWords.length < fragment.words.length);
@@ -88,7 +88,7 @@ export async function sortOut(readings: Reading[], direction: number, second?: S
   return print;
 }
 
-async function readsBetterFlipped(readings: Reading[], second: SecondReader): Promise<boolean> {
+async function readsBetterFlipped(readings: Reading[], second: FallbackOcr): Promise<boolean> {
   let lead = 0;
   for (const { strip } of readings.toSorted((a, b) => lengthOf(b) - lengthOf(a)).slice(0, SAMPLES)) {
     lead += ((await second(turned(strip, 2)))?.confidence ?? 0) - ((await second(strip))?.confidence ?? 0);
@@ -97,11 +97,11 @@ async function readsBetterFlipped(readings: Reading[], second: SecondReader): Pr
   return lead > FLIP_LEAD;
 }
 
-function hasLetters({ text }: Word): boolean {
+function hasLetters({ text }: OcrWord): boolean {
   return /\p{L}/u.test(text);
 }
 
-/** Without the right data the second reader gives Latin letters too, so those count only where both readers agree. */
+/** Without the right data the fallback OCR gives Latin letters too, so those count only where both models agree. */
 function isLikelyOther(other: Fragment, first: Fragment): boolean {
   const count = (letters: RegExp): number => other.text.match(letters)?.length ?? 0;
   const isMostlyOther = 2 * count(/\p{sc=Latin}/gu) < count(/\p{L}/gu) || HALF_KNOWN.test(other.text);

@@ -1,19 +1,19 @@
-// PP-OCR: one network finds the runs of print, and another reads each.
+// PP-OCR: one network finds the runs of text, and another reads each.
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { MurError } from '../../../base/errors.ts';
 import { collectPiledGarbage } from '../../../base/memory.ts';
 import { decodeText } from '../../../base/text.ts';
-import { loadOnnx, loadSharp } from '../../server/runtime.ts';
+import { loadOnnx, loadSharp, type Session } from '../../server/runtime.ts';
 import { openSession } from '../../server/session.ts';
 import type { Raster } from '../raster.ts';
 import { facing, type Strip, turned } from '../strip.ts';
-import type { Print, Weights } from '../types.ts';
+import type { OcrResult, Weights } from '../types.ts';
 import { PUBLISHED } from '../weights.ts';
 import { parseAlphabet } from './ctc.ts';
 import { Detector } from './detect.ts';
 import { directionOf, isLong, type ReadStrip, runsAlong } from './direction.ts';
-import { isForeign, type SecondReader, sortOut, UNSURE } from './foreign.ts';
+import { type FallbackOcr, isForeign, sortOut, UNSURE } from './foreign.ts';
 import { networkOf } from './network.ts';
 import { type Reading, Recogniser } from './recognise.ts';
 import { rewriteRecogniser } from './rewrite.ts';
@@ -24,24 +24,33 @@ const SURE = 0.8;
 export class Ppocr {
   readonly #detector: Detector;
   readonly #recogniser: Recogniser;
+  readonly #sessions: Session[];
 
   static async load(weights: Weights): Promise<Ppocr> {
     const onnx = loadOnnx();
     const alphabet = parseAlphabet((await readChecked(weights, 'alphabet')).toString());
-    const detection = await openSession(onnx, await readChecked(weights, 'detector'));
-    const recognition = await openSession(onnx, rewriteRecogniser(await readChecked(weights, 'recogniser')));
+    // Both files are checked first, so that a damaged one leaves no session open.
+    const [detector, recogniser] = [await readChecked(weights, 'detector'), await readChecked(weights, 'recogniser')];
+    const detection = await openSession(onnx, detector);
+    const recognition = await openSession(onnx, rewriteRecogniser(recogniser));
     return new Ppocr(
       new Detector(networkOf(onnx, detection), loadSharp()),
       new Recogniser(networkOf(onnx, recognition), alphabet),
+      [detection, recognition],
     );
   }
 
-  private constructor(detector: Detector, recogniser: Recogniser) {
+  private constructor(detector: Detector, recogniser: Recogniser, sessions: Session[]) {
     this.#detector = detector;
     this.#recogniser = recogniser;
+    this.#sessions = sessions;
   }
 
-  async read(page: Raster, signal: AbortSignal, second?: SecondReader): Promise<Print> {
+  async release(): Promise<void> {
+    for (const session of this.#sessions) await session.release();
+  }
+
+  async read(page: Raster, signal: AbortSignal, second?: FallbackOcr): Promise<OcrResult> {
     const read: ReadStrip = (strip) => this.#recogniser.read(page, strip, signal);
     const strips = await this.#detector.find(page, signal);
     const direction = await directionOf(strips, read);
@@ -54,7 +63,7 @@ export class Ppocr {
   }
 }
 
-/** Most print runs as the page does. A note in the margin or a chart's label may not. */
+/** Most text runs as the page does. A note in the margin or a chart's label may not. */
 async function readBestWay(strip: Strip, direction: number, read: ReadStrip): Promise<Reading> {
   const usual = facing(strip, direction);
   if (!isLong(strip)) return read(usual);

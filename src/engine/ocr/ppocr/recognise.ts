@@ -2,7 +2,7 @@
 
 import { drawStrip, type Raster } from '../raster.ts';
 import { boundsOf, type Strip, stretchOf } from '../strip.ts';
-import type { Fragment, Word } from '../types.ts';
+import type { Fragment, OcrWord } from '../types.ts';
 import { type Character, decode } from './ctc.ts';
 import { Ink } from './ink.ts';
 import type { Network } from './network.ts';
@@ -25,8 +25,8 @@ export interface Reading {
   fragment: Fragment;
   /** The letters that no character accounts for: their length in heights of the strip, and their share of all. */
   skipped: { length: number; share: number };
-  sureWords: Word[];
-  /** It may be no print at all, but a row of one sign, or a part of a photo. */
+  sureWords: OcrWord[];
+  /** It may be no text at all, but a row of one sign, or a part of a photo. */
   isTexture: boolean;
   /** The confidence of reading it the other way up, if that was tried. */
   flipped?: number;
@@ -85,7 +85,7 @@ function readingOf(characters: Character[], strip: Strip, drawn: Raster): Readin
 }
 
 /** A character shows at about its middle, so a word reaches half a character further each way. */
-function wordOf(characters: Character[], strip: Strip, scale: number): Word {
+function wordOf(characters: Character[], strip: Strip, scale: number): OcrWord {
   const middles = characters.map(({ from, to }) => (scale * (from + to)) / 2);
   const [first = 0, last = 0] = [middles[0], middles.at(-1)];
   const pitch = middles.length > 1 ? (last - first) / (middles.length - 1) : strip.thickness / 2;
