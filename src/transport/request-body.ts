@@ -11,6 +11,8 @@ const SMALL_BYTES = 64 * 1024;
 /** Less than Node buffers of a body that nobody reads. */
 const PEEK_BYTES = 8 * 1024;
 const AT_ONCE = 2;
+/** What a chunked body counts as: a large photo. */
+const UNSTATED_BYTES = 16 * 2 ** 20;
 
 /** The body was not read to its end, so the connection cannot be used again. */
 export class BodyRefused extends MurError {
@@ -35,7 +37,7 @@ export async function withBody<Result>(
   const stated = Number(request.headers['content-length']);
   if (stated > MAX_MESSAGE_BYTES) throw tooLarge();
   const job = (): Promise<Result> => bodyOf(request).then(read);
-  return stated <= SMALL_BYTES ? job() : limiter.run(job);
+  return stated <= SMALL_BYTES ? job() : limiter.reserve(stated || UNSTATED_BYTES, () => limiter.pace(job));
 }
 
 /** The body, which stays to be read again; or nothing, if it is not known to be small. */

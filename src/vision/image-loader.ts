@@ -17,6 +17,9 @@ import type { Control } from './video/video.ts';
 /** Room for the pictures of two full requests. Fitting is deterministic, so a miss costs only time. */
 const CACHE_BYTES = 40 * 2 ** 20;
 const CACHE_ENTRIES = 1024;
+/** With twice the file's size, an estimate of what decoding takes. It makes a large file a heavy job. */
+const DECODER_BYTES = 16 * 2 ** 20;
+const LARGE_FILE_BYTES = 8 * 2 ** 20;
 
 /** Bytes, or a way to get them that may throw `Unshowable`. */
 export type Bytes = Buffer | (() => Promise<Buffer>);
@@ -66,8 +69,7 @@ export class ImageLoader {
 
   /** Never throws for a bad picture. `limits` are those of the model that is about to get it. */
   admit(input: Input, origin: Origin, limits: FitLimits, asked: View = {}, control: Control = {}): Promise<Picture> {
-    const admitted = this.#fitCache.limiter.run(async () => {
-      const source = await this.open(input, control.signal);
+    const admitted = this.#decode(input, control, async (source) => {
       const { sha256 } = source;
       const { original, view, keyFrames } = await this.#fitOnce(sha256, asked, limits, () =>
         fitView(source, asked, limits, control),
@@ -82,11 +84,11 @@ export class ImageLoader {
 
   /** Throws `Unshowable` only when the stored original has gone. */
   fit(image: ImageRef, limits: FitLimits, control: Control = {}): Promise<Fit> {
-    const anew = async (): Promise<Fit> =>
-      fitView(await this.sourceOf(image, control.signal), image.view, limits, control, image.keyFrames);
+    const stored = (): Promise<Source> => this.sourceOf(image, control.signal);
+    const anew = (source: Source): Promise<Fit> => fitView(source, image.view, limits, control, image.keyFrames);
     // The frames of a view are always the same, unless a question has named some.
     const content = image.sha256 + (image.keyFrames?.added ? image.keyFrames.times.join() : '');
-    return this.#fitOnce(content, image.view, limits, () => this.#fitCache.limiter.run(anew));
+    return this.#fitOnce(content, image.view, limits, () => this.#decode(stored, control, anew));
   }
 
   /** Stores the very bytes that a model gets, for a person to see later. */
@@ -106,6 +108,19 @@ export class ImageLoader {
   /** A function of its own, so that the closure holds the hash and nothing of its caller's. */
   stored(sha256: string): Input {
     return () => this.sourceOf({ sha256 });
+  }
+
+  /** Opens `input`, and runs `work` once there is memory for a file of that size. */
+  #decode<Result>(input: Input, { signal }: Control, work: (source: Source) => Promise<Result>): Promise<Result> {
+    const { limiter } = this.#fitCache;
+    return limiter.pace(async () => {
+      const source = await this.open(input, signal);
+      // A large file that the store has is read again later, so that it takes no memory while it waits.
+      const isReread = source.byteLength > LARGE_FILE_BYTES && this.store.has(source.sha256);
+      const waiting = isReread ? this.stored(source.sha256) : source;
+      const bytes = DECODER_BYTES + 2 * source.byteLength;
+      return limiter.reserve(bytes, async () => work(await this.open(waiting, signal)), signal);
+    });
   }
 
   /** A document that has not changed since it was opened, or while it is being opened, is not read again. */
