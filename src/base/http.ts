@@ -51,9 +51,12 @@ export async function request(
   const { ProxyError, proxyFor, throughProxy } = await import('./proxy.ts');
   const proxy = proxyFor(url);
   if (!proxy) return send(url, direct, body);
+  if (url.protocol === 'https:') {
+    return send(url, { ...direct, agent: (await import('./tunnel.ts')).tunnelAgent(proxy) }, body);
+  }
   return send(url, throughProxy(proxy, url, direct), body).catch((error: unknown) => {
     // Without a tunnel, the only connection is that to the proxy.
-    throw url.protocol === 'http:' && !signal?.aborted ? new ProxyError(proxy, error) : error;
+    throw signal?.aborted ? error : new ProxyError(proxy, error);
   });
 }
 

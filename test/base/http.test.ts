@@ -1,15 +1,17 @@
 // The HTTP client, and the way that a request takes. Names under .test lead nowhere but through the test's proxy.
+
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { createServer as createSecureServer } from 'node:https';
+import { createServer as createSecureServer, get as secureGet } from 'node:https';
 import { connect, Socket } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, vi } from 'vitest';
 import { Downloads } from '../../src/access/download.ts';
 import { fetchOnce } from '../../src/base/fetch.ts';
 import { proxyFor, throughProxy } from '../../src/base/proxy.ts';
+import { tunnelAgent } from '../../src/base/tunnel.ts';
 import { fetchText } from '../../src/engine/pull/download.ts';
 import { chat } from '../../src/models/apis/chat/index.ts';
 import { exchange } from '../../src/models/exchange.ts';
@@ -87,7 +89,9 @@ test('an https model is reached through a tunnel, and its certificate is checked
   const port = await listening(model);
   const proxy = createServer().on('connect', ({ url, headers }, socket) => {
     socket.on('error', () => {});
-    if (url !== 'eyes.test:443' || !headers['proxy-authorization']) return socket.end('HTTP/1.1 407 Who\r\n\r\n');
+    if (url === 'hangs-up.test:443') return socket.end();
+    if (!['eyes.test:443', `127.0.0.1:${port}`].includes(url) || !headers['proxy-authorization'])
+      return socket.end('HTTP/1.1 407 Who\r\n\r\n');
     socket.write('HTTP/1.1 200 OK\r\n\r\n');
     socket.pipe(connect(port, '127.0.0.1').on('error', () => {})).pipe(socket);
   });
@@ -101,6 +105,11 @@ test('an https model is reached through a tunnel, and its certificate is checked
   expect((await world.mur(look, { exit: 1 })).stderr).toMatch(/self.signed certificate/);
   world.env.NODE_EXTRA_CA_CERTS = cert;
   expect((await world.mur(look)).stdout).toBe('Through.\n');
+
+  const options = { agent: tunnelAgent(new URL(`http://me:100%sure@${address}`)), ca: readFileSync(cert) };
+  const failureAt = async (host) => (await once(secureGet(`https://${host}`, options), 'error'))[0].message;
+  expect(await failureAt(`127.0.0.1:${port}`)).toContain("IP: 127.0.0.1 is not in the cert's list");
+  expect(await failureAt('hangs-up.test')).toBe(`the proxy ${address} failed (ECONNRESET)`);
 });
 
 test('a connection that timed out is tried again', async ({ world }) => {
