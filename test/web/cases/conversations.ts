@@ -83,8 +83,12 @@ export function conversations(test) {
     } finally {
       process.kill(pid, 'SIGCONT');
     }
-    await late;
-    await page.evaluate(() => new Promise((later) => setTimeout(later, 200)));
+    await (await late).finished();
+    // A request that starts now ends after the page has read the late answer, and a frame later that would be drawn.
+    await page.evaluate(async () => {
+      await (await fetch(location.href)).text();
+      await new Promise(requestAnimationFrame);
+    });
     expect(await titles(page)).not.toContain('Of the slow one.');
   });
 
