@@ -42,8 +42,8 @@ export interface AgentStatus {
   /** A line for each address that comes from the agent's environment. */
   envAddresses?: string[];
   mcp: McpStatus[];
-  /** The unknown keys of its settings, and a lost database. An agent that an earlier version started gives none. */
-  warnings?: string[];
+  /** The unknown keys of its settings, and a lost database. */
+  warnings: string[];
   /** Changes when a turn begins, ends or is deleted. */
   revision?: string;
 }

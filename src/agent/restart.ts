@@ -21,7 +21,7 @@ export async function restartAgent(folder: AgentFolder): Promise<void> {
   await startAgent(folder);
 }
 
-/** Has the agent start its own successor. Gives `false` when it does not answer, or is of a version that cannot. */
+/** Has the agent start its own successor. Gives `false` when it does not answer. */
 async function handOver(folder: AgentFolder, signal: AbortSignal): Promise<boolean> {
   const endpoint = { url: new URL('http://localhost/restart'), socketPath: daemonOf(folder).socketPath };
   const response = await requestJson(endpoint, launchOf(folder), signal).catch(() => undefined);

@@ -8,6 +8,7 @@ import { rpcOf } from './a2a/rpc.ts';
 import type { Call, Caller } from './caller.ts';
 import type { Gate } from './gate.ts';
 import { ownerRoutes } from './owner-routes.ts';
+import { OWNER_VERSION, VERSION_HEADER } from './owner-version.ts';
 import type { RestartRoute } from './restart-route.ts';
 import { webhookOf } from './webhook.ts';
 
@@ -19,6 +20,12 @@ export type Access = { token: string } | { restart: RestartRoute };
 export function routesOf(agent: Agent, name: string, gate: Gate, access: Access): Hono<Caller> {
   const routes = new Hono<Caller>();
   const token = 'token' in access ? access.token : undefined;
+  if (token === undefined) {
+    routes.use((c, next) => {
+      c.env.outgoing.setHeader(VERSION_HEADER, OWNER_VERSION);
+      return next();
+    });
+  }
   // Before the gate, which would wait for it.
   if ('restart' in access) routes.post('/restart', access.restart.handler);
   routes.use(gate.middleware);

@@ -1,7 +1,9 @@
 import { once } from 'node:events';
-import { get } from 'node:http';
+import { createServer, get } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
+import type { AgentFolder } from '../../src/agent/folder.ts';
+import { ConversationsClient } from '../../src/transport/client/conversations.ts';
 import { png } from '../support/draw.ts';
 import { sha256 } from '../support/stand-in.ts';
 import { test } from '../support/world.ts';
@@ -28,4 +30,21 @@ test('conversations and pictures are served on the socket, and not on TCP even w
   expect((await own(`/pictures/${sha256('')}`)).error.message).toContain('has been deleted');
   expect((await own('/turns/none')).error.code).toBe('unknown-conversation');
   expect((await own('/conversations?limit=many')).error.message).toContain('whole number');
+});
+
+test('an agent of another version is named, and is asked to change nothing', async ({ world }) => {
+  world.model();
+  world.agent();
+  const methods: unknown[] = [];
+  const older = createServer(({ method }, response) => response.end(String(methods.push(method))));
+  const folder = { name: 'eye', daemonStem: world.murPath('agents/eye/agent') } as AgentFolder;
+  await once(older.listen(`${folder.daemonStem}.sock`), 'listening');
+  onTestFinished(() => void older.close());
+  const client = new ConversationsClient(folder);
+  await expect(client.forget('a')).rejects.toThrow(/earlier version of mur.\n.*mur agent restart eye/);
+  expect(methods).toEqual(['GET']);
+
+  await once(older.close(), 'close');
+  await world.mur(['agent', 'start', 'eye']);
+  expect(await client.questions(1)).toEqual([]);
 });

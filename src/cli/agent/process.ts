@@ -54,9 +54,7 @@ export async function status(name: string): Promise<void> {
     ...(transport.http ? [['exposed', urlOf(transport.http)]] : []),
     ['disk use', formatBytes(diskUse(folder.path))],
   ]);
-  const others = live
-    ? (live.warnings ?? [])
-    : (await import('../../manage/conversations.ts')).databaseWarnings(folder);
+  const others = live ? live.warnings : (await import('../../manage/conversations.ts')).databaseWarnings(folder);
   tellAll([...new Set([...profile.warnings, ...registry.warnings, ...others])]);
   if (entry?.provider === 'embedded') print(`\n${noticeText({ kind: 'small-model-caveat' })}`);
 }

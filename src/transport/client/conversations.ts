@@ -5,6 +5,7 @@ import type { AgentFolder } from '../../agent/folder.ts';
 import { type Failure, MurError } from '../../base/errors.ts';
 import { brokenOff, type Step } from '../../turn/report/steps.ts';
 import type { ConversationList, ConversationQuery, Question, QuestionList, TurnList, TurnSteps } from '../owner-api.ts';
+import { OWNER_VERSION, VERSION_HEADER } from '../owner-version.ts';
 import { AgentSocket } from './socket.ts';
 
 export class ConversationsClient {
@@ -70,13 +71,17 @@ export class ConversationsClient {
   }
 
   async #open(path: string, body?: object): Promise<IncomingMessage> {
+    // Check the version before a request that changes something.
+    if (body) await this.#get('/status');
     const response = await this.#socket.request(path, body);
+    if (response.headers[VERSION_HEADER] !== OWNER_VERSION) {
+      response.destroy();
+      const remedy = `Restart it with: mur agent restart ${this.#name}`;
+      throw new MurError('agent-unavailable', `${this.#name} was started by an earlier version of mur.`, remedy);
+    }
     if (response.statusCode === 200) return response;
     const { error } = (await json(response)) as { error: Failure };
-    const isUnknownRoute = response.statusCode === 404 && error.code === 'usage';
-    if (!isUnknownRoute) throw new MurError(error.code, error.message);
-    const remedy = `Restart it with: mur agent restart ${this.#name}`;
-    throw new MurError('agent-unavailable', `${this.#name} was started by an earlier version of mur.`, remedy);
+    throw new MurError(error.code, error.message);
   }
 }
 
