@@ -98,3 +98,12 @@ test('the time for a decode starts only when a thread is free for it', async () 
   expect(timeout).toHaveBeenCalledTimes(20);
   timeout.mockRestore();
 });
+
+test('large files that wait in the store for their turn are all admitted, with a small one', async () => {
+  const loader = newLoader();
+  const small = await png();
+  const large = [1, 2, 3].map((n) => loader.stored(loader.spool(Buffer.concat([small, Buffer.alloc(9 * 2 ** 20, n)]))));
+  const pictures = await Promise.all([...large, small].map((input) => loader.admit(input, ORIGIN, LIMITS)));
+  expect(new Set(pictures.map(({ id }) => id)).size).toBe(4);
+  expect(pictures.filter((picture) => 'reason' in picture)).toEqual([]);
+});
