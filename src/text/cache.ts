@@ -3,7 +3,7 @@ import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { Database, isDamage } from '../base/database.ts';
 import { homePath, makePrivateFolder } from '../base/home.ts';
 import type { OnProgress } from '../base/progress.ts';
-import type { Print } from '../engine/ocr/index.ts';
+import type { OcrResult } from '../engine/ocr/index.ts';
 
 const FILE = 'text.db';
 /** An empty file, which is there until the user has been told. */
@@ -46,14 +46,14 @@ class TextCache {
     return existsSync(homePath(FILE));
   }
 
-  print(sha256: string, part: string): Print | undefined {
+  print(sha256: string, part: string): OcrResult | undefined {
     return this.read((db) => {
       const row = db.prepare('SELECT json FROM prints WHERE sha256 = ? AND part = ?').get(sha256, part);
       return row && JSON.parse(row.json);
     });
   }
 
-  keepPrint(sha256: string, part: string, print: Print): void {
+  keepPrint(sha256: string, part: string, print: OcrResult): void {
     this.write((db) => db.prepare('REPLACE INTO prints VALUES (?, ?, ?)').run(sha256, part, JSON.stringify(print)));
   }
 

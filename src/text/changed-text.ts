@@ -1,5 +1,5 @@
 // Says how the text of a region that differs has changed, such as from $19 to $29.
-import { installedReader } from '../engine/ocr/index.ts';
+import { installedOcr } from '../engine/ocr/index.ts';
 import type { Change, Comparison } from '../vision/diff/compare-files.ts';
 import { grown, intersection, type Region } from '../vision/geometry.ts';
 import { Unshowable } from '../vision/picture.ts';
@@ -20,11 +20,11 @@ type Options = Pick<ReadOptions, 'signal' | 'onProgress'>;
 /** Pixels are read only if the reader is installed: a comparison must not start a download. */
 export async function withChangedText(comparison: Comparison, options: Options = {}): Promise<Comparison> {
   const { a, b, hasPages } = comparison;
-  if (!hasPages && !installedReader()) return comparison;
+  if (!hasPages && !installedOcr()) return comparison;
   const most = hasPages ? MAX_REGIONS.ofDocuments : MAX_REGIONS.ofPictures;
   const regions: Change[] = [];
   for (const [i, change] of comparison.regions.entries()) {
-    const depth = installedReader() && i < MAX_REGIONS.ofPictures ? 'figures' : 'none';
+    const depth = installedOcr() && i < MAX_REGIONS.ofPictures ? 'figures' : 'none';
     const isRead = i < most && change.kind === 'changed';
     const text = isRead ? await textOf(change, a.file, b.file, { ...options, depth }) : undefined;
     regions.push(text ? { ...change, text } : change);

@@ -2,7 +2,7 @@
 
 import { MurError } from '../base/errors.ts';
 import type { OnProgress } from '../base/progress.ts';
-import { chosenLanguages, installedReader, type Print } from '../engine/ocr/index.ts';
+import { chosenLanguages, installedOcr, type OcrResult } from '../engine/ocr/index.ts';
 import { enclosing, holdsCentreOf, intersection, type Region, type Size } from '../vision/geometry.ts';
 import { clip } from '../vision/layout.ts';
 import { NAMELESS, type Word } from '../vision/page-text.ts';
@@ -17,7 +17,7 @@ import { type Depth, type Part, partsToRead } from './parts-to-read.ts';
 export interface TextPage extends Size {
   page: number;
   at?: number;
-  by: 'file' | Print['by'];
+  by: 'file' | OcrResult['by'];
   lines: Line[];
   /** Why some of the page's print was not read. */
   unread?: MurError;
@@ -66,7 +66,7 @@ export async function readPage(source: Source, number: number, options: ReadOpti
     depth !== 'none' &&
     depth !== 'scans' &&
     (await source.pageCount()) <= MAX_PAGES_TO_READ_AGAIN &&
-    (installedReader() === 'ppocr' || (options.distrustsScanners && !installedReader()));
+    (installedOcr() === 'ppocr' || (options.distrustsScanners && !installedOcr()));
   const wanted: Part[] = isReadAgain
     ? [{ region: whole }]
     : depth === 'none'
@@ -77,7 +77,7 @@ export async function readPage(source: Source, number: number, options: ReadOpti
     return region?.width && region.height ? { ...part, region } : [];
   });
   // A logo is not worth the download of a reader.
-  const parts = inView.some(({ isStamp }) => !isStamp) || installedReader() ? inView : [];
+  const parts = inView.some(({ isStamp }) => !isStamp) || installedOcr() ? inView : [];
   if (!parts.length) return { ...ofFile(), ...(inView.length > 0 && { hasUnreadStamps: true }) };
   try {
     const prints = await Promise.all(
@@ -122,11 +122,11 @@ export async function readFrame(
   }
 }
 
-function readerOf({ by, isMixed }: Print): Print['by'] {
+function readerOf({ by, isMixed }: OcrResult): OcrResult['by'] {
   return isMixed ? 'tesseract' : by;
 }
 
-function missingFrom(prints: Print[], known: Word[]): Pick<TextPage, 'unread' | 'skipped'> {
+function missingFrom(prints: OcrResult[], known: Word[]): Pick<TextPage, 'unread' | 'skipped'> {
   const skipped = prints.flatMap(({ unread }) => unread.filter((box) => isUnknown(box, known)));
   if (skipped.length) return { skipped, unread: new MurError('image-withheld', whySkipped()) };
   return known.some(({ text }) => text.includes(NAMELESS))

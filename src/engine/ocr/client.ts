@@ -9,7 +9,7 @@ import type { Page } from '../../vision/decoders/page.ts';
 import { type Region, type Size, scaled } from '../../vision/geometry.ts';
 import { engineSocket } from '../index.ts';
 import { chooseOcr } from './choose.ts';
-import type { ReadOptions } from './index.ts';
+import type { OcrOptions } from './index.ts';
 import { opaque } from './opaque.ts';
 import { MAX_PIXELS, OCR_PATH, type OcrJob } from './protocol.ts';
 import type { Raster } from './raster.ts';
@@ -21,7 +21,7 @@ const VECTOR = { zoom: 1.4, leastEdge: 1200, stampEdge: 400 };
 /** One page is drawn while another is read. More would only take memory. */
 const twoAtATime = pLimit(2);
 
-export async function readPage(page: Page, options: ReadOptions): Promise<OcrResult> {
+export async function readPage(page: Page, options: OcrOptions): Promise<OcrResult> {
   const { region = { x: 0, y: 0, ...page.size }, signal } = options;
   const ocr = await chooseOcr(options);
   const size = sizeToRead(region, page.vectorScale, options.isStamp ? VECTOR.stampEdge : VECTOR.leastEdge);

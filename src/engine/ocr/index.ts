@@ -4,11 +4,11 @@ import type { Page } from '../../vision/decoders/page.ts';
 import type { Region } from '../../vision/geometry.ts';
 import type { OcrResult } from './types.ts';
 
-export { installedOcr as installedReader } from './installed.ts';
+export { installedOcr } from './installed.ts';
 export { chosenLanguages, useLanguages } from './languages.ts';
-export type { Fragment, OcrResult as Print } from './types.ts';
+export type { Fragment, OcrResult } from './types.ts';
 
-export interface ReadOptions {
+export interface OcrOptions {
   region?: Region;
   /** The region is a stamp or a logo, whose text is not small, and which may be on every page. */
   isStamp?: boolean;
@@ -17,6 +17,6 @@ export interface ReadOptions {
 }
 
 /** Boxes are in the units of `region`. Downloads an OCR model if there is none. */
-export async function readPrint(page: Page, options: ReadOptions): Promise<OcrResult> {
+export async function recognisePage(page: Page, options: OcrOptions): Promise<OcrResult> {
   return (await import('./client.ts')).readPage(page, options);
 }

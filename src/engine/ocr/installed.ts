@@ -15,7 +15,7 @@ export function isPpocrInstalled(): boolean {
   return existsSync(engineFolder()) && (existsSync(ppocrFolder()) || usersFolder() !== undefined);
 }
 
-/** Which OCR model `readPrint` would use without downloading. */
+/** Which OCR model `recognisePage` would use without downloading. */
 export function installedOcr(): OcrResult['by'] | undefined {
   if (isPpocrInstalled()) return 'ppocr';
   return existsSync(tesseractFolder()) && !usersFolder() ? 'tesseract' : undefined;

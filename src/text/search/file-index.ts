@@ -1,7 +1,7 @@
 // The search index in text.db: which content each file has, and the lines of that content's pages.
 import { existsSync, realpathSync } from 'node:fs';
 import { sep } from 'node:path';
-import { installedReader } from '../../engine/ocr/index.ts';
+import { installedOcr } from '../../engine/ocr/index.ts';
 import type { Walk, WalkedFile } from '../../files/walk.ts';
 import { textCache } from '../cache.ts';
 import type { PageLines } from '../result.ts';
@@ -127,5 +127,5 @@ export function noteReadFile(name: string, sha256: string): void {
 
 /** What Tesseract read is read again once the better reader is there. */
 function currentDocuments(): string {
-  return `SELECT sha256 FROM documents WHERE ${installedReader() === 'ppocr' ? "by != 'tesseract'" : 'true'}`;
+  return `SELECT sha256 FROM documents WHERE ${installedOcr() === 'ppocr' ? "by != 'tesseract'" : 'true'}`;
 }

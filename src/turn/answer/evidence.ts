@@ -1,5 +1,5 @@
 // Adds to an answer where each of its values is printed.
-import { installedReader } from '../../engine/ocr/index.ts';
+import { installedOcr } from '../../engine/ocr/index.ts';
 import { checkAnswer } from '../../text/evidence/check.ts';
 import { documentOf, type PrintedPage } from '../../text/evidence/print.ts';
 import type { Evidence } from '../../text/evidence/result.ts';
@@ -29,6 +29,6 @@ export async function withEvidence(state: TurnState, turn: Turn, { schema }: Ans
   const first = await check();
   // A name may be printed in a logo alone. That is worth reading, though not a download.
   const isMissing = Object.values(first.evidence).some(({ status }) => status === 'not-found');
-  const { state: checked, evidence } = isMissing && installedReader() ? await check('all') : first;
+  const { state: checked, evidence } = isMissing && installedOcr() ? await check('all') : first;
   return { ...checked, answer: { ...answer, evidence } };
 }
