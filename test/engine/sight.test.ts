@@ -106,6 +106,13 @@ test.each([
   expect(readme).toContain(`\n${stdout.replaceAll('vendor (doubtful)', '')}\`\`\``);
 });
 
+test("the README's example of an agent prints what it shows", async () => {
+  const readme = readFileSync(join(ROOT, 'README.md'), 'utf8');
+  const path = world.file('dashboard.png', readFileSync(join(ROOT, 'examples/dashboard.png')));
+  const { text } = await world.send(/^> (read .*)/m.exec(readme)[1].replace(/~\S+/, path));
+  expect(readme).toContain(`\n${text}\n\`\`\``);
+});
+
 test("the example dashboard's lit lamps are named, and no other", async () => {
   const { stdout } = await world.mur(['look', 'Which warning lights are on?', join(ROOT, 'examples/dashboard.png')]);
   expect(LAMPS.filter(({ words }) => words.test(stdout)).map(({ label }) => label)).toEqual(EXAMPLE);
