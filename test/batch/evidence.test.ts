@@ -8,7 +8,6 @@ import { expect, onTestFinished } from 'vitest';
 import { gapsIn, toCheck } from '../../src/batch/remarks.ts';
 import { AnswerFormat } from '../../src/turn/answer/answer-format.ts';
 import { schemaOfFields } from '../../src/turn/answer/fields.ts';
-import { outcomeOf } from '../../src/turn/report/outcome.ts';
 import { QUIET } from '../support/browser.ts';
 import { onePage, print, typedPdf } from '../support/pdf.ts';
 import { chromiumPath, test } from '../support/world.ts';
@@ -143,7 +142,7 @@ test.for([
   const format = await AnswerFormat.compile(schemaOfFields(fields));
   const pages = [...Array(5).fill(prose), [...prose.slice(20), 'Total 34.73']];
   const pdf = typedPdf(pages.map((lines) => lines.join('\n')));
-  const outcome = outcomeOf(await new Talk(model).ask('Read this.', { 'a.pdf': pdf }, { format }));
+  const outcome = await new Talk(model).ask('Read this.', { 'a.pdf': pdf }, { format });
   expect(outcome.data.total).toBe(34.73);
   expect(gapsIn(outcome, { selection: {} }).join()).toMatch(gap);
 });

@@ -39,7 +39,7 @@ test('every digit reaches look, the sheets, send, the store, A2A and the webhook
   world.model();
   world.agent();
   world.server.otherwise = () => ({ text: `{"parcel": -${LONG}}` });
-  const [answer, fields, picture] = [{ parcel: `-${LONG}` }, ['--fields', 'parcel number'], await png()];
+  const [answer, fields, picture] = [{ parcel: `-${LONG}` }, ['--fields', 'parcel:number'], await png()];
   world.file('a.png', picture);
   const look = (...flags) => world.mur(['look', 'Which?', 'a.png', ...fields, ...flags]);
   expect(JSON.parse((await look('--json')).stdout).answer).toEqual(answer);
