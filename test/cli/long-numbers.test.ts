@@ -53,6 +53,6 @@ test('every digit reaches look, the sheets, send, the store, A2A and the webhook
   expect(data).toEqual(answer);
   const { fetch } = await world.expose();
   expect((await world.rpc('GetTask', { id })).result.metadata.data).toEqual(answer);
-  const posted = await fetch('/webhook?text=Which&fields=parcel+number', { method: 'POST', body: picture });
+  const posted = await fetch('/webhook?text=Which&fields=parcel:number', { method: 'POST', body: picture });
   expect((await posted.json()).data).toEqual(answer);
 });
