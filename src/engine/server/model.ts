@@ -66,8 +66,7 @@ export class Model {
 
   /** Reads a prompt, and gives the logits of the answer's first token. */
   async begin(prompt: Chunk[], signal: AbortSignal): Promise<Float32Array> {
-    // The last chunk is always read, for its logits.
-    const kept = prompt.findIndex((chunk, i) => i === prompt.length - 1 || keyOf(chunk) !== this.#held[i]);
+    const kept = this.#chunksHeldOf(prompt);
     this.#held.length = kept;
     this.#decoder.length = this.countTokens(prompt.slice(0, kept));
 
@@ -93,7 +92,7 @@ export class Model {
     if (tokens.length < positions.length - common || tokens.length > MAX_CHUNK_TOKENS)
       return this.begin(prompt, signal);
 
-    this.#held.length = prompt.findIndex((chunk, i) => i === prompt.length - 1 || keyOf(chunk) !== this.#held[i]);
+    this.#held.length = this.#chunksHeldOf(prompt);
     this.#positions = [];
     this.#decoder.length = common;
     const logits = await this.#read({ tokens }, signal);
@@ -109,6 +108,11 @@ export class Model {
   async release(): Promise<void> {
     await this.#embedder.release();
     await this.#decoder.release();
+  }
+
+  /** Never counts the last chunk, which is always read, for its logits. */
+  #chunksHeldOf(prompt: Chunk[]): number {
+    return prompt.findIndex((chunk, i) => i === prompt.length - 1 || keyOf(chunk) !== this.#held[i]);
   }
 
   #positionsOf(prompt: Chunk[]): (number | string)[] {

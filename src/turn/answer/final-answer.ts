@@ -39,8 +39,9 @@ function withData(reply: Reply, format: AnswerFormat, state: TurnState): TurnSta
   const text = saidIn(reply);
   const reading = format.read(text);
   if ('data' in reading) return { ...state, answer: { text, data: reading.data } };
-  if (state.corrected || state.excluded) throw misfit(reading.problem);
-  const correction = `The answer does not fit the schema: ${reading.problem}. Answer again, with fitting JSON alone.`;
+  const error = misfit(reading.problem);
+  if (state.corrected || state.excluded) throw error;
+  const correction = `${error.problem} Answer again, with fitting JSON alone.`;
   return withUserParts({ ...state, corrected: true }, [textPart(correction)]);
 }
 

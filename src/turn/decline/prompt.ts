@@ -1,19 +1,18 @@
 // What the built-in model is asked, when its answer may be declined.
 import type { Prompt } from '../../models/adapter.ts';
-import { imageRefsIn, type Message, textPart } from '../../models/conversation.ts';
+import { imageRefsIn, textPart } from '../../models/conversation.ts';
+import { lastWithPictures } from '../input/history.ts';
 import { typedWords } from '../input/nameless.ts';
 import type { Turn, TurnState } from '../state.ts';
 import { type Intent, intentOf } from './intent.ts';
 
 export function intentOfTurn(state: TurnState, turn: Turn): Intent {
   if (turn.request.isDescription) return 'open';
-  const isVideo = imageRefsIn(lastWithPictures(state, turn)).some(({ keyFrames }) => keyFrames);
-  return intentOf(typedWords(state, turn.request), { isVideo });
+  return intentOf(typedWords(state, turn.request), { isVideo: isAboutVideo(state, turn) });
 }
 
-/** The messages of this turn if it has a sound picture, or else those of the last turn that had one. */
-export function lastWithPictures(state: TurnState, { history }: Turn): Message[] {
-  return [...history, state].findLast(({ messages }) => imageRefsIn(messages).length)?.messages ?? [];
+export function isAboutVideo(state: TurnState, turn: Turn): boolean {
+  return imageRefsIn(lastWithPictures(state, turn)).some(({ keyFrames }) => keyFrames);
 }
 
 export function checkedPrompt(prompt: Prompt, state: TurnState, turn: Turn): Prompt {

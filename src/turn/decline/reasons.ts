@@ -2,8 +2,10 @@
 
 export type DeclineReason = 'unsure' | 'not-printed' | 'sound' | 'action' | 'advice';
 
+export const CANNOT_TELL = 'The built-in model cannot tell.';
+
 const CAUSES: Record<DeclineReason, string> = {
-  unsure: 'The built-in model cannot tell.',
+  unsure: CANNOT_TELL,
   'not-printed': 'The built-in model cannot tell: the number or code in its answer was not found in the text.',
   sound: 'The built-in model cannot tell, since it hears no sound.',
   action: 'The built-in model cannot do that, since it calls no tools.',

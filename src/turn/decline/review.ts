@@ -4,6 +4,7 @@ import { type Content, type PicturePart, picturesOf, textOf } from '../../models
 import { folded } from '../../text/folded.ts';
 import { isWithheld } from '../../vision/picture.ts';
 import { textOfLines } from '../../vision/print/line.ts';
+import { lastWithPictures } from '../input/history.ts';
 import { typedWords, withoutTypedWords } from '../input/nameless.ts';
 import { readPrintOf } from '../input/print.ts';
 import type { Notice } from '../report/notice.ts';
@@ -13,7 +14,7 @@ import { SMALL_EDGE } from '../strategy/read-for-model.ts';
 import type { Review } from '../strategy/strategy.ts';
 import { LEAST_CONFIDENCE } from './confidence.ts';
 import { asksForWriting } from './intent.ts';
-import { intentOfTurn, lastWithPictures } from './prompt.ts';
+import { intentOfTurn, isAboutVideo } from './prompt.ts';
 import type { DeclineReason } from './reasons.ts';
 import { isQuotedFromBestSentence } from './support.ts';
 import { figuresIn, notIn } from './unprinted.ts';
@@ -61,7 +62,7 @@ async function unprinted(
 
 /** In a letter or a screenshot of a chat, people "say" things too. A video's captions may not be what is said. */
 async function isWritten(answer: string, state: TurnState, turn: Turn): Promise<boolean> {
-  if (lastPictures(state, turn).some(({ picture }) => !isWithheld(picture) && picture.keyFrames)) return false;
+  if (isAboutVideo(state, turn)) return false;
   const wordsIn = (text: string): string[] => folded(text).match(/[\p{L}\d]+/gu) ?? [];
   const written = new Set(wordsIn(`${givenText(state, turn)}\n${(await textInPictures(state, turn)).text}`));
   return wordsIn(answer).every((word) => written.has(word));

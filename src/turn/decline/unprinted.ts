@@ -1,4 +1,4 @@
-// Finds the numbers, codes and quoted words of an answer that a text does not have.
+// Finds the numbers and codes of an answer that a text does not have.
 import { numbersIn } from '../../text/evidence/numbers.ts';
 import { folded } from '../../text/folded.ts';
 

@@ -5,6 +5,7 @@ import { wordsOf } from '../../text/evidence/meanings.ts';
 import type { Evidence } from '../../text/evidence/result.ts';
 import { LEAST_CONFIDENCE } from './confidence.ts';
 import { intentOf } from './intent.ts';
+import { CANNOT_TELL } from './reasons.ts';
 
 export interface Sifted {
   data: unknown;
@@ -12,8 +13,6 @@ export interface Sifted {
   /** The pointers of the values that were taken out. */
   unsure: string[];
 }
-
-const DETAIL = 'The built-in model cannot tell.';
 
 /** An unsure value becomes null, or is left out where the schema allows only that. Its evidence keeps the guess. */
 export function withoutUnsure(
@@ -44,7 +43,7 @@ export function withoutUnsure(
       return value;
 
     for (const it of within) evidence.delete(it);
-    evidence.set(pointer, { status: 'unchecked', unsure: true, guess: value, detail: DETAIL });
+    evidence.set(pointer, { status: 'unchecked', unsure: true, guess: value, detail: CANNOT_TELL });
     unsure.push(pointer);
     return null;
   }

@@ -2,7 +2,7 @@
 import { callsOf, imageRefsIn, type Message, notePart, textPart } from '../../models/conversation.ts';
 import type { ImageRef } from '../../vision/picture.ts';
 import type { Notice } from '../report/notice.ts';
-import type { Turn } from '../state.ts';
+import type { Turn, TurnState } from '../state.ts';
 import type { TurnRecord } from '../types.ts';
 import type { NamedFile } from './named-files.ts';
 
@@ -25,6 +25,11 @@ export function earlierMessages({ history, request, strategy }: Turn, excludesFa
     isBlamed ||= Boolean(record.excludesFailed);
   }
   return turns.reverse();
+}
+
+/** The messages of this turn if it has a sound picture, or else those of the last turn that had one. */
+export function lastWithPictures(state: TurnState, { history }: Turn): Message[] {
+  return [...history, state].findLast(({ messages }) => imageRefsIn(messages).length)?.messages ?? [];
 }
 
 /** The failed turns since the last answer that are still in the prompt. No server has accepted all of them. */

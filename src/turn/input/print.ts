@@ -1,6 +1,6 @@
 // Reads the print of the pictures that an answer is about.
 
-import { type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
+import { type PicturePart, picturesOf } from '../../models/conversation.ts';
 import { documentOf, type PrintedDocument, type PrintedPage } from '../../text/evidence/print.ts';
 import { readPages } from '../../text/file-text.ts';
 import type { Depth } from '../../text/parts-to-read.ts';
@@ -11,6 +11,7 @@ import { type ImageRef, isWithheld, Unshowable } from '../../vision/picture.ts';
 import { timesWithin } from '../../vision/video/key-frames.ts';
 import type { Notice } from '../report/notice.ts';
 import type { Turn, TurnState } from '../state.ts';
+import { lastWithPictures } from './history.ts';
 
 /** Of a longer document, only the pages that matter are kept in memory. */
 const MAX_WHOLE_PAGES = 50;
@@ -50,15 +51,12 @@ interface Subject {
 }
 
 /** This turn's pictures, or else the last that the conversation had. Each file comes once. */
-function subjectsOf({ messages }: TurnState, { history }: Turn): Subject[] {
-  const subjectsIn = (turn: Message[]): Subject[] =>
-    turn.flatMap((message) =>
-      picturesOf(message).flatMap(({ picture: image, document }) =>
-        isWithheld(image) ? [] : { image, document, isChosen: message.role === 'user' },
-      ),
-    );
-  const turns = [...history.map((record) => record.messages), messages];
-  const all = subjectsIn(turns.findLast((turn) => subjectsIn(turn).length) ?? []);
+function subjectsOf(state: TurnState, turn: Turn): Subject[] {
+  const all = lastWithPictures(state, turn).flatMap((message) =>
+    picturesOf(message).flatMap(({ picture: image, document }): Subject[] =>
+      isWithheld(image) ? [] : [{ image, document, isChosen: message.role === 'user' }],
+    ),
+  );
   const isSame = (a: Subject, b: Subject): boolean =>
     b.isChosen ? a.image.id === b.image.id : a.image.sha256 === b.image.sha256;
   return all.filter((subject) => all.find((other) => isSame(other, subject)) === subject);
