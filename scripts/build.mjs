@@ -33,8 +33,8 @@ const others = await build({
   ...forNode,
   entryPoints: {
     index: 'src/index.ts',
-    decoder: 'src/vision/decoders/worker.ts',
-    engine: 'src/engine/server/main.ts',
+    decoder: 'src/media/decoders/worker.ts',
+    engine: 'src/engine/main.ts',
   },
   outdir: 'dist',
   format: 'esm',

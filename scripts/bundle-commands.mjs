@@ -9,7 +9,7 @@ export const withoutDecoders = {
   name: 'without-decoders',
   setup({ onResolve }) {
     onResolve({ filter: /./ }, ({ kind, importer }) => {
-      const isDecoder = kind === 'dynamic-import' && importer.includes('/vision/kinds/');
+      const isDecoder = kind === 'dynamic-import' && importer.includes('/media/kinds/');
       return isDecoder ? { path: 'not-in-this-bundle', external: true } : undefined;
     });
   },

@@ -3,13 +3,13 @@
 
 import { drawCode } from '../src/look/draw-code.ts';
 import { checkSight, TOOL_RESULT, USER_TURN } from '../src/look/sight-check.ts';
+import { ImageLoader } from '../src/media/image-loader.ts';
+import { MemoryStore } from '../src/media/store.ts';
 import { Registry } from '../src/models/config/registry.ts';
 import { textPart } from '../src/models/conversation.ts';
 import { Model } from '../src/models/model.ts';
 import { viewImageTool } from '../src/tools/view-image.ts';
 import { runTurn } from '../src/turn/turn.ts';
-import { ImageLoader } from '../src/vision/image-loader.ts';
-import { MemoryStore } from '../src/vision/store.ts';
 
 /** With all capabilities claimed, so that the server is not asked and has to refuse what it cannot do. */
 function hopeful(key: string): Promise<Model> {

@@ -1,9 +1,10 @@
 // The library. Importing it loads nothing else; the first call does.
+
+import type { Region } from './image/geometry.ts';
 import type { LookResult, PreparedImage } from './look/result.ts';
 import type { FileText } from './text/result.ts';
-import type { Region } from './vision/geometry.ts';
 
-export type { Receipt } from './vision/receipt.ts';
+export type { Receipt } from './media/receipt.ts';
 export type { FileText, LookResult, PreparedImage, Region };
 
 /** The part of a file to use. Without these, all of it. */

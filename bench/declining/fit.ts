@@ -4,10 +4,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUILTIN_MODEL } from '../../src/engine/builtin.ts';
 import { convertedFolder } from '../../src/engine/layout.ts';
-import { assess, logOdds } from '../../src/engine/server/assess.ts';
-import { Interview } from '../../src/engine/server/interview.ts';
-import { Model } from '../../src/engine/server/model.ts';
-import { cutIntoTiles } from '../../src/engine/server/tiles.ts';
+import { assess, logOdds } from '../../src/engine/models/smolvlm/assess.ts';
+import { Interview } from '../../src/engine/models/smolvlm/interview.ts';
+import { Model } from '../../src/engine/models/smolvlm/model.ts';
+import { cutIntoTiles } from '../../src/engine/models/smolvlm/tiles.ts';
 
 interface Sample {
   features: number[];

@@ -7,7 +7,7 @@ import sharp from 'sharp';
 import { startOllama } from './baselines/ollama.mjs';
 import { publishedModel, startScript } from './baselines/setup.mjs';
 import { exposed } from './load.mjs';
-import { readLargePhoto } from './reader.mjs';
+import { readLargePhoto } from './ocr.mjs';
 import { medians, noise, timed } from './rig.mjs';
 
 const QUESTION = 'What number is written in the picture?';

@@ -1,9 +1,9 @@
 // Measures mur beside its baselines, in one run. Usage: npm run bench -- [NAME…]
 import { builtin, declining, ollama, peak, pytorch } from './builtin.mjs';
 import { crowd, growth, soak } from './load.mjs';
+import { rapidocr, reader } from './ocr.mjs';
 import { peers } from './peers.mjs';
 import * as pictures from './pictures.mjs';
-import { rapidocr, reader } from './reader.mjs';
 import { Rig } from './rig.mjs';
 import { row } from './row.mjs';
 import { sheet } from './sheet.mjs';

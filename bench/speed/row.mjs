@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { drawReceipt } from '../receipts.mjs';
 import { releasedMur } from './baselines/release.mjs';
-import { receiptsFor } from './reader.mjs';
+import { receiptsFor } from './ocr.mjs';
 import { timed } from './rig.mjs';
 
 const RECEIPTS = 10;

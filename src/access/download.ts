@@ -1,8 +1,8 @@
 // Fetches the pictures of one message that are given by URL.
 import type { IncomingMessage } from 'node:http';
 import { networkCause, redirectOf, request } from '../base/http.ts';
-import { MAX_MESSAGE_BYTES } from '../vision/limits.ts';
-import { Unshowable } from '../vision/picture.ts';
+import { MAX_MESSAGE_BYTES } from '../image/limits.ts';
+import { Unshowable } from '../image/unshowable.ts';
 import type { AccessRefusal } from './refusal.ts';
 
 const MAX_REDIRECTS = 5;

@@ -1,5 +1,5 @@
 // Finds where a text may name a file. Pure: whether a file is there is for the caller to say.
-import { MEDIA_EXTENSION } from '../vision/file-type.ts';
+import { MEDIA_EXTENSION } from '../media/file-type.ts';
 
 export interface Span {
   start: number;

@@ -1,7 +1,7 @@
 // Why an agent may not read or fetch something, and what would allow it.
 import { shellWord } from '../base/format.ts';
-import { Unshowable } from '../vision/picture.ts';
-import type { Grant } from '../vision/receipt.ts';
+import type { Grant } from '../image/unshowable.ts';
+import { Unshowable } from '../image/unshowable.ts';
 
 export interface AccessRefusal {
   /** The cause and the remedy, in words. */

@@ -2,11 +2,11 @@
 import { randomUUID } from 'node:crypto';
 import { type Failure, failureOf, messageOf } from '../base/errors.ts';
 import { count } from '../base/format.ts';
+import { turnFailed } from '../media/picture.ts';
 import { NO_USAGE } from '../models/adapter.ts';
 import type { Notice } from '../turn/report/notice.ts';
 import { failedWith } from '../turn/report/record.ts';
 import type { TurnRecord } from '../turn/types.ts';
-import { turnFailed } from '../vision/picture.ts';
 import type { Log } from './log.ts';
 import type { Retention } from './store/cleanup.ts';
 import type { Asked, Conversations, StoredTurn } from './store/conversations.ts';

@@ -1,12 +1,13 @@
 // Asks a stored question again, with its pictures and its options.
 
 import { MurError } from '../base/errors.ts';
+import { Unshowable } from '../image/unshowable.ts';
+import type { ImageLoader } from '../media/image-loader.ts';
+import { isWithheld, type Picture } from '../media/picture.ts';
 import { textPart } from '../models/conversation.ts';
 import { AnswerFormat } from '../turn/answer/answer-format.ts';
 import { QuestionOptions } from '../turn/question.ts';
 import type { RequestPart } from '../turn/types.ts';
-import type { ImageLoader } from '../vision/image-loader.ts';
-import { isWithheld, type Picture, Unshowable } from '../vision/picture.ts';
 import type { AskedPart, StoredTurn } from './store/conversations.ts';
 import type { Submission } from './submission.ts';
 

@@ -2,10 +2,10 @@
 
 import type { Downloads } from '../access/download.ts';
 import type { Files } from '../access/files.ts';
+import type { ImageLoader } from '../media/image-loader.ts';
+import type { Selection } from '../media/picture.ts';
+import type { OpenedFile } from '../media/read.ts';
 import type { RequestPart, TurnRequest } from '../turn/types.ts';
-import type { ImageLoader } from '../vision/image-loader.ts';
-import type { Selection } from '../vision/picture.ts';
-import type { OpenedFile } from '../vision/read.ts';
 import type { Asked, AskedPart } from './store/conversations.ts';
 
 export interface Link {

@@ -1,8 +1,8 @@
 import { normalize } from 'node:path';
 import { MurError, messageOf, systemCode } from '../base/errors.ts';
 import { walk } from '../files/walk.ts';
-import { hasPictureName, isPicture } from '../vision/file-type.ts';
-import { openFile, readType } from '../vision/read.ts';
+import { hasPictureName, isPicture } from '../media/file-type.ts';
+import { openFile, readType } from '../media/read.ts';
 
 export interface Expanded {
   files: string[];

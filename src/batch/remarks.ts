@@ -2,12 +2,12 @@
 
 import type { JsonSchema } from '../base/json-schema.ts';
 import type { RawAnswer, RawResult } from '../look/raw-result.ts';
+import { describeOmissions } from '../media/omissions.ts';
+import { formatPages, pagesWithin } from '../media/page-ranges.ts';
+import type { Selection } from '../media/picture.ts';
+import type { SentReceipt } from '../media/receipt.ts';
 import type { QuestionOptions } from '../turn/question.ts';
 import { noticeText } from '../turn/report/notice.ts';
-import { describeOmissions } from '../vision/omissions.ts';
-import { formatPages, pagesWithin } from '../vision/page-ranges.ts';
-import type { Selection } from '../vision/picture.ts';
-import type { SentReceipt } from '../vision/receipt.ts';
 import { isBlank } from './formats/format.ts';
 import { checkedValues, markOf } from './values.ts';
 

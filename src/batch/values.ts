@@ -1,8 +1,8 @@
 // An answer's values as a person checks them: each with a label and its evidence.
 import { isObject, pointerTo } from '../base/json-schema.ts';
+import type { ValueEvidence } from '../extract/result.ts';
+import type { Region } from '../image/geometry.ts';
 import type { RawAnswer } from '../look/raw-result.ts';
-import type { ValueEvidence } from '../text/evidence/result.ts';
-import type { Region } from '../vision/geometry.ts';
 
 /** In heights of a line. A value's label mostly stands before it. */
 const MARGINS = { before: 20, after: 6, across: 1.3 };

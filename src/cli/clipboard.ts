@@ -5,9 +5,9 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { MurError, systemCode } from '../base/errors.ts';
 import { printable } from '../base/text.ts';
-import { FILE_LIMIT } from '../vision/limits.ts';
-import { Unshowable } from '../vision/picture.ts';
-import { readPath } from '../vision/read.ts';
+import { FILE_LIMIT } from '../image/limits.ts';
+import { Unshowable } from '../image/unshowable.ts';
+import { readPath } from '../media/read.ts';
 
 const PATIENCE_MS = 10_000;
 const PACKAGES: Record<string, string> = { 'wl-paste': 'wl-clipboard', 'wl-copy': 'wl-clipboard', xclip: 'xclip' };

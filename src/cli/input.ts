@@ -1,7 +1,7 @@
 // A file argument, where - is stdin.
 import { MurError } from '../base/errors.ts';
-import type { Input } from '../vision/image-loader.ts';
-import { contentOfStream, openPath } from '../vision/read.ts';
+import type { Input } from '../media/image-loader.ts';
+import { contentOfStream, openPath } from '../media/read.ts';
 
 export function inputOf(file: string): Input {
   return () => (file === '-' ? contentOfStream(process.stdin) : openPath(file));

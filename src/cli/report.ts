@@ -5,12 +5,12 @@ import type { Asked } from '../agent/store/conversations.ts';
 import type { Failure } from '../base/errors.ts';
 import { count, formatBytes } from '../base/format.ts';
 import type { Progress } from '../base/progress.ts';
-import type { Evidence } from '../text/evidence/result.ts';
+import type { Evidence } from '../extract/result.ts';
+import { formatSize, sameSize } from '../image/geometry.ts';
+import type { Receipt } from '../media/receipt.ts';
+import { formatMoment } from '../media/video/span.ts';
 import { noticeText } from '../turn/report/notice.ts';
 import type { TurnEvent } from '../turn/types.ts';
-import { formatSize, sameSize } from '../vision/geometry.ts';
-import type { Receipt } from '../vision/receipt.ts';
-import { formatMoment } from '../vision/video/span.ts';
 import { complain, endLine, setStatus, tell, write } from './terminal.ts';
 
 const BAR_WIDTH = 24;

@@ -1,7 +1,7 @@
-import type { Region } from '../vision/geometry.ts';
-import type { PageRange } from '../vision/page-ranges.ts';
-import type { Selection } from '../vision/picture.ts';
-import type { Span } from '../vision/video/span.ts';
+import type { Region } from '../image/geometry.ts';
+import type { PageRange } from '../media/page-ranges.ts';
+import type { Selection } from '../media/picture.ts';
+import type { Span } from '../media/video/span.ts';
 
 export interface SelectionOptions {
   page?: PageRange[];

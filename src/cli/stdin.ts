@@ -1,7 +1,7 @@
 import { MurError } from '../base/errors.ts';
 import { decodeText } from '../base/text.ts';
-import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from '../vision/limits.ts';
-import { readStream } from '../vision/read.ts';
+import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from '../image/limits.ts';
+import { readStream } from '../media/read.ts';
 
 export async function readStdinText(): Promise<string> {
   const error = new MurError(

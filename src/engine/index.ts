@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { Daemon } from '../base/daemon.ts';
 import { ensureHome, homePath } from '../base/home.ts';
 import { packagePath } from '../base/install.ts';
+import type { PullOptions } from './host/pull/supply.ts';
 import { convertedFolder, engineFolder } from './layout.ts';
-import type { PullOptions } from './pull/supply.ts';
 import { isOfThisVersion } from './version.ts';
 
 export { BUILTIN_MODEL } from './builtin.ts';
@@ -16,7 +16,7 @@ const STOP_GRACE_MS = 5000;
 /** `model` is a repo id or an absolute folder. Quick and silent when all is there; gives `true` if it did work. */
 export async function pull(model: string, options: PullOptions): Promise<boolean> {
   if (isPulled(model)) return false;
-  const { pullMissing } = await import('./pull/pull.ts');
+  const { pullMissing } = await import('./models/smolvlm/pull.ts');
   return pullMissing(model, options);
 }
 

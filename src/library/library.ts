@@ -2,16 +2,16 @@
 
 import * as z from 'zod';
 import { failureOf } from '../base/errors.ts';
+import { MAX_PICTURES_A_MESSAGE } from '../image/limits.ts';
 import { fileAttachment, Looker } from '../look/looker.ts';
 import { worded } from '../look/raw-result.ts';
 import type { LookResult, PreparedImage } from '../look/result.ts';
+import type { Selection } from '../media/picture.ts';
+import { WrittenSelection } from '../media/selection.ts';
 import { readFileText } from '../text/file-text.ts';
 import type { FileText, PageLines } from '../text/result.ts';
 import { QuestionOptions } from '../turn/question.ts';
 import type { Attachment } from '../turn/types.ts';
-import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
-import type { Selection } from '../vision/picture.ts';
-import { WrittenSelection } from '../vision/selection.ts';
 import { prepare } from './prepare.ts';
 
 const Input = z.union([z.string(), z.instanceof(Uint8Array)], 'must be a path or bytes');

@@ -1,11 +1,11 @@
+import { receiptFor } from '../media/captions.ts';
+import type { FittedImage } from '../media/fit.ts';
+import { ImageLoader } from '../media/image-loader.ts';
+import { isWithheld } from '../media/picture.ts';
+import type { Receipt } from '../media/receipt.ts';
+import { MemoryStore } from '../media/store.ts';
 import { fitLimitsOf, traitsOf } from '../models/capabilities/providers.ts';
 import type { Attachment } from '../turn/types.ts';
-import { receiptFor } from '../vision/captions.ts';
-import type { FittedImage } from '../vision/fit.ts';
-import { ImageLoader } from '../vision/image-loader.ts';
-import { isWithheld } from '../vision/picture.ts';
-import type { Receipt } from '../vision/receipt.ts';
-import { MemoryStore } from '../vision/store.ts';
 
 /** Fits one file as it would be for this provider. One that we have no figures for gets what every server takes. */
 export async function prepare(

@@ -1,12 +1,13 @@
 // Two files as the parts of a question about their differences.
+
+import type { FitLimits } from '../image/limits.ts';
+import { compare } from '../media/compare/compare-files.ts';
+import { exhibitsOf } from '../media/compare/exhibits.ts';
+import type { ImageLoader } from '../media/image-loader.ts';
+import { firstPageOf } from '../media/page-ranges.ts';
 import { textPart } from '../models/conversation.ts';
 import { withChangedText } from '../text/changed-text.ts';
 import type { Attachment, RequestPart } from '../turn/types.ts';
-import { compare } from '../vision/diff/compare-files.ts';
-import { exhibitsOf } from '../vision/diff/exhibits.ts';
-import type { ImageLoader } from '../vision/image-loader.ts';
-import type { FitLimits } from '../vision/limits.ts';
-import { firstPageOf } from '../vision/page-ranges.ts';
 
 export async function comparedParts(
   files: Attachment[],

@@ -1,5 +1,5 @@
 import sharp from 'sharp';
-import { digitPaths } from '../vision/digits.ts';
+import { digitPaths } from '../image/digits.ts';
 
 /** A PNG of four digits, large enough for a small model. */
 export function drawCode(code: string): Promise<Buffer> {

@@ -1,6 +1,12 @@
 // One question about some files, with no agent: a single turn that can reach only those, and keeps no conversation.
 
 import { DEFAULT_LIMITS } from '../agent/profile.ts';
+import type { Fit } from '../media/fit.ts';
+import { ImageLoader } from '../media/image-loader.ts';
+import type { ImageRef, Selection } from '../media/picture.ts';
+import { openPath } from '../media/read.ts';
+import { MemoryStore } from '../media/store.ts';
+import { WHOLE } from '../media/video/span.ts';
 import { fitLimitsOf } from '../models/capabilities/providers.ts';
 import { Registry } from '../models/config/registry.ts';
 import { documentsIn, imageRefsIn, type Message, textPart } from '../models/conversation.ts';
@@ -11,12 +17,6 @@ import { AnswerFormat, checkEvidenceHasFields } from '../turn/answer/answer-form
 import type { QuestionOptions } from '../turn/question.ts';
 import { runTurn } from '../turn/turn.ts';
 import type { Attachment, TurnEvent } from '../turn/types.ts';
-import type { Fit } from '../vision/fit.ts';
-import { ImageLoader } from '../vision/image-loader.ts';
-import type { ImageRef, Selection } from '../vision/picture.ts';
-import { openPath } from '../vision/read.ts';
-import { MemoryStore } from '../vision/store.ts';
-import { WHOLE } from '../vision/video/span.ts';
 import type { RawAnswer, RawResult } from './raw-result.ts';
 import { makeSaveFolder, savePictures } from './save.ts';
 

@@ -1,7 +1,7 @@
 // What `mur look --json` prints and the library gives. Public, so it imports nothing but other public shapes.
 import type { Failure } from '../base/errors.ts';
-import type { Evidence } from '../text/evidence/result.ts';
-import type { Receipt } from '../vision/receipt.ts';
+import type { Evidence } from '../extract/result.ts';
+import type { Receipt } from '../media/receipt.ts';
 
 export interface Answered<Answer = unknown> {
   /** Text; or with a schema, JSON that fits it. */

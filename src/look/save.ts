@@ -1,7 +1,7 @@
 import { access, constants, mkdir, writeFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
 import { MurError, messageOf, systemCode } from '../base/errors.ts';
-import type { Fit } from '../vision/fit.ts';
+import type { Fit } from '../media/fit.ts';
 
 const EXTENSIONS: Record<string, string> = {
   jpeg: 'jpg',

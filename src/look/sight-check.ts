@@ -1,6 +1,8 @@
 // Proves that pictures reach a model, by having it read a code that it could not know otherwise.
 import { randomInt } from 'node:crypto';
 import { partsOf } from '../base/errors.ts';
+import { ImageLoader } from '../media/image-loader.ts';
+import { MemoryStore } from '../media/store.ts';
 import { Refusal, type ToolSpec } from '../models/adapter.ts';
 import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
 import { type Message, type PicturePart, picturePart, textOf, textPart } from '../models/conversation.ts';
@@ -8,8 +10,6 @@ import type { Model } from '../models/model.ts';
 import { planRequest } from '../turn/request/plan.ts';
 import { messagesFor } from '../turn/request/prompt.ts';
 import { type Adjustments, NO_ADJUSTMENTS, recover, traitsWith } from '../turn/request/recovery.ts';
-import { ImageLoader } from '../vision/image-loader.ts';
-import { MemoryStore } from '../vision/store.ts';
 import { drawCode } from './draw-code.ts';
 
 export interface Finding {

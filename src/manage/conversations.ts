@@ -6,12 +6,13 @@ import { daemonOf } from '../agent/lifecycle.ts';
 import { Conversations, type StoredTurn, type Summary } from '../agent/store/conversations.ts';
 import { LOST } from '../agent/store/lost.ts';
 import { MurError, messageOf } from '../base/errors.ts';
+import { Unshowable } from '../image/unshowable.ts';
 import { savedName } from '../look/save.ts';
+import { sniff } from '../media/file-type.ts';
+import { isWithheld } from '../media/picture.ts';
+import { readStored, writeContent } from '../media/store.ts';
 import { picturesOf } from '../models/conversation.ts';
 import { textCache } from '../text/cache.ts';
-import { sniff } from '../vision/file-type.ts';
-import { isWithheld, Unshowable } from '../vision/picture.ts';
-import { readStored, writeContent } from '../vision/store.ts';
 
 export interface Saved {
   saved: number;

@@ -1,12 +1,12 @@
 // A tool's result as MCP content, small enough for every client.
 import type { CallToolResult } from '@modelcontextprotocol/server';
+import type { ImageLoader } from '../media/image-loader.ts';
 import { type Traits, traitsOf } from '../models/capabilities/providers.ts';
 import type { Message } from '../models/conversation.ts';
 import type { ToolResult } from '../tools/tool.ts';
 import { listReceipts, receiptsAfter } from '../turn/report/receipts.ts';
 import { type Plan, planRequest } from '../turn/request/plan.ts';
 import { messagesFor } from '../turn/request/prompt.ts';
-import type { ImageLoader } from '../vision/image-loader.ts';
 
 /** Claude Desktop refuses a result over 1 MB. The rest is for the JSON-RPC envelope. */
 const MAX_RESULT_BYTES = 995_000;

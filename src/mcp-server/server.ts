@@ -11,14 +11,14 @@ import type { AccessRefusal } from '../access/refusal.ts';
 import { MurError } from '../base/errors.ts';
 import { expandTilde } from '../base/home.ts';
 import { packageVersion } from '../base/install.ts';
+import { tuneSharp } from '../image/tuning.ts';
+import { ImageLoader } from '../media/image-loader.ts';
+import { type ImageRef, isWithheld } from '../media/picture.ts';
+import { MemoryStore } from '../media/store.ts';
 import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
 import { toolsFor } from '../tools/table.ts';
 import type { Tool, ToolContext } from '../tools/tool.ts';
 import { textRoom } from '../turn/request/context.ts';
-import { ImageLoader } from '../vision/image-loader.ts';
-import { type ImageRef, isWithheld } from '../vision/picture.ts';
-import { MemoryStore } from '../vision/store.ts';
-import { tuneSharp } from '../vision/tuning.ts';
 import { callersTraits, mcpResultOf } from './result.ts';
 
 const REMEMBERED_IDS = 1000;

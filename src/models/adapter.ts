@@ -1,7 +1,7 @@
 // The seam between mur and a model's API. An adapter builds a request and reads a stream; it has no image rules.
 
 import type { JsonSchema } from '../base/json-schema.ts';
-import type { FittedImage } from '../vision/fit.ts';
+import type { FittedImage } from '../media/fit.ts';
 import type { AssistantMessage, Message, TextPart } from './conversation.ts';
 
 export interface ToolSpec {

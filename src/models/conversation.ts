@@ -1,10 +1,11 @@
 // A conversation as it is stored: plain data, appended to and never rewritten, and richer than any prompt.
 
 import { isObject } from '../base/json-schema.ts';
-import type { PageExcerpt } from '../vision/join-pages.ts';
-import type { PageRange } from '../vision/page-ranges.ts';
-import { type ImageRef, isWithheld, type Picture } from '../vision/picture.ts';
-import type { Grant, SentReceipt } from '../vision/receipt.ts';
+import type { Grant } from '../image/unshowable.ts';
+import type { PageExcerpt } from '../media/join-pages.ts';
+import type { PageRange } from '../media/page-ranges.ts';
+import { type ImageRef, isWithheld, type Picture } from '../media/picture.ts';
+import type { SentReceipt } from '../media/receipt.ts';
 
 export interface TextPart {
   type: 'text';

@@ -3,7 +3,7 @@ import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { Database, isDamage } from '../base/database.ts';
 import { homePath, makePrivateFolder } from '../base/home.ts';
 import type { OnProgress } from '../base/progress.ts';
-import type { OcrResult } from '../engine/ocr/index.ts';
+import type { OcrResult } from '../engine/models/ocr/index.ts';
 
 const FILE = 'text.db';
 /** An empty file, which is there until the user has been told. */

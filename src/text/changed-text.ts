@@ -1,11 +1,11 @@
 // Says how the text of a region that differs has changed, such as from $19 to $29.
-import { installedOcr } from '../engine/ocr/index.ts';
-import type { Change, Comparison } from '../vision/diff/compare-files.ts';
-import { grown, intersection, type Region } from '../vision/geometry.ts';
-import { Unshowable } from '../vision/picture.ts';
-import type { Word } from '../vision/print/line.ts';
-import type { Source } from '../vision/source.ts';
-import { type ReadOptions, readPage } from './page-reader.ts';
+import { installedOcr } from '../engine/models/ocr/index.ts';
+import { grown, intersection, type Region } from '../image/geometry.ts';
+import { Unshowable } from '../image/unshowable.ts';
+import type { Change, Comparison } from '../media/compare/compare-files.ts';
+import type { Word } from '../media/lines/line.ts';
+import type { Source } from '../media/source.ts';
+import { type ReadOptions, readPage } from './read-page.ts';
 
 /** Each region takes two readings, and pixels are slow to read. */
 const MAX_REGIONS = { ofDocuments: 100, ofPictures: 10 };

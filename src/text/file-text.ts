@@ -2,15 +2,15 @@
 
 import { type Failure, failureOf } from '../base/errors.ts';
 import { inOrder } from '../base/in-order.ts';
-import type { Region } from '../vision/geometry.ts';
-import { ImageLoader, type Input } from '../vision/image-loader.ts';
-import { firstPageOf, formatPages, formatRanges, type PageRange, pagesWithin } from '../vision/page-ranges.ts';
-import { noVideo, Unshowable } from '../vision/picture.ts';
-import type { Source } from '../vision/source.ts';
-import { MemoryStore } from '../vision/store.ts';
-import type { Span } from '../vision/video/span.ts';
-import { type ReadOptions, readPage, type TextPage } from './page-reader.ts';
+import type { Region } from '../image/geometry.ts';
+import { noVideo, Unshowable } from '../image/unshowable.ts';
+import { ImageLoader, type Input } from '../media/image-loader.ts';
+import { firstPageOf, formatPages, formatRanges, type PageRange, pagesWithin } from '../media/page-ranges.ts';
+import type { Source } from '../media/source.ts';
+import { MemoryStore } from '../media/store.ts';
+import type { Span } from '../media/video/span.ts';
 import { type PageResult, resultOf, withProgress } from './page-results.ts';
+import { type ReadOptions, readPage, type TextPage } from './read-page.ts';
 import type { PageLines } from './result.ts';
 
 /** So that the decoder and the reader need not wait for each other. */

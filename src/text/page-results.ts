@@ -1,6 +1,6 @@
 // What comes of reading the pages or the frames of a file.
-import { Unshowable } from '../vision/picture.ts';
-import type { ReadOptions, TextPage } from './page-reader.ts';
+import { Unshowable } from '../image/unshowable.ts';
+import type { ReadOptions, TextPage } from './read-page.ts';
 
 /** Shorter work needs no bar. */
 const PROGRESS_AFTER_MS = 1000;

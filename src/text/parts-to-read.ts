@@ -1,7 +1,8 @@
 // The parts of a page whose print only pixels hold.
-import type { Page } from '../vision/decoders/page.ts';
-import { holdsCentreOf, intersection, type Region, type Size, scaled, union } from '../vision/geometry.ts';
-import type { PageText } from '../vision/page-text.ts';
+
+import { holdsCentreOf, intersection, type Region, type Size, scaled, union } from '../image/geometry.ts';
+import type { Page } from '../media/decoders/page.ts';
+import type { PageText } from '../media/page-text.ts';
 
 /**
  * Which pixels are read. `none`: no reader is needed. `scans`: pages that are mostly a picture, or garbled.

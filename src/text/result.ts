@@ -1,7 +1,7 @@
 // What `mur text --json` prints and `readText` gives. Public, so it imports nothing but other public shapes.
 import type { Failure } from '../base/errors.ts';
-import type { Region } from '../vision/geometry.ts';
-import type { Segment } from '../vision/segment.ts';
+import type { Region } from '../image/geometry.ts';
+import type { Segment } from '../media/segment.ts';
 
 export type TextLine = Segment;
 

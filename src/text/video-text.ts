@@ -1,13 +1,13 @@
 // The text of a video: that of the frames at which something changes.
-import { whyUndecodable } from '../vision/decoders/failures.ts';
-import { describeOmissions } from '../vision/omissions.ts';
-import type { Source } from '../vision/source.ts';
-import { omissionsOf } from '../vision/video/fit-frames.ts';
-import { keyFramesOf, timesWithin } from '../vision/video/key-frames.ts';
-import { type Span, WHOLE } from '../vision/video/span.ts';
-import type { Video } from '../vision/video/video.ts';
-import { type ReadOptions, readFrame } from './page-reader.ts';
+import { whyUndecodable } from '../media/decoders/failures.ts';
+import { describeOmissions } from '../media/omissions.ts';
+import type { Source } from '../media/source.ts';
+import { omissionsOf } from '../media/video/fit-frames.ts';
+import { keyFramesOf, timesWithin } from '../media/video/key-frames.ts';
+import { type Span, WHOLE } from '../media/video/span.ts';
+import type { Video } from '../media/video/video.ts';
 import { type PageResult, resultOf, withProgress } from './page-results.ts';
+import { type ReadOptions, readFrame } from './read-page.ts';
 
 /** Ends with a fault if part of the span is missing. Throws `Unshowable`. */
 export async function* readVideo(

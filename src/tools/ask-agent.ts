@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { messageOf } from '../base/errors.ts';
+import { MAX_PICTURES_A_MESSAGE } from '../image/limits.ts';
+import { Unshowable } from '../image/unshowable.ts';
+import type { Bytes } from '../media/image-loader.ts';
+import { type View, withhold } from '../media/picture.ts';
+import type { Receipt } from '../media/receipt.ts';
 import { type Content, picturePart, textPart } from '../models/conversation.ts';
-import type { Bytes } from '../vision/image-loader.ts';
-import { MAX_PICTURES_A_MESSAGE } from '../vision/limits.ts';
-import { Unshowable, type View, withhold } from '../vision/picture.ts';
-import type { Receipt } from '../vision/receipt.ts';
 import { type BuiltInTool, defineTool, failure, type ToolContext, UNKNOWN_ID } from './tool.ts';
 
 const SOURCE = 'ask_agent';

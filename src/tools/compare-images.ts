@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { Unshowable } from '../image/unshowable.ts';
+import type { Candidate } from '../media/compare/compare.ts';
 import { type Content, picturePart, textPart } from '../models/conversation.ts';
-import type { Candidate } from '../vision/diff/compare.ts';
-import { Unshowable } from '../vision/picture.ts';
 import { targetOf } from './target.ts';
 import { type BuiltInTool, defineTool, failure, type ToolContext, UNKNOWN_ID } from './tool.ts';
 
@@ -21,8 +21,8 @@ export const compareImagesTool: BuiltInTool = defineTool({
   args: Args,
   async run({ a, b, page }, context) {
     const [{ compare }, { exhibitsOf }, { withChangedText }] = await Promise.all([
-      import('../vision/diff/compare-files.ts'),
-      import('../vision/diff/exhibits.ts'),
+      import('../media/compare/compare-files.ts'),
+      import('../media/compare/exhibits.ts'),
       import('../text/changed-text.ts'),
     ]);
     const candidates = await Promise.all([a, b].map((given) => candidateOf(given, context)));

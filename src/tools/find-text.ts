@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { Walk } from '../files/walk.ts';
-import { compact } from '../text/search/match.ts';
-import { describePassedOver } from '../text/search/passed-over.ts';
-import type { Searched } from '../text/search/search.ts';
-import { formatRegion } from '../vision/geometry.ts';
+import { formatRegion } from '../image/geometry.ts';
+import { compact } from '../search/match.ts';
+import { describePassedOver } from '../search/passed-over.ts';
+import type { Searched } from '../search/search.ts';
 import { placeOf, type Target, TargetArgs, withTarget } from './target.ts';
 import { type BuiltInTool, defineTool, failure, success, type ToolContext, type ToolResult } from './tool.ts';
 
@@ -62,11 +62,11 @@ async function* resultsFor(
   { files, signal, onProgress, onRead }: ToolContext,
 ): AsyncGenerator<Searched & { name: string }> {
   if (!walked) {
-    const { searchSource } = await import('../text/search/read-files.ts');
+    const { searchSource } = await import('../search/read-files.ts');
     yield { name, ...(await searchSource(query, await open(), { signal, onProgress })) };
     return;
   }
-  const { search } = await import('../text/search/search.ts');
+  const { search } = await import('../search/search.ts');
   yield* search(query, walked, { open: (path) => files.open({ path, found: true }), signal, onProgress, onRead });
 }
 

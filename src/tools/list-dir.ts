@@ -2,7 +2,7 @@ import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { formatTime } from '../base/format.ts';
-import { Unshowable } from '../vision/picture.ts';
+import { Unshowable } from '../image/unshowable.ts';
 import { type BuiltInTool, defineTool, failure, success } from './tool.ts';
 
 const MAX_ENTRIES = 2000;

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { DiskFile } from '../vision/disk-file.ts';
-import { hasPictureName, kindOf, sniff } from '../vision/file-type.ts';
-import { ALL_WIRE_TYPES, MAX_IMAGE_BYTES } from '../vision/limits.ts';
-import type { FileType } from '../vision/media.ts';
-import { HTML, LFS_POINTER } from '../vision/other-types.ts';
-import { type Origin, withhold, withholdFor } from '../vision/picture.ts';
-import { contentOf } from '../vision/read.ts';
+import { ALL_WIRE_TYPES, MAX_IMAGE_BYTES } from '../image/limits.ts';
+import { DiskFile } from '../media/disk-file.ts';
+import { hasPictureName, kindOf, sniff } from '../media/file-type.ts';
+import type { FileType } from '../media/media.ts';
+import { HTML, LFS_POINTER } from '../media/other-types.ts';
+import { type Origin, withhold, withholdFor } from '../media/picture.ts';
+import { contentOf } from '../media/read.ts';
 import { excerpt, MAX_TEXT_BYTES, textIn } from './text-file.ts';
 import { type BuiltInTool, defineTool, failure, showing, success, type ToolResult } from './tool.ts';
 

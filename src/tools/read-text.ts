@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { count } from '../base/format.ts';
-import { writePages } from '../vision/page-ranges.ts';
-import { noVideo } from '../vision/picture.ts';
-import { textOfLines } from '../vision/print/line.ts';
-import { Region, WrittenSelection } from '../vision/selection.ts';
-import { formatMoment } from '../vision/video/span.ts';
+import { noVideo } from '../image/unshowable.ts';
+import { textOfLines } from '../media/lines/line.ts';
+import { writePages } from '../media/page-ranges.ts';
+import { Region, WrittenSelection } from '../media/selection.ts';
+import { formatMoment } from '../media/video/span.ts';
 import { At, placeOf, TargetArgs, withTarget } from './target.ts';
 import { excerpt } from './text-file.ts';
 import { type BuiltInTool, defineTool, failure, success } from './tool.ts';

@@ -2,9 +2,9 @@
 
 import * as z from 'zod';
 import type { Place } from '../access/files.ts';
-import { Unshowable } from '../vision/picture.ts';
-import type { Source } from '../vision/source.ts';
-import { formatMoment } from '../vision/video/span.ts';
+import { Unshowable } from '../image/unshowable.ts';
+import type { Source } from '../media/source.ts';
+import { formatMoment } from '../media/video/span.ts';
 import { failure, type ToolContext, type ToolResult, UNKNOWN_ID } from './tool.ts';
 
 export const TargetArgs = z.object({

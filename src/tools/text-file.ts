@@ -1,5 +1,5 @@
 import { decodeText } from '../base/text.ts';
-import { sniff } from '../vision/file-type.ts';
+import { sniff } from '../media/file-type.ts';
 
 export const MAX_TEXT_BYTES = 512 * 1024;
 

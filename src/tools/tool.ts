@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import type { Files } from '../access/files.ts';
 import type { OnProgress } from '../base/progress.ts';
+import type { FitLimits } from '../image/limits.ts';
+import type { Grant } from '../image/unshowable.ts';
+import type { Bytes, Input } from '../media/image-loader.ts';
+import { isWithheld, type Origin, type Picture, type View } from '../media/picture.ts';
+import type { Source } from '../media/source.ts';
 import type { ToolSpec } from '../models/adapter.ts';
 import { type Content, picturePart, textPart } from '../models/conversation.ts';
-import type { Bytes, Input } from '../vision/image-loader.ts';
-import type { FitLimits } from '../vision/limits.ts';
-import { isWithheld, type Origin, type Picture, type View } from '../vision/picture.ts';
-import type { Grant } from '../vision/receipt.ts';
-import type { Source } from '../vision/source.ts';
 
 export interface ToolContext {
   files: Files;

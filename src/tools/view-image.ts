@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { typeNames } from '../vision/file-type.ts';
-import { isWithheld, type Picture, withhold } from '../vision/picture.ts';
-import { Region } from '../vision/selection.ts';
-import { parseSpan, SPAN_FORM } from '../vision/video/span.ts';
+import { typeNames } from '../media/file-type.ts';
+import { isWithheld, type Picture, withhold } from '../media/picture.ts';
+import { Region } from '../media/selection.ts';
+import { parseSpan, SPAN_FORM } from '../media/video/span.ts';
 import { At, TargetArgs } from './target.ts';
 import { type BuiltInTool, defineTool, failure, showing, type ToolResult, UNKNOWN_ID } from './tool.ts';
 

@@ -3,7 +3,7 @@
 
 import type { AskedPart, Summary } from '../agent/store/conversations.ts';
 import type { Failure } from '../base/errors.ts';
-import type { Evidence } from '../text/evidence/result.ts';
+import type { Evidence } from '../extract/result.ts';
 import type { QuestionOptions } from '../turn/question.ts';
 import type { Step } from '../turn/report/steps.ts';
 

@@ -6,10 +6,10 @@ import type { Agent } from '../agent/agent.ts';
 import { askedParts } from '../agent/retry.ts';
 import type { StoredTurn } from '../agent/store/conversations.ts';
 import { failureOf, MurError } from '../base/errors.ts';
+import { Unshowable } from '../image/unshowable.ts';
+import { inMemory } from '../media/read.ts';
 import { QuestionOptions } from '../turn/question.ts';
 import { stepsOf } from '../turn/report/record-steps.ts';
-import { Unshowable } from '../vision/picture.ts';
-import { inMemory } from '../vision/read.ts';
 import type { Call, Caller } from './caller.ts';
 import type { ConversationList, QuestionList, TurnList, TurnSteps } from './owner-api.ts';
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { MurError } from '../base/errors.ts';
 import { Limiter } from '../base/limiter.ts';
-import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from '../vision/limits.ts';
+import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from '../image/limits.ts';
 
 const STALL_SECS = 10;
 /** Smaller bodies, such as that of a cancel, never wait behind photos. */

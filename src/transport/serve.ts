@@ -14,7 +14,7 @@ import { type Failure, failureOf, MurError, messageOf, systemCode } from '../bas
 import { offerListener, SUCCESSOR, takeListener } from '../base/handover.ts';
 import { isLoopback } from '../base/loopback.ts';
 import { atMost, unlessAborted } from '../base/waiting.ts';
-import { tuneSharp } from '../vision/tuning.ts';
+import { tuneSharp } from '../image/tuning.ts';
 import { askAgent } from './client/ask.ts';
 import { Gate } from './gate.ts';
 import { RestartRoute } from './restart-route.ts';

@@ -1,11 +1,11 @@
 // A running turn, as two values: what is fixed at its start, and what each step gives anew.
 import type { Files } from '../access/files.ts';
 import type { OnProgress } from '../base/progress.ts';
+import type { Evidence } from '../extract/result.ts';
+import type { ImageRef, Picture } from '../media/picture.ts';
+import type { Receipt, WithheldReceipt } from '../media/receipt.ts';
 import { NO_USAGE, type Usage } from '../models/adapter.ts';
 import type { Content, Message } from '../models/conversation.ts';
-import type { Evidence } from '../text/evidence/result.ts';
-import type { ImageRef, Picture } from '../vision/picture.ts';
-import type { Receipt, WithheldReceipt } from '../vision/receipt.ts';
 import type { Form } from './answer/form.ts';
 import type { Deadline } from './deadline.ts';
 import type { NamedFile } from './input/named-files.ts';

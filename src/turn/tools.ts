@@ -3,11 +3,11 @@
 import { basename } from 'node:path';
 import { messageOf } from '../base/errors.ts';
 import { unlessAborted } from '../base/waiting.ts';
+import type { ImageRef } from '../media/picture.ts';
+import { inMemory } from '../media/read.ts';
 import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
 import { imageRefsIn, type ToolCall, type ToolMessage } from '../models/conversation.ts';
 import { failure, type Tool, type ToolContext, type ToolResult } from '../tools/tool.ts';
-import type { ImageRef } from '../vision/picture.ts';
-import { inMemory } from '../vision/read.ts';
 import { withoutNamed } from './input/open-named.ts';
 import type { Notice } from './report/notice.ts';
 import { failedCall, stepOfCall } from './report/record-steps.ts';

@@ -1,13 +1,13 @@
 // What the page and its server say to each other. Both come in one package, so none of it is public.
 
 import type { Progress } from '../base/progress.ts';
+import type { Region, Size } from '../image/geometry.ts';
 import type { Candidate, Chosen, Skipped } from '../manage/setup.ts';
+import type { Selection } from '../media/picture.ts';
 import type { AskedPart, ConversationList, ConversationQuery, Summary, TurnSteps } from '../transport/owner-api.ts';
 import type { QuestionOptions } from '../turn/question.ts';
 import type { Step } from '../turn/report/steps.ts';
 import type { TurnEvent } from '../turn/types.ts';
-import type { Region, Size } from '../vision/geometry.ts';
-import type { Selection } from '../vision/picture.ts';
 
 export type { AskedPart, Chosen, ConversationList, ConversationQuery, Summary, TurnSteps };
 

@@ -1,7 +1,7 @@
 // A turn that asks for fields, as the page's table and its download both see it. It runs in the browser too.
 import { baseName } from '../base/format.ts';
 import { isObject } from '../base/json-schema.ts';
-import type { Selection } from '../vision/picture.ts';
+import type { Selection } from '../media/picture.ts';
 import type { TurnSteps } from './api.ts';
 
 /** Without `:text`, such a name would lose its last word. */

@@ -5,12 +5,12 @@ import * as z from 'zod';
 import { otherMentions, pictureMentions } from '../access/mentions.ts';
 import { plainPath } from '../access/paths.ts';
 import { MurError } from '../base/errors.ts';
+import { Selection } from '../media/selection.ts';
 import type { OutgoingMessage } from '../transport/client/client.ts';
 import type { ConversationsClient } from '../transport/client/conversations.ts';
 import { fileParts, mediaTypeFor, type OutgoingFile } from '../transport/client/file-parts.ts';
 import { schemaOfFields } from '../turn/answer/fields.ts';
 import { QuestionOptions } from '../turn/question.ts';
-import { Selection } from '../vision/selection.ts';
 import type { AttachmentOptions, MessageOptions } from './api.ts';
 
 const Options: z.ZodType<MessageOptions> = z.object({

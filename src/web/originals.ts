@@ -1,8 +1,8 @@
 // The files that the page leafs through: an agent's stored originals, and attachments that are not sent yet.
 import { LRUCache } from 'lru-cache';
+import { FILE_LIMIT } from '../image/limits.ts';
+import type { Source } from '../media/source.ts';
 import type { ConversationsClient } from '../transport/client/conversations.ts';
-import { FILE_LIMIT } from '../vision/limits.ts';
-import type { Source } from '../vision/source.ts';
 
 const MINUTE_MS = 60_000;
 /** A stored original may be forgotten at any time, and can be fetched again. An upload cannot. */
@@ -38,5 +38,5 @@ export class Originals {
 }
 
 async function sourceOf(bytes: Buffer, sha256?: string): Promise<Source> {
-  return new (await import('../vision/source.ts')).Source(bytes, sha256);
+  return new (await import('../media/source.ts')).Source(bytes, sha256);
 }

@@ -1,8 +1,10 @@
 // Pictures for the page. Only plain pixels are ever served, so no SVG or PDF can run as a document.
-import { sniff } from '../vision/file-type.ts';
-import { ALL_WIRE_TYPES, ANY_SERVER_TYPES, type FitLimits } from '../vision/limits.ts';
-import { Unshowable, type View } from '../vision/picture.ts';
-import type { Source } from '../vision/source.ts';
+
+import { ALL_WIRE_TYPES, ANY_SERVER_TYPES, type FitLimits } from '../image/limits.ts';
+import { Unshowable } from '../image/unshowable.ts';
+import { sniff } from '../media/file-type.ts';
+import type { View } from '../media/picture.ts';
+import type { Source } from '../media/source.ts';
 import type { OriginalQuery, PageFacts } from './api.ts';
 
 /** Whole, upright, and as large as a browser takes well. */
@@ -22,7 +24,7 @@ export function sentOf(bytes: Buffer): Response {
 }
 
 export async function originalOf(source: Source, { page, edge, region, at: asked }: OriginalQuery): Promise<Response> {
-  const { fitView } = await import('../vision/fit-view.ts');
+  const { fitView } = await import('../media/fit-view.ts');
   const maxEdge = Math.min(edge ?? Number.POSITIVE_INFINITY, FOR_A_SCREEN.maxEdge);
   const at = asked ?? ((await source.has('pages')) ? undefined : 0);
   const view: View = at === undefined ? { page, region } : { at: [at, at], region };

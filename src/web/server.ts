@@ -10,8 +10,8 @@ import { bodyLimit } from 'hono/body-limit';
 import { failureOf, MurError, systemCode } from '../base/errors.ts';
 import { packagePath } from '../base/install.ts';
 import { isToken, newToken } from '../base/token.ts';
-import { FILE_LIMIT, MESSAGE_TOO_LARGE } from '../vision/limits.ts';
-import { Unshowable } from '../vision/picture.ts';
+import { FILE_LIMIT, MESSAGE_TOO_LARGE } from '../image/limits.ts';
+import { Unshowable } from '../image/unshowable.ts';
 import { Live } from './live.ts';
 import { apiRoutes } from './routes.ts';
 

@@ -10,8 +10,8 @@ import { workbook } from '../batch/formats/workbook.ts';
 import { INCOMPLETE } from '../batch/remarks.ts';
 import { merge } from '../batch/sheet/merge.ts';
 import type { RawResult } from '../look/raw-result.ts';
+import type { Selection } from '../media/picture.ts';
 import { notShownText } from '../turn/report/notice.ts';
-import type { Selection } from '../vision/picture.ts';
 import type { SheetKind, TurnSteps } from './api.ts';
 import { filesIn, rowNameOf } from './fields.ts';
 

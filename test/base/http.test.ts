@@ -12,7 +12,7 @@ import { Downloads } from '../../src/access/download.ts';
 import { fetchOnce } from '../../src/base/fetch.ts';
 import { proxyFor, throughProxy } from '../../src/base/proxy.ts';
 import { tunnelAgent } from '../../src/base/tunnel.ts';
-import { fetchText } from '../../src/engine/pull/download.ts';
+import { fetchText } from '../../src/engine/host/pull/download.ts';
 import { chat } from '../../src/models/apis/chat/index.ts';
 import { exchange } from '../../src/models/exchange.ts';
 import { png } from '../support/draw.ts';

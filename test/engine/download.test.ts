@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { type Download, download } from '../../src/engine/pull/download.ts';
+import { type Download, download } from '../../src/engine/host/pull/download.ts';
 import { Hub, sha256 } from './hub.ts';
 
 const bytes = randomBytes(400_000);

@@ -1,6 +1,6 @@
 import { setImmediate as settled } from 'node:timers/promises';
 import { beforeEach, expect, test } from 'vitest';
-import { Host, type LocalModel } from '../../src/engine/server/host.ts';
+import { Host, type LocalModel } from '../../src/engine/host/host.ts';
 
 let host: Host;
 let log: string[];

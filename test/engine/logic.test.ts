@@ -1,11 +1,17 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BLOCK, COARSE_PEAK, quantize, quantizeByOutput, ZERO } from '../../src/engine/convert/quantize.ts';
-import { leastProbability } from '../../src/engine/server/probability.ts';
-import { endsInLoop } from '../../src/engine/server/repetition.ts';
-import { readNumber } from '../../src/engine/server/structured/numbers.ts';
-import { shapeOf } from '../../src/engine/server/structured/shape.ts';
-import { simplify } from '../../src/engine/server/structured/simplify.ts';
+import {
+  BLOCK,
+  COARSE_PEAK,
+  quantize,
+  quantizeByOutput,
+  ZERO,
+} from '../../src/engine/models/smolvlm/convert/quantize.ts';
+import { leastProbability } from '../../src/engine/models/smolvlm/probability.ts';
+import { endsInLoop } from '../../src/engine/models/smolvlm/repetition.ts';
+import { readNumber } from '../../src/engine/models/smolvlm/structured/numbers.ts';
+import { shapeOf } from '../../src/engine/models/smolvlm/structured/shape.ts';
+import { simplify } from '../../src/engine/models/smolvlm/structured/simplify.ts';
 
 fc.configureGlobal({ seed: 20_240_611, numRuns: 500 });
 

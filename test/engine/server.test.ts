@@ -5,8 +5,8 @@ import type { Server } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import type { smolVlm } from '../../src/engine/server/engine.ts';
-import { createEngineServer } from '../../src/engine/server/server.ts';
+import type { smolVlm } from '../../src/engine/models/smolvlm/engine.ts';
+import { createEngineServer } from '../../src/engine/server.ts';
 import { complete, post } from './client.ts';
 
 const IDLE_MS = 50;

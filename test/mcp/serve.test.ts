@@ -4,9 +4,9 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished } from 'vitest';
 import { callersTraits, mcpResultOf } from '../../src/mcp-server/result.ts';
+import { ImageLoader } from '../../src/media/image-loader.ts';
+import { MemoryStore } from '../../src/media/store.ts';
 import { success } from '../../src/tools/tool.ts';
-import { ImageLoader } from '../../src/vision/image-loader.ts';
-import { MemoryStore } from '../../src/vision/store.ts';
 import { coloursAt, errorFrom, fixture, noise, pdf, png, QUARTERS, YELLOW } from '../support/draw.ts';
 import { ROOT, test } from '../support/world.ts';
 

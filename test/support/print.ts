@@ -1,6 +1,6 @@
 // Print as a typewriter sets it, so that a test can write a page as text.
-import { documentOf } from '../../src/text/evidence/print.ts';
-import { linesOfFile } from '../../src/vision/print/file-lines.ts';
+import { documentOf } from '../../src/extract/document.ts';
+import { linesOfFile } from '../../src/media/lines/file-lines.ts';
 
 const [WIDTH, HEIGHT, LEADING] = [6, 10, 14];
 

@@ -1,12 +1,12 @@
 // Reading order, matching, and the choice of pages.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { namedPages } from '../../src/text/named-pages.ts';
-import { rankPages } from '../../src/text/ranking.ts';
-import { compact, hitsIn } from '../../src/text/search/match.ts';
+import { linesOfFile } from '../../src/media/lines/file-lines.ts';
+import { pagesWithin, parsePages, writePages } from '../../src/media/page-ranges.ts';
+import { compact, hitsIn } from '../../src/search/match.ts';
+import { namedPages } from '../../src/search/named-pages.ts';
+import { rankPages } from '../../src/search/ranking.ts';
 import { passagesFor } from '../../src/turn/strategy/passages.ts';
-import { pagesWithin, parsePages, writePages } from '../../src/vision/page-ranges.ts';
-import { linesOfFile } from '../../src/vision/print/file-lines.ts';
 import { typedWords } from '../support/print.ts';
 
 const read = (words) => linesOfFile(words).map(({ text }) => text);

@@ -1,6 +1,6 @@
 // What a query finds in a line, and what it does not.
 import { expect, test } from 'vitest';
-import { hitsIn, indexForm } from '../../src/text/search/match.ts';
+import { hitsIn, indexForm } from '../../src/search/match.ts';
 
 const finds = (query, text) =>
   indexForm(text).includes(indexForm(query)) &&

@@ -1,10 +1,10 @@
 // Raised digits and strikes in a PDF, from its drawing to the evidence.
 import { expect, test } from 'vitest';
-import { checkAnswer } from '../../src/text/evidence/check.ts';
-import { documentOf } from '../../src/text/evidence/print.ts';
-import { readPage } from '../../src/text/page-reader.ts';
+import { checkAnswer } from '../../src/extract/check.ts';
+import { documentOf } from '../../src/extract/document.ts';
+import { Source } from '../../src/media/source.ts';
+import { readPage } from '../../src/text/read-page.ts';
 import { schemaOfFields } from '../../src/turn/answer/fields.ts';
-import { Source } from '../../src/vision/source.ts';
 import { onePage, print } from '../support/pdf.ts';
 
 const pageOf = async (content, options?) => readPage(await Source.of(onePage(content, options)), 1, { depth: 'none' });

@@ -1,7 +1,7 @@
 import { truncateSync } from 'node:fs';
 import { expect } from 'vitest';
+import { readPath } from '../../src/media/read.ts';
 import { fileParts } from '../../src/transport/client/file-parts.ts';
-import { readPath } from '../../src/vision/read.ts';
 import { test } from '../support/world.ts';
 
 test('a file that is too large to attach is refused by the limit that it really meets', async ({ world }) => {

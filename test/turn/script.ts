@@ -1,12 +1,12 @@
 // A conversation of real turns with a scripted model, and no server.
 import { MurError } from '../../src/base/errors.ts';
+import { ImageLoader } from '../../src/media/image-loader.ts';
+import { MemoryStore } from '../../src/media/store.ts';
 import { imagesIn, Refusal } from '../../src/models/adapter.ts';
 import { Capabilities } from '../../src/models/capabilities/capabilities.ts';
 import { traitsOf } from '../../src/models/capabilities/providers.ts';
 import { textOf, textPart } from '../../src/models/conversation.ts';
 import { runTurn } from '../../src/turn/turn.ts';
-import { ImageLoader } from '../../src/vision/image-loader.ts';
-import { MemoryStore } from '../../src/vision/store.ts';
 
 /** Each step answers one request: it gets the listener and the prompt, and gives a reply or throws. */
 export class ScriptedModel {

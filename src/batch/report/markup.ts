@@ -2,7 +2,7 @@
 import { html, raw } from 'hono/html';
 import { count } from '../../base/format.ts';
 import { printable } from '../../base/text.ts';
-import type { Region } from '../../vision/geometry.ts';
+import type { Region } from '../../image/geometry.ts';
 import { type CheckedValue, markOf } from '../values.ts';
 import type { Picture } from './pictures.ts';
 import { STYLE } from './style.ts';

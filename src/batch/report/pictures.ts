@@ -1,8 +1,8 @@
 // The pictures of a report: a page, and a cut-out around each of its values.
 import type { Sharp } from 'sharp';
-import { enclosing, intersection, type Region, type Size, scaled } from '../../vision/geometry.ts';
-import { cropped, pipelineOf, resized } from '../../vision/pixels.ts';
-import type { Source } from '../../vision/source.ts';
+import { enclosing, intersection, type Region, type Size, scaled } from '../../image/geometry.ts';
+import { cropped, pipelineOf, resized } from '../../image/pixels.ts';
+import type { Source } from '../../media/source.ts';
 import { surroundings } from '../values.ts';
 
 /** A page is drawn once, no larger than this, and all its pictures are cut from that. */

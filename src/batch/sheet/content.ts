@@ -1,6 +1,6 @@
 import { type FileIdentity, identify } from '../../files/identity.ts';
-import { HEAD_BYTES, sizeLimitOf, sniff } from '../../vision/file-type.ts';
-import { openFile } from '../../vision/read.ts';
+import { HEAD_BYTES, sizeLimitOf, sniff } from '../../media/file-type.ts';
+import { openFile } from '../../media/read.ts';
 
 /** Empty for a file that cannot be read or is too large; asking about it will tell why. */
 export async function identityOf(path: string, known?: FileIdentity): Promise<FileIdentity> {

@@ -4,10 +4,10 @@ import { isAbsolute, resolve } from 'node:path';
 import { glob, isDynamicPattern } from 'tinyglobby';
 import { plainPath } from '../../access/paths.ts';
 import { MurError } from '../../base/errors.ts';
+import { MAX_PICTURES_A_MESSAGE } from '../../image/limits.ts';
+import { PAGES_FORM, parsePages } from '../../media/page-ranges.ts';
+import { readPath } from '../../media/read.ts';
 import { mediaTypeFor, type OutgoingFile } from '../../transport/client/file-parts.ts';
-import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
-import { PAGES_FORM, parsePages } from '../../vision/page-ranges.ts';
-import { readPath } from '../../vision/read.ts';
 
 const MAX_LENGTH = 1024 * MAX_PICTURES_A_MESSAGE;
 const SEARCH_MS = 10_000;

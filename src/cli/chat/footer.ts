@@ -1,8 +1,8 @@
 // The lines below the editor: what goes with the next message, and who gets it.
 import { basename } from 'node:path';
+import { formatRanges } from '../../media/page-ranges.ts';
 import type { Usage } from '../../models/adapter.ts';
 import type { OutgoingFile } from '../../transport/client/file-parts.ts';
-import { formatRanges } from '../../vision/page-ranges.ts';
 import * as ui from './widgets.ts';
 
 const MAX_NAMED = 8;

@@ -4,6 +4,7 @@ import type { AgentFolder } from '../../agent/folder.ts';
 import { readProfile } from '../../agent/profile.ts';
 import { restartAgent } from '../../agent/restart.ts';
 import { MurError } from '../../base/errors.ts';
+import { Unshowable } from '../../image/unshowable.ts';
 import { setAgentModel } from '../../manage/agents.ts';
 import { NO_USAGE } from '../../models/adapter.ts';
 import { Registry } from '../../models/config/registry.ts';
@@ -13,7 +14,6 @@ import { fileParts, type OutgoingFile } from '../../transport/client/file-parts.
 import type { AskedPart, TurnSteps } from '../../transport/owner-api.ts';
 import type { Finished } from '../../transport/summary.ts';
 import type { TurnEvent } from '../../turn/types.ts';
-import { Unshowable } from '../../vision/picture.ts';
 import { readClipboard, writeClipboard } from '../clipboard.ts';
 import { type Command, commandList } from './commands.ts';
 import { namedFiles } from './files.ts';

@@ -1,12 +1,12 @@
 // One turn on the screen: the question, and then its steps as they come.
 import { basename } from 'node:path';
 import { messageOf } from '../../base/errors.ts';
+import { formatSize } from '../../image/geometry.ts';
+import type { Receipt } from '../../media/receipt.ts';
 import type { AskedPart } from '../../transport/owner-api.ts';
 import { CANCELED } from '../../turn/deadline.ts';
 import { noticeText } from '../../turn/report/notice.ts';
 import type { Step, ToolStep } from '../../turn/report/steps.ts';
-import { formatSize } from '../../vision/geometry.ts';
-import type { Receipt } from '../../vision/receipt.ts';
 import { receiptLine, toolLine, wordsOf } from '../report.ts';
 import { withChatRemedy } from './permission.ts';
 import type { Session } from './session.ts';

@@ -1,9 +1,9 @@
 // Parsers for the values of options, and the options that several commands share.
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { parseRegion, REGION_FORM, type Region } from '../../vision/geometry.ts';
-import { PAGES_FORM, type PageRange, parsePages } from '../../vision/page-ranges.ts';
-import { parseSpan, SPAN_FORM, type Span } from '../../vision/video/span.ts';
+import { parseRegion, REGION_FORM, type Region } from '../../image/geometry.ts';
+import { PAGES_FORM, type PageRange, parsePages } from '../../media/page-ranges.ts';
+import { parseSpan, SPAN_FORM, type Span } from '../../media/video/span.ts';
 
 export function wholeNumber(least: number): (value: string) => number {
   return (value) => {

@@ -1,15 +1,15 @@
 import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { MurError, messageOf, systemCode } from '../../base/errors.ts';
-import type { Side } from '../../vision/diff/compare.ts';
-import { type Comparison, compare } from '../../vision/diff/compare-files.ts';
-import { linesFor, notesOn, omissionsOf, verdictOf } from '../../vision/diff/wording.ts';
-import { ImageLoader, idOf } from '../../vision/image-loader.ts';
-import { describeOmissions } from '../../vision/omissions.ts';
-import { formatPages } from '../../vision/page-ranges.ts';
-import type { SentReceipt } from '../../vision/receipt.ts';
-import { MemoryStore } from '../../vision/store.ts';
-import { tuneSharp } from '../../vision/tuning.ts';
+import { tuneSharp } from '../../image/tuning.ts';
+import type { Side } from '../../media/compare/compare.ts';
+import { type Comparison, compare } from '../../media/compare/compare-files.ts';
+import { linesFor, notesOn, omissionsOf, verdictOf } from '../../media/compare/wording.ts';
+import { ImageLoader, idOf } from '../../media/image-loader.ts';
+import { describeOmissions } from '../../media/omissions.ts';
+import { formatPages } from '../../media/page-ranges.ts';
+import type { SentReceipt } from '../../media/receipt.ts';
+import { MemoryStore } from '../../media/store.ts';
 import { EXIT } from '../exit.ts';
 import { inputOf, refuseStdinTwice } from '../input.ts';
 import { showProgress } from '../report.ts';
@@ -58,7 +58,7 @@ export async function diff(files: [string, string], { page, json, out, text }: D
 async function withText(comparison: Comparison): Promise<Comparison> {
   const [{ withChangedText }, { noteReadFile }] = await Promise.all([
     import('../../text/changed-text.ts'),
-    import('../../text/search/file-index.ts'),
+    import('../../search/file-index.ts'),
   ]);
   const result = await withChangedText(comparison, { onProgress: showProgress });
   for (const { name, file } of [comparison.a, comparison.b]) noteReadFile(name, file.sha256);
@@ -67,7 +67,7 @@ async function withText(comparison: Comparison): Promise<Comparison> {
 
 /** Gives a note on which pages the picture has. */
 async function draw(comparison: Comparison, path: string): Promise<string[]> {
-  const { markedPages, pagesToMark } = await import('../../vision/diff/mark.ts');
+  const { markedPages, pagesToMark } = await import('../../media/compare/mark.ts');
   const pages = pagesToMark(comparison)
     .slice(0, MAX_DRAWN_PAGES)
     .sort((one, other) => one.page - other.page);

@@ -65,7 +65,7 @@ export async function pull(key: string): Promise<void> {
 }
 
 async function pullReader(): Promise<void> {
-  const { pullOcr } = await import('../../engine/ocr/pull.ts');
+  const { pullOcr } = await import('../../engine/models/ocr/pull.ts');
   const by = await pullOcr({ onProgress: showProgress, signal: interruption() });
   if (by === 'ppocr') print('The reader is ready, and works offline.');
   else print('Tesseract reads in place of PP-OCR, and less exactly, until this command gets PP-OCR.');

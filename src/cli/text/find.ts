@@ -1,11 +1,11 @@
 import { MurError } from '../../base/errors.ts';
-import { useLanguages } from '../../engine/ocr/index.ts';
+import { useLanguages } from '../../engine/models/ocr/index.ts';
 import { walk } from '../../files/walk.ts';
-import { compact } from '../../text/search/match.ts';
-import { describePassedOver } from '../../text/search/passed-over.ts';
-import { search } from '../../text/search/search.ts';
-import { openFile } from '../../vision/read.ts';
-import { formatMoment } from '../../vision/video/span.ts';
+import { openFile } from '../../media/read.ts';
+import { formatMoment } from '../../media/video/span.ts';
+import { compact } from '../../search/match.ts';
+import { describePassedOver } from '../../search/passed-over.ts';
+import { search } from '../../search/search.ts';
 import { EXIT, interruption } from '../exit.ts';
 import { showProgress } from '../report.ts';
 import { print, printJson, setStatus, tell, tellAll } from '../terminal.ts';

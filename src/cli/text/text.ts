@@ -1,10 +1,10 @@
-import { useLanguages } from '../../engine/ocr/index.ts';
+import { useLanguages } from '../../engine/models/ocr/index.ts';
+import { tuneSharp } from '../../image/tuning.ts';
+import { textOfLines } from '../../media/lines/line.ts';
+import { formatMoment } from '../../media/video/span.ts';
 import { readFileText } from '../../text/file-text.ts';
-import { whySkipped } from '../../text/page-reader.ts';
+import { whySkipped } from '../../text/read-page.ts';
 import type { PageLines } from '../../text/result.ts';
-import { textOfLines } from '../../vision/print/line.ts';
-import { tuneSharp } from '../../vision/tuning.ts';
-import { formatMoment } from '../../vision/video/span.ts';
 import { EXIT, exitCodeFor, interruption } from '../exit.ts';
 import { inputOf } from '../input.ts';
 import { showProgress } from '../report.ts';
@@ -37,7 +37,7 @@ export async function text(
     let hasPrint = false;
     let hasSkipped = false;
     const onCached = async (sha256: string): Promise<void> =>
-      (await import('../../text/search/file-index.ts')).noteReadFile(file, sha256);
+      (await import('../../search/file-index.ts')).noteReadFile(file, sha256);
     const error = await readFileText(
       inputOf(file),
       { ...selection, signal, onProgress: showProgress, onCached },

@@ -1,5 +1,5 @@
 // What we know of each provider before it has told us anything. Limits are data, not code.
-import type { Size } from '../../vision/geometry.ts';
+import type { Size } from '../../image/geometry.ts';
 import {
   ALL_WIRE_TYPES,
   ANY_SERVER_TYPES,
@@ -7,7 +7,7 @@ import {
   MAX_IMAGE_BYTES,
   MAX_TILES,
   type WireType,
-} from '../../vision/limits.ts';
+} from '../../image/limits.ts';
 import type { Entry } from '../config/entry.ts';
 import { addressFromEnv } from '../config/env-address.ts';
 

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from '@modelcontextprotocol/client';
 import { systemCode } from '../../base/errors.ts';
 import { atMost } from '../../base/waiting.ts';
-import { MAX_MESSAGE_BYTES } from '../../vision/limits.ts';
+import { MAX_MESSAGE_BYTES } from '../../image/limits.ts';
 import { OVERFLOWED } from './overflow.ts';
 
 const INHERITED =

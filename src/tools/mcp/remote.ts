@@ -8,8 +8,8 @@ import {
 } from '@modelcontextprotocol/client';
 import { fetchOnce } from '../../base/fetch.ts';
 import { atMost } from '../../base/waiting.ts';
+import { MAX_MESSAGE_BYTES } from '../../image/limits.ts';
 import { bearer } from '../../models/adapter.ts';
-import { MAX_MESSAGE_BYTES } from '../../vision/limits.ts';
 import { OVERFLOWED } from './overflow.ts';
 
 /** A server that hangs must not hold up the end of the agent. */

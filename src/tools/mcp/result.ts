@@ -2,10 +2,10 @@
 import * as z from 'zod';
 import { formatBytes } from '../../base/format.ts';
 import { decodeText } from '../../base/text.ts';
-import { bytesOf, decodeBase64 } from '../../vision/base64.ts';
-import { hasPictureName, isPicture, sniff } from '../../vision/file-type.ts';
-import type { Bytes, Input } from '../../vision/image-loader.ts';
-import { Unshowable } from '../../vision/picture.ts';
+import { Unshowable } from '../../image/unshowable.ts';
+import { bytesOf, decodeBase64 } from '../../media/base64.ts';
+import { hasPictureName, isPicture, sniff } from '../../media/file-type.ts';
+import type { Bytes, Input } from '../../media/image-loader.ts';
 import { Scrubber } from './scrubber.ts';
 
 export type Piece = { text: string } | { name?: string; content: Input } | { name: string; link: string };

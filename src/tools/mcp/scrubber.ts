@@ -2,8 +2,8 @@
 import { formatBytes } from '../../base/format.ts';
 import { isObject } from '../../base/json-schema.ts';
 import { parseJson } from '../../base/text.ts';
-import { replacePasted } from '../../vision/base64.ts';
-import { isPicture, sniff } from '../../vision/file-type.ts';
+import { replacePasted } from '../../media/base64.ts';
+import { isPicture, sniff } from '../../media/file-type.ts';
 
 const MAX_SHORT_COPY = 256;
 /** Not `{n,}`, which overflows the stack on some megabytes. */

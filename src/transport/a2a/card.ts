@@ -1,6 +1,6 @@
 import { packageVersion } from '../../base/install.ts';
-import { MEDIA_TYPES } from '../../vision/file-type.ts';
-import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
+import { MAX_PICTURES_A_MESSAGE } from '../../image/limits.ts';
+import { MEDIA_TYPES } from '../../media/file-type.ts';
 
 /** A Unix socket has no URL; clients send to this one through it. */
 const SOCKET_URL = 'http://localhost/';

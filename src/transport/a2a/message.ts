@@ -8,16 +8,16 @@ import type { Link, Submission, SubmittedPart } from '../../agent/submission.ts'
 import { MurError } from '../../base/errors.ts';
 import { isObject } from '../../base/json-schema.ts';
 import { decodeText } from '../../base/text.ts';
+import { Unshowable } from '../../image/unshowable.ts';
+import { bytesOf, DATA_URL_PREFIX, decodeBase64, holdsPicture, replacePasted } from '../../media/base64.ts';
+import { isPicture, sniff } from '../../media/file-type.ts';
+import { Selection } from '../../media/selection.ts';
 import { textPart } from '../../models/conversation.ts';
 import { withoutPictures } from '../../tools/text-file.ts';
 import { AnswerFormat, checkEvidenceHasFields } from '../../turn/answer/answer-format.ts';
 import { fileTextPart } from '../../turn/input/question.ts';
 import { QuestionOptions } from '../../turn/question.ts';
 import type { AttachedText, Attachment } from '../../turn/types.ts';
-import { bytesOf, DATA_URL_PREFIX, decodeBase64, holdsPicture, replacePasted } from '../../vision/base64.ts';
-import { isPicture, sniff } from '../../vision/file-type.ts';
-import { Unshowable } from '../../vision/picture.ts';
-import { Selection } from '../../vision/selection.ts';
 import { checkPictureCount, malformed } from './message-errors.ts';
 
 const text = z.string().nullish();

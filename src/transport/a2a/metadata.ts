@@ -1,9 +1,10 @@
 // What mur adds to A2A, for both ends of the socket. It all travels in `metadata`.
+
+import type { Reason } from '../../image/unshowable.ts';
+import type { Selection } from '../../media/picture.ts';
 import type { QuestionOptions } from '../../turn/question.ts';
 import type { Outcome } from '../../turn/report/outcome.ts';
 import type { TurnEvent } from '../../turn/types.ts';
-import type { Selection } from '../../vision/picture.ts';
-import type { Reason } from '../../vision/receipt.ts';
 
 /** On a message. */
 export interface MessageMetadata extends QuestionOptions {

@@ -1,7 +1,9 @@
 // Files as the parts of an outgoing message.
-import { hasPictureName, sizeLimitOf, typeByName } from '../../vision/file-type.ts';
-import { MAX_MESSAGE_BYTES, type SizeLimit } from '../../vision/limits.ts';
-import { type Selection, Unshowable } from '../../vision/picture.ts';
+
+import { MAX_MESSAGE_BYTES, type SizeLimit } from '../../image/limits.ts';
+import { Unshowable } from '../../image/unshowable.ts';
+import { hasPictureName, sizeLimitOf, typeByName } from '../../media/file-type.ts';
+import type { Selection } from '../../media/picture.ts';
 import type { FileMetadata } from '../a2a/metadata.ts';
 
 /** For the JSON around the message. */

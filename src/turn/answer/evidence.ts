@@ -1,9 +1,9 @@
 // Adds to an answer where each of its values is printed.
-import { installedOcr } from '../../engine/ocr/index.ts';
-import { checkAnswer } from '../../text/evidence/check.ts';
-import { documentOf, type PrintedPage } from '../../text/evidence/print.ts';
-import type { Evidence } from '../../text/evidence/result.ts';
-import { readPrintOf } from '../input/print.ts';
+import { installedOcr } from '../../engine/models/ocr/index.ts';
+import { checkAnswer } from '../../extract/check.ts';
+import { documentOf, type PrintedPage } from '../../extract/document.ts';
+import type { Evidence } from '../../extract/result.ts';
+import { readPrintOf } from '../input/picture-text.ts';
 import { type Turn, type TurnState, withNotices } from '../state.ts';
 import type { AnswerFormat } from './answer-format.ts';
 

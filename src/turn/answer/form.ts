@@ -1,12 +1,12 @@
 // Fields for a small model. The print settles what it can, the model is asked the rest, and the two are joined.
 import { isObject, type JsonSchema, pointerTo } from '../../base/json-schema.ts';
 import { parseJsonExactly } from '../../base/long-numbers.ts';
+import { checkAnswer } from '../../extract/check.ts';
+import type { PrintedDocument } from '../../extract/document.ts';
+import { doubtText } from '../../extract/doubt.ts';
+import { doubtAfter, followPrint, type Settled, settledFields } from '../../extract/follow.ts';
+import type { Evidence } from '../../extract/result.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
-import { checkAnswer } from '../../text/evidence/check.ts';
-import { doubtText } from '../../text/evidence/doubt.ts';
-import { doubtAfter, followPrint, type Settled, settledFields } from '../../text/evidence/follow.ts';
-import type { PrintedDocument } from '../../text/evidence/print.ts';
-import type { Evidence } from '../../text/evidence/result.ts';
 import { type Sifted, withoutUnsure } from '../decline/values.ts';
 
 /** One tile of the built-in model, which takes a fifth of the time of its largest picture. */

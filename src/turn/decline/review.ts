@@ -1,23 +1,24 @@
 // Decides whether an answer of the built-in model is given, asked for again, or declined.
+
+import { textOfLines } from '../../media/lines/line.ts';
+import { isWithheld } from '../../media/picture.ts';
 import type { Reply } from '../../models/adapter.ts';
 import { type Content, type PicturePart, picturesOf, textOf } from '../../models/conversation.ts';
 import { folded } from '../../text/folded.ts';
-import { isWithheld } from '../../vision/picture.ts';
-import { textOfLines } from '../../vision/print/line.ts';
 import { lastWithPictures } from '../input/history.ts';
 import { typedWords, withoutTypedWords } from '../input/nameless.ts';
-import { readPrintOf } from '../input/print.ts';
+import { readPrintOf } from '../input/picture-text.ts';
 import type { Notice } from '../report/notice.ts';
 import type { SecondLook, Turn, TurnState } from '../state.ts';
 import { passagesFor } from '../strategy/passages.ts';
 import { SMALL_EDGE } from '../strategy/read-for-model.ts';
 import type { Review } from '../strategy/strategy.ts';
 import { LEAST_CONFIDENCE } from './confidence.ts';
+import { figuresIn, notIn } from './figures.ts';
 import { asksForWriting } from './intent.ts';
 import { intentOfTurn, isAboutVideo } from './prompt.ts';
 import type { DeclineReason } from './reasons.ts';
 import { isQuotedFromBestSentence } from './support.ts';
-import { figuresIn, notIn } from './unprinted.ts';
 
 const MARK: Notice = { kind: 'small-model' };
 const COUNTED = /^\d\d?$/;

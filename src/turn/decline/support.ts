@@ -1,5 +1,5 @@
 // Whether a text bears an answer out. This does not depend on the model, so it can outweigh the model's doubt.
-import { termSplitter } from '../../text/terms.ts';
+import { termSplitter } from '../../search/terms.ts';
 
 const SENTENCE_END = /(?<=[.?!]["”)]?)\s+/;
 const MAX_SENTENCE_WORDS = 60;

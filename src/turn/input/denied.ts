@@ -2,6 +2,7 @@
 import { isAbsolute } from 'node:path';
 import type { Files } from '../../access/files.ts';
 import { plainPath } from '../../access/paths.ts';
+import { isWithheld, withhold } from '../../media/picture.ts';
 import {
   argumentsOf,
   type Content,
@@ -13,7 +14,6 @@ import {
   picturesOf,
   type ToolMessage,
 } from '../../models/conversation.ts';
-import { isWithheld, withhold } from '../../vision/picture.ts';
 import { type Notice, sameNotice } from '../report/notice.ts';
 import type { TurnRecord, TurnSetting } from '../types.ts';
 

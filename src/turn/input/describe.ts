@@ -1,7 +1,8 @@
 // For a model without vision: has another model put each new picture into words.
+
+import type { PageRange } from '../../media/page-ranges.ts';
+import { type ImageRef, isWithheld, withhold } from '../../media/picture.ts';
 import { type Description, mapPictures, picturesOf, textPart } from '../../models/conversation.ts';
-import type { PageRange } from '../../vision/page-ranges.ts';
-import { type ImageRef, isWithheld, withhold } from '../../vision/picture.ts';
 import { type Turn, type TurnState, withNotices, withUsage } from '../state.ts';
 import { strategyFor } from '../strategy/index.ts';
 import type { TurnEvent, TurnModel, TurnRecord, TurnRequest, TurnSetting } from '../types.ts';

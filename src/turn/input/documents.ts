@@ -1,5 +1,9 @@
 // Documents are asked about whole. This ranks their pages for the question; the plan then takes as many as fit.
 import { isObject } from '../../base/json-schema.ts';
+import { MEDIA_TYPES } from '../../media/file-type.ts';
+import { firstPageOf, pagesWithin } from '../../media/page-ranges.ts';
+import { isWithheld, type Origin, withholdFor } from '../../media/picture.ts';
+import { WHOLE } from '../../media/video/span.ts';
 import { fitLimitsOf, pagesInContext, type Traits } from '../../models/capabilities/providers.ts';
 import {
   type DocumentPart,
@@ -9,12 +13,8 @@ import {
   picturePart,
   picturesOf,
 } from '../../models/conversation.ts';
-import { namedPages } from '../../text/named-pages.ts';
-import type { PlainPage } from '../../text/ranking.ts';
-import { MEDIA_TYPES } from '../../vision/file-type.ts';
-import { firstPageOf, pagesWithin } from '../../vision/page-ranges.ts';
-import { isWithheld, type Origin, withholdFor } from '../../vision/picture.ts';
-import { WHOLE } from '../../vision/video/span.ts';
+import { namedPages } from '../../search/named-pages.ts';
+import type { PlainPage } from '../../search/ranking.ts';
 import { type Turn, type TurnState, withNotices, withUserParts } from '../state.ts';
 import type { Attachment } from '../types.ts';
 import { withNamedFrames } from './named-moments.ts';
@@ -115,8 +115,8 @@ async function rank(
   turn: Turn,
 ): Promise<Ranking> {
   const [{ readPlainPages }, { rankPages }] = await Promise.all([
-    import('../../text/plain-pages.ts'),
-    import('../../text/ranking.ts'),
+    import('../../search/plain-pages.ts'),
+    import('../../search/ranking.ts'),
   ]);
   const source = await turn.loader.sourceOf(picture).catch((error: unknown) => withholdFor(picture, error));
   // The plan tells of an original that has gone.

@@ -1,6 +1,7 @@
 // What the model is reminded of: the earlier turns as messages, those that ended badly too.
+
+import type { ImageRef } from '../../media/picture.ts';
 import { callsOf, imageRefsIn, type Message, notePart, textPart } from '../../models/conversation.ts';
-import type { ImageRef } from '../../vision/picture.ts';
 import type { Notice } from '../report/notice.ts';
 import type { Turn, TurnState } from '../state.ts';
 import type { TurnRecord } from '../types.ts';

@@ -4,10 +4,10 @@ import type { Files, Place } from '../../access/files.ts';
 import { type Mention, otherMentions, pictureMentions, type Span } from '../../access/mentions.ts';
 import { normalizedName, plainPath } from '../../access/paths.ts';
 import { MurError } from '../../base/errors.ts';
-import { hasMediaName, isPicture } from '../../vision/file-type.ts';
-import { MAX_PICTURES_A_MESSAGE } from '../../vision/limits.ts';
-import type { ImageRef } from '../../vision/picture.ts';
-import { readType } from '../../vision/read.ts';
+import { MAX_PICTURES_A_MESSAGE } from '../../image/limits.ts';
+import { hasMediaName, isPicture } from '../../media/file-type.ts';
+import type { ImageRef } from '../../media/picture.ts';
+import { readType } from '../../media/read.ts';
 
 /** What a mention turned out to be. A `picture` is anything that is looked at: also a document or a video. */
 export type NamedFile = { span: Span } & (

@@ -1,10 +1,10 @@
 // Shows the moments of a video that the question names.
 
+import type { ImageRef } from '../../media/picture.ts';
+import { namedTimes } from '../../media/video/named-times.ts';
+import { type Span, WHOLE } from '../../media/video/span.ts';
 import { fitLimitsOf, type Traits } from '../../models/capabilities/providers.ts';
 import { imageRefsIn, picturePart, picturesOf } from '../../models/conversation.ts';
-import type { ImageRef } from '../../vision/picture.ts';
-import { namedTimes } from '../../vision/video/named-times.ts';
-import { type Span, WHOLE } from '../../vision/video/span.ts';
 import { type Turn, type TurnState, withUserParts } from '../state.ts';
 
 /** Each named time takes a picture from the others. */

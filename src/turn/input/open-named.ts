@@ -1,10 +1,10 @@
 // Opens the files that the user's text names, where the model will not or cannot.
 
 import type { Place } from '../../access/files.ts';
+import { type ImageRef, withhold, withholdFor } from '../../media/picture.ts';
+import type { OpenedFile } from '../../media/read.ts';
 import { type Content, documentsIn, notePart, type PicturePart, picturePart } from '../../models/conversation.ts';
 import { excerpt, textIn } from '../../tools/text-file.ts';
-import { type ImageRef, withhold, withholdFor } from '../../vision/picture.ts';
-import type { OpenedFile } from '../../vision/read.ts';
 import type { Notice } from '../report/notice.ts';
 import { textRoom } from '../request/context.ts';
 import { type Turn, type TurnState, withNotices, withUserParts } from '../state.ts';

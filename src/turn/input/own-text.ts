@@ -1,10 +1,12 @@
 // For a model without vision: the text that a file itself has on a page that a tool showed, or in a region of it.
 // A document that is asked about whole gets its text in documents.ts.
+
+import { Unshowable } from '../../image/unshowable.ts';
+import type { PageExcerpt } from '../../media/join-pages.ts';
+import { textOfLines } from '../../media/lines/line.ts';
+import { type ImageRef, isWithheld } from '../../media/picture.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
 import { mapPictures, type PicturePart, picturesOf } from '../../models/conversation.ts';
-import type { PageExcerpt } from '../../vision/join-pages.ts';
-import { type ImageRef, isWithheld, Unshowable } from '../../vision/picture.ts';
-import { textOfLines } from '../../vision/print/line.ts';
 import { textRoom } from '../request/context.ts';
 import { textsWithin } from '../request/document-shares.ts';
 import type { Turn, TurnState } from '../state.ts';
@@ -30,7 +32,7 @@ async function ownTextOf(
   try {
     const source = await loader.sourceOf(image, signal);
     if (!source.isDocument) return undefined;
-    const { readPage } = await import('../../text/page-reader.ts');
+    const { readPage } = await import('../../text/read-page.ts');
     const text = textOfLines((await readPage(source, page, { depth: 'none', region, signal })).lines);
     if (!text) return undefined;
     return { count: await source.pageCount(), excerpt: { page, text, ...(region && { isPart: true }) } };

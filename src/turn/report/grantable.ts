@@ -1,4 +1,4 @@
-import type { Grant } from '../../vision/receipt.ts';
+import type { Grant } from '../../image/unshowable.ts';
 import type { Step } from './steps.ts';
 
 /**

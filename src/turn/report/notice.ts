@@ -1,8 +1,8 @@
 // What a user should know beyond the receipts, and its words in a terminal and in JSON. The page has words of its own.
 import { baseName, count } from '../../base/format.ts';
+import type { Grant } from '../../image/unshowable.ts';
+import { formatPages } from '../../media/page-ranges.ts';
 import type { StopReason } from '../../models/adapter.ts';
-import { formatPages } from '../../vision/page-ranges.ts';
-import type { Grant } from '../../vision/receipt.ts';
 import { FIND_A_STRONGER_ONE } from '../decline/reasons.ts';
 
 type EarlyStop = Exclude<StopReason, 'end'>;

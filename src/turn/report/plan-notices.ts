@@ -1,6 +1,6 @@
+import { isWithheld } from '../../media/picture.ts';
+import type { WithheldReceipt } from '../../media/receipt.ts';
 import { picturesOf } from '../../models/conversation.ts';
-import { isWithheld } from '../../vision/picture.ts';
-import type { WithheldReceipt } from '../../vision/receipt.ts';
 import type { Plan } from '../request/plan.ts';
 import { ownTextSent } from '../request/prompt.ts';
 import type { TurnRecord } from '../types.ts';

@@ -1,11 +1,11 @@
 // A turn's receipts. They are written from the same plans as its prompts, so the two cannot disagree.
 
+import { formatRegion } from '../../image/geometry.ts';
+import { receiptFor } from '../../media/captions.ts';
+import { type ImageRef, isWithheld, type Picture, turnFailed } from '../../media/picture.ts';
+import type { Receipt } from '../../media/receipt.ts';
+import { formatSpan } from '../../media/video/span.ts';
 import { type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
-import { receiptFor } from '../../vision/captions.ts';
-import { formatRegion } from '../../vision/geometry.ts';
-import { type ImageRef, isWithheld, type Picture, turnFailed } from '../../vision/picture.ts';
-import type { Receipt } from '../../vision/receipt.ts';
-import { formatSpan } from '../../vision/video/span.ts';
 import type { Plan } from '../request/plan.ts';
 import type { TurnState } from '../state.ts';
 import type { Shown } from '../types.ts';

@@ -1,10 +1,10 @@
 // Makes steps from a turn's record and its tool calls. Apart from steps.ts, so that the page bundles no tool.
 import { isObject } from '../../base/json-schema.ts';
+import type { Picture, View } from '../../media/picture.ts';
+import { Region } from '../../media/selection.ts';
+import { parseSpan } from '../../media/video/span.ts';
 import { callsOf, picturesOf, type ToolCall, type ToolMessage, textOf } from '../../models/conversation.ts';
 import { displayOf } from '../../tools/table.ts';
-import type { Picture, View } from '../../vision/picture.ts';
-import { Region } from '../../vision/selection.ts';
-import { parseSpan } from '../../vision/video/span.ts';
 import type { TurnRecord } from '../types.ts';
 import { advanced, type EventOf, failed, isSame, type Step, shownOf } from './steps.ts';
 

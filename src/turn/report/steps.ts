@@ -2,8 +2,8 @@
 // so it is pure, and runs in a browser too.
 
 import type { Failure } from '../../base/errors.ts';
-import { isWithheld, type Picture, turnFailed } from '../../vision/picture.ts';
-import type { Receipt } from '../../vision/receipt.ts';
+import { isWithheld, type Picture, turnFailed } from '../../media/picture.ts';
+import type { Receipt } from '../../media/receipt.ts';
 import type { Shown, ToolFailure, TurnEvent } from '../types.ts';
 
 const FILE_TOOLS = ['read_file', 'view_image'];

@@ -1,7 +1,8 @@
 // Finds the pictures that a server refuses, by sending them in halves with next to nothing else.
+
+import type { FittedImage } from '../../media/fit.ts';
 import { Refusal } from '../../models/adapter.ts';
 import { textPart } from '../../models/conversation.ts';
-import type { FittedImage } from '../../vision/fit.ts';
 import type { Ban, TurnModel } from '../types.ts';
 import type { Plan } from './plan.ts';
 

@@ -1,9 +1,9 @@
 // How much fits into a model's context. No tokeniser is asked: these are estimates from bytes.
 
+import { countToDrop } from '../../media/budget.ts';
 import { answerTokens, imageTokens, type Traits } from '../../models/capabilities/providers.ts';
 import { type Message, picturesOf } from '../../models/conversation.ts';
 import { MAX_TEXT_BYTES } from '../../tools/text-file.ts';
-import { countToDrop } from '../../vision/budget.ts';
 
 /** Fewer than any tokeniser takes for prose, so that estimates err on the safe side. */
 const BYTES_A_TOKEN = 3;

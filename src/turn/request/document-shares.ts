@@ -1,10 +1,10 @@
 // Cuts the new documents and videos of a request down to their share of its pictures and its text.
 
+import { byteCap } from '../../media/budget.ts';
+import type { PageExcerpt } from '../../media/join-pages.ts';
+import { isWithheld } from '../../media/picture.ts';
 import { pagesInContext, type Traits } from '../../models/capabilities/providers.ts';
 import { documentsIn, type Message, mapPictures, type PicturePart, picturesOf } from '../../models/conversation.ts';
-import { byteCap } from '../../vision/budget.ts';
-import type { PageExcerpt } from '../../vision/join-pages.ts';
-import { isWithheld } from '../../vision/picture.ts';
 import { textRoom } from './context.ts';
 
 /** The label and the JSON around a page's text. */

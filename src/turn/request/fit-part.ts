@@ -1,11 +1,12 @@
 // The images for one picture of a conversation: its own, or those of a document's pages.
+
+import { withinCount } from '../../media/budget.ts';
+import type { Fit } from '../../media/fit.ts';
+import type { ImageLoader } from '../../media/image-loader.ts';
+import { joinPages } from '../../media/join-pages.ts';
+import type { ImageRef } from '../../media/picture.ts';
 import { fitLimitsOf, pagesInContext, type Traits } from '../../models/capabilities/providers.ts';
 import type { PicturePart } from '../../models/conversation.ts';
-import { withinCount } from '../../vision/budget.ts';
-import type { Fit } from '../../vision/fit.ts';
-import type { ImageLoader } from '../../vision/image-loader.ts';
-import { joinPages } from '../../vision/join-pages.ts';
-import type { ImageRef } from '../../vision/picture.ts';
 
 /** Throws `Unshowable`. A page that cannot be drawn is left out, as its receipt then says, unless all are. */
 export async function fitPart(

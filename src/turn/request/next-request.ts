@@ -1,9 +1,10 @@
 // The next request of a turn, and what planning and sending it change in the turn's state.
+
+import { isWithheld } from '../../media/picture.ts';
 import type { Prompt } from '../../models/adapter.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
 import { picturesOf } from '../../models/conversation.ts';
 import type { Tool } from '../../tools/tool.ts';
-import { isWithheld } from '../../vision/picture.ts';
 import { earlierMessages, undelivered } from '../input/history.ts';
 import { earlierPictureNotices, onlyTextNotices } from '../report/plan-notices.ts';
 import { receiptsAfter } from '../report/receipts.ts';

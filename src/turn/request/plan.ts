@@ -1,12 +1,12 @@
 // Decides what of a conversation goes into the next request: which turns, and which pictures at what size.
 import { count } from '../../base/format.ts';
+import { byteCap, countToDrop, withinCount } from '../../media/budget.ts';
+import type { Fit } from '../../media/fit.ts';
+import type { ImageLoader } from '../../media/image-loader.ts';
+import { type ImageRef, isWithheld, withhold, withholdFor } from '../../media/picture.ts';
+import type { WithheldReceipt } from '../../media/receipt.ts';
 import { imageRoom, imageTokens, type Traits } from '../../models/capabilities/providers.ts';
 import { type Description, type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
-import { byteCap, countToDrop, withinCount } from '../../vision/budget.ts';
-import type { Fit } from '../../vision/fit.ts';
-import type { ImageLoader } from '../../vision/image-loader.ts';
-import { type ImageRef, isWithheld, withhold, withholdFor } from '../../vision/picture.ts';
-import type { WithheldReceipt } from '../../vision/receipt.ts';
 import type { Ban } from '../types.ts';
 import { type Conversation, FRAMING_BYTES, keptTurns } from './context.ts';
 import { withinShares } from './document-shares.ts';

@@ -1,8 +1,5 @@
 // Writes a plan out as messages: each picture after its caption and where the API takes it, or a note in its place.
 import { count } from '../../base/format.ts';
-import type { PromptMessage, PromptPart } from '../../models/adapter.ts';
-import type { Traits } from '../../models/capabilities/providers.ts';
-import { callsOf, type OwnText, type PicturePart, textOf, textPart } from '../../models/conversation.ts';
 import {
   caption,
   described,
@@ -13,10 +10,13 @@ import {
   onlyTextCaption,
   pageCaption,
   tileCaption,
-} from '../../vision/captions.ts';
-import type { Fit } from '../../vision/fit.ts';
-import { pageOf } from '../../vision/join-pages.ts';
-import { type ImageRef, isWithheld } from '../../vision/picture.ts';
+} from '../../media/captions.ts';
+import type { Fit } from '../../media/fit.ts';
+import { pageOf } from '../../media/join-pages.ts';
+import { type ImageRef, isWithheld } from '../../media/picture.ts';
+import type { PromptMessage, PromptPart } from '../../models/adapter.ts';
+import type { Traits } from '../../models/capabilities/providers.ts';
+import { callsOf, type OwnText, type PicturePart, textOf, textPart } from '../../models/conversation.ts';
 import type { Plan } from './plan.ts';
 
 export function messagesFor(plan: Plan, traits: Traits): PromptMessage[] {

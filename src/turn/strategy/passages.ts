@@ -1,6 +1,7 @@
 // A small model finds an answer in a few hundred words, and loses it in more.
-import { type PlainPage, rankPassages } from '../../text/ranking.ts';
-import type { PageExcerpt } from '../../vision/join-pages.ts';
+
+import type { PageExcerpt } from '../../media/join-pages.ts';
+import { type PlainPage, rankPassages } from '../../search/ranking.ts';
 
 const MAX_CHARACTERS = 1500;
 

@@ -1,11 +1,12 @@
 // A small model misreads small print, so the reader reads it first.
+
+import type { PrintedDocument } from '../../extract/document.ts';
+import { textOfLines } from '../../media/lines/line.ts';
+import { isWithheld } from '../../media/picture.ts';
 import { mapPictures, type PicturePart, picturesOf } from '../../models/conversation.ts';
-import type { PrintedDocument } from '../../text/evidence/print.ts';
-import { isWithheld } from '../../vision/picture.ts';
-import { textOfLines } from '../../vision/print/line.ts';
 import { Form } from '../answer/form.ts';
 import { queryOf } from '../input/documents.ts';
-import { readPrintOf } from '../input/print.ts';
+import { readPrintOf } from '../input/picture-text.ts';
 import { type Turn, type TurnState, withNotices } from '../state.ts';
 import { passagesFor } from './passages.ts';
 

@@ -1,7 +1,8 @@
 // Asked about "this picture", a small model answers from an earlier one as readily as from the new one. So for it,
 // a new picture starts the conversation afresh, unless a question refers to those before it.
+
+import { isWithheld } from '../../media/picture.ts';
 import { type Message, picturesOf } from '../../models/conversation.ts';
-import { isWithheld } from '../../vision/picture.ts';
 import { refersToEarlier } from '../decline/intent.ts';
 import { wordsOfQuestion } from '../input/nameless.ts';
 

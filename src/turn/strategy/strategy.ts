@@ -1,8 +1,8 @@
+import type { PageExcerpt } from '../../media/join-pages.ts';
 import type { Prompt, PromptMessage, Reply } from '../../models/adapter.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
 import type { Message } from '../../models/conversation.ts';
-import type { PlainPage } from '../../text/ranking.ts';
-import type { PageExcerpt } from '../../vision/join-pages.ts';
+import type { PlainPage } from '../../search/ranking.ts';
 import type { DeclineReason } from '../decline/reasons.ts';
 import type { Notice } from '../report/notice.ts';
 import type { Plan } from '../request/plan.ts';

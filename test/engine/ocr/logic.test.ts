@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { opaque } from '../../../src/engine/ocr/opaque.ts';
-import { stripsIn } from '../../../src/engine/ocr/ppocr/blobs.ts';
-import { decode, parseAlphabet } from '../../../src/engine/ocr/ppocr/ctc.ts';
-import { joinLooks } from '../../../src/engine/ocr/ppocr/detect.ts';
-import { directionOf } from '../../../src/engine/ocr/ppocr/direction.ts';
-import { drawStrip } from '../../../src/engine/ocr/raster.ts';
-import { contains, degreesOf, turned } from '../../../src/engine/ocr/strip.ts';
+import { opaque } from '../../../src/engine/models/ocr/opaque.ts';
+import { stripsIn } from '../../../src/engine/models/ocr/ppocr/blobs.ts';
+import { decode, parseAlphabet } from '../../../src/engine/models/ocr/ppocr/ctc.ts';
+import { joinLooks } from '../../../src/engine/models/ocr/ppocr/detect.ts';
+import { directionOf } from '../../../src/engine/models/ocr/ppocr/direction.ts';
+import { drawStrip } from '../../../src/engine/models/ocr/raster.ts';
+import { contains, degreesOf, turned } from '../../../src/engine/models/ocr/strip.ts';
 
 fc.configureGlobal({ seed: 31, numRuns: 100 });
 

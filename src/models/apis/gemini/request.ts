@@ -1,5 +1,5 @@
 import type { Content, GenerationConfig, Part, ThinkingConfig, ThinkingLevel, Tool } from '@google/genai';
-import type { FittedImage } from '../../../vision/fit.ts';
+import type { FittedImage } from '../../../media/fit.ts';
 import { imagesIn, type Prompt, type PromptMessage, type PromptPart, type Target } from '../../adapter.ts';
 import {
   type AssistantMessage,

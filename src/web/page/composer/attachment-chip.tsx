@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { baseName } from '../../../base/format.ts';
-import { hasPictureName } from '../../../vision/file-type.ts';
+import { hasPictureName } from '../../../media/file-type.ts';
 import { type Attachment, fileOf, isTooLarge } from '../state/attachments.ts';
 import { detach } from '../state/draft.ts';
 import { openOverlay } from '../state/place.ts';

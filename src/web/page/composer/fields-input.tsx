@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { DateOrder } from '../../../text/evidence/result.ts';
+import type { DateOrder } from '../../../extract/result.ts';
 import { hintsOnFields } from '../../../turn/answer/fields.ts';
 import { changeDraft, draft } from '../state/draft.ts';
 

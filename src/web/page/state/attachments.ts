@@ -1,6 +1,6 @@
 // The files of drafts. A draft only names them; their bytes are in memory, and in IndexedDB for after a reload.
 import { del, get, set } from 'idb-keyval';
-import type { Selection } from '../../../vision/picture.ts';
+import type { Selection } from '../../../media/picture.ts';
 import type { AskedPart } from '../../api.ts';
 import type { Message } from '../server/calls.ts';
 

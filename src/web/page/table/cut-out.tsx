@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { type CheckedValue, surroundings } from '../../../batch/values.ts';
-import { enclosing, intersection } from '../../../vision/geometry.ts';
+import { enclosing, intersection } from '../../../image/geometry.ts';
 import { getFacts, originalUrl } from '../server/calls.ts';
 import { agentName } from '../state/place.ts';
 import { placeOf } from '../viewer/layout.ts';

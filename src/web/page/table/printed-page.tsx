@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { type CheckedValue, markOf } from '../../../batch/values.ts';
+import { grown } from '../../../image/geometry.ts';
 import type { Shown } from '../../../turn/types.ts';
-import { grown } from '../../../vision/geometry.ts';
 import { placeOf } from '../viewer/layout.ts';
 import { Original } from '../viewer/original.tsx';
 import { Pager } from '../viewer/pager.tsx';

@@ -1,9 +1,9 @@
 // A picture's receipt, with a thumbnail of the very bytes that were sent.
 import type { JSX } from 'preact';
 import { baseName, count } from '../../../base/format.ts';
+import { formatSize, type Size, sameSize } from '../../../image/geometry.ts';
+import type { SentReceipt } from '../../../media/receipt.ts';
 import type { Shown } from '../../../turn/types.ts';
-import { formatSize, type Size, sameSize } from '../../../vision/geometry.ts';
-import type { SentReceipt } from '../../../vision/receipt.ts';
 import { sentUrl } from '../server/calls.ts';
 import { agentName, openOverlay } from '../state/place.ts';
 import { changesOf, noteOf } from '../viewer/facts.ts';

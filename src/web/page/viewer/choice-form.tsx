@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Selection } from '../../../vision/picture.ts';
+import type { Selection } from '../../../media/picture.ts';
 import type { Attachment } from '../state/attachments.ts';
 import { putAttachment } from '../state/draft.ts';
 import { closeOverlay } from '../state/place.ts';

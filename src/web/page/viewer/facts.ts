@@ -1,7 +1,7 @@
 import { formatBytes } from '../../../base/format.ts';
-import { formatSize } from '../../../vision/geometry.ts';
-import { describeOmissions } from '../../../vision/omissions.ts';
-import type { ImageFacts, SentReceipt } from '../../../vision/receipt.ts';
+import { formatSize } from '../../../image/geometry.ts';
+import { describeOmissions } from '../../../media/omissions.ts';
+import type { ImageFacts, SentReceipt } from '../../../media/receipt.ts';
 
 export function factsOf(facts: ImageFacts): string {
   const type = facts.mimeType.replace(/^.*\/(x-)?|\+xml$/g, '').toUpperCase();

@@ -1,6 +1,6 @@
 // Where pictures and the boxes on them go.
 import type { JSX } from 'preact';
-import type { Region, Size } from '../../../vision/geometry.ts';
+import type { Region, Size } from '../../../image/geometry.ts';
 
 /** A picture this many times as high as wide scrolls, since it would be a sliver if it were fitted. */
 const LONG = 2.5;

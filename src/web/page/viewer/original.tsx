@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { Size } from '../../../vision/geometry.ts';
+import type { Size } from '../../../image/geometry.ts';
 import { originalUrl } from '../server/calls.ts';
 import { whyNotServed } from '../server/http.ts';
 import { agentName } from '../state/place.ts';

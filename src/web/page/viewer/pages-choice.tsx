@@ -2,8 +2,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { count } from '../../../base/format.ts';
-import type { Region } from '../../../vision/geometry.ts';
-import { formatRanges, PAGES_FORM, pagesWithin, parsePages, rangesOf } from '../../../vision/page-ranges.ts';
+import type { Region } from '../../../image/geometry.ts';
+import { formatRanges, PAGES_FORM, pagesWithin, parsePages, rangesOf } from '../../../media/page-ranges.ts';
 import { ChoiceField, ChoiceForm, type ChoiceProps } from './choice-form.tsx';
 import { PageRail } from './page-rail.tsx';
 import { RegionFields } from './region-fields.tsx';

@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { baseName } from '../../../base/format.ts';
-import { firstPageOf } from '../../../vision/page-ranges.ts';
+import { firstPageOf } from '../../../media/page-ranges.ts';
 import { postOriginal } from '../server/calls.ts';
 import { type Attachment, fileOf } from '../state/attachments.ts';
 import { agentName } from '../state/place.ts';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import { type Region, type Size, union } from '../../../vision/geometry.ts';
+import { type Region, type Size, union } from '../../../image/geometry.ts';
 import { placeOf } from './layout.ts';
 
 /** A shorter drag on the screen is a click, which takes the region away. */

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Region, Size } from '../../../vision/geometry.ts';
+import type { Region, Size } from '../../../image/geometry.ts';
 
 const LABELS = { x: 'Left', y: 'Top', width: 'Width', height: 'Height' };
 

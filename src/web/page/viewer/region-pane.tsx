@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Region } from '../../../vision/geometry.ts';
+import type { Region } from '../../../image/geometry.ts';
 import { Failure } from '../widgets/failure.tsx';
 import { Original } from './original.tsx';
 import { Pane } from './pane.tsx';

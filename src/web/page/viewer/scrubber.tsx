@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatMoment, type Span } from '../../../vision/video/span.ts';
+import { formatMoment, type Span } from '../../../media/video/span.ts';
 import { IconButton } from '../widgets/icon-button.tsx';
 import type { Pages } from './use-pages.ts';
 

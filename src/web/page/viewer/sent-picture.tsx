@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { SentReceipt } from '../../../vision/receipt.ts';
+import type { SentReceipt } from '../../../media/receipt.ts';
 import { sentUrl } from '../server/calls.ts';
 import { agentName } from '../state/place.ts';
 import { Failure } from '../widgets/failure.tsx';

@@ -1,7 +1,7 @@
 // Choosing a moment or a stretch of a video, and a region of it.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatMoment, formatSpan, parseSpan, SPAN_FORM, type Span } from '../../../vision/video/span.ts';
+import { formatMoment, formatSpan, parseSpan, SPAN_FORM, type Span } from '../../../media/video/span.ts';
 import { ChoiceField, ChoiceForm, type ChoiceProps } from './choice-form.tsx';
 import { RegionFields } from './region-fields.tsx';
 import { RegionPane } from './region-pane.tsx';

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
+import type { Size } from '../../../image/geometry.ts';
+import { inMilliseconds } from '../../../media/video/span.ts';
 import type { Shown } from '../../../turn/types.ts';
-import type { Size } from '../../../vision/geometry.ts';
-import { inMilliseconds } from '../../../vision/video/span.ts';
 import { getFacts } from '../server/calls.ts';
 import { agentName } from '../state/place.ts';
 import { useLoaded } from '../widgets/use-loaded.ts';

@@ -2,9 +2,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { baseName } from '../../../base/format.ts';
+import type { View } from '../../../media/picture.ts';
+import { formatMoment, WHOLE } from '../../../media/video/span.ts';
 import type { Shown } from '../../../turn/types.ts';
-import type { View } from '../../../vision/picture.ts';
-import { formatMoment, WHOLE } from '../../../vision/video/span.ts';
 import { storedAttachment } from '../state/attachments.ts';
 import { openOverlay } from '../state/place.ts';
 import { pictures } from '../state/thread.ts';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
+import { formatRegion, type Region, type Size } from '../../../image/geometry.ts';
 import type { Shown } from '../../../turn/types.ts';
-import { formatRegion, type Region, type Size } from '../../../vision/geometry.ts';
 import { openOverlay } from '../state/place.ts';
 import { placeOf } from './layout.ts';
 import { useInView } from './use-in-view.ts';

@@ -1,0 +1,39 @@
+import type { Region } from '../../../image/geometry.ts';
+
+export interface OcrWord {
+  text: string;
+  box: Region;
+}
+
+/** One run of text. A row of a table is usually several. */
+export interface Fragment extends OcrWord {
+  /** From 0 to 1. */
+  confidence: number;
+  words: OcrWord[];
+}
+
+export interface OcrResult {
+  by: 'ppocr' | 'tesseract';
+  /** Tesseract read some of PP-OCR's lines, in the user's languages. */
+  isMixed?: boolean;
+  fragments: Fragment[];
+  /** Text that could not be read, most likely since it is in a script that the OCR model lacks. */
+  unread: Region[];
+  /** The direction of the writing, clockwise from left to right: near 0, 90, 180 or 270, with the page's skew. */
+  degrees: number;
+}
+
+/** Where PP-OCR's files are. */
+export interface Weights {
+  detector: string;
+  recogniser: string;
+  alphabet: string;
+}
+
+/** Tesseract's data for more languages: `folder` has a NAME.traineddata for each of the `names`. */
+export interface Languages {
+  folder: string;
+  names: string[];
+}
+
+export type OcrChoice = ({ by: 'ppocr'; weights: Weights } | { by: 'tesseract' }) & { languages?: Languages };

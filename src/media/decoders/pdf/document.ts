@@ -1,0 +1,129 @@
+// The documents that this worker has open.
+import { LRUCache } from 'lru-cache';
+import type { Size } from '../../../image/geometry.ts';
+import { displayMatrix, type Matrix } from './matrix.ts';
+import { allocate, bytesAt, floatOut, OUT, pdfium } from './pdfium.ts';
+
+/** The bytes are shared, so any worker can be given any page at no cost. It reads them only to open the document. */
+export interface PdfFile {
+  sha256: string;
+  bytes: Uint8Array;
+}
+
+export type Lock = 'password' | 'handler';
+
+export interface PageJob {
+  file: PdfFile;
+  /** From 0. */
+  index: number;
+}
+
+/** PDFium's handles. */
+export interface OpenPage {
+  document: number;
+  form: number;
+  page: number;
+  /** The page's place in the document, from 0. */
+  index: number;
+  /** The same object for all pages, for as long as the document is open. */
+  source: { bytes: number };
+  /** In points, as it is displayed: cropped and turned. */
+  size: Size;
+  /** To the units of `region`. */
+  matrix: Matrix;
+}
+
+interface OpenDocument {
+  document: number;
+  form: number;
+  source: OpenPage['source'];
+  /** What PDFium reads from for as long as the document is open. */
+  allocations: number[];
+  /** PDFium drops a font with the last page that uses it. This one stays open so that the next finds its fonts. */
+  lastPage: number;
+}
+
+/** By PDFium's error. `handler` is any encryption but the standard one: a certificate, or DRM. */
+const LOCKS: Record<number, Lock> = { 4: 'password', 5: 'handler' };
+/** `FPDF_FORMFILLINFO`: a version, and callbacks that we leave empty. */
+const FORM_INFO = { bytes: 256, version: 2 };
+
+class Locked extends Error {
+  readonly lock: Lock;
+
+  constructor(lock: Lock) {
+    super();
+    this.lock = lock;
+  }
+}
+
+const documents = new LRUCache<string, OpenDocument>({
+  max: 4,
+  dispose({ document, form, allocations, lastPage }) {
+    pdfium.FPDF_ClosePage(lastPage);
+    pdfium.FPDFDOC_ExitFormFillEnvironment(form);
+    pdfium.FPDF_CloseDocument(document);
+    for (const pointer of allocations) pdfium.free(pointer);
+  },
+});
+
+export function pageCount(file: PdfFile): number | Lock {
+  try {
+    return pdfium.FPDF_GetPageCount(opened(file).document);
+  } catch (error) {
+    if (error instanceof Locked) return error.lock;
+    throw error;
+  }
+}
+
+/** Does not parse what is on the page. */
+export function pageSize({ file, index }: PageJob): Size {
+  if (!pdfium.FPDF_GetPageSizeByIndexF(opened(file).document, index, OUT)) throw missing(index);
+  return { width: floatOut(0), height: floatOut(1) };
+}
+
+export function withPage<Result>(job: PageJob, use: (page: OpenPage) => Result): Result {
+  const open = opened(job.file);
+  const { document, form, source } = open;
+  const size = pageSize(job);
+  const page = pdfium.FPDF_LoadPage(document, job.index);
+  if (!page) throw missing(job.index);
+  pdfium.FORM_OnAfterLoadPage(page, form);
+  try {
+    return use({ document, form, page, index: job.index, source, size, matrix: displayMatrix(page) });
+  } finally {
+    pdfium.FORM_OnBeforeClosePage(page, form);
+    pdfium.FPDF_ClosePage(open.lastPage);
+    open.lastPage = page;
+  }
+}
+
+function opened(file: PdfFile): OpenDocument {
+  const open = documents.get(file.sha256) ?? load(file.bytes);
+  documents.set(file.sha256, open);
+  return open;
+}
+
+function load(bytes: Uint8Array): OpenDocument {
+  const data = allocate(bytes.length);
+  bytesAt(data, bytes.length).set(bytes);
+  const document = pdfium.FPDF_LoadMemDocument(data, bytes.length, 0);
+  if (!document) {
+    pdfium.free(data);
+    const lock = LOCKS[pdfium.FPDF_GetLastError()];
+    throw lock ? new Locked(lock) : new Error('its structure cannot be read');
+  }
+  const formInfo = allocate(FORM_INFO.bytes);
+  bytesAt(formInfo, 4).writeUInt32LE(FORM_INFO.version);
+  return {
+    document,
+    form: pdfium.FPDFDOC_InitFormFillEnvironment(document, formInfo),
+    source: { bytes: bytes.length },
+    allocations: [data, formInfo],
+    lastPage: 0,
+  };
+}
+
+function missing(index: number): Error {
+  return new Error(`page ${index + 1} cannot be read`);
+}

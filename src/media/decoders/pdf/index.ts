@@ -1,0 +1,69 @@
+// A PDF, as the main thread sees it. The files beside this one run in the workers, which keep the document open.
+import { sameSize, scaled } from '../../../image/geometry.ts';
+import { checkPageCount, checkPixels } from '../../../image/limits.ts';
+import { cutShort, Unshowable, undecodable } from '../../../image/unshowable.ts';
+import type { Media } from '../../media.ts';
+import type { PdfPart } from '../../omissions.ts';
+import type { PageText } from '../../page-text.ts';
+import { whyUndecodable } from '../failures.ts';
+import { openJpeg } from '../native.ts';
+import type { Page } from '../page.ts';
+import { inWorker } from '../pool.ts';
+import type { Lock, PdfFile } from './document.ts';
+
+/** A page's size is in points, 72 an inch. Small print needs twice as many pixels. */
+const READABLE_SCALE = 2;
+const LOCKED: Record<Lock, string> = {
+  password: 'The PDF needs a password. Save a copy without one.',
+  handler:
+    'The PDF is encrypted with a certificate or protected by DRM. Open it in the program that has its key, and save a copy without the protection.',
+};
+
+export async function openPdf(bytes: Buffer, sha256: string): Promise<Media> {
+  // PDFium makes what it can of half a file, which may be a blank page.
+  if (bytes.lastIndexOf('%%EOF') <= bytes.lastIndexOf('endobj')) throw cutShort('PDF');
+  const file: PdfFile = { sha256, bytes: new Uint8Array(new SharedArrayBuffer(bytes.length)) };
+  file.bytes.set(bytes);
+  const pages = await inWorker('pdfPageCount', { file });
+  if (typeof pages === 'string') throw new Unshowable('unsupported', LOCKED[pages]);
+  if (!pages) throw undecodable('PDF', 'none of its pages can be read');
+  checkPageCount(pages);
+  return {
+    pages: { count: pages, page: (number) => openPage(file, number - 1) },
+    text: async (number): Promise<PageText> => JSON.parse(await inWorker('pdfText', { file, index: number - 1 })),
+  };
+}
+
+async function openPage(file: PdfFile, index: number): Promise<Page> {
+  const size = scaled(await inWorker('pdfPageSize', { file, index }), 1);
+  checkPixels(size);
+  return {
+    size,
+    lossless: true,
+    vectorScale: READABLE_SCALE,
+    changes: [],
+    drawWithoutText: (box, canvas) => inWorker('pdfPictures', { file, index, box, canvas }),
+    async draw(box, canvas) {
+      const { omissions, jpegs, ...pixels } = await inWorker('pdfDrawing', { file, index, box, canvas });
+      const has = (part: PdfPart): boolean => omissions.some((it) => it.kind === 'pdf-part' && it.part === part);
+      if (!has('damaged-picture') && !(await areWhole(jpegs)))
+        omissions.push({ kind: 'pdf-part', part: 'damaged-picture' });
+      // PDFium skips what it cannot parse, and does not say so. When that is everything, it shows.
+      const isBlank = !omissions.length && sameSize(box, size) && pixels.data.every((value) => value === 255);
+      return { ...pixels, omissions: isBlank ? [{ kind: 'pdf-part', part: 'blank' }] : omissions };
+    },
+  };
+}
+
+async function areWhole(jpegs: Uint8Array[]): Promise<boolean> {
+  try {
+    for (const { buffer, byteOffset, length } of jpegs) {
+      const page = await (await openJpeg(Buffer.from(buffer, byteOffset, length))).page(1);
+      await page.draw({ x: 0, y: 0, ...page.size }, { width: 8, height: 8 });
+    }
+    return true;
+  } catch (error) {
+    // PDFium reads some kinds of JPEG that sharp does not.
+    return whyUndecodable(error, { label: 'JPEG', mimeType: 'image/jpeg' }).reason !== 'damaged';
+  }
+}

@@ -1,0 +1,90 @@
+import { type Region, union } from '../../../image/geometry.ts';
+import { NAMELESS, type PageText, type Word } from '../../page-text.ts';
+import { type Annotation, withAnnotations } from './annotations.ts';
+import type { OpenPage } from './document.ts';
+import { hasDamagedDrawing } from './drawing.ts';
+import { garbledFonts, knownText, mappedFonts } from './garbled.ts';
+import { matrixOut } from './matrix.ts';
+import { OBJECT, objectsOf } from './objects.ts';
+import { OUT, pdfium } from './pdfium.ts';
+import { type Run, runsOf } from './runs.ts';
+import { withStrikes } from './strikes.ts';
+import { withTextPage } from './text-page.ts';
+import { Visibility } from './visibility.ts';
+import { inSpokenOrder } from './vowel-order.ts';
+
+/** With more than this share of its words unreadable, a page's text is not worth having. */
+const GARBLED_SHARE = 1 / 3;
+
+export function textOf(open: OpenPage): PageText {
+  const objects = objectsOf(open);
+  const visibility = new Visibility(open, objects);
+  const { words, unreadable, isScanned } = withTextPage(open, (textPage) =>
+    wordsOf(runsOf(open, textPage, visibility), open, textPage),
+  );
+  const verdict = verdictOn(words.filter(({ text }) => !text.includes(NAMELESS)).length, unreadable.length);
+  const images = objects.flatMap(({ type, box }) => (type === OBJECT.image && box ? [box] : []));
+  return withAnnotations(open, visibility, (annotations) => ({
+    words: [...withStrikes(words, objects, annotations), ...annotations.flatMap(wordsOnTop)],
+    verdict,
+    isScanned,
+    isDamaged: hasDamagedDrawing(open),
+    unreadable,
+    images: [...images, ...annotations.flatMap(({ kind, box }) => (kind === 'stamp' ? [box] : []))],
+  }));
+}
+
+function wordsOf(
+  runs: Run[],
+  { matrix }: OpenPage,
+  textPage: number,
+): Pick<PageText, 'words' | 'unreadable' | 'isScanned'> {
+  const garbled = garbledFonts(runs, textPage);
+  const mapped = mappedFonts(runs);
+  const words: Word[] = [];
+  const unreadable: Region[] = [];
+  let last: Word | undefined;
+  for (const run of runs) {
+    const { box, follows } = run;
+    const text = knownText(run, mapped);
+    if (isIcon(run, garbled)) {
+      last = undefined;
+    } else if (garbled.has(run.font) || (run.isOverlay && text.includes(NAMELESS))) {
+      unreadable.push(box);
+      last = undefined;
+    } else if (last && follows === 'run') {
+      last.text += text;
+      last.box = union(last.box, box);
+    } else {
+      pdfium.FPDFText_GetMatrix(textPage, run.start, OUT);
+      const [across, down] = matrixOut(matrix);
+      const degrees = (Math.round((Math.atan2(down, across) * 180) / Math.PI) + 360) % 360;
+      last = degrees ? { text, box, degrees } : { text, box };
+      words.push(last);
+    }
+  }
+  return {
+    words: inSpokenOrder(words.filter(({ text }) => !isAllNameless(text))),
+    unreadable: [...unreadable, ...words.flatMap(({ text, box }) => (text.includes(NAMELESS) ? [box] : []))],
+    isScanned: 2 * runs.filter(({ isOverlay }) => isOverlay).length > runs.length,
+  };
+}
+
+function isAllNameless(text: string): boolean {
+  return !text.replaceAll(NAMELESS, '');
+}
+
+/** Word processors write their bullets as private characters. */
+function isIcon({ text, font }: Run, garbled: Set<number>): boolean {
+  return !garbled.has(font) && /^\p{Co}$/u.test(text);
+}
+
+function verdictOn(readable: number, unreadable: number): PageText['verdict'] {
+  if (!unreadable) return readable ? 'sound' : 'none';
+  return unreadable > GARBLED_SHARE * (readable + unreadable) ? 'garbled' : 'partial';
+}
+
+function wordsOnTop({ text, box, isField }: Annotation): Word[] {
+  const plain = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return plain ? [{ text: plain, box, from: isField ? 'field' : 'note' }] : [];
+}

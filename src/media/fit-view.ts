@@ -1,0 +1,21 @@
+import type { FitLimits } from '../image/limits.ts';
+import { noVideo } from '../image/unshowable.ts';
+import { type Fit, fit } from './fit.ts';
+import type { View } from './picture.ts';
+import type { Source } from './source.ts';
+import type { Control, KeyFrames } from './video/video.ts';
+
+/** Fits a page, or the frames of a video, whichever the view is of. Throws `Unshowable`. */
+export async function fitView(
+  source: Source,
+  view: View,
+  limits: FitLimits,
+  control: Control = {},
+  chosen?: KeyFrames,
+): Promise<Fit> {
+  const { page = 1, at } = view;
+  const video = page === 1 && (at || !(await source.has('pages'))) ? await source.video(control.signal) : undefined;
+  if (video) return (await import('./video/fit-frames.ts')).fitFrames(source, video, view, limits, control, chosen);
+  if (at?.[0]) throw noVideo();
+  return fit(source, view, limits);
+}

@@ -1,0 +1,173 @@
+// The one door through which pictures enter, and the source of their fitted bytes afterwards.
+
+import { availableParallelism } from 'node:os';
+import { LRUCache } from 'lru-cache';
+import { Limiter } from '../base/limiter.ts';
+import { versionOf } from '../files/identity.ts';
+import { FILE_LIMIT, type FitLimits } from '../image/limits.ts';
+import { DiskFile } from './disk-file.ts';
+import type { Fit } from './fit.ts';
+import { fitView } from './fit-view.ts';
+import { type ImageRef, type Origin, type Picture, type View, withholdFor } from './picture.ts';
+import { type Content, contentOf, type OpenedFile } from './read.ts';
+import { hash, Source } from './source.ts';
+import type { Store } from './store.ts';
+import type { Control } from './video/video.ts';
+
+/** Room for the pictures of two full requests. Fitting is deterministic, so a miss costs only time. */
+const CACHE_BYTES = 40 * 2 ** 20;
+const CACHE_ENTRIES = 1024;
+/** With twice the file's size, an estimate of what decoding takes. It makes a large file a heavy job. */
+const DECODER_BYTES = 16 * 2 ** 20;
+const LARGE_FILE_BYTES = 8 * 2 ** 20;
+
+/** Bytes, or a way to get them that may throw `Unshowable`. */
+export type Bytes = Buffer | (() => Promise<Buffer>);
+
+/** What can be opened. A function is called when its turn comes, and a file that it gives is closed after use. */
+export type Input = Buffer | Source | (() => Promise<Content | Source | OpenedFile>);
+
+/** What the turns of one agent share. */
+export class FitCache {
+  readonly limiter = new Limiter(Math.max(2, availableParallelism()));
+  readonly fits = new LRUCache<string, Fit>({
+    max: CACHE_ENTRIES,
+    maxSize: CACHE_BYTES,
+    sizeCalculation: ({ images }) => images.reduce((size, { base64 }) => size + base64.length, 1),
+  });
+}
+
+/** Lasts for one turn. */
+export class ImageLoader {
+  readonly store: Store;
+  readonly #fitCache: FitCache;
+  /** The documents and videos that are open, by hash. Other pictures are seldom opened twice, so they are not held. */
+  readonly #documents = new LRUCache<string, Source>({
+    maxSize: FILE_LIMIT.bytes,
+    sizeCalculation: ({ heldBytes }) => heldBytes,
+  });
+  /** The hash of each version of a file that was opened. */
+  readonly #hashes = new Map<string, Promise<string | undefined>>();
+
+  constructor(store: Store, fitCache: FitCache = new FitCache()) {
+    this.store = store;
+    this.#fitCache = fitCache;
+  }
+
+  /** A handle to admit many pages from, or to read their text. Throws `Unshowable`. */
+  async open(input: Input, signal?: AbortSignal): Promise<Source> {
+    const content = typeof input === 'function' ? await input() : input;
+    if (content instanceof Source) return this.#held(content);
+    if (Buffer.isBuffer(content) || content instanceof DiskFile) return this.#held(await Source.of(content, signal));
+    return this.#openFile(content, signal);
+  }
+
+  /** A stored original, of any turn. Throws `Unshowable` when it has gone. */
+  async sourceOf({ sha256 }: Pick<ImageRef, 'sha256'>, signal?: AbortSignal): Promise<Source> {
+    return this.#documents.get(sha256) ?? this.#held(new Source(await this.store.get(sha256, signal), sha256));
+  }
+
+  /** Never throws for a bad picture. `limits` are those of the model that is about to get it. */
+  admit(input: Input, origin: Origin, limits: FitLimits, asked: View = {}, control: Control = {}): Promise<Picture> {
+    const admitted = this.#decode(input, control, async (source) => {
+      const { sha256 } = source;
+      const { original, view, keyFrames } = await this.#fitOnce(sha256, asked, limits, () =>
+        fitView(source, asked, limits, control),
+      );
+      source.saveTo(this.store);
+      const id = idOf(sha256, view);
+      const shown = { ...asked, region: view.region, at: view.at };
+      return { id, source: origin.source, name: origin.name, sha256, original, view: shown, keyFrames } as ImageRef;
+    });
+    return admitted.catch((error: unknown) => withholdFor(origin, error));
+  }
+
+  /** Throws `Unshowable` only when the stored original has gone. */
+  fit(image: ImageRef, limits: FitLimits, control: Control = {}): Promise<Fit> {
+    const stored = (): Promise<Source> => this.sourceOf(image, control.signal);
+    const anew = (source: Source): Promise<Fit> => fitView(source, image.view, limits, control, image.keyFrames);
+    // The frames of a view are always the same, unless a question has named some.
+    const content = image.sha256 + (image.keyFrames?.added ? image.keyFrames.times.join() : '');
+    return this.#fitOnce(content, image.view, limits, () => this.#decode(stored, control, anew));
+  }
+
+  /** Stores the very bytes that a model gets, for a person to see later. */
+  keepSent(sent: Fit | undefined): void {
+    for (const { sha256, base64 } of sent?.images ?? []) {
+      if (!this.store.has(sha256)) this.store.put(sha256, Buffer.from(base64, 'base64'));
+    }
+  }
+
+  /** Moves bytes into the store, so that they take no memory while they wait to be admitted. Gives their hash. */
+  spool(bytes: Buffer): string {
+    const sha256 = hash(bytes);
+    this.store.put(sha256, bytes);
+    return sha256;
+  }
+
+  /** A function of its own, so that the closure holds the hash and nothing of its caller's. */
+  stored(sha256: string): Input {
+    return () => this.sourceOf({ sha256 });
+  }
+
+  /** Opens `input`, and runs `work` once there is memory for a file of that size. */
+  #decode<Result>(input: Input, { signal }: Control, work: (source: Source) => Promise<Result>): Promise<Result> {
+    const { limiter } = this.#fitCache;
+    return limiter.pace(async () => {
+      const source = await this.open(input, signal);
+      // A large file that the store has is read again later, so that it takes no memory while it waits.
+      const isReread = source.byteLength > LARGE_FILE_BYTES && this.store.has(source.sha256);
+      const waiting = isReread ? this.stored(source.sha256) : source;
+      const bytes = DECODER_BYTES + 2 * source.byteLength;
+      return limiter.reserve(bytes, async () => work(await this.open(waiting, signal)), signal);
+    });
+  }
+
+  /** A document that has not changed since it was opened, or while it is being opened, is not read again. */
+  async #openFile(file: OpenedFile, signal?: AbortSignal): Promise<Source> {
+    try {
+      const version = `${file.path} ${versionOf(await file.stat())}`;
+      const earlier = this.#hashes.get(version);
+      const opening = (async () =>
+        this.#documents.get((await earlier) ?? '') ?? this.open(() => contentOf(file), signal))();
+      this.#hashes.set(
+        version,
+        opening.then(
+          ({ sha256 }) => sha256,
+          () => undefined,
+        ),
+      );
+      return await opening;
+    } finally {
+      await file.close();
+    }
+  }
+
+  #held(source: Source): Source {
+    if (!source.isDocument && !source.type.diskLimit) return source;
+    const held = this.#documents.get(source.sha256) ?? source;
+    this.#documents.set(held.sha256, held);
+    return held;
+  }
+
+  async #fitOnce(content: string, view: View, limits: FitLimits, make: () => Promise<Fit>): Promise<Fit> {
+    const { fits } = this.#fitCache;
+    const result = fits.get(keyOf(content, view, limits)) ?? (await make());
+    // By the view that it shows, since that is what an `ImageRef` asks for later.
+    fits.set(keyOf(content, result.view, limits), result);
+    return result;
+  }
+}
+
+export function idOf(sha256: string, view: View): string {
+  return `img_${hash(sha256 + viewKey(view)).slice(0, 8)}`;
+}
+
+function keyOf(content: string, view: View, limits: FitLimits): string {
+  const { types, maxEdge, maxBytes, maxTiles, maxFrames, coverAll, untiled } = limits;
+  return [content, viewKey(view), types, maxEdge, maxBytes, maxTiles, maxFrames, coverAll, untiled].join();
+}
+
+function viewKey({ page = 1, region, at }: View): string {
+  return [page, region?.x, region?.y, region?.width, region?.height, ...(at ?? [])].join();
+}

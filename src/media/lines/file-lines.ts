@@ -1,0 +1,58 @@
+// The words that a file holds for a page, as lines in reading order.
+import { enclosing, union } from '../../image/geometry.ts';
+import type { Word as FileWord } from '../page-text.ts';
+import type { Line, Phrase } from './line.ts';
+import { type Edges, middleOf, upright } from './placed.ts';
+import { linesOf } from './reading-order.ts';
+
+/** In heights of a line. A space in justified or typewritten print is narrower. */
+const MAX_SPACE = 0.9;
+
+/** `recognized` is further print of the page, which was read from its pixels. Notes come last. */
+export function linesOfFile(words: FileWord[], recognized: { phrases: Phrase[]; degrees: number }[] = []): Line[] {
+  const directions = new Map<number, Phrase[]>();
+  const add = (degrees: number, phrases: Phrase[]): void => {
+    const near = [...directions.keys()].find((known) => Math.cos(((known - degrees) * Math.PI) / 180) > 0.999);
+    directions.set(near ?? degrees, (directions.get(near ?? degrees) ?? []).concat(phrases));
+  };
+  const print = words.filter(({ from }) => from !== 'note');
+  for (const direction of new Set(print.map(({ degrees = 0 }) => degrees))) {
+    const running = print.filter(({ degrees = 0 }) => degrees === direction);
+    add(direction, phrasesOf(running, direction));
+  }
+  for (const { degrees, phrases } of recognized) if (phrases.length) add(degrees, phrases);
+
+  const mainFirst = [...directions].sort(([, a], [, b]) => b.length - a.length);
+  const notes = words.filter(({ from }) => from === 'note').map(noteLine);
+  return [...mainFirst.flatMap(([degrees, phrases]) => linesOf(phrases, degrees)), ...notes];
+}
+
+function phrasesOf(words: FileWord[], degrees: number): Phrase[] {
+  const phrases: Phrase[] = [];
+  let before: Edges | undefined;
+  for (const { text, box, from, isStruck } of words) {
+    const word = { text, box, ...(isStruck && { isStruck }) };
+    const edges = upright(box, degrees);
+    const phrase = phrases.at(-1);
+    if (phrase && before && !from && adjoins(before, edges)) {
+      phrase.text += ` ${text}`;
+      phrase.box = union(phrase.box, box);
+      phrase.words.push(word);
+    } else {
+      phrases.push({ text, box, words: [word] });
+    }
+    before = from ? undefined : edges;
+  }
+  return phrases;
+}
+
+/** On either side, since some scripts run to the left. */
+function adjoins(a: Edges, b: Edges): boolean {
+  const height = Math.max(a.height, b.height);
+  const gap = Math.max(b.left - a.right, a.left - b.right);
+  return gap < MAX_SPACE * height && Math.abs(middleOf(a) - middleOf(b)) < height / 2;
+}
+
+function noteLine({ text, box }: FileWord): Line {
+  return { text: `[note] ${text}`, box: enclosing(box), phrases: [{ text, box, words: [{ text, box }] }] };
+}

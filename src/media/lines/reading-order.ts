@@ -1,0 +1,50 @@
+// Puts phrases into reading order: a row is one line, and columns of prose come one after the other.
+import { enclosing, type Region, union } from '../../image/geometry.ts';
+import { blocksOf } from './columns.ts';
+import type { Line, Phrase } from './line.ts';
+import { bandsOf, isRightToLeft, middleOf, type Placed, upright } from './placed.ts';
+
+/** Between the phrases of a line, so that cells can be told apart. */
+const SEPARATOR = '  ';
+
+/** `degrees` is the direction of the writing, clockwise from left to right. */
+export function linesOf(phrases: Phrase[], degrees = 0): Line[] {
+  const placed = phrases.map((phrase): Placed => ({ phrase, ...upright(phrase.box, degrees) }));
+  return blocksOf(placed).flatMap(bandsOf).flatMap(rowsOf).map(lineOf);
+}
+
+/** Each phrase continues the row whose end is most level with it, so rows survive a curled page. */
+function rowsOf(band: Placed[]): Placed[][] {
+  const rows: { cells: Placed[]; last: Placed }[] = [];
+  for (const cell of band.toSorted((a, b) => a.left - b.left)) {
+    let best: (typeof rows)[number] | undefined;
+    for (const row of rows) {
+      if (continues(row.last, cell) && (!best || rise(row.last, cell) < rise(best.last, cell))) best = row;
+    }
+    if (best) Object.assign(best, { last: cell }).cells.push(cell);
+    else rows.push({ cells: [cell], last: cell });
+  }
+  const levelOf = (cells: Placed[]): number => cells.reduce((sum, cell) => sum + middleOf(cell), 0) / cells.length;
+  return rows.map(({ cells }) => cells).sort((a, b) => levelOf(a) - levelOf(b));
+}
+
+function continues(last: Placed, next: Placed): boolean {
+  const [lower, higher] = [Math.min(last.height, next.height), Math.max(last.height, next.height)];
+  return next.left > last.right - lower && rise(last, next) < (lower + higher) / 4;
+}
+
+function rise(a: Placed, b: Placed): number {
+  return Math.abs(middleOf(a) - middleOf(b));
+}
+
+function lineOf(row: Placed[]): Line {
+  const phrases = row.map(({ phrase }) => phrase);
+  if (phrases.length > 1 && isRightToLeft(phrases.map(({ text }) => text).join(''))) phrases.reverse();
+  const confidences = phrases.flatMap(({ confidence }) => confidence ?? []);
+  return {
+    text: phrases.map(({ text }) => text).join(SEPARATOR),
+    box: enclosing(phrases.map(({ box }): Region => box).reduce(union)),
+    ...(confidences.length > 0 && { confidence: Number(Math.min(...confidences).toFixed(3)) }),
+    phrases,
+  };
+}

@@ -1,0 +1,61 @@
+// What a kind of file implements. The kinds are listed in kinds/index.ts.
+
+import type { SizeLimit } from '../image/limits.ts';
+import type { Pages } from './decoders/page.ts';
+import type { Content } from './disk-file.ts';
+import type { PageText } from './page-text.ts';
+import type { Video } from './video/video.ts';
+
+export const HEAD_BYTES = 8192;
+
+/** The start of a file as Latin-1, for matching signatures. */
+export function headOf(bytes: Buffer): string {
+  return bytes.toString('latin1', 0, HEAD_BYTES);
+}
+
+export interface FileType {
+  /** As in "The PNG is damaged". */
+  label: string;
+  /** Its name in a list of types, where that is not `label`. */
+  name?: string;
+  mimeType: string;
+  /** In lower case, without the dot. */
+  extensions?: string[];
+  /** People page through it, so a question is about all of its pages. */
+  isDocument?: true;
+  /** It can be read as plain text too. */
+  isText?: true;
+  /** Set for a type that is too large for memory: it stays on disk, within this limit. */
+  diskLimit?: SizeLimit;
+  /** A picture that no kind opens. */
+  foreign?: true;
+  /** For any other type that no kind opens: how to get a picture from it. */
+  remedy?: string;
+}
+
+export interface MediaKind<Type extends FileType = FileType> {
+  types: Type[];
+  /** How tools describe it to a model. */
+  shownAs: 'picture' | 'page' | 'video';
+  /** One of `types`. `bytes` may be only the file's head. */
+  sniff(head: string, bytes: Buffer): Type | undefined;
+  /** Loads its decoder with `import()`, since every command and the page load the list of kinds. */
+  open(file: MediaFile<Type>): Promise<Media>;
+}
+
+export interface MediaFile<Type extends FileType = FileType> {
+  type: Type;
+  sha256: string;
+  /** All of the file, unless its type has a `diskLimit`. */
+  bytes: Buffer;
+  content: Content;
+}
+
+/** The abilities of an open file. An animation has both pages and video. */
+export interface Media {
+  pages?: Pages;
+  /** `undefined` when nothing on this machine can play it, and its pages have to do. */
+  video?(signal?: AbortSignal): Promise<Video | undefined>;
+  /** The text that the file itself holds for a page. */
+  text?(page: number): Promise<PageText>;
+}

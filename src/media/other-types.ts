@@ -1,0 +1,58 @@
+// The types that no kind opens. They are recognised so that the error can name them.
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: signatures are bytes
+
+import { Unshowable, unsupported } from '../image/unshowable.ts';
+import type { FileType } from './media.ts';
+import { compoundType, documentType, zipType } from './office-type.ts';
+
+const foreign = (label: string, mimeType: string): FileType => ({ foreign: true, label, mimeType });
+
+export const FOREIGN_EXTENSIONS = ['jxl', 'jp2', 'psd', 'dng', 'cr2', 'cr3', 'nef', 'arw'];
+export const OFFICE_EXTENSIONS = ['doc', 'docx', 'xls', 'xlsx', 'ppt', 'pptx', 'odt', 'ods', 'odp'];
+export const HTML: FileType = { label: 'HTML page', mimeType: 'text/html' };
+export const LFS_POINTER: FileType = { label: 'Git LFS pointer', mimeType: 'text/plain' };
+
+const SIGNATURES: [RegExp, FileType | ((bytes: Buffer) => FileType)][] = [
+  [/^(II\*\0.{4}CR|IIRO|IIU\0|FUJIFILMCCD|\0.{3}ftypcrx)/s, foreign('camera raw', 'image/x-raw')],
+  [/^(\xff\n|\0\0\0\fJXL )/, foreign('JPEG XL', 'image/jxl')],
+  [/^(\0\0\0\fjP {2}|\xffO\xffQ)/, foreign('JPEG 2000', 'image/jp2')],
+  [/^8BPS\0/, foreign('Photoshop', 'image/vnd.adobe.photoshop')],
+  [/^\0.{3}ftypM4[ABP] /s, { label: 'sound file', mimeType: 'audio/mp4', remedy: 'mur does not hear sound.' }],
+  [/^PK(\x03\x04|\x05\x06)/, zipType],
+  [/^\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1/, compoundType],
+  [/^\{\\rtf1/, documentType('Rich Text document', 'text/rtf')],
+  [/^%!PS/, documentType('PostScript file', 'text/x-postscript')],
+  [/^AT&TFORM/, documentType('DjVu document', 'image/vnd.djvu')],
+  [/^(\x01\0\0\0.{36} EMF|\xd7\xcd\xc6\x9a)/s, foreign('Windows metafile', 'image/emf')],
+  [/^.{128}DICM\x02\0/s, foreign('DICOM', 'application/dicom')],
+  [/^v\/1\x01/, foreign('OpenEXR', 'image/x-exr')],
+  [/^\x1f\x8b/, { label: 'gzip archive', mimeType: 'application/gzip', remedy: 'Unpack it with gunzip first.' }],
+  [/^version https:\/\/git-lfs/, LFS_POINTER],
+];
+
+export function otherType(head: string, bytes: Buffer): FileType | undefined {
+  const type = SIGNATURES.find(([signature]) => signature.test(head))?.[1];
+  return typeof type === 'function' ? type(bytes) : type;
+}
+
+/** What may stand before a document's first element: a byte order mark, declarations, comments and a doctype. */
+const PROLOGUE = /\xef\xbb\xbf|\s+|<\?.*?\?>|<!--.*?-->|<!doctype [\w:]*svg[^>[]*(\[.*?\]\s*)?>/gisy;
+
+/** The head of an XML or HTML file, from its first element on. */
+export function markupOf(head: string, bytes: Buffer): string {
+  return (head.startsWith('\xff\xfe') ? bytes.toString('utf16le', 2, head.length) : head).replace(PROLOGUE, '');
+}
+
+/** Why bytes of no format that we open cannot be shown. */
+export function whyNotAPicture(bytes: Buffer, type: FileType | undefined): Unshowable {
+  const not = (detail: string): Unshowable => new Unshowable('not-an-image', detail);
+  if (!bytes.length) return not('The file is empty. It may still be being written; if not, save it again.');
+  if (type?.foreign) return unsupported(`${type.label} files`);
+  if (type === LFS_POINTER) return not('This is a Git LFS pointer, not the picture. Run `git lfs pull` to get that.');
+  if (type === HTML) return not('This is an HTML page, perhaps a sign-in or error page. Download the picture again.');
+  if (type) {
+    const { label, remedy = 'Take a picture out of it first.' } = type;
+    return not(`This is ${/^[AEIOX]/.test(label) ? 'an' : 'a'} ${label}, not a picture. ${remedy}`);
+  }
+  return not('Its content is not a picture of any known type. Check that it is the right file.');
+}

@@ -1,0 +1,31 @@
+// The text that a file holds for one of its pages.
+import type { Region } from '../image/geometry.ts';
+import type { Segment } from './segment.ts';
+
+/** Stands in a word for a glyph, such as a ligature, whose characters the file does not name. */
+export const NAMELESS = '\ufffd';
+
+/** Its box is not rounded, and is as high as its font, so the words of a line agree. */
+export interface Word extends Segment {
+  /** The direction of its writing, clockwise from left to right. Absent when upright. */
+  degrees?: number;
+  /** A form's value or a note is one run of words, in the box of its field or mark. */
+  from?: 'field' | 'note';
+  /** A figure with a line through it. */
+  isStruck?: true;
+}
+
+export interface PageText {
+  /** In the file's order, then fields and notes. Only what the page shows, and nothing garbled. */
+  words: Word[];
+  /** `partial`: some print has no usable text. `garbled`: much of it has none. `none`: the page has no print. */
+  verdict: 'sound' | 'partial' | 'garbled' | 'none';
+  /** The words that the page shows, and `words` lacks because they are garbled, or has with a `NAMELESS`. */
+  unreadable: Region[];
+  /** Its words are not drawn: they are what a scanner's program read in the picture. */
+  isScanned: boolean;
+  /** Some of the page's drawing commands cannot be read, so any of its text may be missing. */
+  isDamaged: boolean;
+  /** The pictures and stamps on the page, which may hold print of their own. */
+  images: Region[];
+}

@@ -1,0 +1,157 @@
+// A video that ffmpeg decodes.
+import { cicpToSrgb } from '../../image/colour/cicp.ts';
+import { type Region, type Size, sameSize } from '../../image/geometry.ts';
+import { cropped, type Pixels, pipelineOf, pixelsOf, resized } from '../../image/pixels.ts';
+import type { Page } from '../decoders/page.ts';
+import { Ffmpeg, type Footage, HEARTBEAT } from './ffmpeg.ts';
+import { type Probe, probe } from './probe.ts';
+import { inMilliseconds, type Span } from './span.ts';
+import type { Frame, Sample, Video } from './video.ts';
+
+const SAMPLES_A_SECOND = 10;
+/** A frame between two samples becomes one too if it differs this much from the frame before, by ffmpeg's measure. */
+const SUDDEN = 0.04;
+/** Starting ffmpeg again takes about as long as decoding this many pixels of one second each. */
+const RESTART_PIXEL_SECONDS = 5_000_000;
+
+export async function openMovie(footage: Footage, signal?: AbortSignal): Promise<Video> {
+  const probed = await probe(footage, signal);
+  // ffmpeg cannot seek in an animated PNG.
+  const movie = { ...probed, footage, seekPoints: footage.demuxer === 'apng' ? [] : probed.seekPoints };
+  return {
+    ...probed,
+    samples: (...job) => samplesOf(movie, ...job),
+    async *frames(times, signal) {
+      for (const run of runsOf(movie, times)) yield* framesOf(movie, run, signal);
+    },
+  };
+}
+
+interface Movie extends Probe {
+  footage: Footage;
+}
+
+async function* samplesOf(
+  movie: Movie,
+  [from, to]: Span,
+  box: Region,
+  size: Size,
+  signal?: AbortSignal,
+): AsyncGenerator<Sample> {
+  const crop = sameSize(box, movie.size)
+    ? []
+    : [scale(movie.size, 'area'), `crop=${box.width}:${box.height}:${box.x}:${box.y}:exact=1`];
+  // Often enough to meet any two frames in a row, up to 80 a second, and always on a whole millisecond.
+  const step = [1, 2].find((it) => it * SAMPLES_A_SECOND * movie.twoFrames > 0.999) ?? 4;
+  const rate = step * SAMPLES_A_SECOND;
+  const count = 1 + step * Math.ceil(inMilliseconds((to - from) * SAMPLES_A_SECOND));
+  const shrink = [...crop, scale(size, 'area'), 'format=rgb24'];
+  // Shrinking costs most, so the frames that are passed over come as repeats of the one before.
+  const filters = step > 1 ? [`select='not(mod(n,${step}))+gt(scene,${SUDDEN})'`, ...shrink, `fps=${rate}`] : shrink;
+  const ffmpeg = decoding(movie, { from, rate, length: count + step, count, filters, format: 'rgb24', signal });
+  let index = 0;
+  for await (const rgb of ffmpeg.records(3 * size.width * size.height)) {
+    const at = Math.min(to, inMilliseconds(from + index++ / rate));
+    yield { at, rgb, isDamaged: ffmpeg.log !== '' };
+  }
+  ffmpeg.checkFrameSize();
+  if (index < count) throw ffmpeg.failure;
+}
+
+/** Groups the times that are quicker reached by decoding on than by seeking. */
+function runsOf({ seekPoints, size }: Movie, times: number[]): number[][] {
+  const restart = RESTART_PIXEL_SECONDS / (size.width * size.height);
+  const runs: number[][] = [];
+  for (const at of times) {
+    const run = runs.at(-1);
+    const seekPoint = seekPoints.findLast((point) => point <= at) ?? 0;
+    if (run && seekPoint < (run.at(-1) ?? 0) + Math.min(restart, 30)) run.push(at);
+    else runs.push([at]);
+  }
+  return runs;
+}
+
+async function* framesOf(movie: Movie, times: number[], signal?: AbortSignal): AsyncGenerator<Frame> {
+  const { size, last, footage } = movie;
+  const from = Math.min(times[0] ?? 0, last);
+  const picks = times.map((at) => Math.round((at - (times[0] ?? 0)) * 1000));
+  const filters = [`select='${isOneOf(picks)}'`, 'setpts=N', scale(size, 'bicubic+accurate_rnd+full_chroma_int')];
+  const length = 1 + (picks.at(-1) ?? 0);
+  const channels = footage.demuxer === 'apng' ? 4 : 3;
+  const format = channels === 4 ? 'rgba' : 'rgb24';
+  const ffmpeg = decoding(movie, { from, rate: 1000, length, count: times.length, filters, format, signal });
+  const pending = [...times];
+  for await (const data of ffmpeg.records(channels * size.width * size.height)) {
+    yield {
+      at: pending.shift() ?? last,
+      track: movie.track.index || undefined,
+      page: pageOf({ ...size, channels, data }, movie),
+    };
+  }
+  if (pending.length) throw ffmpeg.failure;
+}
+
+/** An expression for "the frame's number is among these", which ascend. A tree, since ffmpeg limits the depth to 100. */
+function isOneOf(numbers: number[]): string {
+  if (numbers.length < 2) return `eq(n,${numbers[0]})`;
+  const half = numbers.length >> 1;
+  return `if(lt(n,${numbers[half]}),${isOneOf(numbers.slice(0, half))},${isOneOf(numbers.slice(half))})`;
+}
+
+interface Decoding {
+  from: number;
+  /** The filters get what shows at `from`, and at so many moments a second after it. */
+  rate: number;
+  /** How many frames the filters get. */
+  length: number;
+  filters: string[];
+  /** How many of them come out. */
+  count: number;
+  format: 'rgb24' | 'rgba';
+  signal?: AbortSignal;
+}
+
+/** Going by what shows at a moment, and not by the number of a frame, keeps times true at a variable rate. */
+function decoding({ footage, track, seekPoints }: Movie, job: Decoding): Ffmpeg {
+  const { from, rate, length, filters, count, format, signal } = job;
+  const seeks = seekPoints.some((point) => point > 0 && point <= from);
+  const clock = [
+    HEARTBEAT,
+    // The last frame stays up, as in a player.
+    'tpad=stop=-1:stop_mode=clone',
+    'settb=AVTB',
+    `setpts=PTS-${Math.round(from * 1e6)}`,
+    `fps=${rate}:start_time=0:round=up`,
+    // From ffmpeg 7, a limit on the output alone does not end the endless padding.
+    `trim=end_frame=${length}`,
+  ];
+  const graph = [...clock, ...filters].join();
+  return new Ffmpeg(footage, {
+    // A window that is resized while it is recorded would start the filters, and so the clock, again.
+    input: [
+      '-reinit_filter',
+      '0',
+      '-copyts',
+      '-start_at_zero',
+      ...(seeks ? ['-noaccurate_seek', '-ss', `${from}`] : []),
+    ],
+    output: [
+      ['-map', `0:V:${track.index}`, '-vf', graph],
+      ['-r', `${rate}`, '-frames:v', `${count}`, '-pix_fmt', format, '-f', 'rawvideo'],
+    ].flat(),
+    signal,
+  });
+}
+
+function scale({ width, height }: Size, flags: string): string {
+  return `scale=${width}:${height}:flags=${flags}`;
+}
+
+function pageOf(pixels: Pixels, { size, cicp, isRotated, footage }: Movie): Page {
+  return {
+    size,
+    lossless: footage.demuxer === 'apng',
+    changes: isRotated ? ['upright', 'converted'] : ['converted'],
+    draw: async (box, canvas) => cicpToSrgb(await pixelsOf(resized(cropped(pipelineOf(pixels), box), canvas)), cicp),
+  };
+}

@@ -1,0 +1,131 @@
+// The search index in text.db: which content each file has, and the lines of that content's pages.
+import { existsSync, realpathSync } from 'node:fs';
+import { sep } from 'node:path';
+import { installedOcr } from '../engine/models/ocr/index.ts';
+import type { Walk, WalkedFile } from '../files/walk.ts';
+import { textCache } from '../text/cache.ts';
+import type { PageLines } from '../text/result.ts';
+import { firstSightings, type Hit, hitsIn, indexForm } from './match.ts';
+
+export interface Indexed {
+  /** The hash of each walked file that is indexed as it is now; `null` for one that is no picture. */
+  hashes: Map<string, string | null>;
+  /** The files that were indexed in the walked places, and are no longer there. */
+  gone: string[];
+}
+
+type FileRow = [path: string, version: string, sha256: string | null, isWhole: number];
+
+export function indexedFiles({ files, roots, missing }: Walk): Indexed {
+  const versions = new Map(files.map(({ path, version }) => [path, version]));
+  const single = files.map(({ path }) => path).filter((path) => !roots.some((root) => path.startsWith(root)));
+  const folders = [...roots, ...missing.map((path) => path + sep)];
+  const ranges = [...folders.map((it) => [it, `${it}\u{10ffff}`]), ...[...single, ...missing].map((it) => [it, it])];
+  // One JSON text crosses from SQLite several times faster than its rows would.
+  const rows = textCache.read((db): FileRow[] => {
+    const query = db.prepare(`SELECT json_group_array(
+        json_array(path, version, sha256, sha256 IS NULL OR sha256 IN (${currentDocuments()}))
+      ) AS json FROM files WHERE path >= ?1 AND path <= ?2`);
+    return ranges.flatMap((range) => JSON.parse(query.get(...range).json));
+  });
+  const unchanged = rows?.filter(([path, version, , isWhole]) => isWhole && versions.get(path) === version);
+  return {
+    hashes: new Map(unchanged?.map(([path, , sha256]) => [path, sha256])),
+    gone: rows?.map(([path]) => path).filter((path) => !versions.has(path) && !existsSync(path)) ?? [],
+  };
+}
+
+export function removeFiles(paths: string[]): void {
+  if (!paths.length) return;
+  const hashes = paths.flatMap((path) => hashAt(path) ?? []);
+  textCache.write((db) => {
+    for (const path of paths) db.prepare('DELETE FROM files WHERE path = ?').run(path);
+  });
+  forgetUnlessOnDisk(hashes);
+}
+
+function hashAt(path: string): string | undefined {
+  return textCache.read((db) => db.prepare('SELECT sha256 FROM files WHERE path = ?').get(path)?.sha256) ?? undefined;
+}
+
+/** A file that was renamed or copied keeps its text. */
+function forgetUnlessOnDisk(hashes: string[]): void {
+  textCache.read((db) => {
+    const holders = db.prepare('SELECT path FROM files WHERE sha256 = ?');
+    textCache.forget(hashes.filter((sha256) => !holders.all(sha256).some(({ path }) => existsSync(path))));
+  });
+}
+
+/** The pages that may hold the query, by the hash of their document. `undefined` when the index cannot tell. */
+export function candidatePages(query: string): Map<string, number[]> | undefined {
+  const rows = textCache.read((db) =>
+    db.prepare('SELECT sha256, page FROM pages WHERE instr(compact, ?) ORDER BY page').all(indexForm(query)),
+  );
+  // Damage that only this query met has emptied the index.
+  if (!rows || !textCache.read((db) => db.prepare('SELECT 1 FROM documents').get())) return undefined;
+  const pages = new Map<string, number[]>();
+  for (const { sha256, page } of rows) {
+    if (!pages.get(sha256)?.push(page)) pages.set(sha256, [page]);
+  }
+  return pages;
+}
+
+/** `undefined` when one of the pages has been deleted meanwhile. */
+export function indexedHits(query: string, sha256: string, pages: number[] = []): Hit[] | undefined {
+  const hits: Hit[] = [];
+  for (const page of pages) {
+    const stored = textCache.read((db) => {
+      const row = db.prepare('SELECT lines, at FROM pages WHERE sha256 = ? AND page = ?').get(sha256, page);
+      return row && { page, at: row.at ?? undefined, lines: JSON.parse(row.lines) };
+    });
+    if (!stored) return undefined;
+    hits.push(...hitsIn(stored, query));
+  }
+  return firstSightings(hits);
+}
+
+export function indexedPages(sha256: string): number[] {
+  const rows = textCache.read((db) => db.prepare('SELECT page FROM pages WHERE sha256 = ? ORDER BY page').all(sha256));
+  return rows?.map(({ page }) => page) ?? [];
+}
+
+export function hasDocument(sha256: string): boolean {
+  return Boolean(textCache.read((db) => db.prepare(`${currentDocuments()} AND sha256 = ?`).get(sha256)));
+}
+
+export function addPage(sha256: string, { page, at, lines }: PageLines): void {
+  const text = indexForm(lines.map(({ text }) => text).join(''));
+  const json = JSON.stringify(lines.map(({ text, box }) => ({ text, box })));
+  textCache.write((db) =>
+    db.prepare('REPLACE INTO pages VALUES (?, ?, ?, ?, ?)').run(sha256, page, text, json, at ?? null),
+  );
+}
+
+/** It counts only if all of its `pages` are there. */
+export function addDocument(sha256: string, pages: number, by: PageLines['by']): void {
+  const sql = 'REPLACE INTO documents SELECT ?1, ?2 WHERE (SELECT count(*) FROM pages WHERE sha256 = ?1) = ?3';
+  textCache.write((db) => db.prepare(sql).run(sha256, by, pages));
+}
+
+/** The text of what the file held before is deleted. */
+export function addFile({ path, version }: WalkedFile, sha256: string | null): void {
+  const before = hashAt(path);
+  textCache.write((db) => db.prepare('REPLACE INTO files VALUES (?, ?, ?)').run(path, version, sha256));
+  if (before && before !== sha256) forgetUnlessOnDisk([before]);
+}
+
+/** For a file that was read outside a search. A later search of its folder then knows whose text to delete. */
+export function noteReadFile(name: string, sha256: string): void {
+  if (name === '-' || !existsSync(name) || !textCache.exists) return;
+  textCache.read((db) => {
+    const path = realpathSync.native(name);
+    const isCached = db.prepare('SELECT 1 FROM prints WHERE sha256 = ?').get(sha256);
+    // No file has this version, so a search still indexes it.
+    if (isCached && hashAt(path) !== sha256) addFile({ name, path, version: '' }, sha256);
+  });
+}
+
+/** What Tesseract read is read again once the better reader is there. */
+function currentDocuments(): string {
+  return `SELECT sha256 FROM documents WHERE ${installedOcr() === 'ppocr' ? "by != 'tesseract'" : 'true'}`;
+}

@@ -1,0 +1,30 @@
+// The text of a document's pages without its boxes, for choosing among them.
+import { LRUCache } from 'lru-cache';
+import { textOfLines } from '../media/lines/line.ts';
+import type { Source } from '../media/source.ts';
+import { readPages } from '../text/file-text.ts';
+import type { ReadOptions } from '../text/read-page.ts';
+import type { PlainPage } from './ranking.ts';
+
+/** So that a follow-up question does not read the document again. */
+const recent = new LRUCache<string, string>({ maxSize: 8 * 2 ** 20, sizeCalculation: (text) => text.length + 100 });
+
+export interface PlainText {
+  pages: PlainPage[];
+  /** Why the text of some pages is missing. */
+  fault?: string;
+}
+
+export async function readPlainPages(source: Source, numbers: number[], options: ReadOptions): Promise<PlainText> {
+  const keyOf = (page: number): string => [source.sha256, page, options.depth].join();
+  const texts = new Map(numbers.map((page) => [page, recent.get(keyOf(page))]));
+  const unknown = numbers.filter((page) => texts.get(page) === undefined);
+  let fault: string | undefined;
+  for await (const result of readPages(source, unknown, options)) {
+    const text = textOfLines(result.page?.lines ?? []);
+    texts.set(result.number, text);
+    if (result.fault) fault = result.fault;
+    else recent.set(keyOf(result.number), text);
+  }
+  return { pages: [...texts].map(([page, text = '']) => ({ page, text })), fault };
+}

@@ -1,0 +1,46 @@
+// Joins what the reader saw on a page with the words that the file has for it.
+import { holdsCentreOf, intersection, type Region, union } from '../image/geometry.ts';
+import type { Phrase } from '../media/lines/line.ts';
+import { NAMELESS, type Word } from '../media/page-text.ts';
+
+/** Fills in the glyphs that the file does not name. The file's own letters are surer than the reader's, so they stay. */
+export function mended(word: Word, phrases: Phrase[]): Word {
+  if (!word.text.includes(NAMELESS)) return word;
+  const seen = phrases.flatMap(({ words }) => words.filter(({ box }) => overlaps(box, word.box)));
+  const parts = word.text.split(NAMELESS).map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const found = new RegExp(parts.join('\\S{1,3}'), 'u').exec(seen.map(({ text }) => text).join(' '))?.[0];
+  return { ...word, text: found ?? word.text };
+}
+
+/**
+ * The reader also sees the print that the file has as text, and the file knows that better. A stamp is read without
+ * that text, so it loses only words that the file has too.
+ */
+export function withoutKnown(phrase: Phrase, known: Word[], isStamp = false): Phrase[] {
+  const near = known.filter(({ box }) => intersection(box, phrase.box));
+  const isKnown = (word: Word): boolean =>
+    near.some((it) => overlaps(it.box, word.box) && (!isStamp || it.text.includes(word.text)));
+  const runs: Word[][] = [[]];
+  for (const word of phrase.words) {
+    if (isKnown(word)) runs.push([]);
+    else runs.at(-1)?.push(word);
+  }
+  if (runs.length === 1) return [phrase];
+  return runs
+    .filter((words) => words.length)
+    .map((words) => {
+      const box = words.map((word) => word.box).reduce(union);
+      return { ...phrase, words, box, text: words.map(({ text }) => text).join(' ') };
+    });
+}
+
+/** Whether the file has no words for print that the reader could not read. */
+export function isUnknown(print: Region, known: Word[]): boolean {
+  const area = ({ width, height }: Region): number => width * height;
+  const shared = known.flatMap(({ box, text }) => (text.includes(NAMELESS) ? [] : (intersection(box, print) ?? [])));
+  return shared.reduce((sum, part) => sum + area(part), 0) < area(print) / 4;
+}
+
+function overlaps(a: Region, b: Region): boolean {
+  return holdsCentreOf(a, b) || holdsCentreOf(b, a);
+}

@@ -1,0 +1,139 @@
+// The text of any page: the file's own where that is sound, and the reader's for the print that only pixels hold.
+
+import { MurError } from '../base/errors.ts';
+import type { OnProgress } from '../base/progress.ts';
+import { chosenLanguages, installedOcr, type OcrResult } from '../engine/models/ocr/index.ts';
+import { enclosing, holdsCentreOf, intersection, type Region, type Size } from '../image/geometry.ts';
+import { clip } from '../image/layout.ts';
+import { linesOfFile } from '../media/lines/file-lines.ts';
+import type { Line } from '../media/lines/line.ts';
+import { NAMELESS, type Word } from '../media/page-text.ts';
+import type { Source } from '../media/source.ts';
+import type { Frame } from '../media/video/video.ts';
+import { cachedPrint } from './cached-ocr.ts';
+import { isUnknown, mended, withoutKnown } from './merge-ocr.ts';
+import { type Depth, type Part, partsToRead } from './parts-to-read.ts';
+
+export interface TextPage extends Size {
+  page: number;
+  at?: number;
+  by: 'file' | OcrResult['by'];
+  lines: Line[];
+  /** Why some of the page's print was not read. */
+  unread?: MurError;
+  /** Print that the reader saw and could not read. */
+  skipped?: Region[];
+  /** It has small pictures, for which no reader was downloaded. */
+  hasUnreadStamps?: boolean;
+}
+
+export interface ReadOptions {
+  depth?: Depth;
+  /** Download the reader to read again what a scanner has read. Without this, only an installed one does so. */
+  distrustsScanners?: boolean;
+  region?: Region;
+  signal?: AbortSignal;
+  onProgress?: OnProgress;
+}
+
+/** A scanner's own text is often poor, but reading a long document again would take minutes. */
+const MAX_PAGES_TO_READ_AGAIN = 20;
+const OTHER_SCRIPT =
+  'Some print was not read: it is illegible, or in a script other than Latin, Chinese and Japanese. ' +
+  'To read another script, name its language, as in --lang ru,ko or reader.languages in config.yaml.';
+const OTHER_LANGUAGE = 'Some print was not read: it is illegible, or in none of the languages that were named.';
+const NAMELESS_LEFT = `Some letters have no text in the file and could not be read. They are given as ${NAMELESS}.`;
+const DAMAGED = "The page's drawing commands are damaged, so only a part of it could be read.";
+
+/** Throws `Unshowable`. Having no reader is no error: the page then has the file's text, and `unread`. */
+export async function readPage(source: Source, number: number, options: ReadOptions = {}): Promise<TextPage> {
+  const { depth = 'stamps', signal } = options;
+  signal?.throwIfAborted();
+  const [page, own] = await Promise.all([source.page(number), source.text(number)]);
+  const whole = options.region ? clip(options.region, page.size) : { x: 0, y: 0, ...page.size };
+  const words = (own?.words ?? []).filter(({ box }) => !options.region || holdsCentreOf(whole, box));
+  const damage = own?.isDamaged ? new MurError('image-withheld', DAMAGED) : undefined;
+  const ofFile = (): TextPage => ({
+    page: number,
+    ...page.size,
+    by: 'file',
+    lines: linesOfFile(words),
+    unread: damage,
+  });
+
+  const isReadAgain =
+    own?.isScanned &&
+    depth !== 'none' &&
+    depth !== 'scans' &&
+    (await source.pageCount()) <= MAX_PAGES_TO_READ_AGAIN &&
+    (installedOcr() === 'ppocr' || (options.distrustsScanners && !installedOcr()));
+  const wanted: Part[] = isReadAgain
+    ? [{ region: whole }]
+    : depth === 'none'
+      ? []
+      : await partsToRead(page, own, depth);
+  const inView = wanted.flatMap((part) => {
+    const region = intersection(enclosing(part.region), whole);
+    return region?.width && region.height ? { ...part, region } : [];
+  });
+  // A logo is not worth the download of a reader.
+  const parts = inView.some(({ isStamp }) => !isStamp) || installedOcr() ? inView : [];
+  if (!parts.length) return { ...ofFile(), ...(inView.length > 0 && { hasUnreadStamps: true }) };
+  try {
+    const prints = await Promise.all(
+      parts.map(({ region, isStamp }) => cachedPrint(source, number, page, { ...options, region, isStamp })),
+    );
+    const by = prints.some((print) => readerOf(print) === 'tesseract') ? 'tesseract' : 'ppocr';
+    // The scanner may have known the script.
+    const isBetter = isReadAgain && prints.every((print) => print.by === 'ppocr' && !print.unread.length);
+    const seen = prints.flatMap(({ fragments }) => fragments);
+    const kept = isBetter ? words.filter(({ from }) => from) : words.map((word) => mended(word, seen));
+    const recognized = prints.map(({ fragments, degrees }, i) => ({
+      phrases: fragments.flatMap((fragment) => withoutKnown(fragment, kept, parts[i]?.isStamp)),
+      degrees,
+    }));
+    const missing = damage ? { unread: damage } : missingFrom(prints, kept);
+    const isAllOwn = own && !recognized.some(({ phrases }) => phrases.length) && kept.every((it, i) => it === words[i]);
+    if (isAllOwn) return { ...ofFile(), ...missing };
+    return { page: number, ...page.size, by, lines: linesOfFile(kept, recognized), ...missing };
+  } catch (error) {
+    if (!(error instanceof MurError) || signal?.aborted) throw error;
+    return isReadAgain ? ofFile() : { ...ofFile(), unread: error };
+  }
+}
+
+/** The same for a frame of a video, which is the `number`th to be read. */
+export async function readFrame(
+  source: Source,
+  { at, track, page }: Frame,
+  number: number,
+  options: ReadOptions,
+): Promise<TextPage> {
+  const region = clip(options.region ?? { x: 0, y: 0, ...page.size }, page.size);
+  const frame = { page: number, at, ...page.size };
+  try {
+    const place = track ? `${at} s of track ${track}` : `${at} s`;
+    const print = await cachedPrint(source, place, page, { ...options, region });
+    const lines = linesOfFile([], [{ phrases: print.fragments, degrees: print.degrees }]);
+    return { ...frame, by: readerOf(print), lines, ...missingFrom([print], []) };
+  } catch (error) {
+    if (!(error instanceof MurError) || options.signal?.aborted) throw error;
+    return { ...frame, by: 'file', lines: [], unread: error };
+  }
+}
+
+function readerOf({ by, isMixed }: OcrResult): OcrResult['by'] {
+  return isMixed ? 'tesseract' : by;
+}
+
+function missingFrom(prints: OcrResult[], known: Word[]): Pick<TextPage, 'unread' | 'skipped'> {
+  const skipped = prints.flatMap(({ unread }) => unread.filter((box) => isUnknown(box, known)));
+  if (skipped.length) return { skipped, unread: new MurError('image-withheld', whySkipped()) };
+  return known.some(({ text }) => text.includes(NAMELESS))
+    ? { unread: new MurError('image-withheld', NAMELESS_LEFT) }
+    : {};
+}
+
+export function whySkipped(): string {
+  return chosenLanguages().length ? OTHER_LANGUAGE : OTHER_SCRIPT;
+}

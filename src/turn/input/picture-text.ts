@@ -1,0 +1,102 @@
+// Reads the print of the pictures that an answer is about.
+
+import { documentOf, type PrintedDocument, type PrintedPage } from '../../extract/document.ts';
+import type { Region } from '../../image/geometry.ts';
+import { Unshowable } from '../../image/unshowable.ts';
+import { pagesWithin } from '../../media/page-ranges.ts';
+import { type ImageRef, isWithheld } from '../../media/picture.ts';
+import { timesWithin } from '../../media/video/key-frames.ts';
+import { type PicturePart, picturesOf } from '../../models/conversation.ts';
+import { readPages } from '../../text/file-text.ts';
+import type { Depth } from '../../text/parts-to-read.ts';
+import { readFrames } from '../../text/video-text.ts';
+import type { Notice } from '../report/notice.ts';
+import type { Turn, TurnState } from '../state.ts';
+import { lastWithPictures } from './history.ts';
+
+/** Of a longer document, only the pages that matter are kept in memory. */
+const MAX_WHOLE_PAGES = 50;
+/** Of a video, as many are read as a large model is shown. */
+const MAX_FRAMES = 20;
+
+export interface PrintOptions {
+  depth?: Depth;
+  /** Whether a page of a long document matters, though the model did not get its picture. */
+  matters?(page: PrintedPage): boolean;
+}
+
+export interface Printed {
+  /** Those that have any print. */
+  documents: PrintedDocument[];
+  notices: Notice[];
+  /** No page with print was left out of `documents`. */
+  isWhole: boolean;
+}
+
+export async function readPrintOf(state: TurnState, turn: Turn, options: PrintOptions = {}): Promise<Printed> {
+  const printed: Printed = { documents: [], notices: [], isWhole: true };
+  for (const subject of subjectsOf(state, turn)) {
+    const { pages, fault, dropped } = await readSubject(subject, turn, options);
+    printed.isWhole &&= !fault && !dropped;
+    if (fault) printed.notices.push({ kind: 'no-reader', name: subject.image.name, cause: fault });
+    if (pages.length) printed.documents.push(documentOf(pages, turn.request.options?.dateOrder));
+  }
+  return printed;
+}
+
+interface Subject {
+  image: ImageRef;
+  document: PicturePart['document'];
+  /** What the user chose. What a model chose to look at does not bound its file. */
+  isChosen: boolean;
+}
+
+/** This turn's pictures, or else the last that the conversation had. Each file comes once. */
+function subjectsOf(state: TurnState, turn: Turn): Subject[] {
+  const all = lastWithPictures(state, turn).flatMap((message) =>
+    picturesOf(message).flatMap(({ picture: image, document }): Subject[] =>
+      isWithheld(image) ? [] : [{ image, document, isChosen: message.role === 'user' }],
+    ),
+  );
+  const isSame = (a: Subject, b: Subject): boolean =>
+    b.isChosen ? a.image.id === b.image.id : a.image.sha256 === b.image.sha256;
+  return all.filter((subject) => all.find((other) => isSame(other, subject)) === subject);
+}
+
+async function readSubject(
+  { image, document, isChosen }: Subject,
+  { loader, signal, onProgress }: Turn,
+  { depth = 'figures', matters }: PrintOptions,
+): Promise<{ pages: PrintedPage[]; fault?: string; dropped: number }> {
+  const pages: PrintedPage[] = [];
+  let fault: string | undefined;
+  let dropped = 0;
+  try {
+    const source = await loader.sourceOf(image, signal);
+    const shown = document?.shown ?? [image.view.page ?? 1];
+    const region: Region | undefined = isChosen ? image.view.region : undefined;
+    const isWhole = source.isDocument && (document || !isChosen);
+    const numbers = isWhole ? pagesWithin(await source.pageCount(), document?.ranges) : shown;
+    const options = { depth, region, signal, onProgress, distrustsScanners: true };
+    const video = image.keyFrames && (await source.video(signal));
+    const results =
+      image.keyFrames && video
+        ? readFrames(source, video, timesWithin(image.keyFrames, MAX_FRAMES), options)
+        : readPages(source, numbers, options);
+    for await (const result of results) {
+      fault ??= result.fault;
+      if (!result.page?.lines.length) continue;
+      const {
+        number,
+        page: { at, lines, by },
+      } = result;
+      const page = { image: image.id, page: number, at, fromPixels: by !== 'file', lines };
+      if (numbers.length <= MAX_WHOLE_PAGES || shown.includes(number) || matters?.(page)) pages.push(page);
+      else dropped++;
+    }
+  } catch (error) {
+    if (!(error instanceof Unshowable)) throw error;
+    fault = error.message;
+  }
+  return { pages, fault, dropped };
+}

@@ -1,0 +1,258 @@
+// Whether a value is traced to its print, whatever the spelling.
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { checkAnswer } from '../../src/extract/check.ts';
+import { numberOf, numbersIn } from '../../src/extract/numbers.ts';
+import { schemaOfFields } from '../../src/turn/answer/fields.ts';
+import { typedDocument } from '../support/print.ts';
+
+const check = (print, fields, answer, options?) =>
+  checkAnswer(answer, schemaOfFields(fields), [typedDocument(print, options)]);
+const checkOne = (print, field, value, options?) =>
+  Object.values(check(print, field, { [field.split(':')[0]]: value }, options))[0];
+const statuses = (evidence) => Object.fromEntries(Object.entries(evidence).map(([at, { status }]) => [at, status]));
+
+describe('a number', () => {
+  test.for([
+    ['1.234,50 €', 1234.5],
+    ["CHF 1'234.50", 1234.5],
+    ['1 234,50', 1234.5],
+    ['$1,234.50', 1234.5],
+    ['Rs 1,23,456.50', 123456.5],
+    ['(12.00)', -12],
+    ['12.00-', -12],
+    ['$.50', 0.5],
+    ['45,-', 45],
+  ])('printed as %s is %d', ([printed, value]) => {
+    expect(checkOne(`Total     ${printed}`, 'total:number', value).status).toBe('found');
+  });
+
+  test.for([
+    ['4.25', 4],
+    ['4.25', 25],
+    ['1 234,50', 234.5],
+    ['(12.00)', 12],
+    ['07/05/2014', 2014],
+  ])('printed as %s is not %d', ([printed, value]) => {
+    expect(checkOne(`Total     ${printed}`, 'total:number', value).status).not.toBe('found');
+  });
+
+  test('is found as any locale writes it, and a cent more is not', () => {
+    const locales = fc.constantFrom('en-US', 'de-DE', 'de-CH', 'fr-FR', 'en-IN', 'sv-SE', 'pt-BR');
+    const holds = (cents, locale, currency) => {
+      const printed = new Intl.NumberFormat(locale, { style: 'currency', currency }).format(cents / 100);
+      const statusOf = (value) => checkOne(`Total     ${printed}`, 'total:number', value / 100).status;
+      expect([printed, statusOf(cents), statusOf(cents + 1) === 'found']).toEqual([printed, 'found', false]);
+    };
+    const cents = fc.integer({ min: 1, max: 999_999_999 });
+    fc.assert(fc.property(cents, locales, fc.constantFrom('EUR', 'USD', 'CHF'), holds), { seed: 1 });
+  });
+
+  test('has its page, its line and a box around itself alone', () => {
+    expect(checkOne('Harbour Books\f\nTotal EUR 34,73', 'total:number', 34.73)).toEqual({
+      status: 'found',
+      image: 'img_1',
+      page: 2,
+      box: { x: 60, y: 14, width: 30, height: 10 },
+      text: 'Total EUR 34,73',
+    });
+  });
+});
+
+describe('a date', () => {
+  test.for(['7 Mai 2014', '07-MAY-14', 'May 7th, 2014', '2014年5月7日', '7 de mayo de 2014', '07.05.2014/19:35'])(
+    'printed as %s is the seventh of May',
+    (printed) => {
+      expect(checkOne(`Date: ${printed}`, 'issued:date', '2014-05-07').status).toBe('found');
+      expect(checkOne(`Date: ${printed}`, 'issued:date', '2014-05-08').status).not.toBe('found');
+    },
+  );
+
+  test('that reads two ways is doubtful, until the user or the document settles it', () => {
+    const status = (print, dateOrder?) => checkOne(print, 'issued:date', '2024-04-03', { dateOrder }).status;
+    expect(checkOne('Date: 03/04/2024', 'issued:date', '2024-04-03').detail).toBe(
+      '03/04/2024 may be 2024-04-03 or 2024-03-04.',
+    );
+    expect([status('Date: 03/04/2024', 'dmy'), status('Date: 03/04/2024', 'mdy')]).toEqual(['found', 'doubtful']);
+    expect(status('Date: 03/04/2024\nDue: 25/04/2024', 'mdy')).toBe('found');
+  });
+
+  test('is found as any language spells it out', () => {
+    const days = fc.date({ min: new Date('1990-01-01'), max: new Date('2060-01-01'), noInvalidDate: true });
+    const locales = fc.constantFrom('en-US', 'en-GB', 'de', 'fr', 'es', 'it', 'nl', 'pl', 'ru', 'ja');
+    const holds = (day, locale) => {
+      const printed = day.toLocaleDateString(locale, { dateStyle: 'long', timeZone: 'UTC' });
+      expect([printed, checkOne(printed, 'on:date', day.toJSON().slice(0, 10)).status]).toEqual([printed, 'found']);
+    };
+    fc.assert(fc.property(days, locales, holds), { seed: 1 });
+  });
+});
+
+const RECEIPT = `
+Café Müller &
+Söhne GmbH
+Invoice No: HB-20931
+Tide tables           4.25
+Harbour map          15.75
+Subtotal             20.00
+VAT 7%                1.40
+Total                21.40
+Cash                 50.00
+Change               28.60`;
+
+describe('on a receipt', () => {
+  test.for(['total', 'grand total', 'amount due', 'betrag', 'totalAmount'])('%s is the total alone', (name) => {
+    const found = [21.4, 20, 50, 28.6, 1.4].map((value) => checkOne(RECEIPT, `${name}:number`, value).status);
+    expect(found).toEqual(['found', 'doubtful', 'doubtful', 'doubtful', 'doubtful']);
+  });
+
+  test('a value under another label names both', () => {
+    expect(checkOne(RECEIPT, 'total:number', 50).detail).toBe(
+      'It stands under "Cash", while the print also has "Total 21.40".',
+    );
+  });
+
+  test('a name is found over two lines, and one that differs shows the print', () => {
+    expect(checkOne(RECEIPT, 'vendor', 'CAFE MULLER & SOHNE GMBH').status).toBe('found');
+    expect(checkOne(RECEIPT, 'invoice no', 'HB-20937')).toMatchObject({
+      status: 'doubtful',
+      detail: 'The print has "HB-20931".',
+    });
+    expect(checkOne(RECEIPT, 'vendor', 'Harbour Books Ltd').status).toBe('not-found');
+  });
+
+  test("a price from another item's row is doubtful", () => {
+    const lines = [
+      { what: 'Tide tables', price: 4.25 },
+      { what: 'Harbour map', price: 4.25 },
+    ];
+    expect(statuses(check(RECEIPT, 'lines[what, price:number]', { lines }))).toEqual({
+      '/lines/0/what': 'found',
+      '/lines/0/price': 'found',
+      '/lines/1/what': 'found',
+      '/lines/1/price': 'doubtful',
+    });
+  });
+
+  test('what print cannot confirm is unchecked', () => {
+    const evidence = check(RECEIPT, 'tip:number, paid:boolean, a/b', { tip: null, paid: true, 'a/b': 'nowhere' });
+    expect(statuses(evidence)).toEqual({ '/tip': 'unchecked', '/paid': 'unchecked', '/a~1b': 'not-found' });
+    expect(checkAnswer({ total: 1 }, schemaOfFields('total:number'), [])).toEqual({
+      '/total': { status: 'unchecked', detail: 'No print could be read.' },
+    });
+  });
+});
+
+test.for([
+  ['Reference: HB-20931-A', 'reference', 'HB-20931', 'HB-20931-A'],
+  ['IBAN DE89 3704 0044 0532 0130 00', 'iban', 'DE89 3704 0044', 'DE89 3704 0044 0532 0130 00'],
+  ['Status: not paid', 'status', 'paid', 'not paid'],
+  ['Rent      1,204.00\nTotal     $1,234', 'total:number', 1.234, 1234],
+  ['Total     $1,234', 'total:number', 1.234, 1234],
+  ['Litres    35.120\nTotal     61.40', 'litres:number', 35120, 35.12],
+  ['Date: 7 May 2024 14:35', 'issued', '2024-05-07T09:10:00', '2024-05-07T14:35:00'],
+  ['Date: 7 May 2024 2:35 PM', 'issued', '2024-05-07T16:35:00', '2024-05-07T14:35:00'],
+])('in "%s", the %s %s is doubtful', ([print, field, wrong, right]) => {
+  expect([wrong, right].map((value) => checkOne(print, field, value).status)).toEqual(['doubtful', 'found']);
+});
+
+describe('in a table', () => {
+  const TABLE = 'Item      Qty     Unit    Amount\nHammer      3    10.00     30.00\nNails       1     2.50      2.50';
+  const FIELDS = 'lines[item, quantity:number, unit:number, amount:number]';
+  const hammer = { item: 'Hammer', quantity: 3, unit: 10, amount: 30 };
+  const details = (...lines) => Object.values(check(TABLE, FIELDS, { lines })).map((it) => it.detail ?? it.status);
+
+  test('a number under another heading is doubtful', () => {
+    expect(details(hammer, { item: 'Nails', quantity: 1, unit: 2.5, amount: 2.5 })).toEqual(Array(8).fill('found'));
+    expect(details({ item: 'Hammer', quantity: 30, unit: 3, amount: 10 })).toEqual([
+      'found',
+      'It stands under "Amount".',
+      'It stands under "Qty".',
+      'It stands under "Unit".',
+    ]);
+  });
+
+  test('a row that is given twice and printed once is doubtful the second time', () => {
+    expect(details(hammer, hammer)).toEqual([
+      ...Array(4).fill('found'),
+      ...Array(4).fill('An earlier row already stands for this "Hammer".'),
+    ]);
+  });
+});
+
+describe('marks around a figure', () => {
+  test.for([
+    ['$24⁹⁹', 24.99, [24, 2499]],
+    ['1.299€⁹⁵', 1299.95, [1299]],
+    ['1 299⁹⁵ kr', 1299.95, [1299, 299.95]],
+    ['$480¹', 480, [4801, 480.1]],
+    ['$4.80¹²', 4.8, [480.12]],
+    ['- 145,70 €', -145.7, [145.7]],
+    ['– € 145,70', -145.7, [145.7]],
+    ['145,70 €-', -145.7, [145.7]],
+    ['215,75 S', -215.75, [215.75]],
+    ['215,75 EUR S', -215.75, [215.75]],
+    ['215.75 S', 215.75, [-215.75]],
+    ['215,75 H', 215.75, [-215.75]],
+    ['▲500円', -500, [500]],
+    ['△ ¥1,500', -1500, [1500]],
+  ])('%s is %d', ([printed, right, wrong]) => {
+    const statusOf = (value) => checkOne(`Total     ${printed}`, 'total:number', value).status;
+    expect(statusOf(right)).toBe('found');
+    expect(wrong.map(statusOf)).not.toContain('found');
+  });
+
+  test('a balance marked as a debit is doubtful', () => {
+    expect(checkOne('Balance     215.75 DR', 'balance:number', 215.75).status).toBe('doubtful');
+  });
+
+  test('a dash between words or in a range is no minus', () => {
+    expect(checkOne('Flat white - 3.50', 'flat white:number', 3.5).status).toBe('found');
+    expect(checkOne('Range 10.00 - 20.00', 'most:number', 20).status).toBe('found');
+  });
+
+  test.for([
+    ['Call 01326 555 019', 555],
+    ['Harbour Books, +44 20 7946 0958', 20],
+    ['(555) 250 4567', 250],
+    ['Tel. 72 45 18 90', 45],
+    ['Nous joindre au 01.42.68.53.00', 42.68],
+    ['Questions? 030 / 120 450', 120450],
+  ])('a part of %s is no fee', ([printed, value]) => {
+    expect(checkOne(printed, 'fee:number', value).status).not.toBe('found');
+  });
+
+  test('an amount beside a telephone number is found', () => {
+    expect(checkOne('Tel 01326 555 019     Fee 45', 'fee:number', 45).status).toBe('found');
+    expect(checkOne('Fee +1 250 000,00 €', 'fee:number', 1_250_000).status).toBe('found');
+  });
+
+  test.for([
+    ['R6.4.30', '2024-04-30', '2030-04-06'],
+    ['R06/04/09', '2024-04-09', '2009-04-06'],
+    ['H31.4.1', '2019-04-01', '2031-04-01'],
+    ['令和元年5月1日', '2019-05-01', '2001-05-01'],
+    ['令和６年３月１５日', '2024-03-15', '2006-03-15'],
+    ['民國113年4月30日', '2024-04-30', '2013-04-30'],
+    ['15/03/2567', '2024-03-15', '2025-03-15'],
+    ['H 25.03.24', '2024-03-25', '2013-03-24'],
+  ])('%s is %s', ([printed, right, wrong]) => {
+    const statusOf = (value) => checkOne(`Date     ${printed}`, 'date:date', value).status;
+    expect([statusOf(right), statusOf(wrong) === 'found']).toEqual(['found', false]);
+  });
+});
+
+test.each([
+  ['26.58▲5.68', [26.58, 5.68]],
+  ['値引 ▲500', [-500]],
+  ['- 12.50 Coffee', [12.5]],
+  ['- 12,50 EUR', [-12.5]],
+  ['$20- $30', [20, 30]],
+  ['01.03.2024 1500', [1500]],
+])('the amounts in "%s" are %j', (line, amounts) => {
+  expect(
+    numbersIn(line)
+      .filter(({ kind }) => kind !== 'part')
+      .map(numberOf),
+  ).toEqual(amounts);
+});
