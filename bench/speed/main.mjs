@@ -1,7 +1,7 @@
 // Measures mur beside its baselines, in one run. Usage: npm run bench -- [NAME…]
 import { builtin, declining, ollama, peak, pytorch } from './builtin.mjs';
 import { crowd, growth, soak } from './load.mjs';
-import { rapidocr, reader } from './ocr.mjs';
+import { ocr, rapidocr } from './ocr.mjs';
 import { peers } from './peers.mjs';
 import * as pictures from './pictures.mjs';
 import { Rig } from './rig.mjs';
@@ -25,7 +25,7 @@ const usual = {
   soak,
   builtin,
   declining,
-  reader,
+  ocr,
   peak,
 };
 /** These install another program, so they run only when they are named. */

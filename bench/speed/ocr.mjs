@@ -26,7 +26,7 @@ export async function readLargePhoto(rig) {
   if (!/total/i.test(await read(rig.file('photo.jpg', photo)))) throw new Error('The receipt was not read.');
 }
 
-export async function* reader(rig) {
+export async function* ocr(rig) {
   for (let n = 0; n < 3; n++) await readLargePhoto(rig);
   yield { what: "the engine's peak after three 12 MP photos", ours: rig.enginePeak(), unit: 'MB' };
 }

@@ -16,7 +16,7 @@ import { type AccessRefusal, notPermitted } from './refusal.ts';
 const O_NOFOLLOW_ANY = 0x2000_0000;
 const MAX_PATH_LENGTH = 4096;
 
-export interface Place {
+export interface ResolvedPath {
   /** Absolute, and through all links. */
   path: string;
   /** Why it may not be read. */
@@ -41,14 +41,14 @@ export class Files {
     this.#base = callersFolder ?? gate.grants[0] ?? homedir();
   }
 
-  async locate(written: string): Promise<Place> {
+  async locate(written: string): Promise<ResolvedPath> {
     const place = await this.#locateFrom(this.#base, written);
     if (place.found || !this.#fallback) return place;
     const other = await this.#locateFrom(this.#fallback, written);
     return other.found || place.refusal ? other : place;
   }
 
-  async #locateFrom(base: string, written: string): Promise<Place> {
+  async #locateFrom(base: string, written: string): Promise<ResolvedPath> {
     const exact = await this.#check(resolve(base, plainPath(written.slice(0, MAX_PATH_LENGTH))));
     if (exact.found || exact.refusal) return exact;
     const lookalike = await this.#lookalike(exact.path);
@@ -56,7 +56,7 @@ export class Files {
   }
 
   /** A readable file of this name: from the caller's folder, or else from any grant. */
-  async find(written: string): Promise<Place | undefined> {
+  async find(written: string): Promise<ResolvedPath | undefined> {
     for (const base of new Set([this.#base, ...this.#gate.grants])) {
       const place = await this.#locateFrom(base, written);
       if (place.found) return place;
@@ -65,7 +65,7 @@ export class Files {
   }
 
   /** Throws `Unshowable`. */
-  async read(place: Place): Promise<Buffer> {
+  async read(place: ResolvedPath): Promise<Buffer> {
     return readWhole(await this.open(place));
   }
 
@@ -74,7 +74,7 @@ export class Files {
   }
 
   /** Throws `Unshowable`. */
-  async open({ path, refusal }: Place): Promise<OpenedFile> {
+  async open({ path, refusal }: ResolvedPath): Promise<OpenedFile> {
     if (refusal) throw notPermitted(refusal);
     const file = await openFile(path, process.platform === 'darwin' ? O_NOFOLLOW_ANY : constants.O_NOFOLLOW);
     // A folder on the way may have become a link since the check.
@@ -86,7 +86,7 @@ export class Files {
   }
 
   /** The entries that may be read. Throws `Unshowable`. */
-  async list({ path, refusal }: Place): Promise<Dirent[]> {
+  async list({ path, refusal }: ResolvedPath): Promise<Dirent[]> {
     if (refusal) throw notPermitted(this.#gate.whyNot(path, 'folder') ?? refusal);
     const entries = await readdir(path, { withFileTypes: true }).catch((error: unknown) => {
       throw systemCode(error) === 'ENOTDIR' ? new Unshowable('not-found', 'It is not a folder.') : unreadable(error);
@@ -104,7 +104,7 @@ export class Files {
     return Boolean(this.#gate.denialsOver?.(path).length);
   }
 
-  async #check(absolute: string): Promise<Place> {
+  async #check(absolute: string): Promise<ResolvedPath> {
     const path = await followLinks(absolute);
     const refusal = this.#gate.whyNot(path);
     return { path, refusal, found: !refusal && (await exists(path)) };

@@ -1,7 +1,7 @@
 // Finds where a text may name a file. Pure: whether a file is there is for the caller to say.
 import { MEDIA_EXTENSION } from '../media/file-type.ts';
 
-export interface Span {
+export interface Excerpt {
   start: number;
   end: number;
   text: string;
@@ -9,13 +9,13 @@ export interface Span {
 
 export interface Mention {
   /** The likeliest reading. */
-  span: Span;
+  span: Excerpt;
   /** `path`: it is meant as one whether or not it exists. `name`: it may be just a word. */
   kind: 'path' | 'name' | 'url';
   /** Readings that hold only if such a file exists, the longest first. A name may have spaces. */
-  alternatives: Span[];
+  alternatives: Excerpt[];
   /** A path with spaces that may as well be a folder and then some words, as in `/a/Tom and Jerry.png`. */
-  doubtful?: { whole: Span; firstWord: string };
+  doubtful?: { whole: Excerpt; firstWord: string };
 }
 
 const MAX_PATH_LENGTH = 1024;
@@ -56,7 +56,7 @@ export function pictureMentions(text: string): Mention[] {
   return mentions;
 }
 
-function choose(text: string, readings: Span[]): Mention | undefined {
+function choose(text: string, readings: Excerpt[]): Mention | undefined {
   const inWord = readings.filter((span) => !SPACE.test(span.text));
   const url = inWord.find((span) => URL_START.test(span.text));
   if (url) return { span: url, kind: 'url', alternatives: [] };
@@ -79,7 +79,7 @@ function choose(text: string, readings: Span[]): Mention | undefined {
   return span && { span, kind: span.text.includes('/') ? 'path' : 'name', alternatives, doubtful };
 }
 
-function isQuoted(text: string, { start, end }: Span): boolean {
+function isQuoted(text: string, { start, end }: Excerpt): boolean {
   return end < text.length && CLOSING_QUOTES[text.charAt(start - 1)] === text[end];
 }
 
@@ -87,7 +87,7 @@ const OTHER_FILE = /(?<=(["'`]))(?:\/|~\/|\.\.?\/)[^\n"'`]{1,1024}(?=\1)|(?:\\.|
 const EXTENSION = /[^./]\.[a-z]\w{0,7}$/i;
 
 /** Every other word that could be a file, outside the spans that are `taken`, which come in order. */
-export function otherMentions(text: string, taken: Span[]): Mention[] {
+export function otherMentions(text: string, taken: Excerpt[]): Mention[] {
   const gaps = [0, ...taken.map(({ end }) => end)].map((from, i) => spanOf(text, from, taken[i]?.start ?? text.length));
   return gaps.flatMap((gap) =>
     [...gap.text.matchAll(OTHER_FILE)].flatMap(({ index, 0: word }): Mention[] => {
@@ -99,6 +99,6 @@ export function otherMentions(text: string, taken: Span[]): Mention[] {
   );
 }
 
-function spanOf(text: string, start: number, end: number): Span {
+function spanOf(text: string, start: number, end: number): Excerpt {
   return { start, end, text: text.slice(start, end) };
 }

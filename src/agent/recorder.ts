@@ -106,5 +106,5 @@ function failedRecord({ asked }: StoredTurn, error: Failure): TurnRecord {
   const images = asked.parts.flatMap((part) =>
     'filename' in part ? [turnFailed({ source: 'message', name: part.filename })] : [],
   );
-  return { text: '', error, images, usage: NO_USAGE, notices: [], messages: [], bans: [], delivered: false };
+  return { text: '', error, images, usage: NO_USAGE, notices: [], messages: [], refusedImages: [], delivered: false };
 }

@@ -8,7 +8,7 @@ import type { Progress } from '../base/progress.ts';
 import type { Evidence } from '../extract/result.ts';
 import { formatSize, sameSize } from '../image/geometry.ts';
 import type { Receipt } from '../media/receipt.ts';
-import { formatMoment } from '../media/video/span.ts';
+import { formatMoment } from '../media/video/time-range.ts';
 import { noticeText } from '../turn/report/notice.ts';
 import type { TurnEvent } from '../turn/types.ts';
 import { complain, endLine, setStatus, tell, write } from './terminal.ts';

@@ -1,13 +1,13 @@
 import type { Region } from '../image/geometry.ts';
 import type { PageRange } from '../media/page-ranges.ts';
 import type { Selection } from '../media/picture.ts';
-import type { Span } from '../media/video/span.ts';
+import type { TimeRange } from '../media/video/time-range.ts';
 
 export interface SelectionOptions {
   page?: PageRange[];
   pages?: PageRange[];
   region?: Region;
-  at?: Span;
+  at?: TimeRange;
 }
 
 export function selectionOf({ page = [], pages = [], region, at }: SelectionOptions): Selection {

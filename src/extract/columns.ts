@@ -1,13 +1,13 @@
 // In a table, a field's values stand in the column that has its name.
 import type { Phrase } from '../media/lines/line.ts';
-import { boxOf, type Place, type PrintedPage, sharesColumn } from './document.ts';
+import { boxOf, type DocumentPage, sharesColumn, type TextLocation } from './document.ts';
 import { amountMeaning, hasWordsOf, wordsOf } from './meanings.ts';
 
 /** For each line, the cells of the nearest row of headings above it. */
-const headingsByPage = new WeakMap<PrintedPage, Phrase[][]>();
+const headingsByPage = new WeakMap<DocumentPage, Phrase[][]>();
 
 /** The heading that a number stands under, if its row has another number under the field's own. */
-export function otherHeading(place: Place, name: string): string | undefined {
+export function otherHeading(place: TextLocation, name: string): string | undefined {
   const { page, pieces } = place;
   const all = headingsByPage.get(page) ?? headingsOn(page);
   headingsByPage.set(page, all);
@@ -26,7 +26,7 @@ function isNamed(heading: string, name: string): boolean {
   return hasWordsOf(name, heading) || (meaning !== undefined && meaning === amountMeaning(heading));
 }
 
-function headingsOn({ lines }: PrintedPage): Phrase[][] {
+function headingsOn({ lines }: DocumentPage): Phrase[][] {
   let headings: Phrase[] = [];
   return lines.map(({ phrases }) => {
     const above = headings;

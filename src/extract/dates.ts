@@ -1,9 +1,9 @@
 // The dates in a line of print.
 import { folded } from '../text/folded.ts';
-import type { Span } from './document.ts';
+import type { CharRange } from './document.ts';
 import type { DateOrder } from './result.ts';
 
-export interface DateInText extends Span {
+export interface DateInText extends CharRange {
   /** As `YYYY-MM-DD`, under each order in which it is a date. `03/04/2024` has two, `7 May 2014` has `any`. */
   readings: Partial<Record<DateOrder | 'any', string>>;
   /** As in `03.04.2024`, which hardly anybody writes with the month first. */

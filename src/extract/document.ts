@@ -7,12 +7,12 @@ import { CURRENCY, type NumberInText, numbersIn } from './numbers.ts';
 import type { DateOrder, ValueEvidence } from './result.ts';
 
 /** Within a line's text. */
-export interface Span {
+export interface CharRange {
   start: number;
   end: number;
 }
 
-export interface PrintedPage {
+export interface DocumentPage {
   image: string;
   page: number;
   at?: number;
@@ -21,12 +21,12 @@ export interface PrintedPage {
 }
 
 /** A piece of one line, or of several that follow one another. */
-export interface Place {
-  page: PrintedPage;
+export interface TextLocation {
+  page: DocumentPage;
   pieces: [Piece, ...Piece[]];
 }
 
-export interface Piece extends Span {
+export interface Piece extends CharRange {
   /** From 0. */
   line: number;
 }
@@ -38,21 +38,21 @@ export interface Label {
   isAbove: boolean;
 }
 
-export interface PrintedNumber extends NumberInText, Place {
+export interface LocatedNumber extends NumberInText, TextLocation {
   label: Label;
   /** It is one of several amounts that share a label, or stands in a table of taxes. */
   isInTable: boolean;
 }
 
-export interface PrintedDate extends DateInText, Place {
+export interface LocatedDate extends DateInText, TextLocation {
   label: Label;
 }
 
-export interface PrintedDocument {
-  pages: PrintedPage[];
-  numbers: PrintedNumber[];
-  numbersByReading: Map<string, PrintedNumber[]>;
-  dates: PrintedDate[];
+export interface ParsedDocument {
+  pages: DocumentPage[];
+  numbers: LocatedNumber[];
+  numbersByReading: Map<string, LocatedNumber[]>;
+  dates: LocatedDate[];
   dateOrder?: DateOrder;
   /** If all its amounts with cents agree on one. */
   decimalMark?: string;
@@ -65,7 +65,7 @@ const MAX_LABEL_LENGTH = 120;
 const TAX_TABLE_LINES = 7;
 
 /** `dateOrder` counts where the document shows none. */
-export function documentOf(pages: PrintedPage[], dateOrder?: DateOrder): PrintedDocument {
+export function documentOf(pages: DocumentPage[], dateOrder?: DateOrder): ParsedDocument {
   const dates = pages.flatMap(datesOn);
   const numbers = pages.flatMap(numbersOn);
   const [mark, otherMark] = new Set(numbers.flatMap((number) => textAt(number).match(/[.,](?=\d\d$)/) ?? []));
@@ -79,15 +79,15 @@ export function documentOf(pages: PrintedPage[], dateOrder?: DateOrder): Printed
   };
 }
 
-function byReading(numbers: PrintedNumber[]): Map<string, PrintedNumber[]> {
-  const index = new Map<string, PrintedNumber[]>();
+function byReading(numbers: LocatedNumber[]): Map<string, LocatedNumber[]> {
+  const index = new Map<string, LocatedNumber[]>();
   for (const number of numbers) {
     for (const reading of number.readings) if (!index.get(reading)?.push(number)) index.set(reading, [number]);
   }
   return index;
 }
 
-function datesOn(page: PrintedPage): PrintedDate[] {
+function datesOn(page: DocumentPage): LocatedDate[] {
   return page.lines.flatMap(({ text }, line) =>
     datesIn(text).map((date, i, all) => {
       const place = placeOn(page, line, date);
@@ -96,16 +96,16 @@ function datesOn(page: PrintedPage): PrintedDate[] {
   );
 }
 
-function numbersOn(page: PrintedPage): PrintedNumber[] {
+function numbersOn(page: DocumentPage): LocatedNumber[] {
   let taxTableEnd = 0;
   return page.lines.flatMap(({ text }, line) => {
     if (TAX_TABLE.test(text.toLowerCase()) || TAX_TABLE.test(wordsOf(text))) taxTableEnd = line + TAX_TABLE_LINES;
-    const printed: PrintedNumber[] = [];
-    let last: PrintedNumber | undefined;
+    const printed: LocatedNumber[] = [];
+    let last: LocatedNumber | undefined;
     for (const number of numbersIn(text, page)) {
       const place = placeOn(page, line, number);
       const label = labelOf(place, last && Math.min(last.end, number.start));
-      const it: PrintedNumber = { ...number, ...place, label, isInTable: line < taxTableEnd };
+      const it: LocatedNumber = { ...number, ...place, label, isInTable: line < taxTableEnd };
       printed.push(it);
       if (number.kind !== 'money') continue;
       if (last && isBeside(last.label) && !isBeside(label)) {
@@ -123,12 +123,12 @@ function isBeside({ words, isAbove }: Label): boolean {
   return words !== '' && !isAbove;
 }
 
-export function placeOn(page: PrintedPage, line: number, { start, end }: Span): Place {
+export function placeOn(page: DocumentPage, line: number, { start, end }: CharRange): TextLocation {
   return { page, pieces: [{ line, start, end }] };
 }
 
 /** The nearest words to the left, as far back as `from`. Without any, those above. */
-export function labelOf(place: Place, from = 0): Label {
+export function labelOf(place: TextLocation, from = 0): Label {
   const [{ line, start }] = place.pieces;
   const left = place.page.lines[line]?.text.slice(Math.max(from, start - MAX_LABEL_LENGTH), start) ?? '';
   const [nearest, next] = left.split('  ').map(labelFrom).filter(hasWord).reverse();
@@ -138,7 +138,7 @@ export function labelOf(place: Place, from = 0): Label {
   return both && !amountMeaning(nearest.words) && amountMeaning(both.words) ? both : nearest;
 }
 
-function labelAbove(place: Place): Label {
+function labelAbove(place: TextLocation): Label {
   const { phrases = [], text = '' } = place.page.lines[place.pieces[0].line - 1] ?? {};
   const box = boxOf(place);
   const isAlone = phrases.length === 1 && place.page.lines[place.pieces[0].line]?.phrases.length === 1;
@@ -161,11 +161,11 @@ export function sharesColumn(a: Region, b: Region): boolean {
 }
 
 /** The phrases of a line, each with its span. */
-export function phraseSpans({ text, phrases }: Line): (Span & { phrase: Phrase })[] {
+export function phraseSpans({ text, phrases }: Line): (CharRange & { phrase: Phrase })[] {
   return spansIn(text, phrases).map(([phrase, span]) => ({ ...span, phrase }));
 }
 
-function spansIn<Part extends { text: string }>(text: string, parts: Part[]): [Part, Span][] {
+function spansIn<Part extends { text: string }>(text: string, parts: Part[]): [Part, CharRange][] {
   let end = 0;
   return parts.map((part) => {
     const start = Math.max(end, text.indexOf(part.text, end));
@@ -174,7 +174,7 @@ function spansIn<Part extends { text: string }>(text: string, parts: Part[]): [P
   });
 }
 
-function phrasesAt({ page, pieces }: Place): { phrase: Phrase; within: Span }[] {
+function phrasesAt({ page, pieces }: TextLocation): { phrase: Phrase; within: CharRange }[] {
   return pieces.flatMap(({ line, start, end }) => {
     const spans = page.lines.slice(line, line + 1).flatMap(phraseSpans);
     const touched = spans.filter((span) => span.start < end && span.end > start);
@@ -185,18 +185,18 @@ function phrasesAt({ page, pieces }: Place): { phrase: Phrase; within: Span }[] 
   });
 }
 
-export function boxOf(place: Place): Region {
+export function boxOf(place: TextLocation): Region {
   const boxes = wordsAt(place).map(({ box }) => box);
   return enclosing(boxes.reduce(union));
 }
 
-export function isStruck(place: Place): boolean {
+export function isStruck(place: TextLocation): boolean {
   const hasStrikes = ({ line }: Piece): boolean =>
     Boolean(place.page.lines[line]?.phrases.some(({ words }) => words.some((word) => word.isStruck)));
   return place.pieces.some(hasStrikes) && wordsAt(place).some((word) => word.isStruck);
 }
 
-function wordsAt(place: Place): Word[] {
+function wordsAt(place: TextLocation): Word[] {
   return phrasesAt(place).flatMap(({ phrase, within }) => {
     const words = spansIn(phrase.text, phrase.words).filter(([, it]) => it.start < within.end && it.end > within.start);
     return words.length ? words.map(([word]) => word) : [phrase];
@@ -204,17 +204,17 @@ function wordsAt(place: Place): Word[] {
 }
 
 /** From 0 to 1. A file's own text is certain. */
-export function confidenceOf(place: Place): number {
+export function confidenceOf(place: TextLocation): number {
   return Math.min(1, ...phrasesAt(place).map(({ phrase }) => phrase.confidence ?? 1));
 }
 
 /** The value as it is printed. */
-export function textAt({ page, pieces }: Place): string {
+export function textAt({ page, pieces }: TextLocation): string {
   const texts = pieces.map(({ line, start, end }) => page.lines[line]?.text.slice(start, end));
   return texts.join(' ').replace(/\s+/g, ' ');
 }
 
-export function describePlace(place: Place): Omit<ValueEvidence, 'status'> {
+export function describePlace(place: TextLocation): Omit<ValueEvidence, 'status'> {
   const { image, page, at, lines } = place.page;
   const text = [...new Set(place.pieces.map(({ line }) => lines[line]?.text))].join(' ').replace(/\s+/g, ' ');
   return { image, page, ...(at !== undefined && { at }), box: boxOf(place), text };

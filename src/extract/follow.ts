@@ -2,11 +2,11 @@
 import { isObject, type JsonSchema, pointerTo } from '../base/json-schema.ts';
 import { isCheckable } from './check.ts';
 import { asDate, daysOf } from './dates.ts';
-import { type Place, type PrintedDate, type PrintedDocument, type PrintedNumber, textAt } from './document.ts';
+import { type LocatedDate, type LocatedNumber, type ParsedDocument, type TextLocation, textAt } from './document.ts';
 import type { Doubt } from './doubt.ts';
 import { branchesOf, type Field, fieldOf, type Value, valuesIn } from './fields.ts';
 import { labelledDates, labelledNumbers, labelledTexts, meaningOfField } from './labelled.ts';
-import { sightingsOf } from './matches.ts';
+import { matchesOf } from './matches.ts';
 import { dateMeaning, textMeaning, wordsOf } from './meanings.ts';
 import { asNumber, numberOf } from './numbers.ts';
 import { rankSellers, type Seller } from './seller.ts';
@@ -29,7 +29,7 @@ const MAX_REFERENCE_WORDS = 3;
 const PLAIN_KEYWORDS = ['type', 'format', 'title', 'description', 'anyOf'];
 
 /** The fields of a record that the print settles without a model. */
-export function settledFields(schema: JsonSchema, documents: PrintedDocument[]): Map<string, Settled> {
+export function settledFields(schema: JsonSchema, documents: ParsedDocument[]): Map<string, Settled> {
   const settled = new Map<string, Settled>();
   const [document, other] = documents;
   // Of several documents, only the question tells which is meant.
@@ -46,7 +46,7 @@ export function settledFields(schema: JsonSchema, documents: PrintedDocument[]):
   return settled;
 }
 
-function settle(field: Field, document: PrintedDocument): Settled | undefined {
+function settle(field: Field, document: ParsedDocument): Settled | undefined {
   const { name, types, isDate } = field;
   const isBill = rankTotals(document, '').length > 0;
   const isText = types.includes('string');
@@ -66,12 +66,12 @@ function settle(field: Field, document: PrintedDocument): Settled | undefined {
     return isAbsent ? { value: null } : undefined;
   }
   if (textMeaning(name) !== 'seller') return likeliest(labelledTexts(document, name).slice(0, 1), textAt);
-  const isName = (place: Place): boolean => /\p{L}{2}/u.test(textAt(place));
+  const isName = (place: TextLocation): boolean => /\p{L}{2}/u.test(textAt(place));
   return isBill ? seller(document) : likeliest(labelledTexts(document, name).filter(isName).slice(0, 1), textAt);
 }
 
 /** An amount that the bill's other amounts speak against was probably misread. */
-function contradiction(number: PrintedNumber | undefined, name: string, document: PrintedDocument): Doubt | undefined {
+function contradiction(number: LocatedNumber | undefined, name: string, document: ParsedDocument): Doubt | undefined {
   const sizeOf = (meaning: string): number => Math.abs(labelledNumbers(document, meaning).map(numberOf)[0] ?? 0);
   const [meaning, size] = [meaningOfField(name), number ? Math.abs(numberOf(number)) : 0];
   if (meaning === 'total' && !size) return { kind: 'zero-total' };
@@ -86,7 +86,7 @@ function isDateName(name: string): boolean {
   );
 }
 
-function likeliest<It extends Place>(places: It[], read: (place: It) => string | number): Settled | undefined {
+function likeliest<It extends TextLocation>(places: It[], read: (place: It) => string | number): Settled | undefined {
   const [first, ...rest] = places;
   if (!first) return undefined;
   const others = rest.filter((other) => read(other) !== read(first));
@@ -106,7 +106,7 @@ export function doubtAfter({ value, doubt, others = [] }: Settled, opinion: unkn
   return other ? mightBe(other) : doubt;
 }
 
-function seller(document: PrintedDocument): Settled | undefined {
+function seller(document: ParsedDocument): Settled | undefined {
   const [best, ...rest] = rankSellers(document);
   if (!best || best.score <= 0) return undefined;
   const value = mended(best);
@@ -121,7 +121,7 @@ function seller(document: PrintedDocument): Settled | undefined {
 }
 
 /** A name as printed, but for the look-alikes that a reader puts into a word. */
-function mended(place: Place): string {
+function mended(place: TextLocation): string {
   const text = textAt(place);
   if (!place.page.fromPixels) return text;
   return text
@@ -130,11 +130,11 @@ function mended(place: Place): string {
     .replace(/(?<=\p{Lu})[l1](?=\p{Lu})|(?<=\p{Lu}{2})[[\]|l](?!\p{Ll})/gu, 'I');
 }
 
-function dateValue(date: PrintedDate, { isDate }: Field, { dateOrder }: PrintedDocument): string {
+function dateValue(date: LocatedDate, { isDate }: Field, { dateOrder }: ParsedDocument): string {
   return (isDate || date.isBare ? daysOf(date, dateOrder)[0] : undefined) ?? textAt(date);
 }
 
-function numberValue(number: PrintedNumber, { types, name }: Field): string | number {
+function numberValue(number: LocatedNumber, { types, name }: Field): string | number {
   const isNegative = number.isNegative && meaningOfField(name) !== 'discount';
   const value = numberOf({ ...number, isNegative });
   const isExact = !types.includes('string') && Math.abs(value) <= Number.MAX_SAFE_INTEGER;
@@ -147,7 +147,7 @@ function takes({ types }: Field, value: unknown): boolean {
 }
 
 /** The model's values, with a name in its printed spelling, and null for a figure that the print does not bear out. */
-export function followPrint(data: unknown, schema: JsonSchema, documents: PrintedDocument[]): unknown {
+export function followText(data: unknown, schema: JsonSchema, documents: ParsedDocument[]): unknown {
   const values = valuesIn(data, schema).filter(isCheckable);
   const changes = new Map(values.map((it) => [it.pointer, followed(it, documents)] as const));
   const rewrite = (value: unknown, pointer: string): unknown => {
@@ -160,9 +160,9 @@ export function followPrint(data: unknown, schema: JsonSchema, documents: Printe
   return rewrite(data, '');
 }
 
-function followed(field: Value, documents: PrintedDocument[]): unknown {
+function followed(field: Value, documents: ParsedDocument[]): unknown {
   const text = String(field.value);
-  const [best] = sightingsOf(field, documents);
+  const [best] = matchesOf(field, documents);
   const isFigure = (asDate(text) ?? asNumber(text)) !== undefined;
   // A single word may be one that was seen, such as a colour, and stays as it was said.
   if (best && best.is !== 'other' && !isFigure && (/[\s\d]/.test(text) || textMeaning(field.name)))

@@ -1,15 +1,15 @@
 // What a document prints under a field's own label. Evidence weighs a value against it, and a small model is given it.
 import { daysOf } from './dates.ts';
 import {
+  type DocumentPage,
   isStruck,
-  type Place,
-  type PrintedDate,
-  type PrintedDocument,
-  type PrintedNumber,
-  type PrintedPage,
+  type LocatedDate,
+  type LocatedNumber,
+  type ParsedDocument,
   phraseSpans,
   placeOn,
   sharesColumn,
+  type TextLocation,
   textAt,
 } from './document.ts';
 import { type AmountMeaning, amountMeaning, dateMeaning, hasWordsOf, textMeaning, wordsOf } from './meanings.ts';
@@ -35,22 +35,22 @@ export function meaningOfField(name: string): AmountMeaning | undefined {
 }
 
 /** The likeliest first. */
-export function labelledNumbers(document: PrintedDocument, name: string): PrintedNumber[] {
+export function labelledNumbers(document: ParsedDocument, name: string): LocatedNumber[] {
   const meaning = meaningOfField(name);
   if (meaning === 'total') {
     const totals = rankTotals(document, name);
     return totals.filter(({ score }) => score >= (totals[0]?.score ?? 0) - CLOSE_SCORE).map(({ number }) => number);
   }
   const subject = name.replace(RATE, '').trim();
-  const isOwn = ({ kind, label: { words } }: PrintedNumber): boolean => {
+  const isOwn = ({ kind, label: { words } }: LocatedNumber): boolean => {
     if (kind === 'part' || (kind === 'percent') !== RATE.test(name)) return false;
     const ownMeaning = meaning ?? (kind === 'percent' ? amountMeaning(subject) : undefined);
     return ownMeaning ? amountMeaning(words) === ownMeaning : hasWordsOf(subject, words);
   };
   const hasCents = document.numbers.some(({ kind }) => kind === 'money');
-  const isAmount = (number: PrintedNumber): boolean =>
+  const isAmount = (number: LocatedNumber): boolean =>
     !meaning || number.kind === 'money' || (!hasCents && endsItsLine(number) && !number.label.isAbove);
-  const doubtOf = ({ label, isInTable }: PrintedNumber): number =>
+  const doubtOf = ({ label, isInTable }: LocatedNumber): number =>
     2 * Number(isInTable || label.isAbove) + Number(!hasWordsOf(subject, label.words));
   return document.numbers
     .filter((it) => isOwn(it) && isAmount(it) && !isStruck(it) && !(meaning === 'tip' && isSuggested(it)))
@@ -58,7 +58,7 @@ export function labelledNumbers(document: PrintedDocument, name: string): Printe
 }
 
 /** Restaurants print what a tip would come to, at several rates. */
-function isSuggested({ page, pieces: [{ line }] }: PrintedNumber): boolean {
+function isSuggested({ page, pieces: [{ line }] }: LocatedNumber): boolean {
   const lines = page.lines.slice(Math.max(0, line - SUGGESTION_LINES), line + SUGGESTION_LINES + 1);
   const near = lines.map(({ text }) => text).join('\n');
   const own = page.lines[line]?.text ?? '';
@@ -68,7 +68,7 @@ function isSuggested({ page, pieces: [{ line }] }: PrintedNumber): boolean {
 }
 
 /** The likeliest first. A bill's own date often has no label, so any date will do for it that has no other. */
-export function labelledDates({ dates: all, dateOrder }: PrintedDocument, name: string): PrintedDate[] {
+export function labelledDates({ dates: all, dateOrder }: ParsedDocument, name: string): LocatedDate[] {
   const dates = all.filter((date) => !isStruck(date));
   const subject = name
     .replace(/\b(date|datum|on|at)\b/g, '')
@@ -80,9 +80,9 @@ export function labelledDates({ dates: all, dateOrder }: PrintedDocument, name: 
     return named.length || meaning !== 'due' ? named : dates.filter(({ label }) => dateMeaning(label.words) === 'due');
   }
   const times = new Map<string, number>();
-  const dayOf = (date: PrintedDate): string => daysOf(date, dateOrder).join();
+  const dayOf = (date: LocatedDate): string => daysOf(date, dateOrder).join();
   for (const date of dates) times.set(dayOf(date), (times.get(dayOf(date)) ?? 0) + 1);
-  const scoreOf = (date: PrintedDate): number =>
+  const scoreOf = (date: LocatedDate): number =>
     (dateMeaning(date.label.words) === 'issued' ? 3 : 0) +
     Number(hasTime(date)) -
     (date.isBare ? 2 : 0) +
@@ -91,12 +91,12 @@ export function labelledDates({ dates: all, dateOrder }: PrintedDocument, name: 
   return own.sort((a, b) => scoreOf(b) - scoreOf(a));
 }
 
-function hasTime({ page, pieces: [{ line }] }: PrintedDate): boolean {
+function hasTime({ page, pieces: [{ line }] }: LocatedDate): boolean {
   return /\d:\d\d/.test(page.lines[line]?.text ?? '');
 }
 
 /** What follows the label, beside it or else beneath it. */
-export function labelledTexts({ pages }: PrintedDocument, name: string): Place[] {
+export function labelledTexts({ pages }: ParsedDocument, name: string): TextLocation[] {
   const meaning = textMeaning(name);
   const isOwn = (label: string): boolean => {
     const words = wordsOf(label);
@@ -108,7 +108,7 @@ export function labelledTexts({ pages }: PrintedDocument, name: string): Place[]
   return places.filter((place) => !isStruck(place) && (!isCode || CODE.test(textAt(place))));
 }
 
-function labelledOn(page: PrintedPage, line: number, isOwn: (label: string) => boolean): Place[] {
+function labelledOn(page: DocumentPage, line: number, isOwn: (label: string) => boolean): TextLocation[] {
   const [row, below] = page.lines.slice(line, line + 2);
   if (!row) return [];
   return phraseSpans(row).flatMap(({ phrase, start, end }) => {

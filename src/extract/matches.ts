@@ -7,10 +7,10 @@ import {
   describePlace,
   isStruck,
   type Label,
+  type LocatedNumber,
   labelOf,
-  type Place,
-  type PrintedDocument,
-  type PrintedNumber,
+  type ParsedDocument,
+  type TextLocation,
   textAt,
 } from './document.ts';
 import type { Doubt } from './doubt.ts';
@@ -23,8 +23,8 @@ import { isCustomer } from './seller.ts';
 import { findWords } from './words.ts';
 
 /** A place that may be a value's, and what speaks against that. */
-export interface Sighting {
-  place: Place;
+export interface Match {
+  place: TextLocation;
   doubt?: Doubt;
   /** `near`: the print differs. `other`: the print is the same, but stands for something else. */
   is?: 'near' | 'other';
@@ -38,16 +38,16 @@ const BALANCE = /balance|saldo|solde|kontostand/;
 const FORMER = /\b(old|original|former|previous|regular|list|was|struck|crossed|rrp|msrp|uvp)\b/;
 
 /** The best first. */
-export function sightingsOf(field: Value, documents: PrintedDocument[]): Sighting[] {
+export function matchesOf(field: Value, documents: ParsedDocument[]): Match[] {
   const text = String(field.value);
   const number = asNumber(typeof field.value === 'number' ? field.value : text);
   const date = typeof field.value === 'string' ? asDate(text) : undefined;
   const isNumber = number && (number.kind === 'money' || !field.types.includes('string') || meaningOfField(field.name));
   const all = documents.flatMap((document) => {
-    if (date) return dateSightings(date, field, document);
-    return isNumber ? numberSightings(number, field, document) : textSightings(text, field, document);
+    if (date) return dateMatches(date, field, document);
+    return isNumber ? numberMatches(number, field, document) : textMatches(text, field, document);
   });
-  const judged = all.map((it): Sighting => {
+  const judged = all.map((it): Match => {
     if (isStruck(it.place) && !FORMER.test(field.name))
       return { place: it.place, is: 'other', doubt: { kind: 'struck-out' } };
     const isUnsure = confidenceOf(it.place) < MIN_CONFIDENCE;
@@ -56,11 +56,11 @@ export function sightingsOf(field: Value, documents: PrintedDocument[]): Sightin
   return judged.sort((a, b) => Number(Boolean(a.doubt)) - Number(Boolean(b.doubt)));
 }
 
-function numberSightings(wanted: NumberInText, { name, row }: Value, document: PrintedDocument): Sighting[] {
+function numberMatches(wanted: NumberInText, { name, row }: Value, document: ParsedDocument): Match[] {
   const meaning = row ? undefined : meaningOfField(name);
   const own = row ? [] : labelledNumbers(document, name);
-  const isSame = ({ readings }: PrintedNumber): boolean => readings.some((it) => wanted.readings.includes(it));
-  const judge = (place: PrintedNumber): Sighting => {
+  const isSame = ({ readings }: LocatedNumber): boolean => readings.some((it) => wanted.readings.includes(it));
+  const judge = (place: LocatedNumber): Match => {
     if (place.kind === 'part') return partOfLonger(place);
     if (place.isDebit && BALANCE.test(name)) return { place, doubt: { kind: 'debit' } };
     const isOtherSign = place.isNegative !== wanted.isNegative && !wanted.readings.includes('0');
@@ -88,13 +88,13 @@ function numberSightings(wanted: NumberInText, { name, row }: Value, document: P
 }
 
 /** `1,234` reads two ways, until the document's other amounts show its decimal mark. A total seldom has three decimals. */
-function likelyReading(number: PrintedNumber, { decimalMark }: PrintedDocument, isTotal: boolean): string | undefined {
+function likelyReading(number: LocatedNumber, { decimalMark }: ParsedDocument, isTotal: boolean): string | undefined {
   const [decimal, whole] = number.readings.toSorted((a, b) => Number(a) - Number(b));
   if (!whole || !(decimalMark || isTotal)) return undefined;
   return decimalMark && textAt(number).includes(decimalMark) ? decimal : whole;
 }
 
-function dateSightings(wanted: DateInText, { name, row, value }: Value, document: PrintedDocument): Sighting[] {
+function dateMatches(wanted: DateInText, { name, row, value }: Value, document: ParsedDocument): Match[] {
   const days = daysOf(wanted);
   const own = row ? [] : labelledDates(document, name);
   const isSame = ({ readings }: DateInText): boolean => Object.values(readings).some((day) => days.includes(day));
@@ -116,7 +116,7 @@ function dateSightings(wanted: DateInText, { name, row, value }: Value, document
 }
 
 /** On either clock. Midnight is what a model writes for no time. */
-function hasTimeOf(value: string, { page }: Place): boolean {
+function hasTimeOf(value: string, { page }: TextLocation): boolean {
   const [, hour, minute] = /(\d\d?):(\d\d)/.exec(value) ?? [];
   if (!Number(hour) && !Number(minute)) return true;
   const hours = [Number(hour), Number(hour) % 12 || 12, ...(/pm$/i.test(value) ? [Number(hour) + 12] : [])];
@@ -124,11 +124,11 @@ function hasTimeOf(value: string, { page }: Place): boolean {
   return page.lines.some(({ text }) => time.test(text));
 }
 
-function textSightings(text: string, { name, row }: Value, document: PrintedDocument): Sighting[] {
+function textMatches(text: string, { name, row }: Value, document: ParsedDocument): Match[] {
   const matches = findWords(text, document.pages);
   const isSeller = textMeaning(name) === 'seller';
   const own = row || isSeller || !matches.length ? [] : labelledTexts(document, name);
-  const isOwn = ({ page, pieces }: Place): boolean =>
+  const isOwn = ({ page, pieces }: TextLocation): boolean =>
     own.some(
       (it) =>
         it.page === page &&
@@ -145,14 +145,14 @@ function textSightings(text: string, { name, row }: Value, document: PrintedDocu
   });
 }
 
-function partOfLonger(place: Place): Sighting {
+function partOfLonger(place: TextLocation): Match {
   return { place, is: 'other', doubt: { kind: 'part-of-longer' } };
 }
 
-function differing(place: Place): Sighting {
+function differing(place: TextLocation): Match {
   return { place, is: 'near', doubt: { kind: 'differs', text: textAt(place) } };
 }
 
-function underOther(place: Place, { text }: Label, own?: Place): Sighting {
+function underOther(place: TextLocation, { text }: Label, own?: TextLocation): Match {
   return { place, is: 'other', doubt: { kind: 'other-label', label: text, labelled: own && describePlace(own).text } };
 }

@@ -1,8 +1,8 @@
 // The numbers in a line of print.
 import { readingsOf } from '../base/notations.ts';
-import type { Span } from './document.ts';
+import type { CharRange } from './document.ts';
 
-export interface NumberInText extends Span {
+export interface NumberInText extends CharRange {
   /** Without the sign, as `1234.5`. Digits are kept as text, so that none of a long number is lost. */
   readings: string[];
   isNegative: boolean;
@@ -81,7 +81,7 @@ export function numbersIn(written: string, { fromPixels = false } = {}): NumberI
     if (grouped) longest = from + grouped.length;
   }
   const phones = numbers.length ? phoneNumbersIn(text) : [];
-  const isInPhone = ({ start, end }: Span): boolean =>
+  const isInPhone = ({ start, end }: CharRange): boolean =>
     phones.some((phone) => start < phone.end && end > phone.start && (start > phone.start || end < phone.end));
   return numbers.filter(({ readings }) => readings.length).map((it) => (isInPhone(it) ? { ...it, kind: 'part' } : it));
 }
@@ -93,7 +93,7 @@ function withRaisedCents(text: string, start: number, whole: string): NumberInTe
 }
 
 /** Known by a label, or by a form that no amounts have: `+44 20 7946 0958`, `01326 555 019`, `(555) 123 4567`. */
-function phoneNumbersIn(text: string): Span[] {
+function phoneNumbersIn(text: string): CharRange[] {
   const withoutDates = text.replace(DATE, (date) => '_'.repeat(date.length));
   return [...withoutDates.matchAll(DIGIT_GROUPS)].flatMap(({ 0: written, index: start }) => {
     const end = start + written.length;

@@ -1,5 +1,5 @@
 // Whether a text that was found is only a part of what is printed there.
-import { type Place, textAt } from './document.ts';
+import { type TextLocation, textAt } from './document.ts';
 
 const JOINED_BEFORE = /[\p{L}\d](?<!\b(?:no|nr|tel))[-/_]$/iu;
 const JOINED_AFTER = /^[-/_][\p{L}\d]/u;
@@ -9,7 +9,7 @@ const NEXT_GROUP = /^ \d{2,4}(?![\p{L}\d]|[.,:/-]\d)/u;
 const NEGATION = /\b(?:not|non|nicht|niet|pas)[ -]$/i;
 const CONTEXT = 12;
 
-export function isPartOfLonger(place: Place): boolean {
+export function isPartOfLonger(place: TextLocation): boolean {
   const { page, pieces } = place;
   const [first, last = first] = [pieces[0], pieces.at(-1)];
   const before = page.lines[first.line]?.text.slice(Math.max(0, first.start - CONTEXT), first.start) ?? '';

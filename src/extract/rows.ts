@@ -1,53 +1,53 @@
 // The values of one item of a list belong together in the print too.
 import type { Line } from '../media/lines/line.ts';
-import { type Place, textAt } from './document.ts';
+import { type TextLocation, textAt } from './document.ts';
 import type { Doubt } from './doubt.ts';
 import type { Value } from './fields.ts';
-import type { Sighting } from './matches.ts';
+import type { Match } from './matches.ts';
 
 /** An item whose line has no amount is set over several, its numbers before or after its name. */
 const ROW_STEPS = [0, 1, -1, 2, -2];
 
-/** Rows that have the same value share its sightings. */
-const sightingsByLine = new WeakMap<Sighting[], Map<Line | undefined, Sighting>>();
+/** Rows that have the same value share its matches. */
+const matchesByLine = new WeakMap<Match[], Map<Line | undefined, Match>>();
 
 export interface Row {
-  place: Place;
+  place: TextLocation;
   /** The answer has it more often than the print does. */
   isRepeated: boolean;
 }
 
 /** Where each row of a list is printed: at its longest text. Rows that say the same take its places in turn. */
-export function rowsOf(sightings: Map<Value, Sighting[]>): Map<string, Row> {
+export function rowsOf(matches: Map<Value, Match[]>): Map<string, Row> {
   const lengthOf = ({ value }: Value): number =>
     typeof value === 'string' && /\p{L}{3}/u.test(value) ? value.length : 0;
   const names = new Map<string, Value>();
-  for (const value of sightings.keys()) {
+  for (const value of matches.keys()) {
     const known = value.row && names.get(value.row);
     if (value.row && lengthOf(value) > (known ? lengthOf(known) : 0)) names.set(value.row, value);
   }
   const rows = new Map<string, Row>();
   const taken = new Map<Line | undefined, Set<number>>();
-  const endOf = ({ place }: Sighting): number => place.pieces[0].end;
+  const endOf = ({ place }: Match): number => place.pieces[0].end;
   for (const [row, value] of names) {
-    const seen = sightings.get(value) ?? [];
-    const isUsed = (it: Sighting): boolean => taken.get(lineOf(it))?.has(endOf(it)) ?? false;
-    const sighting = seen.find((it) => !taken.has(lineOf(it))) ?? seen.find((it) => !isUsed(it)) ?? seen[0];
-    if (!sighting) continue;
+    const seen = matches.get(value) ?? [];
+    const isUsed = (it: Match): boolean => taken.get(lineOf(it))?.has(endOf(it)) ?? false;
+    const match = seen.find((it) => !taken.has(lineOf(it))) ?? seen.find((it) => !isUsed(it)) ?? seen[0];
+    if (!match) continue;
     // An item that is set over several lines may have its name once, for several prices.
-    rows.set(row, { place: sighting.place, isRepeated: isUsed(sighting) && endsInAmount(sighting.place) });
-    taken.set(lineOf(sighting), (taken.get(lineOf(sighting)) ?? new Set<number>()).add(endOf(sighting)));
+    rows.set(row, { place: match.place, isRepeated: isUsed(match) && endsInAmount(match.place) });
+    taken.set(lineOf(match), (taken.get(lineOf(match)) ?? new Set<number>()).add(endOf(match)));
   }
   return rows;
 }
 
 /** The one nearest to its row. One that is far from it belongs to another. */
-export function withinRow(sightings: Sighting[], row: Row | undefined): Sighting[] {
-  const [first] = sightings;
-  if (!row || !first) return sightings;
+export function withinRow(matches: Match[], row: Row | undefined): Match[] {
+  const [first] = matches;
+  if (!row || !first) return matches;
   const { page, pieces } = row.place;
-  const byLine = sightingsByLine.get(sightings) ?? new Map(sightings.toReversed().map((it) => [lineOf(it), it]));
-  sightingsByLine.set(sightings, byLine);
+  const byLine = matchesByLine.get(matches) ?? new Map(matches.toReversed().map((it) => [lineOf(it), it]));
+  matchesByLine.set(matches, byLine);
   const steps = endsInAmount(row.place) ? [0] : ROW_STEPS;
   const [near] = steps.flatMap((step) => pieces.flatMap(({ line }) => byLine.get(page.lines[line + step]) ?? []));
   if (near && !row.isRepeated) return [near];
@@ -55,10 +55,10 @@ export function withinRow(sightings: Sighting[], row: Row | undefined): Sighting
   return [{ ...(near ?? first), doubt: (near ?? first).doubt ?? doubt }];
 }
 
-function lineOf({ place: { page, pieces } }: Sighting): Line | undefined {
+function lineOf({ place: { page, pieces } }: Match): Line | undefined {
   return page.lines[pieces[0].line];
 }
 
-function endsInAmount({ page, pieces }: Place): boolean {
+function endsInAmount({ page, pieces }: TextLocation): boolean {
   return / {2}\S{0,4} ?\d[\d.,']*[.,]\d\d ?\S{0,4}$/.test(page.lines[pieces[0].line]?.text ?? '');
 }

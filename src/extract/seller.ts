@@ -5,19 +5,19 @@ import { folded } from '../text/folded.ts';
 import {
   boxOf,
   confidenceOf,
+  type DocumentPage,
+  type ParsedDocument,
   type Piece,
-  type Place,
-  type PrintedDocument,
-  type PrintedPage,
   phraseSpans,
   sharesColumn,
+  type TextLocation,
   textAt,
 } from './document.ts';
 import { textMeaning, wordsOf } from './meanings.ts';
 import { pointsFor } from './points.ts';
 import { lettersOf } from './words.ts';
 
-export interface Seller extends Place {
+export interface Seller extends TextLocation {
   score: number;
   hasLegalForm: boolean;
 }
@@ -66,7 +66,7 @@ const POINTS = {
 const PER_LINE = -0.25;
 
 /** The best first. */
-export function rankSellers({ pages: [page] }: PrintedDocument): Seller[] {
+export function rankSellers({ pages: [page] }: ParsedDocument): Seller[] {
   if (!page) return [];
   const text = folded(textOfLines(page.lines));
   const domains = [...text.matchAll(/(?:@|www\.|https?:\/\/)([\w.-]+)/g)].map(([, domain]) => domain).join();
@@ -98,7 +98,7 @@ export function rankSellers({ pages: [page] }: PrintedDocument): Seller[] {
   return sellers.filter((seller) => !isStartOfOther(seller)).sort((a, b) => b.score - a.score);
 }
 
-function factsOf(place: Place, legalForm: boolean, domains: string): Record<keyof typeof POINTS, boolean> {
+function factsOf(place: TextLocation, legalForm: boolean, domains: string): Record<keyof typeof POINTS, boolean> {
   const name = textAt(place);
   const [word] = wordsOf(name)
     .split(' ')
@@ -123,12 +123,12 @@ function factsOf(place: Place, legalForm: boolean, domains: string): Record<keyo
 }
 
 /** Whether it stands after or under a label such as "Bill to", or is the one that a letter goes to. */
-export function isCustomer(place: Place): boolean {
+export function isCustomer(place: TextLocation): boolean {
   return [before(place), ...around(place, -1)].some((text) => partyOf(text) === 'customer') || isAddressee(place);
 }
 
 /** In an envelope's window, the address stands under the sender's, which takes one line. */
-function isAddressee(place: Place): boolean {
+function isAddressee(place: TextLocation): boolean {
   const [word = ''] = wordsOf(textAt(place)).split(' ');
   const isSender = (text: string): boolean => RETURN_ADDRESS.test(text) && !wordsOf(text).includes(word);
   return around(place, -1).some(isSender) && around(place, 3).some(isAddress);
@@ -143,7 +143,7 @@ function isAddress(text: string): boolean {
 }
 
 /** The phrase to its left, or the part of its own. */
-function before({ page, pieces: [{ line, start }] }: Place): string {
+function before({ page, pieces: [{ line, start }] }: TextLocation): string {
   return (
     page.lines[line]?.text
       .slice(0, start)
@@ -153,7 +153,7 @@ function before({ page, pieces: [{ line, start }] }: Place): string {
 }
 
 /** What stands in its column on this many lines below it; or if negative, above it. */
-function around(place: Place, lines: number): string[] {
+function around(place: TextLocation, lines: number): string[] {
   const { page, pieces } = place;
   const [first, last] = [pieces[0].line, pieces.at(-1)?.line ?? 0];
   const rows =
@@ -174,8 +174,8 @@ function nameIn(text: string): { start: number; end: number; hasLegalForm: boole
 }
 
 /** A name may have begun on the line before, which leaves little more than "Trading Ltd" for this one. */
-function withLineAbove(page: PrintedPage, piece: Piece): Place {
-  const own: Place = { page, pieces: [piece] };
+function withLineAbove(page: DocumentPage, piece: Piece): TextLocation {
+  const own: TextLocation = { page, pieces: [piece] };
   const above = page.lines[piece.line - 1];
   if (above?.phrases.length !== 1 || piece.start > 0 || /\d{4}/.test(above.text)) return own;
   const bare = LEGAL_FORM.reduce((text, form) => text.replace(form, ''), textAt(own)).replace(/\(.*?\)/g, '');

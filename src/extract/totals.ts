@@ -1,12 +1,12 @@
 // Which of a bill's amounts is its total. Labels alone do not tell: many say "total", and the sums decide.
 
-import { isStruck, type PrintedDocument, type PrintedNumber } from './document.ts';
+import { isStruck, type LocatedNumber, type ParsedDocument } from './document.ts';
 import { type AmountMeaning, amountMeaning } from './meanings.ts';
 import { numberOf } from './numbers.ts';
 import { pointsFor } from './points.ts';
 
 export interface Scored {
-  number: PrintedNumber;
+  number: LocatedNumber;
   score: number;
 }
 
@@ -35,7 +35,7 @@ const PRICE = { label: /^(\w*preis|price|fare|fee|prix|prijs|precio|prezzo|tarif
 const MAX_ROUNDING = 0.05;
 
 /** The best first. `name` is the field's, as words. */
-export function rankTotals({ numbers }: PrintedDocument, name: string): Scored[] {
+export function rankTotals({ numbers }: ParsedDocument, name: string): Scored[] {
   const amounts = numbers.filter((it) => (it.kind === 'money' || it.kind === 'plain') && !isStruck(it));
   const meaningOf = new Map(amounts.map((number) => [number, amountMeaning(number.label.words)]));
   const sizesOf = (meaning: AmountMeaning): number[] => {
@@ -84,7 +84,7 @@ export function rankTotals({ numbers }: PrintedDocument, name: string): Scored[]
     .sort((a, b) => b.score - a.score || numberOf(b.number) - numberOf(a.number));
 }
 
-export function endsItsLine({ page, pieces: [{ line, end }] }: PrintedNumber): boolean {
+export function endsItsLine({ page, pieces: [{ line, end }] }: LocatedNumber): boolean {
   return !/\d|\p{L}{4}/u.test(page.lines[line]?.text.slice(end) ?? '');
 }
 

@@ -1,9 +1,9 @@
 // Finds a name or a reference in the print, exactly or nearly. Case, accents, spacing and punctuation do not matter.
 import { distance } from 'fastest-levenshtein';
 import { folded } from '../text/folded.ts';
-import { type Piece, type Place, type PrintedPage, phraseSpans, sharesColumn } from './document.ts';
+import { type DocumentPage, type Piece, phraseSpans, sharesColumn, type TextLocation } from './document.ts';
 
-export interface WordsMatch extends Place {
+export interface WordsMatch extends TextLocation {
   /** How many letters differ. */
   edits: number;
 }
@@ -22,10 +22,10 @@ const TOKEN = /\d+|(?<=\p{L})[⁰¹²³⁴-⁹]+|[\p{Lo}]\p{M}*|[\p{Lu}\p{M}]*[\
 const LETTERS_AN_EDIT = 5;
 const MAX_EDITS = 8;
 
-const runsByPage = new WeakMap<PrintedPage, Run[]>();
+const runsByPage = new WeakMap<DocumentPage, Run[]>();
 
 /** The exact matches; or without any, the nearest. */
-export function findWords(value: string, pages: PrintedPage[]): WordsMatch[] {
+export function findWords(value: string, pages: DocumentPage[]): WordsMatch[] {
   const [ofFile, ofPixels] = [lettersOf(value, false), lettersOf(value, true)];
   const matches = (allowed: number): WordsMatch[] =>
     pages.flatMap((page) => matchesOn(page, page.fromPixels ? ofPixels : ofFile, allowed));
@@ -42,7 +42,7 @@ export function lettersOf(text: string, fromPixels: boolean): string {
   return fromPixels ? letters.replaceAll('l', 'i') : letters;
 }
 
-function matchesOn(page: PrintedPage, wanted: string, allowed: number): WordsMatch[] {
+function matchesOn(page: DocumentPage, wanted: string, allowed: number): WordsMatch[] {
   const runs = runsByPage.get(page) ?? runsOf(page);
   runsByPage.set(page, runs);
   if (!wanted) return [];
@@ -88,7 +88,7 @@ function piecesOf(tokens: Piece[]): Piece[] {
 }
 
 /** The page line by line, and each block that stands beside another from top to bottom. */
-function runsOf(page: PrintedPage): Run[] {
+function runsOf(page: DocumentPage): Run[] {
   const all = page.lines.map(({ text }, line) => ({ line, start: 0, end: text.length }));
   const columns: (Piece & ReturnType<typeof phraseSpans>[number])[][] = [];
   let open: typeof columns = [];
@@ -107,7 +107,7 @@ function runsOf(page: PrintedPage): Run[] {
   return [all, ...columns.filter(({ length }) => length > 1)].map((pieces) => runOf(page, pieces));
 }
 
-function runOf({ lines, fromPixels }: PrintedPage, pieces: Piece[]): Run {
+function runOf({ lines, fromPixels }: DocumentPage, pieces: Piece[]): Run {
   const run: Run = { letters: '', starts: new Map(), ends: new Map(), tokens: [] };
   for (const { line, start, end } of pieces) {
     for (const { 0: token, index } of lines[line]?.text.slice(start, end).matchAll(TOKEN) ?? []) {

@@ -6,7 +6,7 @@ import { ImageLoader } from '../media/image-loader.ts';
 import type { ImageRef, Selection } from '../media/picture.ts';
 import { openPath } from '../media/read.ts';
 import { MemoryStore } from '../media/store.ts';
-import { WHOLE } from '../media/video/span.ts';
+import { WHOLE } from '../media/video/time-range.ts';
 import { fitLimitsOf } from '../models/capabilities/providers.ts';
 import { Registry } from '../models/config/registry.ts';
 import { documentsIn, imageRefsIn, type Message, textPart } from '../models/conversation.ts';

@@ -101,10 +101,18 @@ async function askAbout(code: string, model: Model, route: Route, cancel?: Abort
   let adjustments = NO_ADJUSTMENTS;
   for (;;) {
     const traits = traitsWith(model, adjustments);
-    const { bans } = adjustments;
+    const { refusedImages } = adjustments;
     const closed = route.whyClosed(traits);
     if (closed) return { verdict: 'unavailable', detail: closed };
-    const plan = await planRequest({ modelKey: model.key, traits, loader, history: [], current, bans, fixedBytes: 0 });
+    const plan = await planRequest({
+      modelKey: model.key,
+      traits,
+      loader,
+      history: [],
+      current,
+      refusedImages,
+      fixedBytes: 0,
+    });
     const [withheld] = plan.withheld.values();
     if (withheld) return { verdict: 'blind', detail: withheld.detail };
     const prompt = { system: '', tools: route.tools, messages: messagesFor(plan, traits) };

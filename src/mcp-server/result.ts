@@ -36,7 +36,15 @@ export async function mcpResultOf(result: ToolResult, traits: Traits, loader: Im
 async function fit(result: ToolResult, traits: Traits, loader: ImageLoader): Promise<CallToolResult> {
   const { parts, isError } = result;
   const current: Message[] = [{ role: 'tool', callId: '', isError, parts }];
-  const plan = await planRequest({ modelKey: '', traits, loader, history: [], current, bans: [], fixedBytes: 0 });
+  const plan = await planRequest({
+    modelKey: '',
+    traits,
+    loader,
+    history: [],
+    current,
+    refusedImages: [],
+    fixedBytes: 0,
+  });
   // Fewer tiles that can be read, with a note on how to get the rest, are worth more than all of them blurred.
   const blurred = blurredTiles(plan);
   if (blurred > 1) return fit(result, { ...traits, maxImages: Math.floor(blurred / 2) }, loader);

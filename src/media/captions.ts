@@ -9,7 +9,7 @@ import { describeOmissions } from './omissions.ts';
 import { formatPages } from './page-ranges.ts';
 import type { ImageRef, Origin } from './picture.ts';
 import type { SentReceipt, WithheldReceipt } from './receipt.ts';
-import { formatMoment } from './video/span.ts';
+import { formatMoment } from './video/time-range.ts';
 
 /** Past this, a page is no longer text to be read beside its picture. */
 const MAX_PAGE_TEXT = 20_000;

@@ -12,7 +12,7 @@ import { Unshowable } from '../image/unshowable.ts';
 const CHUNK_BYTES = 2 ** 20;
 
 /** What a file holds. */
-export type Content = Buffer | DiskFile;
+export type FileContent = Buffer | DiskFile;
 
 export class DiskFile {
   readonly bytes: number;

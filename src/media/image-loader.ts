@@ -9,7 +9,7 @@ import { DiskFile } from './disk-file.ts';
 import type { Fit } from './fit.ts';
 import { fitView } from './fit-view.ts';
 import { type ImageRef, type Origin, type Picture, type View, withholdFor } from './picture.ts';
-import { type Content, contentOf, type OpenedFile } from './read.ts';
+import { contentOf, type FileContent, type OpenedFile } from './read.ts';
 import { hash, Source } from './source.ts';
 import type { Store } from './store.ts';
 import type { Control } from './video/video.ts';
@@ -25,7 +25,7 @@ const LARGE_FILE_BYTES = 8 * 2 ** 20;
 export type Bytes = Buffer | (() => Promise<Buffer>);
 
 /** What can be opened. A function is called when its turn comes, and a file that it gives is closed after use. */
-export type Input = Buffer | Source | (() => Promise<Content | Source | OpenedFile>);
+export type Input = Buffer | Source | (() => Promise<FileContent | Source | OpenedFile>);
 
 /** What the turns of one agent share. */
 export class FitCache {

@@ -2,8 +2,8 @@
 
 import type { SizeLimit } from '../image/limits.ts';
 import type { Pages } from './decoders/page.ts';
-import type { Content } from './disk-file.ts';
-import type { PageText } from './page-text.ts';
+import type { FileContent } from './disk-file.ts';
+import type { EmbeddedText } from './page-text.ts';
 import type { Video } from './video/video.ts';
 
 export const HEAD_BYTES = 8192;
@@ -48,7 +48,7 @@ export interface MediaFile<Type extends FileType = FileType> {
   sha256: string;
   /** All of the file, unless its type has a `diskLimit`. */
   bytes: Buffer;
-  content: Content;
+  content: FileContent;
 }
 
 /** The abilities of an open file. An animation has both pages and video. */
@@ -57,5 +57,5 @@ export interface Media {
   /** `undefined` when nothing on this machine can play it, and its pages have to do. */
   video?(signal?: AbortSignal): Promise<Video | undefined>;
   /** The text that the file itself holds for a page. */
-  text?(page: number): Promise<PageText>;
+  text?(page: number): Promise<EmbeddedText>;
 }

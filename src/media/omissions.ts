@@ -3,7 +3,7 @@
 import { count } from '../base/format.ts';
 import { formatRegion, type Region } from '../image/geometry.ts';
 import { formatPages } from './page-ranges.ts';
-import { formatMoment, formatSpan, type Span } from './video/span.ts';
+import { formatMoment, formatSpan, type TimeRange } from './video/time-range.ts';
 
 /** Stored in receipts, so a kind is never renamed. */
 export type Omission =
@@ -12,7 +12,7 @@ export type Omission =
   | { kind: 'some-pages'; count: number; shown: number[]; text: number[]; passages: number[] }
   | { kind: 'on-pages'; pages: number[]; omission: Omission }
   /** Of a video, only this moment or stretch was asked for. */
-  | { kind: 'other-times'; shown: Span; seconds: number }
+  | { kind: 'other-times'; shown: TimeRange; seconds: number }
   /** The video shows `count` different pictures, which is more than the model takes. */
   | { kind: 'some-frames'; shown: number; count: number }
   | { kind: 'cut-off'; seconds: number }

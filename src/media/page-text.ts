@@ -6,7 +6,7 @@ import type { Segment } from './segment.ts';
 export const NAMELESS = '\ufffd';
 
 /** Its box is not rounded, and is as high as its font, so the words of a line agree. */
-export interface Word extends Segment {
+export interface FileWord extends Segment {
   /** The direction of its writing, clockwise from left to right. Absent when upright. */
   degrees?: number;
   /** A form's value or a note is one run of words, in the box of its field or mark. */
@@ -15,9 +15,9 @@ export interface Word extends Segment {
   isStruck?: true;
 }
 
-export interface PageText {
+export interface EmbeddedText {
   /** In the file's order, then fields and notes. Only what the page shows, and nothing garbled. */
-  words: Word[];
+  words: FileWord[];
   /** `partial`: some print has no usable text. `garbled`: much of it has none. `none`: the page has no print. */
   verdict: 'sound' | 'partial' | 'garbled' | 'none';
   /** The words that the page shows, and `words` lacks because they are garbled, or has with a `NAMELESS`. */

@@ -4,7 +4,7 @@ import type { Region } from '../image/geometry.ts';
 import { OutOfRange, type Reason, Unshowable } from '../image/unshowable.ts';
 import type { PageRange } from './page-ranges.ts';
 import type { ImageFacts, WithheldReceipt } from './receipt.ts';
-import type { Span } from './video/span.ts';
+import type { TimeRange } from './video/time-range.ts';
 import type { KeyFrames } from './video/video.ts';
 
 declare const admitted: unique symbol;
@@ -20,7 +20,7 @@ export interface View {
   page?: number;
   region?: Region;
   /** Of a video. With this, an animation is one too; without it, an animation is its `page`. */
-  at?: Span;
+  at?: TimeRange;
 }
 
 /** The part of a file that a user asks about. */

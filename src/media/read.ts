@@ -6,7 +6,7 @@ import { messageOf, systemCode } from '../base/errors.ts';
 import { versionOf } from '../files/identity.ts';
 import { FILE_LIMIT, type SizeLimit } from '../image/limits.ts';
 import { Unshowable } from '../image/unshowable.ts';
-import { type Content, DiskFile } from './disk-file.ts';
+import { DiskFile, type FileContent } from './disk-file.ts';
 import { sniff } from './file-type.ts';
 import { type FileType, HEAD_BYTES } from './media.ts';
 
@@ -14,7 +14,7 @@ export interface OpenedFile extends FileHandle {
   path: string;
 }
 
-export type { Content };
+export type { FileContent };
 
 /** Opens a regular file for reading. */
 export async function openFile(path: string, flags = 0): Promise<OpenedFile> {
@@ -44,7 +44,7 @@ export async function readWhole(file: FileHandle, limit: SizeLimit = FILE_LIMIT)
 }
 
 /** The same, but a type with a `diskLimit` stays on disk. */
-export async function contentOf(file: OpenedFile): Promise<Content> {
+export async function contentOf(file: OpenedFile): Promise<FileContent> {
   await using _ = file;
   const head = await readUpTo(file, HEAD_BYTES);
   const limit = sniff(head)?.diskLimit;
@@ -54,7 +54,7 @@ export async function contentOf(file: OpenedFile): Promise<Content> {
   return new DiskFile(file.path, versionOf(stats), stats.size, head);
 }
 
-export async function inMemory(content: Content): Promise<Buffer> {
+export async function inMemory(content: FileContent): Promise<Buffer> {
   return Buffer.isBuffer(content) ? content : readWhole(await content.open());
 }
 
@@ -80,7 +80,7 @@ export async function readStream(stream: AsyncIterable<Buffer>, limit: SizeLimit
 }
 
 /** The same, but a type with a `diskLimit` goes to a temporary file. */
-export async function contentOfStream(stream: AsyncIterable<Buffer>): Promise<Content> {
+export async function contentOfStream(stream: AsyncIterable<Buffer>): Promise<FileContent> {
   const chunks = stream[Symbol.asyncIterator]();
   let head = Buffer.alloc(0);
   while (head.length < HEAD_BYTES) {

@@ -1,7 +1,7 @@
 // The part of a file that is asked about: pages, a region and a time.
 import * as z from 'zod';
 import { PAGES_FORM, parsePages } from './page-ranges.ts';
-import { parseSpan, SPAN_FORM } from './video/span.ts';
+import { parseSpan, SPAN_FORM } from './video/time-range.ts';
 
 export const Region = z.object({ x: z.int().min(0), y: z.int().min(0), width: z.int().min(1), height: z.int().min(1) });
 

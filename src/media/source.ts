@@ -3,11 +3,11 @@ import { count } from '../base/format.ts';
 import { OutOfRange } from '../image/unshowable.ts';
 import { whyUndecodable } from './decoders/failures.ts';
 import type { Page, Pages } from './decoders/page.ts';
-import { type Content, DiskFile } from './disk-file.ts';
+import { DiskFile, type FileContent } from './disk-file.ts';
 import { kindOf, sizeLimitOf, sniff } from './file-type.ts';
 import type { FileType, Media } from './media.ts';
 import { whyNotAPicture } from './other-types.ts';
-import type { PageText } from './page-text.ts';
+import type { EmbeddedText } from './page-text.ts';
 import type { Store } from './store.ts';
 import type { Video } from './video/video.ts';
 
@@ -19,15 +19,15 @@ export class Source {
   readonly sha256: string;
   readonly type: FileType;
   readonly byteLength: number;
-  readonly #content: Content;
+  readonly #content: FileContent;
   readonly #open: () => Promise<Media>;
   #media?: Promise<Media>;
   #video?: Promise<Video | undefined>;
 
   /** Give `sha256` when it is known already. */
   constructor(bytes: Buffer, sha256?: string);
-  constructor(content: Content, sha256: string);
-  constructor(content: Content, sha256?: string) {
+  constructor(content: FileContent, sha256: string);
+  constructor(content: FileContent, sha256?: string) {
     const [head, byteLength] = content instanceof DiskFile ? [content.head, content.bytes] : [content, content.length];
     const type = sniff(head);
     const [kind, limit] = [kindOf(type), sizeLimitOf(type)];
@@ -40,7 +40,7 @@ export class Source {
     this.#open = () => kind.open({ type, sha256: this.sha256, bytes: head, content });
   }
 
-  static async of(content: Content, signal?: AbortSignal): Promise<Source> {
+  static async of(content: FileContent, signal?: AbortSignal): Promise<Source> {
     return content instanceof DiskFile ? new Source(content, await content.sha256(signal)) : new Source(content);
   }
 
@@ -72,7 +72,7 @@ export class Source {
     return this.#use((media) => pagesOf(media).page(within(media, number)));
   }
 
-  text(number: number): Promise<PageText | undefined> {
+  text(number: number): Promise<EmbeddedText | undefined> {
     return this.#use((media) => media.text?.(within(media, number)));
   }
 

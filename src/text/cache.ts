@@ -46,14 +46,14 @@ class TextCache {
     return existsSync(homePath(FILE));
   }
 
-  print(sha256: string, part: string): OcrResult | undefined {
+  ocr(sha256: string, part: string): OcrResult | undefined {
     return this.read((db) => {
       const row = db.prepare('SELECT json FROM prints WHERE sha256 = ? AND part = ?').get(sha256, part);
       return row && JSON.parse(row.json);
     });
   }
 
-  keepPrint(sha256: string, part: string, print: OcrResult): void {
+  keepOcr(sha256: string, part: string, print: OcrResult): void {
     this.write((db) => db.prepare('REPLACE INTO prints VALUES (?, ?, ?)').run(sha256, part, JSON.stringify(print)));
   }
 

@@ -19,7 +19,7 @@ interface PartOptions extends OcrOptions {
 /** By the place and the pixels of the part. */
 const repeated = new LRUCache<string, Promise<OcrResult>>({ max: 32 });
 
-export async function cachedPrint(
+export async function cachedOcr(
   { sha256 }: Source,
   place: number | string,
   page: Page,
@@ -28,11 +28,11 @@ export async function cachedPrint(
   const { textCache } = await import('./cache.ts');
   const { x, y, width, height } = options.region;
   const part = [place, x, y, width, height, ...(options.isStamp ? ['stamp'] : []), ...chosenLanguages()].join();
-  const known = textCache.print(sha256, part);
+  const known = textCache.ocr(sha256, part);
   textCache.tellNotice(options.onProgress);
   if (known && isCurrent(known)) return { ...known, unread: known.unread ?? [] };
   const print = await (options.isStamp ? readStamp(sha256, page, options) : recognisePage(page, options));
-  textCache.keepPrint(sha256, part, print);
+  textCache.keepOcr(sha256, part, print);
   return print;
 }
 

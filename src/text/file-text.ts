@@ -8,7 +8,7 @@ import { ImageLoader, type Input } from '../media/image-loader.ts';
 import { firstPageOf, formatPages, formatRanges, type PageRange, pagesWithin } from '../media/page-ranges.ts';
 import type { Source } from '../media/source.ts';
 import { MemoryStore } from '../media/store.ts';
-import type { Span } from '../media/video/span.ts';
+import type { TimeRange } from '../media/video/time-range.ts';
 import { type PageResult, resultOf, withProgress } from './page-results.ts';
 import { type ReadOptions, readPage, type TextPage } from './read-page.ts';
 import type { PageLines } from './result.ts';
@@ -23,7 +23,7 @@ export interface FileOptions extends ReadOptions {
   /** Without it: all of a document, or with a region its first page. */
   pages?: PageRange[];
   /** Without it: all of a video or an animation. */
-  at?: Span;
+  at?: TimeRange;
   /** Called with the file's hash when reading ends, if some of it was read from pixels. */
   onCached?(sha256: string): Promise<void>;
 }

@@ -1,10 +1,10 @@
 // Joins what the reader saw on a page with the words that the file has for it.
 import { holdsCentreOf, intersection, type Region, union } from '../image/geometry.ts';
 import type { Phrase } from '../media/lines/line.ts';
-import { NAMELESS, type Word } from '../media/page-text.ts';
+import { type FileWord, NAMELESS } from '../media/page-text.ts';
 
 /** Fills in the glyphs that the file does not name. The file's own letters are surer than the reader's, so they stay. */
-export function mended(word: Word, phrases: Phrase[]): Word {
+export function mended(word: FileWord, phrases: Phrase[]): FileWord {
   if (!word.text.includes(NAMELESS)) return word;
   const seen = phrases.flatMap(({ words }) => words.filter(({ box }) => overlaps(box, word.box)));
   const parts = word.text.split(NAMELESS).map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
@@ -16,11 +16,11 @@ export function mended(word: Word, phrases: Phrase[]): Word {
  * The reader also sees the print that the file has as text, and the file knows that better. A stamp is read without
  * that text, so it loses only words that the file has too.
  */
-export function withoutKnown(phrase: Phrase, known: Word[], isStamp = false): Phrase[] {
+export function withoutKnown(phrase: Phrase, known: FileWord[], isStamp = false): Phrase[] {
   const near = known.filter(({ box }) => intersection(box, phrase.box));
-  const isKnown = (word: Word): boolean =>
+  const isKnown = (word: FileWord): boolean =>
     near.some((it) => overlaps(it.box, word.box) && (!isStamp || it.text.includes(word.text)));
-  const runs: Word[][] = [[]];
+  const runs: FileWord[][] = [[]];
   for (const word of phrase.words) {
     if (isKnown(word)) runs.push([]);
     else runs.at(-1)?.push(word);
@@ -35,7 +35,7 @@ export function withoutKnown(phrase: Phrase, known: Word[], isStamp = false): Ph
 }
 
 /** Whether the file has no words for print that the reader could not read. */
-export function isUnknown(print: Region, known: Word[]): boolean {
+export function isUnknown(print: Region, known: FileWord[]): boolean {
   const area = ({ width, height }: Region): number => width * height;
   const shared = known.flatMap(({ box, text }) => (text.includes(NAMELESS) ? [] : (intersection(box, print) ?? [])));
   return shared.reduce((sum, part) => sum + area(part), 0) < area(print) / 4;

@@ -2,7 +2,7 @@
 
 import { holdsCentreOf, intersection, type Region, type Size, scaled, union } from '../image/geometry.ts';
 import type { Page } from '../media/decoders/page.ts';
-import type { PageText } from '../media/page-text.ts';
+import type { EmbeddedText } from '../media/page-text.ts';
 
 /**
  * Which pixels are read. `none`: no reader is needed. `scans`: pages that are mostly a picture, or garbled.
@@ -32,7 +32,7 @@ const BLANK_CHECK_EDGE = 400;
 /** They do not overlap. */
 export async function partsToRead(
   page: Page,
-  own: PageText | undefined,
+  own: EmbeddedText | undefined,
   depth: Exclude<Depth, 'none'>,
 ): Promise<Part[]> {
   const whole = { x: 0, y: 0, ...page.size };

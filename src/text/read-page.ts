@@ -7,10 +7,10 @@ import { enclosing, holdsCentreOf, intersection, type Region, type Size } from '
 import { clip } from '../image/layout.ts';
 import { linesOfFile } from '../media/lines/file-lines.ts';
 import type { Line } from '../media/lines/line.ts';
-import { NAMELESS, type Word } from '../media/page-text.ts';
+import { type FileWord, NAMELESS } from '../media/page-text.ts';
 import type { Source } from '../media/source.ts';
 import type { Frame } from '../media/video/video.ts';
-import { cachedPrint } from './cached-ocr.ts';
+import { cachedOcr } from './cached-ocr.ts';
 import { isUnknown, mended, withoutKnown } from './merge-ocr.ts';
 import { type Depth, type Part, partsToRead } from './parts-to-read.ts';
 
@@ -81,9 +81,9 @@ export async function readPage(source: Source, number: number, options: ReadOpti
   if (!parts.length) return { ...ofFile(), ...(inView.length > 0 && { hasUnreadStamps: true }) };
   try {
     const prints = await Promise.all(
-      parts.map(({ region, isStamp }) => cachedPrint(source, number, page, { ...options, region, isStamp })),
+      parts.map(({ region, isStamp }) => cachedOcr(source, number, page, { ...options, region, isStamp })),
     );
-    const by = prints.some((print) => readerOf(print) === 'tesseract') ? 'tesseract' : 'ppocr';
+    const by = prints.some((print) => engineOf(print) === 'tesseract') ? 'tesseract' : 'ppocr';
     // The scanner may have known the script.
     const isBetter = isReadAgain && prints.every((print) => print.by === 'ppocr' && !print.unread.length);
     const seen = prints.flatMap(({ fragments }) => fragments);
@@ -113,20 +113,20 @@ export async function readFrame(
   const frame = { page: number, at, ...page.size };
   try {
     const place = track ? `${at} s of track ${track}` : `${at} s`;
-    const print = await cachedPrint(source, place, page, { ...options, region });
+    const print = await cachedOcr(source, place, page, { ...options, region });
     const lines = linesOfFile([], [{ phrases: print.fragments, degrees: print.degrees }]);
-    return { ...frame, by: readerOf(print), lines, ...missingFrom([print], []) };
+    return { ...frame, by: engineOf(print), lines, ...missingFrom([print], []) };
   } catch (error) {
     if (!(error instanceof MurError) || options.signal?.aborted) throw error;
     return { ...frame, by: 'file', lines: [], unread: error };
   }
 }
 
-function readerOf({ by, isMixed }: OcrResult): OcrResult['by'] {
+function engineOf({ by, isMixed }: OcrResult): OcrResult['by'] {
   return isMixed ? 'tesseract' : by;
 }
 
-function missingFrom(prints: OcrResult[], known: Word[]): Pick<TextPage, 'unread' | 'skipped'> {
+function missingFrom(prints: OcrResult[], known: FileWord[]): Pick<TextPage, 'unread' | 'skipped'> {
   const skipped = prints.flatMap(({ unread }) => unread.filter((box) => isUnknown(box, known)));
   if (skipped.length) return { skipped, unread: new MurError('image-withheld', whySkipped()) };
   return known.some(({ text }) => text.includes(NAMELESS))

@@ -4,7 +4,7 @@ import { describeOmissions } from '../media/omissions.ts';
 import type { Source } from '../media/source.ts';
 import { omissionsOf } from '../media/video/fit-frames.ts';
 import { keyFramesOf, timesWithin } from '../media/video/key-frames.ts';
-import { type Span, WHOLE } from '../media/video/span.ts';
+import { type TimeRange, WHOLE } from '../media/video/time-range.ts';
 import type { Video } from '../media/video/video.ts';
 import { type PageResult, resultOf, withProgress } from './page-results.ts';
 import { type ReadOptions, readFrame } from './read-page.ts';
@@ -13,7 +13,7 @@ import { type ReadOptions, readFrame } from './read-page.ts';
 export async function* readVideo(
   source: Source,
   video: Video,
-  options: ReadOptions & { at?: Span },
+  options: ReadOptions & { at?: TimeRange },
 ): AsyncGenerator<PageResult> {
   const keyFrames = await keyFramesOf(video, options, options).catch((error: unknown) => {
     throw whyUndecodable(error, source.type);

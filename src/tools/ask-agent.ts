@@ -11,7 +11,7 @@ import { type BuiltInTool, defineTool, failure, type ToolContext, UNKNOWN_ID } f
 const SOURCE = 'ask_agent';
 const MAX_CHAIN = 5;
 
-export interface Question {
+export interface AgentRequest {
   text: string;
   files: { name: string; content: Bytes; view?: View }[];
   /** The agents that asked on the way, the first one first. */
@@ -21,7 +21,7 @@ export interface Question {
 /** How to reach another agent is for a higher room to know. */
 export type AskAgent = (
   agent: string,
-  question: Question,
+  question: AgentRequest,
   signal: AbortSignal,
 ) => Promise<{ text: string; images: Receipt[]; error?: { message: string } }>;
 
@@ -70,7 +70,7 @@ export function askAgentTool(self: string, allowed: readonly string[], ask: AskA
   });
 }
 
-async function fileOf(image: string, { recall, files }: ToolContext): Promise<Question['files'][number]> {
+async function fileOf(image: string, { recall, files }: ToolContext): Promise<AgentRequest['files'][number]> {
   const known = recall(image);
   if (known) return known;
   if (/^img_\w+$/.test(image)) {

@@ -4,7 +4,7 @@ import { noVideo } from '../image/unshowable.ts';
 import { textOfLines } from '../media/lines/line.ts';
 import { writePages } from '../media/page-ranges.ts';
 import { Region, WrittenSelection } from '../media/selection.ts';
-import { formatMoment } from '../media/video/span.ts';
+import { formatMoment } from '../media/video/time-range.ts';
 import { At, placeOf, TargetArgs, withTarget } from './target.ts';
 import { excerpt } from './text-file.ts';
 import { type BuiltInTool, defineTool, failure, success } from './tool.ts';

@@ -1,10 +1,10 @@
 // The `path` or `id` by which a tool is pointed at a file.
 
 import * as z from 'zod';
-import type { Place } from '../access/files.ts';
+import type { ResolvedPath } from '../access/files.ts';
 import { Unshowable } from '../image/unshowable.ts';
 import type { Source } from '../media/source.ts';
-import { formatMoment } from '../media/video/span.ts';
+import { formatMoment } from '../media/video/time-range.ts';
 import { failure, type ToolContext, type ToolResult, UNKNOWN_ID } from './tool.ts';
 
 export const TargetArgs = z.object({
@@ -22,7 +22,7 @@ export interface Target {
   /** Where it was read from, as far as that is known. */
   path: string;
   /** Absent for a picture of the conversation. */
-  place?: Place;
+  place?: ResolvedPath;
   open(): Promise<Source>;
 }
 

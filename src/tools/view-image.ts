@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { typeNames } from '../media/file-type.ts';
 import { isWithheld, type Picture, withhold } from '../media/picture.ts';
 import { Region } from '../media/selection.ts';
-import { parseSpan, SPAN_FORM } from '../media/video/span.ts';
+import { parseSpan, SPAN_FORM } from '../media/video/time-range.ts';
 import { At, TargetArgs } from './target.ts';
 import { type BuiltInTool, defineTool, failure, showing, type ToolResult, UNKNOWN_ID } from './tool.ts';
 

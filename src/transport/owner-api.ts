@@ -27,7 +27,7 @@ export interface TurnSteps {
   error?: Failure;
 }
 
-export interface Question {
+export interface LastQuestion {
   contextId: string;
   asked: AskedPart[];
 }
@@ -53,5 +53,5 @@ export interface TurnList {
 
 /** `GET /questions?limit`: what was last asked in any conversation, the newest first. */
 export interface QuestionList {
-  questions: Question[];
+  questions: LastQuestion[];
 }

@@ -13,7 +13,7 @@ import { isPicture, sniff } from '../media/file-type.ts';
 import { PAGES_FORM, parsePages } from '../media/page-ranges.ts';
 import type { Selection } from '../media/picture.ts';
 import { Region } from '../media/selection.ts';
-import { parseSpan, SPAN_FORM } from '../media/video/span.ts';
+import { parseSpan, SPAN_FORM } from '../media/video/time-range.ts';
 import { schemaOfFields } from '../turn/answer/fields.ts';
 import { QuestionOptions } from '../turn/question.ts';
 import { readMessage } from './a2a/message.ts';

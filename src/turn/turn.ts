@@ -88,7 +88,7 @@ async function openInputs(state: TurnState, turn: Turn, traits: Traits): Promise
   const followed = state.asked
     ? ranked
     : await withMatchingPages(await withNamedMoments(ranked, turn, traits), turn, traits);
-  if (traits.sees) return turn.strategy.withPrint(followed, turn);
+  if (traits.sees) return turn.strategy.withOcrText(followed, turn);
   return describePictures(await withOwnText(followed, turn, traits), turn, runTurn);
 }
 

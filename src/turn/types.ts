@@ -113,7 +113,7 @@ export interface Shown {
 }
 
 /** A picture that a server refused when it was sent alone. */
-export interface Ban {
+export interface RefusedImage {
   id: string;
   model: string;
   detail: string;
@@ -136,7 +136,7 @@ export interface TurnRecord {
   notices: Notice[];
   usage: Usage;
   messages: Message[];
-  bans: Ban[];
+  refusedImages: RefusedImage[];
   /** mur's own words on what the user attached or named and the model did not get. */
   missing?: string;
   /** Whether the model got a picture or a file. */

@@ -1,6 +1,6 @@
 // What the print settles for a small model, and what it takes back from that model's answer.
 import { expect, test } from 'vitest';
-import { followPrint, settledFields } from '../../src/extract/follow.ts';
+import { followText, settledFields } from '../../src/extract/follow.ts';
 import { schemaOfFields } from '../../src/turn/answer/fields.ts';
 import { typedDocument } from '../support/print.ts';
 
@@ -83,7 +83,7 @@ test('print that is no bill settles nothing', () => {
 test("the model's name takes the printed spelling, its invented figure goes, and what it saw stays", () => {
   const fields = 'owner, weight:number, reference, animal, legs:integer';
   const said = { owner: 'Jon Smyth Junior', weight: 12.5, reference: 'AB-4471', animal: 'dog', legs: 4 };
-  expect(followPrint(said, schemaOfFields(fields), [typedDocument('Kennel of John Smyth Junior')])).toEqual({
+  expect(followText(said, schemaOfFields(fields), [typedDocument('Kennel of John Smyth Junior')])).toEqual({
     ...said,
     owner: 'John Smyth Junior',
     weight: null,

@@ -6,7 +6,7 @@ import { cachePath } from '../../src/base/home.ts';
 import { Source } from '../../src/media/source.ts';
 import { namedTimes } from '../../src/media/video/named-times.ts';
 import { Shots } from '../../src/media/video/shots.ts';
-import { formatSpan, parseSpan } from '../../src/media/video/span.ts';
+import { formatSpan, parseSpan } from '../../src/media/video/time-range.ts';
 import { BLUE, coloursAt, errorFrom, GREEN, png, QUARTERS, RED, svg, YELLOW } from '../support/draw.ts';
 import { ffmpeg, film, H264, onEachFfmpeg } from '../support/film.ts';
 import { openTerminal } from '../support/terminal.ts';

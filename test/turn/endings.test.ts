@@ -136,7 +136,7 @@ test('a 413 shrinks a picture before it is blamed', async () => {
   talk.model.otherwise = (listener, { images }) =>
     (images[0].bytes > 300_000 ? refuses(413, '') : says('Grain.'))(listener);
   const record = await talk.ask('?', { 'photo.png': photo });
-  expect([record.text, fates(record), record.bans]).toEqual(['Grain.', ['delivered'], []]);
+  expect([record.text, fates(record), record.refusedImages]).toEqual(['Grain.', ['delivered'], []]);
 });
 
 test('however turns end, each later prompt has every call answered and holds the questions that were not refused', async () => {

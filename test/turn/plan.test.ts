@@ -61,7 +61,15 @@ const entry = fc.record({
 
 async function checkRequest(entry, history, current) {
   const traits = traitsOf(entry);
-  const plan = await planRequest({ modelKey: 'm', traits, loader, history, current, bans: [], fixedBytes: 300 });
+  const plan = await planRequest({
+    modelKey: 'm',
+    traits,
+    loader,
+    history,
+    current,
+    refusedImages: [],
+    fixedBytes: 300,
+  });
   const messages = messagesFor(plan, traits);
   const body = JSON.stringify(ADAPTERS[entry.provider].body({ system: '', tools: [], messages }, { model: 'm' }));
   const parts = messages.flatMap((message) => message.parts);

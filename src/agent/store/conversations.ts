@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Database } from '../../base/database.ts';
 import { makePrivateFolder } from '../../base/home.ts';
 import type { Selection } from '../../media/picture.ts';
-import type { Content } from '../../media/read.ts';
+import type { FileContent } from '../../media/read.ts';
 import { DiskStore, readStored, type Store, UNFINISHED } from '../../media/store.ts';
 import { folded } from '../../text/folded.ts';
 import type { QuestionOptions } from '../../turn/question.ts';
@@ -110,7 +110,7 @@ export class Conversations {
   }
 
   /** Throws `Unshowable` when it is gone or damaged. */
-  async picture(sha256: string): Promise<Content> {
+  async picture(sha256: string): Promise<FileContent> {
     // A running turn's receipt may come a moment before its file does.
     const isComing = (): boolean =>
       !existsSync(join(this.#pictures, sha256)) &&

@@ -12,7 +12,15 @@ const CAUSE = 'was emptied, deleted or replaced, and conversations were lost';
 
 export function lostTurn(updatedAt: Date): StoredTurn {
   const error = { code: 'internal', message: `The database ${CAUSE}. Their pictures are kept with this one.` } as const;
-  const nothing = { text: '', images: [], usage: NO_USAGE, notices: [], messages: [], bans: [], delivered: false };
+  const nothing = {
+    text: '',
+    images: [],
+    usage: NO_USAGE,
+    notices: [],
+    messages: [],
+    refusedImages: [],
+    delivered: false,
+  };
   return {
     id: LOST,
     contextId: LOST,

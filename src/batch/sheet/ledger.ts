@@ -56,7 +56,7 @@ export interface Change {
   };
 }
 
-export interface Question {
+export interface SheetTerms {
   question: string;
   /** All else that an answer depends on. */
   terms: string;
@@ -81,11 +81,11 @@ export class Ledger {
     this.#db = new Database(join(folder, 'ledger.db'), MIGRATIONS);
   }
 
-  get question(): Question | undefined {
+  get question(): SheetTerms | undefined {
     return this.#db.prepare('SELECT question, terms FROM asking').get();
   }
 
-  set question({ question, terms }: Question) {
+  set question({ question, terms }: SheetTerms) {
     this.#db.prepare('REPLACE INTO asking VALUES (1, ?, ?)').run(question, terms);
   }
 

@@ -14,7 +14,7 @@ import { type Cells, type Document, type Format, isBlank, type OpenRow, type Row
 import { type Asking, hasDeclined } from '../remarks.ts';
 import { Adoption } from './adoption.ts';
 import { identityOf } from './content.ts';
-import { type Change, type Entry, Ledger, type Question } from './ledger.ts';
+import { type Change, type Entry, Ledger, type SheetTerms } from './ledger.ts';
 import { matchRow, type RowFacts } from './match.ts';
 import { nameAt } from './merge.ts';
 import { holdsValue } from './same-value.ts';
@@ -246,7 +246,7 @@ export class Sheet {
   }
 
   /** Brings the ledger in line with what a person has done to the sheet since the last run. */
-  #reconcile({ main }: Document, isNew: boolean, asked: Question): void {
+  #reconcile({ main }: Document, isNew: boolean, asked: SheetTerms): void {
     const ledger = this.#ledger;
     const rows = new Map(Array.from({ length: main.length }, (_, row) => [nameAt(main, row), row]));
     const unsettled = new Set(isNew ? [] : ledger.unsettled());
@@ -310,7 +310,7 @@ function initialRowsOf(document: Document, format: Format, ledger: Ledger): Init
 }
 
 /** Neither spacing nor the order of the fields makes another question. */
-function questionOf(asking: Asking): Question {
+function questionOf(asking: Asking): SheetTerms {
   const { question, selection } = asking;
   // Evidence can be added to a sheet later, since it changes no answer.
   const { evidence: _, ...options } = QuestionOptions.parse(asking);

@@ -3,7 +3,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseRegion, REGION_FORM, type Region } from '../../image/geometry.ts';
 import { PAGES_FORM, type PageRange, parsePages } from '../../media/page-ranges.ts';
-import { parseSpan, SPAN_FORM, type Span } from '../../media/video/span.ts';
+import { parseSpan, SPAN_FORM, type TimeRange } from '../../media/video/time-range.ts';
 
 export function wholeNumber(least: number): (value: string) => number {
   return (value) => {
@@ -32,7 +32,7 @@ export function langOption(): Option {
 }
 
 export function atOption(): Option {
-  const parse = (value: string): Span => {
+  const parse = (value: string): TimeRange => {
     const span = parseSpan(value);
     if (!span) throw new InvalidArgumentError(SPAN_FORM);
     return span;

@@ -9,7 +9,7 @@ import { print, printTable, tellAll, write } from '../terminal.ts';
 import { addressLine } from './address.ts';
 import { printDefault } from './default.ts';
 
-const READER = 'reader';
+const OCR_KEY = 'reader';
 
 export function list(): void {
   const { entries, defaultKey, warnings } = new Registry();
@@ -51,7 +51,7 @@ export async function setDefault(key: string | undefined): Promise<void> {
 export async function pull(key: string): Promise<void> {
   const registry = new Registry();
   // A built-in model that a user has named so keeps its name.
-  if (key === READER && registry.entries.get(key)?.provider !== 'embedded') return pullReader();
+  if (key === OCR_KEY && registry.entries.get(key)?.provider !== 'embedded') return pullOcrModel();
   const model = new Model(registry.choose(key));
   if (!model.isEmbedded) {
     throw new MurError(
@@ -64,7 +64,7 @@ export async function pull(key: string): Promise<void> {
   print(`${key} is ready, and works offline.`);
 }
 
-async function pullReader(): Promise<void> {
+async function pullOcrModel(): Promise<void> {
   const { pullOcr } = await import('../../engine/models/ocr/pull.ts');
   const by = await pullOcr({ onProgress: showProgress, signal: interruption() });
   if (by === 'ppocr') print('The reader is ready, and works offline.');

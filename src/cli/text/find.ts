@@ -2,7 +2,7 @@ import { MurError } from '../../base/errors.ts';
 import { useLanguages } from '../../engine/models/ocr/index.ts';
 import { walk } from '../../files/walk.ts';
 import { openFile } from '../../media/read.ts';
-import { formatMoment } from '../../media/video/span.ts';
+import { formatMoment } from '../../media/video/time-range.ts';
 import { compact } from '../../search/match.ts';
 import { describePassedOver } from '../../search/passed-over.ts';
 import { search } from '../../search/search.ts';

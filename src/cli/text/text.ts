@@ -1,7 +1,7 @@
 import { useLanguages } from '../../engine/models/ocr/index.ts';
 import { tuneSharp } from '../../image/tuning.ts';
 import { textOfLines } from '../../media/lines/line.ts';
-import { formatMoment } from '../../media/video/span.ts';
+import { formatMoment } from '../../media/video/time-range.ts';
 import { readFileText } from '../../text/file-text.ts';
 import { whySkipped } from '../../text/read-page.ts';
 import type { PageLines } from '../../text/result.ts';
@@ -34,7 +34,7 @@ export async function text(
 
   for (const file of files) {
     const read: PageLines[] = [];
-    let hasPrint = false;
+    let hasText = false;
     let hasSkipped = false;
     const onCached = async (sha256: string): Promise<void> =>
       (await import('../../search/file-index.ts')).noteReadFile(file, sha256);
@@ -42,7 +42,7 @@ export async function text(
       inputOf(file),
       { ...selection, signal, onProgress: showProgress, onCached },
       (page) => {
-        hasPrint ||= page.lines.length > 0;
+        hasText ||= page.lines.length > 0;
         hasSkipped ||= Boolean(page.skipped);
         if (options.json) read.push(page);
         else printPage(page);
@@ -53,7 +53,7 @@ export async function text(
     if (options.json) printJson({ file, pages: read, error });
     if (error) tell(`✗ ${file}: ${error.message}`, 'red');
     else if (hasSkipped) tell(`${file}: ${whySkipped()}`);
-    else if (!hasPrint) tell(`No print was found in ${file}.`);
+    else if (!hasText) tell(`No print was found in ${file}.`);
     if (error && process.exitCode !== EXIT.failed) process.exitCode = exitCodeFor(error);
   }
 }

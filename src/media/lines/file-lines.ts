@@ -1,6 +1,6 @@
 // The words that a file holds for a page, as lines in reading order.
 import { enclosing, union } from '../../image/geometry.ts';
-import type { Word as FileWord } from '../page-text.ts';
+import type { FileWord } from '../page-text.ts';
 import type { Line, Phrase } from './line.ts';
 import { type Edges, middleOf, upright } from './placed.ts';
 import { linesOf } from './reading-order.ts';

@@ -6,14 +6,14 @@ import { afterExit } from '../../base/after-exit.ts';
 import { systemCode } from '../../base/errors.ts';
 import { checkPixels, MAX_FRAME_PIXELS } from '../../image/limits.ts';
 import { Unshowable } from '../../image/unshowable.ts';
-import type { Content } from '../disk-file.ts';
+import type { FileContent } from '../disk-file.ts';
 import { canceled, openUnnamedCopy } from '../disk-file.ts';
 
 /** ffmpeg's names for the containers that we take. */
 export type Demuxer = 'mov' | 'matroska' | 'avi' | 'apng';
 
 export interface Footage {
-  content: Content;
+  content: FileContent;
   demuxer: Demuxer;
 }
 

@@ -8,7 +8,7 @@ import type { Omission } from '../omissions.ts';
 import type { View } from '../picture.ts';
 import type { Source } from '../source.ts';
 import { keyFramesOf, timesWithin } from './key-frames.ts';
-import { type Span, WHOLE } from './span.ts';
+import { type TimeRange, WHOLE } from './time-range.ts';
 import type { Control, KeyFrames, Video } from './video.ts';
 
 /** Throws `Unshowable`. Give `chosen` when the video has been scanned before. */
@@ -46,7 +46,7 @@ export async function fitFrames(
   }
 }
 
-export function omissionsOf(video: Video, [from, to]: Span, keyFrames: KeyFrames, times: number[]): Omission[] {
+export function omissionsOf(video: Video, [from, to]: TimeRange, keyFrames: KeyFrames, times: number[]): Omission[] {
   const shown = times.filter((at) => !keyFrames.added?.includes(at)).length;
   const { seconds, last, isCut, hasSound, track } = video;
   const omissions: Omission[] = [];

@@ -5,7 +5,7 @@ import { MAX_KEY_FRAMES } from '../../image/limits.ts';
 import { OutOfRange } from '../../image/unshowable.ts';
 import { hasChanged, sampleSizeFor, type Thumbnail, thumbnailOf } from './change.ts';
 import { Shots } from './shots.ts';
-import { formatMoment, type Span, WHOLE } from './span.ts';
+import { formatMoment, type TimeRange, WHOLE } from './time-range.ts';
 import type { Control, KeyFrames, Video } from './video.ts';
 
 /** Shorter work needs no bar. */
@@ -14,7 +14,7 @@ const PROGRESS_MS = 2000;
 /** Only changes within the region count. Throws `Unshowable`. */
 export async function keyFramesOf(
   video: Video,
-  { at: [from, until] = WHOLE, region }: { at?: Span; region?: Region },
+  { at: [from, until] = WHOLE, region }: { at?: TimeRange; region?: Region },
   { signal, onProgress }: Control,
 ): Promise<KeyFrames> {
   if (from > video.seconds) {

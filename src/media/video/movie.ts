@@ -5,7 +5,7 @@ import { cropped, type Pixels, pipelineOf, pixelsOf, resized } from '../../image
 import type { Page } from '../decoders/page.ts';
 import { Ffmpeg, type Footage, HEARTBEAT } from './ffmpeg.ts';
 import { type Probe, probe } from './probe.ts';
-import { inMilliseconds, type Span } from './span.ts';
+import { inMilliseconds, type TimeRange } from './time-range.ts';
 import type { Frame, Sample, Video } from './video.ts';
 
 const SAMPLES_A_SECOND = 10;
@@ -33,7 +33,7 @@ interface Movie extends Probe {
 
 async function* samplesOf(
   movie: Movie,
-  [from, to]: Span,
+  [from, to]: TimeRange,
   box: Region,
   size: Size,
   signal?: AbortSignal,

@@ -1,5 +1,5 @@
 // The times of a video that a question names, as in "at 1:05" or "between 10 and 20 seconds". Pure.
-import { inMilliseconds, type Span } from './span.ts';
+import { inMilliseconds, type TimeRange } from './time-range.ts';
 
 const NUMBER = String.raw`\d{1,5}(?:[.,]\d{1,3})?`;
 const SECONDS = "(?:s|secs?|se(?:co|ku|gu)nd[a-z]{0,2})(?![a-z'’])|秒|초";
@@ -19,9 +19,9 @@ const TIME = new RegExp(
 );
 const JOINED = new RegExp(`^${TO}$`, 'i');
 
-export function namedTimes(question: string): Span[] {
+export function namedTimes(question: string): TimeRange[] {
   const words = question.replace(/\s+/g, ' ');
-  const spans: Span[] = [];
+  const spans: TimeRange[] = [];
   let end = 0;
   for (const match of words.matchAll(TIME)) {
     const at = secondsOf(match.groups ?? {});

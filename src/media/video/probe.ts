@@ -5,7 +5,7 @@ import type { Size } from '../../image/geometry.ts';
 import { checkLength, checkPixels, MAX_FRAME_PIXELS } from '../../image/limits.ts';
 import { Unshowable } from '../../image/unshowable.ts';
 import { Ffmpeg, type Footage } from './ffmpeg.ts';
-import { inMilliseconds } from './span.ts';
+import { inMilliseconds } from './time-range.ts';
 import type { Video } from './video.ts';
 
 export interface Probe extends Pick<Video, 'size' | 'seconds' | 'last' | 'hasSound' | 'isCut' | 'track'> {

@@ -2,7 +2,7 @@
 import type { OnProgress } from '../../base/progress.ts';
 import type { Region, Size } from '../../image/geometry.ts';
 import type { Page } from '../decoders/page.ts';
-import type { Span } from './span.ts';
+import type { TimeRange } from './time-range.ts';
 
 /** For work that may take minutes. */
 export interface Control {
@@ -23,7 +23,7 @@ export interface Video {
   /** Which of its video tracks this is, from 0. */
   track: { index: number; count: number };
   /** Small copies of `box` through the span, in order. What shows for a tenth of a second is among them, and a flash. */
-  samples(span: Span, box: Region, size: Size, signal?: AbortSignal): AsyncIterable<Sample>;
+  samples(span: TimeRange, box: Region, size: Size, signal?: AbortSignal): AsyncIterable<Sample>;
   /** What shows at each of the times, which ascend. */
   frames(times: number[], signal?: AbortSignal): AsyncIterable<Frame>;
 }

@@ -26,11 +26,11 @@ export interface Traits {
   /** A request may ask for the count of tokens with `stream_options`. */
   takesStreamOptions: boolean;
   /** It describes a missing picture from its name, whatever it is told. So it gets no names and no notices. */
-  guesses: boolean;
+  isSmallModel: boolean;
   /** A long picture is shrunk until its tiles cover all of it, since the model cannot ask for the rest. */
   coverAll: boolean;
   /** The reader has the print already, so a picture goes whole and in low detail. */
-  glances: boolean;
+  lowDetail: boolean;
   /** Where a tool's picture goes: in the result, in a user message after it, or nowhere. */
   toolImages: 'native' | 'relay' | 'text';
   types: readonly WireType[];
@@ -68,9 +68,9 @@ const SAFE: Traits = {
   takesSystem: true,
   takesSchemaRefs: true,
   takesStreamOptions: true,
-  guesses: false,
+  isSmallModel: false,
   coverAll: false,
-  glances: false,
+  lowDetail: false,
   toolImages: 'relay',
   types: ANY_SERVER_TYPES,
   maxEdge: 2000,
@@ -110,7 +110,7 @@ const PROVIDERS: Record<string, Provider> = {
     baseUrl: 'http://engine/v1',
     traits: {
       callsTools: false,
-      guesses: true,
+      isSmallModel: true,
       coverAll: true,
       maxEdge: 1024,
       maxImages: 4,
@@ -207,7 +207,7 @@ export function pagesInContext(traits: Traits): number {
 }
 
 export function fitLimitsOf(traits: Traits): FitLimits {
-  const { types, maxEdge, maxImageBytes, maxImages, coverAll, glances } = traits;
+  const { types, maxEdge, maxImageBytes, maxImages, coverAll, lowDetail } = traits;
   return {
     types,
     maxEdge,
@@ -215,7 +215,7 @@ export function fitLimitsOf(traits: Traits): FitLimits {
     maxTiles: Math.min(MAX_TILES, maxImages),
     maxFrames: pagesInContext(traits),
     coverAll,
-    untiled: glances,
+    untiled: lowDetail,
   };
 }
 

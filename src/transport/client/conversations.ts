@@ -4,7 +4,14 @@ import { buffer, json } from 'node:stream/consumers';
 import type { AgentFolder } from '../../agent/folder.ts';
 import { type Failure, MurError } from '../../base/errors.ts';
 import { brokenOff, type Step } from '../../turn/report/steps.ts';
-import type { ConversationList, ConversationQuery, Question, QuestionList, TurnList, TurnSteps } from '../owner-api.ts';
+import type {
+  ConversationList,
+  ConversationQuery,
+  LastQuestion,
+  QuestionList,
+  TurnList,
+  TurnSteps,
+} from '../owner-api.ts';
 import { OWNER_VERSION, VERSION_HEADER } from '../owner-version.ts';
 import { AgentSocket } from './socket.ts';
 
@@ -31,7 +38,7 @@ export class ConversationsClient {
     await json(await this.#open('/reload-paths', {}));
   }
 
-  async questions(limit: number): Promise<Question[]> {
+  async questions(limit: number): Promise<LastQuestion[]> {
     return (await this.#get<QuestionList>(`/questions?limit=${limit}`)).questions;
   }
 

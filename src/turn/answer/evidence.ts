@@ -1,9 +1,9 @@
 // Adds to an answer where each of its values is printed.
 import { installedOcr } from '../../engine/models/ocr/index.ts';
 import { checkAnswer } from '../../extract/check.ts';
-import { documentOf, type PrintedPage } from '../../extract/document.ts';
+import { type DocumentPage, documentOf } from '../../extract/document.ts';
 import type { Evidence } from '../../extract/result.ts';
-import { readPrintOf } from '../input/picture-text.ts';
+import { readPictureText } from '../input/picture-text.ts';
 import { type Turn, type TurnState, withNotices } from '../state.ts';
 import type { AnswerFormat } from './answer-format.ts';
 
@@ -16,14 +16,14 @@ export async function withEvidence(state: TurnState, turn: Turn, { schema }: Ans
 
   const check = async (depth?: 'all'): Promise<{ state: TurnState; evidence: Evidence }> => {
     const pagesWith = new Map<string, number>();
-    const matters = (page: PrintedPage): boolean => {
+    const matters = (page: DocumentPage): boolean => {
       const onPage = Object.entries(checkAnswer(answer.data, schema, [documentOf([page])])).filter(
         ([, { box }]) => box,
       );
       for (const [pointer] of onPage) pagesWith.set(pointer, (pagesWith.get(pointer) ?? 0) + 1);
       return onPage.some(([pointer]) => (pagesWith.get(pointer) ?? 0) <= PAGES_A_VALUE);
     };
-    const { documents, notices } = await readPrintOf(state, turn, { depth, matters });
+    const { documents, notices } = await readPictureText(state, turn, { depth, matters });
     return { state: withNotices(state, notices), evidence: checkAnswer(answer.data, schema, documents) };
   };
   const first = await check();

@@ -61,7 +61,7 @@ function withFilledForm(reply: Reply, form: Form, format: AnswerFormat, start: T
   const state = withReply(start, { ...reply, parts: [textPart(json)] });
   // Without it, a receipt that names what the model did not see would put the answer in doubt.
   const isInPart = [...state.receipts.values()].some((it) => it.status !== 'withheld' && it.omissions?.length);
-  const notices: Notice[] = isInPart && form.isAllFromPrint ? [{ kind: 'all-from-print' }] : [];
+  const notices: Notice[] = isInPart && form.isAllFromText ? [{ kind: 'all-from-print' }] : [];
   const text = turn.strategy.preface(state) + json;
   return { ...withNotices(state, [...notices, { kind: 'small-model-invents' }]), answer: { text, data, evidence } };
 }

@@ -2,15 +2,15 @@
 import { isObject, type JsonSchema, pointerTo } from '../../base/json-schema.ts';
 import { parseJsonExactly } from '../../base/long-numbers.ts';
 import { checkAnswer } from '../../extract/check.ts';
-import type { PrintedDocument } from '../../extract/document.ts';
+import type { ParsedDocument } from '../../extract/document.ts';
 import { doubtText } from '../../extract/doubt.ts';
-import { doubtAfter, followPrint, type Settled, settledFields } from '../../extract/follow.ts';
+import { doubtAfter, followText, type Settled, settledFields } from '../../extract/follow.ts';
 import type { Evidence } from '../../extract/result.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
 import { type Sifted, withoutUnsure } from '../decline/values.ts';
 
 /** One tile of the built-in model, which takes a fifth of the time of its largest picture. */
-const GLANCE: Partial<Traits> = { maxEdge: 512, glances: true };
+const LOW_DETAIL: Partial<Traits> = { maxEdge: 512, lowDetail: true };
 
 export class Form {
   /** What the model is asked. */
@@ -18,16 +18,16 @@ export class Form {
   /** Set when the print settles every field, so that the model need only glance at the picture. */
   readonly limits?: Partial<Traits>;
   /** The print of every page settles every field, so nothing depends on what the model is shown. */
-  readonly isAllFromPrint: boolean;
+  readonly isAllFromText: boolean;
   readonly #whole: JsonSchema;
-  readonly #documents: PrintedDocument[];
+  readonly #documents: ParsedDocument[];
   readonly #isUnread: boolean;
   readonly #settled: Map<string, Settled>;
 
   /** `isUnread`: some print could not be read, so a value that is not in `documents` may still be printed. */
   constructor(
     schema: JsonSchema,
-    documents: PrintedDocument[],
+    documents: ParsedDocument[],
     { isUnread, isWhole }: { isUnread: boolean; isWhole?: boolean },
   ) {
     this.#isUnread = isUnread;
@@ -41,15 +41,15 @@ export class Form {
     const asked = open.length || doubtful.length ? [...open, ...doubtful] : fields.slice(0, 1);
     const required = [schema.required].flat().filter((name) => asked.some(([key]) => key === name));
     this.schema = this.#settled.size ? { ...schema, properties: Object.fromEntries(asked), required } : schema;
-    this.limits = this.#settled.size && !open.length ? GLANCE : undefined;
-    this.isAllFromPrint = Boolean(isWhole && this.limits);
+    this.limits = this.#settled.size && !open.length ? LOW_DETAIL : undefined;
+    this.isAllFromText = Boolean(isWhole && this.limits);
   }
 
   /** The whole answer as JSON, from the model's part of it. */
   complete(said: string): string {
     const data = parseJsonExactly(said);
     if (data === undefined || this.#isUnread) return said;
-    const followed = followPrint(data, this.schema, this.#documents);
+    const followed = followText(data, this.schema, this.#documents);
     if (!this.#settled.size || !isObject(followed)) return JSON.stringify(followed);
     const keys = Object.keys(this.#whole.properties ?? {});
     return JSON.stringify(

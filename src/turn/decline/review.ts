@@ -7,7 +7,7 @@ import { type Content, type PicturePart, picturesOf, textOf } from '../../models
 import { folded } from '../../text/folded.ts';
 import { lastWithPictures } from '../input/history.ts';
 import { typedWords, withoutTypedWords } from '../input/nameless.ts';
-import { readPrintOf } from '../input/picture-text.ts';
+import { readPictureText } from '../input/picture-text.ts';
 import type { Notice } from '../report/notice.ts';
 import type { SecondLook, Turn, TurnState } from '../state.ts';
 import { passagesFor } from '../strategy/passages.ts';
@@ -93,7 +93,7 @@ function lastPictures(state: TurnState, turn: Turn): PicturePart[] {
 }
 
 async function textInPictures(state: TurnState, turn: Turn): Promise<{ text: string; notices: Notice[] }> {
-  const { documents, notices } = await readPrintOf(state, turn);
+  const { documents, notices } = await readPictureText(state, turn);
   return { text: documents.flatMap(({ pages }) => pages.map(({ lines }) => textOfLines(lines))).join('\n'), notices };
 }
 

@@ -3,7 +3,7 @@ import { isObject } from '../../base/json-schema.ts';
 import { MEDIA_TYPES } from '../../media/file-type.ts';
 import { firstPageOf, pagesWithin } from '../../media/page-ranges.ts';
 import { isWithheld, type Origin, withholdFor } from '../../media/picture.ts';
-import { WHOLE } from '../../media/video/span.ts';
+import { WHOLE } from '../../media/video/time-range.ts';
 import { fitLimitsOf, pagesInContext, type Traits } from '../../models/capabilities/providers.ts';
 import {
   type DocumentPart,

@@ -1,7 +1,7 @@
 // Works out which files a user's text names.
 
-import type { Files, Place } from '../../access/files.ts';
-import { type Mention, otherMentions, pictureMentions, type Span } from '../../access/mentions.ts';
+import type { Files, ResolvedPath } from '../../access/files.ts';
+import { type Excerpt, type Mention, otherMentions, pictureMentions } from '../../access/mentions.ts';
 import { normalizedName, plainPath } from '../../access/paths.ts';
 import { MurError } from '../../base/errors.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../image/limits.ts';
@@ -10,8 +10,8 @@ import type { ImageRef } from '../../media/picture.ts';
 import { readType } from '../../media/read.ts';
 
 /** What a mention turned out to be. A `picture` is anything that is looked at: also a document or a video. */
-export type NamedFile = { span: Span } & (
-  | { is: 'picture' | 'svg' | 'file'; place: Place }
+export type NamedFile = { span: Excerpt } & (
+  | { is: 'picture' | 'svg' | 'file'; place: ResolvedPath }
   /** It came with the message, as the attachment with this index. */
   | { is: 'attached'; index: number }
   | { is: 'earlier'; image: ImageRef }
@@ -82,7 +82,7 @@ async function identify(
   return { span, place: await files.locate(span.text), is: promisesPicture ? 'picture' : 'file' };
 }
 
-async function attachmentIndex(reading: Span, { attached, files }: KnownFiles): Promise<number> {
+async function attachmentIndex(reading: Excerpt, { attached, files }: KnownFiles): Promise<number> {
   const byName = attached.findIndex((name) => refersTo(reading, name));
   if (!attached.length || !reading.text.includes('/')) return byName;
   const [named, ...places] = await Promise.all([reading.text, ...attached].map((path) => files.locate(path)));
@@ -92,13 +92,13 @@ async function attachmentIndex(reading: Span, { attached, files }: KnownFiles): 
 }
 
 /** Whether the words are this name, or its last part. */
-function refersTo({ text }: Span, name: string): boolean {
+function refersTo({ text }: Excerpt, name: string): boolean {
   const written = normalizedName(plainPath(text)).replace(/^\.\//, '');
   const known = normalizedName(name).replace(/^\.\//, '');
   return known === written || known.endsWith(`/${written}`);
 }
 
-async function natureOf(place: Place, files: Files): Promise<'picture' | 'svg' | 'file'> {
+async function natureOf(place: ResolvedPath, files: Files): Promise<'picture' | 'svg' | 'file'> {
   const type = await files
     .open(place)
     .then(readType)

@@ -2,7 +2,7 @@
 
 import type { ImageRef } from '../../media/picture.ts';
 import { namedTimes } from '../../media/video/named-times.ts';
-import { type Span, WHOLE } from '../../media/video/span.ts';
+import { type TimeRange, WHOLE } from '../../media/video/time-range.ts';
 import { fitLimitsOf, type Traits } from '../../models/capabilities/providers.ts';
 import { imageRefsIn, picturePart, picturesOf } from '../../models/conversation.ts';
 import { type Turn, type TurnState, withUserParts } from '../state.ts';
@@ -34,11 +34,11 @@ export async function withNamedMoments(state: TurnState, turn: Turn, traits: Tra
   return pictures.length ? withUserParts(state, (await Promise.all(pictures)).map(picturePart)) : state;
 }
 
-function namedWithin({ original: { seconds } }: ImageRef, [start, end]: Span, { request }: Turn): Span[] {
+function namedWithin({ original: { seconds } }: ImageRef, [start, end]: TimeRange, { request }: Turn): TimeRange[] {
   if (seconds === undefined) return [];
   const typed = request.parts.flatMap((part) => (part.type === 'text' && !('filename' in part) ? part.text : []));
   return namedTimes(typed.join('\n'))
-    .map(([from, to]): Span => [Math.max(from, start), Math.min(to, end, seconds)])
+    .map(([from, to]): TimeRange => [Math.max(from, start), Math.min(to, end, seconds)])
     .filter(([from, to]) => from <= to)
     .slice(0, MAX_NAMED);
 }

@@ -1,6 +1,6 @@
 // Opens the files that the user's text names, where the model will not or cannot.
 
-import type { Place } from '../../access/files.ts';
+import type { ResolvedPath } from '../../access/files.ts';
 import { type ImageRef, withhold, withholdFor } from '../../media/picture.ts';
 import type { OpenedFile } from '../../media/read.ts';
 import { type Content, documentsIn, notePart, type PicturePart, picturePart } from '../../models/conversation.ts';
@@ -69,7 +69,7 @@ export async function openAllNamed(state: TurnState, turn: Turn): Promise<TurnSt
   return withOpened({ ...state, unopened: [] }, (await Promise.all(state.unopened.map(open))).flat());
 }
 
-function isPictureFile(named: NamedFile): named is NamedFile & { place: Place } {
+function isPictureFile(named: NamedFile): named is NamedFile & { place: ResolvedPath } {
   return named.is === 'picture' || named.is === 'svg';
 }
 
@@ -80,7 +80,7 @@ function withOpened(state: TurnState, opened: Opened[]): TurnState {
   return withNotices(withUserParts({ ...state, gotFile }, parts), notices);
 }
 
-async function viewPicture(place: Place, turn: Turn): Promise<Opened> {
+async function viewPicture(place: ResolvedPath, turn: Turn): Promise<Opened> {
   const content = (): Promise<OpenedFile> => turn.files.open(place);
   return { part: await admitWhole({ content }, { source: 'view_image', name: place.path }, turn) };
 }
@@ -91,7 +91,7 @@ function admitAgain(image: ImageRef, turn: Turn): Promise<PicturePart> {
   return admitWhole({ content: turn.loader.stored(image.sha256), view }, image, turn);
 }
 
-async function readText(place: Place, maxBytes: number, { files }: Turn): Promise<Opened> {
+async function readText(place: ResolvedPath, maxBytes: number, { files }: Turn): Promise<Opened> {
   const name = place.path;
   const bytes = await files.read(place).catch((error: unknown) => withholdFor({ source: 'read_file', name }, error));
   const text = Buffer.isBuffer(bytes) ? textIn(bytes) : undefined;

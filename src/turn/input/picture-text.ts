@@ -1,6 +1,6 @@
 // Reads the print of the pictures that an answer is about.
 
-import { documentOf, type PrintedDocument, type PrintedPage } from '../../extract/document.ts';
+import { type DocumentPage, documentOf, type ParsedDocument } from '../../extract/document.ts';
 import type { Region } from '../../image/geometry.ts';
 import { Unshowable } from '../../image/unshowable.ts';
 import { pagesWithin } from '../../media/page-ranges.ts';
@@ -19,22 +19,26 @@ const MAX_WHOLE_PAGES = 50;
 /** Of a video, as many are read as a large model is shown. */
 const MAX_FRAMES = 20;
 
-export interface PrintOptions {
+export interface PictureTextOptions {
   depth?: Depth;
   /** Whether a page of a long document matters, though the model did not get its picture. */
-  matters?(page: PrintedPage): boolean;
+  matters?(page: DocumentPage): boolean;
 }
 
-export interface Printed {
+export interface PictureText {
   /** Those that have any print. */
-  documents: PrintedDocument[];
+  documents: ParsedDocument[];
   notices: Notice[];
   /** No page with print was left out of `documents`. */
   isWhole: boolean;
 }
 
-export async function readPrintOf(state: TurnState, turn: Turn, options: PrintOptions = {}): Promise<Printed> {
-  const printed: Printed = { documents: [], notices: [], isWhole: true };
+export async function readPictureText(
+  state: TurnState,
+  turn: Turn,
+  options: PictureTextOptions = {},
+): Promise<PictureText> {
+  const printed: PictureText = { documents: [], notices: [], isWhole: true };
   for (const subject of subjectsOf(state, turn)) {
     const { pages, fault, dropped } = await readSubject(subject, turn, options);
     printed.isWhole &&= !fault && !dropped;
@@ -66,9 +70,9 @@ function subjectsOf(state: TurnState, turn: Turn): Subject[] {
 async function readSubject(
   { image, document, isChosen }: Subject,
   { loader, signal, onProgress }: Turn,
-  { depth = 'figures', matters }: PrintOptions,
-): Promise<{ pages: PrintedPage[]; fault?: string; dropped: number }> {
-  const pages: PrintedPage[] = [];
+  { depth = 'figures', matters }: PictureTextOptions,
+): Promise<{ pages: DocumentPage[]; fault?: string; dropped: number }> {
+  const pages: DocumentPage[] = [];
   let fault: string | undefined;
   let dropped = 0;
   try {

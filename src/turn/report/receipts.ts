@@ -4,7 +4,7 @@ import { formatRegion } from '../../image/geometry.ts';
 import { receiptFor } from '../../media/captions.ts';
 import { type ImageRef, isWithheld, type Picture, turnFailed } from '../../media/picture.ts';
 import type { Receipt } from '../../media/receipt.ts';
-import { formatSpan } from '../../media/video/span.ts';
+import { formatSpan } from '../../media/video/time-range.ts';
 import { type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
 import type { Plan } from '../request/plan.ts';
 import type { TurnState } from '../state.ts';

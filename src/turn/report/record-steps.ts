@@ -2,7 +2,7 @@
 import { isObject } from '../../base/json-schema.ts';
 import type { Picture, View } from '../../media/picture.ts';
 import { Region } from '../../media/selection.ts';
-import { parseSpan } from '../../media/video/span.ts';
+import { parseSpan } from '../../media/video/time-range.ts';
 import { callsOf, picturesOf, type ToolCall, type ToolMessage, textOf } from '../../models/conversation.ts';
 import { displayOf } from '../../tools/table.ts';
 import type { TurnRecord } from '../types.ts';

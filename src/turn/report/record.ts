@@ -22,7 +22,7 @@ export function recordOf(state: TurnState, { request }: Turn, error?: Failure): 
     notices,
     usage,
     messages,
-    bans: adjustments.bans,
+    refusedImages: adjustments.refusedImages,
     missing: answer?.missing ?? missingIn(state),
     delivered: state.gotFile || images.some(({ status }) => status === 'delivered' || status === 'described'),
     unopened: unopened.length ? unopened : undefined,

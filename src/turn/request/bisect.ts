@@ -3,7 +3,7 @@
 import type { FittedImage } from '../../media/fit.ts';
 import { Refusal } from '../../models/adapter.ts';
 import { textPart } from '../../models/conversation.ts';
-import type { Ban, TurnModel } from '../types.ts';
+import type { RefusedImage, TurnModel } from '../types.ts';
 import type { Plan } from './plan.ts';
 
 /** The statuses with which servers refuse a picture. */
@@ -16,7 +16,7 @@ interface Suspect {
 
 interface Findings {
   /** The pictures that fail alone. */
-  culprits: Ban[];
+  culprits: RefusedImage[];
   /** The most images that passed in one request, and how many the plan has. Tiles count. */
   mostAccepted: number;
   total: number;
@@ -26,7 +26,7 @@ export async function findCulprits({ fits }: Plan, model: TurnModel, signal: Abo
   const suspects = [...fits].flatMap(([{ picture }, { images }]) =>
     images.map((image) => ({ id: picture.id ?? '', image })),
   );
-  const culprits: Ban[] = [];
+  const culprits: RefusedImage[] = [];
   let mostAccepted = 0;
   const groups = [suspects];
   for (let group = groups.pop(); group; group = groups.pop()) {
@@ -36,7 +36,7 @@ export async function findCulprits({ fits }: Plan, model: TurnModel, signal: Abo
     const middle = group.length >> 1;
     if (!refusal) mostAccepted = Math.max(mostAccepted, group.length);
     else if (middle) groups.push(group.slice(middle), group.slice(0, middle));
-    else culprits.push(...group.map(({ id }) => banOf(id, refusal, model)));
+    else culprits.push(...group.map(({ id }) => refusedImage(id, refusal, model)));
   }
   // A server that refuses everything says nothing about pictures.
   const refusesAll = !mostAccepted && (await refusalOf([], model, signal));
@@ -55,7 +55,7 @@ async function refusalOf(suspects: Suspect[], model: TurnModel, signal: AbortSig
   }
 }
 
-function banOf(id: string, refusal: Refusal, model: TurnModel): Ban {
+function refusedImage(id: string, refusal: Refusal, model: TurnModel): RefusedImage {
   const detail = `The model's server refuses this picture, also alone (${model.quote(refusal)}). Try another model.`;
   return { id, model: model.key, detail };
 }

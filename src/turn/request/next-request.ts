@@ -32,7 +32,7 @@ export async function planNext(state: TurnState, turn: Turn, limits: Traits, too
     history: strategy.recalled(earlierMessages(turn, adjustments.excludesFailed), state.messages),
     current: state.messages,
     unread: turn.older?.count,
-    bans: [...history.flatMap(({ bans }) => bans), ...adjustments.bans],
+    refusedImages: [...history.flatMap(({ refusedImages }) => refusedImages), ...adjustments.refusedImages],
     undescribed: model.describer && state.undescribed,
     fixedBytes: Buffer.byteLength(JSON.stringify([system, specs])),
     maxOld: adjustments.maxOld,
@@ -45,7 +45,7 @@ export async function planNext(state: TurnState, turn: Turn, limits: Traits, too
     messages: adjustedMessages(strategy.messages(plan, traits), adjustments),
     tools: specs,
     schema: schema && model.capabilities.takesSchema(schema) ? schema : undefined,
-    detail: traits.glances ? 'low' : undefined,
+    detail: traits.lowDetail ? 'low' : undefined,
   };
   return { traits, plan, prompt: strategy.checked(prompt, state, turn) };
 }

@@ -7,7 +7,7 @@ import { type ImageRef, isWithheld, withhold, withholdFor } from '../../media/pi
 import type { WithheldReceipt } from '../../media/receipt.ts';
 import { imageRoom, imageTokens, type Traits } from '../../models/capabilities/providers.ts';
 import { type Description, type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
-import type { Ban } from '../types.ts';
+import type { RefusedImage } from '../types.ts';
 import { type Conversation, FRAMING_BYTES, keptTurns } from './context.ts';
 import { withinShares } from './document-shares.ts';
 import { fitPart } from './fit-part.ts';
@@ -18,7 +18,7 @@ const MIN_IMAGE_BYTES = 4000;
 export interface PlanInput extends Conversation {
   modelKey: string;
   loader: Pick<ImageLoader, 'fit'>;
-  bans: Ban[];
+  refusedImages: RefusedImage[];
   /** Set when the model has a describer: the pictures of this turn that it failed on. */
   undescribed?: ReadonlyMap<ImageRef, WithheldReceipt>;
   /** Set after a server said that its context overflowed. */
@@ -106,7 +106,7 @@ function candidatesIn(messages: Message[], input: PlanInput, plan: Plan): Candid
 function whyWithheld(
   { part, image }: Candidate,
   { role }: Message,
-  { modelKey, traits, bans, undescribed }: PlanInput,
+  { modelKey, traits, refusedImages, undescribed }: PlanInput,
 ): WithheldReceipt | undefined {
   if (!traits.sees) {
     const remedy = undescribed
@@ -123,8 +123,8 @@ function whyWithheld(
       `The model "${modelKey}" is set to get no pictures from tools. ${remedy}`,
     );
   }
-  const ban = bans.find(({ id, model }) => id === image.id && model === modelKey);
-  if (ban) return withhold(image, 'provider-refused', ban.detail);
+  const refused = refusedImages.find(({ id, model }) => id === image.id && model === modelKey);
+  if (refused) return withhold(image, 'provider-refused', refused.detail);
   return part.overBudget && overBudget(image, traits);
 }
 

@@ -10,7 +10,7 @@ import {
 import type { Traits } from '../../models/capabilities/providers.ts';
 import { documentsIn, type Reasoning, reasoningOf, textOf, textPart } from '../../models/conversation.ts';
 import type { Notice } from '../report/notice.ts';
-import type { Ban, TurnModel } from '../types.ts';
+import type { RefusedImage, TurnModel } from '../types.ts';
 import { findCulprits, PICTURE_STATUSES } from './bisect.ts';
 import { contextFor } from './context.ts';
 import { bytesOfTexts } from './document-shares.ts';
@@ -26,7 +26,7 @@ const SMALL_REQUEST_BYTES = 100_000;
 
 /** What the refusals of one turn have changed about its requests. */
 export type Adjustments = Readonly<{
-  bans: Ban[];
+  refusedImages: RefusedImage[];
   /** How often the request has been sent again unchanged, in case the fault was a passing one. */
   retries: number;
   /** Limits that are only inferred. The model keeps them for a while, once a request within them is accepted. */
@@ -41,7 +41,7 @@ export type Adjustments = Readonly<{
   excludesFailed?: boolean;
 }>;
 
-export const NO_ADJUSTMENTS: Adjustments = { bans: [], retries: 0 };
+export const NO_ADJUSTMENTS: Adjustments = { refusedImages: [], retries: 0 };
 
 export interface Refused extends NextRequest {
   model: TurnModel;
@@ -71,7 +71,7 @@ export async function recover(refusal: Refusal, now: Adjustments, refused: Refus
   // Local servers answer 500 to a picture that they cannot decode. The other faults say that a server is busy.
   const mayBeContent = refusal.status !== 429 && refusal.status <= 500;
   const mayBeFailedTurn = refused.holdsFailed && !now.excludesFailed && mayBeContent;
-  return mayBeFailedTurn ? { bans: now.bans, retries: 1, excludesFailed: true } : undefined;
+  return mayBeFailedTurn ? { refusedImages: now.refusedImages, retries: 1, excludesFailed: true } : undefined;
 }
 
 export function afterAcceptance(now: Adjustments, model: TurnModel): Adjustments {
@@ -154,7 +154,7 @@ async function withoutCulprits(refusal: Refusal, now: Adjustments, refused: Refu
 
   const { culprits, mostAccepted, total } = await findCulprits(plan, model, signal);
   // The picture was at fault, so the others need not have shrunk.
-  if (culprits.length) return { ...now, bans: [...now.bans, ...culprits], inferred: undefined };
+  if (culprits.length) return { ...now, refusedImages: [...now.refusedImages, ...culprits], inferred: undefined };
   if (!mostAccepted) return undefined;
   // They all pass together, so the fault may have been a passing one after all.
   if (mostAccepted === total && now.retries < 2) return { ...now, retries: 2 };

@@ -14,7 +14,7 @@ export const capableModel: Strategy = {
   readsScans: false,
   maxRankedPages: Number.POSITIVE_INFINITY,
   documentText: (pages, _, traits) => textsWithin(pages, textRoom(traits)),
-  withPrint: async (state) => state,
+  withOcrText: async (state) => state,
   systemPrompt: ({ system, request }) =>
     [
       system?.own,

@@ -3,6 +3,6 @@ import { capableModel } from './capable-model.ts';
 import type { Strategy } from './strategy.ts';
 import { weakModel } from './weak-model.ts';
 
-export function strategyFor({ guesses }: Traits): Strategy {
-  return guesses ? weakModel : capableModel;
+export function strategyFor({ isSmallModel }: Traits): Strategy {
+  return isSmallModel ? weakModel : capableModel;
 }

@@ -1,12 +1,12 @@
 // A small model misreads small print, so the reader reads it first.
 
-import type { PrintedDocument } from '../../extract/document.ts';
+import type { ParsedDocument } from '../../extract/document.ts';
 import { textOfLines } from '../../media/lines/line.ts';
 import { isWithheld } from '../../media/picture.ts';
 import { mapPictures, type PicturePart, picturesOf } from '../../models/conversation.ts';
 import { Form } from '../answer/form.ts';
 import { queryOf } from '../input/documents.ts';
-import { readPrintOf } from '../input/picture-text.ts';
+import { readPictureText } from '../input/picture-text.ts';
 import { type Turn, type TurnState, withNotices } from '../state.ts';
 import { passagesFor } from './passages.ts';
 
@@ -20,7 +20,7 @@ export async function readForModel(state: TurnState, turn: Turn): Promise<TurnSt
   const unread = state.messages.flatMap(picturesOf).filter(isWorthReading);
   if (dryRun || state.asked || (!format && !unread.length)) return state;
 
-  const { documents, notices, isWhole } = await readPrintOf(state, turn);
+  const { documents, notices, isWhole } = await readPictureText(state, turn);
   const form = format && new Form(format.schema, documents, { isUnread: notices.length > 0, isWhole });
   const withText = (part: PicturePart): PicturePart => {
     // With every field settled, text would only cost time.
@@ -36,7 +36,7 @@ function isWorthReading({ picture, document }: PicturePart): boolean {
   return !isWithheld(picture) && !document && Math.max(picture.original.width, picture.original.height) > SMALL_EDGE;
 }
 
-function textFor({ pages }: PrintedDocument, question: string): string {
+function textFor({ pages }: ParsedDocument, question: string): string {
   // Most of a frame's lines were in an earlier frame too.
   const seen = new Set<string>();
   const plain = pages.map(({ page, at, lines }) => {

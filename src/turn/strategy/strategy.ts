@@ -26,7 +26,7 @@ export interface Strategy {
   /** What it gets of the text of a document's pages, which come most wanted first. */
   documentText(pages: PlainPage[], question: string, traits: Traits): PageExcerpt[];
   /** Reads for the model what it would misread itself. */
-  withPrint(state: TurnState, turn: Turn): Promise<TurnState>;
+  withOcrText(state: TurnState, turn: Turn): Promise<TurnState>;
   systemPrompt(turn: Turn): string;
   /** Whether an earlier turn belongs in the prompt. */
   remembers(record: TurnRecord): boolean;

@@ -17,7 +17,7 @@ export const weakModel: Strategy = {
   readsScans: true,
   maxRankedPages: 1,
   documentText: passagesFor,
-  withPrint: async (state, turn) => (await import('./read-for-model.ts')).readForModel(state, turn),
+  withOcrText: async (state, turn) => (await import('./read-for-model.ts')).readForModel(state, turn),
   systemPrompt: ({ system }) => system?.own ?? '',
   // It would answer such a question later, still without the picture.
   remembers: ({ error, missing }) => !(error && missing),

@@ -7,7 +7,7 @@ import { NewAgent } from './shell/new-agent.tsx';
 import { Overlays } from './shell/overlays.tsx';
 import { Sidebar } from './shell/sidebar.tsx';
 import { agent, overview } from './state/agents.ts';
-import { agentName, linkTo, overlay, place } from './state/place.ts';
+import { agentName, linkTo, overlay, place } from './state/route.ts';
 import { Thread } from './thread/thread.tsx';
 
 export function App(): JSX.Element {

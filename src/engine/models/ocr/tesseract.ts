@@ -38,7 +38,7 @@ interface Worker {
 }
 
 type Attempt = Pick<OcrResult, 'fragments' | 'degrees'>;
-type Place = (corners: Corners) => Region;
+type ToRegion = (corners: Corners) => Region;
 
 const LSTM_ONLY = 1;
 /** The page as one block. Tesseract's own search for columns drops the amounts of a receipt. */
@@ -121,9 +121,9 @@ export class Tesseract {
     zoom: number,
     mode: string,
     signal: AbortSignal,
-  ): Promise<{ lines: Line[]; place: Place }> {
+  ): Promise<{ lines: Line[]; place: ToRegion }> {
     const drawn = drawStrip(raster, strip, scaled({ width: strip.length, height: strip.thickness }, zoom));
-    const place: Place = ({ x0, y0, x1, y1 }) =>
+    const place: ToRegion = ({ x0, y0, x1, y1 }) =>
       boundsOf(partOf(strip, { x: x0 / zoom, y: y0 / zoom, width: (x1 - x0) / zoom, height: (y1 - y0) / zoom }));
     this.#worker ??= await startWorker(this.#languages);
     try {
@@ -158,7 +158,7 @@ async function startWorker(languages?: Languages): Promise<Worker> {
 const BY_SYLLABLE = /[\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Han}]/u;
 
 /** `line` is given when the words are all of it. */
-function fragmentOf(words: Piece[], place: Place, line?: Line): Fragment {
+function fragmentOf(words: Piece[], place: ToRegion, line?: Line): Fragment {
   const text = line && BY_SYLLABLE.test(line.text) ? line.text.trim() : words.map((word) => word.text).join(' ');
   const plain = (of: string): string => of.replace(/[\u200e\u200f]/g, '').replace(/\s+/g, ' ');
   return {

@@ -4,7 +4,7 @@ import { assess } from './assess.ts';
 import { type Answer, type GenerateOptions, generate } from './generate.ts';
 import { Interview } from './interview.ts';
 import { Model } from './model.ts';
-import { type Turn, writePrompt } from './prompt.ts';
+import { type ChatMessage, writePrompt } from './prompt.ts';
 import type { ChatRequest } from './request.ts';
 import { fillForm } from './structured/form.ts';
 import { cutIntoTiles, type Detail } from './tiles.ts';
@@ -43,7 +43,12 @@ async function answer(model: Model, { request, onText }: Chat, signal: AbortSign
   return generate(model, writePrompt(model.vocabulary, turns), options);
 }
 
-async function answerBriefly(model: Model, turns: Turn[], question: string, options: GenerateOptions): Promise<Answer> {
+async function answerBriefly(
+  model: Model,
+  turns: ChatMessage[],
+  question: string,
+  options: GenerateOptions,
+): Promise<Answer> {
   // The interview adds the question itself. After a file's text it is repeated, which does no harm.
   const before = turns.map((turn, i) =>
     i === turns.length - 1 && turn.parts.at(-1) === question ? { ...turn, parts: turn.parts.slice(0, -1) } : turn,
@@ -58,7 +63,7 @@ async function toTurn(
   { runtime }: Model,
   { role, parts }: ChatRequest['messages'][number],
   detail: Detail,
-): Promise<Turn> {
+): Promise<ChatMessage> {
   const tiled = parts.map((part) =>
     typeof part === 'string' ? part : cutIntoTiles(runtime, part.bytes, DETAILS[part.detail ?? 'auto'] ?? detail),
   );

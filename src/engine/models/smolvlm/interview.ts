@@ -2,7 +2,7 @@ import type { JsonSchema } from '../../../base/json-schema.ts';
 import { type Answer, type FinishReason, type GenerateOptions, generate } from './generate.ts';
 import type { Model } from './model.ts';
 import { type Candidate, candidatesOf, leastProbability } from './probability.ts';
-import { type Turn, writePrompt } from './prompt.ts';
+import { type ChatMessage, writePrompt } from './prompt.ts';
 import { BadRequest } from './request.ts';
 import { Grammar } from './structured/grammar.ts';
 
@@ -20,10 +20,10 @@ export interface Statement {
 export class Interview {
   readonly usage = { promptTokens: 0, answerTokens: 0 };
   readonly #model: Model;
-  readonly #turns: Turn[];
+  readonly #turns: ChatMessage[];
   readonly #limits: Pick<GenerateOptions, 'maxTokens' | 'signal'>;
 
-  constructor(model: Model, turns: Turn[], { maxTokens, signal }: GenerateOptions) {
+  constructor(model: Model, turns: ChatMessage[], { maxTokens, signal }: GenerateOptions) {
     this.#model = model;
     this.#turns = turns;
     this.#limits = { maxTokens, signal };
@@ -82,7 +82,7 @@ export class Interview {
   }
 }
 
-function withQuestion(turns: Turn[], question: string): Turn[] {
+function withQuestion(turns: ChatMessage[], question: string): ChatMessage[] {
   const last = turns.at(-1);
   if (last?.role !== 'user') return [...turns, { role: 'user', parts: [question] }];
   return turns.with(-1, { role: 'user', parts: [...last.parts, question] });

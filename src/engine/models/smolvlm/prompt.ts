@@ -6,7 +6,7 @@ import type { Vocabulary } from './vocabulary.ts';
 export const MAX_CHUNK_TOKENS = 128;
 const SPEAKERS = { system: 'System', user: 'User', assistant: 'Assistant' } as const;
 
-export interface Turn {
+export interface ChatMessage {
   role: keyof typeof SPEAKERS;
   parts: (string | TiledPicture)[];
 }
@@ -21,7 +21,7 @@ export interface Chunk {
 }
 
 /** `opening` is put in the model's mouth as the start of its answer. */
-export function writePrompt(vocabulary: Vocabulary, turns: Turn[], opening = ''): Chunk[] {
+export function writePrompt(vocabulary: Vocabulary, turns: ChatMessage[], opening = ''): Chunk[] {
   const prompt = new PromptWriter(vocabulary);
   prompt.special('<|im_start|>');
   for (const { role, parts } of turns) {

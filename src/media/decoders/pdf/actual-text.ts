@@ -6,7 +6,7 @@ import { boxOut } from './matrix.ts';
 import { allocate, bytesAt, cString, listOf, OUT, pdfium, uintOut } from './pdfium.ts';
 import { withTextPage } from './text-page.ts';
 
-export interface Span {
+export interface ActualText {
   text: string;
   box?: Region;
 }
@@ -14,9 +14,9 @@ export interface Span {
 const ACTUAL_TEXT = cString('ActualText');
 
 /** The span of each text object that is in one. Takes their marks off the page, so load its text page first. */
-export function takeSpans(open: OpenPage, objects: Iterable<number>): Map<number, Span> {
-  const byMark = new Map<number, Span | undefined>();
-  const spans = new Map<number, Span>();
+export function takeSpans(open: OpenPage, objects: Iterable<number>): Map<number, ActualText> {
+  const byMark = new Map<number, ActualText | undefined>();
+  const spans = new Map<number, ActualText>();
   const marked: [object: number, mark: number][] = [];
   for (const object of objects) {
     for (const mark of listOf(pdfium.FPDFPageObj_CountMarks, pdfium.FPDFPageObj_GetMark, object)) {
@@ -44,7 +44,7 @@ export function takeSpans(open: OpenPage, objects: Iterable<number>): Map<number
 }
 
 /** PDFium does well with spans that stand for a tab or a soft hyphen, or for words, which have no boxes of their own. */
-function spanOf(mark: number): Span | undefined {
+function spanOf(mark: number): ActualText | undefined {
   if (!pdfium.FPDFPageObjMark_GetParamBlobValue(mark, ACTUAL_TEXT, 0, 0, OUT)) return undefined;
   const length = uintOut(0);
   const buffer = allocate(length + 1);

@@ -4,7 +4,7 @@ import { checkPageCount, checkPixels } from '../../../image/limits.ts';
 import { cutShort, Unshowable, undecodable } from '../../../image/unshowable.ts';
 import type { Media } from '../../media.ts';
 import type { PdfPart } from '../../omissions.ts';
-import type { PageText } from '../../page-text.ts';
+import type { EmbeddedText } from '../../page-text.ts';
 import { whyUndecodable } from '../failures.ts';
 import { openJpeg } from '../native.ts';
 import type { Page } from '../page.ts';
@@ -30,7 +30,7 @@ export async function openPdf(bytes: Buffer, sha256: string): Promise<Media> {
   checkPageCount(pages);
   return {
     pages: { count: pages, page: (number) => openPage(file, number - 1) },
-    text: async (number): Promise<PageText> => JSON.parse(await inWorker('pdfText', { file, index: number - 1 })),
+    text: async (number): Promise<EmbeddedText> => JSON.parse(await inWorker('pdfText', { file, index: number - 1 })),
   };
 }
 

@@ -1,7 +1,7 @@
 // The words that a page shows, before they are judged.
 import { holdsCentreOf, type Region, union } from '../../../image/geometry.ts';
 import { accentsOf } from './accents.ts';
-import { type Span, takeSpans } from './actual-text.ts';
+import { type ActualText, takeSpans } from './actual-text.ts';
 import type { OpenPage } from './document.ts';
 import { draws } from './fonts.ts';
 import { boxOut, type Matrix, matrixOut } from './matrix.ts';
@@ -37,13 +37,13 @@ export function runsOf(open: OpenPage, textPage: number, visibility: Visibility)
   const visible = visibility.texts(glyphCheck(textPage, codes));
   const spans = takeSpans(open, visible.keys());
   const accents = accentsOf(textPage, codes, matrix, spans);
-  const given = new Set<Span>();
+  const given = new Set<ActualText>();
   const runs: Run[] = [];
   let follows: Run['follows'] = 'line';
   let [object, font] = [0, 0];
   let shown: VisibleText | undefined;
   let raisedEnd = 0;
-  let span: Span | undefined;
+  let span: ActualText | undefined;
   let before: Region | undefined;
   // PDFium guesses the breaks that the file does not spell out, and guesses wrong beside spans and accents.
   let [isGuessed, isInDoubt] = [true, false];

@@ -1,7 +1,7 @@
 // Which words are struck out. A PDF has no such style: it draws a line over the text, or has an annotation that does.
 import { holdsCentreOf, intersection, type Region } from '../../../image/geometry.ts';
 import { upright } from '../../lines/placed.ts';
-import type { Word } from '../../page-text.ts';
+import type { FileWord } from '../../page-text.ts';
 import type { Annotation } from './annotations.ts';
 import { OBJECT, type PageObject } from './objects.ts';
 import { pdfium } from './pdfium.ts';
@@ -13,17 +13,17 @@ const MAX_THICKNESS = { level: 0.3, slanted: 1.5 };
 const MIN_COVERED = 0.6;
 
 /** Only words with digits are looked at, since a value is all that a strike can mislead about. */
-export function withStrikes(words: Word[], objects: PageObject[], annotations: Annotation[]): Word[] {
+export function withStrikes(words: FileWord[], objects: PageObject[], annotations: Annotation[]): FileWord[] {
   const marked = annotations.filter(({ handle }) => pdfium.FPDFAnnot_GetSubtype(handle) === STRIKE_OUT_ANNOTATION);
   const paths = objects.filter(({ type }) => type === OBJECT.path);
   if (!marked.length && !paths.length) return words;
-  const isStruck = (word: Word): boolean =>
+  const isStruck = (word: FileWord): boolean =>
     marked.some(({ box }) => holdsCentreOf(box, word.box)) ||
     paths.some((path) => runsThrough(path, word) && !isBehind(path, word, objects));
   return words.map((word) => (/\d/.test(word.text) && isStruck(word) ? { ...word, isStruck: true } : word));
 }
 
-function runsThrough({ box, handle }: PageObject, { box: wordBox, degrees = 0 }: Word): boolean {
+function runsThrough({ box, handle }: PageObject, { box: wordBox, degrees = 0 }: FileWord): boolean {
   if (!box || box.y > wordBox.y + wordBox.height || box.y + box.height < wordBox.y) return false;
   const [line, word] = [upright(box, degrees), upright(wordBox, degrees)];
   const level = (line.top + line.height / 2 - word.top) / word.height;
@@ -34,7 +34,7 @@ function runsThrough({ box, handle }: PageObject, { box: wordBox, degrees = 0 }:
 }
 
 /** A chart's grid or a form's rule is drawn before the print on it, and runs on well beyond. */
-function isBehind(path: PageObject, { box }: Word, objects: PageObject[]): boolean {
+function isBehind(path: PageObject, { box }: FileWord, objects: PageObject[]): boolean {
   const lengthOf = ({ width, height }: Region): number => Math.max(width, height);
   const later = objects.slice(objects.indexOf(path));
   const text = later.find((it) => it.type === OBJECT.text && it.box && intersection(it.box, box));

@@ -1,5 +1,5 @@
 import { type Region, union } from '../../../image/geometry.ts';
-import { NAMELESS, type PageText, type Word } from '../../page-text.ts';
+import { type EmbeddedText, type FileWord, NAMELESS } from '../../page-text.ts';
 import { type Annotation, withAnnotations } from './annotations.ts';
 import type { OpenPage } from './document.ts';
 import { hasDamagedDrawing } from './drawing.ts';
@@ -16,7 +16,7 @@ import { inSpokenOrder } from './vowel-order.ts';
 /** With more than this share of its words unreadable, a page's text is not worth having. */
 const GARBLED_SHARE = 1 / 3;
 
-export function textOf(open: OpenPage): PageText {
+export function textOf(open: OpenPage): EmbeddedText {
   const objects = objectsOf(open);
   const visibility = new Visibility(open, objects);
   const { words, unreadable, isScanned } = withTextPage(open, (textPage) =>
@@ -38,12 +38,12 @@ function wordsOf(
   runs: Run[],
   { matrix }: OpenPage,
   textPage: number,
-): Pick<PageText, 'words' | 'unreadable' | 'isScanned'> {
+): Pick<EmbeddedText, 'words' | 'unreadable' | 'isScanned'> {
   const garbled = garbledFonts(runs, textPage);
   const mapped = mappedFonts(runs);
-  const words: Word[] = [];
+  const words: FileWord[] = [];
   const unreadable: Region[] = [];
-  let last: Word | undefined;
+  let last: FileWord | undefined;
   for (const run of runs) {
     const { box, follows } = run;
     const text = knownText(run, mapped);
@@ -79,12 +79,12 @@ function isIcon({ text, font }: Run, garbled: Set<number>): boolean {
   return !garbled.has(font) && /^\p{Co}$/u.test(text);
 }
 
-function verdictOn(readable: number, unreadable: number): PageText['verdict'] {
+function verdictOn(readable: number, unreadable: number): EmbeddedText['verdict'] {
   if (!unreadable) return readable ? 'sound' : 'none';
   return unreadable > GARBLED_SHARE * (readable + unreadable) ? 'garbled' : 'partial';
 }
 
-function wordsOnTop({ text, box, isField }: Annotation): Word[] {
+function wordsOnTop({ text, box, isField }: Annotation): FileWord[] {
   const plain = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
   return plain ? [{ text: plain, box, from: isField ? 'field' : 'note' }] : [];
 }

@@ -1,5 +1,5 @@
 // In Indian scripts some vowels are drawn before the consonants that they follow in speech, and in Unicode.
-import type { Word } from '../../page-text.ts';
+import type { FileWord } from '../../page-text.ts';
 
 /** Of Devanagari, Bengali, Gurmukhi, Gujarati, Oriya, Tamil and Malayalam. */
 const LEADING = '[\u093f\u09bf\u09c7\u09c8\u0a3f\u0abf\u0b47\u0bc6-\u0bc8\u0d46-\u0d48]';
@@ -10,7 +10,7 @@ const STARTS_WITH_VOWEL = new RegExp(`^${LEADING}\\p{L}`, 'u');
 const SYLLABLE = new RegExp(`(${LEADING})(\\p{L}${NUKTA}?(?:${VIRAMA}\\p{L}${NUKTA}?)*)`, 'gu');
 
 /** No word starts with such a vowel, so one that does shows that the page has its glyphs' order. */
-export function inSpokenOrder(words: Word[]): Word[] {
+export function inSpokenOrder(words: FileWord[]): FileWord[] {
   if (!words.some(({ text }) => STARTS_WITH_VOWEL.test(text))) return words;
   return words.map((word) => ({ ...word, text: word.text.replace(SYLLABLE, '$2$1').normalize('NFC') }));
 }

@@ -4,7 +4,7 @@ import { fontSizeOf, pixelsIn, widthOf } from './metrics.ts';
 import { type Element, element, elementsOf, inherited, isElement, own, withChildren } from './tree.ts';
 import { currentColour } from './values.ts';
 
-interface Word {
+interface MeasuredWord {
   text: string;
   holder: Element;
   width: number;
@@ -73,7 +73,7 @@ function set(
 ): void {
   const lines = linesOf(block, box.width).map((words) => {
     const size = words.reduce((most, { holder }) => Math.max(most, fontSizeOf(holder)), 0);
-    const { holder } = words[0] as Word;
+    const { holder } = words[0] as MeasuredWord;
     const spacing = inherited(holder, 'line-height') ?? 'normal';
     return { words, holder, size, height: Number(spacing) * size || pixelsIn(spacing, size) || 1.2 * size };
   });
@@ -108,7 +108,7 @@ function backgroundOf(from: Element | undefined, block: Element): string | undef
   return isColour ? colour : backgroundOf(from.parent, block);
 }
 
-function spansOf(words: Word[], colourOf: (holder: Element) => string): Element[] {
+function spansOf(words: MeasuredWord[], colourOf: (holder: Element) => string): Element[] {
   return words.map(({ text, holder }) => {
     const span = element('tspan', {}, [text]);
     for (const property of FONT) {
@@ -122,9 +122,9 @@ function spansOf(words: Word[], colourOf: (holder: Element) => string): Element[
 }
 
 /** None is empty. Neighbouring words of one element are joined, so that their letters are shaped together. */
-function linesOf(block: Element, limit: number): Word[][] {
-  const lines: Word[][] = [];
-  let line: Word[] = [];
+function linesOf(block: Element, limit: number): MeasuredWord[][] {
+  const lines: MeasuredWord[][] = [];
+  let line: MeasuredWord[] = [];
   let used = 0;
   let gap = '';
   const end = (): void => {

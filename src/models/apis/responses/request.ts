@@ -5,7 +5,7 @@ import { type AssistantMessage, reasoningOf, textOf } from '../../conversation.t
 import { effortsFor } from '../openai-effort.ts';
 
 type Item = OpenAI.Responses.ResponseInputItem;
-type Content = OpenAI.Responses.ResponseInputText | OpenAI.Responses.ResponseInputImage;
+type InputContent = OpenAI.Responses.ResponseInputText | OpenAI.Responses.ResponseInputImage;
 
 export function body(prompt: Prompt, target: Target): OpenAI.Responses.ResponseCreateParamsStreaming {
   const { system, tools, schema, maxTokens } = prompt;
@@ -47,7 +47,7 @@ function outputOf(message: AssistantMessage): Item[] {
   });
 }
 
-function contentOf(part: PromptPart): Content {
+function contentOf(part: PromptPart): InputContent {
   if (part.type === 'text') return { type: 'input_text', text: part.text };
   return { type: 'input_image', image_url: dataUrl(part), detail: 'auto' };
 }

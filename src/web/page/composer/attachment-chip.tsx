@@ -4,7 +4,7 @@ import { baseName } from '../../../base/format.ts';
 import { hasPictureName } from '../../../media/file-type.ts';
 import { type Attachment, fileOf, isTooLarge } from '../state/attachments.ts';
 import { detach } from '../state/draft.ts';
-import { openOverlay } from '../state/place.ts';
+import { openOverlay } from '../state/route.ts';
 import { describeSelection } from '../viewer/selection.ts';
 import { Icon } from '../widgets/icon.tsx';
 import { IconButton } from '../widgets/icon-button.tsx';

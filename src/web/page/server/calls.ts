@@ -14,7 +14,7 @@ import type {
 } from '../../api.ts';
 import { get, post, postForEvents, request, urlOf } from './http.ts';
 
-export interface Place {
+export interface Route {
   agent: string;
   /** Empty for a conversation that has not begun. */
   context: string;
@@ -41,10 +41,10 @@ export const postUse = (setup: SetupRequest, signal: AbortSignal): AsyncGenerato
 
 export const getConversations = (agent: string, query: ConversationQuery): Promise<ConversationList> =>
   get(urlOf(`${at(agent)}/history`, { ...query }));
-export const postForget = ({ agent, context }: Place): Promise<unknown> =>
+export const postForget = ({ agent, context }: Route): Promise<unknown> =>
   post(urlOf(`${at(agent)}/forget`, { context }));
 
-export const getTurns = ({ agent, context }: Place, limit: number): Promise<TurnSteps[]> =>
+export const getTurns = ({ agent, context }: Route, limit: number): Promise<TurnSteps[]> =>
   get(urlOf(`${at(agent)}/turns`, { context, limit }));
 export const postCancel = (agent: string, id: string): Promise<unknown> =>
   post(urlOf(`${at(agent)}/turns/${id}/cancel`));
@@ -57,7 +57,7 @@ export async function postSheet(agent: string, turns: string[], kind: SheetKind)
 }
 
 export function postTurn(
-  { agent, context }: Place,
+  { agent, context }: Route,
   { text = '', files = [], ...options }: Message,
 ): Promise<TurnSteps> {
   const form = new FormData();

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { Chosen } from '../../api.ts';
 import { agent } from '../state/agents.ts';
-import { closeOverlay } from '../state/place.ts';
+import { closeOverlay } from '../state/route.ts';
 import { Icon } from '../widgets/icon.tsx';
 
 export function Done({ chosen: { key, proof, toolImages, toRestart } }: { chosen: Chosen }): JSX.Element {

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { openOverlay } from '../state/place.ts';
+import { openOverlay } from '../state/route.ts';
 
 export function SetupLink(): JSX.Element {
   return (

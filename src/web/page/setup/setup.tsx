@@ -3,7 +3,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { SetupRequest } from '../../api.ts';
 import { agent } from '../state/agents.ts';
 import { chooseModel, chosen, facts, findModels, resetSetup, setupFault, work } from '../state/setup.ts';
-import type { Turn } from '../state/thread.ts';
+import type { ThreadTurn } from '../state/thread.ts';
 import { Dialog } from '../widgets/dialog.tsx';
 import { Failure } from '../widgets/failure.tsx';
 import { Icon } from '../widgets/icon.tsx';
@@ -13,7 +13,7 @@ import { LineForm } from './line-form.tsx';
 import { Waiting } from './waiting.tsx';
 
 /** `declined` are the turns to ask again with the new model. */
-export function Setup({ declined }: { declined: Turn[] }): JSX.Element {
+export function Setup({ declined }: { declined: ThreadTurn[] }): JSX.Element {
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => {
     void findModels();
@@ -36,7 +36,7 @@ export function Setup({ declined }: { declined: Turn[] }): JSX.Element {
   );
 }
 
-function Menu({ declined }: { declined: Turn[] }): JSX.Element {
+function Menu({ declined }: { declined: ThreadTurn[] }): JSX.Element {
   const name = agent.value?.name;
   const pick = (what: SetupRequest['pick']): void => void chooseModel(what, declined);
   return (

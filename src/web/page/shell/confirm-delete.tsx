@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { messageOf } from '../../../base/errors.ts';
 import { deleteConversation } from '../state/conversations.ts';
-import { closeOverlay } from '../state/place.ts';
+import { closeOverlay } from '../state/route.ts';
 import { Dialog } from '../widgets/dialog.tsx';
 import { Failure } from '../widgets/failure.tsx';
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { list, listLoader, offset, PAGE_SIZE, words } from '../state/conversations.ts';
-import { place } from '../state/place.ts';
+import { place } from '../state/route.ts';
 import { IconButton } from '../widgets/icon-button.tsx';
 import { moveFocus } from '../widgets/move-focus.ts';
 import { ConversationRow } from './conversation-row.tsx';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { Summary } from '../../api.ts';
-import { go, linkTo, openOverlay, place } from '../state/place.ts';
+import { go, linkTo, openOverlay, place } from '../state/route.ts';
 import { IconButton } from '../widgets/icon-button.tsx';
 
 const TIME = new Intl.DateTimeFormat([], { dateStyle: 'medium', timeStyle: 'short' });

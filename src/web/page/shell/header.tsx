@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { agent, restartAgent } from '../state/agents.ts';
 import { list } from '../state/conversations.ts';
-import { agentName, closeOverlay, openOverlay, overlay, place } from '../state/place.ts';
+import { agentName, closeOverlay, openOverlay, overlay, place } from '../state/route.ts';
 import { lastId } from '../state/thread.ts';
 import { IconButton } from '../widgets/icon-button.tsx';
 

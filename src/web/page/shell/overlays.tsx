@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { Setup } from '../setup/setup.tsx';
-import { overlay } from '../state/place.ts';
+import { overlay } from '../state/route.ts';
 import { turns } from '../state/thread.ts';
 import { Checker } from '../table/checker.tsx';
 import { Picker } from '../viewer/picker.tsx';

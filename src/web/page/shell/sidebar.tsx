@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { focusMessage } from '../composer/focus.ts';
 import { agent, overview } from '../state/agents.ts';
 import { search, words } from '../state/conversations.ts';
-import { agentName, go, goToAgent, openOverlay } from '../state/place.ts';
+import { agentName, go, goToAgent, openOverlay } from '../state/route.ts';
 import { Icon } from '../widgets/icon.tsx';
 import { IconButton } from '../widgets/icon-button.tsx';
 import { ConversationList } from './conversation-list.tsx';

@@ -2,7 +2,7 @@ import { batch, computed, signal } from '@preact/signals';
 import type { Overview } from '../../api.ts';
 import { postAgent, postRestart } from '../server/calls.ts';
 import { attempt } from './faults.ts';
-import { agentName, go } from './place.ts';
+import { agentName, go } from './route.ts';
 
 /** `undefined` until it has loaded. */
 export const overview = signal<Overview>();

@@ -3,13 +3,13 @@
 import { batch, computed, signal } from '@preact/signals';
 import type { MessageOptions } from '../../api.ts';
 import { fieldsOf, textIn } from '../../fields.ts';
-import { type Place, postCancel, postGrant, postTurn } from '../server/calls.ts';
+import { postCancel, postGrant, postTurn, type Route } from '../server/calls.ts';
 import { type Attachment, asMessage, attachmentOf, attachmentsIn, release } from './attachments.ts';
 import { listLoader } from './conversations.ts';
 import { type Draft, discardDraft, draft, draftAt, draftKey, keyOf, saveDraft } from './draft.ts';
 import { attempt } from './faults.ts';
-import { go, place } from './place.ts';
-import { lastId, runningId, type Turn, threadLoader, turns } from './thread.ts';
+import { go, place } from './route.ts';
+import { lastId, runningId, type ThreadTurn, threadLoader, turns } from './thread.ts';
 
 /** An agent lets 256 turns wait. */
 const MAX_ROWS = 200;
@@ -27,11 +27,11 @@ export function send(): Promise<void> {
   return canSend.value ? asking(sendDraft, isRowEach(draft.value)) : Promise.resolve();
 }
 
-export function askAgain(turn: Turn): Promise<void> {
+export function askAgain(turn: ThreadTurn): Promise<void> {
   return asking(() => repeat(place.value, turn));
 }
 
-export function askAllAgain(all: Turn[]): Promise<void> {
+export function askAllAgain(all: ThreadTurn[]): Promise<void> {
   const here = place.value;
   // The conversation's last turn is retried in its place, which works only while it is the last.
   const ordered = all.toSorted((a, b) => Number(b.id === lastId.value) - Number(a.id === lastId.value));
@@ -40,7 +40,7 @@ export function askAllAgain(all: Turn[]): Promise<void> {
   }, all.length > 1);
 }
 
-export function grantAndAskAgain(turn: Turn, path: string): Promise<void> {
+export function grantAndAskAgain(turn: ThreadTurn, path: string): Promise<void> {
   const here = place.value;
   return asking(async () => {
     await postGrant(here.agent, turn.id, path);
@@ -49,7 +49,7 @@ export function grantAndAskAgain(turn: Turn, path: string): Promise<void> {
 }
 
 /** Asks about more files what `row` was asked. */
-export function addRows(row: Turn, files: File[]): Promise<void> {
+export function addRows(row: ThreadTurn, files: File[]): Promise<void> {
   const here = place.value;
   return asking(async (signal) => {
     refuseTooMany(files);
@@ -58,7 +58,7 @@ export function addRows(row: Turn, files: File[]): Promise<void> {
 }
 
 /** With the files of all of `rows`. */
-export function edit(turn: Turn, rows = [turn]): void {
+export function edit(turn: ThreadTurn, rows = [turn]): void {
   const key = keyOf(place.value, 'edit');
   discardDraft(key);
   saveDraft(key, {
@@ -117,14 +117,14 @@ async function sendDraft(signal: AbortSignal): Promise<void> {
   }
 }
 
-async function repeat(at: Place, turn: Turn): Promise<unknown> {
+async function repeat(at: Route, turn: ThreadTurn): Promise<unknown> {
   if (turn.id === lastId.value) return postTurn(at, { retry: true });
   const lost = turn.asked.flatMap((part) => ('filename' in part && !part.sha256 ? part.filename : []));
   if (lost.length) throw new Error(`${lost.join(', ')} did not arrive the first time. Attach it again.`);
   return askLike(at, turn, attachmentsIn(turn.asked));
 }
 
-async function askLike(at: Place, turn: Turn, attachments: Attachment[]): Promise<unknown> {
+async function askLike(at: Route, turn: ThreadTurn, attachments: Attachment[]): Promise<unknown> {
   const files = await asMessage(attachments);
   attachments.forEach(release);
   return postTurn(at, { ...messageOf(questionOf(turn)), standalone: turn.standalone, ...files });
@@ -158,7 +158,7 @@ function refuseTooMany(files: unknown[]): void {
   throw new Error(`The page takes ${MAX_ROWS} files at a time. For a whole folder, use \`mur look --each\`.`);
 }
 
-function questionOf(turn: Turn): Omit<Draft, 'attachments'> {
+function questionOf(turn: ThreadTurn): Omit<Draft, 'attachments'> {
   const { schema, options, standalone } = turn;
   const together = Boolean(schema) && !standalone;
   // The page has no control for evidence, which is on whenever there are fields.

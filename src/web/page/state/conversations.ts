@@ -4,7 +4,7 @@ import type { ConversationList } from '../../api.ts';
 import { getConversations, postForget } from '../server/calls.ts';
 import { discardDrafts } from './draft.ts';
 import { Loader } from './loader.ts';
-import { agentName, closeOverlay, go, place } from './place.ts';
+import { agentName, closeOverlay, go, place } from './route.ts';
 
 export const PAGE_SIZE = 50;
 

@@ -2,9 +2,9 @@
 
 import { computed, signal } from '@preact/signals';
 import type { QuestionOptions } from '../../../turn/question.ts';
-import type { Place } from '../server/calls.ts';
+import type { Route } from '../server/calls.ts';
 import { type Attachment, attachmentOf, release } from './attachments.ts';
-import { place } from './place.ts';
+import { place } from './route.ts';
 
 /** In the key, so that a draft of another shape is never read as this one. */
 const VERSION = 1;
@@ -25,7 +25,7 @@ const EMPTY: Draft = { text: '', attachments: [] };
 const changed = signal<ReadonlyMap<string, Draft | undefined>>(new Map());
 
 /** An edit has a key of its own, so that the draft beneath it is still there afterwards. */
-export function keyOf({ agent, context }: Place, kind: 'new' | 'edit' = 'new'): string {
+export function keyOf({ agent, context }: Route, kind: 'new' | 'edit' = 'new'): string {
   return JSON.stringify(['draft', VERSION, agent, context, kind]);
 }
 
@@ -81,7 +81,7 @@ export function discardDraft(key: string): void {
   saveDraft(key, undefined);
 }
 
-export function discardDrafts(of: Place): void {
+export function discardDrafts(of: Route): void {
   discardDraft(keyOf(of, 'edit'));
   discardDraft(keyOf(of));
 }

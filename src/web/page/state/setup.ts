@@ -5,8 +5,8 @@ import type { Chosen, SetupEvent, SetupFacts, SetupRequest } from '../../api.ts'
 import { getOverview, postFind, postModel, postUse } from '../server/calls.ts';
 import { agent, takeOverview } from './agents.ts';
 import { askAllAgain } from './asking.ts';
-import { closeOverlay } from './place.ts';
-import type { Turn } from './thread.ts';
+import { closeOverlay } from './route.ts';
+import type { ThreadTurn } from './thread.ts';
 
 export type Work =
   | Extract<SetupEvent, { type: 'progress' | 'checking' }>
@@ -46,7 +46,7 @@ export function findModels(url?: string): Promise<void> {
 }
 
 /** With `declined`, the dialog then closes, and those turns are asked again. */
-export function chooseModel(pick: SetupRequest['pick'], declined: Turn[]): Promise<void> {
+export function chooseModel(pick: SetupRequest['pick'], declined: ThreadTurn[]): Promise<void> {
   const name = agent.value?.name;
   return run({ type: 'starting' }, async (signal) => {
     const outcome = await prove({ url: address, pick }, signal);

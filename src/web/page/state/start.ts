@@ -8,7 +8,7 @@ import { reload } from './asking.ts';
 import { listLoader, resetList } from './conversations.ts';
 import { rereadDraft } from './draft.ts';
 import { actionFault, liveFault } from './faults.ts';
-import { agentName, go, place, readLocation } from './place.ts';
+import { agentName, go, place, readLocation } from './route.ts';
 import { hear, resetThread, runningId, threadLoader } from './thread.ts';
 
 export function start(): void {

@@ -6,12 +6,12 @@ import type { LiveMessage, PageEvent, TurnSteps } from '../../api.ts';
 import { getTurns } from '../server/calls.ts';
 import { blocksOf } from './blocks.ts';
 import { Loader } from './loader.ts';
-import { place } from './place.ts';
+import { place } from './route.ts';
 
 /** A camera may talk in one conversation for ever. */
 const TURNS_AT_ONCE = 250;
 
-export interface Turn extends TurnSteps {
+export interface ThreadTurn extends TurnSteps {
   steps: Step[];
   /** `heard`: its end is known from the live connection alone. `stored`: it will not change again. */
   state: 'running' | 'heard' | 'stored';
@@ -20,7 +20,7 @@ export interface Turn extends TurnSteps {
 
 const limit = signal(TURNS_AT_ONCE);
 /** `undefined` until they have loaded. */
-export const turns = signal<Turn[]>();
+export const turns = signal<ThreadTurn[]>();
 export const blocks = computed(() => blocksOf(turns.value ?? []));
 export const hasEarlier = computed(() => turns.value?.length === limit.value);
 export const lastId = computed(() => turns.value?.at(-1)?.id);
@@ -57,14 +57,14 @@ export function hear(message: Extract<LiveMessage, { id: string }>): void {
   });
 }
 
-function after(turn: Turn, event: PageEvent): Turn {
+function after(turn: ThreadTurn, event: PageEvent): ThreadTurn {
   if (event.type === 'end') return { ...turn, ...event, steps: concluded(turn.steps, event.steps), state: 'heard' };
   const download = event.type === 'progress' && event.done < event.total ? event : undefined;
   return { ...turn, steps: advanced(turn.steps, event), download };
 }
 
 /** A turn that has not changed stays the same object, and is not drawn again. */
-function merged(known: Turn | undefined, stored: TurnSteps): Turn {
+function merged(known: ThreadTurn | undefined, stored: TurnSteps): ThreadTurn {
   if (!stored.steps) return known ?? { ...stored, steps: [], state: 'running' };
   if (known?.state === 'stored') return known;
   const told = new Set(stored.steps.map((step) => JSON.stringify(step)));

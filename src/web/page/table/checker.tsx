@@ -6,14 +6,14 @@ import { markedFirst } from '../../../batch/values.ts';
 import type { Shown } from '../../../turn/types.ts';
 import { rowNameOf } from '../../fields.ts';
 import { doubtfulFirst, valuesOf } from '../state/blocks.ts';
-import { openOverlay } from '../state/place.ts';
-import { blocks, type Turn, turns } from '../state/thread.ts';
+import { openOverlay } from '../state/route.ts';
+import { blocks, type ThreadTurn, turns } from '../state/thread.ts';
 import { Pane } from '../viewer/pane.tsx';
 import { Zoom } from '../viewer/zoom.tsx';
 import { Dialog } from '../widgets/dialog.tsx';
 import { IconButton } from '../widgets/icon-button.tsx';
 import { CutOut } from './cut-out.tsx';
-import { PrintedPage } from './printed-page.tsx';
+import { SourcePage } from './source-page.tsx';
 import { ValueList } from './value-list.tsx';
 
 /** Without a `label`, the first value is chosen. */
@@ -56,7 +56,7 @@ export function Checker({ turnId, label }: { turnId: string; label?: string }): 
           {chosen && <CutOut key={chosen.label} value={chosen} sha256={shown?.sha256} />}
         </ValueList>
         {shown ? (
-          <PrintedPage
+          <SourcePage
             key={shown.receipt.id}
             shown={shown}
             values={values}
@@ -75,13 +75,13 @@ export function Checker({ turnId, label }: { turnId: string; label?: string }): 
 }
 
 /** The answered rows of the table that has this turn, as it shows them. */
-function rowsWith(turnId: string): Turn[] {
+function rowsWith(turnId: string): ThreadTurn[] {
   const tables = blocks.value.map((block) => ('pile' in block ? block.pile : [block.turn]));
   return doubtfulFirst(tables.find((rows) => rows.some(({ id }) => id === turnId)) ?? []).filter(({ data }) => data);
 }
 
 /** The one that the value is printed in. For a value that was not found, the one to look for it in by eye. */
-function pictureOf(turn: Turn, value?: CheckedValue): Shown | undefined {
+function pictureOf(turn: ThreadTurn, value?: CheckedValue): Shown | undefined {
   const all = turns.value ?? [];
   const lastFirst = all.slice(0, all.indexOf(turn) + 1).reverse();
   const pictures = (turn.standalone ? [turn] : lastFirst)

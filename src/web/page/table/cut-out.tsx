@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { type CheckedValue, surroundings } from '../../../batch/values.ts';
 import { enclosing, intersection } from '../../../image/geometry.ts';
 import { getFacts, originalUrl } from '../server/calls.ts';
-import { agentName } from '../state/place.ts';
+import { agentName } from '../state/route.ts';
 import { placeOf } from '../viewer/layout.ts';
 import { Guess } from '../widgets/guess.tsx';
 import { useLoaded } from '../widgets/use-loaded.ts';

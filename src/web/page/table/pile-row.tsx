@@ -3,8 +3,8 @@ import type { Step } from '../../../turn/report/steps.ts';
 import { columnsOf, filesIn, rowNameOf } from '../../fields.ts';
 import { focusMessage } from '../composer/focus.ts';
 import { askAgain } from '../state/asking.ts';
-import { openOverlay } from '../state/place.ts';
-import { runningId, type Turn } from '../state/thread.ts';
+import { openOverlay } from '../state/route.ts';
+import { runningId, type ThreadTurn } from '../state/thread.ts';
 import { StepView } from '../thread/step.tsx';
 import { noteOf } from '../viewer/facts.ts';
 import { describeSelection } from '../viewer/selection.ts';
@@ -26,7 +26,7 @@ export function isAboutAll(step: Step): boolean {
 }
 
 /** A file's values, and under them all that went wrong with it. */
-export function PileRow({ turn, isTabStop }: { turn: Turn; isTabStop: boolean }): JSX.Element {
+export function PileRow({ turn, isTabStop }: { turn: ThreadTurn; isTabStop: boolean }): JSX.Element {
   const columns = columnsOf(turn.schema);
   const name = [rowNameOf(turn), describeSelection(filesIn(turn)[0]?.view)].filter(Boolean).join(', ');
   const shown = turn.steps
@@ -77,7 +77,7 @@ export function PileRow({ turn, isTabStop }: { turn: Turn; isTabStop: boolean })
   );
 }
 
-function problemsOf({ steps, error }: Turn): Step[] {
+function problemsOf({ steps, error }: ThreadTurn): Step[] {
   return steps.flatMap((step): Step[] => {
     switch (step.type) {
       case 'receipt': {

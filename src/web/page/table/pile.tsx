@@ -5,7 +5,7 @@ import { columnsOf } from '../../fields.ts';
 import { focusMessage } from '../composer/focus.ts';
 import { addRows, edit } from '../state/asking.ts';
 import { doubtfulFirst } from '../state/blocks.ts';
-import { runningId, type Turn } from '../state/thread.ts';
+import { runningId, type ThreadTurn } from '../state/thread.ts';
 import { Activity } from '../thread/activity.tsx';
 import { AskStronger } from '../thread/ask-stronger.tsx';
 import { Question } from '../thread/question.tsx';
@@ -16,7 +16,7 @@ import { moveInTable } from './move-in-table.ts';
 import { isAboutAll, PileRow } from './pile-row.tsx';
 import { TableBar } from './table-bar.tsx';
 
-export function Pile({ rows }: { rows: Turn[] }): JSX.Element | null {
+export function Pile({ rows }: { rows: ThreadTurn[] }): JSX.Element | null {
   const [first] = rows;
   if (!first) return null;
   const columns = columnsOf(first.schema);

@@ -3,8 +3,8 @@ import { count } from '../../../base/format.ts';
 import { markOf } from '../../../batch/values.ts';
 import { doubtfulFirst, valuesOf } from '../state/blocks.ts';
 import { downloadSheet } from '../state/download.ts';
-import { openOverlay } from '../state/place.ts';
-import type { Turn } from '../state/thread.ts';
+import { openOverlay } from '../state/route.ts';
+import type { ThreadTurn } from '../state/thread.ts';
 import { Icon } from '../widgets/icon.tsx';
 
 const DOWNLOADS = [
@@ -13,7 +13,7 @@ const DOWNLOADS = [
 ] as const;
 
 /** How far a table can be trusted, and its downloads. */
-export function TableBar({ rows }: { rows: Turn[] }): JSX.Element {
+export function TableBar({ rows }: { rows: ThreadTurn[] }): JSX.Element {
   const marked = rows.flatMap((turn) => valuesOf(turn)).filter(markOf).length;
   const isRunning = rows.some(({ state }) => state === 'running');
   const check = (): void => openOverlay({ kind: 'checker', turnId: doubtfulFirst(rows)[0]?.id ?? '' });
@@ -46,7 +46,7 @@ export function TableBar({ rows }: { rows: Turn[] }): JSX.Element {
   );
 }
 
-function summaryOf(rows: Turn[]): string {
+function summaryOf(rows: ThreadTurn[]): string {
   const ended = rows.filter(({ state }) => state !== 'running');
   const failed = ended.filter(({ data }) => !data).length;
   if (ended.length < rows.length) return `${ended.length} of ${count(rows.length, 'file')} read`;

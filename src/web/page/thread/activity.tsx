@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
-import { runningId, type Turn } from '../state/thread.ts';
+import { runningId, type ThreadTurn } from '../state/thread.ts';
 import { Download } from '../widgets/download.tsx';
 
 /** What a running turn is waiting for. */
-export function Activity({ turn: { id, download } }: { turn: Turn }): JSX.Element {
+export function Activity({ turn: { id, download } }: { turn: ThreadTurn }): JSX.Element {
   if (!download) {
     return (
       <p class="waiting" role="status">

@@ -4,11 +4,11 @@ import { focusMessage } from '../composer/focus.ts';
 import { agent } from '../state/agents.ts';
 import { askAllAgain } from '../state/asking.ts';
 import { needsStrongerModel } from '../state/declined.ts';
-import { openOverlay } from '../state/place.ts';
-import type { Turn } from '../state/thread.ts';
+import { openOverlay } from '../state/route.ts';
+import type { ThreadTurn } from '../state/thread.ts';
 
 /** The way on from those of these turns that were declined: to setup, unless the agent has another model by now. */
-export function AskStronger({ turns }: { turns: Turn[] }): JSX.Element | null {
+export function AskStronger({ turns }: { turns: ThreadTurn[] }): JSX.Element | null {
   const declined = turns.filter(needsStrongerModel);
   if (!declined.length || !agent.value || turns.some(({ state }) => state === 'running')) return null;
   const { model, caveat: isSmall } = agent.value;

@@ -5,7 +5,7 @@ import { formatSize, type Size, sameSize } from '../../../image/geometry.ts';
 import type { SentReceipt } from '../../../media/receipt.ts';
 import type { Shown } from '../../../turn/types.ts';
 import { sentUrl } from '../server/calls.ts';
-import { agentName, openOverlay } from '../state/place.ts';
+import { agentName, openOverlay } from '../state/route.ts';
 import { changesOf, noteOf } from '../viewer/facts.ts';
 import { Icon } from '../widgets/icon.tsx';
 import { usePictureFault } from '../widgets/use-picture-fault.ts';

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { grantablePath } from '../../../turn/report/grantable.ts';
 import type { Step } from '../../../turn/report/steps.ts';
 import { Markdown } from '../markdown/markdown.tsx';
-import { agentName } from '../state/place.ts';
+import { agentName } from '../state/route.ts';
 import { Failure } from '../widgets/failure.tsx';
 import { Prose } from '../widgets/prose.tsx';
 import { Declined } from './declined.tsx';

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Missing } from '../shell/missing.tsx';
 import { isSending } from '../state/asking.ts';
-import { place } from '../state/place.ts';
+import { place } from '../state/route.ts';
 import { blocks, hasEarlier, runningId, showEarlier, turns } from '../state/thread.ts';
 import { Pile } from '../table/pile.tsx';
 import { TurnView } from './turn.tsx';

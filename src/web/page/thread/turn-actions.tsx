@@ -2,14 +2,14 @@ import type { JSX } from 'preact';
 import { grantablePath } from '../../../turn/report/grantable.ts';
 import { focusMessage } from '../composer/focus.ts';
 import { askAgain, edit, grantAndAskAgain } from '../state/asking.ts';
-import { agentName } from '../state/place.ts';
-import { lastId, type Turn } from '../state/thread.ts';
+import { agentName } from '../state/route.ts';
+import { lastId, type ThreadTurn } from '../state/thread.ts';
 import { CopyButton } from '../widgets/copy-button.tsx';
 import { Icon } from '../widgets/icon.tsx';
 import { IconButton } from '../widgets/icon-button.tsx';
 import { AskStronger } from './ask-stronger.tsx';
 
-export function TurnActions({ turn }: { turn: Turn }): JSX.Element {
+export function TurnActions({ turn }: { turn: ThreadTurn }): JSX.Element {
   const answer = turn.steps.findLast((step) => step.type === 'text')?.text;
   const refused = new Set(turn.steps.flatMap((step) => grantablePath(step, agentName.value) ?? []));
   const then = (action: () => unknown) => (): void => {

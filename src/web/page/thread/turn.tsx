@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { baseName } from '../../../base/format.ts';
 import type { Step } from '../../../turn/report/steps.ts';
 import { hasFields } from '../state/blocks.ts';
-import type { Turn } from '../state/thread.ts';
+import type { ThreadTurn } from '../state/thread.ts';
 import { Record } from '../table/record.tsx';
 import { Activity } from './activity.tsx';
 import { Question } from './question.tsx';
@@ -12,7 +12,7 @@ import { TurnActions } from './turn-actions.tsx';
 const LONG_ANSWER = 300;
 const STEPS_IN_SIGHT = 3;
 
-export function TurnView({ turn, isReplaced }: { turn: Turn; isReplaced?: boolean }): JSX.Element {
+export function TurnView({ turn, isReplaced }: { turn: ThreadTurn; isReplaced?: boolean }): JSX.Element {
   const unseen = farAbove(turn.steps).flatMap((step) =>
     step.type === 'receipt' && step.receipt.status === 'withheld' ? baseName(step.receipt.name) : [],
   );

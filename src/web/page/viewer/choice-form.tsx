@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { Selection } from '../../../media/picture.ts';
 import type { Attachment } from '../state/attachments.ts';
 import { putAttachment } from '../state/draft.ts';
-import { closeOverlay } from '../state/place.ts';
+import { closeOverlay } from '../state/route.ts';
 import { describeSelection } from './selection.ts';
 import type { Pages } from './use-pages.ts';
 

@@ -3,7 +3,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Size } from '../../../image/geometry.ts';
 import { originalUrl } from '../server/calls.ts';
 import { whyNotServed } from '../server/http.ts';
-import { agentName } from '../state/place.ts';
+import { agentName } from '../state/route.ts';
 import { Failure } from '../widgets/failure.tsx';
 import { shapeOf } from './layout.ts';
 

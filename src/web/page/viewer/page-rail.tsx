@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { originalUrl } from '../server/calls.ts';
-import { agentName } from '../state/place.ts';
+import { agentName } from '../state/route.ts';
 import { useInView } from './use-in-view.ts';
 import type { Pages } from './use-pages.ts';
 

@@ -5,7 +5,7 @@ import { baseName } from '../../../base/format.ts';
 import { firstPageOf } from '../../../media/page-ranges.ts';
 import { postOriginal } from '../server/calls.ts';
 import { type Attachment, fileOf } from '../state/attachments.ts';
-import { agentName } from '../state/place.ts';
+import { agentName } from '../state/route.ts';
 import { Dialog } from '../widgets/dialog.tsx';
 import { Failure } from '../widgets/failure.tsx';
 import { useLoaded } from '../widgets/use-loaded.ts';

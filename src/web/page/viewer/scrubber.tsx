@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatMoment, type Span } from '../../../media/video/span.ts';
+import { formatMoment, type TimeRange } from '../../../media/video/time-range.ts';
 import { IconButton } from '../widgets/icon-button.tsx';
 import type { Pages } from './use-pages.ts';
 
@@ -10,7 +10,7 @@ interface Props {
   /** The times of the frames that the model got. The buttons then go from one to the next. */
   stops?: number[];
   /** The stretch that is chosen. */
-  span?: Span;
+  span?: TimeRange;
   onSeek?(at: number): void;
 }
 
@@ -20,7 +20,7 @@ export function Scrubber({ pages: { at, seconds, seek }, stops, span, onSeek = s
   const near = stops ?? [at - STEP_SECONDS, at + STEP_SECONDS].filter((time) => time > -0.001 && time <= seconds);
   const [earlier, later] = [near.findLast((time) => time < at), near.find((time) => time > at)];
   const share = (time: number): string => `${(100 * Math.min(time, seconds)) / seconds}%`;
-  const marks = stops?.map((time): Span => [time, time]) ?? (span ? [span] : []);
+  const marks = stops?.map((time): TimeRange => [time, time]) ?? (span ? [span] : []);
   return (
     <div class="scrubber">
       <IconButton

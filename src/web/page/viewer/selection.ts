@@ -1,7 +1,7 @@
 import { formatSize } from '../../../image/geometry.ts';
 import { formatRanges, type PageRange } from '../../../media/page-ranges.ts';
 import type { Selection } from '../../../media/picture.ts';
-import { formatSpan, WHOLE } from '../../../media/video/span.ts';
+import { formatSpan, WHOLE } from '../../../media/video/time-range.ts';
 
 /** `pages 2–4, 9`, `0:12.5`, or `page 3, 200×80 at 40, 600`. Empty for all of a file. */
 export function describeSelection({ page, pages, at = WHOLE, region }: Selection = {}): string {

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { SentReceipt } from '../../../media/receipt.ts';
 import { sentUrl } from '../server/calls.ts';
-import { agentName } from '../state/place.ts';
+import { agentName } from '../state/route.ts';
 import { Failure } from '../widgets/failure.tsx';
 import { usePictureFault } from '../widgets/use-picture-fault.ts';
 import { shapeOf } from './layout.ts';

@@ -1,7 +1,7 @@
 // Choosing a moment or a stretch of a video, and a region of it.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatMoment, formatSpan, parseSpan, SPAN_FORM, type Span } from '../../../media/video/span.ts';
+import { formatMoment, formatSpan, parseSpan, SPAN_FORM, type TimeRange } from '../../../media/video/time-range.ts';
 import { ChoiceField, ChoiceForm, type ChoiceProps } from './choice-form.tsx';
 import { RegionFields } from './region-fields.tsx';
 import { RegionPane } from './region-pane.tsx';
@@ -16,7 +16,7 @@ export function TimeChoice({ attachment, sha256, pages, zoom }: ChoiceProps): JS
   const stretch = span && span[0] < span[1] ? span : undefined;
   const slip = typed.trim() && !(span && span[0] <= seconds) ? `${SPAN_FORM} It is ${formatMoment(seconds)} long.` : '';
 
-  const choose = (next: Span): void => setTyped(formatSpan(next));
+  const choose = (next: TimeRange): void => setTyped(formatSpan(next));
   const [from, to] = stretch ?? [0, seconds];
   // Scrubbing leaves a stretch as it is, so that its other end can be looked for.
   const scrub = (next: number): void => {

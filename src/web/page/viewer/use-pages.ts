@@ -1,9 +1,9 @@
 import { useState } from 'preact/hooks';
 import type { Size } from '../../../image/geometry.ts';
-import { inMilliseconds } from '../../../media/video/span.ts';
+import { inMilliseconds } from '../../../media/video/time-range.ts';
 import type { Shown } from '../../../turn/types.ts';
 import { getFacts } from '../server/calls.ts';
-import { agentName } from '../state/place.ts';
+import { agentName } from '../state/route.ts';
 import { useLoaded } from '../widgets/use-loaded.ts';
 
 /** A page or a moment. With a page, an animation is leafed frame by frame; without, it is a video. */

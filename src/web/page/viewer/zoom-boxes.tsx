@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { formatRegion, type Region, type Size } from '../../../image/geometry.ts';
 import type { Shown } from '../../../turn/types.ts';
-import { openOverlay } from '../state/place.ts';
+import { openOverlay } from '../state/route.ts';
 import { placeOf } from './layout.ts';
 import { useInView } from './use-in-view.ts';
 

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { closeOverlay } from '../state/place.ts';
+import { closeOverlay } from '../state/route.ts';
 import { IconButton } from './icon-button.tsx';
 
 interface Props {

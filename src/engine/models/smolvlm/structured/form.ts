@@ -5,7 +5,7 @@ import { assess, confidenceOfChoice } from '../assess.ts';
 import type { Answer, FinishReason, GenerateOptions } from '../generate.ts';
 import { Interview } from '../interview.ts';
 import type { Model } from '../model.ts';
-import type { Turn } from '../prompt.ts';
+import type { ChatMessage } from '../prompt.ts';
 import { readNumber } from './numbers.ts';
 import { type Shape, shapeOf } from './shape.ts';
 import { simplify } from './simplify.ts';
@@ -34,7 +34,7 @@ type Scalar = Extract<Shape, { kind: 'scalar' }>;
 
 export async function fillForm(
   model: Model,
-  turns: Turn[],
+  turns: ChatMessage[],
   schema: JsonSchema,
   options: GenerateOptions,
 ): Promise<Answer> {
@@ -51,7 +51,7 @@ function hasSeveralFields(schema: JsonSchema): boolean {
 }
 
 /** A request that covers several fields, such as "vendor and total", makes the model mix up their questions. */
-function withoutRequest(turns: Turn[]): Turn[] {
+function withoutRequest(turns: ChatMessage[]): ChatMessage[] {
   const last = turns.at(-1);
   if (!last || last.parts.every((part) => typeof part === 'string')) return turns;
   const parts = last.parts.filter((part) => typeof part !== 'string' || part.length > MAX_REQUEST_CHARS);

@@ -21,7 +21,7 @@ interface Props {
 }
 
 /** An original with a box around each value on it. It turns to the chosen one's page, and may be leafed from there. */
-export function PrintedPage({ shown, values, chosen, zoom, onChoose }: Props): JSX.Element {
+export function SourcePage({ shown, values, chosen, zoom, onChoose }: Props): JSX.Element {
   const { sha256 = '', receipt } = shown;
   const own = chosen?.box && (chosen.at === undefined ? { page: chosen.page ?? 1 } : { at: chosen.at });
   const pages = usePages(sha256, own ?? firstSpotOf(shown));

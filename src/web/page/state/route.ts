@@ -1,7 +1,7 @@
 // Which agent and conversation is open, and what lies over it. Both are in the browser's history, so Back undoes them.
 import { batch, computed, signal } from '@preact/signals';
 import type { Shown } from '../../../turn/types.ts';
-import type { Place } from '../server/calls.ts';
+import type { Route } from '../server/calls.ts';
 import type { Attachment } from './attachments.ts';
 
 export type Overlay =
@@ -18,7 +18,7 @@ const hash = signal(location.hash);
 const named = (key: string): string => new URLSearchParams(hash.value.slice(1)).get(key) ?? '';
 export const agentName = computed(() => named('agent'));
 const context = computed(() => named('context'));
-export const place = computed<Place>(() => ({ agent: agentName.value, context: context.value }));
+export const place = computed<Route>(() => ({ agent: agentName.value, context: context.value }));
 
 const shownOver = signal<Overlay>();
 export const overlay = computed(() => shownOver.value);
@@ -27,11 +27,11 @@ let isClosing = false;
 /** Where each agent was left, so that a look at another loses nothing. */
 const lastContexts = new Map<string, string>();
 
-export function linkTo({ agent, context }: Place): string {
+export function linkTo({ agent, context }: Route): string {
   return `#${new URLSearchParams(context ? { agent, context } : { agent })}`;
 }
 
-export function go(to: Place, { replace = false } = {}): void {
+export function go(to: Route, { replace = false } = {}): void {
   history[replace || shownOver.peek() ? 'replaceState' : 'pushState'](null, '', linkTo(to));
   readLocation();
 }

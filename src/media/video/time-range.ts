@@ -1,17 +1,17 @@
 // Moments and stretches of a video as people write them: `0:12.5`, `10-20`.
 
 /** From and to, in seconds. They are equal for one moment. */
-export type Span = [from: number, to: number];
+export type TimeRange = [from: number, to: number];
 
 /** What an open end such as `1:00-` stands for. No video is longer. */
 const END = 1_000_000;
 
-export const WHOLE: Span = [0, END];
+export const WHOLE: TimeRange = [0, END];
 
 export const SPAN_FORM = 'Give a moment such as 12.5 or 1:05, or a stretch such as 10-20.';
 
 /** `undefined` when it is neither. */
-export function parseSpan(written: string): Span | undefined {
+export function parseSpan(written: string): TimeRange | undefined {
   const [first = '', last = first, ...more] = written.trim().split(/\s*(?:[-–—]|\.\.|\bto\b)\s*/);
   const [from, to] = [secondsIn(first), first && !last ? END : secondsIn(last)];
   return !more.length && from <= to ? [from, to] : undefined;
@@ -34,6 +34,6 @@ export function formatMoment(seconds: number): string {
   return clock.replace(/\.?0*$/, '').replace(/^00:0?|^0/, '');
 }
 
-export function formatSpan([from, to]: Span): string {
+export function formatSpan([from, to]: TimeRange): string {
   return from === to ? formatMoment(from) : `${formatMoment(from)}-${to < END ? formatMoment(to) : ''}`;
 }
