@@ -1,17 +1,23 @@
 // A running turn, as two values: what is fixed at its start, and what each step gives anew.
+
 import type { Files } from '../access/files.ts';
 import type { OnProgress } from '../base/progress.ts';
 import type { Evidence } from '../extract/result.ts';
+import type { PageExcerpt } from '../media/join-pages.ts';
 import type { ImageRef, Picture } from '../media/picture.ts';
 import type { Receipt, WithheldReceipt } from '../media/receipt.ts';
+import type { Prompt, PromptMessage, Reply } from '../models/adapter.ts';
 import { NO_USAGE, type Usage } from '../models/adapter.ts';
+import type { Traits } from '../models/capabilities/providers.ts';
 import type { Content, Message } from '../models/conversation.ts';
+import type { PlainPage } from '../search/ranking.ts';
 import type { Form } from './answer/form.ts';
 import type { Deadline } from './deadline.ts';
+import type { DeclineReason } from './decline/reasons.ts';
 import type { NamedFile } from './input/named-files.ts';
 import { type Notice, sameNotice } from './report/notice.ts';
-import { type Adjustments, NO_ADJUSTMENTS } from './request/recovery.ts';
-import type { Strategy } from './strategy/strategy.ts';
+import { type Adjustments, NO_ADJUSTMENTS } from './request/adjustments.ts';
+import type { Plan } from './request/plan.ts';
 import type { TurnEvent, TurnRecord, TurnRequest, TurnSetting } from './types.ts';
 
 export interface Turn extends TurnSetting {
@@ -30,6 +36,44 @@ export interface Turn extends TurnSetting {
   /** For downloads and reading, which do not count against the turn's time. */
   onProgress: OnProgress;
 }
+
+/** All that differs between a model that follows instructions and one that is too small to. Chosen once a turn. */
+export interface Strategy {
+  /** Whether a picture's bare name or URL in the text counts as a file that was not found. */
+  reportsBareNames: boolean;
+  /** Whether it needs the text of scanned pages, which a stronger model reads from their pictures. */
+  readsScans: boolean;
+  /** How many pages go as pictures when not all of a document does. */
+  maxRankedPages: number;
+  /** What it gets of the text of a document's pages, which come most wanted first. */
+  documentText(pages: PlainPage[], question: string, traits: Traits): PageExcerpt[];
+  /** Adds OCR's text of the pictures, for a model that would misread them. */
+  withOcrText(state: TurnState, turn: Turn): Promise<TurnState>;
+  systemPrompt(turn: Turn): string;
+  /** Whether an earlier turn belongs in the prompt. */
+  remembers(record: TurnRecord): boolean;
+  /** Those of the earlier turns that bear on this one. */
+  recalled(earlier: Message[][], current: Message[]): Message[][];
+  messages(plan: Plan, traits: Traits): PromptMessage[];
+  /** What the user has to hear of a plan, because the model cannot be told. */
+  notices(plan: Plan): Notice[];
+  /** mur's own reply, when the model must not be asked. */
+  answerWithoutModel(state: TurnState, turn: Turn, plan: Plan): TurnState['answer'];
+  /** The prompt, with what `review` needs in order to judge its answer. */
+  checked(prompt: Prompt, state: TurnState, turn: Turn): Prompt;
+  /** Judges an answer in words. One with fields is judged by the state's `form`. */
+  review(reply: Reply, state: TurnState, turn: Turn): Promise<Review>;
+  /** mur's own words before the model's. */
+  preface(state: TurnState): string;
+  /** What this model is asked when it describes a picture for another. */
+  describePrompt(question: string): string;
+}
+
+/** What becomes of a model's answer. */
+export type Review =
+  | { is: 'given'; notices: Notice[] }
+  | { is: 'declined'; reason: DeclineReason }
+  | { is: 'asked-again'; secondLook: SecondLook };
 
 /** The built-in model was unsure, and is asked again with small pictures enlarged. */
 export interface SecondLook {
@@ -62,7 +106,7 @@ export type TurnState = Readonly<{
   partialText: string;
   /** The provider refused the turn, and would refuse any prompt that holds it. */
   excluded: boolean;
-  /** For a model whose values follow the print: that print, and the fields that it settles. */
+  /** For a small model: the pictures' text, and the fields that it settles. */
   form?: Form;
   secondLook?: SecondLook;
   /** Ends the turn. One with a `guess` is a decline. */

@@ -11,8 +11,8 @@ import { failure, type Tool, type ToolContext, type ToolResult } from '../tools/
 import { withoutNamed } from './input/open-named.ts';
 import type { Notice } from './report/notice.ts';
 import { failedCall, stepOfCall } from './report/record-steps.ts';
+import { traitsWith } from './request/adjustments.ts';
 import { textRoom } from './request/context.ts';
-import { traitsWith } from './request/recovery.ts';
 import { type Turn, type TurnState, withMessages } from './state.ts';
 
 export async function offerTools(

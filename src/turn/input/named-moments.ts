@@ -4,8 +4,9 @@ import type { ImageRef } from '../../media/picture.ts';
 import { namedTimes } from '../../media/video/named-times.ts';
 import { type TimeRange, WHOLE } from '../../media/video/time-range.ts';
 import { fitLimitsOf, type Traits } from '../../models/capabilities/providers.ts';
-import { imageRefsIn, picturePart, picturesOf } from '../../models/conversation.ts';
+import { imageRefsIn, picturePart, picturesOf, textOf } from '../../models/conversation.ts';
 import { type Turn, type TurnState, withUserParts } from '../state.ts';
+import { isTyped } from './nameless.ts';
 
 /** Each named time takes a picture from the others. */
 const MAX_NAMED = 8;
@@ -36,8 +37,7 @@ export async function withNamedMoments(state: TurnState, turn: Turn, traits: Tra
 
 function namedWithin({ original: { seconds } }: ImageRef, [start, end]: TimeRange, { request }: Turn): TimeRange[] {
   if (seconds === undefined) return [];
-  const typed = request.parts.flatMap((part) => (part.type === 'text' && !('filename' in part) ? part.text : []));
-  return namedTimes(typed.join('\n'))
+  return namedTimes(textOf(request.parts.filter(isTyped)))
     .map(([from, to]): TimeRange => [Math.max(from, start), Math.min(to, end, seconds)])
     .filter(([from, to]) => from <= to)
     .slice(0, MAX_NAMED);

@@ -1,5 +1,5 @@
 // The user's words without the names of files, for a model that would answer from a name.
-import type { Content } from '../../models/conversation.ts';
+import type { Content, TextPart } from '../../models/conversation.ts';
 import type { TurnState } from '../state.ts';
 import type { RequestPart, TurnRequest } from '../types.ts';
 import { keyOf, type NamedFile } from './named-files.ts';
@@ -25,7 +25,7 @@ export function withoutTypedWords(state: TurnState, request: TurnRequest): TurnS
   return { ...state, messages: [{ ...question, parts }, ...rest] };
 }
 
-function isTyped(part: RequestPart | undefined): boolean {
+export function isTyped(part: RequestPart | undefined): part is TextPart {
   return part?.type === 'text' && !('filename' in part);
 }
 

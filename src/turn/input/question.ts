@@ -7,7 +7,7 @@ import type { RequestPart } from '../types.ts';
 import { admitWhole } from './documents.ts';
 import { historyNotices, stillUnopened } from './history.ts';
 import { distinct, type NamedFile, namedIn } from './named-files.ts';
-import { withNamelessText } from './nameless.ts';
+import { isTyped, withNamelessText } from './nameless.ts';
 
 /** The message that it adds starts with one part for each of the request's. */
 export async function readQuestion(turn: Turn, commit: Commit): Promise<TurnState> {
@@ -21,9 +21,7 @@ export async function readQuestion(turn: Turn, commit: Commit): Promise<TurnStat
   const attached = request.parts.flatMap((part) => (part.type === 'attachment' ? part.name : []));
   const earlier = imageRefsIn([...history.flatMap(({ messages }) => messages), { role: 'user', parts }]);
   const namedByPart = await Promise.all(
-    request.parts.map((part) =>
-      part.type === 'text' && !('filename' in part) ? namedIn(part.text, { files, attached, earlier }) : [],
-    ),
+    request.parts.map((part) => (isTyped(part) ? namedIn(part.text, { files, attached, earlier }) : [])),
   );
   const named = distinct([...namedByPart.flat(), ...(await stillUnopened(turn))]);
   const state: TurnState = {

@@ -4,8 +4,9 @@ import type { Listener } from '../../models/exchange.ts';
 import { lastFailed } from '../input/history.ts';
 import { hasUnopenedPicture } from '../input/open-named.ts';
 import { type Commit, type Turn, type TurnState, withUsage } from '../state.ts';
+import { afterAcceptance } from './adjustments.ts';
 import { type NextRequest, withAccepted } from './next-request.ts';
-import { afterAcceptance, recover } from './recovery.ts';
+import { recover } from './recovery.ts';
 
 /** About the account and not the prompt, so the turn can stay in later prompts. */
 const ACCOUNT_STATUSES = [401, 402];

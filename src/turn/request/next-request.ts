@@ -9,8 +9,8 @@ import { earlierMessages, undelivered } from '../input/history.ts';
 import { earlierPictureNotices, onlyTextNotices } from '../report/plan-notices.ts';
 import { receiptsAfter } from '../report/receipts.ts';
 import { type Turn, type TurnState, withNotices } from '../state.ts';
+import { adjustedMessages, adjustmentNotices } from './adjustments.ts';
 import { type Plan, planRequest } from './plan.ts';
-import { adjustedMessages, adjustmentNotices } from './recovery.ts';
 
 export interface NextRequest {
   /** The limits that it was planned for. */

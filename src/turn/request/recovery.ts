@@ -1,5 +1,6 @@
 // When a server refuses a request, works out what to change, so that the turn goes on with all that is not at fault.
-import type { PromptMessage, PromptPart, Refusal } from '../../models/adapter.ts';
+
+import type { Refusal } from '../../models/adapter.ts';
 import {
   isOverflow,
   refusesReasoning,
@@ -7,15 +8,14 @@ import {
   tightened,
   traitsFromError,
 } from '../../models/capabilities/from-errors.ts';
-import type { Traits } from '../../models/capabilities/providers.ts';
-import { documentsIn, type Reasoning, reasoningOf, textOf, textPart } from '../../models/conversation.ts';
-import type { Notice } from '../report/notice.ts';
-import type { RefusedImage, TurnModel } from '../types.ts';
+import { documentsIn, reasoningOf, textOf } from '../../models/conversation.ts';
+import type { TurnModel } from '../types.ts';
+import type { Adjustments } from './adjustments.ts';
 import { findCulprits, PICTURE_STATUSES } from './bisect.ts';
 import { contextFor } from './context.ts';
 import { bytesOfTexts } from './document-shares.ts';
 import type { NextRequest } from './next-request.ts';
-import type { Plan, PlanInput } from './plan.ts';
+import type { Plan } from './plan.ts';
 
 const TOO_LARGE = 413;
 /** Where a picture's cost follows its area, this takes about a quarter of the usual. */
@@ -24,34 +24,11 @@ const SHORT_RESULT = 2000;
 /** With less than this of pictures and earlier turns, a request's size is not why it is refused. */
 const SMALL_REQUEST_BYTES = 100_000;
 
-/** What the refusals of one turn have changed about its requests. */
-export type Adjustments = Readonly<{
-  refusedImages: RefusedImage[];
-  /** How often the request has been sent again unchanged, in case the fault was a passing one. */
-  retries: number;
-  /** Limits that are only inferred. The model keeps them for a while, once a request within them is accepted. */
-  inferred?: Partial<Traits>;
-  /** Limits for this turn alone, whose own content may be what fills the context. */
-  turnLimits?: Partial<Traits>;
-  maxOld?: PlanInput['maxOld'];
-  maxResultLength?: number;
-  /** Reasoning that the server would not take back. */
-  droppedReasoning?: Reasoning[];
-  /** The failed turns just before this one are left out. */
-  excludesFailed?: boolean;
-}>;
-
-export const NO_ADJUSTMENTS: Adjustments = { refusedImages: [], retries: 0 };
-
 export interface Refused extends NextRequest {
   model: TurnModel;
   signal: AbortSignal;
   /** Whether the prompt holds earlier turns that failed, and that may be what the server refuses. */
   holdsFailed?: boolean;
-}
-
-export function traitsWith(model: TurnModel, { inferred = {}, turnLimits = {} }: Adjustments): Traits {
-  return tightened(tightened(model.capabilities.traits, inferred), turnLimits);
 }
 
 /** The adjustments for the next try; `undefined` when no change can help. What is lasting, the model learns. */
@@ -72,34 +49,6 @@ export async function recover(refusal: Refusal, now: Adjustments, refused: Refus
   const mayBeContent = refusal.status !== 429 && refusal.status <= 500;
   const mayBeFailedTurn = refused.holdsFailed && !now.excludesFailed && mayBeContent;
   return mayBeFailedTurn ? { refusedImages: now.refusedImages, retries: 1, excludesFailed: true } : undefined;
-}
-
-export function afterAcceptance(now: Adjustments, model: TurnModel): Adjustments {
-  if (now.inferred) model.capabilities.assume(now.inferred);
-  return { ...now, inferred: undefined, retries: 0 };
-}
-
-/** The messages without what the server has refused in them. */
-export function adjustedMessages(messages: PromptMessage[], adjustments: Adjustments): PromptMessage[] {
-  const { droppedReasoning = [], maxResultLength: most } = adjustments;
-  if (!droppedReasoning.length && !most) return messages;
-  const cut = (part: PromptPart): PromptPart =>
-    most && part.type === 'text' && part.text.length > most
-      ? textPart(`${[...part.text.slice(0, most + 1)].slice(0, -1).join('')}\n[The rest is left out for room.]`)
-      : part;
-  return messages.map((message) => {
-    if (message.role === 'tool') return { ...message, parts: message.parts.map(cut) };
-    if (message.role === 'user') return message;
-    const parts = message.parts.filter((part) => part.type !== 'reasoning' || !droppedReasoning.includes(part));
-    return { ...message, parts };
-  });
-}
-
-export function adjustmentNotices({ maxResultLength, excludesFailed }: Adjustments): Notice[] {
-  return [
-    ...(maxResultLength ? [{ kind: 'results-cut' } as const] : []),
-    ...(excludesFailed ? [{ kind: 'earlier-excluded' } as const] : []),
-  ];
 }
 
 function withoutReasoning(now: Adjustments, { messages }: Plan): Adjustments | undefined {

@@ -2,7 +2,7 @@
 import { textRoom } from '../request/context.ts';
 import { textsWithin } from '../request/document-shares.ts';
 import { messagesFor } from '../request/prompt.ts';
-import type { Strategy } from './strategy.ts';
+import type { Strategy } from '../state.ts';
 
 const DATE_ORDERS = {
   dmy: 'Unless the document shows otherwise, a date such as 03/04/2024 has the day first.',

@@ -7,10 +7,9 @@ import { checkedPrompt } from '../decline/prompt.ts';
 import { missingIn } from '../report/record.ts';
 import type { Plan } from '../request/plan.ts';
 import { joinUserMessages } from '../request/prompt.ts';
-import type { Turn, TurnState } from '../state.ts';
+import type { Strategy, Turn, TurnState } from '../state.ts';
 import { passagesFor } from './passages.ts';
 import { recalledTurns } from './recall.ts';
-import type { Strategy } from './strategy.ts';
 
 export const weakModel: Strategy = {
   reportsBareNames: true,
@@ -46,7 +45,7 @@ function answerWithoutModel(state: TurnState, { history, request }: Turn, plan: 
 /** The pictures, the text of documents, then the user's words, and nothing else. */
 function namelessMessages({ messages, fits }: Plan): PromptMessage[] {
   const images = (part: Content): PromptPart[] => (part.type === 'picture' ? (fits.get(part)?.images ?? []) : []);
-  const print = (part: Content): PromptPart[] => {
+  const fileText = (part: Content): PromptPart[] => {
     if (part.type !== 'picture' || !fits.has(part)) return [];
     const text = part.print ?? part.document?.texts.map((excerpt) => excerpt.text).join('\n\n');
     return text ? [textPart(`From the document:\n${text}\n`)] : [];
@@ -63,7 +62,7 @@ function namelessMessages({ messages, fits }: Plan): PromptMessage[] {
     const text = message.parts.flatMap(words).join('\n') || (isPictureAlone ? 'Describe the picture.' : '');
     // Pictures first: of 14 questions, the built-in model got 13 right this way round and 9 the other.
     return text || pictures.length
-      ? [{ role: 'user', parts: [...pictures, ...message.parts.flatMap(print), textPart(text)] }]
+      ? [{ role: 'user', parts: [...pictures, ...message.parts.flatMap(fileText), textPart(text)] }]
       : [];
   });
 }
