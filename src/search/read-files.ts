@@ -6,7 +6,7 @@ import { Unshowable } from '../image/unshowable.ts';
 import { hasPictureName, isPicture } from '../media/file-type.ts';
 import { contentOf, readType } from '../media/read.ts';
 import { Source } from '../media/source.ts';
-import { describeFaults, readChosen } from '../text/file-text.ts';
+import { describeFaults, type FileOptions, readChosen } from '../text/file-text.ts';
 import type { PageResult } from '../text/page-results.ts';
 import type { ReadOptions } from '../text/read-page.ts';
 import type { PageLines } from '../text/result.ts';
@@ -55,10 +55,11 @@ async function searchFile(query: string, file: WalkedFile, options: SearchOption
   return searchSource(query, source, options);
 }
 
-/** Throws `Unshowable`. */
-export async function searchSource(query: string, source: Source, options: ReadOptions): Promise<Searched> {
+/** Throws `Unshowable`. The index holds only whole files, so a selection is read anew. */
+export async function searchSource(query: string, source: Source, options: FileOptions): Promise<Searched> {
   const { sha256 } = source;
-  const known = hasDocument(sha256) && indexedHits(query, sha256, indexedPages(sha256));
+  const isWhole = !options.pages && !options.region && !options.at;
+  const known = isWhole && hasDocument(sha256) && indexedHits(query, sha256, indexedPages(sha256));
   if (known) return { hits: known };
 
   const hits: Hit[] = [];
@@ -74,9 +75,9 @@ export async function searchSource(query: string, source: Source, options: ReadO
     isReadInPart ||= page.lines.length > 0;
     if (page.by !== 'file' && by !== 'tesseract') by = page.by;
     // A page that is left out keeps its document from counting as read.
-    if (!fault && !page.hasUnreadStamps) addPage(sha256, page);
+    if (isWhole && !fault && !page.hasUnreadStamps) addPage(sha256, page);
     hits.push(...hitsIn(page, query));
   }
-  if (!failed.length) addDocument(sha256, pages, by);
+  if (isWhole && !failed.length) addDocument(sha256, pages, by);
   return { hits: firstSightings(hits), fault: describeFaults(source, failed), isReadInPart };
 }

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import type { Walk } from '../files/walk.ts';
 import { formatRegion } from '../image/geometry.ts';
+import type { Selection } from '../media/picture.ts';
 import { compact } from '../search/match.ts';
 import { describePassedOver } from '../search/passed-over.ts';
 import type { Searched } from '../search/search.ts';
-import { placeOf, type Target, TargetArgs, withTarget } from './target.ts';
+import { placeOf, SelectionArgs, selectionOf, type Target, TargetArgs, withTarget } from './target.ts';
 import { type BuiltInTool, defineTool, failure, success, type ToolContext, type ToolResult } from './tool.ts';
 
 const MAX_LINES = 100;
@@ -13,6 +14,7 @@ const MAX_LINE_LENGTH = 300;
 const Args = TargetArgs.extend({
   query: z.string().max(1000).describe('The words, in their order. Case, accents and spacing do not matter'),
   path: z.string().optional().describe('A file, or a folder with all its subfolders. Give this or id'),
+  ...SelectionArgs.shape,
   offset: z.int().min(0).optional().describe('How many results to skip'),
 });
 
@@ -24,14 +26,16 @@ export const findTextTool: BuiltInTool = defineTool({
   args: Args,
   async run({ query, offset = 0, ...args }, context) {
     if (!compact(query)) return failure('The query is empty.');
+    const selection = selectionOf(args);
+    const isPart = Object.values(selection).some(Boolean);
     return withTarget(args, context, async (target) => {
       const lines: string[] = [];
       const passedOver: string[] = [];
       const paths = new Set([target.path]);
       const answer = (text: string[]): ToolResult => ({ ...success(text.join('\n')), paths: [...paths] });
-      const walked = await walkOf(target, context);
+      const walked = isPart ? undefined : await walkOf(target, context);
       let [index, room] = [0, context.maxTextBytes];
-      for await (const result of resultsFor(query, target, walked, context)) {
+      for await (const result of resultsFor(query, target, walked, selection, context)) {
         if (result.isPassedOver) passedOver.push(result.name);
         for (const line of linesFor(result)) {
           if (index++ < offset) continue;
@@ -43,7 +47,10 @@ export const findTextTool: BuiltInTool = defineTool({
           paths.add(result.name);
         }
       }
-      if (!lines.length) lines.push(`No ${offset ? 'further ' : ''}line of ${target.name} has these words.`);
+      if (!lines.length)
+        lines.push(
+          `No ${offset ? 'further ' : ''}line of ${isPart ? 'that part of ' : ''}${target.name} has these words.`,
+        );
       return answer([...lines, ...describePassedOver(passedOver, walked?.hidden ?? 0).map((line) => `[${line}]`)]);
     });
   },
@@ -59,11 +66,12 @@ async function* resultsFor(
   query: string,
   { name, open }: Target,
   walked: Walk | undefined,
+  selection: Selection,
   { files, signal, onProgress, onRead }: ToolContext,
 ): AsyncGenerator<Searched & { name: string }> {
   if (!walked) {
     const { searchSource } = await import('../search/read-files.ts');
-    yield { name, ...(await searchSource(query, await open(), { signal, onProgress })) };
+    yield { name, ...(await searchSource(query, await open(), { ...selection, signal, onProgress })) };
     return;
   }
   const { search } = await import('../search/search.ts');

@@ -1,36 +1,26 @@
-import * as z from 'zod';
 import { count } from '../base/format.ts';
 import { noVideo } from '../image/unshowable.ts';
 import { textOfLines } from '../media/lines/line.ts';
 import { writePages } from '../media/page-ranges.ts';
-import { Region, WrittenSelection } from '../media/selection.ts';
 import { formatMoment } from '../media/video/time-range.ts';
-import { At, placeOf, TargetArgs, withTarget } from './target.ts';
+import { placeOf, SelectionArgs, selectionOf, TargetArgs, withTarget } from './target.ts';
 import { excerpt } from './text-file.ts';
-import { type BuiltInTool, defineTool, failure, success } from './tool.ts';
+import { type BuiltInTool, defineTool, success } from './tool.ts';
 
 /** About thirty pages. More would crowd out the conversation, even where it fits. */
 const MAX_BYTES = 100_000;
 /** Reading a scan takes seconds a page, and a caller may not wait for many. */
 const MAX_SCANNED_PAGES = 20;
 
-const Args = TargetArgs.extend({
-  pages: z.union([z.string(), z.int()]).optional().describe('Such as "2-4,9". Without it, from the first page on'),
-  region: Region.optional().describe('Only this part, in pixels of the upright original'),
-  at: At,
-});
-
 export const readTextTool: BuiltInTool = defineTool({
   name: 'read_text',
   description:
     'Gives the text of a PDF, a scan, a screenshot or a photo in reading order, page by page. ' +
     'For layout, charts and handwriting, use view_image.',
-  args: Args,
-  async run({ pages, region, at, ...args }, context) {
-    // Models write an empty value for an argument that they mean to leave out.
-    const given = { pages: pages || undefined, region, at: at === '' ? undefined : at };
-    const { data: selection, error } = WrittenSelection.safeParse(given);
-    if (error) return failure(error.issues.map(({ message }) => message).join(' '));
+  args: TargetArgs.extend(SelectionArgs.shape),
+  async run(args, context) {
+    const selection = selectionOf(args);
+    const { region } = selection;
     const { pagesToRead, readChosen, readPages } = await import('../text/file-text.ts');
 
     return withTarget(args, context, async ({ name, path, place, open }) => {
@@ -75,5 +65,5 @@ function pagePart(heading: string, text: string, fault: string | undefined, maxB
   const start = text ? excerpt(text, 1, Number.POSITIVE_INFINITY, maxBytes) : undefined;
   const missing = fault ?? (start?.cutAt ? 'It is too long.' : undefined);
   const note = missing ? `[Text of this page is missing. ${missing} Do not guess it; view_image shows the page.]` : '';
-  return [`[${heading}]`, start?.text ?? (note ? '' : '[No print was found.]'), note].filter(Boolean).join('\n');
+  return [`[${heading}]`, start?.text ?? (note ? '' : '[No text was found.]'), note].filter(Boolean).join('\n');
 }

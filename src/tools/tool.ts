@@ -52,6 +52,9 @@ export interface BuiltInTool extends Tool {
   args: z.ZodType;
 }
 
+/** A tool throws this to fail its call with these words. */
+export class WrongArguments extends Error {}
+
 export function defineTool<Args>(definition: {
   name: string;
   description: string;
@@ -69,9 +72,11 @@ export function defineTool<Args>(definition: {
       // Models write null for an argument that they mean to leave out.
       const given = Object.entries(args ?? {}).filter(([, value]) => value !== null);
       const checked = definition.args.safeParse(Object.fromEntries(given));
-      return checked.success
-        ? definition.run(checked.data, context)
-        : failure(`Wrong arguments:\n${z.prettifyError(checked.error)}`);
+      if (!checked.success) return failure(`Wrong arguments:\n${z.prettifyError(checked.error)}`);
+      return definition.run(checked.data, context).catch((error: unknown) => {
+        if (error instanceof WrongArguments) return failure(error.message);
+        throw error;
+      });
     },
   };
 }

@@ -2,8 +2,7 @@ import * as z from 'zod';
 import { typeNames } from '../media/file-type.ts';
 import { isWithheld, type Picture, withhold } from '../media/picture.ts';
 import { Region } from '../media/selection.ts';
-import { parseSpan, SPAN_FORM } from '../media/video/time-range.ts';
-import { At, TargetArgs } from './target.ts';
+import { SelectionArgs, selectionOf, TargetArgs } from './target.ts';
 import { type BuiltInTool, defineTool, failure, showing, type ToolResult, UNKNOWN_ID } from './tool.ts';
 
 const SOURCE = 'view_image';
@@ -11,7 +10,7 @@ const SOURCE = 'view_image';
 const Args = TargetArgs.extend({
   region: Region.optional().describe('The part to zoom into, in pixels of the upright original'),
   page: z.int().min(1).optional().describe('The page of a document or the frame of an animation, from 1'),
-  at: At,
+  at: SelectionArgs.shape.at,
 });
 
 export const viewImageTool: BuiltInTool = defineTool({
@@ -21,9 +20,8 @@ export const viewImageTool: BuiltInTool = defineTool({
     `Of a video (${typeNames('video')}) it shows the frames at which something changes. ` +
     'To read small print or fine detail, give a region: it is cut from the original and enlarged.',
   args: Args,
-  async run({ path, id, region, page, at: written = '' }, { files, admit, recall }) {
-    const at = parseSpan(String(written));
-    if (written !== '' && !at) return failure(SPAN_FORM);
+  async run({ path, id, region, page, at: written }, { files, admit, recall }) {
+    const { at } = selectionOf({ at: written });
     const known = recall(id ?? path ?? '');
     if (known) {
       // An id alone brings back what it showed. A new region stays on its page or time; a new one is shown whole.

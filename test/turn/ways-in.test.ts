@@ -114,6 +114,19 @@ test('read_text takes every selection', async ({ world }) => {
   expect(world.server.last.text).not.toContain('Footer');
 });
 
+test('find_text searches only its selection, and leaves the index whole', async ({ world }) => {
+  await prepare(world);
+  const find = async (args) => {
+    await world.use(['find_text', { path: 'a.pdf', ...args }]);
+    return world.server.last.text;
+  };
+  expect(await find({ query: 'Footer', pages: 2, region })).toContain('No line of that part of');
+  expect(await find({ query: 'Third', pages: '1-2' })).toContain('No line of that part of');
+  expect(await find({ query: 'Total', pages: 2, region })).toMatch(/page 2 .*: Total 12\.00/);
+  expect(await find({ query: 'Footer' })).toMatch(/page 2 .*: Footer/);
+  expect(await find({ query: 'Total', at: 5 })).toContain('It is no video');
+});
+
 test('a call shows only the arguments that its tool names', () => {
   const args = { path: 'a.pdf', agent: 'door', page: 2, password: 'secret' };
   const shown = (name) => stepOfCall({ id: '1', name, args });
