@@ -1,6 +1,7 @@
 // The built-in model through the commands: only a real model proves that the pixels arrive.
+
 import { randomInt } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -10,6 +11,7 @@ import { cachePath } from '../../src/base/home.ts';
 import { playwrightServer } from '../support/browser.ts';
 import { cutPng, svg } from '../support/draw.ts';
 import { fates, openWorld, ROOT, serving } from '../support/world.ts';
+import { realWeightsFolder } from './ocr/weights.ts';
 
 const PULL_TIMEOUT_MS = 30 * 60_000;
 const QUESTION = 'What number is written in the picture?';
@@ -28,6 +30,7 @@ beforeAll(async () => {
   // The caller's cache and network settings, with a home of our own.
   world.env = { ...process.env, MUR_HOME: world.murPath(), MUR_CACHE: cachePath() };
   world.agent();
+  writeFileSync(world.murPath('config.yaml'), `reader: { folder: ${JSON.stringify(await realWeightsFolder())} }\n`);
   await world.mur(['model', 'pull', 'builtin']);
 }, PULL_TIMEOUT_MS);
 
@@ -102,8 +105,7 @@ test.each([
   const words = [...command.exec(readme)[1].matchAll(/(["'])(.*?)\1|\S+/g)].map((word) => word[2] ?? word[0]);
   const { stdout } = await world.mur(words, { cwd: ROOT });
   expect(stdout).toMatch(/\w/);
-  // Where Tesseract reads, it is less sure, and marks a value that is right.
-  expect(readme).toContain(`\n${stdout.replaceAll('vendor (doubtful)', '')}\`\`\``);
+  expect(readme).toContain(`\n${stdout}\`\`\``);
 });
 
 test("the README's example of an agent prints what it shows", async () => {

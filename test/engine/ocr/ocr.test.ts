@@ -1,4 +1,5 @@
 // Both real OCR models, and how they are fetched, through the commands.
+
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
@@ -11,11 +12,11 @@ import { cachePath } from '../../../src/base/home.ts';
 import { ENGINE, npmPackages, TESSERACT } from '../../../src/engine/host/pull/install.ts';
 import { supply, withCacheLock } from '../../../src/engine/host/pull/supply.ts';
 import { engineFolder, tesseractFolder } from '../../../src/engine/layout.ts';
-import { PUBLISHED } from '../../../src/engine/models/ocr/weights.ts';
+import { findWeights, PUBLISHED } from '../../../src/engine/models/ocr/weights.ts';
 import { svg } from '../../support/draw.ts';
 import { onePage, print, stream, toUnicode } from '../../support/pdf.ts';
 import { serving, test as worldTest } from '../../support/world.ts';
-import { realWeights } from './weights.ts';
+import { realWeightsFolder } from './weights.ts';
 
 // A home with no `reader.folder`, whatever the caller's has.
 const home = mkdtempSync(join(tmpdir(), 'mur-'));
@@ -24,7 +25,7 @@ afterAll(() => rmSync(home, { recursive: true }));
 
 const quietly = { onProgress: () => {} };
 await withCacheLock(quietly, () => supply([npmPackages(ENGINE), npmPackages(TESSERACT)], quietly));
-const weights = await realWeights();
+const weights = findWeights(await realWeightsFolder());
 
 const LINES = ['Harbour Books', 'Invoice 4021', 'Total 34.73'];
 const ROWS = [60, 120, 180];
