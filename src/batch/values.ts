@@ -28,7 +28,7 @@ export function checkedValues({ answer, evidence = {} }: Pick<RawAnswer, 'answer
   return visit(answer, '', []);
 }
 
-/** Why a person should look at it. An unchecked value has a `detail` only where print might have confirmed it. */
+/** Why a person should look at it. An unchecked value has a `detail` only where text might have confirmed it. */
 export function markOf({ status, detail, unsure }: ValueEvidence): Mark | undefined {
   if (unsure) return 'unsure';
   if (status === 'unchecked') return detail ? 'unread' : undefined;

@@ -49,7 +49,7 @@ export function markedLines(evidence: Evidence = {}): string[] {
   return Object.entries(evidence).flatMap(([pointer, { status, page, detail, unsure }]) => {
     const name = pointer.slice(1).replaceAll('~1', '/').replaceAll('~0', '~') || 'The answer';
     if (unsure) return `? ${name} is left empty. ${detail}`;
-    if (status === 'not-found') return `? ${name} is not in the print.`;
+    if (status === 'not-found') return `? ${name} is not in the text.`;
     return status === 'doubtful' ? `? ${name} is doubtful (page ${page}). ${detail}` : [];
   });
 }

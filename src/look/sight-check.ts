@@ -7,9 +7,10 @@ import { Refusal, type ToolSpec } from '../models/adapter.ts';
 import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
 import { type Message, type PicturePart, picturePart, textOf, textPart } from '../models/conversation.ts';
 import type { Model } from '../models/model.ts';
+import { type Adjustments, NO_ADJUSTMENTS, traitsWith } from '../turn/request/adjustments.ts';
 import { planRequest } from '../turn/request/plan.ts';
 import { messagesFor } from '../turn/request/prompt.ts';
-import { type Adjustments, NO_ADJUSTMENTS, recover, traitsWith } from '../turn/request/recovery.ts';
+import { recover } from '../turn/request/recovery.ts';
 import { drawCode } from './draw-code.ts';
 
 export interface Finding {

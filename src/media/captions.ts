@@ -61,7 +61,7 @@ function howShown(fit: Fit): string[] {
     lines.push(`It is long, so it comes as ${images.length} overlapping tiles in reading order.`);
   if (first && first.scale !== 1) lines.push(`Shown at a scale of ${Number(first.scale.toPrecision(3))}.`);
   if (fit.textIsPartial) {
-    lines.push("The file's text for some of the print is garbled and left out. Read that from the picture.");
+    lines.push("Some of the file's text is garbled and left out. Read that from the picture.");
   }
   return lines;
 }

@@ -29,7 +29,7 @@ export interface PicturePart {
   maxFrames?: number;
   /** What another model saw in it, for one that cannot see. */
   description?: Description;
-  /** What the reader read in it, for a model that reads poorly. Empty when that would not help. */
+  /** OCR's text of it, for a model that reads poorly. Empty when that would not help. Stored under this name. */
   print?: string;
   /** The file's own text of the one page or region that this shows, for a model that cannot see. */
   ownText?: OwnText;

@@ -19,7 +19,7 @@ export function defineLook(program: Command): void {
   withAnswerFormat(look)
     .option('--json', 'print the answer, the receipts and the usage as JSON')
     .addOption(
-      new Option('--report <file.html>', 'write a page that shows each value beside its print')
+      new Option('--report <file.html>', 'write a page that shows each value beside the place that it came from')
         .implies({ evidence: true })
         .conflicts(['dryRun', 'diff']),
     )

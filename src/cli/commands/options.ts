@@ -26,7 +26,7 @@ export function pages(value: string, earlier: PageRange[] = []): PageRange[] {
 }
 
 export function langOption(): Option {
-  return new Option('--lang <list>', 'also read print in these languages, such as ru,ko').argParser(
+  return new Option('--lang <list>', 'also read text in these languages, such as ru,ko').argParser(
     (value, earlier?: string) => (earlier ? `${earlier},${value}` : value),
   );
 }
@@ -67,7 +67,7 @@ export function withAnswerFormat(command: Command): Command {
         'schema',
       ),
     )
-    .option('--evidence', 'find each value in the print, and mark those that are not there')
+    .option('--evidence', 'find each value in the text, and mark those that are not there')
     .addOption(
       new Option('--date-order <order>', 'how to read 03/04/2024: day first or month first').choices(['dmy', 'mdy']),
     );

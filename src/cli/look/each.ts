@@ -88,13 +88,13 @@ export async function lookAtEach(
   tellAll(passedOverLines({ ...passedOver, others }));
   tell(tally.total(dryRun ? 'ready' : 'answered'));
   if (report) await writeReport(report, signal);
-  else if (tally.hasMarks) tell('Add --report F.html to see each value beside its print.');
+  else if (tally.hasMarks) tell('Add --report F.html to see each value beside the place that it came from.');
   if (!tally.isComplete && batch.hasStopped) tell('The run stopped, since every file would meet the same fault.');
   if (!tally.isComplete && sheet) tell('Run the same command again to go on.');
   process.exitCode = tally.exitCode;
 }
 
-/** The reader may have to be fetched. A file's own progress would only hide the run's. */
+/** The OCR model may have to be downloaded. A file's own progress would only hide the run's. */
 function showDownloads(event: TurnEvent): void {
   if (event.type === 'progress' && event.unit === 'bytes') showProgress(event);
   else if (event.type === 'notice' && event.notice.kind === 'text') tell(event.notice.text);

@@ -48,7 +48,7 @@ const STOPS: Record<EarlyStop, (what: string) => string> = {
 export const SMALL_MODEL =
   'The built-in model is small: it misses things, declines much of what it cannot tell, and calls no tools.';
 export const SMALL_MODEL_INVENTS =
-  'The built-in model is small: values that are printed follow the print, but it may invent others.';
+  'The built-in model is small: values that the text holds are taken from there, but it may invent others.';
 
 export function noticeText(notice: Notice): string {
   switch (notice.kind) {
@@ -75,7 +75,7 @@ export function noticeText(notice: Notice): string {
       return `In place of its pictures, the model got the text that ${baseName(notice.name)} itself has${part}.`;
     }
     case 'no-reader':
-      return `The print in the pictures of ${baseName(notice.name)} was not read. ${notice.cause}`;
+      return `The text in the pictures of ${baseName(notice.name)} was not read. ${notice.cause}`;
     case 'excluded':
       return 'Later prompts leave this turn out, so that it cannot make them fail too.';
     case 'earlier-excluded':
@@ -89,7 +89,7 @@ export function noticeText(notice: Notice): string {
     case 'model-not-asked':
       return 'The model was not asked, since it could only guess.';
     case 'all-from-print':
-      return 'Every value comes from the print, and the reader read all of that.';
+      return "Every value comes from the document's text, all of which was read.";
     case 'small-model':
       return 'From the small built-in model, which can be wrong.';
     case 'small-model-caveat':
