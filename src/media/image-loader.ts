@@ -58,13 +58,14 @@ export class ImageLoader {
   async open(input: Input, signal?: AbortSignal): Promise<Source> {
     const content = typeof input === 'function' ? await input() : input;
     if (content instanceof Source) return this.#held(content);
-    if (Buffer.isBuffer(content) || content instanceof DiskFile) return this.#held(await Source.of(content, signal));
+    if (Buffer.isBuffer(content) || content instanceof DiskFile)
+      return this.#held(await Source.of(content, {}, signal));
     return this.#openFile(content, signal);
   }
 
   /** A stored original, of any turn. Throws `Unshowable` when it has gone. */
   async sourceOf({ sha256 }: Pick<ImageRef, 'sha256'>, signal?: AbortSignal): Promise<Source> {
-    return this.#documents.get(sha256) ?? this.#held(new Source(await this.store.get(sha256, signal), sha256));
+    return this.#documents.get(sha256) ?? this.#held(await Source.of(await this.store.get(sha256, signal), { sha256 }));
   }
 
   /** Never throws for a bad picture. `limits` are those of the model that is about to get it. */

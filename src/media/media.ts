@@ -1,8 +1,10 @@
 // What a kind of file implements. The kinds are listed in kinds/index.ts.
 
 import type { SizeLimit } from '../image/limits.ts';
+import type { Contents } from './contents.ts';
 import type { Pages } from './decoders/page.ts';
 import type { FileContent } from './disk-file.ts';
+import type { Nesting } from './nesting.ts';
 import type { EmbeddedText } from './page-text.ts';
 import type { Video } from './video/video.ts';
 
@@ -36,9 +38,11 @@ export interface FileType {
 export interface MediaKind<Type extends FileType = FileType> {
   types: Type[];
   /** How tools describe it to a model. */
-  shownAs: 'picture' | 'page' | 'video';
+  shownAs: 'picture' | 'page' | 'video' | 'contents';
   /** One of `types`. `bytes` may be only the file's head. */
   sniff(head: string, bytes: Buffer): Type | undefined;
+  /** For a wrapper such as ZIP, whose head does not tell what it is: the type of the whole file, of any kind. */
+  refine?(bytes: Buffer): Promise<FileType>;
   /** Loads its decoder with `import()`, since every command and the page load the list of kinds. */
   open(file: MediaFile<Type>): Promise<Media>;
 }
@@ -49,6 +53,7 @@ export interface MediaFile<Type extends FileType = FileType> {
   /** All of the file, unless its type has a `diskLimit`. */
   bytes: Buffer;
   content: FileContent;
+  nesting: Nesting;
 }
 
 /** The abilities of an open file. An animation has both pages and video. */
@@ -58,4 +63,6 @@ export interface Media {
   video?(signal?: AbortSignal): Promise<Video | undefined>;
   /** The text that the file itself holds for a page. */
   text?(page: number): Promise<EmbeddedText>;
+  /** In place of all the above, for a file that is read and not drawn. */
+  contents?: Contents;
 }

@@ -2,6 +2,7 @@
 
 import { count } from '../base/format.ts';
 import { formatRegion, type Region } from '../image/geometry.ts';
+import { describeLeftOut, type LeftOut } from './left-out.ts';
 import { formatPages } from './page-ranges.ts';
 import { formatMoment, formatSpan, type TimeRange } from './video/time-range.ts';
 
@@ -32,7 +33,8 @@ export type Omission =
   /** `names` has the first few, here and below. */
   | { kind: 'pdf-fonts'; names: string[] }
   | { kind: 'pdf-attachments'; count: number; names: string[] }
-  | { kind: 'svg-parts'; parts: SvgPart[] };
+  | { kind: 'svg-parts'; parts: SvgPart[] }
+  | LeftOut;
 
 export type SvgPart = keyof typeof SVG_PARTS;
 
@@ -155,6 +157,8 @@ function describe(omission: Omission, audience: Audience): string {
     }
     case 'pdf-attachments':
       return `Not shown: ${count(omission.count, 'file')} attached to the PDF${listed(omission.names)}.`;
+    case 'left-out':
+      return describeLeftOut(omission);
     case 'svg-parts':
       return `The SVG is drawn without ${omission.parts.map((part) => SVG_PARTS[part]).join('; and ')}.`;
   }

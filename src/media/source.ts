@@ -1,15 +1,23 @@
 import { createHash } from 'node:crypto';
 import { count } from '../base/format.ts';
-import { OutOfRange } from '../image/unshowable.ts';
+import { OutOfRange, Unshowable } from '../image/unshowable.ts';
+import type { Child, ContentsPage } from './contents.ts';
 import { whyUndecodable } from './decoders/failures.ts';
 import type { Page, Pages } from './decoders/page.ts';
 import { DiskFile, type FileContent } from './disk-file.ts';
-import { kindOf, sizeLimitOf, sniff } from './file-type.ts';
+import { identify, kindOf, sizeLimitOf, sniff } from './file-type.ts';
 import type { FileType, Media } from './media.ts';
+import { Nesting } from './nesting.ts';
 import { whyNotAPicture } from './other-types.ts';
 import type { EmbeddedText } from './page-text.ts';
 import type { Store } from './store.ts';
 import type { Video } from './video/video.ts';
+
+interface Known {
+  sha256?: string;
+  type?: FileType;
+  nesting?: Nesting;
+}
 
 /**
  * A file of any kind, hashed once and opened at most once. It checks page numbers for its `Media`, and turns
@@ -20,28 +28,30 @@ export class Source {
   readonly type: FileType;
   readonly byteLength: number;
   readonly #content: FileContent;
+  readonly #nesting: Nesting;
   readonly #open: () => Promise<Media>;
   #media?: Promise<Media>;
   #video?: Promise<Video | undefined>;
 
-  /** Give `sha256` when it is known already. */
-  constructor(bytes: Buffer, sha256?: string);
-  constructor(content: FileContent, sha256: string);
-  constructor(content: FileContent, sha256?: string) {
+  /** Throws `Unshowable`. Use `of`, unless the file is known to be a picture. */
+  constructor(content: FileContent, known: Known = {}) {
     const [head, byteLength] = content instanceof DiskFile ? [content.head, content.bytes] : [content, content.length];
-    const type = sniff(head);
+    const { type = sniff(head), nesting = new Nesting() } = known;
     const [kind, limit] = [kindOf(type), sizeLimitOf(type)];
     if (byteLength > limit.bytes) throw limit.error;
     if (!type || !kind) throw whyNotAPicture(head, type);
-    this.sha256 = sha256 ?? hash(head);
+    this.sha256 = known.sha256 ?? hash(head);
     this.type = type;
     this.byteLength = byteLength;
     this.#content = content;
-    this.#open = () => kind.open({ type, sha256: this.sha256, bytes: head, content });
+    this.#nesting = nesting;
+    this.#open = () => kind.open({ type, sha256: this.sha256, bytes: head, content, nesting });
   }
 
-  static async of(content: FileContent, signal?: AbortSignal): Promise<Source> {
-    return content instanceof DiskFile ? new Source(content, await content.sha256(signal)) : new Source(content);
+  /** Throws `Unshowable`. */
+  static async of(content: FileContent, known: Known = {}, signal?: AbortSignal): Promise<Source> {
+    if (Buffer.isBuffer(content)) return new Source(content, { ...known, type: await identify(content) });
+    return new Source(content, { ...known, sha256: known.sha256 ?? (await content.sha256(signal)) });
   }
 
   /** How much memory holding it takes. */
@@ -64,7 +74,7 @@ export class Source {
 
   /** How many pages or frames it has. */
   pageCount(): Promise<number> {
-    return this.#use((media) => pagesOf(media).count);
+    return this.#use(countOf);
   }
 
   /** `number` counts from 1. */
@@ -74,6 +84,21 @@ export class Source {
 
   text(number: number): Promise<EmbeddedText | undefined> {
     return this.#use((media) => media.text?.(within(media, number)));
+  }
+
+  /** `undefined` for a file that is drawn. The omissions of the whole file come with each page. */
+  contents(number: number): Promise<ContentsPage | undefined> {
+    return this.#use(async (media) => {
+      const { contents } = media;
+      const page = await contents?.page(within(media, number));
+      return contents && page && { ...page, omissions: [...contents.omissions, ...page.omissions] };
+    });
+  }
+
+  /** Opens a file among its contents, within the limits on depth and size. */
+  async child({ name, read }: Child): Promise<Source> {
+    const nesting = this.#nesting.child(name);
+    return Source.of(await this.#use(read), { nesting });
   }
 
   saveTo(store: Store): void {
@@ -94,13 +119,18 @@ export function hash(data: Buffer | string): string {
   return createHash('sha256').update(data).digest('hex');
 }
 
-function pagesOf({ pages }: Media): Pages {
+function pagesOf({ pages, contents }: Media): Pages {
   if (pages) return pages;
+  if (contents) throw new Unshowable('unsupported', 'Its pages are not drawn. Export it as a PDF, and give that.');
   throw new OutOfRange('page', 'This is a video, which has moments and no pages.');
 }
 
+function countOf(media: Media): number {
+  return media.contents?.pageCount ?? pagesOf(media).count;
+}
+
 function within(media: Media, number: number): number {
-  const pages = pagesOf(media).count;
+  const pages = countOf(media);
   if (number <= pages) return number;
   throw new OutOfRange('page', `There is no page ${number}. The file has ${count(pages, 'page')}.`);
 }

@@ -48,7 +48,7 @@ async function searchFile(query: string, file: WalkedFile, options: SearchOption
     addFile(file, null);
     return { hits: [], isPassedOver: true };
   }
-  const source = await Source.of(await contentOf(await options.open(file.path)), options.signal);
+  const source = await Source.of(await contentOf(await options.open(file.path)), {}, options.signal);
   // Before it is read, so that a search that is stopped leaves no text that nothing leads to.
   options.onRead?.(source.sha256);
   addFile(file, source.sha256);

@@ -38,5 +38,5 @@ export class Originals {
 }
 
 async function sourceOf(bytes: Buffer, sha256?: string): Promise<Source> {
-  return new (await import('../media/source.ts')).Source(bytes, sha256);
+  return new (await import('../media/source.ts')).Source(bytes, { sha256 });
 }

@@ -3,6 +3,7 @@
 import { scaled } from '../../../image/geometry.ts';
 import { pipelineOf } from '../../../image/pixels.ts';
 import type { MediaKind } from '../../media.ts';
+import { Nesting } from '../../nesting.ts';
 
 /** The kinds of file that an SVG may embed. */
 export type Embeddable = Record<'image' | 'svg', MediaKind>;
@@ -24,7 +25,7 @@ export function addressOf(bytes: Buffer, mimeType: string): string {
 /** The address of the same picture as an upright PNG or JPEG in sRGB. Throws when it cannot be shown. */
 export async function drawableAddress(bytes: Buffer, head: string, image: MediaKind): Promise<string> {
   const type = image.sniff(head, bytes);
-  const { pages } = type ? await image.open({ type, bytes, content: bytes, sha256: '' }) : {};
+  const { pages } = type ? await image.open({ type, bytes, content: bytes, sha256: '', nesting: new Nesting() }) : {};
   if (!type || !pages) throw new Error('It is no picture.');
   const { size, plain, draw } = await pages.page(1);
   const asItIs = ['image/png', 'image/jpeg'].includes(type.mimeType) ? plain?.() : undefined;
