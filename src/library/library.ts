@@ -8,7 +8,7 @@ import { worded } from '../look/raw-result.ts';
 import type { LookResult, PreparedImage } from '../look/result.ts';
 import type { Selection } from '../media/picture.ts';
 import { WrittenSelection } from '../media/selection.ts';
-import { readFileText } from '../text/file-text.ts';
+import { publicPage, readFileText } from '../text/file-text.ts';
 import type { FileText, PageLines } from '../text/result.ts';
 import { QuestionOptions } from '../turn/question.ts';
 import type { Attachment } from '../turn/types.ts';
@@ -69,7 +69,7 @@ export async function readText(call: unknown): Promise<FileText> {
   const { input, options } = checked(TextCall, call);
   const { name, content } = attachmentOf(input, 0);
   const pages: PageLines[] = [];
-  const error = await readFileText(content, options, (page) => pages.push(page));
+  const error = await readFileText(content, options, (page) => pages.push(publicPage(page)));
   return { file: name, pages, ...(error && { error }) };
 }
 

@@ -9,7 +9,7 @@ import { cropped, flatten, pipelineOf, pixelsOf } from '../image/pixels.ts';
 import { whyUndecodable } from './decoders/failures.ts';
 import type { Page } from './decoders/page.ts';
 import { linesOfFile } from './lines/file-lines.ts';
-import { textOfLines } from './lines/line.ts';
+import { markdownOf } from './lines/tables/written.ts';
 import type { FileType } from './media.ts';
 import type { Omission } from './omissions.ts';
 import type { View } from './picture.ts';
@@ -73,7 +73,7 @@ export async function fit(source: Source, view: View, limits: FitLimits): Promis
     images,
     changes,
     omissions: [...(await otherPages(source, number)), ...(page.omissions ?? []), ...omissions, ...leftOutBy(layout)],
-    text: pageText && textOfLines(linesOfFile(pageText.words)),
+    text: pageText && markdownOf(linesOfFile(pageText.words, [], pageText.rules)),
     textIsPartial: Boolean(pageText?.unreadable.length),
   };
 }

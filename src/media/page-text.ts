@@ -28,4 +28,6 @@ export interface EmbeddedText {
   isDamaged: boolean;
   /** The pictures and stamps on the page, which may hold print of their own. */
   images: Region[];
+  /** The straight lines that it draws, such as a table's borders. */
+  rules?: Region[];
 }

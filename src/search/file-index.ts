@@ -93,7 +93,7 @@ export function hasDocument(sha256: string): boolean {
   return Boolean(textCache.read((db) => db.prepare(`${currentDocuments()} AND sha256 = ?`).get(sha256)));
 }
 
-export function addPage(sha256: string, { page, at, lines }: PageLines): void {
+export function addPage(sha256: string, { page, at, lines }: Pick<PageLines, 'page' | 'at' | 'lines'>): void {
   const text = indexForm(lines.map(({ text }) => text).join(''));
   const json = JSON.stringify(lines.map(({ text, box }) => ({ text, box })));
   textCache.write((db) =>

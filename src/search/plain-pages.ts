@@ -1,6 +1,6 @@
 // The text of a document's pages without its boxes, for choosing among them.
 import { LRUCache } from 'lru-cache';
-import { textOfLines } from '../media/lines/line.ts';
+import { markdownOf } from '../media/lines/tables/written.ts';
 import type { Source } from '../media/source.ts';
 import { readPages } from '../text/file-text.ts';
 import type { ReadOptions } from '../text/read-page.ts';
@@ -21,7 +21,7 @@ export async function readPlainPages(source: Source, numbers: number[], options:
   const unknown = numbers.filter((page) => texts.get(page) === undefined);
   let fault: string | undefined;
   for await (const result of readPages(source, unknown, options)) {
-    const text = textOfLines(result.page?.lines ?? []);
+    const text = markdownOf(result.page?.lines ?? []);
     texts.set(result.number, text);
     if (result.fault) fault = result.fault;
     else recent.set(keyOf(result.number), text);

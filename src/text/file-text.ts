@@ -5,7 +5,9 @@ import { inOrder } from '../base/in-order.ts';
 import type { Region } from '../image/geometry.ts';
 import { noVideo, Unshowable } from '../image/unshowable.ts';
 import { ImageLoader, type Input } from '../media/image-loader.ts';
+import { tablesOf } from '../media/lines/tables/index.ts';
 import { firstPageOf, formatPages, formatRanges, type PageRange, pagesWithin } from '../media/page-ranges.ts';
+import type { Segment } from '../media/segment.ts';
 import type { Source } from '../media/source.ts';
 import { MemoryStore } from '../media/store.ts';
 import type { TimeRange } from '../media/video/time-range.ts';
@@ -32,7 +34,7 @@ export interface FileOptions extends ReadOptions {
 export async function readFileText(
   input: Input,
   options: FileOptions,
-  onPage: (page: PageLines) => void,
+  onPage: (page: TextPage) => void,
 ): Promise<Failure | undefined> {
   const failed: PageResult[] = [];
   try {
@@ -40,7 +42,7 @@ export async function readFileText(
     let isCached = false;
     for await (const result of readChosen(source, options)) {
       isCached ||= (result.page?.by ?? 'file') !== 'file';
-      if (result.page) onPage(publicPage(result.page));
+      if (result.page) onPage(result.page);
       if (result.fault && !isNearlyWhole(result)) failed.push(result);
     }
     if (isCached) await options.onCached?.(source.sha256);
@@ -61,16 +63,21 @@ function isNearlyWhole({ page }: PageResult): boolean {
   return area(page.skipped) < SMALL_LOSS * area(page.lines.flatMap(({ phrases }) => phrases.map(({ box }) => box)));
 }
 
-function publicPage({ page, at, width, height, by, lines, skipped }: TextPage): PageLines {
+export function publicPage({ page, at, width, height, by, lines, skipped }: TextPage): PageLines {
   return {
     page,
     ...(at !== undefined && { at }),
     width,
     height,
     by,
-    lines: lines.map(({ phrases: _, ...line }) => line),
+    lines: lines.map(segmentOf),
+    tables: tablesOf(lines).map(({ box, rows }) => ({ box, rows: rows.map((cells) => cells.map(segmentOf)) })),
     ...(skipped && { skipped }),
   };
+}
+
+function segmentOf({ text, box, confidence }: Segment): Segment {
+  return { text, box, ...(confidence !== undefined && { confidence }) };
 }
 
 /** Throws `Unshowable` when the file has none of them. */

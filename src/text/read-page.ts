@@ -57,7 +57,7 @@ export async function readPage(source: Source, number: number, options: ReadOpti
     page: number,
     ...page.size,
     by: 'file',
-    lines: linesOfFile(words),
+    lines: linesOfFile(words, [], own?.rules),
     unread: damage,
   });
 
@@ -95,7 +95,7 @@ export async function readPage(source: Source, number: number, options: ReadOpti
     const missing = damage ? { unread: damage } : missingFrom(prints, kept);
     const isAllOwn = own && !recognized.some(({ phrases }) => phrases.length) && kept.every((it, i) => it === words[i]);
     if (isAllOwn) return { ...ofFile(), ...missing };
-    return { page: number, ...page.size, by, lines: linesOfFile(kept, recognized), ...missing };
+    return { page: number, ...page.size, by, lines: linesOfFile(kept, recognized, own?.rules), ...missing };
   } catch (error) {
     if (!(error instanceof MurError) || signal?.aborted) throw error;
     return isReadAgain ? ofFile() : { ...ofFile(), unread: error };

@@ -5,6 +5,12 @@ import type { Segment } from '../media/segment.ts';
 
 export type TextLine = Segment;
 
+export interface PageTable {
+  box: Region;
+  /** The header first, if it has one. Every row has a cell for every column; an empty one has `text: ""`. */
+  rows: Segment[][];
+}
+
 export interface PageLines {
   /** From 1. Of a video, the number of the frame among those that were read. */
   page: number;
@@ -16,6 +22,8 @@ export interface PageLines {
   by: 'file' | 'ppocr' | 'tesseract';
   /** In reading order. */
   lines: TextLine[];
+  /** Their text is in `lines` too. */
+  tables: PageTable[];
   /** Print that could not be read: it is illegible, or in a script that the reader lacks. */
   skipped?: Region[];
 }

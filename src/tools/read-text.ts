@@ -1,6 +1,6 @@
 import { count } from '../base/format.ts';
 import { noVideo } from '../image/unshowable.ts';
-import { textOfLines } from '../media/lines/line.ts';
+import { markdownOf } from '../media/lines/tables/written.ts';
 import { writePages } from '../media/page-ranges.ts';
 import { formatMoment } from '../media/video/time-range.ts';
 import { placeOf, SelectionArgs, selectionOf, TargetArgs, withTarget } from './target.ts';
@@ -38,7 +38,7 @@ export const readTextTool: BuiltInTool = defineTool({
       for await (const { number, page, fault } of results) {
         const missing =
           fault ?? (page?.hasUnreadStamps ? 'Its small pictures, such as stamps, were not read.' : undefined);
-        const part = pagePart(placeOf(number, page?.at), textOfLines(page?.lines ?? []), missing, maxBytes);
+        const part = pagePart(placeOf(number, page?.at), markdownOf(page?.lines ?? []), missing, maxBytes);
         bytes += Buffer.byteLength(part);
         if (bytes > maxBytes && parts.length) break;
         parts.push(part);

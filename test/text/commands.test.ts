@@ -2,6 +2,7 @@
 import { cpSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
+import { readXlsx } from 'hucre/xlsx';
 import { describe, expect } from 'vitest';
 import { cutPng, numbered } from '../support/draw.ts';
 import { typedPdf } from '../support/pdf.ts';
@@ -48,6 +49,44 @@ describe('text', () => {
   test('a PDF past the limit is refused, with the limit', async ({ world }) => {
     const { stderr } = await world.mur(['text', world.file('a.pdf', typedPdf(Array(10_001).fill('x')))], { exit: 3 });
     expect(stderr).toContain('10,000');
+  });
+});
+
+describe('text, of tables', () => {
+  const row = (...cells) => cells.map((cell) => cell.padEnd(14)).join('');
+  const header = row('Code', 'Remark', 'Out', 'In');
+  const BOOK = typedPdf([
+    ['Cash book', '', header, row('007', '=A1', '', '40.00'), row('120', 'Nuts, bolts', '-7.25')].join('\n'),
+    [header, row('121', 'Rope', '1,040.00')].join('\n'),
+  ]);
+
+  test('keeps empty cells in every form', async ({ world }) => {
+    const text = (...flags) => world.mur(['text', world.file('a.pdf', BOOK), ...flags]);
+    expect((await text('--tables')).stdout).toBe(
+      `Code,Remark,Out,In\n007,'=A1,,40.00\n120,"Nuts, bolts",-7.25,\n121,Rope,"1,040.00",\n`,
+    );
+    expect((await text('--markdown')).stdout).toContain('Cash book\n\n| Code | Remark | Out | In |\n');
+    expect((await text()).stdout).toContain('Code  Remark         Out     In\n007   =A1                 40.00\n');
+    const [{ pages }] = jsonLines(await text('--json'));
+    expect(pages[0].tables[0].rows[1].map((cell) => cell.text)).toEqual(['007', '=A1', '', '40.00']);
+  });
+
+  test('writes a typed workbook, and never replaces a file', async ({ world }) => {
+    const out = world.file('taken.xlsx', 'mine');
+    const write = (path, options) => world.mur(['text', world.file('a.pdf', BOOK), '--out', path], options);
+    expect((await write(out, { exit: 2 })).stderr).toContain('exists already');
+    expect(readFileSync(out, 'utf8')).toBe('mine');
+    await write(`${out}.xlsx`);
+    const [sheet] = (await readXlsx(readFileSync(`${out}.xlsx`))).sheets;
+    expect(sheet.rows.slice(1, 3)).toEqual([
+      ['007', '=A1', null, 40],
+      ['120', 'Nuts, bolts', -7.25, null],
+    ]);
+  });
+
+  test('exits 1 when there is none', async ({ world }) => {
+    const { stdout, stderr } = await world.mur(['text', world.file('a.pdf', INVOICE), '--tables'], { exit: 1 });
+    expect([stdout, stderr]).toEqual(['', expect.stringContaining('No table was found')]);
   });
 });
 

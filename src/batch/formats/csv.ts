@@ -169,7 +169,8 @@ class Form {
   }
 }
 
-function textOf(value: unknown): string {
+/** A cell's text, marked where a spreadsheet would run it. */
+export function textOf(value: unknown): string {
   const text = printable(String(value ?? ''));
   return NEEDS_MARK.test(text) && !isLongNumber(value) ? MARK + text : text;
 }

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { examples } from './help.ts';
 import { atOption, langOption, pages, region } from './options.ts';
 
@@ -13,7 +13,17 @@ export function defineText(program: Command): void {
     .option('--region <x,y,w,h>', 'only this part, in pixels of the upright original', region)
     .addOption(langOption())
     .option('--json', 'print a JSON line for each file, with a box for each line of text')
-    .addHelpText('after', examples('mur text receipt.jpg', 'mur text report.pdf --pages 2-4 --json'))
+    .addOption(new Option('--markdown', 'print each table as a Markdown table').conflicts(['json', 'tables', 'out']))
+    .addOption(new Option('--tables', 'print only the tables, as CSV').conflicts('json'))
+    .addOption(new Option('--out <file.xlsx>', 'write only the tables, to a new workbook').conflicts('json'))
+    .addHelpText(
+      'after',
+      examples(
+        'mur text receipt.jpg',
+        'mur text report.pdf --pages 2-4 --json',
+        'mur text statement.pdf --tables --out statement.xlsx',
+      ),
+    )
     .action(async (files, options) => (await import('../text/text.ts')).text(files, options));
 
   program

@@ -1,39 +1,45 @@
+import { MurError } from '../../base/errors.ts';
+import { count } from '../../base/format.ts';
 import { useLanguages } from '../../engine/models/ocr/index.ts';
 import { tuneSharp } from '../../image/tuning.ts';
-import { textOfLines } from '../../media/lines/line.ts';
+import { type Table, tablesOf } from '../../media/lines/tables/index.ts';
+import { alignedTextOf, markdownOf } from '../../media/lines/tables/written.ts';
 import { formatMoment } from '../../media/video/time-range.ts';
-import { readFileText } from '../../text/file-text.ts';
-import { whySkipped } from '../../text/read-page.ts';
-import type { PageLines } from '../../text/result.ts';
+import { publicPage, readFileText } from '../../text/file-text.ts';
+import { joinedRows, joinTables } from '../../text/joined-tables.ts';
+import { type TextPage, whySkipped } from '../../text/read-page.ts';
+import type { FileText, PageLines } from '../../text/result.ts';
 import { EXIT, exitCodeFor, interruption } from '../exit.ts';
 import { inputOf } from '../input.ts';
 import { showProgress } from '../report.ts';
 import { type SelectionOptions, selectionOf } from '../selection.ts';
-import { print, printJson, printPageBreak, setStatus, tell } from '../terminal.ts';
+import { print, printJson, printPageBreak, setStatus, tell, write } from '../terminal.ts';
+import type { FoundTable } from './table-output.ts';
 
-export async function text(
-  files: string[],
-  options: SelectionOptions & { json?: boolean; lang?: string },
-): Promise<void> {
+interface TextOptions extends SelectionOptions {
+  json?: boolean;
+  markdown?: boolean;
+  tables?: boolean;
+  out?: string;
+  lang?: string;
+}
+
+/** One of the forms in which the command gives what it reads. */
+interface Output {
+  onPage(page: TextPage): void;
+  onFile?(result: Omit<FileText, 'pages'>): void;
+  /** Not called after Ctrl-C. */
+  onEnd?(): Promise<void>;
+}
+
+export async function text(files: string[], options: TextOptions): Promise<void> {
   useLanguages(options.lang);
   tuneSharp();
   const signal = interruption();
   const selection = selectionOf(options);
-  let isFirst = true;
-  let previous = '';
-  const printPage = ({ page, at, lines }: PageLines): void => {
-    const words = textOfLines(lines);
-    // A frame is chosen for any change, such as a pointer that moves.
-    if (at !== undefined && page > 1 && words === previous) return;
-    if (!isFirst) printPageBreak();
-    if (at !== undefined) print(`[${formatMoment(at)}]`);
-    if (words) print(words);
-    previous = words;
-    isFirst = false;
-  };
+  const output = await outputFor(options);
 
   for (const file of files) {
-    const read: PageLines[] = [];
     let hasText = false;
     let hasSkipped = false;
     const onCached = async (sha256: string): Promise<void> =>
@@ -44,16 +50,74 @@ export async function text(
       (page) => {
         hasText ||= page.lines.length > 0;
         hasSkipped ||= Boolean(page.skipped);
-        if (options.json) read.push(page);
-        else printPage(page);
+        output.onPage(page);
       },
     );
     setStatus('');
     if (signal.aborted) return;
-    if (options.json) printJson({ file, pages: read, error });
+    output.onFile?.({ file, error });
     if (error) tell(`✗ ${file}: ${error.message}`, 'red');
     else if (hasSkipped) tell(`${file}: ${whySkipped()}`);
     else if (!hasText) tell(`No print was found in ${file}.`);
     if (error && process.exitCode !== EXIT.failed) process.exitCode = exitCodeFor(error);
   }
+  await output.onEnd?.();
+}
+
+async function outputFor({ json, markdown, tables, out }: TextOptions): Promise<Output> {
+  if (tables || out !== undefined) return tablesOutput(out);
+  return json ? jsonOutput() : textOutput(markdown ? markdownOf : alignedTextOf);
+}
+
+function textOutput(textOf: typeof markdownOf): Output {
+  let previous: string | undefined;
+  return {
+    onPage({ page, at, lines }) {
+      const words = textOf(lines);
+      // A frame is chosen for any change, such as a pointer that moves.
+      if (at !== undefined && page > 1 && words === previous) return;
+      if (previous !== undefined) printPageBreak();
+      if (at !== undefined) print(`[${formatMoment(at)}]`);
+      if (words) print(words);
+      previous = words;
+    },
+  };
+}
+
+function jsonOutput(): Output {
+  const pages: PageLines[] = [];
+  return {
+    onPage: (page) => pages.push(publicPage(page)),
+    onFile: ({ file, error }) => printJson({ file, pages: pages.splice(0), error }),
+  };
+}
+
+async function tablesOutput(out: string | undefined): Promise<Output> {
+  if (out !== undefined && !/\.xlsx$/i.test(out)) {
+    throw new MurError('usage', '--out takes a file that ends in .xlsx.', 'For CSV, use --tables > tables.csv');
+  }
+  const { csvOf, refuseExisting, writeWorkbook } = await import('./table-output.ts');
+  if (out) await refuseExisting(out);
+  const pages: { page: number; tables: Table[] }[] = [];
+  const files: FoundTable[][] = [];
+  let total = 0;
+  return {
+    onPage: ({ page, lines }) => pages.push({ page, tables: tablesOf(lines) }),
+    onFile({ file, error }) {
+      const found = joinTables(pages.splice(0), ({ tables }) => tables).map((parts) => ({
+        rows: joinedRows(parts).map((cells) => cells.map((cell) => cell.text)),
+        hasHeader: Boolean(parts[0]?.table.hasHeader),
+      }));
+      if (!found.length && !error) tell(`No table was found in ${file}.`);
+      if (out) files.push(found);
+      else for (const [i, table] of found.entries()) write((total + i ? '\n' : '') + csvOf(table));
+      total += found.length;
+    },
+    async onEnd() {
+      if (!total) process.exitCode ||= EXIT.failed;
+      if (!total || !out) return;
+      await writeWorkbook(out, files);
+      tell(`Wrote ${count(total, 'table')} to ${out}.`);
+    },
+  };
 }

@@ -1,5 +1,5 @@
 // The words that a file holds for a page, as lines in reading order.
-import { enclosing, union } from '../../image/geometry.ts';
+import { enclosing, type Region, union } from '../../image/geometry.ts';
 import type { FileWord } from '../page-text.ts';
 import type { Line, Phrase } from './line.ts';
 import { type Edges, middleOf, upright } from './placed.ts';
@@ -8,23 +8,27 @@ import { linesOf } from './reading-order.ts';
 /** In heights of a line. A space in justified or typewritten print is narrower. */
 const MAX_SPACE = 0.9;
 
-/** `recognized` is further print of the page, which was read from its pixels. Notes come last. */
-export function linesOfFile(words: FileWord[], recognized: { phrases: Phrase[]; degrees: number }[] = []): Line[] {
+/** `recognized` is what OCR found on the page besides. Notes come last. */
+export function linesOfFile(
+  words: FileWord[],
+  recognized: { phrases: Phrase[]; degrees: number }[] = [],
+  rules: Region[] = [],
+): Line[] {
   const directions = new Map<number, Phrase[]>();
   const add = (degrees: number, phrases: Phrase[]): void => {
     const near = [...directions.keys()].find((known) => Math.cos(((known - degrees) * Math.PI) / 180) > 0.999);
     directions.set(near ?? degrees, (directions.get(near ?? degrees) ?? []).concat(phrases));
   };
-  const print = words.filter(({ from }) => from !== 'note');
-  for (const direction of new Set(print.map(({ degrees = 0 }) => degrees))) {
-    const running = print.filter(({ degrees = 0 }) => degrees === direction);
+  const body = words.filter(({ from }) => from !== 'note');
+  for (const direction of new Set(body.map(({ degrees = 0 }) => degrees))) {
+    const running = body.filter(({ degrees = 0 }) => degrees === direction);
     add(direction, phrasesOf(running, direction));
   }
   for (const { degrees, phrases } of recognized) if (phrases.length) add(degrees, phrases);
 
   const mainFirst = [...directions].sort(([, a], [, b]) => b.length - a.length);
   const notes = words.filter(({ from }) => from === 'note').map(noteLine);
-  return [...mainFirst.flatMap(([degrees, phrases]) => linesOf(phrases, degrees)), ...notes];
+  return [...mainFirst.flatMap(([degrees, phrases]) => linesOf(phrases, degrees, rules)), ...notes];
 }
 
 function phrasesOf(words: FileWord[], degrees: number): Phrase[] {

@@ -13,6 +13,10 @@ export interface Phrase extends Word {
 /** The phrases of one row of text, in reading order. Its box is in whole units. */
 export interface Line extends Segment {
   phrases: Phrase[];
+  /** The direction of its writing, clockwise from left to right. Absent when upright. */
+  degrees?: number;
+  /** A drawn line runs between it and the line before. Known only for a file's own text. */
+  isUnderRule?: true;
 }
 
 export function textOfLines(lines: Pick<Line, 'text'>[]): string {

@@ -1,5 +1,5 @@
 // Geometry on a page that is turned until its writing runs from left to right.
-import type { Region } from '../../image/geometry.ts';
+import { type Region, union } from '../../image/geometry.ts';
 import type { Phrase } from './line.ts';
 
 export interface Edges {
@@ -25,6 +25,15 @@ export function upright({ x, y, width, height }: Region, degrees: number): Edges
   const [middleX, middleY] = [x + width / 2, y + height / 2];
   const [turnedX, turnedY] = [middleX * cos + middleY * sin, middleY * cos - middleX * sin];
   return { left: turnedX - along / 2, right: turnedX + along / 2, top: turnedY - thickness / 2, height: thickness };
+}
+
+/** The box on the page around these edges. */
+export function turnedBack({ left, right, top, height }: Edges, degrees: number): Region {
+  const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+  const corners = [left, right].flatMap((x) =>
+    [top, top + height].map((y) => ({ x: x * cos - y * sin, y: x * sin + y * cos, width: 0, height: 0 })),
+  );
+  return corners.reduce(union);
 }
 
 export function middleOf({ top, height }: Edges): number {

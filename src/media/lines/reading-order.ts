@@ -2,15 +2,32 @@
 import { enclosing, type Region, union } from '../../image/geometry.ts';
 import { blocksOf } from './columns.ts';
 import type { Line, Phrase } from './line.ts';
-import { bandsOf, isRightToLeft, middleOf, type Placed, upright } from './placed.ts';
+import { bandsOf, type Edges, isRightToLeft, middleOf, type Placed, upright } from './placed.ts';
 
 /** Between the phrases of a line, so that cells can be told apart. */
 const SEPARATOR = '  ';
 
 /** `degrees` is the direction of the writing, clockwise from left to right. */
-export function linesOf(phrases: Phrase[], degrees = 0): Line[] {
+export function linesOf(phrases: Phrase[], degrees = 0, rules: Region[] = []): Line[] {
   const placed = phrases.map((phrase): Placed => ({ phrase, ...upright(phrase.box, degrees) }));
-  return blocksOf(placed).flatMap(bandsOf).flatMap(rowsOf).map(lineOf);
+  const rows = blocksOf(placed).flatMap(bandsOf).flatMap(rowsOf);
+  const level = rules.map((rule) => upright(rule, degrees)).filter(({ left, right, height }) => right - left > height);
+  return rows.map((row, i) => ({
+    ...lineOf(row),
+    ...(degrees !== 0 && { degrees }),
+    ...(isRuledOff(rows[i - 1]?.at(-1), row.at(-1), level) && { isUnderRule: true }),
+  }));
+}
+
+/** A border runs the whole length of the text below it, and is longer than an underline of the text above. */
+function isRuledOff(above: Edges | undefined, below: Edges | undefined, rules: Edges[]): boolean {
+  if (!above || !below) return false;
+  const slack = below.height / 10;
+  return rules.some((rule) => {
+    const isBetween = middleOf(rule) > middleOf(above) && middleOf(rule) < middleOf(below);
+    const isUnderline = rule.left > above.left - slack && rule.right < above.right + slack;
+    return isBetween && !isUnderline && rule.left <= below.left + slack && rule.right >= below.right - slack;
+  });
 }
 
 /** Each phrase continues the row whose end is most level with it, so rows survive a curled page. */

@@ -3,7 +3,7 @@
 
 import { Unshowable } from '../../image/unshowable.ts';
 import type { PageExcerpt } from '../../media/join-pages.ts';
-import { textOfLines } from '../../media/lines/line.ts';
+import { markdownOf } from '../../media/lines/tables/written.ts';
 import { type ImageRef, isWithheld } from '../../media/picture.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
 import { mapPictures, type PicturePart, picturesOf } from '../../models/conversation.ts';
@@ -33,7 +33,7 @@ async function ownTextOf(
     const source = await loader.sourceOf(image, signal);
     if (!source.isDocument) return undefined;
     const { readPage } = await import('../../text/read-page.ts');
-    const text = textOfLines((await readPage(source, page, { depth: 'none', region, signal })).lines);
+    const text = markdownOf((await readPage(source, page, { depth: 'none', region, signal })).lines);
     if (!text) return undefined;
     return { count: await source.pageCount(), excerpt: { page, text, ...(region && { isPart: true }) } };
   } catch (error) {

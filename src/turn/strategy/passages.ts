@@ -16,9 +16,10 @@ export function passagesFor(pages: PlainPage[], question: string): PageExcerpt[]
   for (const { page, start, text } of [...lead, ...ranked]) {
     if (room <= 0) break;
     const lines = chosen.get(page) ?? new Map<number, string>();
-    for (const [i, line] of text.split('\n').entries()) {
-      if (!lines.has(start + i)) room -= line.length;
-      lines.set(start + i, line.slice(0, MAX_CHARACTERS));
+    const header = headerAbove(pages.find((it) => it.page === page)?.text ?? '', start);
+    for (const [at, line] of [...header, ...text.split('\n').map((it, i) => [start + i, it] as const)]) {
+      if (!lines.has(at)) room -= line.length;
+      lines.set(at, line.slice(0, MAX_CHARACTERS));
     }
     chosen.set(page, lines);
   }
@@ -26,4 +27,11 @@ export function passagesFor(pages: PlainPage[], question: string): PageExcerpt[]
     const inOrder = [...lines].sort(([a], [b]) => a - b);
     return { page, text: inOrder.map(([, line]) => line).join('\n'), isPart: true };
   });
+}
+
+/** The two lines that head the Markdown table in which a passage starts. Without them, its columns have no names. */
+function headerAbove(text: string, start: number): [at: number, line: string][] {
+  const lines = text.split('\n', start + 1);
+  const top = lines.findLastIndex((line) => !line.startsWith('| ')) + 1;
+  return top < start ? [...lines.entries()].slice(top, top + 2) : [];
 }

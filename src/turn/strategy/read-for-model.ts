@@ -1,7 +1,7 @@
 // A small model misreads small print, so the reader reads it first.
 
 import type { ParsedDocument } from '../../extract/document.ts';
-import { textOfLines } from '../../media/lines/line.ts';
+import { markdownOf } from '../../media/lines/tables/written.ts';
 import { isWithheld } from '../../media/picture.ts';
 import { mapPictures, type PicturePart, picturesOf } from '../../models/conversation.ts';
 import { Form } from '../answer/form.ts';
@@ -41,7 +41,7 @@ function textFor({ pages }: ParsedDocument, question: string): string {
   const seen = new Set<string>();
   const plain = pages.map(({ page, at, lines }) => {
     const fresh = at === undefined ? lines : lines.filter(({ text }) => !seen.has(text) && seen.add(text));
-    return { page, text: textOfLines(fresh) };
+    return { page, text: markdownOf(fresh) };
   });
   const words = plain.reduce((sum, { text }) => sum + (text.match(/\p{L}{2,}/gu)?.length ?? 0), 0);
   return words < MIN_WORDS

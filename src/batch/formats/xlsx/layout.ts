@@ -7,7 +7,7 @@ import { readValue } from './cell-values.ts';
 import type { Worksheet } from './worksheet.ts';
 
 /** A font without a name and a size is drawn in a serif, and not like the other cells. */
-const HEADING = { font: { name: 'Calibri', size: 11, bold: true } };
+export const HEADING = { font: { name: 'Calibri', size: 11, bold: true } };
 const WIDTHS = { number: 12, date: 12, other: 28 };
 
 export interface Layout {

@@ -7,6 +7,7 @@ import { garbledFonts, knownText, mappedFonts } from './garbled.ts';
 import { matrixOut } from './matrix.ts';
 import { OBJECT, objectsOf } from './objects.ts';
 import { OUT, pdfium } from './pdfium.ts';
+import { rulesOf } from './rules.ts';
 import { type Run, runsOf } from './runs.ts';
 import { withStrikes } from './strikes.ts';
 import { withTextPage } from './text-page.ts';
@@ -30,6 +31,7 @@ export function textOf(open: OpenPage): EmbeddedText {
     isScanned,
     isDamaged: hasDamagedDrawing(open),
     unreadable,
+    rules: rulesOf(objects),
     images: [...images, ...annotations.flatMap(({ kind, box }) => (kind === 'stamp' ? [box] : []))],
   }));
 }

@@ -1,0 +1,62 @@
+// A page's text with its tables written out: in Markdown for models, and in aligned columns for people.
+import { eastAsianWidth } from 'get-east-asian-width';
+import { type Line, textOfLines } from '../line.ts';
+import { figureKindOf } from './figures.ts';
+import { type Table, tablesOf } from './index.ts';
+
+/** One long cell does not push the columns of all the other rows further than this. */
+const MAX_COLUMN_WIDTH = 120;
+
+export function markdownOf(lines: Line[]): string {
+  return written(lines, markdownTable, '\n\n');
+}
+
+export function alignedTextOf(lines: Line[]): string {
+  return written(lines, alignedTable, '\n');
+}
+
+function written(lines: Line[], write: (table: Table) => string[], separator: string): string {
+  const parts: string[] = [];
+  let done = 0;
+  for (const table of tablesOf(lines)) {
+    parts.push(textOfLines(lines.slice(done, table.start)), write(table).join('\n'));
+    done = table.end;
+  }
+  return [...parts, textOfLines(lines.slice(done))].filter(Boolean).join(separator);
+}
+
+/** Markdown needs a header, so a table without one gets an empty one. */
+function markdownTable({ rows, hasHeader }: Table): string[] {
+  const texts = rows.map((cells) => cells.map(({ text }) => escaped(text)));
+  const [first = []] = texts;
+  const [header, body] = hasHeader ? [first, texts.slice(1)] : [first.map(() => ''), texts];
+  return [header, first.map(() => '---'), ...body].map((cells) => `| ${cells.join(' | ')} |`);
+}
+
+/** Only what would end the cell or be taken for markup, since a model copies the backslashes too. */
+function escaped(text: string): string {
+  const marks = /[\\|]|<(?=[a-z/!])|&(?=#?\w+;)|\](?=\()|`(?=.*`)|\*(?=[^\s*].*\*)|(?<![\p{L}\d])_(?=\S.*_)/giu;
+  return text.replace(marks, '\\$&');
+}
+
+function alignedTable({ rows }: Table): string[] {
+  const columns = (rows[0] ?? []).map((_, column) => {
+    const texts = rows.map((cells) => cells[column]?.text ?? '').filter(Boolean);
+    const width = texts.reduce((widest, text) => Math.max(widest, widthOf(text)), 0);
+    const isFlushRight = column > 0 && 2 * texts.filter(figureKindOf).length >= texts.length;
+    return { width: Math.min(width, MAX_COLUMN_WIDTH), isFlushRight };
+  });
+  return rows.map((cells) => {
+    const padded = columns.map(({ width, isFlushRight }, column) => {
+      const text = cells[column]?.text ?? '';
+      const padding = ' '.repeat(Math.max(0, width - widthOf(text)));
+      return isFlushRight ? padding + text : text + padding;
+    });
+    return padded.join('  ').trimEnd();
+  });
+}
+
+/** In the cells of a terminal. */
+export function widthOf(text: string): number {
+  return [...text.replace(/[\p{Mn}\p{Cf}]/gu, '')].reduce((sum, it) => sum + eastAsianWidth(it.codePointAt(0) ?? 0), 0);
+}
