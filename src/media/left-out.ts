@@ -10,8 +10,43 @@ export interface LeftOut {
   names?: string[];
 }
 
+/** Words such as "2 hidden rows are left out". */
+const counted =
+  (noun: string, fate = 'left out') =>
+  (amount: number): string =>
+    `${count(amount, noun)} ${amount === 1 ? 'is' : 'are'} ${fate}`;
+
 const PARTS = {
   unopened: (amount: number) => `${count(amount, 'file')} inside did not fit into this question`,
+
+  layout: () => 'Its layout, fonts and colours are not shown',
+  shapes: counted('shape', 'not drawn, apart from any text'),
+  charts: counted('chart', 'given as data, and not drawn'),
+  'empty-charts': counted('chart', 'not drawn, and stored without data'),
+  crops: counted('cropped picture', 'given whole'),
+  'linked-pictures': counted('linked picture', 'on the web or in another file, and not fetched'),
+  'missing-pictures': counted('picture', 'referred to, but not in the file'),
+  'template-pictures': counted('picture', "part of the slides' template, and left out"),
+  objects: counted('embedded object', 'not opened'),
+  media: counted('sound or video clip', 'not played'),
+  'print-headers': () => 'The header and footer for printing are left out',
+  formulas: counted('formula', 'stored without a result, and not calculated'),
+
+  deletions: () => 'Text that was deleted in tracked changes is left out',
+  'hidden-text': () => 'Hidden text is left out',
+  'hidden-shapes': counted('hidden shape'),
+  'hidden-slides': counted('hidden slide'),
+  'hidden-sheets': counted('hidden sheet'),
+  'hidden-rows': counted('hidden row'),
+  'hidden-columns': counted('hidden column'),
+  'hidden-files': counted('hidden file'),
+  'private-keys': counted('private key'),
+  'symbolic-links': counted('symbolic link'),
+  signatures: counted('digital signature', 'left out, and not checked'),
+
+  'damaged-parts': counted('damaged part'),
+  'large-parts': counted('part', 'too large to read, and left out'),
+  'cut-off-mail': () => 'The mail ends early, so text or attachments may be missing',
 };
 
 export function describeLeftOut({ part, count, names = [] }: LeftOut): string {

@@ -32,12 +32,16 @@ export class Nesting {
     const place = JSON.stringify(this.#path);
     const shared = this.#shared;
     if (shared.claimed.has(place)) return;
-    if (shared.files + files > MAX_FILES) throw overLimit('There are more than 10,000 files inside');
+    if (shared.files + files > MAX_FILES) throw tooManyFiles();
     if (shared.bytes + bytes > MAX_BYTES) throw overLimit('What is inside comes to more than 1 GB');
     shared.files += files;
     shared.bytes += bytes;
     shared.claimed.add(place);
   }
+}
+
+export function tooManyFiles(): Unshowable {
+  return overLimit('There are more than 10,000 files inside');
 }
 
 function overLimit(cause: string): Unshowable {

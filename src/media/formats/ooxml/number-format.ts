@@ -1,0 +1,25 @@
+// Numbers as a cell or a chart shows them.
+import { format, isDateFormat } from 'numfmt';
+
+/** From the epoch of 1900 to that of 1904, which Excel for the Mac once used. */
+const DAYS_TO_1904 = 1462;
+/** Excel's own limit. */
+const MAX_PATTERN_LENGTH = 255;
+
+export type NumberFormat = (value: number) => string;
+
+/** Excel would show an article number of 13 digits as 4.00638E+12. */
+const general: NumberFormat = (value) => (Number.isSafeInteger(value) ? String(value) : format('General', value));
+
+export function numberFormat(pattern = 'General', is1904 = false): NumberFormat {
+  if (/^(general|@|)$/i.test(pattern) || pattern.length > MAX_PATTERN_LENGTH) return general;
+  try {
+    const isDuration = /\[(h+|m+|s+)\]/i.test(pattern);
+    const offset = isDateFormat(pattern) && is1904 && !isDuration ? DAYS_TO_1904 : 0;
+    format(pattern, 1);
+    return (value) => format(pattern, value + offset, { throws: false }).trim();
+  } catch {
+    // The pattern is one that numfmt does not know, and the plain number is better than none.
+    return general;
+  }
+}
