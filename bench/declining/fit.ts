@@ -27,7 +27,7 @@ async function* sample(folder: string): AsyncGenerator<Sample> {
     const edge = ids.indexOf(id) % 3 === 2 ? 1024 : 512;
     const original = model.runtime.sharp(join(folder, `${id.padStart(12, '0')}.jpg`));
     const png = await original.resize(edge, edge, { fit: 'inside', withoutEnlargement: true }).png().toBuffer();
-    const turns = [{ role: 'user' as const, parts: [await cutIntoTiles(model.runtime, png, 'natural')] }];
+    const turns = [{ role: 'user' as const, parts: [await cutIntoTiles(png, 'natural')] }];
     const interview = new Interview(model, turns, { maxTokens: 32, signal: new AbortController().signal });
     const { text, signals } = await assess(interview, question);
     const saysOneOf = (list: string): boolean =>

@@ -29,7 +29,11 @@ export function versionOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
 export async function identify(file: FileHandle, known?: FileIdentity): Promise<FileIdentity> {
   const version = versionOf(await file.stat());
   if (version === known?.version) return { version, sha256: known.sha256 };
+  return { version, sha256: await sha256Of(file.createReadStream({ autoClose: false })) };
+}
+
+export async function sha256Of(chunks: AsyncIterable<Buffer>): Promise<string> {
   const hash = createHash('sha256');
-  for await (const chunk of file.createReadStream({ autoClose: false })) hash.update(chunk);
-  return { version, sha256: hash.digest('hex') };
+  for await (const chunk of chunks) hash.update(chunk);
+  return hash.digest('hex');
 }

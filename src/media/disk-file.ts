@@ -1,12 +1,12 @@
 // A file that is too large to hold in memory. No descriptor is kept: each use opens it, and checks that it is the same.
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { constants, type FileHandle, open, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterExit } from '../base/after-exit.ts';
 import { messageOf, systemCode } from '../base/errors.ts';
-import { versionOf } from '../files/identity.ts';
+import { sha256Of, versionOf } from '../files/identity.ts';
 import { Unshowable } from '../image/unshowable.ts';
 
 const CHUNK_BYTES = 2 ** 20;
@@ -53,13 +53,8 @@ export class DiskFile {
     throw new Unshowable('damaged', 'It changed while it was being read. If it is still being written, copy it first.');
   }
 
-  async sha256(signal?: AbortSignal): Promise<string> {
-    const hash = createHash('sha256');
-    for await (const chunk of this.#chunks()) {
-      if (signal?.aborted) throw canceled();
-      hash.update(chunk);
-    }
-    return hash.digest('hex');
+  sha256(signal?: AbortSignal): Promise<string> {
+    return sha256Of(this.#chunks(signal));
   }
 
   copyTo(path: string): Promise<void> {
@@ -67,10 +62,11 @@ export class DiskFile {
   }
 
   /** Each chunk is overwritten by the next. */
-  async *#chunks(): AsyncGenerator<Buffer> {
+  async *#chunks(signal?: AbortSignal): AsyncGenerator<Buffer> {
     await using file = await this.open();
     const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
     for (let read = await file.read(buffer); read.bytesRead; read = await file.read(buffer)) {
+      if (signal?.aborted) throw canceled();
       yield buffer.subarray(0, read.bytesRead);
     }
   }

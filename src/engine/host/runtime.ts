@@ -28,7 +28,7 @@ export interface TokenizerSource {
 /** Sets the logits of tokens that may not follow `sequences[0]` to minus infinity. */
 export type LogitsProcessor = (sequences: number[][], logits: { data: Float32Array; dims: number[] }) => void;
 
-export interface Onnx {
+interface Onnx {
   InferenceSession: { create(graph: string | Uint8Array, options: object): Promise<Session> };
   /** Wraps `data` without copying it. */
   Tensor: {
@@ -37,37 +37,38 @@ export interface Onnx {
   };
 }
 
-export interface Runtime {
-  onnx: Onnx;
-  transformers: { PreTrainedTokenizer: new (tokenizerJson: object, config: object) => TextCodec };
-  structuredOutput: {
-    StructuredOutputProcessor: new (
-      tokenizer: TokenizerSource,
-      format: { type: 'json_schema'; json_schema: object },
-    ) => LogitsProcessor;
-  };
+interface Transformers {
+  PreTrainedTokenizer: new (tokenizerJson: object, config: object) => TextCodec;
+}
+
+interface StructuredOutput {
+  StructuredOutputProcessor: new (
+    tokenizer: TokenizerSource,
+    format: { type: 'json_schema'; json_schema: object },
+  ) => LogitsProcessor;
+}
+
+/** Each package loads when it is first used, so OCR does without those of the language model. */
+export const runtime = {
+  get onnx(): Onnx {
+    return load('onnxruntime-node');
+  },
+  get transformers(): Transformers {
+    return load('@huggingface/transformers');
+  },
+  get structuredOutput(): StructuredOutput {
+    return load('@huggingface/transformers-structured-output');
+  },
   /** transformers.js loads this copy anyway, and two libvips in one process can clash. */
-  sharp: typeof sharp;
-}
+  get sharp(): typeof sharp {
+    return load('sharp');
+  },
+};
 
-export function loadRuntime(): Runtime {
-  return {
-    onnx: loadOnnx(),
-    transformers: load('@huggingface/transformers'),
-    structuredOutput: load('@huggingface/transformers-structured-output'),
-    sharp: loadSharp(),
-  };
-}
-
-export function loadOnnx(): Onnx {
-  process.env.ORT_DISABLE_TELEMETRY = '1';
-  return load('onnxruntime-node');
-}
-
-export function loadSharp(): typeof sharp {
-  return load('sharp');
-}
+let fromCache: NodeJS.Require | undefined;
 
 function load<Package>(name: string): Package {
-  return createRequire(join(engineFolder(), 'package.json'))(name);
+  process.env.ORT_DISABLE_TELEMETRY = '1';
+  fromCache ??= createRequire(join(engineFolder(), 'package.json'));
+  return fromCache(name);
 }

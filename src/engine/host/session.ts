@@ -1,12 +1,12 @@
 import { availableParallelism } from 'node:os';
-import type { Onnx, Session, Tensor } from './runtime.ts';
+import { runtime, type Session, type Tensor } from './runtime.ts';
 
 /** A small model gains little from more. */
 const MAX_THREADS = 8;
 
 /** `graph` is a path, or the bytes of a file. */
-export function openSession(onnx: Onnx, graph: string | Uint8Array): Promise<Session> {
-  return onnx.InferenceSession.create(graph, {
+export function openSession(graph: string | Uint8Array): Promise<Session> {
+  return runtime.onnx.InferenceSession.create(graph, {
     intraOpNumThreads: Math.min(availableParallelism(), MAX_THREADS),
     // A plan is kept for every new input shape, and the decoder's shapes change with each token.
     enableMemPattern: false,

@@ -1,13 +1,15 @@
 // One file over HTTP: resumed, checked, and given up on when it stalls.
-import { createHash } from 'node:crypto';
+
 import { createReadStream, existsSync, truncateSync } from 'node:fs';
 import { appendFile, rename, rm, stat } from 'node:fs/promises';
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { basename } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MurError } from '../../../base/errors.ts';
 import { networkCause, redirectOf, request } from '../../../base/http.ts';
 import { requestedWait, tryAgain } from '../../../base/retry-after.ts';
+import { sha256Of } from '../../../files/identity.ts';
 
 const STALL_MS = 30_000;
 const MAX_REDIRECTS = 10;
@@ -55,7 +57,7 @@ export async function download(job: Download): Promise<void> {
   const part = `${job.path}.part`;
   await appendFile(part, '');
   await fetchRest(job, part);
-  if ((await hashFile(part, job.signal)) !== job.sha256) {
+  if ((await sha256Of(createReadStream(part, { signal: job.signal, highWaterMark: 1 << 20 }))) !== job.sha256) {
     await rm(part);
     throw new MurError(
       'download-failed',
@@ -68,44 +70,30 @@ export async function download(job: Download): Promise<void> {
 
 /** A file that is small enough to hold. */
 export async function fetchText(url: string, options: Fetching = {}): Promise<string> {
-  const transfer = new Transfer(url, options);
-  try {
-    const chunks: Buffer[] = [];
-    for await (const chunk of transfer.read(accepted(url, await transfer.open()))) chunks.push(chunk);
-    return Buffer.concat(chunks).toString();
-  } finally {
-    transfer.stop();
-  }
+  using transfer = new Transfer(url, options);
+  return String(await buffer(transfer.read(accepted(url, await transfer.open()))));
 }
 
 /** The server's own headers, which may be those of a redirect to another. */
-export async function fetchHeaders(url: string, options: Fetching = {}): Promise<IncomingHttpHeaders> {
-  const transfer = new Transfer(url, options);
-  try {
-    return accepted(url, await transfer.open({ method: 'HEAD', staysOnServer: true })).headers;
-  } finally {
-    transfer.stop();
-  }
+export async function fetchHeaders(url: string, options: Fetching): Promise<IncomingHttpHeaders> {
+  using transfer = new Transfer(url, options);
+  return accepted(url, await transfer.open({ method: 'HEAD', staysOnServer: true })).headers;
 }
 
 async function fetchRest(job: Download, part: string): Promise<void> {
   const { url, onBytes } = job;
-  const transfer = new Transfer(url, job);
-  try {
-    let done = (await stat(part)).size;
-    const response = await transfer.open({ headers: done ? { range: `bytes=${done}-` } : {} });
-    if (response.statusCode === RANGE_NOT_SATISFIABLE) return;
-    if (accepted(url, response).statusCode !== PARTIAL_CONTENT) done = 0;
-    // Not awaited: what has arrived unread is lost when the connection breaks.
-    truncateSync(part, done);
-    const total = done + Number(response.headers['content-length']);
-    for await (const chunk of transfer.read(response)) {
-      await appendFile(part, chunk);
-      done += chunk.length;
-      if (total) onBytes?.(done, total);
-    }
-  } finally {
-    transfer.stop();
+  using transfer = new Transfer(url, job);
+  let done = (await stat(part)).size;
+  const response = await transfer.open({ headers: done ? { range: `bytes=${done}-` } : {} });
+  if (response.statusCode === RANGE_NOT_SATISFIABLE) return;
+  if (accepted(url, response).statusCode !== PARTIAL_CONTENT) done = 0;
+  // Not awaited: what has arrived unread is lost when the connection breaks.
+  truncateSync(part, done);
+  const total = done + Number(response.headers['content-length']);
+  for await (const chunk of transfer.read(response)) {
+    await appendFile(part, chunk);
+    done += chunk.length;
+    if (total) onBytes?.(done, total);
   }
 }
 
@@ -132,7 +120,7 @@ class Transfer {
         const response = await this.#follow(asking);
         const waitMs = Math.max(requestedWait(response.headers) ?? 0, FIRST_WAIT_MS * 2 ** retries);
         if (!isBusy(response) || retries === MAX_RETRIES || waitMs > maxWaitMs) return response;
-        this.stop();
+        this[Symbol.dispose]();
         onWait?.(waitMs);
         await sleep(waitMs, undefined, { signal: this.#signal });
       }
@@ -167,7 +155,7 @@ class Transfer {
   }
 
   /** Also hangs up on a body that was not read. */
-  stop(): void {
+  [Symbol.dispose](): void {
     clearTimeout(this.#timer);
     this.#response?.destroy();
   }
@@ -180,12 +168,6 @@ class Transfer {
       'Check the network and try again; it resumes where it stopped. HF_ENDPOINT names a mirror.',
     );
   }
-}
-
-async function hashFile(path: string, signal?: AbortSignal): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path, { signal, highWaterMark: 1 << 20 })) hash.update(chunk);
-  return hash.digest('hex');
 }
 
 function accepted(url: string, response: IncomingMessage): IncomingMessage {

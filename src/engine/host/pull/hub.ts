@@ -3,13 +3,8 @@ import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { MurError } from '../../../base/errors.ts';
 import { parseJson } from '../../../base/text.ts';
-import { BUILTIN_MODEL } from '../../builtin.ts';
-import { downloadFolder, SOURCE } from '../../layout.ts';
-import { download, type Fetching, fetchHeaders, fetchText, Refusal } from './download.ts';
+import { type Download, download, type Fetching, fetchHeaders, fetchText, Refusal } from './download.ts';
 import { type Artifact, byteBar, type PullOptions } from './supply.ts';
-
-const BUILTIN_REVISION = 'a7da5b986cb59b408707209984f360a5f4ad7e47';
-const BUILTIN_SHA256 = 'd05b567eeaf534e83d375551f068ed57b5f52d37c657197f644af5ef9db091a2';
 
 export function hubUrl(): URL {
   const endpoint = process.env.HF_ENDPOINT || 'https://huggingface.co';
@@ -17,10 +12,12 @@ export function hubUrl(): URL {
   throw new MurError('download-failed', 'HF_ENDPOINT is not a URL.', 'Write it as https://HOST, or unset it.');
 }
 
-interface HubFile {
+export interface HubFile {
   repository: string;
   revision?: string;
   file: string;
+  /** Without it, the hub is asked for the hash. */
+  sha256?: string;
 }
 
 export interface PinnedFile extends HubFile {
@@ -35,11 +32,8 @@ export function hubFiles(folder: string, files: PinnedFile[], label: string, pat
     const unfinished = `${folder}-download`;
     for (const [i, file] of files.entries()) {
       const path = join(unfinished, basename(file.repository), file.file);
-      await mkdir(dirname(path), { recursive: true });
       const onBytes = (done: number): void => bar(totalBytes(files.slice(0, i)) + done, totalBytes(files));
-      await fromHub(file, options, (url, fetching) =>
-        download({ ...fetching, ...patience, url, path, sha256: file.sha256, onBytes }),
-      );
+      await fetchFile(file, { ...patience, path, onBytes }, options);
     }
     await rename(unfinished, folder);
   };
@@ -68,22 +62,25 @@ async function fromHub<Result>(
   );
 }
 
-export async function fetchJsonFile(model: string, file: string, options: PullOptions): Promise<void> {
-  const text = await fromHub(fileOf(model, file), options, fetchText);
+export async function fetchJsonFile(file: HubFile, folder: string, options: PullOptions): Promise<void> {
+  const text = await fromHub(file, options, fetchText);
   if (parseJson(text) === undefined) {
     const remedy = 'Check HF_ENDPOINT, and whether the network wants you to log in.';
-    throw new MurError('download-failed', `What ${hubUrl().host} sent as ${file} is not JSON.`, remedy);
+    throw new MurError('download-failed', `What ${hubUrl().host} sent as ${file.file} is not JSON.`, remedy);
   }
-  await mkdir(downloadFolder(model), { recursive: true });
-  await writeFile(join(downloadFolder(model), file), text);
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, file.file), text);
 }
 
-export function fetchWeights(model: string, options: PullOptions): Promise<void> {
-  const onBytes = byteBar('Downloading the model', options.onProgress);
-  return fromHub(fileOf(model, SOURCE.weights), options, async (url, fetching) => {
-    const sha256 = model === BUILTIN_MODEL ? BUILTIN_SHA256 : await publishedHash(url, fetching);
-    await download({ ...fetching, url, path: join(downloadFolder(model), SOURCE.weights), sha256, onBytes });
-  });
+export async function fetchFile(
+  file: HubFile,
+  job: Omit<Download, 'url' | 'sha256'>,
+  options: PullOptions,
+): Promise<void> {
+  await mkdir(dirname(job.path), { recursive: true });
+  await fromHub(file, options, async (url, fetching) =>
+    download({ ...fetching, ...job, url, sha256: file.sha256 ?? (await publishedHash(url, fetching)) }),
+  );
 }
 
 /** The hub gives a large file's SHA-256 on its redirect to storage; a mirror gives it as the ETag. */
@@ -93,8 +90,4 @@ async function publishedHash(url: string, options: Fetching): Promise<string> {
   if (hash) return hash;
   const remedy = "Download the model's files yourself, and give their folder as the model.";
   throw new MurError('download-failed', `${hubUrl().host} gives no SHA-256 to check the weights against.`, remedy);
-}
-
-function fileOf(model: string, file: string): HubFile {
-  return { repository: model, file, revision: model === BUILTIN_MODEL ? BUILTIN_REVISION : undefined };
 }

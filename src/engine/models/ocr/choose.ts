@@ -7,7 +7,8 @@ import type { PullOptions } from '../../host/pull/supply.ts';
 import { hubWasBusy, ppocrFolder, tesseractFolder } from '../../layout.ts';
 import { installedOcr, usersFolder } from './installed.ts';
 import { findLanguages } from './languages.ts';
-import type { OcrChoice, OcrResult } from './types.ts';
+import type { OcrChoice } from './protocol.ts';
+import type { OcrResult } from './types.ts';
 import { findWeights } from './weights.ts';
 
 /** For this long, the pages after a failed download get its error without another try. */
@@ -21,10 +22,8 @@ let hasToldOfTesseract = false;
 
 export async function chooseOcr({ onProgress, signal }: Partial<PullOptions>): Promise<OcrChoice> {
   const languages = findLanguages();
-  const pull = async <Result>(get: (options: PullOptions) => Promise<Result>): Promise<Result> => {
-    const pulling = oneAtATime(get, { onProgress: onProgress ?? (() => {}), signal });
-    return signal ? unlessAborted(pulling, signal) : pulling;
-  };
+  const pull = <Result>(get: (options: PullOptions) => Promise<Result>): Promise<Result> =>
+    unlessAborted(oneAtATime(get, { onProgress: onProgress ?? (() => {}), signal }), signal);
   let by = installedOcr();
   if (!by || (by === 'tesseract' && isWorthAnotherPull())) by = await pull(pullUnlessFailed);
   if (languages && !existsSync(tesseractFolder())) await pull((await import('./pull.ts')).pullForLanguages);

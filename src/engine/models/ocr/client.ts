@@ -11,9 +11,9 @@ import { engineSocket } from '../../index.ts';
 import { chooseOcr } from './choose.ts';
 import type { OcrOptions } from './index.ts';
 import { opaque } from './opaque.ts';
-import { MAX_PIXELS, OCR_PATH, type OcrJob } from './protocol.ts';
+import { MAX_PIXELS, OCR_PATH, type OcrChoice, type OcrJob } from './protocol.ts';
 import type { Raster } from './raster.ts';
-import type { OcrChoice, OcrResult, OcrWord } from './types.ts';
+import type { OcrResult, OcrWord } from './types.ts';
 
 /** A page of a PDF is drawn at about 200 dots an inch, and a small part of one larger. */
 const VECTOR = { zoom: 1.4, leastEdge: 1200, stampEdge: 400 };
@@ -29,7 +29,7 @@ export async function readPage(page: Page, options: OcrOptions): Promise<OcrResu
     signal?.throwIfAborted();
     return ask(ocr, opaque(await page.draw(region, size)), signal);
   });
-  const result = await (signal ? unlessAborted(reading, signal) : reading);
+  const result = await unlessAborted(reading, signal);
   const placed = <Piece extends OcrWord>(piece: Piece): Piece => ({ ...piece, box: onPage(piece.box, size, region) });
   return {
     ...result,

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readConfig } from '../../../base/config.ts';
 import { MurError } from '../../../base/errors.ts';
-import type { Languages } from './types.ts';
+import type { Languages } from './protocol.ts';
 
 /** Tesseract's names by ISO 639-1, for the languages that PP-OCR does not read. */
 const NAMES = new Map(

@@ -1,8 +1,9 @@
 import type { LocalModel } from '../../host/host.ts';
-import { Ppocr } from './ppocr/ppocr.ts';
+import { loadPpocr } from './ppocr/ppocr.ts';
+import type { OcrChoice } from './protocol.ts';
 import type { Raster } from './raster.ts';
 import { Tesseract } from './tesseract.ts';
-import type { OcrChoice, OcrResult } from './types.ts';
+import type { OcrResult } from './types.ts';
 
 const RESIDENT_BYTES = { ppocr: 410e6, tesseract: 350e6 };
 
@@ -13,7 +14,7 @@ export function ocrModel(choice: OcrChoice): LocalModel<Raster, OcrResult> {
     id: JSON.stringify(choice),
     residentBytes: RESIDENT_BYTES[by] + (by === 'ppocr' && languages ? RESIDENT_BYTES.tesseract : 0),
     async load() {
-      const ppocr = by === 'ppocr' ? await Ppocr.load(choice.weights) : undefined;
+      const ppocr = by === 'ppocr' ? await loadPpocr(choice.weights) : undefined;
       // Tesseract takes no memory until its first use.
       const tesseract = new Tesseract(languages);
       return {

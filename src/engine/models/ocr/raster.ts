@@ -47,3 +47,12 @@ function addSample({ data, width, height }: Raster, atX: number, atY: number, su
     sums[to + channel] = (sums[to + channel] ?? 0) + upper * (1 - down) + lower * down;
   }
 }
+
+/** A byte a pixel. */
+export function greyOf({ data, width, height }: Raster): Uint8Array {
+  const grey = new Uint8Array(width * height);
+  for (let i = 0; i < grey.length; i++) {
+    grey[i] = ((data[3 * i] ?? 0) + 2 * (data[3 * i + 1] ?? 0) + (data[3 * i + 2] ?? 0)) >> 2;
+  }
+  return grey;
+}

@@ -1,27 +1,12 @@
 // In the engine: the route for OCR.
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import * as z from 'zod';
 import { MurError, messageOf } from '../../../base/errors.ts';
 import { collectPiledGarbage } from '../../../base/memory.ts';
 import type { Host, Job } from '../../host/host.ts';
 import { ocrModel } from './model.ts';
-import type { OcrJob } from './protocol.ts';
+import { OcrJob } from './protocol.ts';
 import type { Raster } from './raster.ts';
 import type { OcrResult } from './types.ts';
-
-const languages = z.object({ folder: z.string(), names: z.array(z.string()) }).optional();
-const jobSchema: z.ZodType<OcrJob> = z.object({
-  width: z.int().positive(),
-  height: z.int().positive(),
-  ocr: z.discriminatedUnion('by', [
-    z.object({ by: z.literal('tesseract'), languages }),
-    z.object({
-      by: z.literal('ppocr'),
-      languages,
-      weights: z.object({ detector: z.string(), recogniser: z.string(), alphabet: z.string() }),
-    }),
-  ]),
-});
 
 export async function serveOcr(
   host: Host,
@@ -44,7 +29,7 @@ export async function serveOcr(
 
 async function readJob(request: IncomingMessage): Promise<Job<Raster, OcrResult>> {
   const query = new URL(request.url ?? '', 'http://engine').searchParams;
-  const { ocr, width, height } = jobSchema.parse(JSON.parse(query.get('job') ?? ''));
+  const { ocr, width, height } = OcrJob.parse(JSON.parse(query.get('job') ?? ''));
   return { model: ocrModel(ocr), input: { data: await receive(request, width * height * 3), width, height } };
 }
 

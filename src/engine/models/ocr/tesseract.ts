@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { unlessAborted } from '../../../base/waiting.ts';
 import { type Region, scaled } from '../../../image/geometry.ts';
 import { tesseractFolder } from '../../layout.ts';
-import { drawStrip, type Raster } from './raster.ts';
+import type { Languages } from './protocol.ts';
+import { drawStrip, greyOf, type Raster } from './raster.ts';
 import { straightened } from './skew.ts';
 import { boundsOf, degreesOf, partOf, type Strip, turned } from './strip.ts';
-import type { Fragment, Languages, OcrResult } from './types.ts';
+import type { Fragment, OcrResult } from './types.ts';
 
 // The little that we use of tesseract.js, which is installed in the cache.
 interface Corners {
@@ -170,18 +171,11 @@ function fragmentOf(words: Piece[], place: ToRegion, line?: Line): Fragment {
 }
 
 /** In grey, and dark on light. */
-function asPgm({ data, width, height }: Raster): Buffer {
-  const grey = new Uint8Array(width * height);
-  let sum = 0;
-  for (let i = 0; i < grey.length; i++) {
-    grey[i] = ((data[3 * i] ?? 0) + 2 * (data[3 * i + 1] ?? 0) + (data[3 * i + 2] ?? 0)) >> 2;
-    sum += grey[i] ?? 0;
-  }
-  const isDark = sum / grey.length < 100;
-  return Buffer.concat([
-    Buffer.from(`P5\n${width} ${height}\n255\n`),
-    isDark ? grey.map((level) => 255 - level) : grey,
-  ]);
+function asPgm(raster: Raster): Buffer {
+  const grey = greyOf(raster);
+  const isDark = grey.reduce((sum, level) => sum + level, 0) / grey.length < 100;
+  const header = Buffer.from(`P5\n${raster.width} ${raster.height}\n255\n`);
+  return Buffer.concat([header, isDark ? grey.map((level) => 255 - level) : grey]);
 }
 
 /** Tesseract's lines run across the whole page, through any columns. */

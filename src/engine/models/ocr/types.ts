@@ -22,18 +22,3 @@ export interface OcrResult {
   /** The direction of the writing, clockwise from left to right: near 0, 90, 180 or 270, with the page's skew. */
   degrees: number;
 }
-
-/** Where PP-OCR's files are. */
-export interface Weights {
-  detector: string;
-  recogniser: string;
-  alphabet: string;
-}
-
-/** Tesseract's data for more languages: `folder` has a NAME.traineddata for each of the `names`. */
-export interface Languages {
-  folder: string;
-  names: string[];
-}
-
-export type OcrChoice = ({ by: 'ppocr'; weights: Weights } | { by: 'tesseract' }) & { languages?: Languages };

@@ -3,7 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MurError } from '../../../base/errors.ts';
 import type { PinnedFile } from '../../host/pull/hub.ts';
-import type { Weights } from './types.ts';
+import type { Weights } from './protocol.ts';
 
 const DETECTION = {
   repository: 'PaddlePaddle/PP-OCRv6_small_det_onnx',

@@ -1,4 +1,4 @@
-import type { Runtime, Session, Tensor } from '../../host/runtime.ts';
+import { runtime, type Session, type Tensor } from '../../host/runtime.ts';
 import { outputOf } from '../../host/session.ts';
 import type { Architecture } from './architecture.ts';
 
@@ -8,15 +8,13 @@ type TextConfig = Architecture['text_config'];
 export class Decoder {
   /** How many positions it has read. Lowering this forgets the later ones. */
   length = 0;
-  readonly #onnx: Runtime['onnx'];
   readonly #session: Session;
   readonly #config: TextConfig;
   readonly #slotWidth: number;
   /** Each has room for the whole context, but takes memory only as far as it has been written. */
   readonly #slots = new Map<string, Uint16Array>();
 
-  constructor({ onnx }: Runtime, session: Session, config: TextConfig, contextTokens: number) {
-    this.#onnx = onnx;
+  constructor(session: Session, config: TextConfig, contextTokens: number) {
     this.#session = session;
     this.#config = config;
     this.#slotWidth = config.num_key_value_heads * config.head_dim;
@@ -29,7 +27,7 @@ export class Decoder {
 
   /** Reads more positions, and gives the logits of the token after them. */
   async read(embeddings: Float32Array): Promise<Float32Array> {
-    const { Tensor } = this.#onnx;
+    const { Tensor } = runtime.onnx;
     const { hidden_size, num_key_value_heads, head_dim } = this.#config;
     const count = embeddings.length / hidden_size;
     const used = this.length * this.#slotWidth;

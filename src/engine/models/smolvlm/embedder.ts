@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
-import type { Runtime, Session } from '../../host/runtime.ts';
+import { runtime, type Session } from '../../host/runtime.ts';
 import { outputOf } from '../../host/session.ts';
 import { TILE_EDGE } from './architecture.ts';
 import { widen } from './bfloat16.ts';
@@ -12,15 +12,13 @@ const CACHED_TILES = 128;
 
 /** Turns tokens and tiles into the vectors that the decoder reads. */
 export class Embedder {
-  readonly #onnx: Runtime['onnx'];
   readonly #vision: Session;
   /** The table of token embeddings stays on disk, since a prompt needs few of its rows. */
   readonly #table: number;
   readonly #width: number;
   readonly #seen = new LRUCache<string, Float32Array>({ max: CACHED_TILES });
 
-  constructor({ onnx }: Runtime, vision: Session, tablePath: string, width: number) {
-    this.#onnx = onnx;
+  constructor(vision: Session, tablePath: string, width: number) {
     this.#vision = vision;
     this.#table = openSync(tablePath, 'r');
     this.#width = width;
@@ -48,7 +46,7 @@ export class Embedder {
   async #embedTile(tile: Tile): Promise<Float32Array> {
     const known = this.#seen.get(tile.key);
     if (known) return known;
-    const pixels = new this.#onnx.Tensor(new Uint8Array(await tile.pixels()), [1, TILE_EDGE, TILE_EDGE, 3]);
+    const pixels = new runtime.onnx.Tensor(new Uint8Array(await tile.pixels()), [1, TILE_EDGE, TILE_EDGE, 3]);
     const embeddings = outputOf(await this.#vision.run({ pixels }), 'embeddings');
     this.#seen.set(tile.key, embeddings);
     return embeddings;

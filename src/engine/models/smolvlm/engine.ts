@@ -36,7 +36,7 @@ async function answer(model: Model, { request, onText }: Chat, signal: AbortSign
   const schema = request.response_format?.json_schema.schema;
   // A misread field goes into a table unseen, so fields are worth the time that a closer look takes.
   const detail = schema ? 'fine' : 'natural';
-  const turns = await Promise.all(request.messages.map((message) => toTurn(model, message, detail)));
+  const turns = await Promise.all(request.messages.map((message) => toTurn(message, detail)));
   const options = { maxTokens: request.max_tokens, onText, signal };
   if (schema) return fillForm(model, turns, schema, options);
   if (request.mur_question) return answerBriefly(model, turns, request.mur_question, options);
@@ -59,13 +59,9 @@ async function answerBriefly(
   return { text, finishReason, confidence: { '': confidence }, ...interview.usage };
 }
 
-async function toTurn(
-  { runtime }: Model,
-  { role, parts }: ChatRequest['messages'][number],
-  detail: Detail,
-): Promise<ChatMessage> {
+async function toTurn({ role, parts }: ChatRequest['messages'][number], detail: Detail): Promise<ChatMessage> {
   const tiled = parts.map((part) =>
-    typeof part === 'string' ? part : cutIntoTiles(runtime, part.bytes, DETAILS[part.detail ?? 'auto'] ?? detail),
+    typeof part === 'string' ? part : cutIntoTiles(part.bytes, DETAILS[part.detail ?? 'auto'] ?? detail),
   );
   return { role, parts: await Promise.all(tiled) };
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MurError } from '../../../base/errors.ts';
-import { loadRuntime, type Runtime } from '../../host/runtime.ts';
+import { runtime } from '../../host/runtime.ts';
 import { openSession } from '../../host/session.ts';
 import { CONVERTED, engineFolder, SOURCE } from '../../layout.ts';
 import { type Architecture, positionsPerTile, readArchitecture } from './architecture.ts';
@@ -15,7 +15,7 @@ const MAX_CONTEXT_TOKENS = 8192;
 
 /** A loaded model. It remembers the last prompt, so the next one pays only for where it differs. */
 export class Model {
-  readonly runtime: Runtime;
+  readonly runtime: typeof runtime = runtime;
   readonly vocabulary: Vocabulary;
   readonly contextTokens: number;
   readonly #tilePositions: number;
@@ -30,29 +30,20 @@ export class Model {
     if (!existsSync(folder) || !existsSync(engineFolder())) {
       throw new MurError('model-unavailable', 'The model is not in the cache.', 'Fetch it with `mur model pull`.');
     }
-    const runtime = loadRuntime();
     const architecture = await readArchitecture(folder);
     const config = architecture.text_config;
     const tokenizer: unknown = JSON.parse(await readFile(join(folder, SOURCE.tokenizer), 'utf8'));
-    const vision = await openSession(runtime.onnx, join(folder, CONVERTED.vision));
-    const language = await openSession(runtime.onnx, join(folder, CONVERTED.decoder));
+    const vision = await openSession(join(folder, CONVERTED.vision));
+    const language = await openSession(join(folder, CONVERTED.decoder));
     return new Model(
-      runtime,
       architecture,
-      new Vocabulary(runtime, tokenizer),
-      new Embedder(runtime, vision, join(folder, CONVERTED.embeddings), config.hidden_size),
-      new Decoder(runtime, language, config, contextOf(architecture)),
+      new Vocabulary(tokenizer),
+      new Embedder(vision, join(folder, CONVERTED.embeddings), config.hidden_size),
+      new Decoder(language, config, contextOf(architecture)),
     );
   }
 
-  private constructor(
-    runtime: Runtime,
-    architecture: Architecture,
-    vocabulary: Vocabulary,
-    embedder: Embedder,
-    decoder: Decoder,
-  ) {
-    this.runtime = runtime;
+  private constructor(architecture: Architecture, vocabulary: Vocabulary, embedder: Embedder, decoder: Decoder) {
     this.vocabulary = vocabulary;
     this.contextTokens = contextOf(architecture);
     this.#tilePositions = positionsPerTile(architecture);
@@ -69,7 +60,6 @@ export class Model {
     const kept = this.#chunksHeldOf(prompt);
     this.#held.length = kept;
     this.#decoder.length = this.countTokens(prompt.slice(0, kept));
-
     this.#positions = [];
 
     let logits: Float32Array = new Float32Array();

@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import type { Sharp } from 'sharp';
 import { messageOf } from '../../../base/errors.ts';
 import type { Region } from '../../../image/geometry.ts';
-import type { Runtime } from '../../host/runtime.ts';
+import { runtime } from '../../host/runtime.ts';
 import { TILE_EDGE } from './architecture.ts';
 import { BadRequest } from './request.ts';
 
@@ -40,10 +40,10 @@ function gridFor(width: number, height: number, detail: Detail): { columns: numb
   return { columns: Math.ceil((along * width) / longest), rows: Math.ceil((along * height) / longest) };
 }
 
-export async function cutIntoTiles({ sharp }: Runtime, bytes: Buffer, detail: Detail): Promise<TiledPicture> {
+export async function cutIntoTiles(bytes: Buffer, detail: Detail): Promise<TiledPicture> {
   const hash = createHash('sha256').update(bytes).digest('hex');
-  const opaque = (): Sharp => sharp(bytes).flatten({ background: '#fff' });
-  const { width, height } = await sharp(bytes).metadata().catch(refuse);
+  const opaque = (): Sharp => runtime.sharp(bytes).flatten({ background: '#fff' });
+  const { width, height } = await runtime.sharp(bytes).metadata().catch(refuse);
   const { columns, rows } = gridFor(width, height, detail);
 
   const tile = (across: number, down: number, left: number, top: number): Tile => ({

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Runtime, TextCodec, TokenizerSource } from '../../host/runtime.ts';
+import { runtime, type TextCodec, type TokenizerSource } from '../../host/runtime.ts';
 
 const tokenizerSchema = z.looseObject({ added_tokens: z.array(z.looseObject({ id: z.int(), content: z.string() })) });
 
@@ -11,9 +11,9 @@ export class Vocabulary {
   readonly #specialByName: Map<string, number>;
   readonly #specialTokens: Set<number>;
 
-  constructor({ transformers }: Runtime, tokenizerJson: unknown) {
+  constructor(tokenizerJson: unknown) {
     const tokenizer = tokenizerSchema.parse(tokenizerJson);
-    this.#codec = new transformers.PreTrainedTokenizer({ ...tokenizer, added_tokens: [] }, {});
+    this.#codec = new runtime.transformers.PreTrainedTokenizer({ ...tokenizer, added_tokens: [] }, {});
     this.#specialByName = new Map(tokenizer.added_tokens.map(({ content, id }) => [content, id]));
     this.#specialTokens = new Set(this.#specialByName.values());
     this.source = { tokenizer_json: tokenizer, eos_token_id: this.special('<end_of_utterance>') };

@@ -1,6 +1,6 @@
 // Finds the runs of text: in a small copy of the page first, and closer only where that is not enough.
-import type sharp from 'sharp';
 import { type Region, scaled } from '../../../../image/geometry.ts';
+import { runtime } from '../../../host/runtime.ts';
 import type { Raster } from '../raster.ts';
 import { contains, type Strip } from '../strip.ts';
 import { type Heatmap, stripsIn } from './blobs.ts';
@@ -23,60 +23,51 @@ const LEAST_SCALE = 0.45;
 /** A run that is thinner than this in the detector's pixels may have merged with others, or lost its ends. */
 const SURE_THICKNESS = 10;
 
-export class Detector {
-  readonly #network: Network;
-  readonly #sharp: typeof sharp;
+export async function findStrips(network: Network, page: Raster): Promise<Strip[]> {
+  const { width, height } = page;
+  const wanted = [Math.sqrt(FIRST_LOOK.pixels / (width * height)), FIRST_LOOK.shortEdge / Math.min(width, height)];
+  const scale = Math.min(1, Math.max(...wanted));
+  const first = await findAt(network, page, scale);
+  const sure = first.filter(({ thickness }) => thickness * scale >= SURE_THICKNESS);
+  if (scale === 1 || (scale >= LEAST_SCALE && sure.length >= 0.8 * first.length)) return first;
+  const closer = await findAt(network, page, Math.min(1, Math.max(0.5, 2 * scale)));
+  return joinLooks(sure, closer);
+}
 
-  constructor(network: Network, resizer: typeof sharp) {
-    this.#network = network;
-    this.#sharp = resizer;
+async function findAt(network: Network, page: Raster, scale: number): Promise<Strip[]> {
+  const copy = await shrink(page, scale);
+  const map: Heatmap = { ...copy, data: new Uint8Array(copy.width * copy.height) };
+  for (const [y, height] of spansOf(copy.height)) {
+    for (const [x, width] of spansOf(copy.width)) await mapTile(network, copy, { x, y, width, height }, map);
   }
+  return stripsIn(map).map(({ x, y, length, thickness, angle }) => {
+    return { x: x / scale, y: y / scale, length: length / scale, thickness: thickness / scale, angle };
+  });
+}
 
-  async find(page: Raster, signal: AbortSignal): Promise<Strip[]> {
-    const { width, height } = page;
-    const wanted = [Math.sqrt(FIRST_LOOK.pixels / (width * height)), FIRST_LOOK.shortEdge / Math.min(width, height)];
-    const scale = Math.min(1, Math.max(...wanted));
-    const first = await this.#findAt(page, scale, signal);
-    const sure = first.filter(({ thickness }) => thickness * scale >= SURE_THICKNESS);
-    if (scale === 1 || (scale >= LEAST_SCALE && sure.length >= 0.8 * first.length)) return first;
-    const closer = await this.#findAt(page, Math.min(1, Math.max(0.5, 2 * scale)), signal);
-    return joinLooks(sure, closer);
-  }
-
-  async #findAt(page: Raster, scale: number, signal: AbortSignal): Promise<Strip[]> {
-    const copy = await this.#shrink(page, scale);
-    const map: Heatmap = { ...copy, data: new Uint8Array(copy.width * copy.height) };
-    for (const [y, height] of spansOf(copy.height)) {
-      for (const [x, width] of spansOf(copy.width)) await this.#mapTile(copy, { x, y, width, height }, map, signal);
-    }
-    return stripsIn(map).map(({ x, y, length, thickness, angle }) => {
-      return { x: x / scale, y: y / scale, length: length / scale, thickness: thickness / scale, angle };
-    });
-  }
-
-  async #mapTile(copy: Raster, tile: Region, map: Heatmap, signal: AbortSignal): Promise<void> {
-    const [x, y] = [Math.max(0, tile.x - TILE.margin), Math.max(0, tile.y - TILE.margin)];
-    const width = Math.min(copy.width, tile.x + tile.width + TILE.margin) - x;
-    const height = Math.min(copy.height, tile.y + tile.height + TILE.margin) - y;
-    const seen = { x, y, width, height };
-    const chances = await this.#network(planesOf(copy, seen, NORMALISATION), seen, signal);
-    for (let row = tile.y; row < tile.y + tile.height; row++) {
-      for (let column = tile.x; column < tile.x + tile.width; column++) {
-        map.data[row * map.width + column] = 255 * (chances[(row - y) * width + column - x] ?? 0);
-      }
+async function mapTile(network: Network, copy: Raster, tile: Region, map: Heatmap): Promise<void> {
+  const [x, y] = [Math.max(0, tile.x - TILE.margin), Math.max(0, tile.y - TILE.margin)];
+  const width = Math.min(copy.width, tile.x + tile.width + TILE.margin) - x;
+  const height = Math.min(copy.height, tile.y + tile.height + TILE.margin) - y;
+  const seen = { x, y, width, height };
+  const chances = await network(planesOf(copy, seen, NORMALISATION), seen);
+  for (let row = tile.y; row < tile.y + tile.height; row++) {
+    for (let column = tile.x; column < tile.x + tile.width; column++) {
+      map.data[row * map.width + column] = 255 * (chances[(row - y) * width + column - x] ?? 0);
     }
   }
+}
 
-  async #shrink({ data, ...size }: Raster, scale: number): Promise<Raster> {
-    const { width, height } = scaled(size, scale);
-    const [right, bottom] = [onGrid(width) - width, onGrid(height) - height];
-    const pixels = await this.#sharp(data, { raw: { ...size, channels: 3 } })
-      .resize(width, height, { fit: 'fill' })
-      .extend({ right, bottom, extendWith: 'copy' })
-      .raw()
-      .toBuffer();
-    return { data: pixels, width: width + right, height: height + bottom };
-  }
+async function shrink({ data, ...size }: Raster, scale: number): Promise<Raster> {
+  const { width, height } = scaled(size, scale);
+  const [right, bottom] = [onGrid(width) - width, onGrid(height) - height];
+  const pixels = await runtime
+    .sharp(data, { raw: { ...size, channels: 3 } })
+    .resize(width, height, { fit: 'fill' })
+    .extend({ right, bottom, extendWith: 'copy' })
+    .raw()
+    .toBuffer();
+  return { data: pixels, width: width + right, height: height + bottom };
 }
 
 /** Large text is best seen from afar. But from there a block of small text looks like one thick run. */

@@ -1,5 +1,5 @@
 // The recogniser passes over most letters that its alphabet lacks, and is sure of the rest. Only their ink shows them.
-import type { Raster } from '../raster.ts';
+import { greyOf, type Raster } from '../raster.ts';
 import type { Character } from './ctc.ts';
 
 // All are shares of the strip's height.
@@ -69,11 +69,9 @@ export class Ink {
 }
 
 /** The columns have 1 for ink, which may be darker or lighter than its paper. */
-function separate({ data, width, height }: Raster): { columns: Uint8Array[]; paperShare: number } {
-  const levels = new Uint8Array(width * height);
-  for (let i = 0; i < levels.length; i++) {
-    levels[i] = ((data[3 * i] ?? 0) + 2 * (data[3 * i + 1] ?? 0) + (data[3 * i + 2] ?? 0)) >> 2;
-  }
+function separate(strip: Raster): { columns: Uint8Array[]; paperShare: number } {
+  const { width, height } = strip;
+  const levels = greyOf(strip);
   const sorted = levels.toSorted();
   const [dark = 0, paper = 0, light = 0] = [0.02, 0.5, 0.98].map((share) => sorted[Math.floor(share * sorted.length)]);
   const ink = paper - dark >= light - paper ? dark : light;

@@ -4,63 +4,51 @@ import { readFile } from 'node:fs/promises';
 import { MurError } from '../../../../base/errors.ts';
 import { collectPiledGarbage } from '../../../../base/memory.ts';
 import { decodeText } from '../../../../base/text.ts';
-import { loadOnnx, loadSharp, type Session } from '../../../host/runtime.ts';
 import { openSession } from '../../../host/session.ts';
+import type { Weights } from '../protocol.ts';
 import type { Raster } from '../raster.ts';
 import { facing, type Strip, turned } from '../strip.ts';
-import type { OcrResult, Weights } from '../types.ts';
+import type { OcrResult } from '../types.ts';
 import { PUBLISHED } from '../weights.ts';
 import { parseAlphabet } from './ctc.ts';
-import { Detector } from './detect.ts';
+import { findStrips } from './detect.ts';
 import { directionOf, isLong, type ReadStrip, runsAlong } from './direction.ts';
 import { type FallbackOcr, isForeign, sortOut, UNSURE } from './foreign.ts';
 import { networkOf } from './network.ts';
-import { type Reading, Recogniser } from './recognise.ts';
+import { type Reading, recognise } from './recognise.ts';
 import { rewriteRecogniser } from './rewrite.ts';
 
 /** From this on, a long strip is taken to run as the page does. */
 const SURE = 0.8;
 
-export class Ppocr {
-  readonly #detector: Detector;
-  readonly #recogniser: Recogniser;
-  readonly #sessions: Session[];
+export interface Ppocr {
+  read(page: Raster, signal: AbortSignal, fallback?: FallbackOcr): Promise<OcrResult>;
+  release(): Promise<void>;
+}
 
-  static async load(weights: Weights): Promise<Ppocr> {
-    const onnx = loadOnnx();
-    const alphabet = parseAlphabet((await readChecked(weights, 'alphabet')).toString());
-    // Both files are checked first, so that a damaged one leaves no session open.
-    const [detector, recogniser] = [await readChecked(weights, 'detector'), await readChecked(weights, 'recogniser')];
-    const detection = await openSession(onnx, detector);
-    const recognition = await openSession(onnx, rewriteRecogniser(recogniser));
-    return new Ppocr(
-      new Detector(networkOf(onnx, detection), loadSharp()),
-      new Recogniser(networkOf(onnx, recognition), alphabet),
-      [detection, recognition],
-    );
-  }
-
-  private constructor(detector: Detector, recogniser: Recogniser, sessions: Session[]) {
-    this.#detector = detector;
-    this.#recogniser = recogniser;
-    this.#sessions = sessions;
-  }
-
-  async release(): Promise<void> {
-    for (const session of this.#sessions) await session.release();
-  }
-
-  async read(page: Raster, signal: AbortSignal, second?: FallbackOcr): Promise<OcrResult> {
-    const read: ReadStrip = (strip) => this.#recogniser.read(page, strip, signal);
-    const strips = await this.#detector.find(page, signal);
-    const direction = await directionOf(strips, read);
-    const readings: Reading[] = [];
-    for (const strip of strips) {
-      readings.push(await readBestWay(strip, direction, read));
-      collectPiledGarbage();
-    }
-    return sortOut(readings, direction, second);
-  }
+export async function loadPpocr(weights: Weights): Promise<Ppocr> {
+  const alphabet = parseAlphabet((await readChecked(weights, 'alphabet')).toString());
+  // Both files are checked first, so that a damaged one leaves no session open.
+  const [detector, recogniser] = [await readChecked(weights, 'detector'), await readChecked(weights, 'recogniser')];
+  const detection = await openSession(detector);
+  const recognition = await openSession(rewriteRecogniser(recogniser));
+  return {
+    async read(page, signal, fallback) {
+      const read: ReadStrip = (strip) => recognise(networkOf(recognition, signal), alphabet, page, strip);
+      const strips = await findStrips(networkOf(detection, signal), page);
+      const direction = await directionOf(strips, read);
+      const readings: Reading[] = [];
+      for (const strip of strips) {
+        readings.push(await readBestWay(strip, direction, read));
+        collectPiledGarbage();
+      }
+      return sortOut(readings, direction, fallback);
+    },
+    async release() {
+      await detection.release();
+      await recognition.release();
+    },
+  };
 }
 
 /** Most text runs as the page does. A note in the margin or a chart's label may not. */

@@ -32,27 +32,17 @@ export interface Reading {
   flipped?: number;
 }
 
-export class Recogniser {
-  readonly #network: Network;
-  readonly #alphabet: string[];
-
-  constructor(network: Network, alphabet: string[]) {
-    this.#network = network;
-    this.#alphabet = alphabet;
-  }
-
-  async read(page: Raster, strip: Strip, signal: AbortSignal): Promise<Reading> {
-    const steps = Math.max(4, Math.ceil((HEIGHT * strip.length) / strip.thickness / STEP));
-    const box = { x: 0, y: 0, width: steps * STEP, height: HEIGHT };
-    const drawn = drawStrip(page, strip, box);
-    const likeliest = await this.#network(planesOf(drawn, box, NORMALISATION), box, signal);
-    const characters = decode(likeliest, this.#alphabet).map((one) => ({
-      ...one,
-      from: one.from * STEP,
-      to: one.to * STEP,
-    }));
-    return readingOf(characters, strip, drawn);
-  }
+export async function recognise(network: Network, alphabet: string[], page: Raster, strip: Strip): Promise<Reading> {
+  const steps = Math.max(4, Math.ceil((HEIGHT * strip.length) / strip.thickness / STEP));
+  const box = { x: 0, y: 0, width: steps * STEP, height: HEIGHT };
+  const drawn = drawStrip(page, strip, box);
+  const likeliest = await network(planesOf(drawn, box, NORMALISATION), box);
+  const characters = decode(likeliest, alphabet).map((one) => ({
+    ...one,
+    from: one.from * STEP,
+    to: one.to * STEP,
+  }));
+  return readingOf(characters, strip, drawn);
 }
 
 /** The characters' places are in the pixels of the `drawn` strip. */
