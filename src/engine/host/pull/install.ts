@@ -6,8 +6,7 @@ import { promisify } from 'node:util';
 import { MurError, messageOf, systemCode } from '../../../base/errors.ts';
 import { packagePath } from '../../../base/install.ts';
 import { engineFolder, tesseractFolder } from '../../layout.ts';
-import { cannotRun } from '../../models/smolvlm/architecture.ts';
-import { diskFull } from './failures.ts';
+import { cannotRun, diskFull } from './failures.ts';
 import { buildFolder, removeSiblings } from './staging.ts';
 import type { Artifact, PullOptions } from './supply.ts';
 

@@ -1,6 +1,6 @@
 // Refuses a machine for which ONNX Runtime has no binary, before anything is downloaded.
 import { release } from 'node:os';
-import { cannotRun } from '../../models/smolvlm/architecture.ts';
+import { cannotRun } from './failures.ts';
 
 const PLATFORMS = ['linux-x64', 'linux-arm64', 'darwin-arm64'];
 /** The kernel of macOS 14. */

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { MurError } from '../../../base/errors.ts';
+import { cannotRun } from '../../host/pull/failures.ts';
 import { SOURCE } from '../../layout.ts';
 
 /** The vision encoder sees squares of this many pixels a side. */
@@ -45,11 +45,6 @@ export async function readArchitecture(folder: string): Promise<Architecture> {
   if (data) return data;
   const kind = z.object({ model_type: z.string() }).safeParse(config).data?.model_type ?? 'unknown';
   throw cannotRun(`mur itself runs only SmolVLM 256M and 500M, not this model's architecture (${kind}).`);
-}
-
-export function cannotRun(cause: string): MurError {
-  const remedy = 'Serve a model with Ollama or llama.cpp, and pick it with `mur setup`.';
-  return new MurError('model-unavailable', cause, remedy);
 }
 
 /** How many of the decoder's positions one tile takes. */
