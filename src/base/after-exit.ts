@@ -1,5 +1,5 @@
-// Cleans up after this process however it ends, `kill -9` included.
-import { spawn } from 'node:child_process';
+// Ends child processes, and cleans up after this process however it ends, `kill -9` included.
+import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 
 /**
@@ -18,4 +18,13 @@ export function afterExit(script: string, argument: string): () => void {
   shell.on('error', () => {}).unref();
   (shell.stdin as Socket | null)?.unref();
   return () => void shell.kill('SIGKILL');
+}
+
+/** For a child that was started `detached`, and so leads a process group. */
+export function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
+  try {
+    if (pid) process.kill(-pid, signal);
+  } catch {
+    // All of the group has ended.
+  }
 }

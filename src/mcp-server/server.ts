@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
+import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { LRUCache } from 'lru-cache';
 import { DENIED_AT_FIRST, Entitlements } from '../access/entitlements.ts';
@@ -17,24 +17,27 @@ import { type ImageRef, isWithheld } from '../media/picture.ts';
 import { MemoryStore } from '../media/store.ts';
 import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
 import { toolsFor } from '../tools/table.ts';
-import type { Tool, ToolContext } from '../tools/tool.ts';
+import type { ToolContext } from '../tools/tool.ts';
 import { textRoom } from '../turn/request/context.ts';
 import { callersTraits, mcpResultOf } from './result.ts';
 
 const REMEMBERED_IDS = 1000;
 
 export async function serveMcp({ allowRead, maxEdge }: { allowRead: string[]; maxEdge?: number }): Promise<void> {
-  const runner = new ToolRunner(await entitlementsFor(allowRead), maxEdge);
+  const entitlements = await entitlementsFor(allowRead);
+  const traits = callersTraits(maxEdge);
+  const contextOf = toolContexts(entitlements, traits);
   const tools = await toolsFor('mcp');
   tuneSharp();
   serveStdio(() => {
     const server = new McpServer({ name: 'mur', version: packageVersion() });
     const annotations = { readOnlyHint: true, openWorldHint: false };
     for (const tool of tools) {
-      const description = `${tool.description} It may read: ${runner.grants.join(', ')}`;
-      server.registerTool(tool.name, { description, inputSchema: tool.args, annotations }, (args, { mcpReq }) =>
-        runner.call(tool, args, mcpReq.signal),
-      );
+      const description = `${tool.description} It may read: ${entitlements.grants.join(', ')}`;
+      server.registerTool(tool.name, { description, inputSchema: tool.args, annotations }, async (args, { mcpReq }) => {
+        const loader = new ImageLoader(new MemoryStore());
+        return mcpResultOf(await tool.run(args, contextOf(loader, mcpReq.signal)), traits, loader);
+      });
     }
     return server;
   });
@@ -51,44 +54,33 @@ async function entitlementsFor(folders: string[]): Promise<Entitlements> {
   return entitlements;
 }
 
-class ToolRunner {
-  readonly grants: readonly string[];
-  readonly #entitlements: Entitlements;
-  readonly #traits: Traits;
-  /** No bytes are kept: an id leads back to its file. */
-  readonly #seen = new LRUCache<string, ImageRef>({ max: REMEMBERED_IDS });
-
-  constructor(entitlements: Entitlements, maxEdge: number | undefined) {
-    this.grants = entitlements.grants;
-    this.#entitlements = entitlements;
-    this.#traits = callersTraits(maxEdge);
-  }
-
-  async call(tool: Tool, args: unknown, signal: AbortSignal): Promise<CallToolResult> {
-    const loader = new ImageLoader(new MemoryStore());
-    return mcpResultOf(await tool.run(args, this.#context(loader, signal)), this.#traits, loader);
-  }
-
-  #context(loader: ImageLoader, signal: AbortSignal): ToolContext {
-    const { grants } = this;
-    const detail = `This server may read only ${grants.join(', ')}. To allow more, start it with --allow-read.`;
-    const whyNot = (path: string): AccessRefusal | undefined => this.#entitlements.whyNot(path) && { detail };
+/** Each call has a context of its own, and they share the ids of the pictures that were shown. */
+function toolContexts(
+  entitlements: Entitlements,
+  traits: Traits,
+): (loader: ImageLoader, signal: AbortSignal) => ToolContext {
+  // No bytes are kept: an id leads back to its file.
+  const seen = new LRUCache<string, ImageRef>({ max: REMEMBERED_IDS });
+  const { grants } = entitlements;
+  const detail = `This server may read only ${grants.join(', ')}. To allow more, start it with --allow-read.`;
+  const whyNot = (path: string): AccessRefusal | undefined => entitlements.whyNot(path) && { detail };
+  return (loader, signal) => {
     // A client that starts us in its project means paths from there.
     const files = new Files({ grants, whyNot }, process.cwd(), grants[0]);
     return {
       files,
       signal,
       via: [],
-      maxTextBytes: textRoom(this.#traits),
-      limits: fitLimitsOf(this.#traits),
+      maxTextBytes: textRoom(traits),
+      limits: fitLimitsOf(traits),
       open: (content) => loader.open(content, signal),
       admit: async (content, origin, view) => {
-        const picture = await loader.admit(content, origin, fitLimitsOf(this.#traits), view, { signal });
-        if (!isWithheld(picture)) this.#seen.set(picture.id, picture);
+        const picture = await loader.admit(content, origin, fitLimitsOf(traits), view, { signal });
+        if (!isWithheld(picture)) seen.set(picture.id, picture);
         return picture;
       },
       recall: (id) => {
-        const image = this.#seen.get(id);
+        const image = seen.get(id);
         return (
           image && {
             ...image,
@@ -98,5 +90,5 @@ class ToolRunner {
         );
       },
     };
-  }
+  };
 }

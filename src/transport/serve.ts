@@ -8,7 +8,7 @@ import type { AgentFolder } from '../agent/folder.ts';
 import { DRAIN_SIGNAL, daemonOf } from '../agent/lifecycle.ts';
 import { type Log, openLog } from '../agent/log.ts';
 import { loadSettings, type Settings } from '../agent/settings.ts';
-import { Toolbox } from '../agent/toolbox.ts';
+import { openToolbox } from '../agent/toolbox.ts';
 import { type Daemon, type Launch, reportFailure } from '../base/daemon.ts';
 import { type Failure, failureOf, MurError, messageOf, systemCode } from '../base/errors.ts';
 import { offerListener, SUCCESSOR, takeListener } from '../base/handover.ts';
@@ -89,7 +89,7 @@ function signaled(...signals: string[]): Promise<undefined> {
 async function serveUntilReplaced(life: Life, onReady?: () => void): Promise<void> {
   const { folder, daemon, log, settings, stopped, told } = life;
   const { transport, limits } = settings.profile;
-  const toolbox = await Toolbox.open(folder, settings.profile, askAgent, log);
+  const toolbox = await openToolbox(folder, settings.profile, askAgent, log);
   const gate = new Gate(daemon.socketPath);
   const restart = new RestartRoute();
   const servers: Server[] = [];

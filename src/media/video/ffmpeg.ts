@@ -1,13 +1,12 @@
 // Runs ffmpeg on one file, and on nothing else.
-import { type ChildProcess, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import { afterExit } from '../../base/after-exit.ts';
+import { afterExit, signalGroup } from '../../base/after-exit.ts';
 import { systemCode } from '../../base/errors.ts';
 import { checkPixels, MAX_FRAME_PIXELS } from '../../image/limits.ts';
 import { Unshowable } from '../../image/unshowable.ts';
-import type { FileContent } from '../disk-file.ts';
-import { canceled, openUnnamedCopy } from '../disk-file.ts';
+import { canceled, type FileContent, openUnnamedCopy } from '../disk-file.ts';
 
 /** ffmpeg's names for the containers that we take. */
 export type Demuxer = 'mov' | 'matroska' | 'avi' | 'apng';
@@ -85,7 +84,9 @@ export class Ffmpeg {
       if (HEARTBEAT_LINE.test(line)) stalled = 0;
       else if (this.log.length < MAX_LOG_LENGTH) this.log += `${line}\n`;
     });
-    const stop = (): void => kill(child);
+    const stop = (): void => {
+      if (child.exitCode === null && !child.signalCode) signalGroup(child, 'SIGKILL');
+    };
     // Ticks and not a clock, so that time in which the machine sleeps is no stall.
     const watchdog = setInterval(() => isAwaited && ++stalled >= MAX_STALL_SECONDS && stop(), 1000);
     signal?.addEventListener('abort', stop);
@@ -146,14 +147,5 @@ export class Ffmpeg {
     if (/moov atom not found/.test(this.log)) return new Error('it has no index, so it was probably cut off');
     const [first] = this.log.replace(/^(\[.*? @ \w+\] )+|file:\/dev\/fd\/3: /gm, '').split('\n');
     return new Error(first || 'no frame can be decoded');
-  }
-}
-
-function kill({ pid, exitCode, signalCode }: ChildProcess): void {
-  if (!pid || exitCode !== null || signalCode) return;
-  try {
-    process.kill(-pid, 'SIGKILL');
-  } catch {
-    // It has just ended by itself.
   }
 }

@@ -1,8 +1,9 @@
 // An MCP server as a child process. The SDK's own transport ends only the process that it started, which leaves
 // the real server behind `npx` running, and it ends nothing after `kill -9`.
-import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from '@modelcontextprotocol/client';
+import { afterExit, signalGroup } from '../../base/after-exit.ts';
 import { systemCode } from '../../base/errors.ts';
 import { atMost } from '../../base/waiting.ts';
 import { MAX_MESSAGE_BYTES } from '../../image/limits.ts';
@@ -10,8 +11,7 @@ import { OVERFLOWED } from './overflow.ts';
 
 const INHERITED =
   /^(PATH|HOME|USER|LOGNAME|TMPDIR|TZ|LANG|LANGUAGE|LC_\w+|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR)$/;
-/** Its input closes when we die, however we do. Then it ends the server's process group. */
-const WATCHDOG = 'read _; kill -TERM -"$0"; sleep 2; kill -KILL -"$0"';
+const END_GROUP = 'kill -TERM -"$1"; command -p sleep 2; kill -KILL -"$1"';
 const GRACE_MS = { afterInput: 500, afterSignal: 1500 };
 
 export interface Launch {
@@ -31,9 +31,7 @@ export class ChildTransport implements Transport {
   readonly #launch: Launch;
   readonly #input = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
   #child?: ChildProcessWithoutNullStreams;
-  #watchdog?: ChildProcess;
-  #exited?: Promise<unknown>;
-  #drained?: Promise<unknown>;
+  #end = async (): Promise<void> => {};
   #closing?: Promise<void>;
 
   constructor(launch: Launch) {
@@ -49,14 +47,21 @@ export class ChildTransport implements Transport {
       throw new Error(code === 'ENOENT' ? `there is no command ${command}` : `${command} cannot be run (${code})`);
     });
     this.#child = child;
-    this.#watchdog = spawn('/bin/sh', ['-c', WATCHDOG, String(child.pid)], {
-      detached: true,
-      stdio: ['pipe', 'ignore', 'ignore'],
-    }).on('error', (error) => this.onerror?.(error));
-    this.#exited = once(child, 'exit').then(([code, signal]) =>
+    const callOffCleanup = afterExit(END_GROUP, String(child.pid));
+    const exited = once(child, 'exit').then(([code, signal]) =>
       this.#fail(`it ended with ${signal ?? `exit code ${code}`}`),
     );
-    this.#drained = once(child, 'close');
+    const drained = once(child, 'close');
+    this.#end = async () => {
+      child.stdin.end();
+      await atMost(GRACE_MS.afterInput, exited);
+      signalGroup(child, 'SIGTERM');
+      // The end of its stderr may say why it ended.
+      await atMost(GRACE_MS.afterSignal, drained);
+      signalGroup(child, 'SIGKILL');
+      callOffCleanup();
+      for (const stream of [child.stdout, child.stderr]) stream.destroy();
+    };
     child.stdin.on('error', () => {});
     child.stderr.setEncoding('utf8').on('data', onStderr);
     child.stdout.on('data', (chunk: Buffer) => this.#receive(chunk));
@@ -91,26 +96,5 @@ export class ChildTransport implements Transport {
   #fail(fault: string): void {
     if (!this.#closing) this.fault = fault;
     void this.close();
-  }
-
-  async #end(): Promise<void> {
-    const [child, exited, drained] = [this.#child, this.#exited, this.#drained];
-    if (!child || !exited || !drained) return;
-    child.stdin.end();
-    await atMost(GRACE_MS.afterInput, exited);
-    signalGroup(child, 'SIGTERM');
-    // Its last words may say why it ended.
-    await atMost(GRACE_MS.afterSignal, drained);
-    signalGroup(child, 'SIGKILL');
-    this.#watchdog?.kill('SIGKILL');
-    for (const stream of [child.stdout, child.stderr]) stream.destroy();
-  }
-}
-
-function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
-  try {
-    if (pid) process.kill(-pid, signal);
-  } catch {
-    // All of the group has ended.
   }
 }

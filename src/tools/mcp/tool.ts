@@ -9,7 +9,7 @@ import { isObject } from '../../base/json-schema.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../image/limits.ts';
 import { Unshowable } from '../../image/unshowable.ts';
 import type { Input } from '../../media/image-loader.ts';
-import { withhold } from '../../media/picture.ts';
+import { type Origin, withhold } from '../../media/picture.ts';
 import type { OpenedFile } from '../../media/read.ts';
 import { type Content, picturePart, textPart } from '../../models/conversation.ts';
 import { excerpt } from '../text-file.ts';
@@ -34,79 +34,68 @@ export function mcpTool(server: McpServer, listed: Listed): Tool {
       } catch (error) {
         return failure(`The call to the MCP server "${server.entry.name}" failed: ${messageOf(error)}.`);
       }
-      return new Reading(server, { source: name, name: listed.name }, context).of(answer);
+      return resultOf(answer, server, { source: name, name: listed.name }, context);
     },
   };
 }
 
-class Reading {
-  readonly #server: McpServer;
-  readonly #tool: { source: string; name: string };
-  readonly #context: ToolContext;
-  #pictures = 0;
-  #textRoom: number;
+async function resultOf(answer: unknown, server: McpServer, tool: Origin, context: ToolContext): Promise<ToolResult> {
+  const { pieces, isError } = piecesOf(answer);
+  const texts = pieces.flatMap((piece) => ('text' in piece ? piece.text : []));
+  const saved = texts.length === pieces.length ? await savedPictures(texts.join('\n'), server, context) : [];
+  let pictures = 0;
+  let textRoom = context.maxTextBytes;
 
-  constructor(server: McpServer, tool: { source: string; name: string }, context: ToolContext) {
-    this.#server = server;
-    this.#tool = tool;
-    this.#context = context;
-    this.#textRoom = context.maxTextBytes;
-  }
-
-  async of(answer: unknown): Promise<ToolResult> {
-    const { pieces, isError } = piecesOf(answer);
-    const texts = pieces.flatMap((piece) => ('text' in piece ? piece.text : []));
-    const linked = texts.length === pieces.length ? await this.#savedPictures(texts.join('\n')) : [];
-    const parts = (await Promise.all([...pieces, ...linked].map((piece) => this.#partsOf(piece)))).flat();
-    return { parts: parts.length ? parts : [textPart('[The result is empty.]')], isError };
-  }
-
-  async #partsOf(piece: Piece): Promise<Content[]> {
-    if ('text' in piece) return this.#text(piece.text);
-    const number = ++this.#pictures;
-    const { source, name: tool } = this.#tool;
-    const origin = { source, name: piece.name ?? (number > 1 ? `${tool} ${number}` : tool) };
+  const partsOf = async (piece: Piece): Promise<Content[]> => {
+    if ('text' in piece) {
+      if (textRoom <= 0) return [];
+      const { text: kept = '', cutAt } = excerpt(piece.text, 1, Number.POSITIVE_INFINITY, textRoom) ?? {};
+      textRoom = cutAt ? 0 : textRoom - Buffer.byteLength(kept);
+      return [textPart(cutAt ? `${kept}\n[The rest of the text is cut off, for its length.]` : kept)];
+    }
+    const number = ++pictures;
+    const origin = { source: tool.source, name: piece.name ?? (number > 1 ? `${tool.name} ${number}` : tool.name) };
     if (number > MAX_PICTURES_A_MESSAGE) {
       return [picturePart(withhold(origin, 'over-budget', `A result may hold ${MAX_PICTURES_A_MESSAGE} pictures.`))];
     }
-    return [picturePart(await this.#context.admit('link' in piece ? this.#behind(piece.link) : piece.content, origin))];
-  }
+    const content = 'link' in piece ? linkedContent(piece.link, server, context) : piece.content;
+    return [picturePart(await context.admit(content, origin))];
+  };
+  const parts = (await Promise.all([...pieces, ...saved].map(partsOf))).flat();
+  return { parts: parts.length ? parts : [textPart('[The result is empty.]')], isError };
+}
 
-  #text(text: string): Content[] {
-    if (this.#textRoom <= 0) return [];
-    const { text: kept = '', cutAt } = excerpt(text, 1, Number.POSITIVE_INFINITY, this.#textRoom) ?? {};
-    this.#textRoom = cutAt ? 0 : this.#textRoom - Buffer.byteLength(kept);
-    return [textPart(cutAt ? `${kept}\n[The rest of the text is cut off, for its length.]` : kept)];
-  }
+/** A link is read through its server, whatever its scheme, so that a server cannot make us read or fetch. */
+function linkedContent(uri: string, server: McpServer, context: ToolContext): Input {
+  return async () => {
+    const read = await server.read(uri, context.signal).then(contentOf, async (error: unknown) => {
+      const [saved] = uri.startsWith('file:') ? await savedPictures(uri, server, context) : [];
+      if (saved) return saved.content;
+      throw new Unshowable('not-found', `The server only linked to it, and could not read it: ${messageOf(error)}.`);
+    });
+    return Buffer.isBuffer(read) ? read : read();
+  };
+}
 
-  /** A link is read through its server, whatever its scheme, so that a server cannot make us read or fetch. */
-  #behind(uri: string): Input {
-    return async () => {
-      const read = await this.#server.read(uri, this.#context.signal).then(contentOf, async (error: unknown) => {
-        const [saved] = uri.startsWith('file:') ? await this.#savedPictures(uri) : [];
-        if (saved) return saved.content;
-        throw new Unshowable('not-found', `The server only linked to it, and could not read it: ${messageOf(error)}.`);
-      });
-      return Buffer.isBuffer(read) ? read : read();
-    };
-  }
-
-  /** The pictures that the text names in the server's working folder. */
-  async #savedPictures(text: string): Promise<{ name: string; content: () => Promise<OpenedFile> }[]> {
-    if (this.#server.entry.url) return [];
-    const folder = await followLinks(this.#server.folder);
-    const whyNot = (path: string): AccessRefusal | undefined =>
-      isWithin(path, folder) ? undefined : { detail: 'It is elsewhere.' };
-    const files = new Files({ grants: [], whyNot }, folder);
-    const paths = new Set<string>();
-    for (const { span, alternatives } of pictureMentions(text.slice(0, this.#context.maxTextBytes))) {
-      for (const { text: written } of [span, ...alternatives]) {
-        const { path, found } = await files.locate(written);
-        if (found) paths.add(path);
-        if (found) break;
-      }
+/** The pictures that the text names in the server's working folder. */
+async function savedPictures(
+  text: string,
+  server: McpServer,
+  context: ToolContext,
+): Promise<{ name: string; content: () => Promise<OpenedFile> }[]> {
+  if (server.entry.url) return [];
+  const folder = await followLinks(server.folder);
+  const whyNot = (path: string): AccessRefusal | undefined =>
+    isWithin(path, folder) ? undefined : { detail: 'It is elsewhere.' };
+  const files = new Files({ grants: [], whyNot }, folder);
+  const paths = new Set<string>();
+  for (const { span, alternatives } of pictureMentions(text.slice(0, context.maxTextBytes))) {
+    for (const { text: written } of [span, ...alternatives]) {
+      const { path, found } = await files.locate(written);
+      if (found) paths.add(path);
+      if (found) break;
     }
-    const granted = this.#context.files;
-    return [...paths].map((name) => ({ name, content: async () => granted.open(await granted.locate(name)) }));
   }
+  const granted = context.files;
+  return [...paths].map((name) => ({ name, content: async () => granted.open(await granted.locate(name)) }));
 }
