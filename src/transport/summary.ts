@@ -17,42 +17,11 @@ export function finishedOf({ id, contextId, state, asked, record }: StoredTurn):
   return { id, contextId, state, asked: asked.parts, ...(record ? outcomeOf(record) : NOTHING_YET) };
 }
 
-export function summaryOf(turn: Finished): object {
-  const {
-    id,
-    contextId,
-    state,
-    asked,
-    text,
-    unsure,
-    guess,
-    partialText,
-    data,
-    evidence,
-    images,
-    usage,
-    notices,
-    error,
-  } = turn;
+export function summaryOf({ id, contextId, state, asked, usage, notices, error, ...outcome }: Finished): object {
   const parts = asked.map((part) =>
     'text' in part ? { kind: 'text', text: part.text } : { kind: 'file', file: { name: part.filename } },
   );
-  const reply = state === 'completed' ? [{ role: 'agent', parts: [{ kind: 'text', text }] }] : [];
+  const reply = state === 'completed' ? [{ role: 'agent', parts: [{ kind: 'text', text: outcome.text }] }] : [];
   const messages = [{ role: 'user', parts }, ...reply];
-  return {
-    id,
-    contextId,
-    state,
-    messages,
-    text,
-    unsure,
-    guess,
-    partialText,
-    data,
-    evidence,
-    images,
-    usage,
-    notices: notices.length ? notices : undefined,
-    error,
-  };
+  return { id, contextId, state, messages, ...outcome, usage, notices: notices.length ? notices : undefined, error };
 }

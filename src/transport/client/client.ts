@@ -56,12 +56,7 @@ export class AgentClient {
 
   /** Aborting `signal` cancels the turn, which still ends with a result. */
   send(message: OutgoingMessage, onEvent: (event: TurnEvent) => void, signal: AbortSignal): Promise<Finished> {
-    let listener: Disposable | undefined;
-    const onOpen = (id: string): void => {
-      listener = addAbortListener(signal, () => void this.cancel(id));
-    };
-    const finished = this.#follow(this.#post('SendStreamingMessage', paramsOf(message)), onEvent, onOpen);
-    return finished.finally(() => listener?.[Symbol.dispose]());
+    return this.#follow(this.#post('SendStreamingMessage', paramsOf(message)), onEvent, signal);
   }
 
   /** Gives the turn's id, and does not wait for its end. */
@@ -76,7 +71,6 @@ export class AgentClient {
     return this.#follow(
       opening.catch(() => Promise.reject(this.#lost())),
       onEvent,
-      () => {},
     );
   }
 
@@ -93,42 +87,40 @@ export class AgentClient {
     return response ? ((await json(response)) as AgentStatus) : undefined;
   }
 
-  #follow(
+  /** Aborting `signal` cancels the turn. */
+  async #follow(
     opening: Promise<IncomingMessage>,
     onEvent: (event: TurnEvent) => void,
-    onOpen: (id: string) => void,
+    signal?: AbortSignal,
   ): Promise<Finished> {
-    const finished = opening.then((response) => this.#read(response, onEvent, onOpen));
-    return finished.catch((error: unknown) => {
-      throw ['ECONNRESET', 'EPIPE'].includes(systemCode(error) ?? '') ? this.#lost() : error;
-    });
-  }
+    let canceling: Disposable | undefined;
+    try {
+      const response = await opening;
+      if (!isEventStream(response)) resultOf((await json(response)) as Answer<never>);
 
-  async #read(
-    response: IncomingMessage,
-    onEvent: (event: TurnEvent) => void,
-    onOpen: (id: string) => void,
-  ): Promise<Finished> {
-    if (!isEventStream(response)) resultOf((await json(response)) as Answer<never>);
-
-    let task: WireTask | undefined;
-    let written = false;
-    for await (const data of eventsOf(response)) {
-      const { task: opened, artifactUpdate, statusUpdate } = resultOf<WireEvent>(JSON.parse(data));
-      if (opened) {
-        task = opened;
-        onOpen(opened.id);
-      } else if (artifactUpdate) {
-        if (written && !artifactUpdate.append) onEvent({ type: 'restart' });
-        const text = artifactUpdate.artifact.parts[0]?.text ?? '';
-        written = Boolean(text) || (written && Boolean(artifactUpdate.append));
-        if (text) onEvent({ type: 'text', text });
-      } else if (statusUpdate && 'event' in statusUpdate.metadata) {
-        if (statusUpdate.metadata.event.type === 'tool') written = false;
-        onEvent(statusUpdate.metadata.event);
-      } else if (statusUpdate && task) {
-        return finishedTask(task, statusUpdate.status, statusUpdate.metadata as TaskMetadata);
+      let task: WireTask | undefined;
+      let written = false;
+      for await (const data of eventsOf(response)) {
+        const { task: opened, artifactUpdate, statusUpdate } = resultOf<WireEvent>(JSON.parse(data));
+        if (opened) {
+          task = opened;
+          canceling = signal && addAbortListener(signal, () => void this.cancel(opened.id));
+        } else if (artifactUpdate) {
+          if (written && !artifactUpdate.append) onEvent({ type: 'restart' });
+          const text = artifactUpdate.artifact.parts[0]?.text ?? '';
+          written = Boolean(text) || (written && Boolean(artifactUpdate.append));
+          if (text) onEvent({ type: 'text', text });
+        } else if (statusUpdate && 'event' in statusUpdate.metadata) {
+          if (statusUpdate.metadata.event.type === 'tool') written = false;
+          onEvent(statusUpdate.metadata.event);
+        } else if (statusUpdate && task) {
+          return finishedTask(task, statusUpdate.status, statusUpdate.metadata as TaskMetadata);
+        }
       }
+    } catch (error) {
+      if (!['ECONNRESET', 'EPIPE'].includes(systemCode(error) ?? '')) throw error;
+    } finally {
+      canceling?.[Symbol.dispose]();
     }
     throw this.#lost();
   }
