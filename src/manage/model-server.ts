@@ -2,7 +2,7 @@
 import { addressOf, addressText } from '../models/capabilities/providers.ts';
 import type { Entry } from '../models/config/entry.ts';
 import type { Catalog } from '../models/discovery/catalog.ts';
-import type { Answer, Fault } from '../models/discovery/server.ts';
+import type { Fault } from '../models/discovery/server.ts';
 import { Model } from '../models/model.ts';
 
 export type ServerReport = {
@@ -17,20 +17,17 @@ export async function askServer(key: string, entry: Entry): Promise<ServerReport
   const where = addressOf(entry);
   const { api, baseUrl } = where;
   const address = addressText(where);
-  const server = await new Model({ key, entry, overlooked: [] }).unlock();
+  const server = await new Model({ key, entry }).unlock();
   const mayLackV1 = (api === 'chat' || api === 'responses') && !baseUrl.endsWith('/v1');
   const withV1 = { ...entry, base_url: `${baseUrl}/v1` };
   const [given, mended] = await Promise.all([
     server.catalog(),
-    mayLackV1 ? new Model({ key, entry: withV1, overlooked: [] }).unlock().then((it) => it.catalog()) : undefined,
+    mayLackV1 ? new Model({ key, entry: withV1 }).unlock().then((it) => it.catalog()) : undefined,
   ]);
   const betterUrl = `${addressText({ ...where, urlVariable: undefined })}/v1`;
   // An address with a path of its own, such as /api/paas/v4, is right if it answers.
   const isOrigin = new URL(baseUrl).pathname === '/';
   if (mended?.value && (isOrigin || given.fault)) return { address, catalog: mended.value, betterUrl };
-  return reportOf(given, address, mayLackV1 && isOrigin ? betterUrl : undefined);
-}
-
-function reportOf({ value, fault }: Answer<Catalog>, address: string, guessedUrl?: string): ServerReport {
-  return value ? { address, catalog: value } : { address, fault, betterUrl: guessedUrl };
+  if (!given.fault) return { address, catalog: given.value };
+  return { address, fault: given.fault, betterUrl: mayLackV1 && isOrigin ? betterUrl : undefined };
 }

@@ -1,7 +1,7 @@
 // Choosing a model: find those that the user has, pull one, and make one the default once it has proved that it sees.
+export { type Candidate, nameOf, vendorOf } from './setup/candidate.ts';
 export {
   BUILTIN_CANDIDATE,
-  type Candidate,
   type FindOptions,
   type Found,
   findModels,

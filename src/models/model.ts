@@ -51,7 +51,7 @@ export class Model {
   #startsInReasoning = false;
   #probing?: Promise<void>;
 
-  constructor({ key, entry, overlooked, describer, warnings = [] }: Choice) {
+  constructor({ key, entry, overlooked = [], describer, warnings = [] }: Choice) {
     this.warnings = warnings;
     this.key = key;
     this.entry = entry;

@@ -5,7 +5,7 @@ import { Model } from '../../src/models/model.ts';
 /** A model on the stand-in, in this process. */
 export function modelOf(world, api, more = {}) {
   const entry = Entry.parse(world.entry(api, { secret: undefined, ...more }));
-  return new Model({ key: 'eyes', entry, overlooked: [] }).unlock();
+  return new Model({ key: 'eyes', entry }).unlock();
 }
 
 export function ask(model, prompt = {}, listener = {}) {

@@ -1,10 +1,10 @@
 // The steps after a choice: the pull, the proof of sight, and the new default.
 import { MurError } from '../../base/errors.ts';
-import { type Candidate, type OllamaServer, pullModel, useModel } from '../../manage/setup.ts';
+import { type Candidate, nameOf, type OllamaServer, pullModel, useModel } from '../../manage/setup.ts';
 import { printDefault } from '../model/default.ts';
 import { showProgress } from '../report.ts';
 import { print, setStatus, tell } from '../terminal.ts';
-import { nameOf, privacyNote } from './words.ts';
+import { privacyNote } from './words.ts';
 
 const TOOL_IMAGES = {
   relay: "It missed a picture inside a tool's result, so those go after the result (vision.tool_images: relay).",

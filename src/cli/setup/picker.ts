@@ -1,11 +1,11 @@
 // The numbered menu of models.
 import { failureOf, MurError } from '../../base/errors.ts';
-import { type Candidate, type Found, shortlist } from '../../manage/setup.ts';
+import { type Candidate, type Found, nameOf, shortlist } from '../../manage/setup.ts';
 import { findByName } from '../../models/discovery/catalog.ts';
 import { prompt } from '../prompt.ts';
 import { complain, tableLines, tell, tellAll } from '../terminal.ts';
 import { adopt, pullAndAdopt } from './adopt.ts';
-import { candidateRow, moreLines, nameOf, pullRow } from './words.ts';
+import { candidateRow, moreLines, pullRow } from './words.ts';
 
 interface Item {
   model: string;

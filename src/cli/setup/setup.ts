@@ -1,6 +1,13 @@
 import { MurError } from '../../base/errors.ts';
 import { shellWord } from '../../base/format.ts';
-import { BUILTIN_CANDIDATE, type Candidate, type Found, findModels, type OllamaServer } from '../../manage/setup.ts';
+import {
+  BUILTIN_CANDIDATE,
+  type Candidate,
+  type Found,
+  findModels,
+  nameOf,
+  type OllamaServer,
+} from '../../manage/setup.ts';
 import { BUILTIN, Registry } from '../../models/config/registry.ts';
 import { findByName, nearestNames } from '../../models/discovery/catalog.ts';
 import { EXIT } from '../exit.ts';
@@ -8,7 +15,7 @@ import { canPrompt } from '../prompt.ts';
 import { printJson, printTable, setStatus, tell, tellAll } from '../terminal.ts';
 import { adopt, pullAndAdopt } from './adopt.ts';
 import { hasOffers, pick } from './picker.ts';
-import { candidateRow, HOW_TO_GET_ONE, nameOf, skippedLine, withoutVisionLines } from './words.ts';
+import { candidateRow, HOW_TO_GET_ONE, skippedLine, withoutVisionLines } from './words.ts';
 
 interface SetupOptions {
   url?: string[];

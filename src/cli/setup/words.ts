@@ -1,15 +1,10 @@
 // What setup found, in words.
 import { count, formatBytes } from '../../base/format.ts';
-import type { Candidate, Found, PullOffer, Skipped } from '../../manage/setup.ts';
+import { type Candidate, type Found, type PullOffer, type Skipped, vendorOf } from '../../manage/setup.ts';
 import { BUILTIN } from '../../models/config/registry.ts';
 import { faultText } from '../model/fault.ts';
 
-const VENDORS: Record<string, string> = { anthropic: 'Anthropic', openai: 'OpenAI', gemini: 'Google' };
 const MAX_NAMED = 5;
-
-export function nameOf({ provider, model }: Candidate): string {
-  return provider === 'embedded' ? BUILTIN : model;
-}
 
 /** Its name, where it runs, and what matters in choosing it. */
 export function candidateRow(candidate: Candidate): string[] {
@@ -28,7 +23,7 @@ export function pullRow({ model, bytes, server }: PullOffer): string[] {
 function placeOf({ provider, runner, host, local, isRelayed, keyVariable }: Candidate): string {
   if (isRelayed) return "Ollama's cloud";
   if (local) return `${runner} on this machine`;
-  const server = host ? `${runner ?? 'A server'} at ${host}` : (VENDORS[provider] ?? provider);
+  const server = host ? `${runner ?? 'A server'} at ${host}` : vendorOf(provider);
   return keyVariable ? `${server}, with ${keyVariable}` : server;
 }
 

@@ -4,32 +4,12 @@ import { messageOf } from '../../base/errors.ts';
 import { isLoopback } from '../../base/loopback.ts';
 import { BUILTIN_MODEL } from '../../engine/builtin.ts';
 import { addressOf, addressText, providersWithServer } from '../../models/capabilities/providers.ts';
-import type { Catalog, Runner } from '../../models/discovery/catalog.ts';
+import type { Catalog } from '../../models/discovery/catalog.ts';
 import { type Fault, rootOf } from '../../models/discovery/server.ts';
 import { providerSource, type Source, serverSources } from '../../models/discovery/sources.ts';
 import { Model } from '../../models/model.ts';
+import type { Candidate } from './candidate.ts';
 import { type Recommendation, recommendedModel } from './recommend.ts';
-
-export interface Candidate {
-  provider: string;
-  model: string;
-  /** As models.yaml takes it. Absent for a vendor's own server, and where a variable holds it with a password. */
-  baseUrl?: string;
-  /** It is known to run on this machine. An unknown server on this machine may be a gateway, so it does not count. */
-  local: boolean;
-  /** Absent where the server does not say, like `tools`. */
-  vision?: boolean;
-  tools?: boolean;
-  /** The program that serves it, where we can tell. */
-  runner?: Runner;
-  /** The server's host and port, unless it is the vendor's own. */
-  host?: string;
-  isOnLoopback?: boolean;
-  /** The server only passes its calls on to a cloud. */
-  isRelayed?: boolean;
-  /** The variable whose key it is asked with. */
-  keyVariable?: string;
-}
 
 /** An Ollama that can be told to pull. */
 export interface OllamaServer {
@@ -118,7 +98,7 @@ async function visitProvider(provider: Source, signal?: AbortSignal): Promise<Vi
 export async function visit(source: Source, signal?: AbortSignal): Promise<Visit> {
   const { provider, baseUrl, urlVariable, keyVariable, isGuess } = source;
   const entry = { provider, model: '', base_url: baseUrl };
-  const server = await new Model({ key: provider, entry, overlooked: [] }).unlock();
+  const server = await new Model({ key: provider, entry }).unlock();
   const { value: catalog, fault } = await server.catalog(signal);
   if (catalog) return visitOf(source, catalog);
   const place = addressText({ ...addressOf(entry), urlVariable });

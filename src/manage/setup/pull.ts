@@ -1,13 +1,9 @@
 import { MurError } from '../../base/errors.ts';
-import type { OnProgress } from '../../base/progress.ts';
+import type { PullOptions } from '../../engine/host/pull/supply.ts';
 import { findByName } from '../../models/discovery/catalog.ts';
 import { ollamaPull } from '../../models/discovery/ollama.ts';
-import { type Candidate, type OllamaServer, visit } from './find.ts';
-
-export interface PullOptions {
-  onProgress: OnProgress;
-  signal?: AbortSignal;
-}
+import type { Candidate } from './candidate.ts';
+import { type OllamaServer, visit } from './find.ts';
 
 /** Has Ollama download a model, and gives it as a candidate for `useModel`. Throws `download-failed`. */
 export async function pullModel(

@@ -1,5 +1,5 @@
 // Which models to put before a person.
-import type { Candidate } from './find.ts';
+import type { Candidate } from './candidate.ts';
 
 export interface Recommendation {
   model: string;

@@ -5,7 +5,7 @@ import type { Entry } from '../../models/config/entry.ts';
 import { BUILTIN, Registry, saveEntry } from '../../models/config/registry.ts';
 import { Model } from '../../models/model.ts';
 import { setDefaultModel } from '../models.ts';
-import type { Candidate } from './find.ts';
+import type { Candidate } from './candidate.ts';
 
 export interface Chosen {
   ok: true;
@@ -40,7 +40,7 @@ export async function useModel(
   const key = known ?? freeKey(candidate.model, registry);
   const { provider, model, baseUrl } = candidate;
   const entry: Entry = known ? registry.choose(known).entry : { provider, model, base_url: baseUrl };
-  const open = (tried: Entry): Promise<Model> => new Model({ key, entry: tried, overlooked: [] }).unlock();
+  const open = (tried: Entry): Promise<Model> => new Model({ key, entry: tried }).unlock();
 
   const subject = await open(entry);
   const userTurn = await checkSight(subject, USER_TURN, signal);

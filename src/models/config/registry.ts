@@ -22,7 +22,7 @@ export interface Choice {
   key: string;
   entry: Entry;
   /** The keys of the user's other models, when the built-in one answers only because it is the default. */
-  overlooked: string[];
+  overlooked?: string[];
   describer?: Choice;
   /** The unknown keys of models.yaml and config.yaml, a line each. */
   warnings?: string[];
@@ -76,7 +76,7 @@ export class Registry {
     this.#models.refuseUnknown((unknown) => mayMeanAddress(unknown, key, entry), 'send pictures to another server');
     const fault = whyUnusable(entry);
     if (fault) throw this.#models.mistake(['models', key, fault.key], fault.problem, fault.remedy);
-    return { key, entry, overlooked: [] };
+    return { key, entry };
   }
 
   #describerOf({ key, entry }: Choice): Choice | undefined {

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { count, formatBytes } from '../../../base/format.ts';
+import { nameOf } from '../../../manage/setup/candidate.ts';
 import type { SetupFacts, SetupRequest } from '../../api.ts';
 import { Prose } from '../widgets/prose.tsx';
 import { Choice } from './choice.tsx';
-import { aboutOf, nameOf, privacyOf, skippedText } from './words.ts';
+import { aboutOf, privacyOf, skippedText } from './words.ts';
 
 const HOW_TO_GET_ONE = [
   'To keep pictures on this machine, install Ollama from ollama.com, start it, and look again.',

@@ -1,17 +1,12 @@
 // The page's words for what setup found.
+import { vendorOf } from '../../../manage/setup/candidate.ts';
 import type { ModelChoice, SetupFacts } from '../../api.ts';
-
-const VENDORS: Record<string, string> = { anthropic: 'Anthropic', openai: 'OpenAI', gemini: 'Google' };
-
-export function nameOf({ provider, model }: ModelChoice): string {
-  return provider === 'embedded' ? 'builtin' : model;
-}
 
 /** Where it runs, and what it can do. */
 export function aboutOf(choice: ModelChoice): string {
   const { provider, runner, host, local, keyVariable, savedAs, vision, tools } = choice;
   if (provider === 'embedded') return 'Small: reads print and names things';
-  const server = host ? `${runner ?? 'The server'} at ${host}` : (VENDORS[provider] ?? provider);
+  const server = host ? `${runner ?? 'The server'} at ${host}` : vendorOf(provider);
   return [
     local ? `${runner} on this machine` : server,
     keyVariable && `with ${keyVariable}`,
