@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import { MurError, messageOf, systemCode } from './errors.ts';
 
 /** The text of UTF-8 bytes, without a byte order mark; `undefined` for any other bytes. */
@@ -23,6 +23,16 @@ export function readTextFile(path: string): string | undefined {
   const text = decodeText(bytes);
   if (text === undefined) throw new MurError('bad-config', `${path} is not UTF-8 text.`, 'Save it as UTF-8.');
   return text;
+}
+
+/** The first bytes of a file that may be large, as text. */
+export function readStart(path: string, bytes: number): string {
+  const [file, start] = [openSync(path, 'r'), Buffer.alloc(bytes)];
+  try {
+    return start.toString('utf8', 0, readSync(file, start));
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** `undefined` when the text is not JSON. */

@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { MurError } from '../../base/errors.ts';
+import { readStart } from '../../base/text.ts';
 import type { AnswerFormat } from '../../turn/answer/answer-format.ts';
 import type { Asking } from '../remarks.ts';
 import type { Format } from './format.ts';
@@ -50,6 +51,5 @@ function kindOf({ out = '', csv }: FormatOptions): 'csv' | 'tsv' | 'xlsx' | 'jso
 }
 
 function headOf(path: string): string {
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return '';
-  return readFileSync(path).toString('utf8', 0, 8);
+  return statSync(path, { throwIfNoEntry: false })?.isFile() ? readStart(path, 8) : '';
 }

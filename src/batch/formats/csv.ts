@@ -33,6 +33,7 @@ export function csv(table: Table, options: CsvOptions): Format {
 class CsvDocument implements Document, Grid {
   readonly main: Grid = this;
   readonly lists = new Map<string, Grid>();
+  readonly lineOf: Form['lineOf'];
   readonly #opened: string;
   readonly #above: string;
   readonly #header: CsvRecord;
@@ -51,9 +52,10 @@ class CsvDocument implements Document, Grid {
     this.#records = records;
     const numbers = table.fields.filter(({ kind }) => kind === 'number').map(({ name }) => name);
     const decimal = this.#decimalSign(numbers) ?? (delimiter === ';' ? ',' : '.');
-    this.#form = new Form(header.cells, numbers, delimiter, /\r\n|\n|\r/.exec(text)?.[0] ?? '\n', decimal);
+    this.#form = formOf(header.cells, numbers, delimiter, /\r\n|\n|\r/.exec(text)?.[0] ?? '\n', decimal);
 
     const { lineOf } = this.#form;
+    this.lineOf = lineOf;
     if (unclosed && !isCutShort({ text: unclosed.text, hasAllFields: false, lineOf })) throw unclosed.fault;
     const last = records.at(-1);
     if (last?.text && !/[\r\n]$/.test(last.text)) {
@@ -64,11 +66,6 @@ class CsvDocument implements Document, Grid {
 
   get length(): number {
     return this.#records.length;
-  }
-
-  /** Holds the form alone, and none of the rows. */
-  get lineOf(): (cells: Cells) => string {
-    return this.#form.lineOf;
   }
 
   has(column: string): boolean {
@@ -133,40 +130,33 @@ class CsvDocument implements Document, Grid {
   }
 }
 
-/** How this sheet spells its rows. */
-class Form {
-  readonly #header: string[];
-  readonly #numbers: string[];
-  readonly #delimiter: string;
-  readonly #lineEnd: string;
-  readonly #decimal: string;
+/** How this sheet spells its rows. It holds none of them, so `lineOf` can outlive the document. */
+interface Form {
+  cellOf(column: string, value: unknown): string;
+  textOf(record: CsvRecord): string;
+  lineOf(values: Cells): string;
+}
 
-  constructor(header: string[], numbers: string[], delimiter: string, lineEnd: string, decimal: string) {
-    this.#header = header;
-    this.#numbers = numbers;
-    this.#delimiter = delimiter;
-    this.#lineEnd = lineEnd;
-    this.#decimal = decimal;
-  }
-
-  readonly lineOf = (values: Cells): string => {
-    const cells = this.#header.map(() => '');
-    for (const [column, value] of Object.entries(values)) {
-      const place = placeOf(textOf(column), this.#header);
-      if (place >= 0) cells[place] = this.cellOf(column, value);
-    }
-    return this.textOf({ cells });
+function formOf(header: string[], numbers: string[], delimiter: string, lineEnd: string, decimal: string): Form {
+  const form: Form = {
+    cellOf(column, value) {
+      const isNumber = typeof value === 'number' || (isLongNumber(value) && numbers.includes(column));
+      return isNumber ? String(value).replace('.', decimal) : textOf(value);
+    },
+    textOf({ cells, text }) {
+      if (text !== undefined) return /[\r\n]$/.test(text) ? text : text + lineEnd;
+      return stringify([cells], { delimiter, record_delimiter: lineEnd, quoted_match: /[\r\n]/ });
+    },
+    lineOf(values) {
+      const cells = header.map(() => '');
+      for (const [column, value] of Object.entries(values)) {
+        const place = placeOf(textOf(column), header);
+        if (place >= 0) cells[place] = form.cellOf(column, value);
+      }
+      return form.textOf({ cells });
+    },
   };
-
-  cellOf(column: string, value: unknown): string {
-    const isNumber = typeof value === 'number' || (isLongNumber(value) && this.#numbers.includes(column));
-    return isNumber ? String(value).replace('.', this.#decimal) : textOf(value);
-  }
-
-  textOf({ cells, text }: CsvRecord): string {
-    if (text !== undefined) return /[\r\n]$/.test(text) ? text : text + this.#lineEnd;
-    return stringify([cells], { delimiter: this.#delimiter, record_delimiter: this.#lineEnd, quoted_match: /[\r\n]/ });
-  }
+  return form;
 }
 
 /** A cell's text, marked where a spreadsheet would run it. */

@@ -1,21 +1,12 @@
 // `--report`: one page that shows each value beside its print, with what needs a look first.
-import {
-  accessSync,
-  closeSync,
-  constants,
-  createWriteStream,
-  existsSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  statSync,
-} from 'node:fs';
+import { accessSync, constants, createWriteStream, existsSync, mkdirSync, statSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { MurError } from '../../base/errors.ts';
 import { inOrder } from '../../base/in-order.ts';
 import { collectPiledGarbage } from '../../base/memory.ts';
+import { readStart } from '../../base/text.ts';
 import { Unshowable } from '../../image/unshowable.ts';
 import type { RawResult } from '../../look/raw-result.ts';
 import { ImageLoader, type Input } from '../../media/image-loader.ts';
@@ -136,12 +127,7 @@ function refuseOtherFile(path: string): void {
 
 function startOf(path: string): string {
   try {
-    const [file, start] = [openSync(path, 'r'), Buffer.alloc(START_BYTES)];
-    try {
-      return start.toString('utf8', 0, readSync(file, start));
-    } finally {
-      closeSync(file);
-    }
+    return readStart(path, START_BYTES);
   } catch (error) {
     throw cannotWrite(path, error);
   }

@@ -19,8 +19,8 @@ export class WorksheetGrid implements Grid {
   readonly #headings: unknown[];
   readonly #own: string[];
   readonly #dates: Set<string>;
-  /** The last row and the last column that hold anything. Cells with only a format do not count. */
-  #end: { row: number; column: number };
+  /** The last row that holds anything, or that was inserted. */
+  #lastRow: number;
 
   constructor(book: Book, { sheet, headerRow }: Located, { header, fields }: Layout) {
     this.sheet = sheet;
@@ -29,11 +29,11 @@ export class WorksheetGrid implements Grid {
     this.#headings = headingsIn(book, sheet, headerRow);
     this.#own = [...header, 'check'];
     this.#dates = new Set(fields.filter(({ kind }) => kind === 'date').map(({ name }) => name));
-    this.#end = this.#findEnd();
+    this.#lastRow = this.#lastUsedRow();
   }
 
   get length(): number {
-    return this.#end.row - this.#headerRow;
+    return this.#lastRow - this.#headerRow;
   }
 
   has(column: string): boolean {
@@ -41,10 +41,10 @@ export class WorksheetGrid implements Grid {
   }
 
   addColumn(heading: string): void {
-    const used = this.#usedColumns(1, this.#end.row);
-    const next = Math.max(...this.#region(this.#end.row)) + 1;
+    const used = this.sheet.usedColumns();
+    const next = Math.max(...this.#region(this.#lastRow)) + 1;
     // An empty column stays between the rows and a table beside them.
-    const column = used.has(next + 1) ? this.#end.column + 2 : next;
+    const column = used.has(next + 1) ? Math.max(...used) + 2 : next;
     this.#headings[column] = heading;
     const style = this.sheet.cellAt(this.#headerRow, this.#columnOf('error'))?.attributes.s;
     if (style) this.sheet.ensureCell(this.#headerRow, column).attributes.s = style;
@@ -52,7 +52,6 @@ export class WorksheetGrid implements Grid {
     this.sheet.setWidth(column, columnWidth(heading));
     widenTables(this.sheet, this.#headerRow, column, heading);
     this.sheet.extendDimension(this.#headerRow, column);
-    this.#end = this.#findEnd();
   }
 
   get(row: number, column: string): unknown {
@@ -80,9 +79,8 @@ export class WorksheetGrid implements Grid {
     // People hide the unused rows of a worksheet.
     for (let row = start; row < start + count; row++) delete this.sheet.ensureRow(row).attributes.hidden;
     fillCalculatedColumns(this.sheet, start, count, own);
-    const end = this.#findEnd();
-    this.#end = { ...end, row: Math.max(end.row, start + count - 1) };
-    this.sheet.extendDimension(this.#end.row, this.#end.column);
+    this.#lastRow = Math.max(this.#lastUsedRow(), start + count - 1);
+    this.sheet.extendDimension(this.#lastRow, Math.max(...this.sheet.usedColumns()));
     this.#touch();
   }
 
@@ -102,7 +100,9 @@ export class WorksheetGrid implements Grid {
     // Under a heading that adjoins ours, a cell is about its row. Of any other, that is not known.
     const headed = this.#region(this.#headerRow);
     const isOfRow = (column: number): boolean => headed.has(column);
-    return [...this.#usedColumns(first, last)].every(isOfRow) && !isTiedWithin(this.#book, this.sheet, first, last);
+    return (
+      [...this.sheet.usedColumns(first, last)].every(isOfRow) && !isTiedWithin(this.#book, this.sheet, first, last)
+    );
   }
 
   hasFormula(row: number): boolean {
@@ -126,32 +126,19 @@ export class WorksheetGrid implements Grid {
     return new Set(this.#own.map((heading) => this.#columnOf(heading)).filter((column) => column > 0));
   }
 
-  #usedColumns(first: number, last: number): Set<number> {
-    const used = new Set<number>();
-    for (const [row, { cells }] of this.sheet.rows) {
-      if (row >= first && row <= last) for (const [column, cell] of cells) if (hasContent(cell)) used.add(column);
-    }
-    return used;
-  }
-
   /** Our columns, and those on either side up to one that is empty from the header to the row `last`. */
   #region(last: number): Set<number> {
-    const used = this.#usedColumns(this.#headerRow, last);
+    const used = this.sheet.usedColumns(this.#headerRow, last);
     const region = this.#ownColumns();
     for (const column of region) for (const next of [column - 1, column + 1]) if (used.has(next)) region.add(next);
     return region;
   }
 
-  #findEnd(): { row: number; column: number } {
-    const end = { row: this.#headerRow, column: 1 };
-    for (const [row, { cells }] of this.sheet.rows) {
-      for (const [column, cell] of cells) {
-        if (!hasContent(cell)) continue;
-        end.row = Math.max(end.row, row);
-        end.column = Math.max(end.column, column);
-      }
-    }
-    return end;
+  #lastUsedRow(): number {
+    let last = this.#headerRow;
+    for (const [row, { cells }] of this.sheet.rows)
+      if ([...cells.values()].some(hasContent)) last = Math.max(last, row);
+    return last;
   }
 
   #copyFormats(from: number, to: number, region: Set<number>): void {

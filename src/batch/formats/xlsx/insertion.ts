@@ -74,12 +74,8 @@ class Insertion {
 
   #hasTableBeside(): boolean {
     const { at, region } = this.#rows;
-    const [above, below] = [new Set<number>(), new Set<number>()];
-    for (const [row, { cells }] of this.#sheet.rows) {
-      for (const [column, cell] of cells)
-        if (!region.has(column) && hasContent(cell)) (row < at ? above : below).add(column);
-    }
-    return [...above].some((column) => below.has(column));
+    const below = this.#sheet.usedColumns(at);
+    return [...this.#sheet.usedColumns(1, at - 1)].some((column) => !region.has(column) && below.has(column));
   }
 
   #meetsRegion({ left, right }: Bounds): boolean {

@@ -2,7 +2,7 @@
 import type { XmlElement } from '@rgrove/parse-xml';
 import { rangeOf, rangeText, translate } from './formula.ts';
 import type { Package, XmlPart } from './package.ts';
-import { type Cell, type Formula, Row } from './row.ts';
+import { type Cell, type Formula, hasContent, Row } from './row.ts';
 import {
   addChild,
   child,
@@ -87,6 +87,15 @@ export class Worksheet implements XmlPart {
       cells.set(column, cell);
     }
     return cell;
+  }
+
+  /** The columns that hold anything in these rows. Cells with only a format do not count. */
+  usedColumns(first = 1, last = Number.POSITIVE_INFINITY): Set<number> {
+    const used = new Set<number>();
+    for (const [row, { cells }] of this.rows) {
+      if (row >= first && row <= last) for (const [column, cell] of cells) if (hasContent(cell)) used.add(column);
+    }
+    return used;
   }
 
   *formulas(): Generator<FormulaCell> {
