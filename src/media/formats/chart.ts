@@ -6,7 +6,7 @@ export interface Chart {
   title?: string;
   /** Their titles. */
   axes: string[];
-  tables: string[][][];
+  tables: Block[];
 }
 
 /** A chart is given as a line that names it, and its data. */
@@ -14,5 +14,5 @@ export function chartBlocks({ title, axes, tables }: Chart, leftOut: Tally): Blo
   leftOut.add(tables.length ? 'charts' : 'empty-charts');
   const named = axes.filter(Boolean);
   const caption = ['[Chart]', title, named.length ? `(axes: ${named.join('; ')})` : ''].filter(Boolean).join(' ');
-  return [paragraph(caption), ...tables.map((rows): Block => ({ type: 'table', rows }))];
+  return [paragraph(caption), ...tables];
 }

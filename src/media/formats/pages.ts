@@ -27,3 +27,15 @@ export function manyPages(pages: LazyPage[], leftOut: Tally): Contents {
     },
   };
 }
+
+/** A page that was read along with its file, and left `found` out. */
+export function readPage(name: string, blocks: () => Block[], found: Tally): LazyPage {
+  return {
+    name,
+    async read(leftOut) {
+      const result = blocks();
+      leftOut.include(found);
+      return result;
+    },
+  };
+}

@@ -69,32 +69,37 @@ export class Element {
   }
 }
 
-/** Is offered each element as it ends, with those around it. What it takes is not kept in the tree. */
-export type Take = (element: Element, parent: Element, depth: number) => boolean;
+/** Is offered each element as it ends, with those around it from the root on. What it takes is not kept in the tree. */
+export type Take = (element: Element, ancestors: readonly Element[]) => boolean;
 
 /** Gives the root. With `take`, a part of any length needs little memory. Throws `Unshowable`. */
 export async function parseXml(member: Member, take?: Take): Promise<Element> {
   const top = new Element('');
-  const open = [{ element: top, heldBefore: 0 }];
+  const open: Element[] = [];
+  /** How many elements are in memory now, and how many were when each open one began. */
   let held = 0;
+  const heldBefore: number[] = [];
   const parser = new Parser(
     {
       onopentag(name, attributes) {
         if (open.length > MAX_DEPTH || held > MAX_ELEMENTS) throw tooComplex();
-        open.push({ element: new Element(name, attributes), heldBefore: held++ });
+        open.push(new Element(name, attributes));
+        heldBefore.push(held++);
       },
       ontext(text) {
         // V8 would keep the whole chunk alive for the sake of a slice of it. This makes a copy.
-        open.at(-1)?.element.nodes.push(` ${text}`.slice(1));
+        open.at(-1)?.nodes.push(` ${text}`.slice(1));
       },
       onclosetag() {
-        const [closed, parent] = [open.pop(), open.at(-1)?.element];
-        if (!closed || !parent) return;
-        for (const element of closed.element.name === 'AlternateContent' ? chosen(closed.element) : [closed.element]) {
-          if (!take?.(element, parent, open.length - 1)) parent.nodes.push(element);
+        const [closed, before = 0] = [open.pop(), heldBefore.pop()];
+        if (!closed) return;
+        const { nodes } = open.at(-1) ?? top;
+        for (const element of closed.name === 'AlternateContent' ? chosen(closed) : [closed]) {
+          if (!take?.(element, open)) nodes.push(element);
           else {
-            held = closed.heldBefore;
-            if (typeof parent.nodes.at(-1) === 'string') parent.nodes.pop();
+            held = before;
+            // The line break before it goes too.
+            if (typeof nodes.at(-1) === 'string') nodes.pop();
           }
         }
       },
@@ -103,7 +108,7 @@ export async function parseXml(member: Member, take?: Take): Promise<Element> {
   );
   for await (const text of decoded(member)) parser.write(text);
   const [root] = top.children();
-  if (!root || open.length > 1) throw undecodable('file', `${member.name} is not whole XML`);
+  if (!root || open.length) throw undecodable('file', `${member.name} is not whole XML`);
   return root;
 }
 

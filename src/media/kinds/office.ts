@@ -7,6 +7,7 @@ interface OfficeType extends FileType {
 }
 
 const OOXML = 'application/vnd.openxmlformats-officedocument';
+const ODF = 'application/vnd.oasis.opendocument';
 
 export const DOCX: OfficeType = {
   label: 'Word document',
@@ -17,8 +18,53 @@ export const DOCX: OfficeType = {
   load: async () => (await import('../formats/ooxml/word.ts')).openWord,
 };
 
+export const PPTX: OfficeType = {
+  label: 'PowerPoint presentation',
+  name: 'PowerPoint',
+  mimeType: `${OOXML}.presentationml.presentation`,
+  extensions: ['pptx', 'pptm', 'ppsx', 'ppsm', 'potx', 'potm'],
+  isDocument: true,
+  load: async () => (await import('../formats/ooxml/slides.ts')).openSlides,
+};
+
+export const XLSX: OfficeType = {
+  label: 'Excel workbook',
+  name: 'Excel',
+  mimeType: `${OOXML}.spreadsheetml.sheet`,
+  extensions: ['xlsx', 'xlsm', 'xltx', 'xltm'],
+  isDocument: true,
+  load: async () => (await import('../formats/ooxml/workbook.ts')).openWorkbook,
+};
+
+export const ODT: OfficeType = {
+  label: 'OpenDocument text',
+  name: 'ODT',
+  mimeType: `${ODF}.text`,
+  extensions: ['odt', 'ott'],
+  isDocument: true,
+  load: async () => (await import('../formats/odf/text.ts')).openText,
+};
+
+export const ODP: OfficeType = {
+  label: 'OpenDocument presentation',
+  name: 'ODP',
+  mimeType: `${ODF}.presentation`,
+  extensions: ['odp', 'otp'],
+  isDocument: true,
+  load: async () => (await import('../formats/odf/presentation.ts')).openPresentation,
+};
+
+export const ODS: OfficeType = {
+  label: 'OpenDocument spreadsheet',
+  name: 'ODS',
+  mimeType: `${ODF}.spreadsheet`,
+  extensions: ['ods', 'ots'],
+  isDocument: true,
+  load: async () => (await import('../formats/odf/spreadsheet.ts')).openSpreadsheet,
+};
+
 export const office: MediaKind<OfficeType> = {
-  types: [DOCX],
+  types: [DOCX, PPTX, XLSX, ODT, ODP, ODS],
   shownAs: 'contents',
   // Each is a ZIP archive, whose `refine` tells them apart.
   sniff: () => undefined,

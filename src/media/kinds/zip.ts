@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: signatures are bytes
 import { type FileType, headOf, type MediaKind } from '../media.ts';
 import { documentType } from '../other-types.ts';
-import { DOCX } from './office.ts';
+import { DOCX, ODP, ODS, ODT, PPTX, XLSX } from './office.ts';
 
 const ZIP: FileType = {
   label: 'ZIP archive',
@@ -13,12 +13,17 @@ const ZIP: FileType = {
 
 /** These state their type in an entry named `mimetype`. A template's type starts with that of its document. */
 const DECLARED = [
+  ODT,
+  ODP,
+  ODS,
   documentType('OpenDocument drawing', 'application/vnd.oasis.opendocument.graphics'),
   documentType('EPUB book', 'application/epub+zip'),
 ];
 
 const BY_ENTRY: [RegExp, FileType][] = [
   [/^word\/document\d*\.xml$/i, DOCX],
+  [/^ppt\/presentation\.xml$/i, PPTX],
+  [/^xl\/workbook\d*\.xml$/i, XLSX],
   [/^xl\/workbook\.bin$/, documentType('Excel binary workbook', 'application/x-xlsb', 'Save it as .xlsx')],
   [/^visio\/document\.xml$/, documentType('Visio drawing', 'application/vnd.ms-visio.drawing')],
   [/\.fdseq$/, documentType('XPS document', 'application/oxps')],

@@ -73,7 +73,7 @@ function pointsOf(source: Element | undefined, is1904: boolean | undefined): Poi
 }
 
 /** Series with the same categories share a table, in which each is a column. */
-function tablesOf(all: Series[]): string[][][] {
+function tablesOf(all: Series[]): Block[] {
   const groups = new Map<string, Series[]>();
   let key = '';
   for (const series of all) {
@@ -92,6 +92,6 @@ function tablesOf(all: Series[]): string[][][] {
         categories.get(index) ?? String(index + 1),
         ...group.map(({ values }) => values.get(index) ?? ''),
       ]);
-    return [['', ...group.map(({ name }) => name)], ...rows];
+    return { type: 'table', rows: [['', ...group.map(({ name }) => name)], ...rows] };
   });
 }

@@ -63,6 +63,11 @@ export class Part {
     return first && this.member(first.target) && this.follow(first);
   }
 
+  /** The root of the first part of this type, which the file can do without. */
+  optional(type: string, leftOut: Tally): Promise<Element | undefined> {
+    return leftOut.attempt(type, async () => (await this.related(type))?.xml());
+  }
+
   async follow(relationship: Relationship | undefined): Promise<Part> {
     if (!relationship) throw undecodable('file', 'a part is missing');
     return Part.open(this.#archive, relationship.target);

@@ -15,8 +15,7 @@ export async function openWord(archive: Archive): Promise<Contents> {
   const document = await Part.main(archive, 'word/document.xml');
   const leftOut = new Tally();
   leftOut.add('layout');
-  const optional = (type: string): Promise<Element | undefined> =>
-    leftOut.attempt(type, async () => (await document.related(type))?.xml());
+  const optional = (type: string): Promise<Element | undefined> => document.optional(type, leftOut);
   const scope = { leftOut, styles: new WordStyles(await optional('styles'), await optional('numbering')) };
 
   const notes = await Notes.of(document, scope);
@@ -38,11 +37,11 @@ export async function openWord(archive: Archive): Promise<Contents> {
 async function readBody(document: Part, scope: StoryScope): Promise<Block[]> {
   const [story, flow] = [await Story.of(document, scope), new Flow()];
   let table = new Table();
-  await document.xml((element, parent, depth) => {
+  await document.xml((element, { 1: body, 2: parent, length: depth }) => {
     if (depth === 1 && element.name === 'background') flow.add(story.drawn(element));
-    else if (depth === 3 && parent.name === 'tbl') {
+    else if (depth === 3 && parent?.name === 'tbl') {
       for (const row of element.name === 'tr' ? [element] : element.descendants('tr')) story.addRow(row, table);
-    } else if (parent.name !== 'body') return false;
+    } else if (depth !== 2 || body?.name !== 'body') return false;
     else if (element.name === 'tbl') {
       story.endTable(element, table, flow);
       table = new Table();

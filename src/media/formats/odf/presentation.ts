@@ -1,0 +1,70 @@
+// An OpenDocument presentation's contents: a page for each slide of the show, with its notes and comments.
+import type { Block, Contents } from '../../contents.ts';
+import type { Archive } from '../archive.ts';
+import { labelled, paragraph } from '../flow.ts';
+import { type LazyPage, manyPages, readPage } from '../pages.ts';
+import { Tally } from '../tally.ts';
+import type { Element } from '../xml.ts';
+import { Package } from './package.ts';
+import { Story } from './story.ts';
+import { propertyOf } from './styles.ts';
+
+export async function openPresentation(archive: Archive): Promise<Contents> {
+  const file = await Package.open(archive);
+  const pages: LazyPage[] = [];
+  /** The texts of footers, headers and dates, by the names under which slides use them. */
+  const declared = new Map<string | undefined, string>();
+  let count = 0;
+  await file.readBody((element, ancestors) => {
+    if (ancestors.length) return false;
+    if (element.name.endsWith('-decl')) declared.set(element.get('name'), element.text);
+    if (element.name !== 'page') return true;
+    const name = `slide ${++count}`;
+    const style = file.styles.chain('drawing-page', element.get('style-name'));
+    if (propertyOf(style, 'drawing-page', 'visibility') === 'hidden') file.leftOut.add('hidden-slides', { name });
+    else {
+      const leftOut = new Tally();
+      const blocks = slideBlocks(element, style, file, declared, leftOut);
+      pages.push(readPage(name, () => blocks, leftOut));
+    }
+    return true;
+  });
+  return manyPages(pages, file.leftOut);
+}
+
+function slideBlocks(
+  slide: Element,
+  style: Element[],
+  file: Package,
+  declared: Map<string | undefined, string>,
+  leftOut: Tally,
+): Block[] {
+  const story = new Story(file, file.styles, leftOut);
+  const background = file.styles.fillPicture(style, 'drawing-page');
+  const isOn = (name: string): boolean => propertyOf(style, 'drawing-page', name) !== 'false';
+  const footers = ['header', 'footer', 'date-time'].flatMap((name) => {
+    const text = isOn(`display-${name}`) && declared.get(slide.get(`use-${name}-name`) ?? '');
+    return text ? paragraph(text) : [];
+  });
+  const master = file.master(slide.get('master-page-name'));
+  const masterStyle = file.masterStyles.chain('drawing-page', master?.get('style-name'));
+  if (!background && file.masterStyles.fillPicture(masterStyle, 'drawing-page')) leftOut.add('template-pictures');
+  // The other placeholders of the notes are the header and number of the printed page.
+  const notes = (slide.child('notes')?.children() ?? []).filter((shape) => (shape.get('class') ?? 'notes') === 'notes');
+  return [
+    ...(background ? file.picture(background, leftOut) : []),
+    ...story.shapes(slide.children()),
+    ...(master && isOn('background-objects-visible') ? masterText(master, file, leftOut) : []),
+    ...footers,
+    ...labelled('[Notes]', story.shapes(notes)),
+    ...slide.children('annotation').flatMap((annotation) => story.comment(annotation)),
+  ];
+}
+
+/** A master's words, such as "Confidential", are on the slide. Its pictures are decoration, and are only counted. */
+function masterText(master: Element, file: Package, leftOut: Tally): Block[] {
+  const story = new Story(file, file.masterStyles, new Tally());
+  const blocks = story.shapes(master.children().filter((shape) => !shape.get('class')));
+  leftOut.add('template-pictures', { count: blocks.filter(({ type }) => type === 'file').length });
+  return blocks.filter(({ type }) => type !== 'file');
+}
