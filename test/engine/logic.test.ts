@@ -9,6 +9,7 @@ import {
 } from '../../src/engine/models/smolvlm/convert/quantize.ts';
 import { leastProbability } from '../../src/engine/models/smolvlm/probability.ts';
 import { endsInLoop } from '../../src/engine/models/smolvlm/repetition.ts';
+import { Form } from '../../src/engine/models/smolvlm/structured/form.ts';
 import { readNumber } from '../../src/engine/models/smolvlm/structured/numbers.ts';
 import { shapeOf } from '../../src/engine/models/smolvlm/structured/shape.ts';
 import { simplify } from '../../src/engine/models/smolvlm/structured/simplify.ts';
@@ -146,4 +147,35 @@ test("an output's weights become a column, each within half a step and within wh
     }),
     { seed: 8 },
   );
+});
+
+describe('a list of rows', () => {
+  const rows = { type: ['array', 'null'], items: { type: 'object', properties: { name: { type: 'string' } } } };
+  const schema = {
+    type: 'object',
+    properties: { lines: rows, paid: { type: 'boolean' } },
+    required: ['lines', 'paid'],
+  };
+  async function filled(text, finishReason) {
+    const form = new Form({
+      askForJson: async () => ({ text, finishReason, probability: 1 }),
+      askWhether: async () => 1,
+    });
+    return { answer: await form.fill({ path: [], schema }), form };
+  }
+
+  test('may end in a comma, as the grammar allows', async () => {
+    const { answer } = await filled('[{ "name": "a,] \\",}" }, ]', 'stop');
+    expect(answer).toEqual({ lines: [{ name: 'a,] ",}' }], paid: true });
+  });
+
+  test('that was wound up is unsure, and the answer is not cut off', async () => {
+    const { form } = await filled('[{ "name": "a" },]', 'repetition');
+    expect([form.confidence['/lines'], form.finishReason]).toEqual([0, 'stop']);
+  });
+
+  test('that was never closed costs no other field', async () => {
+    const { answer, form } = await filled('[{ "name": "a', 'length');
+    expect([answer, form.finishReason]).toEqual([{ lines: null, paid: true }, 'length']);
+  });
 });

@@ -3,7 +3,6 @@ import { type Answer, type FinishReason, type GenerateOptions, generate } from '
 import type { Model } from './model.ts';
 import { type Candidate, candidatesOf, leastProbability } from './probability.ts';
 import { type ChatMessage, writePrompt } from './prompt.ts';
-import { BadRequest } from './request.ts';
 import { Grammar } from './structured/grammar.ts';
 
 /** Room for closing a JSON value whose budget is spent. */
@@ -52,7 +51,7 @@ export class Interview {
     return yes / (yes + no);
   }
 
-  /** The probability counts only the tokens that the schema allows. */
+  /** The probability counts only the tokens that the schema allows. Text that ran out of room is no whole JSON. */
   async askForJson(question: string, opening: string, schema: JsonSchema): Promise<Statement> {
     const grammar = new Grammar(this.#model, schema, this.#limits.maxTokens);
     let probability = 1;
@@ -64,8 +63,7 @@ export class Interview {
     };
     const maxTokens = this.#limits.maxTokens + CLOSING_TOKENS;
     const { text, finishReason } = await this.#generate(question, opening, { steer, maxTokens, mayRepeat: true });
-    if (finishReason !== 'stop') throw new BadRequest('This schema asks for more than the built-in model can write.');
-    return { text, probability, finishReason: grammar.cutShort ?? 'stop' };
+    return { text, probability, finishReason: finishReason === 'stop' ? (grammar.cutShort ?? 'stop') : finishReason };
   }
 
   #candidates(logits: Float32Array): Candidate[] {

@@ -6,8 +6,10 @@ import type { Answer, FinishReason, GenerateOptions } from '../generate.ts';
 import { Interview } from '../interview.ts';
 import type { Model } from '../model.ts';
 import type { ChatMessage } from '../prompt.ts';
+import { BadRequest } from '../request.ts';
+import { parseWritten } from './grammar.ts';
 import { readNumber } from './numbers.ts';
-import { type Shape, shapeOf } from './shape.ts';
+import { type Shape, shapeOf, takesNull } from './shape.ts';
 import { simplify } from './simplify.ts';
 import {
   bareValue,
@@ -58,7 +60,7 @@ function withoutRequest(turns: ChatMessage[]): ChatMessage[] {
   return turns.with(-1, { ...last, parts });
 }
 
-class Form {
+export class Form {
   /** `stop`, unless a value that was kept had been cut short. */
   finishReason: FinishReason = 'stop';
   /** Has no entry for an open-ended field, or for what is inside a value that was written as JSON. */
@@ -72,7 +74,7 @@ class Form {
   /** Gives `undefined` for an optional field that cannot be read. */
   async fill(field: Field, isOptional = false): Promise<unknown> {
     const shape = shapeOf(field.schema);
-    if (shape.kind === 'other') return this.#write(field);
+    if (shape.kind === 'other') return this.#write(field, isOptional);
     if (shape.kind === 'list') return (await this.#list(field)).slice(0, shape.maxItems);
     if (shape.kind === 'record') {
       const entries: [string, unknown][] = [];
@@ -136,13 +138,23 @@ class Form {
       : { words: said, confidence: 0 };
   }
 
-  async #write(field: Field): Promise<unknown> {
+  /** A value that cannot be written costs only itself, unless the schema insists on it. */
+  async #write(field: Field, isOptional = false): Promise<unknown> {
     const key = field.path.at(-1);
     const opening = key === undefined ? '' : ` {${JSON.stringify(key)}:`;
     const question = `${questionFor(field)} Answer in JSON.`;
     const { text, probability, finishReason } = await this.#interview.askForJson(question, opening, field.schema);
-    const value: unknown = JSON.parse(text);
-    this.#note(finishReason);
+    const value = parseWritten(text);
+    const isNullable = takesNull(field.schema);
+    const mayBeAbsent = field.path.length > 0 && (isNullable || isOptional);
+    if (value === undefined) {
+      if (!mayBeAbsent) throw new BadRequest('This schema asks for more than the built-in model can write.');
+      this.#note('length');
+      return isNullable ? null : undefined;
+    }
+    // A list that had to be wound up is a guess. The other fields are whole all the same.
+    if (finishReason !== 'stop' && mayBeAbsent && typeof value === 'object') this.#rate(field, 0);
+    else this.#note(finishReason);
     if (typeof value !== 'object' && !isOpenEnded(field)) this.#rate(field, confidenceOfChoice(probability));
     return value;
   }

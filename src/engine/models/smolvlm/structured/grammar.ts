@@ -1,5 +1,6 @@
 import { messageOf } from '../../../../base/errors.ts';
 import type { JsonSchema } from '../../../../base/json-schema.ts';
+import { parseJson } from '../../../../base/text.ts';
 import type { LogitsProcessor } from '../../../host/runtime.ts';
 import type { FinishReason } from '../generate.ts';
 import type { Model } from '../model.ts';
@@ -8,6 +9,11 @@ import { BadRequest } from '../request.ts';
 
 /** The quickest way out of a JSON value. The quote leads because inside a string the others are just letters. */
 const CLOSERS = ['"', '}', ']', ',', ':'];
+
+/** The value of a text that was written under a `Grammar`, whose library lets a list end in a comma. */
+export function parseWritten(text: string): unknown {
+  return parseJson(text.replace(/("(?:[^"\\]|\\.)*")|,\s*(?=[\]}])/gs, '$1'));
+}
 
 /** Holds an answer to a schema, and brings it to a fitting end when it loops or grows too long. */
 export class Grammar {

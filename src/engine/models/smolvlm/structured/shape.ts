@@ -1,6 +1,6 @@
 // Sorts a JSON Schema by how its value is best got out of a small model.
 import * as z from 'zod';
-import type { JsonSchema } from '../../../../base/json-schema.ts';
+import { isObject, type JsonSchema } from '../../../../base/json-schema.ts';
 
 type ScalarType = z.infer<typeof scalarType>;
 
@@ -69,6 +69,10 @@ export function shapeOf(schema: JsonSchema): Shape {
 /** Whether `value` is an object's schema that names all the properties that it requires, and says no more. */
 export function isPlainRecord(value: JsonSchema): boolean {
   return recordSchema.safeParse(constraintsOf(value)).success;
+}
+
+export function takesNull({ type, anyOf }: JsonSchema): boolean {
+  return [type].flat().includes('null') || [anyOf].flat().some((branch) => isObject(branch) && takesNull(branch));
 }
 
 function constraintsOf(schema: JsonSchema): JsonSchema {
