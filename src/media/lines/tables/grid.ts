@@ -20,6 +20,8 @@ export interface Grid {
 
 /** A gutter within phrases is this many times as wide as a space, and this share of the height of a line. */
 const NARROW_GUTTER = { spaces: 1.7, heights: 0.4 };
+/** Signs that are set apart from the text that they belong to. */
+const [PREFIX, SUFFIX] = [/^[\p{Sc}•▪●◦■]$/u, /^(?:\p{Sc}|%|\*+)$/u];
 const FIGURE_SHARE = 0.6;
 /** In heights of a line. The lines of one heading are closer. */
 const HEADER_PITCH = 1.45;
@@ -84,7 +86,8 @@ function countHeaderLines(lines: GridLine[], firstValue: number, figures: number
 /** Typical rows go first, since a heading or a total may lie over several columns, and a stretched line falls apart. */
 function columnsOf(strips: Strip[], firstValue: number): Columns {
   const body = strips.slice(firstValue);
-  const usual = median(body.map(({ pieces }) => pieces.length).filter((count) => count > 1));
+  const counts = body.map(({ pieces }) => pieces.length).filter((count) => count > 1);
+  const usual = counts.sort((a, b) => a - b)[counts.length >> 1] ?? 0;
   const fullestFirst = (some: Strip[]): Strip[] => some.toSorted((a, b) => b.pieces.length - a.pieces.length);
   const isTypical = ({ pieces }: Strip): boolean => pieces.length === usual || pieces.length === usual + 1;
   const groups = [body.filter(isTypical), strips.slice(0, firstValue), body.filter((strip) => !isTypical(strip))];
@@ -117,15 +120,15 @@ function mergeHalves(columns: Columns, strips: Strip[], firstValue: number): voi
   const isHeaded = firstValue > 0 || firstValueIn(strips) < 0;
   const belongsTo = (part: Part, other: Part, isBefore: boolean): boolean => {
     const isAlone = ![...part.lines].some((line) => other.lines.has(line));
-    const isSign = isBefore ? /^(?:\p{Sc}|[•▪●◦■-])$/u : /^(?:\p{Sc}|%|\*+)$/u;
-    const hasOwnHeading = isHeaded && part.hasHeading && other.hasHeading;
-    if (part.texts.length && part.texts.every((text) => isSign.test(text))) return !hasOwnHeading;
+    const isClose = -overlapOf(part.span, other.span) < height;
+    const areBothHeaded = isHeaded && part.hasHeading && other.hasHeading;
     if (!part.texts.length) return isAlone || !other.hasHeading;
-    const isStray = !part.hasHeading && !part.texts.some(figureKindOf) && 3 * part.lines.size <= other.lines.size + 2;
-    return (
-      (isStray && (isAlone || !isBefore) && (isAlone || !other.texts.some(figureKindOf))) ||
-      (isAlone && !hasOwnHeading && -overlapOf(part.span, other.span) < height)
-    );
+    if (part.texts.every((text) => (isBefore ? PREFIX : SUFFIX).test(text))) return !areBothHeaded;
+    if (isAlone && isClose && !areBothHeaded) return true;
+    if (part.hasHeading || part.texts.some(figureKindOf)) return false;
+    const isRare = 3 * part.lines.size <= other.lines.size + 2;
+    const followsWords = !isBefore && !other.texts.some(figureKindOf);
+    return isRare ? isAlone || followsWords : followsWords && isClose && isHeaded;
   };
   for (let at = 0; at < parts.length; at++) {
     const part = parts[at] as Part;

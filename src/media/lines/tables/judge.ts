@@ -29,13 +29,16 @@ export function judge(cells: Cell[][], grid: Grid, isRuled: boolean): Verdict {
   const hasAmounts = measures.some((column) => columns[column]?.some((text) => figureKindOf(text) === 'decimal'));
   const isClear = hasAmounts || measures.length > 1;
   const headings = first.filter(Boolean);
+  // A time or a labelled number above a till's items are no headings.
+  if (grid.headerLines && first.some((text) => /\d:\d\d|: ?\S*\d{5}/.test(text))) return 'no-table';
   if (measures.length && grid.headerLines) {
     const isHeaded = width > 2 ? 2 * headings.length >= width : headings.length === 2 && !/\d/.test(first[0] ?? '');
     if (isHeaded && full.length >= (width > 2 ? 1 : 2) + (isClear ? 0 : 1)) return 'headed';
   }
   const wide = full.filter((row) => row.filter(Boolean).length > 2);
   const isDense = full.flat().filter(Boolean).length >= DENSE_SHARE * width * full.length;
-  if (isClear && isDense && wide.length >= 3) return grid.headerLines ? 'headed' : 'headless';
+  if (isClear && isDense && wide.length >= Math.max(3, 0.6 * full.length))
+    return grid.headerLines ? 'headed' : 'headless';
   return isTableOfWords(rows, grid, isRuled) && !hasMixedValues(columns) ? 'headed' : 'no-table';
 }
 
