@@ -5,7 +5,7 @@ import { installedOcr } from '../engine/models/ocr/index.ts';
 import type { Walk, WalkedFile } from '../files/walk.ts';
 import { textCache } from '../text/cache.ts';
 import type { PageLines } from '../text/result.ts';
-import { firstSightings, type Hit, hitsIn, indexForm } from './match.ts';
+import { firstAppearances, type Hit, hitsIn, indexForm } from './match.ts';
 
 export interface Indexed {
   /** The hash of each walked file that is indexed as it is now; `null` for one that is no picture. */
@@ -81,7 +81,7 @@ export function indexedHits(query: string, sha256: string, pages: number[] = [])
     if (!stored) return undefined;
     hits.push(...hitsIn(stored, query));
   }
-  return firstSightings(hits);
+  return firstAppearances(hits);
 }
 
 export function indexedPages(sha256: string): number[] {
@@ -125,7 +125,7 @@ export function noteReadFile(name: string, sha256: string): void {
   });
 }
 
-/** What Tesseract read is read again once the better reader is there. */
+/** What Tesseract read is read again once PP-OCR is installed. */
 function currentDocuments(): string {
   return `SELECT sha256 FROM documents WHERE ${installedOcr() === 'ppocr' ? "by != 'tesseract'" : 'true'}`;
 }

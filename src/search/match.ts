@@ -68,7 +68,7 @@ function cutsNumber(text: string, start: number, end: number): boolean {
 }
 
 /** A line that stays on the screen through several frames of a video is found once, when it comes. */
-export function firstSightings(hits: Hit[]): Hit[] {
+export function firstAppearances(hits: Hit[]): Hit[] {
   const seen = new Set(hits.flatMap(({ page, at, text }) => (at === undefined ? [] : `${page} ${text}`)));
   return hits.filter(({ page, text }) => !seen.has(`${page - 1} ${text}`));
 }

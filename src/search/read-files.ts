@@ -11,7 +11,7 @@ import type { PageResult } from '../text/page-results.ts';
 import type { ReadOptions } from '../text/read-page.ts';
 import type { PageLines } from '../text/result.ts';
 import { addDocument, addFile, addPage, hasDocument, indexedHits, indexedPages } from './file-index.ts';
-import { firstSightings, type Hit, hitsIn } from './match.ts';
+import { firstAppearances, type Hit, hitsIn } from './match.ts';
 import type { Searched, SearchOptions } from './search.ts';
 
 export async function* searchUnread(
@@ -79,5 +79,5 @@ export async function searchSource(query: string, source: Source, options: FileO
     hits.push(...hitsIn(page, query));
   }
   if (isWhole && !failed.length) addDocument(sha256, pages, by);
-  return { hits: firstSightings(hits), fault: describeFaults(source, failed), isReadInPart };
+  return { hits: firstAppearances(hits), fault: describeFaults(source, failed), isReadInPart };
 }

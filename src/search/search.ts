@@ -12,9 +12,9 @@ export interface Searched {
   hits: Hit[];
   /** Why some or all of it could not be read. */
   fault?: string;
-  /** It is of a kind that is not searched. */
   /** Some text was searched, whatever the `fault`. */
   isReadInPart?: boolean;
+  /** The file is of a kind that is not searched. */
   isPassedOver?: true;
 }
 

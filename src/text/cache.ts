@@ -35,7 +35,7 @@ const MIGRATIONS = [
    DELETE FROM pages;`,
 ];
 
-/** The files that were read first: one of the reader's, one of the index. */
+/** The files that were read first: one from the OCR cache, one from the index. */
 const OLDEST = `SELECT sha256 FROM prints WHERE rowid = (SELECT min(rowid) FROM prints)
   UNION SELECT sha256 FROM pages WHERE rowid = (SELECT min(rowid) FROM pages)`;
 

@@ -1,4 +1,4 @@
-// What the reader makes of a part of a page, read only once.
+// OCR of a part of a page, done only once.
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import {
@@ -31,16 +31,16 @@ export async function cachedOcr(
   const known = textCache.ocr(sha256, part);
   textCache.tellNotice(options.onProgress);
   if (known && isCurrent(known)) return { ...known, unread: known.unread ?? [] };
-  const print = await (options.isStamp ? readStamp(sha256, page, options) : recognisePage(page, options));
-  textCache.keepOcr(sha256, part, print);
-  return print;
+  const result = await (options.isStamp ? readStamp(sha256, page, options) : recognisePage(page, options));
+  textCache.keepOcr(sha256, part, result);
+  return result;
 }
 
-/** Without `unread`, it is from a version that gave other letters for a script that it lacked. */
+/** A result without `unread` is from a version that gave other letters for a script that it lacked. */
 function isCurrent({ by, fragments, unread }: Omit<OcrResult, 'unread'> & Partial<OcrResult>): boolean {
-  // What Tesseract read is read again once the better reader is there.
+  // What Tesseract read is read again once PP-OCR is installed.
   if (unread) return by === 'ppocr' || installedOcr() !== 'ppocr';
-  // Such print came out unsure, or with too few letters for its length. Sound print is not worth a download.
+  // Text in such a script came out unsure, or with too few letters for its length. Sound text is not worth a download.
   const isSound = ({ text, confidence, box }: OcrResult['fragments'][number]): boolean =>
     confidence >= 0.9 && text.length >= box.width / box.height;
   return !installedOcr() && fragments.length > 0 && fragments.every(isSound);

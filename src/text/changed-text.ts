@@ -17,7 +17,7 @@ const MAX_CHARACTERS = 120;
 
 type Options = Pick<ReadOptions, 'signal' | 'onProgress'>;
 
-/** Pixels are read only if the reader is installed: a comparison must not start a download. */
+/** Pixels are read only if the OCR model is installed: a comparison must not start a download. */
 export async function withChangedText(comparison: Comparison, options: Options = {}): Promise<Comparison> {
   const { a, b, hasPages } = comparison;
   if (!hasPages && !installedOcr()) return comparison;
@@ -37,7 +37,7 @@ async function textOf(change: Change, a: Source, b: Source, options: ReadOptions
   if (box.height > MAX_HEIGHT) return undefined;
   const [inA, inB] = await Promise.all([wordsAt(a, page, boxInA, options), wordsAt(b, page, box, options)]);
   if (!inA || !inB) return undefined;
-  // Words that only moved in or out of the box have not changed. Nor has one that the reader spaced another way.
+  // Words that only moved in or out of the box have not changed. Nor has one that OCR spaced another way.
   if (joined(inA.near) === joined(inB.near)) return undefined;
   const [before, after] = [[...inA.within], [...inB.within]];
   while (before.length && before[0] === after[0]) for (const words of [before, after]) words.shift();

@@ -15,9 +15,9 @@ import { type PageResult, resultOf, withProgress } from './page-results.ts';
 import { type ReadOptions, readPage, type TextPage } from './read-page.ts';
 import type { PageLines } from './result.ts';
 
-/** So that the decoder and the reader need not wait for each other. */
+/** So that the decoder and OCR need not wait for each other. */
 const READ_AHEAD = 4;
-/** Of the print that was read. */
+/** As a share of the area of the text that was read. */
 const SMALL_LOSS = 0.2;
 const UNREAD_STAMPS = 'Small pictures in a PDF, such as stamps, were not read. To read them too: mur model pull reader';
 

@@ -1,9 +1,9 @@
-// Joins what the reader saw on a page with the words that the file has for it.
+// Joins what OCR found on a page with the words that the file has for it.
 import { holdsCentreOf, intersection, type Region, union } from '../image/geometry.ts';
 import type { Phrase } from '../media/lines/line.ts';
 import { type FileWord, NAMELESS } from '../media/page-text.ts';
 
-/** Fills in the glyphs that the file does not name. The file's own letters are surer than the reader's, so they stay. */
+/** Fills in the glyphs that the file does not name. The file's own letters are surer than OCR's, so they stay. */
 export function mended(word: FileWord, phrases: Phrase[]): FileWord {
   if (!word.text.includes(NAMELESS)) return word;
   const seen = phrases.flatMap(({ words }) => words.filter(({ box }) => overlaps(box, word.box)));
@@ -13,7 +13,7 @@ export function mended(word: FileWord, phrases: Phrase[]): FileWord {
 }
 
 /**
- * The reader also sees the print that the file has as text, and the file knows that better. A stamp is read without
+ * Drops the words that the file has as text, which is surer than OCR. A stamp is read without
  * that text, so it loses only words that the file has too.
  */
 export function withoutKnown(phrase: Phrase, known: FileWord[], isStamp = false): Phrase[] {
@@ -34,11 +34,11 @@ export function withoutKnown(phrase: Phrase, known: FileWord[], isStamp = false)
     });
 }
 
-/** Whether the file has no words for print that the reader could not read. */
-export function isUnknown(print: Region, known: FileWord[]): boolean {
+/** Whether the file has no words for text that OCR could not read. */
+export function isUnknown(region: Region, known: FileWord[]): boolean {
   const area = ({ width, height }: Region): number => width * height;
-  const shared = known.flatMap(({ box, text }) => (text.includes(NAMELESS) ? [] : (intersection(box, print) ?? [])));
-  return shared.reduce((sum, part) => sum + area(part), 0) < area(print) / 4;
+  const shared = known.flatMap(({ box, text }) => (text.includes(NAMELESS) ? [] : (intersection(box, region) ?? [])));
+  return shared.reduce((sum, part) => sum + area(part), 0) < area(region) / 4;
 }
 
 function overlaps(a: Region, b: Region): boolean {

@@ -1,12 +1,12 @@
-// The parts of a page whose print only pixels hold.
+// The parts of a page whose text only pixels hold.
 
 import { holdsCentreOf, intersection, type Region, type Size, scaled, union } from '../image/geometry.ts';
 import type { Page } from '../media/decoders/page.ts';
 import type { EmbeddedText } from '../media/page-text.ts';
 
 /**
- * Which pixels are read. `none`: no reader is needed. `scans`: pages that are mostly a picture, or garbled.
- * `figures`: smaller pictures too. `stamps`: the smallest too, once a reader is installed.
+ * Which pixels are read. `none`: no OCR is needed. `scans`: pages that are mostly a picture, or garbled.
+ * `figures`: smaller pictures too. `stamps`: the smallest too, once an OCR model is installed.
  * `all`: also those that lie behind the file's text.
  */
 export type Depth = 'none' | 'scans' | 'figures' | 'stamps' | 'all';
@@ -25,7 +25,7 @@ const COVERED_SHARE = 0.03;
 const STAMP = { thickness: 6, length: 18, share: 0.15 };
 /** More small pictures than this are read together. */
 const MAX_STAMPS = 3;
-/** In points. The reader needs paper around a word. */
+/** In points. OCR needs a margin around a word. */
 const MARGIN = 6;
 const BLANK_CHECK_EDGE = 400;
 
@@ -37,7 +37,7 @@ export async function partsToRead(
 ): Promise<Part[]> {
   const whole = { x: 0, y: 0, ...page.size };
   if (!own || own.verdict === 'garbled') return [{ region: whole }];
-  // Print may be drawn as outlines, with neither text nor a picture.
+  // Text may be drawn as outlines, which are neither characters nor a picture.
   if (own.verdict === 'none') return (await isBlank(page)) ? [] : [{ region: whole }];
   const isCovered = (image: Region): boolean =>
     own.words.reduce((sum, { box }) => sum + (holdsCentreOf(image, box) ? areaOf(box) : 0), 0) >

@@ -1,4 +1,4 @@
-// The text of any page: the file's own where that is sound, and the reader's for the print that only pixels hold.
+// The text of any page: the file's own where that is sound, and OCR's for what only pixels hold.
 
 import { MurError } from '../base/errors.ts';
 import type { OnProgress } from '../base/progress.ts';
@@ -19,17 +19,17 @@ export interface TextPage extends Size {
   at?: number;
   by: 'file' | OcrResult['by'];
   lines: Line[];
-  /** Why some of the page's print was not read. */
+  /** Why some of the page's text was not read. */
   unread?: MurError;
-  /** Print that the reader saw and could not read. */
+  /** Text that OCR detected and could not read. */
   skipped?: Region[];
-  /** It has small pictures, for which no reader was downloaded. */
+  /** The page has small pictures, and no OCR model is installed to read them. */
   hasUnreadStamps?: boolean;
 }
 
 export interface ReadOptions {
   depth?: Depth;
-  /** Download the reader to read again what a scanner has read. Without this, only an installed one does so. */
+  /** Download the OCR model to replace a scanner's own text. Without this, only an installed model does so. */
   distrustsScanners?: boolean;
   region?: Region;
   signal?: AbortSignal;
@@ -45,7 +45,7 @@ const OTHER_LANGUAGE = 'Some print was not read: it is illegible, or in none of 
 const NAMELESS_LEFT = `Some letters have no text in the file and could not be read. They are given as ${NAMELESS}.`;
 const DAMAGED = "The page's drawing commands are damaged, so only a part of it could be read.";
 
-/** Throws `Unshowable`. Having no reader is no error: the page then has the file's text, and `unread`. */
+/** Throws `Unshowable`. Having no OCR is no error: the page then has the file's text, and `unread`. */
 export async function readPage(source: Source, number: number, options: ReadOptions = {}): Promise<TextPage> {
   const { depth = 'stamps', signal } = options;
   signal?.throwIfAborted();
@@ -76,23 +76,23 @@ export async function readPage(source: Source, number: number, options: ReadOpti
     const region = intersection(enclosing(part.region), whole);
     return region?.width && region.height ? { ...part, region } : [];
   });
-  // A logo is not worth the download of a reader.
+  // A logo is not worth the download of the OCR model.
   const parts = inView.some(({ isStamp }) => !isStamp) || installedOcr() ? inView : [];
   if (!parts.length) return { ...ofFile(), ...(inView.length > 0 && { hasUnreadStamps: true }) };
   try {
-    const prints = await Promise.all(
+    const results = await Promise.all(
       parts.map(({ region, isStamp }) => cachedOcr(source, number, page, { ...options, region, isStamp })),
     );
-    const by = prints.some((print) => engineOf(print) === 'tesseract') ? 'tesseract' : 'ppocr';
+    const by = results.some((ocr) => engineOf(ocr) === 'tesseract') ? 'tesseract' : 'ppocr';
     // The scanner may have known the script.
-    const isBetter = isReadAgain && prints.every((print) => print.by === 'ppocr' && !print.unread.length);
-    const seen = prints.flatMap(({ fragments }) => fragments);
+    const isBetter = isReadAgain && results.every((ocr) => ocr.by === 'ppocr' && !ocr.unread.length);
+    const seen = results.flatMap(({ fragments }) => fragments);
     const kept = isBetter ? words.filter(({ from }) => from) : words.map((word) => mended(word, seen));
-    const recognized = prints.map(({ fragments, degrees }, i) => ({
+    const recognized = results.map(({ fragments, degrees }, i) => ({
       phrases: fragments.flatMap((fragment) => withoutKnown(fragment, kept, parts[i]?.isStamp)),
       degrees,
     }));
-    const missing = damage ? { unread: damage } : missingFrom(prints, kept);
+    const missing = damage ? { unread: damage } : missingFrom(results, kept);
     const isAllOwn = own && !recognized.some(({ phrases }) => phrases.length) && kept.every((it, i) => it === words[i]);
     if (isAllOwn) return { ...ofFile(), ...missing };
     return { page: number, ...page.size, by, lines: linesOfFile(kept, recognized, own?.rules), ...missing };
@@ -113,9 +113,9 @@ export async function readFrame(
   const frame = { page: number, at, ...page.size };
   try {
     const place = track ? `${at} s of track ${track}` : `${at} s`;
-    const print = await cachedOcr(source, place, page, { ...options, region });
-    const lines = linesOfFile([], [{ phrases: print.fragments, degrees: print.degrees }]);
-    return { ...frame, by: engineOf(print), lines, ...missingFrom([print], []) };
+    const ocr = await cachedOcr(source, place, page, { ...options, region });
+    const lines = linesOfFile([], [{ phrases: ocr.fragments, degrees: ocr.degrees }]);
+    return { ...frame, by: engineOf(ocr), lines, ...missingFrom([ocr], []) };
   } catch (error) {
     if (!(error instanceof MurError) || options.signal?.aborted) throw error;
     return { ...frame, by: 'file', lines: [], unread: error };
@@ -126,8 +126,8 @@ function engineOf({ by, isMixed }: OcrResult): OcrResult['by'] {
   return isMixed ? 'tesseract' : by;
 }
 
-function missingFrom(prints: OcrResult[], known: FileWord[]): Pick<TextPage, 'unread' | 'skipped'> {
-  const skipped = prints.flatMap(({ unread }) => unread.filter((box) => isUnknown(box, known)));
+function missingFrom(results: OcrResult[], known: FileWord[]): Pick<TextPage, 'unread' | 'skipped'> {
+  const skipped = results.flatMap(({ unread }) => unread.filter((box) => isUnknown(box, known)));
   if (skipped.length) return { skipped, unread: new MurError('image-withheld', whySkipped()) };
   return known.some(({ text }) => text.includes(NAMELESS))
     ? { unread: new MurError('image-withheld', NAMELESS_LEFT) }

@@ -18,13 +18,13 @@ export interface PageLines {
   at?: number;
   width: number;
   height: number;
-  /** `file`: the document holds the text. Otherwise the reader that read some or all of it from pixels. */
+  /** `file`: the document holds the text. Otherwise the OCR engine that read some or all of it from pixels. */
   by: 'file' | 'ppocr' | 'tesseract';
   /** In reading order. */
   lines: TextLine[];
   /** Their text is in `lines` too. */
   tables: PageTable[];
-  /** Print that could not be read: it is illegible, or in a script that the reader lacks. */
+  /** Text that could not be read: it is illegible, or in a script that the OCR model lacks. */
   skipped?: Region[];
 }
 

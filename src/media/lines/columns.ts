@@ -54,7 +54,7 @@ function gapsIn(band: Placed[]): Gutter[] {
   return gaps;
 }
 
-/** Follows a gap down from the band `at`, and up as far as the band `first`, until print or a blank ends it. */
+/** Follows a gap down from the band `at`, and up as far as the band `first`, until text or a blank ends it. */
 function follow(
   gap: Gutter,
   bands: Placed[][],

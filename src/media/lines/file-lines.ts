@@ -5,7 +5,7 @@ import type { Line, Phrase } from './line.ts';
 import { type Edges, middleOf, upright } from './placed.ts';
 import { linesOf } from './reading-order.ts';
 
-/** In heights of a line. A space in justified or typewritten print is narrower. */
+/** In heights of a line. A space in justified or typewritten text is narrower. */
 const MAX_SPACE = 0.9;
 
 /** `recognized` is what OCR found on the page besides. Notes come last. */

@@ -13,13 +13,13 @@ export interface Placed extends Edges {
   phrase: Phrase;
 }
 
-/** The edges of print that runs at `degrees`, from the box around it. That box is higher than skewed print is. */
+/** The edges of text that runs at `degrees`, from the box around it. That box is higher than skewed text is. */
 export function upright({ x, y, width, height }: Region, degrees: number): Edges {
   if (!degrees) return { left: x, right: x + width, top: y, height };
   const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
   const [c, s] = [Math.abs(cos), Math.abs(sin)];
   const [along, across] = c > s ? [width, height] : [height, width];
-  // Solves for the print's own height. Near 45° the box does not tell it.
+  // Solves for the text's own height. Near 45° the box does not tell it.
   const solved = (across * Math.max(c, s) - along * Math.min(c, s)) / Math.abs(c * c - s * s);
   const thickness = solved > across / 4 && solved <= across ? solved : across / 2;
   const [middleX, middleY] = [x + width / 2, y + height / 2];
