@@ -10,7 +10,7 @@ export interface Exposure {
   port: number;
 }
 
-/** It has a file of its own, since people share their profiles. */
+/** The token has a file of its own, since people share their profiles. */
 export function tokenOf(folder: AgentFolder, { renew = false } = {}): string {
   const kept = renew ? undefined : readTextFile(folder.file('token'))?.trim();
   const token = kept || newToken();

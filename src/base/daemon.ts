@@ -21,7 +21,7 @@ const SOCKET_CHECK_MS = 1000;
 type Report = 'ready' | (Failure & { problem?: string; remedy?: string; variable?: string });
 
 export interface Launch {
-  /** By default, this, `cwd` and `env` are those of this process. */
+  /** `execPath`, `cwd` and `env` default to this process's. */
   execPath?: string;
   cwd?: string;
   /** Node's arguments: the script, then its own. */
@@ -76,7 +76,7 @@ export class Daemon {
     if (!pid) return false;
     const deadline = performance.now() + graceMs;
     signalIfAlive(pid, signal);
-    // Its pid file goes a moment before its lock does.
+    // An ending daemon removes its pid file a moment before it drops its lock.
     while (this.#isClaimed() && (this.pid() ?? pid) === pid) {
       if (performance.now() > deadline) signalIfAlive(pid, 'SIGKILL');
       await sleep(POLL_MS);
@@ -116,7 +116,7 @@ export class Daemon {
     await this.#spawn(launch, onSpawn);
   }
 
-  /** By way of another name, so that the path never stands empty between a daemon and its successor. */
+  /** Binds under a temporary name and renames, so that the socket is never missing during a handover. */
   async #bind(server: Server): Promise<void> {
     const advertised = `${this.#stem}.sock`;
     const draft = `${socketAddress(advertised)}~`;
@@ -147,7 +147,7 @@ export class Daemon {
       child.once('close', () => resolve(undefined));
     });
     if (child.connected) child.disconnect();
-    // One that has failed holds its claim until it ends.
+    // A process that failed to start holds the lock until it ends.
     if (outcome !== 'ready') await atMost(EXIT_WAIT_MS, exited);
     child.unref();
 

@@ -63,14 +63,14 @@ export async function request(
 async function send(url: URL, options: RequestOptions, body: (Buffer | string)[]): Promise<IncomingMessage> {
   const open = (options.protocol ?? url.protocol) === 'https:' ? (await import('node:https')).request : plainRequest;
   return new Promise((resolve, reject) => {
-    const sending = open(url, options, resolve).on('error', (error) => reject(telling(error)));
+    const sending = open(url, options, resolve).on('error', (error) => reject(mostInformative(error)));
     for (const piece of body) sending.write(piece, 'latin1');
     sending.end();
   });
 }
 
 /** When all of a host's addresses fail, one that timed out says more than one that has no route. */
-function telling(error: Error): Error {
+function mostInformative(error: Error): Error {
   return (error instanceof AggregateError && error.errors.find((one) => systemCode(one) === 'ETIMEDOUT')) || error;
 }
 

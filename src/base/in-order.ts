@@ -7,7 +7,7 @@ export async function* inOrder<Item, Result>(
   const coming: Promise<Result>[] = [];
   for (const item of items) {
     const result = work(item);
-    // It is awaited in its turn, unless the caller stops before.
+    // If the caller stops early, nothing awaits this result, and its failure would go unhandled.
     result.catch(() => {});
     coming.push(result);
     if (coming.length > ahead) yield* coming.splice(0, 1);

@@ -5,7 +5,7 @@ import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
 import { MurError } from './errors.ts';
 
 const SQLITE_BUSY = 5;
-/** Long enough to outlast another process's `isLocked`. */
+/** How long `tryLock` waits: long enough to outlast another process's `isLocked`. */
 const PATIENCE_MS = 100;
 
 export interface Lock {
@@ -44,7 +44,7 @@ export function tryLock(path: string): Lock | undefined {
 
 export function isLocked(path: string): boolean {
   if (!existsSync(path)) return false;
-  const reader = attempt(path, 'PRAGMA schema_version', 0);
-  reader?.release();
-  return !reader;
+  const shared = attempt(path, 'PRAGMA schema_version', 0);
+  shared?.release();
+  return !shared;
 }

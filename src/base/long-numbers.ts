@@ -1,4 +1,4 @@
-// Numbers with more digits than a double holds. They are kept as strings, which no reader of JSON rounds.
+// Numbers with more digits than a double holds. They are kept as strings, which no JSON parser rounds.
 import { pointerTo } from './json-schema.ts';
 import { parseJson } from './text.ts';
 

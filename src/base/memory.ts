@@ -11,7 +11,7 @@ function inUse(): number {
   return used_heap_size + external_memory;
 }
 
-/** V8 lets over 100 MB of finished buffers pile up before it looks at them. Looking takes a few milliseconds. */
+/** V8 lets over 100 MB of finished buffers pile up before it collects them. A collection takes a few milliseconds. */
 export function collectPiledGarbage(): void {
   afterLast ||= inUse();
   if (inUse() - afterLast < MAX_GARBAGE_BYTES) return;

@@ -8,7 +8,7 @@ import { isLoopback } from './loopback.ts';
 /** The proxy could not be reached, or would not pass the request on. Its message never holds the proxy's password. */
 export class ProxyError extends Error {
   override readonly name = 'ProxyError';
-  /** That of the system's error, if there was one. */
+  /** The code of the system's error, if there was one. */
   readonly code: string;
 
   constructor(proxy: URL, cause: unknown) {

@@ -5,7 +5,7 @@ import { isSlipFor, type KeyPath, keyList, nearestKey, type UnknownKey } from '.
 const HOLD_NAMED_SCHEMAS = keyList('properties patternProperties $defs definitions dependentSchemas dependencies');
 const HOLD_SCHEMAS = keyList(`items prefixItems additionalItems unevaluatedItems contains additionalProperties
   unevaluatedProperties propertyNames anyOf oneOf allOf not if then else contentSchema`);
-/** Those of drafts 4 to 2020-12, then OpenAPI's, ajv's and Gemini's, which generators write. */
+/** The other keywords of drafts 4 to 2020-12, then OpenAPI's, ajv's and Gemini's, which generators write. */
 const HOLD_VALUES = keyList(`type enum const required dependentRequired format pattern minimum maximum exclusiveMinimum
   exclusiveMaximum multipleOf minLength maxLength minItems maxItems uniqueItems minContains maxContains minProperties
   maxProperties title description default examples deprecated readOnly writeOnly contentEncoding contentMediaType

@@ -122,7 +122,7 @@ export class YamlFile<Value> {
     return slip && this.mistake(slip.path, 'unknown key', `${slip.hint} ${FIX_IT}`);
   }
 
-  /** Such as `shared: &shared`, at the top of a file. */
+  /** Whether a top-level key exists only to define an anchor, as in `shared: &shared`. */
   #onlyHoldsAnchor({ path, meant }: UnknownKey): boolean {
     const node = this.#document.getIn(path, true);
     return path.length === 1 && !meant && isNode(node) && Boolean(node.anchor);
@@ -178,7 +178,7 @@ export class YamlFile<Value> {
 
 const FIX_IT = 'Correct the file and try again.';
 
-/** Text copied from a web page has them. They look like spaces, but YAML reads them as letters. */
+/** Text copied from a web page often has no-break spaces. They look like spaces, but YAML reads them as letters. */
 const NO_BREAK_SPACE = '\u00a0';
 const HAS_NO_BREAK_SPACE = 'it has a no-break space; type a plain space in its place';
 

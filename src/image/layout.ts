@@ -5,7 +5,7 @@ import { OutOfRange } from './unshowable.ts';
 
 /** A picture is long when one edge is at least this many times the other. */
 const LONG = 2.5;
-/** The share of a tile that the next one repeats, so that no line of print is cut in both. */
+/** The share of a tile that the next one repeats, so that no line of text is cut in both. */
 const OVERLAP = 0.05;
 /** A small region or drawing is enlarged towards this edge; more adds tokens and no detail. */
 const COMFORTABLE_EDGE = 1024;
@@ -14,13 +14,13 @@ const MAX_ZOOM = 8;
 export interface Layout {
   /** The part of the page that is drawn. */
   box: Region;
-  /** Its size once drawn. */
+  /** The size at which `box` is drawn. */
   canvas: Size;
   /** Parts of the canvas, in reading order. One covers all of it unless the picture is long. */
   tiles: Region[];
   /** The part that was asked for and that the tiles do not reach. */
   rest?: Region;
-  /** It is long, and had to shrink below half to be covered. */
+  /** The picture is long, and had to shrink below half to be covered. */
   cramped: boolean;
 }
 

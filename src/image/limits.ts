@@ -5,7 +5,7 @@ const MAX_PIXELS = 268_000_000;
 /** HEIC is decoded whole, in a WebAssembly heap. */
 export const MAX_HEIC_PIXELS = 70_000_000;
 const MAX_PAGES = 10_000;
-/** As base64 this is just under 5 MiB, the smallest limit among hosted APIs. */
+/** As base64, this size is just under 5 MiB, the smallest limit among hosted APIs. */
 export const MAX_IMAGE_BYTES = 3_750_000;
 export const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
 export const MESSAGE_TOO_LARGE = 'The message is over the limit of 64 MiB.';
@@ -14,9 +14,9 @@ export const MAX_DECODE_SECONDS = 120;
 /** Some vision encoders fail on a shorter edge. */
 export const MIN_EDGE = 32;
 export const MAX_TILES = 12;
-/** Of a video, the most that are sent or read. */
+/** The most frames of a video that are sent or read. */
 export const MAX_KEY_FRAMES = 200;
-/** Twice an 8K video's. */
+/** Twice the pixels of an 8K frame. */
 export const MAX_FRAME_PIXELS = 67_000_000;
 const MAX_VIDEO_SECONDS = 2 * 3600;
 
@@ -30,11 +30,11 @@ export interface FitLimits {
   maxEdge: number;
   maxBytes: number;
   maxTiles: number;
-  /** Of a video. Without it, one. */
+  /** The most frames of a video; one by default. */
   maxFrames?: number;
   /** For a model that cannot ask for the rest: tiles cover all of a long picture, however small that makes it. */
   coverAll: boolean;
-  /** A long picture is shrunk like any other, since nobody needs its print. */
+  /** A long picture is shrunk like any other, since its text need not be legible. */
   untiled?: boolean;
 }
 

@@ -14,9 +14,9 @@ const PROMPT = 'sys_prompt.md';
 const REMOVED_PROFILE = 'profile.removed.yaml';
 
 export interface Created {
-  /** Its own model, or the default. */
+  /** The agent's own model, or the default. */
   model: string;
-  /** It has the conversations of a removed agent of its name. */
+  /** The agent has the conversations of a removed agent of its name. */
   hasConversations: boolean;
   /** Where that agent's system prompt is now. */
   oldPrompt?: string;

@@ -56,7 +56,7 @@ export function removeMcpServer(folder: AgentFolder, id: string): Promise<void> 
 
 async function toolsOf(entry: McpEntry, folder: AgentFolder): Promise<string[]> {
   const { McpServer } = await import('../tools/mcp/server.ts');
-  // Its first start may be a download.
+  // A server's first start may be a download.
   const startSecs = entry.timeout_secs ?? DEFAULT_TIMEOUT_SECS;
   const server = new McpServer(entry, folder.mcpFolder(entry.name), startSecs, () => {});
   server.start();

@@ -12,7 +12,7 @@ import { messagesFor } from '../turn/request/prompt.ts';
 const MAX_RESULT_BYTES = 995_000;
 /** The plan counts pictures and text, but neither receipts nor JSON's escapes. */
 const USUAL_OVERHEAD_BYTES = 10_000;
-/** Below this, the print of a screenshot cannot be read. */
+/** Below this scale, the text of a screenshot cannot be read. */
 const MIN_TILE_SCALE = 0.45;
 const TOO_LARGE = 'The result is over 1 MB, so none of it is shown. Ask for less: fewer pages, or a region.';
 

@@ -116,7 +116,7 @@ export class Model {
       ? asked.tools
       : asked.tools.map((tool) => ({ ...tool, parameters: inlinedSchema(tool.parameters) }));
     const prompt = replayedFor({ maxTokens, ...(takesSystem ? asked : withSystemAsUser(asked)), tools }, author);
-    // These leave no markup in a text, so a tag there is part of the answer.
+    // Vendors and our engine leave no markup in a text, so a tag there is part of the answer.
     if (official || this.isEmbedded) return signed(await this.#exchange(prompt, listener), prompt, author);
     const filter = new MarkupFilter(listener, asked.tools, this.#startsInReasoning);
     const reply = filter.finish(await this.#exchange(prompt, filter));

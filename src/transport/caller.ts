@@ -3,7 +3,7 @@ import type { Context } from 'hono';
 
 export interface Caller {
   Bindings: HttpBindings;
-  /** It came over TCP, and not through the owner's socket. */
+  /** The request came over TCP, and not through the owner's socket. */
   Variables: { isRemote: boolean };
 }
 

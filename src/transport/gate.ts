@@ -78,7 +78,7 @@ async function forward(
   outgoing: ServerResponse,
   address: { host?: string; port: number } | { path: string },
 ): Promise<undefined> {
-  // Its caller has given up.
+  // The caller hung up while its request was held.
   if (incoming.socket.destroyed) return;
   const { method, url: path, headers } = incoming;
   const target = 'path' in address ? { socketPath: address.path } : address;

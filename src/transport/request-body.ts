@@ -8,7 +8,7 @@ import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from '../image/limits.ts';
 const STALL_SECS = 10;
 /** Smaller bodies, such as that of a cancel, never wait behind photos. */
 const SMALL_BYTES = 64 * 1024;
-/** Less than Node buffers of a body that nobody reads. */
+/** Node buffers more than this of an unread body, so a peek cannot stall. */
 const PEEK_BYTES = 8 * 1024;
 const AT_ONCE = 2;
 /** What a chunked body counts as: a large photo. */

@@ -26,7 +26,7 @@ export function routesOf(agent: Agent, name: string, gate: Gate, access: Access)
       return next();
     });
   }
-  // Before the gate, which would wait for it.
+  // Mounted before the gate, whose drain would wait for this very request.
   if ('restart' in access) routes.post('/restart', access.restart.handler);
   routes.use(gate.middleware);
   const startedAt = new Date().toUTCString();

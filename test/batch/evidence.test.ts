@@ -49,7 +49,7 @@ test('earlier answers get their evidence without the model, and edits stay', asy
   expect(read(world, 'r.csv')).toBe(
     `file,vendor,total,error,check\nin/a.pdf,Mine,12.5,,\nin/b.pdf,${HOSTILE},61.18,,total (not found)\n`,
   );
-  expect(read(world, 'r.html')).toContain('4 values: 3 found in the print, 1 to check.');
+  expect(read(world, 'r.html')).toContain('4 values: 3 found in the text, 1 to check.');
 
   world.file('r.csv', read(world, 'r.csv').replace('total (not found)', ''));
   await world.mur(each('--out', 'r.csv', '--evidence'));

@@ -32,9 +32,9 @@ export type Titles = Record<string, string>;
 /** A last row without its line ending. Either a write was cut short, or a person typed it so. */
 export interface OpenRow {
   text: string;
-  /** Its cell in the column `file`. Absent where the row cannot be read. */
+  /** The row's cell in the column `file`. Absent where the row cannot be read. */
   name?: string;
-  /** It goes as far as the last of the fields. */
+  /** The row goes as far as the last of the fields. */
   hasAllFields: boolean;
   /** How this sheet spells a whole row. */
   lineOf(cells: Cells): string;

@@ -10,7 +10,7 @@ import { STYLE } from './style.ts';
 type Markup = ReturnType<typeof html>;
 
 export interface ShownValue extends CheckedValue {
-  /** Its place in its section, from 1. Its box on the page has that number too. */
+  /** The value's place in its section, from 1. Its box on the page has that number too. */
   number: number;
   cutOut?: Picture;
 }
@@ -58,7 +58,7 @@ export function head({ question, files, filesToCheck, values, found, marked }: S
 <meta http-equiv="content-security-policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>${title}</title><style>${raw(STYLE)}</style></head><body>
 <header><h1>${title}</h1><p>“${printable(question)}”</p>
-<p>${count(values, 'value')}: ${found} found in the print, ${marked} to check${rest ? `, ${rest} that print cannot confirm` : ''}.</p>
+<p>${count(values, 'value')}: ${found} found in the text, ${marked} to check${rest ? `, ${rest} that the text cannot confirm` : ''}.</p>
 </header><main>
 `);
 }
@@ -76,12 +76,12 @@ ${problems.map((problem) => html`<p class="problem">${printable(problem)}</p>`)}
 function row(shown: ShownValue, id: string): Markup {
   const { number, label, value, status, page, box, text = '', detail, cutOut } = shown;
   const words = markOf(shown) ?? (status === 'found' ? 'found' : 'not checked');
-  const print = cutOut && box ? framed(cutOut, text, html`<i style="${placed(box, cutOut)}"></i>`) : printable(text);
+  const source = cutOut && box ? framed(cutOut, text, html`<i style="${placed(box, cutOut)}"></i>`) : printable(text);
   return html`<div class="value ${toneOf(shown)}" id="${id}">
 <div><p class="label"><b>${number}</b> ${printable(label)}</p>
 ${value === null ? html`<p class="said empty">empty</p>` : html`<p class="said">${printable(String(value))}</p>`}
 <p class="status">${words}${page && page > 1 ? `, page ${page}` : ''}${detail ? `: ${printable(detail)}` : ''}</p></div>
-<div>${print}</div></div>`;
+<div>${source}</div></div>`;
 }
 
 function figure({ caption, picture, values }: ShownPage, idOf: (value: ShownValue) => string): Markup {

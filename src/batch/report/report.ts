@@ -1,4 +1,4 @@
-// `--report`: one page that shows each value beside its print, with what needs a look first.
+// `--report`: one page that shows each value beside the place that it came from. Values to check come first.
 import { accessSync, constants, createWriteStream, existsSync, mkdirSync, statSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
@@ -26,7 +26,7 @@ const NO_RESULT = 'Its row is from a sheet without a ledger, or was typed in. De
 
 export interface Reported {
   name: string;
-  /** In the list of files. */
+  /** The file's index in the run. */
   place: number;
   result?: RawResult;
   /** Opens the file that has this name in a receipt. */

@@ -1,5 +1,5 @@
 // What a sheet cannot say of itself: its question, the content that each row came from, and what we wrote there.
-// It lies in a hidden folder beside the sheet, so that the two move together.
+// The ledger lies in a hidden folder beside the sheet, so that the two move together.
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { Database } from '../../base/database.ts';
@@ -35,9 +35,9 @@ const BRIEF = 'SELECT name, path, sha256, version, answered FROM entries';
 
 /** A file that has a row. */
 export interface Entry extends FileIdentity {
-  /** Its cell in the column `file`. */
+  /** The file's cell in the column `file`. */
   name: string;
-  /** From the sheet's folder. */
+  /** Relative to the sheet's folder. */
   path: string;
   answered: boolean;
 }
@@ -47,7 +47,7 @@ export interface Change {
   name: string;
   row: Row;
   before?: Row & {
-    /** It was about a file that has been replaced since. */
+    /** The row was about a file that has been replaced since. */
     isOutdated?: boolean;
     /** The built-in model had declined some of it. */
     wasDeclined?: boolean;
@@ -89,7 +89,7 @@ export class Ledger {
     this.#db.prepare('REPLACE INTO asking VALUES (1, ?, ?)').run(question, terms);
   }
 
-  /** As the last run found them. They tell our worksheets from copies that are made later. */
+  /** The worksheets' titles at the last run. They tell our worksheets from copies that are made later. */
   get titles(): Titles {
     const rows = this.#db.prepare('SELECT given, title FROM worksheets').all();
     return Object.fromEntries(rows.map(({ given, title }) => [given, title]));

@@ -143,12 +143,12 @@ function update(
   const error =
     isConflict && typeof row.cells.error === 'string' ? `${remark} ${row.cells.error}`.trim() : row.cells.error;
   put('error', error);
-  // Whoever emptied it had not seen this file.
+  // The file changed after the user cleared the error, so write the new error.
   if (before.isOutdated && !isBlank(error) && isBlank(grid.get(at, 'error'))) grid.set(at, 'error', error);
   return isConflict ? { ...change, row: { ...row, cells: { ...row.cells, error } } } : undefined;
 }
 
-/** Nobody has checked a new answer, whatever a person made of the cell before. What they typed there follows it. */
+/** A new answer gets its own `check`, even if the user edited the cell. Their note is kept after it. */
 function renewCheck(grid: Grid, at: number, check: unknown, was: unknown): void {
   const cell = grid.get(at, 'check');
   if (holdsValue(cell, check)) return;

@@ -19,7 +19,7 @@ export function holdsValue(cell: unknown, value: unknown): boolean {
   );
 }
 
-/** Whether we may write over it. */
+/** Whether we may write over the cell. */
 export function isOurs(cell: unknown, written: unknown): boolean {
   return cell === NOT_CHECKED || holdsValue(cell, written);
 }
@@ -31,7 +31,7 @@ export function textOf(value: unknown): string {
     .trim();
 }
 
-/** In any order, and with a year of two digits or four. */
+/** A key that is equal for a date's parts in any order, and with a year of two digits or four. */
 function partsOf(date: string): string {
   return date
     .split(/\D/)

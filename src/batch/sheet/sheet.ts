@@ -30,9 +30,9 @@ export interface Slot extends FileIdentity {
   isAnswered: boolean;
   /** The ledger has that answer: it was not typed in, and is not from the first release. */
   isRecorded: boolean;
-  /** Its row tells of an earlier failure. */
+  /** The file's row tells of an earlier failure. */
   hasFailed: boolean;
-  /** Its row came from other content. */
+  /** The file has changed since its row was written. */
   isReplaced: boolean;
   /** Another model declined its row, or a field of it. */
   wasDeclined: boolean;

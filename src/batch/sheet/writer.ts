@@ -34,7 +34,7 @@ export class Writer {
     this.#options = options;
   }
 
-  /** The ledger has it already. */
+  /** Writes a change that the ledger has already recorded. */
   add({ row, before }: Change): void {
     if (!before && this.#lineOf && this.#file.append(this.#lineOf(row.cells))) return;
     this.#lineOf = undefined;

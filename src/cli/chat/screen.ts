@@ -21,7 +21,7 @@ Enter sends, or during a turn queues; Shift+Enter, or \\ and Enter, starts a new
 To attach: type @ and a path, drop a file, or paste a picture with Ctrl+V. Backspace takes one off.
 Esc or Ctrl+C cancels a turn. Ctrl+D leaves.`;
 const WAITING = 'Looking… (Esc cancels)';
-/** These do not touch the conversation, and so need not wait for a turn. */
+/** These commands do not touch the conversation, and so need not wait for a turn. */
 const AT_ONCE = ['image', 'help'];
 /** What resuming draws again. */
 const TURNS_REDRAWN = 20;
@@ -131,7 +131,7 @@ export class Screen {
       this.#inOrder(async () => {
         if (command && AT_ONCE.includes(command.name)) return this.#obey(command);
         this.#composer.enqueue(text);
-        // Whoever goes on to another message has not said yes.
+        // Sending another message answers the open question with no.
         if (text) this.#question?.answer(false);
         if (!this.#busy) void this.#workOffQueue();
       });

@@ -40,7 +40,7 @@ export class Session {
   readonly attached: OutgoingFile[] = [];
   /** What to say of `--resume`. */
   greeting?: string;
-  /** Of the turns since the chat was opened. */
+  /** The sum over the turns since the chat was opened. */
   usage = NO_USAGE;
   readonly #client: AgentClient;
   #contextId: string = randomUUID();
@@ -66,7 +66,7 @@ export class Session {
     return `Going on with the conversation ${contextId}.`;
   }
 
-  /** Without those that a retry has replaced. */
+  /** Leaves out the turns that a retry has replaced. */
   async lastTurns(limit: number): Promise<TurnSteps[]> {
     const turns = await this.conversations.turns(this.#contextId, limit);
     return turns.filter((_, i) => !turns[i + 1]?.isRetry);

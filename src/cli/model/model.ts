@@ -50,7 +50,7 @@ export async function setDefault(key: string | undefined): Promise<void> {
 
 export async function pull(key: string): Promise<void> {
   const registry = new Registry();
-  // A built-in model that a user has named so keeps its name.
+  // The user's own built-in model wins if it has this key.
   if (key === OCR_KEY && registry.entries.get(key)?.provider !== 'embedded') return pullOcrModel();
   const model = new Model(registry.choose(key));
   if (!model.isEmbedded) {
@@ -67,7 +67,7 @@ export async function pull(key: string): Promise<void> {
 async function pullOcrModel(): Promise<void> {
   const { pullOcr } = await import('../../engine/models/ocr/pull.ts');
   const by = await pullOcr({ onProgress: showProgress, signal: interruption() });
-  if (by === 'ppocr') print('The reader is ready, and works offline.');
+  if (by === 'ppocr') print('The OCR model is ready, and works offline.');
   else print('Tesseract reads in place of PP-OCR, and less exactly, until this command gets PP-OCR.');
 }
 

@@ -6,7 +6,7 @@ import { faultText } from '../model/fault.ts';
 
 const MAX_NAMED = 5;
 
-/** Its name, where it runs, and what matters in choosing it. */
+/** The model's name, where it runs, and what matters in choosing it. */
 export function candidateRow(candidate: Candidate): string[] {
   if (candidate.provider === 'embedded') return [BUILTIN, 'mur on this machine', 'small: reads print and names things'];
   const { model, vision, tools } = candidate;

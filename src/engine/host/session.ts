@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { runtime, type Session, type Tensor } from './runtime.ts';
 
-/** A small model gains little from more. */
+/** A small model gains little from more threads. */
 const MAX_THREADS = 8;
 
 /** `graph` is a path, or the bytes of a file. */

@@ -16,7 +16,7 @@ export function isSrgbProfile(profile: Buffer): boolean {
     );
     return samePrimaries && near(midTone(tag(profile, 'rTRC')), SRGB_MID_TONE);
   } catch {
-    // It lacks one of those tags, so it is some other kind of profile.
+    // A profile that lacks one of those tags is not sRGB.
     return false;
   }
 }

@@ -5,6 +5,6 @@ export interface Container {
   /** For formats whose frames sharp does not count. */
   frames?: number;
   lossless: boolean;
-  /** It holds a colour profile. A decoder drops one that it cannot read, without a word. */
+  /** The file holds a colour profile. A decoder drops one that it cannot read, without a word. */
   hasProfile?: boolean;
 }

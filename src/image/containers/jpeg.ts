@@ -18,7 +18,7 @@ const MP_VIEW = 2;
 export const END_MARKER = Buffer.from([0xff, END]);
 
 export interface Jpeg extends Container {
-  /** It has every scan, but no end marker. Only decoding can tell whether the last scan is whole. */
+  /** The file has every scan, but no end marker. Only decoding can tell whether the last scan is whole. */
   unterminated: boolean;
   /** How many views of its scene an MPO file holds. */
   views: number;

@@ -6,7 +6,7 @@ import type { Container } from './container.ts';
 const SIGNATURE_BYTES = 8;
 /** A chunk's length, type and checksum. */
 const FRAMING_BYTES = 12;
-/** All other chunks go: text chunks and private ones can hold a position, just as EXIF does. */
+/** The chunks that are kept. All others go: text chunks and private ones can hold a position, just as EXIF does. */
 const HARMLESS = new Set('IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP sBIT bKGD hIST pHYs tIME'.split(' '));
 
 export interface Png extends Container {

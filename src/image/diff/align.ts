@@ -12,12 +12,12 @@ export interface Stretch {
 
 /** A row is compared by the mean brightness of stretches this wide. */
 const SEGMENT = 16;
-/** What compression does to such a mean. */
+/** How many levels compression may shift such a mean. */
 const SLACK = 3;
 /** A band of this many rows is enough to tell where it was before. */
 const PROBE_ROWS = 32;
 const MAX_SEARCHES = 24;
-/** A shift has to explain more than about one word of print. */
+/** A shift has to explain more than about one word of text. */
 const SHIFT_COST = 1500;
 /** Up to this height, what has moved with only space around it is marked itself. */
 const MAX_MOVED_ROWS = 200;

@@ -23,7 +23,7 @@ const ONE_WAY = 0.95;
 type Noise = typeof NOISE.noisy.luma;
 
 /**
- * 1 where they differ. An edge may move by half a pixel and be the same. Print that was drawn at another scale has
+ * 1 where they differ. An edge may move by half a pixel and be the same. Text that was drawn at another scale has
  * its strokes moved to the nearest pixel, so then both are blurred a little, and an edge may move by a whole one.
  */
 export function changedPixels(a: Pixels, b: Pixels, isRescaled: boolean): Plane {
@@ -77,7 +77,7 @@ function changedIn(a: Plane, b: Plane, noise: Noise, isRescaled: boolean): Plane
   }
   if (!suspectRows.length) return mask;
 
-  // Otherwise a change of colour along most edges would pass for the pair's noise.
+  // Recoloured blocks are left out, or a change of colour along most edges would pass for the pair's noise.
   const isRecoloured = (block: number): boolean => Math.abs(net[block] ?? 0) > ONE_WAY * (gross[block] ?? 0);
   const limits = limitsFor(peaks, isRecoloured, contrastsOf(b), contrastsOf(a), noise);
   for (const y of suspectRows) {

@@ -15,7 +15,7 @@ export interface Difference extends Patch {
 
 const SLIVER_ROWS = 8;
 
-/** Largest first. Print that was drawn at another scale is set a little differently, so `isRescaled` forgives more. */
+/** Largest first. Text that was drawn at another scale is set a little differently, so `isRescaled` forgives more. */
 export function differences(wholeA: Pixels, wholeB: Pixels, isRescaled: boolean): Difference[] {
   const width = Math.min(wholeA.width, wholeB.width);
   const [a, b] = [leftPart(wholeA, width), leftPart(wholeB, width)];

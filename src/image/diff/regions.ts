@@ -10,7 +10,7 @@ export interface Patch {
 
 /** Changes in touching cells of this size belong together. */
 const CELL = 8;
-/** So do those side by side that are about as far apart as they are tall, like words, or a button's two edges. */
+/** Patches side by side are joined if about as far apart as they are tall, like words, or a button's two edges. */
 const REACH = { share: 1.25, most: 64 };
 
 export function patchesOf(mask: Plane): Patch[] {

@@ -4,7 +4,7 @@ import { emptyPlane, type Plane } from './planes.ts';
 
 /** Whole blocks of noise, also in the colours, which have half the height. */
 const ROWS = 16;
-/** Of the strips that show anything, fewer than this share may differ. Then the pair has no noise. */
+/** If fewer than this share of the strips that show anything differ, the pair has no noise. */
 const FEW = 1 / 3;
 
 /** The first rows of the strips that differ and of their neighbours, or `undefined` when many differ. */
@@ -17,7 +17,7 @@ export function fewChangedStrips(a: Pixels, b: Pixels): number[] | undefined {
   return tops.filter((top) => [top - ROWS, top, top + ROWS].some((near) => changed.has(near)));
 }
 
-/** Those strips, one under another. */
+/** The strips that start at `tops`, one under another. */
 export function stacked(pixels: Pixels, tops: number[]): Pixels {
   const data = Buffer.concat(tops.map((top) => rowsOf(pixels, top)));
   return { ...pixels, height: data.length / (pixels.width * pixels.channels), data };

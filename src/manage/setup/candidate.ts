@@ -6,7 +6,7 @@ export interface Candidate {
   model: string;
   /** As models.yaml takes it. Absent for a vendor's own server, and where a variable holds it with a password. */
   baseUrl?: string;
-  /** It is known to run on this machine. An unknown server on this machine may be a gateway, so it does not count. */
+  /** The model is known to run on this machine. An unknown server here may be a gateway, so it does not count. */
   local: boolean;
   /** Absent where the server does not say, like `tools`. */
   vision?: boolean;

@@ -24,18 +24,18 @@ export interface PullOffer extends Recommendation {
 
 /** A place that the user named, by a flag or a variable, and that gave no models. */
 export interface Skipped {
-  /** Its address without any password, or the provider whose variable holds no address. */
+  /** The server's address without any password, or the provider whose variable holds no address. */
   place: string;
   keyVariable?: string;
   fault: Fault | { reason: 'setting'; message: string };
 }
 
 export interface Found {
-  /** Those on this machine that see come first, and the built-in model last. */
+  /** Models on this machine that see come first, and the built-in model last. */
   candidates: Candidate[];
-  /** Those that are known not to see. */
+  /** The models that are known not to see. */
   withoutVision: Candidate[];
-  /** One on this machine, if there is one. */
+  /** The Ollama to pull into, by preference one on this machine. */
   ollama?: OllamaServer;
   /** Set where that Ollama has no model of its own that sees. */
   pullOffer?: PullOffer;

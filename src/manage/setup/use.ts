@@ -9,7 +9,7 @@ import type { Candidate } from './candidate.ts';
 
 export interface Chosen {
   ok: true;
-  /** Its key in models.yaml. An entry that already names this model at this server is used as it is. */
+  /** The model's key in models.yaml. An entry that already names it at this server is used as it is. */
   key: string;
   isNew: boolean;
   /** The running agents that follow the default. */

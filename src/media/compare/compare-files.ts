@@ -18,7 +18,7 @@ export interface Comparison {
   /** The first page that was compared. */
   a: Side;
   b: Side;
-  /** Those that both files have, in order. */
+  /** The pages that both files have, in order. */
   pages: PageComparison[];
   /** Every page was looked at. */
   isWhole: boolean;

@@ -15,7 +15,7 @@ import type { Source } from '../source.ts';
 const MAX_PIXELS = 64_000_000;
 /** Past this, the comparison would hold up an agent's other turns for longer than a thread takes to start. */
 const WORKER_PIXELS = 4_000_000;
-/** Those of screens. */
+/** Device pixel ratios to try. */
 const DENSITIES = [2, 3];
 
 export interface Side extends Origin {
@@ -23,7 +23,7 @@ export interface Side extends Origin {
   size: Size;
   pages: number;
   omissions: Omission[];
-  /** It has this many times the other's scale. */
+  /** This side's scale as a multiple of the other's. */
   density: number;
 }
 
@@ -38,7 +38,7 @@ export interface PageComparison {
   same: boolean;
   /** Largest first, in the units of `region`. */
   regions: Difference[];
-  /** They were too large to be compared pixel by pixel. */
+  /** The pages were too large to be compared pixel by pixel. */
   isShrunk: boolean;
   /** B as it was compared. */
   pixelsOfB(): Promise<Pixels>;
@@ -82,7 +82,7 @@ function drawer(side: Side, page: number, backdrop: number, kept?: Pixels): () =
   return async () => kept ?? flatten((await sideOf({ ...side, open: async () => side.file }, page)).pixels, backdrop);
 }
 
-/** To within the rounding of a denser capture. */
+/** Whether the sizes agree, to within the rounding of a denser capture. */
 export function hasOneSize(a: Side, b: Side): boolean {
   if (a.density === b.density) return sameSize(a.size, b.size);
   return (['width', 'height'] as const).every(

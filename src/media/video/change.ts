@@ -10,7 +10,7 @@ const BLOCK = 4;
 const LIMIT = { least: 16, timesNoise: 3, most: 64 };
 /** For the mean of a block, in which a faint change over a wide area shows. */
 const BLOCK_LIMIT = { least: 8, shareOfLimit: 1 / 8 };
-/** So many values must pass a limit. */
+/** A change takes at least this many values over the limit. */
 const ENOUGH = 4;
 
 export interface Thumbnail {

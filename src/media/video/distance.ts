@@ -1,6 +1,6 @@
 // How unlike two thumbnails are, by the mean colours of their blocks. Pure.
 
-/** No more than this is compression. In levels of 255. */
+/** A difference of up to this many levels of 255 is compression noise. */
 export const NOISE = 3;
 /** The picture has moved when this share of its values is more than `step` off. */
 const MOVED = { share: 0.003, step: 2 };
@@ -29,7 +29,7 @@ export function nearestBlend(blocks: Uint8Array, a: Uint8Array, b: Uint8Array): 
   return blend;
 }
 
-/** Also by less than a change, as long as much of the picture does. */
+/** Whether much of the picture differs, even by too little for `hasChanged`. */
 export function hasMoved(a: Uint8Array, b: Uint8Array): boolean {
   let moved = 0;
   for (let i = 0; i < a.length; i++) if (Math.abs((a[i] ?? 0) - (b[i] ?? 0)) > MOVED.step) moved++;

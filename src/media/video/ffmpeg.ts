@@ -63,7 +63,7 @@ export class Ffmpeg {
     if (signal?.aborted) throw canceled();
     const args = [
       ['-nostdin', '-hide_banner', '-nostats', '-loglevel', logLevel, '-max_pixels', `${MAX_PADDED_PIXELS}`],
-      // It gets a descriptor and no name, and is told the container, so no content can make it a playlist.
+      // ffmpeg gets a descriptor and no name, and is told the container, so no file can pass for a playlist.
       ['-protocol_whitelist', 'file', '-f', demuxer, ...input, '-i', 'file:/dev/fd/3'],
       [...output, 'pipe:1'],
     ];

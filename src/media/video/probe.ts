@@ -23,7 +23,7 @@ const [KEY, DISCARD] = [1, 4];
 const SLACK = 1;
 const CUT = /partial file|ended prematurely|packet corrupt|truncating packet/i;
 
-/** Of several video tracks, the one that a player shows: the first that is marked as default. */
+/** Of several video tracks, probes the one that a player shows: the first that is marked as default. */
 export async function probe(footage: Footage, signal?: AbortSignal, index = 0): Promise<Probe> {
   const output = ['-map', `0:V:${index}`, '-map', '0:a?', '-c', 'copy', '-f', 'framecrc'];
   const ffmpeg = new Ffmpeg(footage, { output, logLevel: 'info', signal });

@@ -21,7 +21,7 @@ const GAP_POWER = 0.2;
 
 interface Candidate {
   shot: Shot;
-  /** Its distance from the most similar of the first `compared` chosen shots. */
+  /** The shot's distance from the most similar of the first `compared` chosen shots. */
   novelty: number;
   compared: number;
   worth: number;
@@ -56,7 +56,7 @@ function compare(candidate: Candidate, chosen: Shot[], weights: Float32Array): v
     candidate.novelty = Math.min(candidate.novelty, distance(blocks, other, weights, candidate.novelty));
   }
   candidate.compared = chosen.length;
-  // By the root, since twice the area is not twice the news.
+  // The square root, since a change of twice the area is not twice as informative.
   candidate.worth = weight * Math.sqrt(1 + candidate.novelty) * Math.min(...chosen.map(gapTo)) ** GAP_POWER;
 }
 

@@ -25,11 +25,11 @@ export interface Traits {
   takesSchemaRefs: boolean;
   /** A request may ask for the count of tokens with `stream_options`. */
   takesStreamOptions: boolean;
-  /** It describes a missing picture from its name, whatever it is told. So it gets no names and no notices. */
+  /** A small model describes a missing picture from its name, whatever it is told. So it gets no names or notices. */
   isSmallModel: boolean;
   /** A long picture is shrunk until its tiles cover all of it, since the model cannot ask for the rest. */
   coverAll: boolean;
-  /** The reader has the print already, so a picture goes whole and in low detail. */
+  /** OCR has read the text already, so a picture goes whole and in low detail. */
   lowDetail: boolean;
   /** Where a tool's picture goes: in the result, in a user message after it, or nowhere. */
   toolImages: 'native' | 'relay' | 'text';

@@ -4,7 +4,7 @@ import { HttpUrl } from '../config/entry.ts';
 import { addressFromEnv } from '../config/env-address.ts';
 import { rootOf } from './server.ts';
 
-/** Those of Ollama, LM Studio, llama.cpp and vLLM. */
+/** The default ports of Ollama, LM Studio, llama.cpp and vLLM. */
 const USUAL_PORTS = [11434, 1234, 8080, 8000];
 const URLS_VARIABLE = 'MUR_SETUP_URLS';
 
@@ -15,7 +15,7 @@ export interface Source {
   baseUrl?: string;
   urlVariable?: string;
   keyVariable?: string;
-  /** Nobody named it, so its silence is not worth a word. */
+  /** The user did not name this address, so a failure there is not reported. */
   isGuess?: boolean;
 }
 

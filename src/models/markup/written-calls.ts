@@ -45,7 +45,7 @@ function isOffered(name: string | undefined, tools: ToolSpec[]): boolean {
 
 function xmlCall(name: string, body: string, tools: ToolSpec[]): ToolCall | undefined {
   if (body.trimStart().startsWith('{')) return toolCall(undefined, name, objectsIn(body)[0]?.value ?? body);
-  // It was cut off.
+  // Without a closing tag, the call was cut off.
   if (!/<\/[^>]*(function|invoke|tool_call)>/.test(body)) return undefined;
   const properties = tools.find((tool) => tool.name === name)?.parameters.properties;
   const entries = [...body.matchAll(XML_ARGUMENT)].map((match) => {

@@ -78,7 +78,7 @@ export class Connection {
 
   /** Why it has ended by itself. */
   get fault(): string | undefined {
-    return this.#transport?.fault && this.#withLastWords(this.#transport.fault);
+    return this.#transport?.fault && this.#withStderr(this.#transport.fault);
   }
 
   get isOpen(): boolean {
@@ -182,13 +182,13 @@ export class Connection {
       return new McpFailure(`it answered ${error.status}: ${words}`, kind);
     }
     if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
-      return new McpFailure(this.#withLastWords(`it timed out after ${timeoutSecs} s`), 'broken');
+      return new McpFailure(this.#withStderr(`it timed out after ${timeoutSecs} s`), 'broken');
     }
     const network = error instanceof Error && systemCode(error.cause);
     return new McpFailure(network ? `it cannot be reached (${network})` : words, 'broken');
   }
 
-  #withLastWords(fault: string): string {
+  #withStderr(fault: string): string {
     const lines = this.#stderr.trim().split('\n');
     const telling = lines.find((line) => /^\s*\w*error\b/i.test(line)) ?? lines.at(-1);
     return telling ? `${fault}, and said: ${quoted(telling, this.#secrets).replace(/\.$/, '')}` : fault;

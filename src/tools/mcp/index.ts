@@ -23,7 +23,7 @@ export class McpServers {
     return this.#servers.map(({ status }) => status);
   }
 
-  /** As they are now. */
+  /** The current tools of all servers. */
   async tools(): Promise<Tool[]> {
     for (const server of this.#servers) server.revive();
     await Promise.all(this.#servers.map((server) => server.refresh()));

@@ -41,7 +41,7 @@ export function piecesOf(answer: unknown): { pieces: Piece[]; isError: boolean }
   const pieces = given.flatMap((piece): Piece[] => ('text' in piece ? scrubber.ofText(piece.text) : [piece]));
   if (structuredContent === undefined || structuredContent === null) return { pieces, isError };
 
-  // It usually repeats the text. It is wanted only where there is none, or where it holds a picture of its own.
+  // Structured content usually repeats the text. It is kept only if there is no text, or it holds a new picture.
   const structured = scrubber.ofJson(structuredContent);
   const wanted = structured.length > 1 || !content.some((block) => block.type === 'text' && block.text);
   return { pieces: wanted ? [...pieces, ...structured] : pieces, isError };

@@ -58,7 +58,7 @@ export class Scrubber {
 
   #scrub(written: string): string {
     if (this.#spelt.includes(written)) return COPY;
-    // These are too short to be told by their looks.
+    // Short base64 is not recognised by the patterns below, so its exact copies are replaced.
     const short = this.#spelt
       .filter(({ length }) => length <= MAX_SHORT_COPY)
       .flatMap((it) => [it, it.replace(/.{76}(?!$)/g, '$&\n')]);

@@ -19,7 +19,7 @@ export interface McpStatus {
 export class McpServer {
   readonly entry: McpEntry;
   readonly folder: string;
-  /** They stay listed while the server is down, since a call starts it again. */
+  /** The tools stay listed while the server is down, since a call starts it again. */
   tools: Listed[] = [];
   /** Resolves when the first start and any refresh of the tools are over. */
   settled: Promise<unknown> = Promise.resolve();

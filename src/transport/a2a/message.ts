@@ -71,8 +71,8 @@ export async function readMessage(message: unknown): Promise<Submission> {
     throw malformed(`The message is malformed at ${path.join('.') || 'its top'}: ${problem}.`);
   }
   const { messageId, contextId, metadata } = checked.data;
-  const reader = new PartReader();
-  const parts = checked.data.parts.flatMap((part, i) => reader.read(part, i + 1));
+  const parser = new PartParser();
+  const parts = checked.data.parts.flatMap((part, i) => parser.parse(part, i + 1));
   const isRetry = metadata?.retry ?? false;
   if (isRetry && (parts.length || !contextId)) {
     const remedy = 'Give the id of the conversation, and no text or picture.';
@@ -95,11 +95,11 @@ export async function readMessage(message: unknown): Promise<Submission> {
   };
 }
 
-class PartReader {
+class PartParser {
   #pictures = 0;
   #hadDataPicture = false;
 
-  read(part: Part, number: number): SubmittedPart[] {
+  parse(part: Part, number: number): SubmittedPart[] {
     // Some clients write every field of a part, and leave the unused ones empty.
     const { text, data, file, raw, url } = part;
     if (typeof text !== 'string') return this.#content(part, number);
@@ -159,7 +159,7 @@ class PartReader {
     return [this.#refused(undefined, new Unshowable('extra-image', detail))];
   }
 
-  /** Text if it says so and is; whatever else it is, it was meant to be seen. */
+  /** A file is text if both its stated type and its bytes say so. Any other is taken for a picture. */
   #file(name: string | null | undefined, base64: string, type: string): AttachedText | Attachment {
     const bytes = TEXT_TYPE.test(type) ? decodeBase64(base64) : undefined;
     const content = bytes && !isPicture(sniff(bytes)) ? decodeText(bytes) : undefined;

@@ -23,7 +23,7 @@ export class AgentSocket {
     }
   }
 
-  /** Rejects when it is not. */
+  /** Rejects when the agent is not running. */
   requestIfRunning(path: string, body?: object, signal?: AbortSignal): Promise<IncomingMessage> {
     const socketPath = socketAddress(`${this.#folder.daemonStem}.sock`);
     const endpoint = { url: new URL(path, 'http://localhost'), socketPath, headers: { 'a2a-version': '1.0' } };

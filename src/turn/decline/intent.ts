@@ -49,7 +49,7 @@ const SOUND = anyOf(
   String.raw`\b${SPEAKER} (?:\w+ )?(?:say|says|said|saying|sing(?:s|ing)?|shout(?:s|ing)?|talk(?:s|ing)? about)\b`,
   String.raw`\bwhat(?:'s| is| was) (?:being )?said\b|\bhow loud\b`,
 );
-/** Of a still picture, these are mostly about something to be seen, such as an audio jack. */
+/** For videos only: of a still picture, these words are mostly about something to be seen, such as an audio jack. */
 const SOUND_OF_VIDEO = anyOf(
   String.raw`\b(?:audio|sounds?|noises?|music|songs?|lyrics|voices?|accent|speech|dialogue|conversation|loud)\b`,
   String.raw`\b(?:speak(?:s|ing)?|talk(?:s|ing)?|discuss\w*|mention\w*)\b|^transcribe\b(?!.*\b${WRITING}\b(?<!\bit))`,

@@ -28,7 +28,7 @@ export async function reviewAnswer(reply: Reply, state: TurnState, turn: Turn): 
   if (intent === 'action' || intent === 'advice') return { is: 'declined', reason: intent };
   if (intent === 'sound' && !(await isWritten(answer, state, turn))) return { is: 'declined', reason: intent };
   if (intent === 'open') {
-    const { figures, notices } = await unprinted(figuresIn(answer), state, turn);
+    const { figures, notices } = await missingFromText(figuresIn(answer), state, turn);
     return {
       is: 'given',
       notices: [...notices, ...(figures.length ? [{ kind: 'not-printed', figures } as const] : []), MARK],
@@ -44,12 +44,12 @@ export async function reviewAnswer(reply: Reply, state: TurnState, turn: Turn): 
   const question = typedWords(state, turn.request);
   if (!isSure && !isQuotedFromBestSentence(answer, question, givenText(state, turn))) return doubt('unsure');
   const read = figuresIn(answer).filter((figure) => intent !== 'count' || !COUNTED.test(figure));
-  const { figures, notices } = await unprinted(read, state, turn);
-  return figures.length ? doubt('not-printed') : { is: 'given', notices: [...notices, MARK] };
+  const { figures, notices } = await missingFromText(read, state, turn);
+  return figures.length ? doubt('not-in-text') : { is: 'given', notices: [...notices, MARK] };
 }
 
 /** Runs OCR only for a figure that the prompt lacks. Where that fails, the user is told and no figure is doubted. */
-async function unprinted(
+async function missingFromText(
   figures: string[],
   state: TurnState,
   turn: Turn,

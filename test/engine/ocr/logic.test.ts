@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { opaque } from '../../../src/engine/models/ocr/opaque.ts';
 import { stripsIn } from '../../../src/engine/models/ocr/ppocr/blobs.ts';
 import { decode, parseAlphabet } from '../../../src/engine/models/ocr/ppocr/ctc.ts';
-import { joinLooks } from '../../../src/engine/models/ocr/ppocr/detect.ts';
+import { mergeScales } from '../../../src/engine/models/ocr/ppocr/detect.ts';
 import { directionOf } from '../../../src/engine/models/ocr/ppocr/direction.ts';
 import { drawStrip } from '../../../src/engine/models/ocr/raster.ts';
 import { contains, degreesOf, turned } from '../../../src/engine/models/ocr/strip.ts';
@@ -53,8 +53,8 @@ test('a closer look replaces a block of small print, and not a heading that it s
   const [heading, block] = [strip(500, 100, 900, 150), strip(500, 800, 700, 600)];
   const pieces = [strip(250, 100, 350, 130), strip(700, 100, 400, 130)];
   const lines = [strip(500, 700, 400, 24), strip(400, 740, 200, 24), strip(700, 740, 30, 24)];
-  expect(joinLooks([heading, block], [...pieces, ...lines])).toEqual([heading, ...lines]);
-  expect(joinLooks([strip(500, 700, 450, 60)], [lines[0]])).toEqual([lines[0]]);
+  expect(mergeScales([heading, block], [...pieces, ...lines])).toEqual([heading, ...lines]);
+  expect(mergeScales([strip(500, 700, 450, 60)], [lines[0]])).toEqual([lines[0]]);
 });
 
 test('the direction of a page is that in which its lines read best, whichever way each strip points', async () => {

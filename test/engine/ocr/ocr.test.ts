@@ -105,7 +105,7 @@ describe('PP-OCR', () => {
     expect(machine.hub.requests).toEqual([]);
   });
 
-  test('reads print as people really save it', async ({ machine }) => {
+  test('reads text as people really save it', async ({ machine }) => {
     machine.has(engineFolder());
     machine.publish('main');
     const note = await drawNote();
@@ -237,7 +237,7 @@ describe('a script that PP-OCR lacks', () => {
 });
 
 describe('print in a PDF that has no text', () => {
-  test('a small stamp is read, also across the text, and is named while there is no reader', async ({
+  test('a small stamp is read, also across the text, and is named while there is no OCR model', async ({
     world,
     machine,
   }) => {
@@ -341,7 +341,7 @@ describe('without PP-OCR', () => {
     expect(stderr).toContain(`${world.pics} lacks a whole inference.onnx`);
   });
 
-  test('with no reader at all, a turn goes on and says so', async ({ world, machine }) => {
+  test('with no OCR model at all, a turn goes on and says so', async ({ world, machine }) => {
     world.model();
     world.server.steps.push({ text: '{"total":34.73}' });
     const picture = world.file('a.png', await drawNote());
@@ -358,7 +358,7 @@ describe('without PP-OCR', () => {
       answer: { total: 34.73 },
       evidence: { '/total': { status: 'unchecked' } },
     });
-    expect(stdout + stderr).toContain('There is no reader');
+    expect(stdout + stderr).toContain('There is no OCR model');
     expect(machine.hub.requests).not.toEqual([]);
   });
 });

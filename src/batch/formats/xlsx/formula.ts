@@ -49,7 +49,7 @@ export function referencesIn(formula: string): Reference[] {
   return tokensOf(formula).flatMap((token) => referenceOf(token) ?? []);
 }
 
-/** Its functions, defined names and tables, in lower case. The columns of a table count as the name `[`. */
+/** A formula's functions, defined names and tables, in lower case. A table's columns count as the name `[`. */
 export function namesIn(formula: string): string[] {
   return tokensOf(formula).flatMap((token) =>
     token.brackets ? '[' : referenceOf(token) ? [] : ((token.name ?? token.area)?.toLowerCase() ?? []),
@@ -83,7 +83,7 @@ export function boundsOf({ start, end = start }: Reference): Bounds {
   return { top: Math.min(...rows), bottom: Math.max(...rows), left: Math.min(...columns), right: Math.max(...columns) };
 }
 
-/** Of an attribute such as `ref="A1:E4"`. */
+/** The bounds in an attribute such as `ref="A1:E4"`. */
 export function rangeOf(text = ''): Bounds | undefined {
   const [reference] = referencesIn(text);
   return reference && boundsOf(reference);
@@ -97,7 +97,7 @@ export function address(row: number, column: number): string {
   return `${lettersOf(column)}${row}`;
 }
 
-/** Of an address such as `AB12`. */
+/** The column's number in an address such as `AB12`. */
 export function columnOf(text: string): number {
   let column = 0;
   for (const letter of text.replace(/[^a-z]/gi, '').toUpperCase()) column = column * 26 + letter.charCodeAt(0) - 64;

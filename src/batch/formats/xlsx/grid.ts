@@ -15,7 +15,7 @@ export class WorksheetGrid implements Grid {
   isEdited = false;
   readonly #book: Book;
   readonly #headerRow: number;
-  /** By their columns. */
+  /** The headings, indexed by column. */
   readonly #headings: unknown[];
   readonly #own: string[];
   readonly #dates: Set<string>;

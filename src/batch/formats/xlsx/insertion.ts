@@ -23,7 +23,7 @@ export interface NewRows {
   count: number;
   /** The columns that we write. */
   own: Set<number>;
-  /** Those, and the columns that adjoin them. All others are beside the rows, and no part of them. */
+  /** `own`, and the columns that adjoin them. All others are beside the rows, and no part of them. */
   region: Set<number>;
 }
 

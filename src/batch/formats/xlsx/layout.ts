@@ -36,7 +36,7 @@ export function columnWidth(heading: string, fields: Column[] = []): number {
   return Math.max(WIDTHS[fields.find(({ name }) => name === heading)?.kind ?? 'other'], heading.length + 2);
 }
 
-/** By their columns, from 1. */
+/** The row's values, indexed by column from 1. */
 export function headingsIn(book: Book, sheet: Worksheet, row: number): unknown[] {
   const cells = sheet.rows.get(row)?.cells ?? new Map();
   return Array.from(

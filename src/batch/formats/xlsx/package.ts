@@ -50,7 +50,7 @@ export class Package {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   }
 
-  /** Whoever changes the tree sets `isChanged`. */
+  /** A caller that changes the tree must set `isChanged`. */
   xml(path: string): XmlPart {
     const part = this.#parsed.get(keyOf(path)) ?? { root: parse(this.text(path)), isChanged: false };
     this.#parsed.set(keyOf(path), part);
@@ -61,7 +61,7 @@ export class Package {
     this.#entries.set(keyOf(path), { name: this.#entries.get(keyOf(path))?.name ?? path, bytes });
   }
 
-  /** Those that lead to a part of this archive. The archive's own are those of the path ''. */
+  /** A part's relationships to other parts of this archive. The path '' gives the archive's own. */
   relationships(path: string, type?: string): Relationship[] {
     if (!this.#entries.has(keyOf(relationshipsOf(path)))) return [];
     return children(this.xml(relationshipsOf(path)).root)

@@ -38,7 +38,7 @@ export class Row {
     return this.#attributes;
   }
 
-  /** By their columns. */
+  /** The cells, by column. */
   get cells(): Map<number, Cell> {
     this.#parse();
     return this.#cells;

@@ -24,7 +24,7 @@ export function dropStaleResults(book: Book, edited: Worksheet[]): void {
     sheet.isChanged = true;
   }
   if (stale.length) calculateOnLoad(book);
-  // It lists the cells with formulas by their addresses. Excel calls a wrong one damage, and builds a missing one anew.
+  // calcChain lists the formulas' addresses. Excel reports a stale chain as damage, and rebuilds a missing one.
   book.archive.delete(book.path, 'calcChain');
 
   for (const chart of book.charts) {

@@ -27,7 +27,7 @@ export interface FormulaCell {
 export class Worksheet implements XmlPart {
   readonly title: string;
   readonly path: string;
-  /** Its `sheetData` is empty. */
+  /** The worksheet's XML, with `sheetData` left empty. */
   readonly root: XmlElement;
   readonly tables: XmlPart[];
   /** Only the rows that the file has, in no order. */
@@ -57,7 +57,7 @@ export class Worksheet implements XmlPart {
     this.#spellOutSharedFormulas();
   }
 
-  /** How references are matched with it. */
+  /** The title as references are matched against it. */
   get key(): string {
     return this.title.toLowerCase();
   }
@@ -113,7 +113,7 @@ export class Worksheet implements XmlPart {
     addChild(columns, 'col', attributes, (it) => Number(it.attributes.min) > column);
   }
 
-  /** Some readers go no further than the `dimension` says. */
+  /** Some programs read no further than the `dimension` says. */
   extendDimension(row: number, column: number): void {
     const dimension = child(this.root, 'dimension');
     const range = rangeOf(dimension?.attributes.ref);

@@ -15,7 +15,7 @@ export function localName({ name }: XmlElement): string {
   return name.slice(name.indexOf(':') + 1);
 }
 
-/** With its colon. */
+/** The namespace prefix, with its colon. */
 export function prefixOf({ name }: XmlElement): string {
   return name.slice(0, name.indexOf(':') + 1);
 }

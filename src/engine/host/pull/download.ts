@@ -48,7 +48,7 @@ interface Asking {
 /** The server answered, and not with the file. */
 export class Refusal extends MurError {}
 
-/** It answered 429 or 5xx for longer than we waited. */
+/** The server answered 429 or 5xx for longer than we waited. */
 export class Busy extends MurError {}
 
 /** The file appears at `path` only once its hash is right. Until then its bytes wait in `path.part`. */

@@ -61,10 +61,10 @@ async function ask(ocr: OcrChoice, { data, width, height }: Raster, signal?: Abo
 
 function engineFailure(cause: string): MurError {
   const remedy = `Run \`mur model unload\`, and try again. The engine's log is ${homePath('engine.log')}.`;
-  return new MurError('model-unavailable', `The reader failed: ${cause}`, remedy);
+  return new MurError('model-unavailable', `OCR failed: ${cause}`, remedy);
 }
 
-/** In whole units and inside `region`, so that it can be given as a region itself. */
+/** The box in whole units of the page and inside `region`, so that it can be given as a region itself. */
 function onPage(box: Region, drawn: Size, region: Region): Region {
   const span = (start: number, length: number, edge: keyof Size): [number, number] => {
     const scale = region[edge] / drawn[edge];

@@ -33,7 +33,7 @@ export function useLanguages(list?: string): void {
   findLanguages();
 }
 
-/** By Tesseract's names. */
+/** The user's languages, by Tesseract's names for them. */
 export function chosenLanguages(): string[] {
   return ofCommand ?? namesOf(String(readConfig().value.reader?.languages ?? ''), 'bad-config');
 }

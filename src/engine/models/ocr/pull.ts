@@ -42,15 +42,15 @@ export function pullForLanguages(options: PullOptions): Promise<void> {
 }
 
 function weights(): Artifact {
-  const artifact = hubFiles(ppocrFolder(), FILES, 'Downloading the reader', PATIENCE);
-  const notice = `Downloading the reader, PP-OCR (${formatBytes(totalBytes(FILES))}), from ${hubUrl().host}, once.`;
+  const artifact = hubFiles(ppocrFolder(), FILES, 'Downloading the OCR model', PATIENCE);
+  const notice = `Downloading the OCR model, PP-OCR (${formatBytes(totalBytes(FILES))}), from ${hubUrl().host}, once.`;
   return { ...artifact, notice };
 }
 
 function runtime(): Artifact {
   return npmPackages(
     ENGINE,
-    `Downloading the reader's engine (${formatBytes(ENGINE.downloadBytes)}) through npm, once.`,
+    `Downloading the engine for OCR (${formatBytes(ENGINE.downloadBytes)}) through npm, once.`,
   );
 }
 
@@ -65,7 +65,7 @@ async function pullTesseract(whyNotPpocr: string, options: PullOptions): Promise
     if (!(error instanceof MurError)) throw error;
     throw new MurError(
       'download-failed',
-      `There is no reader for print in pictures. ${whyNotPpocr} ${error.problem}`,
+      `There is no OCR model to read text in pictures. ${whyNotPpocr} ${error.problem}`,
       'Check the network, then run: mur model pull reader',
     );
   });

@@ -51,7 +51,7 @@ export function contains(strip: Strip, point: Point): boolean {
   return Math.abs(dx * cos + dy * sin) <= strip.length / 2 && Math.abs(dy * cos - dx * sin) <= strip.thickness / 2;
 }
 
-/** To a tenth, from -45 up to 315, so that a slight skew either way is near 0. */
+/** The angle in degrees, to a tenth, from -45 up to 315, so that a slight skew either way is near 0. */
 export function degreesOf(angle: number): number {
   const tenths = Math.round((angle * 1800) / Math.PI) + 450;
   return ((((tenths % 3600) + 3600) % 3600) - 450) / 10;

@@ -45,7 +45,7 @@ const LSTM_ONLY = 1;
 /** The page as one block. Tesseract's own search for columns drops the amounts of a receipt. */
 const SINGLE_BLOCK = '6';
 const SINGLE_LINE = '7';
-/** In pixels, with its margins. */
+/** A single line is drawn this many pixels high, with its margins. */
 const LINE_HEIGHT = 64;
 /** Tesseract misreads the letters of a screenshot at their own size. */
 const SMALL = { pixels: 2_500_000, zoom: 2 };
@@ -71,7 +71,7 @@ export class Tesseract {
     const page = { x: width / 2, y: height / 2, length: width, thickness: height, angle: 0 };
     let best: { attempt: Attempt; sure: number } | undefined;
     for (const quarters of [0, 2, 1, 3]) {
-      // On a slope it would pair a label with the next row's amount.
+      // On a skewed page, Tesseract would pair a label with the next row's amount.
       const attempt = await this.#readStrip(raster, straightened(raster, turned(page, quarters)), signal);
       const sure = lettersIn(attempt.fragments.filter(({ confidence }) => confidence >= SURE));
       if (!best || sure > best.sure) best = { attempt, sure };
@@ -170,7 +170,7 @@ function fragmentOf(words: Piece[], place: ToRegion, line?: Line): Fragment {
   };
 }
 
-/** In grey, and dark on light. */
+/** The raster as a grey PGM file, with dark text on a light ground. */
 function asPgm(raster: Raster): Buffer {
   const grey = greyOf(raster);
   const isDark = grey.reduce((sum, level) => sum + level, 0) / grey.length < 100;

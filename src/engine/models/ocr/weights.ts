@@ -42,8 +42,8 @@ export function findWeights(folder: string): Weights {
   const find = ({ repository, file }: PinnedFile, fits: (path: string) => boolean): string => {
     const path = paths.find(fits);
     if (path) return path;
-    const remedy = 'Put it there, or remove reader.folder from config.yaml to have the reader downloaded.';
-    throw new MurError('bad-config', `The reader's folder ${folder} lacks a whole ${file} of ${repository}.`, remedy);
+    const remedy = 'Put it there, or remove reader.folder from config.yaml to have PP-OCR downloaded.';
+    throw new MurError('bad-config', `The OCR folder ${folder} lacks a whole ${file} of ${repository}.`, remedy);
   };
   const network = (published: PinnedFile): string =>
     find(published, (path) => path.endsWith('.onnx') && sizeOf(path) === published.bytes);

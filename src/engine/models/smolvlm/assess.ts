@@ -8,11 +8,10 @@ const WEIGHTS = { bias: -0.78, wording: 1.21, shown: 0.37 };
 const MARGIN = 0.01;
 const NEUTRAL = 0.5;
 
-/** Each is a probability. */
 export interface Signals {
-  /** Of the answer's least likely token. */
+  /** The probability of the answer's least likely token. */
   wording: number;
-  /** Of yes, when the model is asked whether the picture shows the answer. */
+  /** The probability of yes, when the model is asked whether the picture shows the answer. */
   shown: number;
 }
 

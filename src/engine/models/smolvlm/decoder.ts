@@ -11,7 +11,7 @@ export class Decoder {
   readonly #session: Session;
   readonly #config: TextConfig;
   readonly #slotWidth: number;
-  /** Each has room for the whole context, but takes memory only as far as it has been written. */
+  /** Each layer's keys and values. A slot has room for the whole context, but only what is written takes memory. */
   readonly #slots = new Map<string, Uint16Array>();
 
   constructor(session: Session, config: TextConfig, contextTokens: number) {

@@ -10,7 +10,7 @@ const CLOSING_TOKENS = 128;
 
 export interface Statement {
   text: string;
-  /** Of its least likely token. */
+  /** The probability of the text's least likely token. */
   probability: number;
   finishReason: FinishReason;
 }

@@ -21,9 +21,9 @@ export class Model {
   readonly #tilePositions: number;
   readonly #embedder: Embedder;
   readonly #decoder: Decoder;
-  /** The keys of the chunks that the decoder holds. */
+  /** The keys of the chunks that the decoder read whole, which `begin` may keep. */
   readonly #held: string[] = [];
-  /** What it holds of the last prompt, a token or a tile's key for each position. */
+  /** All of the last prompt, which `branch` may keep: a token or a tile's key for each position. */
   #positions: (number | string)[] = [];
 
   static async load(folder: string): Promise<Model> {

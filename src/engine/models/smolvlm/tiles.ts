@@ -8,12 +8,12 @@ import { runtime } from '../../host/runtime.ts';
 import { TILE_EDGE } from './architecture.ts';
 import { BadRequest } from './request.ts';
 
-/** Along the longer edge. The model was trained on up to four. */
+/** How many tiles go along the longer edge. The model was trained on up to four. */
 const TILES_A_SIDE = { low: { least: 1, most: 1 }, natural: { least: 1, most: 4 }, fine: { least: 2, most: 4 } };
 /** A margin is blank if no level in it is further than this from the corner's. */
 const BLANK_WITHIN = 6;
 
-/** By the picture's hash, so that a follow-up decodes nothing. */
+/** What lies inside each picture's margins, by its hash, so that a follow-up decodes nothing. */
 const contents = new LRUCache<string, Region>({ max: 128 });
 
 export interface Tile {

@@ -7,7 +7,7 @@ import type { Visibility } from './visibility.ts';
 
 export interface Annotation {
   handle: number;
-  /** `typed` is a value or a text box, which must be drawn as print. The others' text is ours, or opens on a click. */
+  /** `typed` is a value or a text box, which must be drawn. The others' text is ours, or opens on a click. */
   kind: 'typed' | 'choice' | 'note' | 'stamp' | 'file' | 'media';
   isField: boolean;
   box: Region;
@@ -33,7 +33,7 @@ const NOT_SHOWN = 2 | 32;
 const PASSWORD = 1 << 13;
 const [CONTENTS, LAYER, APPEARANCE] = [cString('Contents'), cString('OC'), cString('AP')];
 
-/** Those that a viewer shows. Their handles last until `use` returns. */
+/** Passes `use` the annotations that a viewer shows. Their handles last until `use` returns. */
 export function withAnnotations<Result>(
   open: OpenPage,
   visibility: Visibility,

@@ -10,7 +10,7 @@ const SAME_HEIGHT = [/[acemnorsuvwxzагежзиклмнопстхчшыьэюя
 const IDEOGRAPH = /[\u3400-\u9fff\uac00-\ud7a3]/;
 /** A font is judged by its first characters on the page, when there are enough. */
 const SAMPLE = { min: 10, max: 80 };
-/** Of the usual height. A small letter is about a quarter lower than a tall one. */
+/** As a share of the usual height. A small letter is about a quarter lower than a tall one. */
 const HEIGHT_TOLERANCE = 0.16;
 
 function isUnreadable({ text, unmapped }: Run): boolean {
@@ -49,7 +49,7 @@ export function garbledFonts(runs: Run[], textPage: number): Set<number> {
   return new Set([...samples].flatMap(([font, sample]) => (isGarbled(sample) ? [font] : [])));
 }
 
-/** Then the rest is readable only by chance. Bullets and icons stand alone, and do not count. */
+/** If most words are unreadable, the rest are readable by chance. Lone bullets and icons do not count. */
 function isMostlyUnreadable(runs: Run[]): boolean {
   const words = runs.filter(({ text }) => text.length > 1);
   return words.filter(isUnreadable).length > words.length / 2;

@@ -84,14 +84,14 @@ export function bytesFrom(get: CFunction, ...args: number[]): Buffer {
   return bytes;
 }
 
-/** The same, for UTF-16 text. */
+/** `bytesFrom`, for UTF-16 text. */
 export function textFrom(get: CFunction, ...args: number[]): string {
   return bytesFrom(get, ...args)
     .toString('utf16le')
     .slice(0, -1);
 }
 
-/** The same, for a PDF name. */
+/** `bytesFrom`, for a PDF name. */
 export function nameFrom(get: CFunction, ...args: number[]): string {
   return bytesFrom(get, ...args)
     .toString()

@@ -33,7 +33,7 @@ function runsThrough({ box, handle }: PageObject, { box: wordBox, degrees = 0 }:
   return line.height <= word.height * (isOneStroke ? MAX_THICKNESS.slanted : MAX_THICKNESS.level);
 }
 
-/** A chart's grid or a form's rule is drawn before the print on it, and runs on well beyond. */
+/** A chart's grid or a form's rule is drawn before the text on it, and runs on well beyond. */
 function isBehind(path: PageObject, { box }: FileWord, objects: PageObject[]): boolean {
   const lengthOf = ({ width, height }: Region): number => Math.max(width, height);
   const later = objects.slice(objects.indexOf(path));

@@ -35,7 +35,7 @@ export interface Shape {
   width: number;
 }
 
-/** `undefined` for print at an angle, whose box says little. */
+/** `undefined` for text at an angle, whose box says little. */
 export function shapeOf(textPage: number, index: number): Shape | undefined {
   pdfium.FPDFText_GetMatrix(textPage, index, OUT);
   const [a, b, c, d] = [floatOut(0), floatOut(1), floatOut(2), floatOut(3)];

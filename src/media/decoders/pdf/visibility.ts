@@ -1,4 +1,4 @@
-// Which of a page's text a reader can see. PDFium extracts all of it, and does not say which layers are off,
+// Which of a page's text a person can see. PDFium extracts all of it, and does not say which layers are off,
 // so text that may be hidden is drawn alone to find out.
 import { intersection, type Region, union } from '../../../image/geometry.ts';
 import type { OpenPage } from './document.ts';
@@ -12,7 +12,7 @@ export interface VisibleText {
   clip: Region;
   /** Opaque rectangles that are painted over it later. */
   covers: Region[];
-  /** It is not drawn, and stands for print in a scan or in outlines. */
+  /** The text is not drawn, and stands for the words in a scan or in outlines. */
   isOverlay: boolean;
 }
 

@@ -1,7 +1,7 @@
 // In Indian scripts some vowels are drawn before the consonants that they follow in speech, and in Unicode.
 import type { FileWord } from '../../page-text.ts';
 
-/** Of Devanagari, Bengali, Gurmukhi, Gujarati, Oriya, Tamil and Malayalam. */
+/** The leading vowels of Devanagari, Bengali, Gurmukhi, Gujarati, Oriya, Tamil and Malayalam. */
 const LEADING = '[\u093f\u09bf\u09c7\u09c8\u0a3f\u0abf\u0b47\u0bc6-\u0bc8\u0d46-\u0d48]';
 const NUKTA = '[\u093c\u09bc\u0a3c\u0abc\u0b3c]';
 /** Joins consonants into one cluster. Tamil's does not. */

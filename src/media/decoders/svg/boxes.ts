@@ -7,7 +7,7 @@ const SHAPES = /^(rect|circle|ellipse|image|path|use)$/;
 const GEOMETRY = ['x', 'y', 'width', 'height', 'r', 'rx', 'ry', 'cx', 'cy', 'd'];
 const KEYWORDS: Record<string, string> = { left: '0%', top: '0%', center: '50%', right: '100%', bottom: '100%' };
 
-/** In the drawing's own units. It is empty when the file states no size. */
+/** The view box, in the drawing's own units. It is empty when the file states no size. */
 export function pageOf({ attributes }: Element): Region {
   const [x = 0, y = 0, width = pixelsIn(attributes.width) ?? 0, height = pixelsIn(attributes.height) ?? 0] = numbersIn(
     attributes.viewBox,
@@ -26,7 +26,7 @@ export function fillCanvas({ attributes }: Element, page: Region): void {
 export function paintBackground(root: Element, { x, y, width, height }: Region): void {
   const fill = root.style.get('background-color') ?? root.style.get('background');
   if (!fill || !width || !height) return;
-  // It also covers the margins of a page whose shape is not that of its view box.
+  // The rectangle also covers the margins of a page whose shape is not that of its view box.
   const ground = element('rect', { x: x - 4 * width, y: y - 4 * height, width: 9 * width, height: 9 * height });
   // The attribute counts when the style is no colour.
   ground.attributes.fill = 'none';

@@ -94,7 +94,7 @@ function childrenOf(node: CssNode | null): CssNode[] {
   return node && 'children' in node && node.children ? node.children.toArray() : [];
 }
 
-/** Of a part that was left unparsed, without its comments. */
+/** The source of a part that was left unparsed, without its comments. */
 function sourceOf(node: CssNode | null): string {
   return node?.type === 'Raw' ? node.value.replace(/\/\*.*?\*\//gs, '').trim() : '';
 }

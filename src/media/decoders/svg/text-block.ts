@@ -121,7 +121,7 @@ function spansOf(words: MeasuredWord[], colourOf: (holder: Element) => string): 
   });
 }
 
-/** None is empty. Neighbouring words of one element are joined, so that their letters are shaped together. */
+/** No line is empty. Neighbouring words of one element are joined, so that their letters are shaped together. */
 function linesOf(block: Element, limit: number): MeasuredWord[][] {
   const lines: MeasuredWord[][] = [];
   let line: MeasuredWord[] = [];

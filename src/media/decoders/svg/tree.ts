@@ -6,7 +6,7 @@ export type Node = Element | string;
 export interface Element {
   name: string;
   attributes: Record<string, string>;
-  /** Its own declarations after the cascade. They outrank its attributes. */
+  /** The element's own declarations after the cascade. They outrank its attributes. */
   style: Map<string, string>;
   children: Node[];
   parent?: Element;

@@ -6,11 +6,11 @@ const KEYWORDS = 'type title description properties required items enum const an
 );
 const FORMATS = 'date-time time date duration email hostname uri ipv4 ipv6 uuid'.split(' ');
 const SAYS_TYPE = ['type', 'enum', 'const', 'anyOf', 'allOf', '$ref'];
-/** It refuses a schema with more. */
+/** The API refuses a schema with more unions or optional properties than these. */
 const MAX_UNIONS = 16;
 const MAX_OPTIONAL = 24;
 
-/** Nothing for a schema that it would refuse, or that would lose answers by being closed. */
+/** Nothing for a schema that the API would refuse, or that would lose answers by being closed. */
 export function outputFormatOf(schema: JsonSchema): { type: 'json_schema'; schema: JsonSchema } | undefined {
   return isEnforceable(schema) ? { type: 'json_schema', schema: reduced(schema) } : undefined;
 }

@@ -79,7 +79,7 @@ function modelParts(message: AssistantMessage): Part[] {
   return [...(text ? [{ text }] : []), ...calls];
 }
 
-/** It has an id only where the server gave the call one. */
+/** A response has an id only where the server gave the call one. */
 function responseOf({ parts, isError }: ToolMessage<PromptPart>, call: Part['functionCall']): Part {
   const images = imagesIn(parts).map(inline);
   const response = { [isError ? 'error' : 'output']: textOf(parts) };

@@ -17,7 +17,7 @@ const NORMALISATION = [
 const GRID = 32;
 /** The detector's memory grows with its input, so it sees a tile at a time, with a margin for context. */
 const TILE = { edge: 960, margin: 32 };
-const FIRST_LOOK = { pixels: 500_000, shortEdge: 480 };
+const FIRST_PASS = { pixels: 500_000, shortEdge: 480 };
 /** At a smaller scale than this, legible text may leave no trace. */
 const LEAST_SCALE = 0.45;
 /** A run that is thinner than this in the detector's pixels may have merged with others, or lost its ends. */
@@ -25,13 +25,13 @@ const SURE_THICKNESS = 10;
 
 export async function findStrips(network: Network, page: Raster): Promise<Strip[]> {
   const { width, height } = page;
-  const wanted = [Math.sqrt(FIRST_LOOK.pixels / (width * height)), FIRST_LOOK.shortEdge / Math.min(width, height)];
+  const wanted = [Math.sqrt(FIRST_PASS.pixels / (width * height)), FIRST_PASS.shortEdge / Math.min(width, height)];
   const scale = Math.min(1, Math.max(...wanted));
   const first = await findAt(network, page, scale);
   const sure = first.filter(({ thickness }) => thickness * scale >= SURE_THICKNESS);
   if (scale === 1 || (scale >= LEAST_SCALE && sure.length >= 0.8 * first.length)) return first;
   const closer = await findAt(network, page, Math.min(1, Math.max(0.5, 2 * scale)));
-  return joinLooks(sure, closer);
+  return mergeScales(sure, closer);
 }
 
 async function findAt(network: Network, page: Raster, scale: number): Promise<Strip[]> {
@@ -71,7 +71,7 @@ async function shrink({ data, ...size }: Raster, scale: number): Promise<Raster>
 }
 
 /** Large text is best seen from afar. But from there a block of small text looks like one thick run. */
-export function joinLooks(far: Strip[], near: Strip[]): Strip[] {
+export function mergeScales(far: Strip[], near: Strip[]): Strip[] {
   const isFiner = (strip: Strip, other: Strip): boolean => isLong(strip) && strip.thickness < other.thickness / 2;
   const finerLengthIn = (run: Strip): number =>
     near.reduce((sum, strip) => (contains(run, strip) && isFiner(strip, run) ? sum + strip.length : sum), 0);

@@ -5,10 +5,10 @@ import type { Reading } from './recognise.ts';
 
 export type ReadStrip = (strip: Strip) => Promise<Reading>;
 
-/** A strip of fewer thicknesses may be one character, whose longer side says nothing. */
+/** Below this ratio of length to thickness, a strip may be one character, whose longer side says nothing. */
 const LONG = 2;
 const SAMPLES = { most: 7, thicknesses: 6 };
-/** The lead in confidence, summed over samples, that settles it. */
+/** The lead in confidence, summed over samples, that settles the direction. */
 const CLEAR_LEAD = 0.5;
 
 export function isLong({ length, thickness }: Strip): boolean {

@@ -12,7 +12,7 @@ const REACH = { narrow: 0.25, wide: 0.42 };
 const WIDE = /[MWmw@%&\u2190-\uffff]/;
 /** Ink that overlaps itself by this share when shifted is a row of one sign, or of bars. */
 const REPEATS = 0.6;
-/** Of the difference between paper and ink. */
+/** How far paper may vary in tone, as a share of its difference from the ink. */
 const PAPER_TOLERANCE = 0.15;
 
 /** The ink in the middle of a strip. */
@@ -21,7 +21,7 @@ export class Ink {
   readonly paperShare: number;
   /** For each column of pixels, whether it is in a blot that is as high as a letter. */
   readonly #letters: boolean[];
-  /** The same, without those that a character accounts for. */
+  /** `#letters`, without the columns that a character accounts for. */
   readonly #skipped: boolean[];
   readonly #columns: Uint8Array[];
   readonly #height: number;
@@ -45,12 +45,12 @@ export class Ink {
     return this.#skipped.slice(Math.max(0, from), to).filter(Boolean).length / this.#height;
   }
 
-  /** Their share of all letters. */
+  /** The share of all letters that were passed over. */
   skippedShare(): number {
     return (this.skipped() * this.#height) / (this.#letters.filter(Boolean).length || 1);
   }
 
-  /** Such as ===== or *****. */
+  /** Whether the ink repeats itself, as in ===== or *****. */
   isPattern(): boolean {
     const columns = this.#columns;
     for (let shift = Math.round(this.#height / 4); shift <= Math.min(1.5 * this.#height, columns.length / 3); shift++) {

@@ -13,12 +13,12 @@ import { PUBLISHED } from '../weights.ts';
 import { parseAlphabet } from './ctc.ts';
 import { findStrips } from './detect.ts';
 import { directionOf, isLong, type ReadStrip, runsAlong } from './direction.ts';
-import { type FallbackOcr, isForeign, sortOut, UNSURE } from './foreign.ts';
+import { type FallbackOcr, isForeign, separateForeign, UNSURE } from './foreign.ts';
 import { networkOf } from './network.ts';
 import { type Reading, recognise } from './recognise.ts';
 import { rewriteRecogniser } from './rewrite.ts';
 
-/** From this on, a long strip is taken to run as the page does. */
+/** From this confidence on, a long strip is taken to run as the page does. */
 const SURE = 0.8;
 
 export interface Ppocr {
@@ -42,7 +42,7 @@ export async function loadPpocr(weights: Weights): Promise<Ppocr> {
         readings.push(await readBestWay(strip, direction, read));
         collectPiledGarbage();
       }
-      return sortOut(readings, direction, fallback);
+      return separateForeign(readings, direction, fallback);
     },
     async release() {
       await detection.release();

@@ -12,7 +12,7 @@ const NORMALISATION = Array(3).fill({ mean: 0.5, deviation: 0.5 });
 const HEIGHT = 48;
 /** The recogniser takes one step for this many pixels of width. */
 const STEP = 8;
-/** The chance of a character that is beyond doubt. */
+/** From this probability on, a character is beyond doubt. */
 const SURE = 0.9;
 /** Skipped ink that is nearer than this many pixels is part of the word. */
 const WORD_MARGIN = 16;
@@ -26,7 +26,7 @@ export interface Reading {
   /** The letters that no character accounts for: their length in heights of the strip, and their share of all. */
   skipped: { length: number; share: number };
   sureWords: OcrWord[];
-  /** It may be no text at all, but a row of one sign, or a part of a photo. */
+  /** The strip may be no text at all, but a row of one sign, or a part of a photo. */
   isTexture: boolean;
   /** The confidence of reading it the other way up, if that was tried. */
   flipped?: number;
@@ -54,12 +54,12 @@ function readingOf(characters: Character[], strip: Strip, drawn: Raster): Readin
   }
   const groups = all.filter((group) => group.length);
   const words = groups.map((group) => wordOf(group, strip, strip.length / drawn.width));
-  const printed = groups.flat();
-  const confidence = printed.reduce((sum, { chance }) => sum + chance, 0) / (printed.length || 1);
+  const inked = groups.flat();
+  const confidence = inked.reduce((sum, { chance }) => sum + chance, 0) / (inked.length || 1);
   const text = words.map((word) => word.text).join(' ');
   const fragment = { text, box: boundsOf(strip), confidence: Math.round(confidence * 1000) / 1000, words };
 
-  const ink = new Ink(drawn, printed);
+  const ink = new Ink(drawn, inked);
   const isSure = (group: Character[] = []): boolean =>
     group.every(({ chance }) => chance >= SURE) &&
     !ink.skipped((group[0]?.from ?? 0) - WORD_MARGIN, (group.at(-1)?.to ?? 0) + WORD_MARGIN);
