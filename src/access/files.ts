@@ -5,8 +5,10 @@ import { constants, lstat, readdir, readlink } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { systemCode } from '../base/errors.ts';
+import { innerPath, innerReadings } from '../files/inner-path.ts';
 import { Unshowable } from '../image/unshowable.ts';
-import type { OpenedFile } from '../media/read.ts';
+import { hasMediaName } from '../media/file-type.ts';
+import type { Opened, OpenedFile } from '../media/read.ts';
 import { openFile, readWhole, unreadable } from '../media/read.ts';
 import type { Entitlements } from './entitlements.ts';
 import { followLinks, normalizedName, plainPath } from './paths.ts';
@@ -23,6 +25,8 @@ export interface ResolvedPath {
   refusal?: AccessRefusal;
   /** Never true of a refused path. */
   found: boolean;
+  /** For a file inside another: the end of `path`, after that of the outer file. */
+  inside?: { outer: string; inner: string };
 }
 
 type Gate = Pick<Entitlements, 'grants' | 'whyNot'> & Partial<Pick<Entitlements, 'denialsOver'>>;
@@ -49,7 +53,20 @@ export class Files {
   }
 
   async #locateFrom(base: string, written: string): Promise<ResolvedPath> {
-    const exact = await this.#check(resolve(base, plainPath(written.slice(0, MAX_PATH_LENGTH))));
+    const path = plainPath(written.slice(0, MAX_PATH_LENGTH));
+    const whole = await this.#locateOnDisk(resolve(base, path));
+    for (const { outer, inner } of whole.found ? [] : innerReadings(path)) {
+      const file = await this.#locateOnDisk(resolve(base, outer));
+      // A refusal goes by the name, so that it does not reveal whether the outer file exists.
+      if (file.found || (file.refusal && hasMediaName(outer))) {
+        return { ...file, path: innerPath(file.path, inner), inside: { outer: file.path, inner } };
+      }
+    }
+    return whole;
+  }
+
+  async #locateOnDisk(absolute: string): Promise<ResolvedPath> {
+    const exact = await this.#check(absolute);
     if (exact.found || exact.refusal) return exact;
     const lookalike = await this.#lookalike(exact.path);
     return lookalike ? this.#check(lookalike) : exact;
@@ -74,8 +91,13 @@ export class Files {
   }
 
   /** Throws `Unshowable`. */
-  async open({ path, refusal }: ResolvedPath): Promise<OpenedFile> {
+  async open({ path, refusal, inside }: ResolvedPath): Promise<Opened> {
     if (refusal) throw notPermitted(refusal);
+    if (!inside) return this.#openOnDisk(path);
+    return (await import('../media/children.ts')).readInner(await this.#openOnDisk(inside.outer), inside.inner);
+  }
+
+  async #openOnDisk(path: string): Promise<OpenedFile> {
     const file = await openFile(path, process.platform === 'darwin' ? O_NOFOLLOW_ANY : constants.O_NOFOLLOW);
     // A folder on the way may have become a link since the check.
     if (process.platform === 'linux' && (await readlink(`/proc/self/fd/${file.fd}`).catch(() => '')) !== path) {
@@ -101,7 +123,7 @@ export class Files {
 
   /** Whether a deny rule covers `path`, which has no links in it. */
   denies(path: string): boolean {
-    return Boolean(this.#gate.denialsOver?.(path).length);
+    return [path, ...innerReadings(path).map(({ outer }) => outer)].some((it) => this.#gate.denialsOver?.(it).length);
   }
 
   async #check(absolute: string): Promise<ResolvedPath> {

@@ -4,7 +4,7 @@ import type { Downloads } from '../access/download.ts';
 import type { Files } from '../access/files.ts';
 import type { ImageLoader } from '../media/image-loader.ts';
 import type { Selection } from '../media/picture.ts';
-import type { OpenedFile } from '../media/read.ts';
+import type { Opened } from '../media/read.ts';
 import type { RequestPart, TurnRequest } from '../turn/types.ts';
 import type { Asked, AskedPart } from './store/conversations.ts';
 
@@ -62,7 +62,7 @@ export function spoolParts(
   submission: Submission,
   { loader, files, downloads }: Readers,
 ): { parts: RequestPart[]; asked: AskedPart[] } {
-  const behind = (url: string) => async (): Promise<Buffer | OpenedFile> =>
+  const behind = (url: string) => async (): Promise<Opened> =>
     /^file:/i.test(url) ? files.open(await files.locate(url)) : downloads.fetch(url);
   const spooled = submission.parts.splice(0).map((part): [RequestPart, AskedPart] => {
     const asked = askedPartOf(part);

@@ -1,20 +1,29 @@
-import { normalize } from 'node:path';
+import { basename, normalize } from 'node:path';
 import { MurError, messageOf, systemCode } from '../base/errors.ts';
+import { fullPath } from '../files/identity.ts';
 import { walk } from '../files/walk.ts';
-import { hasPictureName, isPicture } from '../media/file-type.ts';
-import { openFile, readType } from '../media/read.ts';
+import { hasPictureName, isPicture, kindOf } from '../media/file-type.ts';
+import type { FileType } from '../media/media.ts';
+import type { Omission } from '../media/omissions.ts';
+import { openPath } from '../media/open-path.ts';
+import { contentOf, readType } from '../media/read.ts';
 
 export interface Expanded {
   files: string[];
   /** What the folders hold besides. */
   passedOver: { subfolders: string[]; unreadable: string[]; others: string[] };
+  /** What archives hold besides, such as hidden files. */
+  leftOut: { name: string; omissions: Omission[] }[];
 }
 
-/** Files as they are given, and in place of each folder its pictures. */
-export async function expandFolders(paths: string[], isRecursive = false): Promise<Expanded> {
+/** Files as they are given; in place of a folder its pictures and documents, and in place of a ZIP or a mail its files. */
+export async function expandFolders(
+  paths: string[],
+  { recursive, out }: { recursive?: boolean; out?: string },
+): Promise<Expanded> {
   // A file manager's order: 2 comes before 10.
   const { compare } = new Intl.Collator('en', { numeric: true });
-  const found = await walk(paths, { compare, isShallow: !isRecursive, listsEveryName: true });
+  const found = await walk(paths, { compare, isShallow: !recursive, listsEveryName: true });
   const unlisted = found.unreadable.find(({ isGiven }) => isGiven);
   if (unlisted) {
     const { name, error } = unlisted;
@@ -26,20 +35,42 @@ export async function expandFolders(paths: string[], isRecursive = false): Promi
   }
   const files: string[] = [];
   const others: string[] = [];
+  const leftOut: Expanded['leftOut'] = [];
   for (const { name, isGiven } of found.files) {
-    if (isGiven) files.push(name);
-    else ((await isMeantAsPicture(name)) ? files : others).push(normalize(name));
+    const path = isGiven ? name : normalize(name);
+    if (!isGiven && out !== undefined && fullPath(path) === fullPath(out)) continue;
+    const type = name === '-' ? undefined : await typeOf(path);
+    if (!isGiven && !isMeantForModel(path, type)) others.push(path);
+    else files.push(...(kindOf(type)?.shownAs === 'contents' ? await attachedIn(path, leftOut) : [path]));
   }
   const unreadable = found.unreadable.map(({ name }) => normalize(name));
-  return { files, passedOver: { subfolders: found.subfolders.map(normalize), unreadable, others } };
+  return { files, leftOut, passedOver: { subfolders: found.subfolders.map(normalize), unreadable, others } };
+}
+
+function typeOf(path: string): Promise<FileType | undefined> {
+  return openPath(path)
+    .then(readType)
+    .catch(() => undefined);
 }
 
 /** By its name too, so that a broken picture, or a name that is not UTF-8, gets a line that says so. */
-async function isMeantAsPicture(path: string): Promise<boolean> {
-  if (hasPictureName(path) || path.includes('\ufffd')) return true;
-  return isPicture(
-    await openFile(path)
-      .then(readType)
-      .catch(() => undefined),
-  );
+function isMeantForModel(path: string, type: FileType | undefined): boolean {
+  // Office keeps such a file beside a document that is open.
+  if (basename(path).startsWith('~$')) return false;
+  return hasPictureName(path) || path.includes('\ufffd') || isPicture(type);
+}
+
+/** The file itself where it has none, or cannot be opened. */
+async function attachedIn(path: string, leftOut: Expanded['leftOut']): Promise<string[]> {
+  const [{ Source }, { attachedFiles }] = await Promise.all([
+    import('../media/source.ts'),
+    import('../media/children.ts'),
+  ]);
+  const open = async (): Promise<InstanceType<typeof Source>> => Source.of(await contentOf(await openPath(path)));
+  const paths: string[] = [];
+  for await (const { name, hasAttached, omissions } of attachedFiles(path, open)) {
+    if (!hasAttached) paths.push(name);
+    else if (omissions.length) leftOut.push({ name, omissions });
+  }
+  return paths;
 }

@@ -7,7 +7,7 @@ import { MurError, systemCode } from '../base/errors.ts';
 import { printable } from '../base/text.ts';
 import { FILE_LIMIT } from '../image/limits.ts';
 import { Unshowable } from '../image/unshowable.ts';
-import { readPath } from '../media/read.ts';
+import { readPath } from '../media/open-path.ts';
 
 const PATIENCE_MS = 10_000;
 const PACKAGES: Record<string, string> = { 'wl-paste': 'wl-clipboard', 'wl-copy': 'wl-clipboard', xclip: 'xclip' };

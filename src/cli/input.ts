@@ -1,7 +1,8 @@
 // A file argument, where - is stdin.
 import { MurError } from '../base/errors.ts';
 import type { Input } from '../media/image-loader.ts';
-import { contentOfStream, openPath } from '../media/read.ts';
+import { openPath } from '../media/open-path.ts';
+import { contentOfStream } from '../media/read.ts';
 
 export function inputOf(file: string): Input {
   return () => (file === '-' ? contentOfStream(process.stdin) : openPath(file));

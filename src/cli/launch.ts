@@ -8,7 +8,9 @@ import { Script } from 'node:vm';
 declare const BUNDLES: { words: string; file: string }[];
 
 const typed = process.argv.slice(2, 4).join(' ');
-const { file = '' } = BUNDLES.find(({ words }) => typed.startsWith(words)) ?? {};
+// `send` has no decoders, and needs them for a path that leads into a file.
+const needsAll = process.argv.some((word) => word.includes('!/'));
+const { file = '' } = BUNDLES.find(({ words }) => (needsAll ? !words : typed.startsWith(words))) ?? {};
 const bundle = join(__dirname, 'commands', file);
 const cache = join(__dirname, 'compiled', [file, process.version, process.arch].join('-'));
 

@@ -6,6 +6,7 @@ import type { Failure } from '../base/errors.ts';
 import { count, formatBytes } from '../base/format.ts';
 import type { Progress } from '../base/progress.ts';
 import type { Evidence } from '../extract/result.ts';
+import { shortName } from '../files/inner-path.ts';
 import { formatSize, sameSize } from '../image/geometry.ts';
 import type { Receipt } from '../media/receipt.ts';
 import { formatMoment } from '../media/video/time-range.ts';
@@ -18,7 +19,7 @@ const BAR_WIDTH = 24;
 type Unit = Extract<Progress, { type: 'progress' }>['unit'];
 
 export function receiptLine(receipt: Receipt): string {
-  const name = basename(receipt.name).replace(/\s/g, ' ');
+  const name = shortName(receipt.name).replace(/\s/g, ' ');
   if (receipt.status === 'withheld') return `✗ ${name} not shown: ${receipt.detail}`;
   const { original, sent, status, note } = receipt;
   const [first = original] = sent;
@@ -32,7 +33,9 @@ export function receiptLine(receipt: Receipt): string {
         ? ''
         : ` → ${formatSize(first)}`;
   const how = { delivered: '', ready: ' (ready, not sent)', described: ` (described by ${receipt.describedBy})` };
-  return `✓ ${name} ${formatSize(original)}${length}${went}${how[status]}${note ? `. ${note}` : ''}`;
+  // A file that is read and not drawn has no size.
+  const shown = original.width ? ` ${formatSize(original)}${length}${went}` : '';
+  return `✓ ${name}${shown}${how[status]}${note ? `. ${note}` : ''}`;
 }
 
 /** A message's texts, and its files by name. */

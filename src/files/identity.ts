@@ -1,8 +1,10 @@
 // How a file is recognised: by its path, by a version that is cheap to get, and by the hash of its content.
+
 import { createHash } from 'node:crypto';
-import { realpathSync, type Stats } from 'node:fs';
+import { existsSync, realpathSync, type Stats, statSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import { innerPath, innerReadings } from './inner-path.ts';
 
 export interface FileIdentity {
   /** Absent where the file could not be read. */
@@ -13,6 +15,8 @@ export interface FileIdentity {
 
 /** The same for `a.jpg`, `./a.jpg` and its full path, also through a link to its folder. */
 export function fullPath(file: string): string {
+  const reading = innerReadingOf(file);
+  if (reading) return innerPath(fullPath(reading.outer), reading.inner);
   try {
     return join(realpathSync.native(dirname(file)), basename(file));
   } catch {
@@ -36,4 +40,14 @@ export async function sha256Of(chunks: AsyncIterable<Buffer>): Promise<string> {
   const hash = createHash('sha256');
   for await (const chunk of chunks) hash.update(chunk);
   return hash.digest('hex');
+}
+
+/** The file on disk that a path leads into, unless the path exists itself. */
+export function innerReadingOf(path: string): { outer: string; inner: string } | undefined {
+  return innerReadings(path).find(({ outer }) => !existsSync(path) && existsSync(outer) && statSync(outer).isFile());
+}
+
+/** A file inside another counts as there while that one is. */
+export function isOnDisk(path: string): boolean {
+  return existsSync(innerReadingOf(path)?.outer ?? path);
 }

@@ -57,3 +57,10 @@ export function unsupported(what: string): Unshowable {
 export function noVideo(): OutOfRange {
   return new OutOfRange('time', 'It is no video, so it has no times. Leave the time out.');
 }
+
+/** For a file that is read and not drawn. The time 0 is let through for any file. */
+export function checkHasNoPixels({ region, at }: { region?: unknown; at?: number[] }): void {
+  if (at?.[0]) throw noVideo();
+  if (region)
+    throw new OutOfRange('region', 'It is read as text and not drawn, so it has no regions. Leave the region out.');
+}

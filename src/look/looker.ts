@@ -3,13 +3,21 @@
 import { DEFAULT_LIMITS } from '../agent/profile.ts';
 import type { Fit } from '../media/fit.ts';
 import { ImageLoader } from '../media/image-loader.ts';
+import { openPath } from '../media/open-path.ts';
 import type { ImageRef, Selection } from '../media/picture.ts';
-import { openPath } from '../media/read.ts';
 import { MemoryStore } from '../media/store.ts';
 import { WHOLE } from '../media/video/time-range.ts';
 import { fitLimitsOf } from '../models/capabilities/providers.ts';
 import { Registry } from '../models/config/registry.ts';
-import { documentsIn, imageRefsIn, type Message, textPart } from '../models/conversation.ts';
+import {
+  documentsIn,
+  imageRefsIn,
+  isFilePart,
+  isLeftOut,
+  type Message,
+  picturesOf,
+  textPart,
+} from '../models/conversation.ts';
 import { Model } from '../models/model.ts';
 import { toolsFor } from '../tools/table.ts';
 import type { Tool } from '../tools/tool.ts';
@@ -123,10 +131,17 @@ export class Looker {
 /** A lone picture needs no tools. Nor does a file of which the user has chosen what the model may see. */
 async function toolsNeeded(messages: Message[]): Promise<Tool[]> {
   const hasPages = documentsIn(messages).some(({ document }) => document.count > 1 && !document.ranges);
-  const wholeFiles = imageRefsIn(messages.slice(0, 1)).filter(({ view }) => !view.page && !view.region && !view.at);
+  const files = messages.flatMap(picturesOf).filter(isFilePart);
+  // Its pictures may be more than one request takes.
+  const hasMore = files.some(
+    ({ contents }) => !contents.ranges && contents.items.some((it) => isLeftOut(it) || it.type === 'child'),
+  );
+  const wholeFiles = imageRefsIn(messages.slice(0, 1)).filter(
+    ({ view, original }) => original.width && !view.page && !view.region && !view.at,
+  );
   const hasVideo = imageRefsIn(messages.slice(0, 1)).some(({ view }) => !view.region && `${view.at}` === `${WHOLE}`);
   return [
-    ...(hasPages || hasVideo ? await toolsFor('look-document') : []),
+    ...(hasPages || hasVideo || hasMore ? await toolsFor('look-document') : []),
     ...(wholeFiles.length > 1 ? await toolsFor('look-several') : []),
   ];
 }

@@ -16,9 +16,12 @@ import { ImageLoader } from '../media/image-loader.ts';
 import { type ImageRef, isWithheld } from '../media/picture.ts';
 import { MemoryStore } from '../media/store.ts';
 import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
+import { withChildren } from '../models/conversation.ts';
 import { toolsFor } from '../tools/table.ts';
 import type { ToolContext } from '../tools/tool.ts';
+import { admitView } from '../turn/input/admit.ts';
 import { textRoom } from '../turn/request/context.ts';
+import { capableModel } from '../turn/strategy/capable-model.ts';
 import { callersTraits, mcpResultOf } from './result.ts';
 
 const REMEMBERED_IDS = 1000;
@@ -78,6 +81,12 @@ function toolContexts(
         const picture = await loader.admit(content, origin, fitLimitsOf(traits), view, { signal });
         if (!isWithheld(picture)) seen.set(picture.id, picture);
         return picture;
+      },
+      show: async (content, origin, view) => {
+        const admission = { loader, traits, strategy: capableModel, question: '', query: '', signal };
+        const part = await admitView({ content, view }, origin, admission);
+        for (const { picture } of withChildren(part)) if (!isWithheld(picture)) seen.set(picture.id, picture);
+        return part;
       },
       recall: (id) => {
         const image = seen.get(id);

@@ -1,7 +1,7 @@
 // The words that go with a picture: for the model, and in the user's receipt.
 
-import { basename } from 'node:path';
 import { count } from '../base/format.ts';
+import { shortName } from '../files/inner-path.ts';
 import { formatRegion, formatSize } from '../image/geometry.ts';
 import type { Fit, FittedImage } from './fit.ts';
 import type { PageExcerpt } from './join-pages.ts';
@@ -17,6 +17,10 @@ const MAX_PAGE_TEXT = 20_000;
 /** Programs match this line, so its form is fixed. */
 export function headline(image: ImageRef): string {
   return `[image ${nameForModel(image)} — ${image.original.mimeType}, ${image.original.bytes} bytes]`;
+}
+
+export function fileHeadline(file: ImageRef): string {
+  return `[file ${nameForModel(file)} — ${file.original.mimeType}, ${file.original.bytes} bytes]`;
 }
 
 /** What the model reads before a picture. */
@@ -115,5 +119,5 @@ function notShown(picture: Origin & { id?: string }, cause: string): string {
 
 /** The folder of an attachment is the sender's business. A tool's path is the model's own. */
 function nameForModel({ source, name }: Origin): string {
-  return (source === 'message' ? basename(name) : name).replace(/\p{Cc}/gu, ' ');
+  return (source === 'message' ? shortName(name) : name).replace(/\p{Cc}/gu, ' ');
 }

@@ -21,12 +21,6 @@ export function sniff(bytes: Buffer): FileType | undefined {
   return otherType(head, bytes) ?? (isHtml ? HTML : undefined);
 }
 
-/** The same for a whole file, which also tells a Word file from a ZIP. */
-export async function identify(bytes: Buffer): Promise<FileType | undefined> {
-  const type = sniff(bytes);
-  return kindOf(type)?.refine?.(bytes) ?? type;
-}
-
 export function kindOf(type: FileType | undefined): MediaKind | undefined {
   return type && KINDS.find(({ types }) => types.includes(type));
 }

@@ -5,11 +5,13 @@ import { LRUCache } from 'lru-cache';
 import { Limiter } from '../base/limiter.ts';
 import { versionOf } from '../files/identity.ts';
 import { FILE_LIMIT, type FitLimits } from '../image/limits.ts';
+import { checkHasNoPixels } from '../image/unshowable.ts';
 import { DiskFile } from './disk-file.ts';
 import type { Fit } from './fit.ts';
 import { fitView } from './fit-view.ts';
 import { type ImageRef, type Origin, type Picture, type View, withholdFor } from './picture.ts';
 import { contentOf, type FileContent, type OpenedFile } from './read.ts';
+import type { ImageFacts } from './receipt.ts';
 import { hash, Source } from './source.ts';
 import type { Store } from './store.ts';
 import type { Control } from './video/video.ts';
@@ -26,6 +28,11 @@ export type Bytes = Buffer | (() => Promise<Buffer>);
 
 /** What can be opened. A function is called when its turn comes, and a file that it gives is closed after use. */
 export type Input = Buffer | Source | (() => Promise<FileContent | Source | OpenedFile>);
+
+interface Admitted {
+  picture: Picture;
+  undrawn?: Source;
+}
 
 /** What the turns of one agent share. */
 export class FitCache {
@@ -70,17 +77,22 @@ export class ImageLoader {
 
   /** Never throws for a bad picture. `limits` are those of the model that is about to get it. */
   admit(input: Input, origin: Origin, limits: FitLimits, asked: View = {}, control: Control = {}): Promise<Picture> {
-    const admitted = this.#decode(input, control, async (source) => {
-      const { sha256 } = source;
-      const { original, view, keyFrames } = await this.#fitOnce(sha256, asked, limits, () =>
-        fitView(source, asked, limits, control),
-      );
-      source.saveTo(this.store);
-      const id = idOf(sha256, view);
-      const shown = { ...asked, region: view.region, at: view.at };
-      return { id, source: origin.source, name: origin.name, sha256, original, view: shown, keyFrames } as ImageRef;
-    });
+    const admitted = this.#decode(input, control, (source) => this.#admitDrawn(source, origin, limits, asked, control));
     return admitted.catch((error: unknown) => withholdFor(origin, error));
+  }
+
+  /** The same, but it also takes a file that is read and not drawn, and gives that as `undrawn`. */
+  admitAny(input: Input, origin: Origin, limits: FitLimits, asked: View, control: Control): Promise<Admitted> {
+    const admitted = this.#decode(input, control, async (source): Promise<Admitted> => {
+      source.checkName(origin.name);
+      if (!(await source.has('contents')))
+        return { picture: await this.#admitDrawn(source, origin, limits, asked, control) };
+      checkHasNoPixels(asked);
+      await source.checkPage(asked.page ?? 1);
+      const original = { mimeType: source.type.mimeType, bytes: source.byteLength, width: 0, height: 0 };
+      return { picture: this.#stored(source, origin, original, { page: asked.page }), undrawn: source };
+    });
+    return admitted.catch((error: unknown) => ({ picture: withholdFor(origin, error) }));
   }
 
   /** Throws `Unshowable` only when the stored original has gone. */
@@ -111,13 +123,32 @@ export class ImageLoader {
     return () => this.sourceOf({ sha256 });
   }
 
+  async #admitDrawn(
+    source: Source,
+    origin: Origin,
+    limits: FitLimits,
+    asked: View,
+    control: Control,
+  ): Promise<ImageRef> {
+    const { original, view, keyFrames } = await this.#fitOnce(source.sha256, asked, limits, () =>
+      fitView(source, asked, limits, control),
+    );
+    return { ...this.#stored(source, origin, original, { ...asked, region: view.region, at: view.at }), keyFrames };
+  }
+
+  #stored(file: Source, { source, name }: Origin, original: ImageFacts, view: View): ImageRef {
+    const { sha256 } = file;
+    file.saveTo(this.store);
+    return { id: idOf(sha256, view), source, name, sha256, original, view } as ImageRef;
+  }
+
   /** Opens `input`, and runs `work` once there is memory for a file of that size. */
   #decode<Result>(input: Input, { signal }: Control, work: (source: Source) => Promise<Result>): Promise<Result> {
     const { limiter } = this.#fitCache;
     return limiter.pace(async () => {
       const source = await this.open(input, signal);
       // A large file that the store has is read again later, so that it takes no memory while it waits.
-      const isReread = source.byteLength > LARGE_FILE_BYTES && this.store.has(source.sha256);
+      const isReread = source.byteLength > LARGE_FILE_BYTES && !source.isDocument && this.store.has(source.sha256);
       const waiting = isReread ? this.stored(source.sha256) : source;
       const bytes = DECODER_BYTES + 2 * source.byteLength;
       return limiter.reserve(bytes, async () => work(await this.open(waiting, signal)), signal);
@@ -145,7 +176,8 @@ export class ImageLoader {
   }
 
   #held(source: Source): Source {
-    if (!source.isDocument && !source.type.diskLimit) return source;
+    // A file inside another must keep its own place, which counts towards the limits.
+    if ((!source.isDocument && !source.type.diskLimit) || source.isInnerContainer) return source;
     const held = this.#documents.get(source.sha256) ?? source;
     this.#documents.set(held.sha256, held);
     return held;

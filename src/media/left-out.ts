@@ -53,3 +53,19 @@ export function describeLeftOut({ part, count, names = [] }: LeftOut): string {
   const more = names.length < count ? ', …' : '';
   return `${PARTS[part](count)}${names.length ? ` (${names.join(', ')}${more})` : ''}.`;
 }
+
+const MAX_NAMES = 5;
+
+/** Each part once, with the counts of all pages added up. */
+export function mergeLeftOut<Other extends { kind: string } = never>(
+  omissions: (LeftOut | Other)[],
+): (LeftOut | Other)[] {
+  const isLeftOut = (omission: LeftOut | Other): omission is LeftOut => omission.kind === 'left-out';
+  const byPart = new Map<string, LeftOut>();
+  for (const omission of omissions.filter(isLeftOut)) {
+    const known = byPart.get(omission.part);
+    const names = [...(known?.names ?? []), ...(omission.names ?? [])].slice(0, MAX_NAMES);
+    byPart.set(omission.part, { ...omission, count: (known?.count ?? 0) + omission.count, names });
+  }
+  return [...omissions.filter((it) => !isLeftOut(it)), ...byPart.values()];
+}

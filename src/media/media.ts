@@ -25,6 +25,8 @@ export interface FileType {
   extensions?: string[];
   /** People page through it, so a question is about all of its pages. */
   isDocument?: true;
+  /** Its contents may have `attached` children, as those of a ZIP or a mail do. */
+  hasAttachments?: true;
   /** It can be read as plain text too. */
   isText?: true;
   /** Set for a type that is too large for memory: it stays on disk, within this limit. */

@@ -11,6 +11,8 @@ export type Omission =
   | { kind: 'other-pages'; unit: 'page' | 'frame'; shown: number; count: number }
   /** Of a document, some pages went as pictures, some as text, and of some only passages. */
   | { kind: 'some-pages'; count: number; shown: number[]; text: number[]; passages: number[] }
+  /** The same for a file that is not drawn. */
+  | { kind: 'some-text'; count: number; text: number[]; passages: number[] }
   | { kind: 'on-pages'; pages: number[]; omission: Omission }
   /** Of a video, only this moment or stretch was asked for. */
   | { kind: 'other-times'; shown: TimeRange; seconds: number }
@@ -80,16 +82,20 @@ function listed(names: string[]): string {
 /** A longer list of pages is given as their number. The receipt's `pages` has them all. */
 const MAX_LIST_LENGTH = 90;
 
-function describePages(omission: Extract<Omission, { kind: 'some-pages' }>, audience: Audience): string {
+function describePages(omission: Omit<Extract<Omission, { kind: 'some-pages' }>, 'kind'>, audience: Audience): string {
   const { shown, text, passages } = omission;
   const list = (pages: number[]): string =>
     formatPages(pages).length > MAX_LIST_LENGTH ? count(pages.length, 'page') : formatPages(pages);
   const forms = [
-    `${list(shown)} as ${shown.length > 1 ? 'pictures' : 'a picture'}`,
+    ...(shown.length ? [`${list(shown)} as ${shown.length > 1 ? 'pictures' : 'a picture'}`] : []),
     ...(text.length ? [`the text of ${list(text)}`] : []),
     ...(passages.length ? [`passages of ${list(passages)}`] : []),
   ];
-  const got = `Of ${omission.count} pages, ${audience === 'model' ? 'you get' : 'the model got'} ${forms.join('; ')}.`;
+  const gets = audience === 'model' ? 'you get' : 'the model got';
+  if (omission.count === 1) {
+    return `It is long, so ${gets} only passages of it.${audience === 'model' ? ' Do not guess what the rest holds.' : ''}`;
+  }
+  const got = `Of ${omission.count} pages, ${gets} ${forms.join('; ')}.`;
   if (new Set([...shown, ...text]).size === omission.count) return got;
   const remedy = {
     model: 'Do not guess what the rest holds.',
@@ -105,6 +111,8 @@ function describe(omission: Omission, audience: Audience): string {
       return `This is ${omission.unit} ${omission.shown} of ${omission.count}.`;
     case 'some-pages':
       return describePages(omission, audience);
+    case 'some-text':
+      return describePages({ ...omission, shown: [] }, audience);
     case 'on-pages':
       return `On ${formatPages(omission.pages)}: ${describe(omission.omission, audience)}`;
     case 'other-times':

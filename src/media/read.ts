@@ -14,6 +14,9 @@ export interface OpenedFile extends FileHandle {
   path: string;
 }
 
+/** A file inside another comes as its bytes. */
+export type Opened = OpenedFile | Buffer;
+
 export type { FileContent };
 
 /** Opens a regular file for reading. */
@@ -33,7 +36,8 @@ export async function openFile(path: string, flags = 0): Promise<OpenedFile> {
 }
 
 /** The whole file, which is then closed. */
-export async function readWhole(file: FileHandle, limit: SizeLimit = FILE_LIMIT): Promise<Buffer> {
+export async function readWhole(file: FileHandle | Buffer, limit: SizeLimit = FILE_LIMIT): Promise<Buffer> {
+  if (Buffer.isBuffer(file)) return file;
   try {
     const { size } = await file.stat();
     if (size > limit.bytes) throw limit.errorFor?.(size) ?? limit.error;
@@ -44,7 +48,8 @@ export async function readWhole(file: FileHandle, limit: SizeLimit = FILE_LIMIT)
 }
 
 /** The same, but a type with a `diskLimit` stays on disk. */
-export async function contentOf(file: OpenedFile): Promise<FileContent> {
+export async function contentOf(file: Opened): Promise<FileContent> {
+  if (Buffer.isBuffer(file)) return file;
   await using _ = file;
   const head = await readUpTo(file, HEAD_BYTES);
   const limit = sniff(head)?.diskLimit;
@@ -59,18 +64,8 @@ export async function inMemory(content: FileContent): Promise<Buffer> {
 }
 
 /** The type of the file, which is then closed. */
-export async function readType(file: FileHandle): Promise<FileType | undefined> {
-  return sniff(await readUpTo(file, HEAD_BYTES).finally(() => file.close()));
-}
-
-export async function readPath(path: string, limit?: SizeLimit): Promise<Buffer> {
-  return readWhole(await openPath(path), limit);
-}
-
-/** For a path that a user gave. */
-export async function openPath(path: string): Promise<OpenedFile> {
-  if (/^https?:\/\//i.test(path)) throw new Unshowable('not-found', 'This is a URL. Download it, and give the file.');
-  return openFile(path);
+export async function readType(file: Opened): Promise<FileType | undefined> {
+  return sniff(Buffer.isBuffer(file) ? file : await readUpTo(file, HEAD_BYTES).finally(() => file.close()));
 }
 
 export async function readStream(stream: AsyncIterable<Buffer>, limit: SizeLimit = FILE_LIMIT): Promise<Buffer> {

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { count } from '../base/format.ts';
 import { OutOfRange, Unshowable } from '../image/unshowable.ts';
@@ -5,10 +6,12 @@ import type { Child, ContentsPage } from './contents.ts';
 import { whyUndecodable } from './decoders/failures.ts';
 import type { Page, Pages } from './decoders/page.ts';
 import { DiskFile, type FileContent } from './disk-file.ts';
-import { identify, kindOf, sizeLimitOf, sniff } from './file-type.ts';
+import { hasMediaName, kindOf, sizeLimitOf, sniff } from './file-type.ts';
+import { TEXT } from './kinds/text.ts';
 import type { FileType, Media } from './media.ts';
 import { Nesting } from './nesting.ts';
-import { whyNotAPicture } from './other-types.ts';
+import type { Omission } from './omissions.ts';
+import { HTML, whyNotAPicture } from './other-types.ts';
 import type { EmbeddedText } from './page-text.ts';
 import type { Store } from './store.ts';
 import type { Video } from './video/video.ts';
@@ -72,13 +75,22 @@ export class Source {
     return this.type.isDocument ?? false;
   }
 
+  get isInnerContainer(): boolean {
+    return this.#nesting.isInside && kindOf(this.type)?.shownAs === 'contents';
+  }
+
+  async checkPage(number: number): Promise<void> {
+    await this.#use((media) => within(media, number));
+  }
+
   /** How many pages or frames it has. */
   pageCount(): Promise<number> {
     return this.#use(countOf);
   }
 
   /** `number` counts from 1. */
-  page(number: number): Promise<Page> {
+  async page(number: number): Promise<Page> {
+    if (this.type === TEXT && Buffer.isBuffer(this.#content)) throw whyNotAPicture(this.#content, sniff(this.#content));
     return this.#use((media) => pagesOf(media).page(within(media, number)));
   }
 
@@ -86,19 +98,31 @@ export class Source {
     return this.#use((media) => media.text?.(within(media, number)));
   }
 
-  /** `undefined` for a file that is drawn. The omissions of the whole file come with each page. */
-  contents(number: number): Promise<ContentsPage | undefined> {
-    return this.#use(async (media) => {
-      const { contents } = media;
-      const page = await contents?.page(within(media, number));
-      return contents && page && { ...page, omissions: [...contents.omissions, ...page.omissions] };
-    });
+  /** Empty for a file that is drawn. */
+  contents(number: number): Promise<ContentsPage> {
+    return this.#use((media) => media.contents?.page(within(media, number)) ?? { blocks: [], omissions: [] });
+  }
+
+  /** What its contents leave out of the file as a whole. */
+  omissions(): Promise<Omission[]> {
+    return this.#use(({ contents }) => [...(contents?.omissions ?? [])]);
   }
 
   /** Opens a file among its contents, within the limits on depth and size. */
   async child({ name, read }: Child): Promise<Source> {
     const nesting = this.#nesting.child(name);
     return Source.of(await this.#use(read), { nesting });
+  }
+
+  childBytes({ read }: Child): Promise<Buffer> {
+    return this.#use(read);
+  }
+
+  /** Throws `Unshowable` for text under a name that promises something else, as a failed download leaves it. */
+  checkName(name: string): void {
+    if (this.type !== TEXT || !Buffer.isBuffer(this.#content)) return;
+    const type = sniff(this.#content);
+    if (hasMediaName(name) || (type === HTML && !/\.html?$/i.test(name))) throw whyNotAPicture(this.#content, type);
   }
 
   saveTo(store: Store): void {
@@ -113,6 +137,13 @@ export class Source {
       throw whyUndecodable(error, this.type);
     }
   }
+}
+
+/** The type of a whole file. Its head does not tell a Word file from a ZIP, or text from other data. */
+async function identify(bytes: Buffer): Promise<FileType | undefined> {
+  const type = sniff(bytes);
+  if ((!type || type === HTML) && bytes.length && !bytes.includes(0) && isUtf8(bytes)) return TEXT;
+  return kindOf(type)?.refine?.(bytes) ?? type;
 }
 
 export function hash(data: Buffer | string): string {

@@ -3,6 +3,7 @@
 import { isObject } from '../base/json-schema.ts';
 import type { Grant } from '../image/unshowable.ts';
 import type { PageExcerpt } from '../media/join-pages.ts';
+import type { Omission } from '../media/omissions.ts';
 import type { PageRange } from '../media/page-ranges.ts';
 import { type ImageRef, isWithheld, type Picture } from '../media/picture.ts';
 import type { SentReceipt } from '../media/receipt.ts';
@@ -35,6 +36,39 @@ export interface PicturePart {
   ownText?: OwnText;
   /** Set when the picture is the first page of a document that is asked about whole. */
   document?: DocumentPages;
+  /** Set for a file that is read and not drawn. `picture` then stands for the file, and has no size. */
+  contents?: SentContents;
+}
+
+export interface SentContents {
+  /** Of its pages. */
+  count: number;
+  /** The pages that the user chose. Without it, all. */
+  ranges?: PageRange[];
+  /** In reading order. */
+  items: FileItem[];
+  omissions: Omission[];
+  /** The user did not attach it again: these passages match a later question. */
+  isFollowUp?: true;
+}
+
+export type FileItem =
+  | Passage
+  /** Text for which there was no room. */
+  | { type: 'gap'; page: number }
+  | { type: 'child'; page: number; part: PicturePart }
+  /** A child that the file shows once more. */
+  | { type: 'repeat'; page: number; name: string };
+
+export interface Passage extends PageExcerpt {
+  type: 'passage';
+  /** From 0, for the one that is wanted most. */
+  rank: number;
+}
+
+export interface FilePart extends PicturePart {
+  picture: ImageRef;
+  contents: SentContents;
 }
 
 export interface DocumentPages {
@@ -126,8 +160,30 @@ export function callsOf({ parts }: AssistantMessage): ToolCall[] {
   return parts.filter((part) => part.type === 'tool-call');
 }
 
+export function isFilePart(part: Content): part is FilePart {
+  return part.type === 'picture' && part.contents !== undefined;
+}
+
+/** Whether some or all of its text is missing. */
+export function isLeftOut(item: FileItem): boolean {
+  return item.type === 'gap' || (item.type === 'passage' && Boolean(item.isPart));
+}
+
+/** Each file is followed by those inside it. */
 export function picturesOf(message: Message): PicturePart[] {
-  return message.role === 'assistant' ? [] : message.parts.filter((part) => part.type === 'picture');
+  return message.role === 'assistant' ? [] : message.parts.flatMap(withChildren);
+}
+
+export function withChildren(part: Content): PicturePart[] {
+  if (part.type === 'text') return [];
+  const items = part.contents?.items ?? [];
+  return [part, ...items.flatMap((item) => (item.type === 'child' ? withChildren(item.part) : []))];
+}
+
+/** The text that goes with a picture or in its place, without any words of ours. */
+export function textsOf({ print, document, contents }: PicturePart): string[] {
+  const excerpts = document?.texts ?? contents?.items.filter((item) => item.type === 'passage') ?? [];
+  return print === undefined ? excerpts.map(({ text }) => text) : [print];
 }
 
 /** The sound pictures, in order. */
@@ -140,10 +196,17 @@ export function documentsIn(messages: Message[]): DocumentPart[] {
 }
 
 export function mapPictures(messages: Message[], change: (part: PicturePart) => PicturePart): Message[] {
+  const deeply = (part: PicturePart): PicturePart => {
+    const changed = change(part);
+    const { contents } = changed;
+    if (!contents) return changed;
+    const items = contents.items.map((item) => (item.type === 'child' ? { ...item, part: deeply(item.part) } : item));
+    return { ...changed, contents: { ...contents, items } };
+  };
   return messages.map((message) =>
     message.role === 'assistant'
       ? message
-      : { ...message, parts: message.parts.map((part) => (part.type === 'picture' ? change(part) : part)) },
+      : { ...message, parts: message.parts.map((part) => (part.type === 'picture' ? deeply(part) : part)) },
   );
 }
 

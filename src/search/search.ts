@@ -2,7 +2,7 @@
 
 import type { OnProgress } from '../base/progress.ts';
 import type { Walk, WalkedFile } from '../files/walk.ts';
-import type { OpenedFile } from '../media/read.ts';
+import type { Opened } from '../media/read.ts';
 import { unreadable } from '../media/read.ts';
 import { textCache } from '../text/cache.ts';
 import { candidatePages, indexedFiles, indexedHits, removeFiles } from './file-index.ts';
@@ -20,7 +20,7 @@ export interface Searched {
 
 export interface SearchOptions {
   /** Throws `Unshowable`. */
-  open(path: string): Promise<OpenedFile>;
+  open(path: string): Promise<Opened>;
   signal: AbortSignal;
   onProgress?: OnProgress;
   /** Called with a file's hash before its text is stored, or given from the index. */

@@ -44,7 +44,12 @@ export function readFileTool(oversize: 'error' | 'fit'): BuiltInTool {
       if (isWireType || type?.foreign || isImpostor(place.path, bytes, type)) {
         return settled(showing(await admit(bytes, origin)));
       }
-      if (type && kindOf(type) && !type.isText) return forViewImage(origin, bytes.length, type.label);
+      if (type && kindOf(type) && !type.isText) {
+        const whole = await kindOf(type)
+          ?.refine?.(bytes)
+          .catch(() => undefined);
+        return forViewImage(origin, bytes.length, (whole ?? type).label);
+      }
 
       const text = textIn(bytes);
       if (text !== undefined) return settled(lines(text, offset, limit));

@@ -7,7 +7,7 @@ import type { Bytes, Input } from '../media/image-loader.ts';
 import { isWithheld, type Origin, type Picture, type View } from '../media/picture.ts';
 import type { Source } from '../media/source.ts';
 import type { ToolSpec } from '../models/adapter.ts';
-import { type Content, picturePart, textPart } from '../models/conversation.ts';
+import { type Content, type PicturePart, picturePart, textPart } from '../models/conversation.ts';
 
 export interface ToolContext {
   files: Files;
@@ -25,6 +25,8 @@ export interface ToolContext {
   /** Throws `Unshowable`. */
   open(input: Input): Promise<Source>;
   admit(input: Input, origin: Origin, view?: View): Promise<Picture>;
+  /** The same, but a file that is not drawn gives its contents. */
+  show(input: Input, origin: Origin, view?: View): Promise<PicturePart>;
   /** A picture of this conversation. `opened` is for `admit`, and saves opening it again. */
   recall(id: string): { name: string; view: View; content: Bytes; opened?: Input } | undefined;
 }

@@ -8,6 +8,7 @@ import { inMemory } from '../media/read.ts';
 import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
 import { imageRefsIn, type ToolCall, type ToolMessage } from '../models/conversation.ts';
 import { failure, type Tool, type ToolContext, type ToolResult } from '../tools/tool.ts';
+import { admissionOf, admitView } from './input/admit.ts';
 import { withoutNamed } from './input/open-named.ts';
 import type { Notice } from './report/notice.ts';
 import { failedCall, stepOfCall } from './report/record-steps.ts';
@@ -87,6 +88,7 @@ function toolContext(state: TurnState, turn: Turn): ToolContext {
       return source;
     },
     admit: (content, origin, view) => loader.admit(content, origin, fitLimitsOf(traits), view, turn),
+    show: (content, origin, view) => admitView({ content, view }, origin, admissionOf(turn, traits)),
     recall: (id) => {
       const image = find(id);
       if (!image) return undefined;

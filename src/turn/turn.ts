@@ -1,7 +1,9 @@
 // The loop that every interface shares: plan a request, ask the model, run its calls, until there is an answer.
+
 import { noFiles } from '../access/files.ts';
 import { type Failure, failureOf, MurError } from '../base/errors.ts';
 import { count } from '../base/format.ts';
+import type { WithheldReceipt } from '../media/receipt.ts';
 import type { Reply } from '../models/adapter.ts';
 import type { Traits } from '../models/capabilities/providers.ts';
 import { callsOf } from '../models/conversation.ts';
@@ -20,6 +22,7 @@ import { recordOf } from './report/record.ts';
 import { traitsWith } from './request/adjustments.ts';
 import { askModel } from './request/ask.ts';
 import { planNext, withPlan } from './request/next-request.ts';
+import type { Plan } from './request/plan.ts';
 import { type Commit, EMPTY_STATE, type Turn, type TurnState, withMessages, withNotices } from './state.ts';
 import { strategyFor } from './strategy/index.ts';
 import { offerTools, runCalls } from './tools.ts';
@@ -64,7 +67,8 @@ async function loop(turn: Turn, commit: Commit): Promise<void> {
 
     const next = await planNext(state, turn, traits, tools);
     state = commit(withPlan(state, turn, next.plan));
-    if (request.requireImages && state.withheld.length) throw imagesWithheld(state);
+    const required = request.requireImages ? withheldWhole(next.plan) : [];
+    if (required.length) throw imagesWithheld(required);
     if (request.dryRun) return;
 
     const withoutModel = turn.strategy.answerWithoutModel(state, turn, next.plan);
@@ -128,7 +132,13 @@ function turnOf(request: TurnRequest, setting: TurnSetting): Turn {
   };
 }
 
-function imagesWithheld({ withheld }: TurnState): MurError {
+/** A file inside another is not among them, since it costs only itself. */
+function withheldWhole({ current, withheld }: Plan): WithheldReceipt[] {
+  const parts = current.flatMap((message) => (message.role === 'user' ? message.parts : []));
+  return parts.flatMap((part) => (part.type === 'picture' && withheld.get(part)) || []);
+}
+
+function imagesWithheld(withheld: WithheldReceipt[]): MurError {
   const names = withheld.map(({ name }) => name).join(', ');
   return new MurError('image-withheld', `No answer, since the model could not be shown ${names}.`);
 }

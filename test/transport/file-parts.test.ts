@@ -1,6 +1,6 @@
 import { truncateSync } from 'node:fs';
 import { expect } from 'vitest';
-import { readPath } from '../../src/media/read.ts';
+import { readPath } from '../../src/media/open-path.ts';
 import { fileParts } from '../../src/transport/client/file-parts.ts';
 import { test } from '../support/world.ts';
 

@@ -6,7 +6,7 @@ import { basename, dirname, relative, resolve } from 'node:path';
 import { MurError } from '../../base/errors.ts';
 import { isObject } from '../../base/json-schema.ts';
 import { quoted } from '../../base/text.ts';
-import { type FileIdentity, fullPath } from '../../files/identity.ts';
+import { type FileIdentity, fullPath, isOnDisk } from '../../files/identity.ts';
 import type { RawResult } from '../../look/raw-result.ts';
 import { hasPictureName } from '../../media/file-type.ts';
 import { QuestionOptions } from '../../turn/question.ts';
@@ -62,7 +62,7 @@ export class Sheet {
   readonly #facts: RowFacts = {
     isAssigned: (name) => this.#assigned.has(name),
     isInSheet: (name) => this.#initial.states.has(name),
-    isGone: ({ path }) => !existsSync(resolve(this.#folder, path)),
+    isGone: ({ path }) => !isOnDisk(resolve(this.#folder, path)),
   };
   readonly #warnings = new Set<string>();
 

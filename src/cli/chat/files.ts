@@ -5,8 +5,8 @@ import { glob, isDynamicPattern } from 'tinyglobby';
 import { plainPath } from '../../access/paths.ts';
 import { MurError } from '../../base/errors.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../image/limits.ts';
+import { readPath } from '../../media/open-path.ts';
 import { PAGES_FORM, parsePages } from '../../media/page-ranges.ts';
-import { readPath } from '../../media/read.ts';
 import { mediaTypeFor, type OutgoingFile } from '../../transport/client/file-parts.ts';
 
 const MAX_LENGTH = 1024 * MAX_PICTURES_A_MESSAGE;

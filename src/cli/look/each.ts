@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { MurError } from '../../base/errors.ts';
 import { Batch, type Outcome } from '../../batch/batch.ts';
 import { expandFolders } from '../../batch/folders.ts';
@@ -7,6 +6,7 @@ import { Printer } from '../../batch/printer.ts';
 import type { Asking } from '../../batch/remarks.ts';
 import type { Looker } from '../../look/looker.ts';
 import type { RawResult } from '../../look/raw-result.ts';
+import { describeOmissions } from '../../media/omissions.ts';
 import type { Selection } from '../../media/picture.ts';
 import { noticeText } from '../../turn/report/notice.ts';
 import type { Attachment, TurnEvent } from '../../turn/types.ts';
@@ -48,10 +48,10 @@ export async function lookAtEach(
   const report = await reportFor(options, asking);
   const format = await chooseFormat(options, asking, looker.format);
   tellAll(formatWarnings(options));
-  const { files: found, passedOver } = await expandFolders(paths, options.recursive);
+  const { files: found, passedOver, leftOut } = await expandFolders(paths, options);
   if (!found.length) {
     const remedy = passedOver.subfolders.length ? 'Add -r to go through its subfolders.' : 'Name another folder.';
-    throw new MurError('usage', `There are no pictures in ${paths.join(', ')}.`, remedy);
+    throw new MurError('usage', `There are no pictures or documents in ${paths.join(', ')}.`, remedy);
   }
   const sheet =
     out === undefined
@@ -84,8 +84,9 @@ export async function lookAtEach(
     tellAll((await sheet?.close()) ?? []);
   }
 
-  const others = passedOver.others.filter((path) => resolve(path) !== resolve(out ?? ''));
-  tellAll(passedOverLines({ ...passedOver, others }));
+  tellAll(passedOverLines(passedOver));
+  for (const { name, omissions } of leftOut) tell(`${name}: ${describeOmissions(omissions, 'terminal').join(' ')}`);
+  tellAll(tally.addedLines());
   tell(tally.total(dryRun ? 'ready' : 'answered'));
   if (report) await writeReport(report, signal);
   else if (tally.hasMarks) tell('Add --report F.html to see each value beside the place that it came from.');

@@ -1,9 +1,11 @@
 // What a person sees of `--each`: a receipt for each file, the progress bar, and the closing total.
+
 import { count } from '../../base/format.ts';
 import type { Outcome } from '../../batch/batch.ts';
 import type { Expanded } from '../../batch/folders.ts';
 import { type Asking, gapsIn } from '../../batch/remarks.ts';
 import { markOf } from '../../batch/values.ts';
+import { innerReadingOf } from '../../files/identity.ts';
 import { type Notice, noticeText } from '../../turn/report/notice.ts';
 import { EXIT } from '../exit.ts';
 import { statusBar, tellOutcome } from '../report.ts';
@@ -17,6 +19,8 @@ export class Tally {
   readonly #ends = { good: 0, declined: 0, earlier: 0, withheld: 0, failed: 0 };
   readonly #tokens = { input: 0, output: 0 };
   readonly #started = performance.now();
+  /** The Office files, mails and files inside others that were asked about. */
+  readonly #added: string[] = [];
   #incomplete = 0;
   #copies = 0;
   #marked = 0;
@@ -40,7 +44,8 @@ export class Tally {
     return this.#marked > 0;
   }
 
-  add({ how, result, repeatsFault }: Outcome): void {
+  add({ file, how, result, repeatsFault }: Outcome): void {
+    if (how !== 'earlier' && (result?.images[0]?.original?.width === 0 || innerReadingOf(file))) this.#added.push(file);
     if (how === 'earlier' || !result) this.#ends.earlier++;
     else if (result.error) {
       const isWithheld = result.error.code === 'image-withheld';
@@ -59,6 +64,12 @@ export class Tally {
       }
     }
     this.#draw();
+  }
+
+  /** A sheet that was begun when such files were passed over gains rows that its owner may not expect. */
+  addedLines(): string[] {
+    if (!this.#ends.earlier || !this.#added.length) return [];
+    return [`Added ${count(this.#added.length, 'row')} for Office files, mail or ZIPs: ${firstNames(this.#added)}.`];
   }
 
   total(verb: string): string {
@@ -96,16 +107,18 @@ export class Tally {
 }
 
 export function passedOverLines({ subfolders, unreadable, others }: Expanded['passedOver']): string[] {
-  const line = (paths: string[], noun: string, remedy: string): string[] => {
-    const more = paths.length > MAX_NAMED ? `, and ${paths.length - MAX_NAMED} more` : '';
-    const names = paths.slice(0, MAX_NAMED).join(', ').replace(/\s/g, ' ');
-    return paths.length ? [`Passed over ${count(paths.length, noun)}: ${names}${more}. ${remedy}`] : [];
-  };
+  const line = (paths: string[], noun: string, remedy: string): string[] =>
+    paths.length ? [`Passed over ${count(paths.length, noun)}: ${firstNames(paths)}. ${remedy}`] : [];
   return [
     ...line(subfolders, 'subfolder', 'Add -r to go through subfolders.'),
     ...line(unreadable, 'folder', 'Check the permissions.'),
-    ...line(others, 'other file', 'Only pictures and PDFs are read.'),
+    ...line(others, 'other file', 'Text files are read only when you name them.'),
   ];
+}
+
+function firstNames(paths: string[]): string {
+  const more = paths.length > MAX_NAMED ? `, and ${paths.length - MAX_NAMED} more` : '';
+  return paths.slice(0, MAX_NAMED).join(', ').replace(/\s/g, ' ') + more;
 }
 
 function counted(amounts: Record<string, number>): string[] {

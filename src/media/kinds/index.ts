@@ -1,3 +1,4 @@
+import { text } from './text.ts';
 import type { MediaKind } from '../media.ts';
 import { image } from './image.ts';
 import { mail } from './mail.ts';
@@ -8,4 +9,4 @@ import { video } from './video.ts';
 import { zip } from './zip.ts';
 
 /** Every kind of file that can be opened. A file is of the first kind that recognises it. */
-export const KINDS: MediaKind[] = [image, video, office, zip, mail, pdf, svg];
+export const KINDS: MediaKind[] = [image, video, office, zip, mail, pdf, svg, text];

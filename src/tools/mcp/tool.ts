@@ -10,7 +10,7 @@ import { MAX_PICTURES_A_MESSAGE } from '../../image/limits.ts';
 import { Unshowable } from '../../image/unshowable.ts';
 import type { Input } from '../../media/image-loader.ts';
 import { type Origin, withhold } from '../../media/picture.ts';
-import type { OpenedFile } from '../../media/read.ts';
+import type { Opened } from '../../media/read.ts';
 import { type Content, picturePart, textPart } from '../../models/conversation.ts';
 import { excerpt } from '../text-file.ts';
 import { failure, type Tool, type ToolContext, type ToolResult } from '../tool.ts';
@@ -82,7 +82,7 @@ async function savedPictures(
   text: string,
   server: McpServer,
   context: ToolContext,
-): Promise<{ name: string; content: () => Promise<OpenedFile> }[]> {
+): Promise<{ name: string; content: () => Promise<Opened> }[]> {
   if (server.entry.url) return [];
   const folder = await followLinks(server.folder);
   const whyNot = (path: string): AccessRefusal | undefined =>

@@ -35,7 +35,7 @@ export function cardOf(
     ...current,
     ...(!version?.startsWith('1.') && legacy),
     capabilities: { streaming: true, pushNotifications: false },
-    defaultInputModes: ['text/plain', ...MEDIA_TYPES.map(({ mimeType }) => mimeType)],
+    defaultInputModes: MEDIA_TYPES.map(({ mimeType }) => mimeType),
     defaultOutputModes: ['text/plain'],
     skills: [
       {

@@ -16,7 +16,9 @@ export async function describePictures(start: TurnState, turn: Turn, runTurn: Ru
   if (!describer) return start;
   const prompt = strategyFor(describer.capabilities.traits).describePrompt(wordsOfQuestion(start));
   let state = start;
-  for (const { picture, description, document } of start.messages.flatMap(picturesOf)) {
+  for (const { picture, description, document } of start.messages
+    .flatMap(picturesOf)
+    .filter(({ contents }) => !contents)) {
     if (isWithheld(picture) || description || state.undescribed.has(picture) || turn.signal.aborted) continue;
     const { name, sha256 } = picture;
     const view = { ...picture.view, pages: document?.shown.map((page): PageRange => [page, page]) };

@@ -1,62 +1,35 @@
 // Documents are asked about whole. This ranks their pages for the question; the plan then takes as many as fit.
-import { isObject } from '../../base/json-schema.ts';
-import { MEDIA_TYPES } from '../../media/file-type.ts';
-import { firstPageOf, pagesWithin } from '../../media/page-ranges.ts';
-import { isWithheld, type Origin, withholdFor } from '../../media/picture.ts';
-import { WHOLE } from '../../media/video/time-range.ts';
-import { fitLimitsOf, pagesInContext, type Traits } from '../../models/capabilities/providers.ts';
+
+import { Unshowable } from '../../image/unshowable.ts';
+import type { PageExcerpt } from '../../media/join-pages.ts';
+import { pagesWithin } from '../../media/page-ranges.ts';
+import { withholdFor } from '../../media/picture.ts';
+import { pagesInContext, type Traits } from '../../models/capabilities/providers.ts';
 import {
   type DocumentPart,
   documentsIn,
+  type FilePart,
+  isFilePart,
+  isLeftOut,
   mapPictures,
   type PicturePart,
   picturePart,
   picturesOf,
 } from '../../models/conversation.ts';
 import { namedPages } from '../../search/named-pages.ts';
-import type { PlainPage } from '../../search/ranking.ts';
+import type { PlainPage, Ranked } from '../../search/ranking.ts';
 import { type Turn, type TurnState, withNotices, withUserParts } from '../state.ts';
-import type { Attachment } from '../types.ts';
-import { withNamedFrames } from './named-moments.ts';
 import { wordsOfQuestion } from './nameless.ts';
+import { queryFor } from './query.ts';
 
 /** A follow-up gets a few pages, so that it does not push all the earlier pictures out of the request. */
 const FOLLOW_UP = { pictures: 4, texts: 12 };
-
-/**
- * Admits the first page that is asked for. If the file is a document, the part stands for all that are.
- * An animation is taken as a video, unless one frame is asked for.
- */
-export async function admitWhole(
-  { content, view = {} }: Pick<Attachment, 'content' | 'view'>,
-  origin: Origin,
-  turn: Turn,
-): Promise<PicturePart> {
-  const { loader, model } = turn;
-  const { pages, region, page = pages && firstPageOf(pages), at = page ? undefined : WHOLE } = view;
-  const picture = await loader.admit(
-    content,
-    origin,
-    fitLimitsOf(model.capabilities.traits),
-    { page, region, at },
-    turn,
-  );
-  if (isWithheld(picture)) return picturePart(picture);
-  if (picture.keyFrames) return picturePart(withNamedFrames(picture, turn));
-  const isDocument = MEDIA_TYPES.find(({ mimeType }) => mimeType === picture.original.mimeType)?.isDocument;
-  const hasSeveral = pages?.some(([first, last]) => first !== page || last !== page);
-  if (!hasSeveral && (!isDocument || region)) return picturePart(picture);
-
-  const count = await (await loader.sourceOf(picture)).pageCount();
-  const ranges = pages ?? (page ? [[page, page]] : undefined);
-  return { ...picturePart(picture), document: { count, ranges, shown: [page ?? 1], texts: [], isUnranked: true } };
-}
 
 /** Ranks the pages of the documents that have just come. */
 export async function rankDocuments(start: TurnState, turn: Turn, traits: Traits): Promise<TurnState> {
   const documents = documentsIn(start.messages).filter(({ document }) => document.isUnranked);
   const allFit =
-    documents.reduce((sum, part) => sum + wantedPages(part).length - 1, picturesIn(start)) <= pagesInContext(traits);
+    documents.reduce((sum, part) => sum + wantedPages(part).length - 1, imagesIn(start)) <= pagesInContext(traits);
   const readsScans = !getsOnlyText(turn, traits) && (!allFit || turn.strategy.readsScans);
   let state = start;
   for (const part of documents) {
@@ -72,7 +45,7 @@ export async function rankDocuments(start: TurnState, turn: Turn, traits: Traits
 export async function withMatchingPages(start: TurnState, turn: Turn, traits: Traits): Promise<TurnState> {
   if (picturesIn(start) || start.unopened.some(({ is }) => is === 'picture')) return start;
   const earlier = turn.history.filter(({ excluded }) => !excluded).flatMap(({ messages }) => messages);
-  const isAttached = ({ document }: PicturePart): boolean => !document?.isFollowUp;
+  const isAttached = ({ document, contents }: PicturePart): boolean => !(document ?? contents)?.isFollowUp;
   const attaching = earlier.findLast((message) => message.role === 'user' && picturesOf(message).some(isAttached));
   const onlyText = getsOnlyText(turn, traits);
   let state = start;
@@ -92,7 +65,32 @@ export async function withMatchingPages(start: TurnState, turn: Turn, traits: Tr
     const again = { ...picturePart(part.picture), document: { ...part.document, isFollowUp: true } } as DocumentPart;
     state = withUserParts(state, [withPages(again, matching, most, state, turn, traits)]);
   }
+  const files = attaching ? picturesOf(attaching).filter(isFilePart).filter(isAttached) : [];
+  for (const file of files.filter(({ contents }) => contents.items.some(isLeftOut))) {
+    state = withUserParts(state, await matchingPassages(file, state, turn, traits));
+  }
   return state;
+}
+
+/** Nothing when the original has gone. The files inside it are in the conversation already. */
+async function matchingPassages(
+  { picture, contents: { ranges } }: FilePart,
+  state: TurnState,
+  turn: Turn,
+  traits: Traits,
+): Promise<PicturePart[]> {
+  const { readPassages } = await import('./contents.ts');
+  const query = queryOf(state, turn);
+  const choose = (passages: Ranked[]): PageExcerpt[] =>
+    turn.strategy.documentText(passages.filter(({ score }) => score > 0).slice(0, FOLLOW_UP.texts), query, traits);
+  try {
+    const contents = await readPassages(await turn.loader.sourceOf(picture), { ranges, query, choose });
+    const matches = contents.items.some(({ type }) => type === 'passage');
+    return matches ? [{ ...picturePart(picture), contents: { ...contents, isFollowUp: true } }] : [];
+  } catch (error) {
+    if (error instanceof Unshowable) return [];
+    throw error;
+  }
 }
 
 /** Such a model gets the file's own text and no more, since it could not check OCR against the picture. */
@@ -153,21 +151,14 @@ function wantedPages({ document }: DocumentPart): number[] {
   return pagesWithin(document.count, document.ranges);
 }
 
+function imagesIn({ messages }: TurnState): number {
+  return messages.flatMap(picturesOf).filter(({ contents }) => !contents).length;
+}
+
 function picturesIn({ messages }: TurnState): number {
   return messages.flatMap(picturesOf).length;
 }
 
 export function queryOf(state: TurnState, { request }: Turn): string {
-  return [wordsOfQuestion(state), ...fieldWordsIn(request.format?.schema)].join('\n');
-}
-
-/** The names and descriptions of a schema's fields. */
-function fieldWordsIn(schema: unknown): string[] {
-  if (!isObject(schema)) return [];
-  const fields = Object.entries(isObject(schema.properties) ? schema.properties : {});
-  return [
-    ...(typeof schema.description === 'string' ? [schema.description] : []),
-    ...fields.flatMap(([name, field]) => [name.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' '), ...fieldWordsIn(field)]),
-    ...fieldWordsIn(schema.items),
-  ];
+  return queryFor(wordsOfQuestion(state), request);
 }

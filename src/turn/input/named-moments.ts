@@ -12,9 +12,9 @@ import { isTyped } from './nameless.ts';
 const MAX_NAMED = 8;
 
 /** Puts them among the most wanted frames. A stretch gives its ends, and the changes between them. */
-export function withNamedFrames(image: ImageRef, turn: Turn): ImageRef {
+export function withNamedFrames(image: ImageRef, question: string): ImageRef {
   const { keyFrames } = image;
-  const spans = namedWithin(image, image.view.at ?? WHOLE, turn);
+  const spans = namedWithin(image, image.view.at ?? WHOLE, question);
   if (!keyFrames || !spans.length) return image;
   const [first = 0, last = first, ...rest] = keyFrames.times;
   const [asked = first, ...alsoAsked] = spans.flat();
@@ -29,15 +29,15 @@ export async function withNamedMoments(state: TurnState, turn: Turn, traits: Tra
   const video = imageRefsIn(turn.history.flatMap(({ excluded, messages }) => (excluded ? [] : messages))).at(-1);
   if (!video?.keyFrames) return state;
   const content = turn.loader.stored(video.sha256);
-  const pictures = namedWithin(video, WHOLE, turn).map((at) =>
+  const pictures = namedWithin(video, WHOLE, textOf(turn.request.parts.filter(isTyped))).map((at) =>
     turn.loader.admit(content, video, fitLimitsOf(traits), { region: video.view.region, at }, turn),
   );
   return pictures.length ? withUserParts(state, (await Promise.all(pictures)).map(picturePart)) : state;
 }
 
-function namedWithin({ original: { seconds } }: ImageRef, [start, end]: TimeRange, { request }: Turn): TimeRange[] {
+function namedWithin({ original: { seconds } }: ImageRef, [start, end]: TimeRange, question: string): TimeRange[] {
   if (seconds === undefined) return [];
-  return namedTimes(textOf(request.parts.filter(isTyped)))
+  return namedTimes(question)
     .map(([from, to]): TimeRange => [Math.max(from, start), Math.min(to, end, seconds)])
     .filter(([from, to]) => from <= to)
     .slice(0, MAX_NAMED);

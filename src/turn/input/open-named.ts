@@ -2,13 +2,13 @@
 
 import type { ResolvedPath } from '../../access/files.ts';
 import { type ImageRef, withhold, withholdFor } from '../../media/picture.ts';
-import type { OpenedFile } from '../../media/read.ts';
-import { type Content, documentsIn, notePart, type PicturePart, picturePart } from '../../models/conversation.ts';
+import type { Opened } from '../../media/read.ts';
+import { type Content, notePart, type PicturePart, picturePart, picturesOf } from '../../models/conversation.ts';
 import { excerpt, textIn } from '../../tools/text-file.ts';
 import type { Notice } from '../report/notice.ts';
 import { textRoom } from '../request/context.ts';
 import { type Turn, type TurnState, withNotices, withUserParts } from '../state.ts';
-import { admitWhole } from './documents.ts';
+import { admissionOf, admitWhole } from './admit.ts';
 import { keyOf, type NamedFile } from './named-files.ts';
 import { fileTextPart } from './question.ts';
 
@@ -17,7 +17,7 @@ const NOT_FOUND = {
   word: 'No such file was found. Give its full path.',
 };
 
-interface Opened {
+interface Given {
   part: Content;
   notice?: Notice;
   isText?: boolean;
@@ -48,7 +48,7 @@ export async function openNamedPictures(state: TurnState, turn: Turn): Promise<T
 export async function openAllNamed(state: TurnState, turn: Turn): Promise<TurnState> {
   const texts = state.unopened.filter(({ is }) => is === 'file' || is === 'svg').length;
   const maxBytes = Math.floor(textRoom(turn.model.capabilities.traits) / (texts || 1));
-  const open = async (named: NamedFile): Promise<Opened[]> => {
+  const open = async (named: NamedFile): Promise<Given[]> => {
     switch (named.is) {
       case 'picture':
         return [await viewPicture(named.place, turn)];
@@ -73,25 +73,27 @@ function isPictureFile(named: NamedFile): named is NamedFile & { place: Resolved
   return named.is === 'picture' || named.is === 'svg';
 }
 
-function withOpened(state: TurnState, opened: Opened[]): TurnState {
+function withOpened(state: TurnState, opened: Given[]): TurnState {
   const parts = opened.map(({ part }) => part);
   const notices = opened.flatMap(({ notice }) => notice ?? []);
   const gotFile = state.gotFile || opened.some(({ isText }) => isText);
   return withNotices(withUserParts({ ...state, gotFile }, parts), notices);
 }
 
-async function viewPicture(place: ResolvedPath, turn: Turn): Promise<Opened> {
-  const content = (): Promise<OpenedFile> => turn.files.open(place);
-  return { part: await admitWhole({ content }, { source: 'view_image', name: place.path }, turn) };
+async function viewPicture(place: ResolvedPath, turn: Turn): Promise<Given> {
+  const content = (): Promise<Opened> => turn.files.open(place);
+  return { part: await admitWhole({ content }, { source: 'view_image', name: place.path }, admissionOf(turn)) };
 }
 
 function admitAgain(image: ImageRef, turn: Turn): Promise<PicturePart> {
-  const earlier = documentsIn(turn.history.flatMap(({ messages }) => messages));
-  const view = { ...image.view, pages: earlier.findLast(({ picture }) => picture.id === image.id)?.document.ranges };
-  return admitWhole({ content: turn.loader.stored(image.sha256), view }, image, turn);
+  const earlier = turn.history
+    .flatMap(({ messages }) => messages.flatMap(picturesOf))
+    .findLast(({ picture }) => picture.id === image.id);
+  const view = { ...image.view, pages: (earlier?.document ?? earlier?.contents)?.ranges };
+  return admitWhole({ content: turn.loader.stored(image.sha256), view }, image, admissionOf(turn));
 }
 
-async function readText(place: ResolvedPath, maxBytes: number, { files }: Turn): Promise<Opened> {
+async function readText(place: ResolvedPath, maxBytes: number, { files }: Turn): Promise<Given> {
   const name = place.path;
   const bytes = await files.read(place).catch((error: unknown) => withholdFor({ source: 'read_file', name }, error));
   const text = Buffer.isBuffer(bytes) ? textIn(bytes) : undefined;

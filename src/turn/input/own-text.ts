@@ -12,7 +12,9 @@ import { textsWithin } from '../request/document-shares.ts';
 import type { Turn, TurnState } from '../state.ts';
 
 export async function withOwnText(state: TurnState, turn: Turn, traits: Traits): Promise<TurnState> {
-  const unread = state.messages.flatMap(picturesOf).filter(({ document, ownText }) => !document && !ownText);
+  const unread = state.messages
+    .flatMap(picturesOf)
+    .filter(({ document, ownText, contents }) => !document && !ownText && !contents);
   const read = new Map<PicturePart, PicturePart>();
   for (const part of unread) {
     if (isWithheld(part.picture) || part.picture.keyFrames) continue;

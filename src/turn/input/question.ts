@@ -1,10 +1,20 @@
 // The user's message: its attachments admitted, and the files that its text names found.
+
 import { formatLocalTime } from '../../base/format.ts';
-import { type Content, imageRefsIn, notePart, type TextPart, textPart } from '../../models/conversation.ts';
+import { TEXT } from '../../media/kinds/text.ts';
+import { withhold } from '../../media/picture.ts';
+import {
+  type Content,
+  imageRefsIn,
+  notePart,
+  picturePart,
+  type TextPart,
+  textPart,
+} from '../../models/conversation.ts';
 import type { Notice } from '../report/notice.ts';
 import { type Commit, EMPTY_STATE, type Turn, type TurnState, withNotices, withUserParts } from '../state.ts';
 import type { RequestPart } from '../types.ts';
-import { admitWhole } from './documents.ts';
+import { admissionOf, admitWhole } from './admit.ts';
 import { historyNotices, stillUnopened } from './history.ts';
 import { distinct, type NamedFile, namedIn } from './named-files.ts';
 import { isTyped, withNamelessText } from './nameless.ts';
@@ -39,9 +49,14 @@ export function fileTextPart(name: string, content: string): TextPart {
 
 async function admitPart(part: RequestPart, turn: Turn): Promise<Content> {
   if (part.type === 'text') return { ...textPart(part.text), nameless: part.nameless };
-  const admitted = await admitWhole(part, { source: 'message', name: part.name }, turn);
-  return part.url && /^file:/i.test(part.url)
-    ? { ...admitted, path: (await turn.files.locate(part.url)).path }
+  const origin = { source: 'message', name: part.name };
+  const admitted = await admitWhole(part, origin, admissionOf(turn));
+  if (!part.url) return admitted;
+  if (/^file:/i.test(part.url)) return { ...admitted, path: (await turn.files.locate(part.url)).path };
+  // A camera that fails often answers in words.
+  const isWords = admitted.picture.original?.mimeType === TEXT.mimeType;
+  return isWords
+    ? picturePart(withhold(origin, 'not-an-image', 'The server sent text, not a picture. Check the URL.'))
     : admitted;
 }
 

@@ -5,7 +5,8 @@ import { receiptFor } from '../../media/captions.ts';
 import { type ImageRef, isWithheld, type Picture, turnFailed } from '../../media/picture.ts';
 import type { Receipt } from '../../media/receipt.ts';
 import { formatSpan } from '../../media/video/time-range.ts';
-import { type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
+import { isFilePart, type Message, type PicturePart, picturesOf } from '../../models/conversation.ts';
+import { fileReceipt } from '../request/contents.ts';
 import type { Plan } from '../request/plan.ts';
 import type { TurnState } from '../state.ts';
 import type { Shown } from '../types.ts';
@@ -27,7 +28,11 @@ export function receiptsAfter(
     if (isWithheld(picture)) receipts.set(picture, picture);
     if (isWithheld(picture) || before.get(picture)?.status === 'delivered') continue;
     const fit = fits.get(part);
-    const receipt = fit ? receiptFor(picture, fit, status) : (described.get(part)?.receipt ?? withheld.get(part));
+    const receipt = isFilePart(part)
+      ? fileReceipt(part, status)
+      : fit
+        ? receiptFor(picture, fit, status)
+        : (described.get(part)?.receipt ?? withheld.get(part));
     if (receipt) receipts.set(picture, receipt);
   }
   return receipts;

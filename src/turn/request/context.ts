@@ -74,7 +74,10 @@ function cachedWeightOf(turn: Message[]): Weight {
 function weightOf(turn: Message[]): Weight {
   const pictures = turn
     .flatMap(picturesOf)
-    .reduce((sum, { document, maxFrames }) => sum + (document?.shown.length ?? maxFrames ?? 1), 0);
+    .reduce(
+      (sum, { document, maxFrames, contents }) => sum + (contents ? 0 : (document?.shown.length ?? maxFrames ?? 1)),
+      0,
+    );
   // Any picture may turn into a note.
   return { bytes: Buffer.byteLength(JSON.stringify(turn)) + pictures * FRAMING_BYTES, pictures };
 }

@@ -92,6 +92,7 @@ function candidatesIn(messages: Message[], input: PlanInput, plan: Plan): Candid
     for (const part of picturesOf(message)) {
       const { picture, description } = part;
       if (isWithheld(picture)) plan.withheld.set(part, picture);
+      else if (part.contents) continue;
       else if (description && !input.traits.sees) plan.described.set(part, description);
       else {
         const receipt = whyWithheld({ part, image: picture }, message, input);

@@ -1,4 +1,5 @@
 // Writes a plan out as messages: each picture after its caption and where the API takes it, or a note in its place.
+
 import { count } from '../../base/format.ts';
 import {
   caption,
@@ -17,6 +18,7 @@ import { type ImageRef, isWithheld } from '../../media/picture.ts';
 import type { PromptMessage, PromptPart } from '../../models/adapter.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
 import { callsOf, type OwnText, type PicturePart, textOf, textPart } from '../../models/conversation.ts';
+import { unfolded } from './contents.ts';
 import type { Plan } from './plan.ts';
 
 export function messagesFor(plan: Plan, traits: Traits): PromptMessage[] {
@@ -44,7 +46,7 @@ function captionedMessages(plan: Plan, traits: Traits): PromptMessage[] {
     }
     const relays = message.role === 'tool' && (traits.toolImages === 'relay' || message.isError);
     const parts: PromptPart[] = [];
-    for (const part of message.parts) {
+    for (const part of unfolded(message.parts, traits.callsTools)) {
       const fit = part.type === 'picture' && plan.fits.get(part);
       if (part.type === 'text') parts.push(textPart(part.text));
       else if (!fit || isWithheld(part.picture)) {

@@ -8,12 +8,12 @@ import {
   tightened,
   traitsFromError,
 } from '../../models/capabilities/from-errors.ts';
-import { documentsIn, reasoningOf, textOf } from '../../models/conversation.ts';
+import { reasoningOf, textOf } from '../../models/conversation.ts';
 import type { TurnModel } from '../types.ts';
 import type { Adjustments } from './adjustments.ts';
 import { findCulprits, PICTURE_STATUSES } from './bisect.ts';
 import { contextFor } from './context.ts';
-import { bytesOfTexts } from './document-shares.ts';
+import { textSizes } from './document-shares.ts';
 import type { NextRequest } from './next-request.ts';
 import type { Plan } from './plan.ts';
 
@@ -76,7 +76,7 @@ function withShorterResults(now: Adjustments, { current }: Plan): Adjustments | 
 
 /** Documents are cut to the context, so a smaller one halves their text. */
 function withFewerPages(now: Adjustments, { current }: Plan): Adjustments | undefined {
-  const bytes = bytesOfTexts(documentsIn(current).flatMap(({ document }) => document.texts));
+  const bytes = textSizes(current).reduce((sum, size) => sum + size, 0);
   const contextWindow = contextFor(bytes / 2);
   const isSmaller = bytes > SHORT_RESULT && contextWindow < (now.turnLimits?.contextWindow ?? Number.POSITIVE_INFINITY);
   return isSmaller ? { ...now, turnLimits: { ...now.turnLimits, contextWindow } } : undefined;

@@ -16,5 +16,7 @@ export function recalledTurns(earlier: Message[][], current: Message[]): Message
 }
 
 function hasNewPicture(messages: Message[]): boolean {
-  return messages.flatMap(picturesOf).some(({ picture, document }) => !isWithheld(picture) && !document?.isFollowUp);
+  return messages
+    .flatMap(picturesOf)
+    .some(({ picture, document, contents }) => !isWithheld(picture) && !(document ?? contents)?.isFollowUp);
 }

@@ -2,7 +2,15 @@
 // instructions, and mur tells the user what is missing.
 import { MurError } from '../../base/errors.ts';
 import type { PromptMessage, PromptPart } from '../../models/adapter.ts';
-import { type Content, picturesOf, textOf, textPart } from '../../models/conversation.ts';
+import {
+  type Content,
+  isFilePart,
+  type PicturePart,
+  picturesOf,
+  textOf,
+  textPart,
+  textsOf,
+} from '../../models/conversation.ts';
 import { checkedPrompt } from '../decline/prompt.ts';
 import { missingIn } from '../report/record.ts';
 import type { Plan } from '../request/plan.ts';
@@ -35,7 +43,8 @@ export const weakModel: Strategy = {
 
 /** The model is not asked when all that it could go by is missing, now or since the conversation began. */
 function answerWithoutModel(state: TurnState, { history, request }: Turn, plan: Plan): TurnState['answer'] {
-  if (plan.fits.size > plan.oldPictures || state.gotFile) return undefined;
+  if (plan.fits.size > plan.oldPictures || state.gotFile || plan.current.flatMap(picturesOf).some(isFilePart))
+    return undefined;
   const hasNothing = !plan.fits.size && !history.some(({ delivered }) => delivered);
   const missing = missingIn(state) ?? (hasNothing ? history.findLast((turn) => turn.missing)?.missing : undefined);
   if (missing && request.format) throw new MurError('image-withheld', missing);
@@ -44,10 +53,9 @@ function answerWithoutModel(state: TurnState, { history, request }: Turn, plan: 
 
 /** The pictures, the text of documents, then the user's words, and nothing else. */
 function namelessMessages({ messages, fits }: Plan): PromptMessage[] {
-  const images = (part: Content): PromptPart[] => (part.type === 'picture' ? (fits.get(part)?.images ?? []) : []);
-  const fileText = (part: Content): PromptPart[] => {
-    if (part.type !== 'picture' || !fits.has(part)) return [];
-    const text = part.print ?? part.document?.texts.map((excerpt) => excerpt.text).join('\n\n');
+  const images = (part: PicturePart): PromptPart[] => fits.get(part)?.images ?? [];
+  const fileText = (part: PicturePart): PromptPart[] => {
+    const text = fits.has(part) || part.contents ? textsOf(part).join('\n\n') : '';
     return text ? [textPart(`From the document:\n${text}\n`)] : [];
   };
   const words = (part: Content): string[] => (part.type === 'text' ? [part.nameless ?? part.text].filter(Boolean) : []);
@@ -56,13 +64,13 @@ function namelessMessages({ messages, fits }: Plan): PromptMessage[] {
       const text = textOf(message.parts, '');
       return text ? [{ role: 'assistant', parts: [textPart(text)] }] : [];
     }
-    const pictures = message.parts.flatMap(images);
+    const pictures = picturesOf(message).flatMap(images);
     // The pictures of a declined question join the next one.
     const isPictureAlone = picturesOf(message).length > 0 && messages[i + 1]?.role !== 'user';
     const text = message.parts.flatMap(words).join('\n') || (isPictureAlone ? 'Describe the picture.' : '');
     // Pictures first: of 14 questions, the built-in model got 13 right this way round and 9 the other.
     return text || pictures.length
-      ? [{ role: 'user', parts: [...pictures, ...message.parts.flatMap(fileText), textPart(text)] }]
+      ? [{ role: 'user', parts: [...pictures, ...picturesOf(message).flatMap(fileText), textPart(text)] }]
       : [];
   });
 }

@@ -1,0 +1,80 @@
+// Finds the files inside a file.
+
+import { LRUCache } from 'lru-cache';
+import { versionOf } from '../files/identity.ts';
+import { innerPath, innerReadings } from '../files/inner-path.ts';
+import { Unshowable } from '../image/unshowable.ts';
+import type { Child } from './contents.ts';
+import type { Omission } from './omissions.ts';
+import { contentOf, type OpenedFile } from './read.ts';
+import { Source } from './source.ts';
+
+/** `--each` opens a ZIP's files one after another, and must not read the whole ZIP for each. */
+const recent = new LRUCache<string, Promise<Source>>({ max: 2, ttl: 30_000, ttlAutopurge: true, updateAgeOnGet: true });
+const childrenBySource = new WeakMap<Source, Promise<Map<string, Child>>>();
+
+/** By their names, in reading order. Throws `Unshowable`. */
+export function childrenOf(source: Source): Promise<Map<string, Child>> {
+  const children = childrenBySource.get(source) ?? listChildren(source);
+  childrenBySource.set(source, children);
+  return children;
+}
+
+async function listChildren(source: Source): Promise<Map<string, Child>> {
+  const children = new Map<string, Child>();
+  const pages = (await source.has('contents')) ? await source.pageCount() : 0;
+  for (let page = 1; page <= pages; page++) {
+    for (const block of (await source.contents(page)).blocks) {
+      if (block.type === 'file') children.set(block.name, block);
+    }
+  }
+  return children;
+}
+
+export interface NamedFile {
+  name: string;
+  /** Throws `Unshowable`. */
+  open(): Promise<Source>;
+  /** Other files follow it, which were attached to it. */
+  hasAttached: boolean;
+  /** For such a file: what is left out of it. */
+  omissions: Omission[];
+}
+
+/** A file and all that are attached to it, at any depth. One that cannot be opened is listed, and fails when it is. */
+export async function* attachedFiles(name: string, open: () => Promise<Source>): AsyncGenerator<NamedFile> {
+  const opening = open();
+  const attached = await opening.then(attachedTo).catch((): Child[] => []);
+  const omissions = attached.length ? await (await opening).omissions() : [];
+  yield { name, open: () => opening, hasAttached: attached.length > 0, omissions };
+  for (const child of attached)
+    yield* attachedFiles(innerPath(name, child.name), async () => (await opening).child(child));
+}
+
+async function attachedTo(source: Source): Promise<Child[]> {
+  const children = source.type.hasAttachments ? await childrenOf(source) : undefined;
+  return [...(children?.values() ?? [])].filter(({ role }) => role === 'attached');
+}
+
+/** The bytes of the file at the path `inner` inside `file`, which is then closed. Throws `Unshowable`. */
+export async function readInner(file: OpenedFile, inner: string): Promise<Buffer> {
+  await using _ = file;
+  const key = `${file.path} ${versionOf(await file.stat())}`;
+  const outer = recent.get(key) ?? contentOf(file).then((content) => Source.of(content));
+  recent.set(key, outer);
+  return bytesAt(await outer, inner);
+}
+
+async function bytesAt(source: Source, path: string): Promise<Buffer> {
+  const children = await childrenOf(source);
+  // macOS writes an accent apart from its letter, and people type the two as one.
+  const named = (name: string): Child | undefined =>
+    children.get(name) ?? children.get(name.normalize('NFC')) ?? children.get(name.normalize('NFD'));
+  const child = named(path);
+  if (child) return source.childBytes(child);
+  for (const { outer, inner } of innerReadings(path)) {
+    const container = named(outer);
+    if (container) return bytesAt(await source.child(container), inner);
+  }
+  throw new Unshowable('not-found', 'There is no such file inside. Open the outer file to see what it holds.');
+}

@@ -1,0 +1,14 @@
+// Text, Markdown, CSV and JSON. No head proves that a file is text, so `identify` tries this kind last.
+import type { FileType, MediaKind } from '../media.ts';
+
+export const TEXT: FileType = { label: 'text', mimeType: 'text/plain', isDocument: true };
+
+export const text: MediaKind = {
+  types: [TEXT],
+  shownAs: 'contents',
+  sniff: () => undefined,
+  async open({ bytes }) {
+    const paragraph = { type: 'paragraph', text: new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n') } as const;
+    return { contents: { pageCount: 1, omissions: [], page: async () => ({ blocks: [paragraph], omissions: [] }) } };
+  },
+};

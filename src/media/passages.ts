@@ -1,0 +1,51 @@
+// A file's paragraphs and tables as Markdown, in passages that can be ranked and sent one by one.
+import type { Block, Child, Grid, Paragraph } from './contents.ts';
+
+const PASSAGE_CHARACTERS = 2000;
+
+/** In reading order. A child ends the passage before it. */
+export function passagesOf(blocks: Block[]): (string | Child)[] {
+  const passages: (string | Child)[] = [];
+  for (const block of blocks) {
+    if (block.type === 'file') passages.push(block);
+    for (const text of block.type === 'file' ? [] : block.type === 'table' ? tablePieces(block) : textPieces(block)) {
+      const last = passages.at(-1);
+      const fits = typeof last === 'string' && last.length + text.length <= PASSAGE_CHARACTERS;
+      if (fits) passages[passages.length - 1] = `${last}\n\n${text}`;
+      else passages.push(text);
+    }
+  }
+  return passages;
+}
+
+function textPieces({ text, heading }: Paragraph): string[] {
+  if (!text.trim()) return [];
+  const marked = heading ? `${'#'.repeat(heading)} ${text}` : text.trimEnd();
+  // Minified JSON is one line, which has to be cut too.
+  const lines = marked.match(new RegExp(`[^\\n]{1,${PASSAGE_CHARACTERS}}\\n?|\\n`, 'gu')) ?? [];
+  return inRuns(lines).map((run) => run.join('').replace(/\n$/, ''));
+}
+
+/** Each piece of a long table has its first row, so that it can be read alone. */
+function tablePieces({ rows: [first = [], ...rest] }: Grid): string[] {
+  const head = `${markdownRow(first)}${markdownRow(first.map(() => '---'))}`;
+  return inRuns(rest.map(markdownRow)).map((run) => (head + run.join('')).trimEnd());
+}
+
+function markdownRow(cells: string[]): string {
+  return `| ${cells.map((cell) => cell.replaceAll('|', '\\|').replaceAll('\n', '<br>')).join(' | ')} |\n`;
+}
+
+function inRuns(lines: string[]): string[][] {
+  let [run, length]: [string[], number] = [[], 0];
+  const runs = [run];
+  for (const line of lines) {
+    if (length && length + line.length > PASSAGE_CHARACTERS) {
+      [run, length] = [[], 0];
+      runs.push(run);
+    }
+    run.push(line);
+    length += line.length;
+  }
+  return runs;
+}
