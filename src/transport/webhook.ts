@@ -56,7 +56,7 @@ const Fields = z.object({
 
 interface Post {
   values: [name: string, value: unknown][];
-  files: { filename?: string; raw: Buffer }[];
+  files: { filename?: string; mediaType?: string; raw: Buffer }[];
 }
 
 export function webhookOf(agent: Agent): (c: Call) => Promise<Response> {
@@ -100,7 +100,7 @@ async function formIn(body: Buffer, type: string): Promise<Post> {
   const post: Post = { values: [], files: [] };
   for (const [name, value] of form) {
     if (typeof value === 'string') post.values.push([name, value]);
-    else post.files.push({ filename: value.name, raw: Buffer.from(await value.arrayBuffer()) });
+    else post.files.push({ filename: value.name, mediaType: value.type, raw: Buffer.from(await value.arrayBuffer()) });
   }
   return post;
 }

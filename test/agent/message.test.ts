@@ -44,16 +44,9 @@ test('an image data part without a base64 key is refused, in any letter case', a
 test('a data part that is no image does not take the place of the first image', async () => {
   const notes = { mimeType: 'text/plain', data: { base64: encoded('notes') } };
   expect(await read(notes, { data: { base64 } }, { data: { base64 } })).toEqual([
-    '[file attached]\nnotes',
+    Buffer.from('notes'),
     picture,
     'image 2',
-  ]);
-});
-
-test('an attached text loses the base64 of its pictures', async () => {
-  const raw = encoded(`![](data:image/png;base64,${base64})`);
-  expect(await read({ raw, filename: 'a.md', mediaType: 'text/markdown' })).toEqual([
-    '[file a.md]\n![](data:image/png;base64,[left out])',
   ]);
 });
 

@@ -63,7 +63,7 @@ test.for([
 ])('a %s that does not exist fails a tool call, and withholds a prepared picture', async ([part, view, words]) => {
   const loader = newLoader();
   const context = {
-    admit: (input, origin, asked) => loader.admit(input, origin, LIMITS, asked),
+    show: async (input, origin, asked) => ({ picture: await loader.admit(input, origin, LIMITS, asked) }),
     recall: () => ({ name: 'a.pdf', view: {}, content: book(4) }),
   };
   const { parts, isError } = await viewImageTool.run({ id: 'img_1', ...view }, context);

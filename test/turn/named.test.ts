@@ -120,8 +120,11 @@ test('an attached text is not asked for again by its name, and what it mentions 
   const content = `![](${world.file('a.png', await png())}) ![](/img/gone.png)`;
   const file = { filename: `${world.home}/notes.md`, mediaType: 'text/plain', raw: btoa(content) };
   const turn = await world.send([JSON.stringify({ parts: [{ text: 'Sum it up.' }, file] }), '--require-images']);
-  expect([turn.images, turn.notices]).toEqual([[], undefined]);
-  expect(world.server.last.text).toContain(`[file ${file.filename}]\n${content}`);
+  expect([turn.images, turn.notices]).toMatchObject([
+    [{ name: file.filename, status: 'delivered', sent: [] }],
+    undefined,
+  ]);
+  expect(world.server.last.text).toContain(`\n${content}\n`);
 });
 
 test.for([

@@ -7,17 +7,16 @@ import { nameOfUrl } from '../../access/download.ts';
 import type { Link, Submission, SubmittedPart } from '../../agent/submission.ts';
 import { MurError } from '../../base/errors.ts';
 import { isObject } from '../../base/json-schema.ts';
-import { decodeText } from '../../base/text.ts';
 import { Unshowable } from '../../image/unshowable.ts';
-import { bytesOf, DATA_URL_PREFIX, decodeBase64, holdsPicture, replacePasted } from '../../media/base64.ts';
+import { bytesOf, DATA_URL_PREFIX, holdsPicture, replacePasted } from '../../media/base64.ts';
 import { isPicture, sniff } from '../../media/file-type.ts';
+import type { Bytes } from '../../media/image-loader.ts';
+import { whyNotAPicture } from '../../media/other-types.ts';
 import { Selection } from '../../media/selection.ts';
 import { textPart } from '../../models/conversation.ts';
-import { withoutPictures } from '../../tools/text-file.ts';
 import { AnswerFormat, checkEvidenceHasFields } from '../../turn/answer/answer-format.ts';
-import { fileTextPart } from '../../turn/input/question.ts';
 import { QuestionOptions } from '../../turn/question.ts';
-import type { AttachedText, Attachment } from '../../turn/types.ts';
+import type { Attachment } from '../../turn/types.ts';
 import { checkPictureCount, malformed } from './message-errors.ts';
 
 const text = z.string().nullish();
@@ -116,10 +115,9 @@ class PartParser {
     if (metadata?.withheld) {
       return [this.#refused(name, new Unshowable(metadata.withheld.reason, metadata.withheld.detail))];
     }
-    if (Buffer.isBuffer(base64)) return [{ ...this.#attachment(name, base64), view: metadata?.view }];
+    if (Buffer.isBuffer(base64)) return [{ ...this.#bytes(name, base64, type), view: metadata?.view }];
     if (typeof base64 === 'string' && (base64 || !url)) {
-      const read = this.#file(name, base64, type);
-      return [read.type === 'text' ? read : { ...read, view: metadata?.view }];
+      return [{ ...this.#file(name, base64, type), view: metadata?.view }];
     }
     if (url && (DATA_URL_PREFIX.test(url) || holdsPicture(url))) return [this.#file(name, url, type)];
     if (url) return [{ ...this.#link(name, url), view: metadata?.view }];
@@ -134,7 +132,7 @@ class PartParser {
   #text(written: string): SubmittedPart[] {
     const pasted: Attachment[] = [];
     const rest = replacePasted(written, (base64) => {
-      const attachment = this.#picture(undefined, base64);
+      const attachment = this.#file(undefined, base64, '');
       pasted.push(attachment);
       return `[${attachment.name}]`;
     });
@@ -153,23 +151,21 @@ class PartParser {
     if (!type.startsWith('image/') && !holdsPicture(data.base64)) return [this.#file(undefined, data.base64, type)];
     if (!this.#hadDataPicture) {
       this.#hadDataPicture = true;
-      return [this.#picture(undefined, data.base64)];
+      return [this.#file(undefined, data.base64, '')];
     }
     const detail = `Of data parts only the first image is sent. Use file parts for several: ${FILE_FORM}.`;
     return [this.#refused(undefined, new Unshowable('extra-image', detail))];
   }
 
-  /** A file is text if both its stated type and its bytes say so. Any other is taken for a picture. */
-  #file(name: string | null | undefined, base64: string, type: string): AttachedText | Attachment {
-    const bytes = TEXT_TYPE.test(type) ? decodeBase64(base64) : undefined;
-    const content = bytes && !isPicture(sniff(bytes)) ? decodeText(bytes) : undefined;
-    if (content === undefined) return this.#picture(name, base64);
-    const filename = name ?? 'attached';
-    return { ...fileTextPart(filename, withoutPictures(content)), filename };
-  }
+  #file(name: string | null | undefined, base64: string, type: string): Attachment 
+    return this.#bytes(name, bytesOf(base64), type);
 
-  #picture(name: string | null | undefined, base64: string): Attachment {
-    return this.#attachment(name, bytesOf(base64));
+  /** Text is taken only where the sender meant text, since a camera that fails often sends words. */
+  #bytes(name: string | null | undefined, bytes: Bytes, type: string): Attachment {
+    if (TEXT_TYPE.test(type)) return this.#attachment(name || 'attached', bytes);
+    const mayBeText = name && !/^(image|video)\//.test(type);
+    if (mayBeText || !Buffer.isBuffer(bytes) || isPicture(sniff(bytes))) return this.#attachment(name, bytes);
+    return this.#refused(name, whyNotAPicture(bytes, sniff(bytes)));
   }
 
   #refused(name: string | null | undefined, why: Unshowable): Attachment {
