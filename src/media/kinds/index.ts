@@ -1,10 +1,10 @@
-import { text } from './text.ts';
 import type { MediaKind } from '../media.ts';
 import { image } from './image.ts';
 import { mail } from './mail.ts';
 import { office } from './office.ts';
 import { pdf } from './pdf.ts';
 import { svg } from './svg.ts';
+import { text } from './text.ts';
 import { video } from './video.ts';
 import { zip } from './zip.ts';
 

@@ -1,6 +1,12 @@
 import type { FileType, MediaKind } from '../media.ts';
 
-const MAIL: FileType = { label: 'mail', mimeType: 'message/rfc822', extensions: ['eml'], isDocument: true };
+const MAIL: FileType = {
+  label: 'mail',
+  mimeType: 'message/rfc822',
+  extensions: ['eml'],
+  isDocument: true,
+  hasAttachments: true,
+};
 
 /** Header lines and their continuations, after a byte order mark or a mailbox's "From " line. */
 const HEADERS = /^(?:\xef\xbb\xbf)?\s*(?:From .*\r?\n)?((?:[!-9;-~]+ ?:.*(?:\r?\n[ \t].*)*(?:\r?\n|$))+)/;

@@ -8,6 +8,7 @@ const ZIP: FileType = {
   name: 'ZIP',
   mimeType: 'application/zip',
   extensions: ['zip'],
+  hasAttachments: true,
   isDocument: true,
 };
 
