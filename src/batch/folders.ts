@@ -1,8 +1,10 @@
 import { basename, normalize } from 'node:path';
 import { MurError, messageOf, systemCode } from '../base/errors.ts';
 import { fullPath } from '../files/identity.ts';
+import { innerPath } from '../files/inner-path.ts';
 import { walk } from '../files/walk.ts';
-import { hasPictureName, isPicture, kindOf } from '../media/file-type.ts';
+import { Unshowable } from '../image/unshowable.ts';
+import { hasPictureName, isPicture } from '../media/file-type.ts';
 import type { FileType } from '../media/media.ts';
 import type { Omission } from '../media/omissions.ts';
 import { openPath } from '../media/open-path.ts';
@@ -41,7 +43,7 @@ export async function expandFolders(
     if (!isGiven && out !== undefined && fullPath(path) === fullPath(out)) continue;
     const type = name === '-' ? undefined : await typeOf(path);
     if (!isGiven && !isMeantForModel(path, type)) others.push(path);
-    else files.push(...(kindOf(type)?.shownAs === 'contents' ? await attachedIn(path, leftOut) : [path]));
+    else files.push(...(type?.hasAttachments ? await attachedIn(path, leftOut) : [path]));
   }
   const unreadable = found.unreadable.map(({ name }) => normalize(name));
   return { files, leftOut, passedOver: { subfolders: found.subfolders.map(normalize), unreadable, others } };
@@ -66,11 +68,20 @@ async function attachedIn(path: string, leftOut: Expanded['leftOut']): Promise<s
     import('../media/source.ts'),
     import('../media/children.ts'),
   ]);
-  const open = async (): Promise<InstanceType<typeof Source>> => Source.of(await contentOf(await openPath(path)));
   const paths: string[] = [];
-  for await (const { name, hasAttached, omissions } of attachedFiles(path, open)) {
-    if (!hasAttached) paths.push(name);
-    else if (omissions.length) leftOut.push({ name, omissions });
+  const noteOmissions = async (name: string, file: InstanceType<typeof Source>): Promise<void> => {
+    const omissions = [...(await file.omissions()), ...(await file.contents(1)).omissions];
+    if (omissions.length) leftOut.push({ name, omissions });
+  };
+  try {
+    const source = await Source.of(await contentOf(await openPath(path)));
+    for await (const { inner, open, hasAttached } of attachedFiles(source)) {
+      if (hasAttached) await noteOmissions(innerPath(path, inner), await open());
+      else paths.push(innerPath(path, inner));
+    }
+    if (paths.length) await noteOmissions(path, source);
+  } catch (error) {
+    if (!(error instanceof Unshowable)) throw error;
   }
-  return paths;
+  return paths.length ? paths : [path];
 }

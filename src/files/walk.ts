@@ -3,7 +3,7 @@ import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { setImmediate as nextTick } from 'node:timers/promises';
 import { systemCode } from '../base/errors.ts';
-import { versionOf } from './identity.ts';
+import { fullPath, innerReadingOf, versionOf } from './identity.ts';
 
 export interface WalkedFile {
   /** Starts with the path as it was given. */
@@ -56,6 +56,11 @@ export async function walk(names: string[], options: WalkOptions = {}): Promise<
     const { name, isGiven } = entry;
     let isFolder = false;
     try {
+      const outer = isGiven && innerReadingOf(name)?.outer;
+      if (outer) {
+        result.files.push({ name, path: fullPath(name), version: versionOf(statSync(outer)), isGiven });
+        continue;
+      }
       const path = entry.path ?? realpathSync.native(name);
       const isRepeat = seen.has(path);
       if ((isRepeat && !listsEveryName) || !allows(path)) continue;

@@ -69,7 +69,7 @@ export async function readText(call: unknown): Promise<FileText> {
   const { input, options } = checked(TextCall, call);
   const { name, content } = attachmentOf(input, 0);
   const pages: PageLines[] = [];
-  const error = await readFileText(content, options, (page) => pages.push(publicPage(page)));
+  const error = await readFileText({ name, content }, options, (page) => pages.push(publicPage(page)));
   return { file: name, pages, ...(error && { error }) };
 }
 

@@ -5,7 +5,6 @@ import { versionOf } from '../files/identity.ts';
 import { innerPath, innerReadings } from '../files/inner-path.ts';
 import { Unshowable } from '../image/unshowable.ts';
 import type { Child } from './contents.ts';
-import type { Omission } from './omissions.ts';
 import { contentOf, type OpenedFile } from './read.ts';
 import { Source } from './source.ts';
 
@@ -31,24 +30,24 @@ async function listChildren(source: Source): Promise<Map<string, Child>> {
   return children;
 }
 
-export interface NamedFile {
-  name: string;
+export interface AttachedFile {
+  /** Its path inside the outermost file. */
+  inner: string;
   /** Throws `Unshowable`. */
   open(): Promise<Source>;
-  /** Other files follow it, which were attached to it. */
+  /** The files that are attached to it follow it. */
   hasAttached: boolean;
-  /** For such a file: what is left out of it. */
-  omissions: Omission[];
 }
 
-/** A file and all that are attached to it, at any depth. One that cannot be opened is listed, and fails when it is. */
-export async function* attachedFiles(name: string, open: () => Promise<Source>): AsyncGenerator<NamedFile> {
-  const opening = open();
-  const attached = await opening.then(attachedTo).catch((): Child[] => []);
-  const omissions = attached.length ? await (await opening).omissions() : [];
-  yield { name, open: () => opening, hasAttached: attached.length > 0, omissions };
-  for (const child of attached)
-    yield* attachedFiles(innerPath(name, child.name), async () => (await opening).child(child));
+/** At any depth. One that cannot be opened is listed too. Throws `Unshowable` when `source` itself cannot be. */
+export async function* attachedFiles(source: Source): AsyncGenerator<AttachedFile> {
+  for (const child of await attachedTo(source)) {
+    const opening = source.child(child);
+    const hasAttached = (await opening.then(attachedTo).catch(() => [])).length > 0;
+    yield { inner: child.name, open: () => opening, hasAttached };
+    if (!hasAttached) continue;
+    for await (const file of attachedFiles(await opening)) yield { ...file, inner: innerPath(child.name, file.inner) };
+  }
 }
 
 async function attachedTo(source: Source): Promise<Child[]> {

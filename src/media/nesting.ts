@@ -21,10 +21,6 @@ export class Nesting {
     this.#shared = shared;
   }
 
-  get isInside(): boolean {
-    return this.#path.length > 0;
-  }
-
   /** Throws `Unshowable`. */
   child(name: string): Nesting {
     if (this.#path.length >= MAX_DEPTH) throw overLimit(`It lies more than ${MAX_DEPTH} files deep`);

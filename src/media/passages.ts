@@ -1,5 +1,7 @@
 // A file's paragraphs and tables as Markdown, in passages that can be ranked and sent one by one.
+
 import type { Block, Child, Grid, Paragraph } from './contents.ts';
+import { markdownRow } from './lines/tables/written.ts';
 
 const PASSAGE_CHARACTERS = 2000;
 
@@ -28,12 +30,8 @@ function textPieces({ text, heading }: Paragraph): string[] {
 
 /** Each piece of a long table has its first row, so that it can be read alone. */
 function tablePieces({ rows: [first = [], ...rest] }: Grid): string[] {
-  const head = `${markdownRow(first)}${markdownRow(first.map(() => '---'))}`;
-  return inRuns(rest.map(markdownRow)).map((run) => (head + run.join('')).trimEnd());
-}
-
-function markdownRow(cells: string[]): string {
-  return `| ${cells.map((cell) => cell.replaceAll('|', '\\|').replaceAll('\n', '<br>')).join(' | ')} |\n`;
+  const head = [first, first.map(() => '---')].map(markdownRow);
+  return inRuns(rest.map(markdownRow)).map((run) => [...head, ...run].join('\n'));
 }
 
 function inRuns(lines: string[]): string[][] {

@@ -63,9 +63,14 @@ export async function inMemory(content: FileContent): Promise<Buffer> {
   return Buffer.isBuffer(content) ? content : readWhole(await content.open());
 }
 
+/** The start of the file, which is then closed. */
+export async function readHead(file: Opened): Promise<Buffer> {
+  return Buffer.isBuffer(file) ? file.subarray(0, HEAD_BYTES) : readUpTo(file, HEAD_BYTES).finally(() => file.close());
+}
+
 /** The type of the file, which is then closed. */
 export async function readType(file: Opened): Promise<FileType | undefined> {
-  return sniff(Buffer.isBuffer(file) ? file : await readUpTo(file, HEAD_BYTES).finally(() => file.close()));
+  return sniff(await readHead(file));
 }
 
 export async function readStream(stream: AsyncIterable<Buffer>, limit: SizeLimit = FILE_LIMIT): Promise<Buffer> {

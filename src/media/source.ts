@@ -20,6 +20,8 @@ interface Known {
   sha256?: string;
   type?: FileType;
   nesting?: Nesting;
+  /** The hash of the outermost file that it is in. */
+  outermost?: string;
 }
 
 /**
@@ -32,6 +34,7 @@ export class Source {
   readonly byteLength: number;
   readonly #content: FileContent;
   readonly #nesting: Nesting;
+  readonly #outermost?: string;
   readonly #open: () => Promise<Media>;
   #media?: Promise<Media>;
   #video?: Promise<Video | undefined>;
@@ -48,6 +51,7 @@ export class Source {
     this.byteLength = byteLength;
     this.#content = content;
     this.#nesting = nesting;
+    this.#outermost = known.outermost;
     this.#open = () => kind.open({ type, sha256: this.sha256, bytes: head, content, nesting });
   }
 
@@ -75,8 +79,13 @@ export class Source {
     return this.type.isDocument ?? false;
   }
 
+  /** What is read of a file inside another is cached under the outermost, so that it is deleted with that. */
+  get cacheKey(): { sha256: string; inner?: string } {
+    return this.#outermost ? { sha256: this.#outermost, inner: this.sha256 } : { sha256: this.sha256 };
+  }
+
   get isInnerContainer(): boolean {
-    return this.#nesting.isInside && kindOf(this.type)?.shownAs === 'contents';
+    return Boolean(this.#outermost) && kindOf(this.type)?.shownAs === 'contents';
   }
 
   async checkPage(number: number): Promise<void> {
@@ -111,7 +120,7 @@ export class Source {
   /** Opens a file among its contents, within the limits on depth and size. */
   async child({ name, read }: Child): Promise<Source> {
     const nesting = this.#nesting.child(name);
-    return Source.of(await this.#use(read), { nesting });
+    return Source.of(await this.#use(read), { nesting, outermost: this.cacheKey.sha256 });
   }
 
   childBytes({ read }: Child): Promise<Buffer> {

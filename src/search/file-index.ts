@@ -1,11 +1,13 @@
 // The search index in text.db: which content each file has, and the lines of that content's pages.
+
 import { existsSync, realpathSync } from 'node:fs';
 import { sep } from 'node:path';
 import { installedOcr } from '../engine/models/ocr/index.ts';
+import { isOnDisk } from '../files/identity.ts';
 import type { Walk, WalkedFile } from '../files/walk.ts';
 import { textCache } from '../text/cache.ts';
 import type { PageLines } from '../text/result.ts';
-import { firstAppearances, type Hit, hitsIn, indexForm } from './match.ts';
+import { firstAppearances, type Hit, hitsIn, indexForm, type SearchedPage } from './match.ts';
 
 export interface Indexed {
   /** The hash of each walked file that is indexed as it is now; `null` for one that is no picture. */
@@ -31,7 +33,7 @@ export function indexedFiles({ files, roots, missing }: Walk): Indexed {
   const unchanged = rows?.filter(([path, version, , isWhole]) => isWhole && versions.get(path) === version);
   return {
     hashes: new Map(unchanged?.map(([path, , sha256]) => [path, sha256])),
-    gone: rows?.map(([path]) => path).filter((path) => !versions.has(path) && !existsSync(path)) ?? [],
+    gone: rows?.map(([path]) => path).filter((path) => !versions.has(path) && !isOnDisk(path)) ?? [],
   };
 }
 
@@ -75,8 +77,10 @@ export function indexedHits(query: string, sha256: string, pages: number[] = [])
   const hits: Hit[] = [];
   for (const page of pages) {
     const stored = textCache.read((db) => {
-      const row = db.prepare('SELECT lines, at FROM pages WHERE sha256 = ? AND page = ?').get(sha256, page);
-      return row && { page, at: row.at ?? undefined, lines: JSON.parse(row.lines) };
+      const row = db
+        .prepare('SELECT inner_path, number, lines, at FROM pages WHERE sha256 = ? AND page = ?')
+        .get(sha256, page);
+      return row && { inner: row.inner_path, page: row.number, at: row.at ?? undefined, lines: JSON.parse(row.lines) };
     });
     if (!stored) return undefined;
     hits.push(...hitsIn(stored, query));
@@ -93,11 +97,14 @@ export function hasDocument(sha256: string): boolean {
   return Boolean(textCache.read((db) => db.prepare(`${currentDocuments()} AND sha256 = ?`).get(sha256)));
 }
 
-export function addPage(sha256: string, { page, at, lines }: Pick<PageLines, 'page' | 'at' | 'lines'>): void {
+/** `index` counts the pages of the file and then those of the files inside it. */
+export function addPage(sha256: string, index: number, { inner, page, at, lines }: SearchedPage): void {
   const text = indexForm(lines.map(({ text }) => text).join(''));
   const json = JSON.stringify(lines.map(({ text, box }) => ({ text, box })));
   textCache.write((db) =>
-    db.prepare('REPLACE INTO pages VALUES (?, ?, ?, ?, ?)').run(sha256, page, text, json, at ?? null),
+    db
+      .prepare('REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)')
+      .run(sha256, index, text, json, at ?? null, inner ?? null, page),
   );
 }
 

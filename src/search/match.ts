@@ -1,12 +1,13 @@
 // Finds a query among a page's lines. Case, accents and spacing do not matter; letters and digits do.
 import { readingsOf } from '../base/notations.ts';
 import { union } from '../image/geometry.ts';
-import type { Segment } from '../media/segment.ts';
 import { folded } from '../text/folded.ts';
 import type { PageLines, TextLine } from '../text/result.ts';
 
 /** Its text is the line, or the lines that the words run over. */
-export interface Hit extends Segment {
+export interface Hit extends TextLine {
+  /** The path inside the file, for one that is attached to it. */
+  inner?: string;
   page: number;
   /** The time of a video's frame, in seconds. */
   at?: number;
@@ -36,7 +37,9 @@ export function compact(text: string): string {
   return folded(text).replace(SPACING, '');
 }
 
-export function hitsIn({ page, at, lines }: Pick<PageLines, 'page' | 'at' | 'lines'>, query: string): Hit[] {
+export type SearchedPage = Pick<PageLines, 'inner' | 'page' | 'at' | 'lines'>;
+
+export function hitsIn({ inner, page, at, lines }: SearchedPage, query: string): Hit[] {
   const texts = lines.map(({ text }) => folded(text));
   const matches = new Map<number, TextLine[]>();
   let [line, lineEnd] = [0, texts[0]?.length ?? 0];
@@ -48,10 +51,11 @@ export function hitsIn({ page, at, lines }: Pick<PageLines, 'page' | 'at' | 'lin
     if (covered.length > (matches.get(line)?.length ?? 0)) matches.set(line, covered);
   }
   return [...matches.values()].map((covered) => ({
+    ...(inner && { inner }),
     page,
     ...(at !== undefined && { at }),
     text: covered.map(({ text }) => text).join(' '),
-    box: covered.map(({ box }) => box).reduce(union),
+    ...(covered[0]?.box && { box: covered.flatMap(({ box }) => box ?? []).reduce(union) }),
   }));
 }
 
@@ -70,7 +74,7 @@ function cutsNumber(text: string, start: number, end: number): boolean {
 /** A line that stays on the screen through several frames of a video is found once, when it comes. */
 export function firstAppearances(hits: Hit[]): Hit[] {
   const seen = new Set(hits.flatMap(({ page, at, text }) => (at === undefined ? [] : `${page} ${text}`)));
-  return hits.filter(({ page, text }) => !seen.has(`${page - 1} ${text}`));
+  return hits.filter(({ page, at, text }) => at === undefined || !seen.has(`${page - 1} ${text}`));
 }
 
 /**

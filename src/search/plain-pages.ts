@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { markdownOf } from '../media/lines/tables/written.ts';
 import type { Source } from '../media/source.ts';
 import { readPages } from '../text/file-text.ts';
-import type { ReadOptions } from '../text/read-page.ts';
+import type { ReadOptions } from '../text/text-page.ts';
 import type { PlainPage } from './ranking.ts';
 
 /** So that a follow-up question does not read the document again. */

@@ -1,18 +1,22 @@
 // Reads files into the index, and searches them on the way.
 
 import { inOrder } from '../base/in-order.ts';
+import { isPrivateKey } from '../files/private-key.ts';
 import type { WalkedFile } from '../files/walk.ts';
 import { Unshowable } from '../image/unshowable.ts';
-import { hasPictureName, isPicture } from '../media/file-type.ts';
-import { contentOf, readType } from '../media/read.ts';
+import { hasPictureName, isPicture, sniff } from '../media/file-type.ts';
+import { TEXT } from '../media/kinds/text.ts';
+import { contentOf, inMemory, readHead } from '../media/read.ts';
 import { Source } from '../media/source.ts';
-import { describeFaults, type FileOptions, readChosen } from '../text/file-text.ts';
+import { describeFaults, type FileOptions, publicLines, readChosen } from '../text/file-text.ts';
 import type { PageResult } from '../text/page-results.ts';
-import type { ReadOptions } from '../text/read-page.ts';
 import type { PageLines } from '../text/result.ts';
+import type { ReadOptions } from '../text/text-page.ts';
 import { addDocument, addFile, addPage, hasDocument, indexedHits, indexedPages } from './file-index.ts';
 import { firstAppearances, type Hit, hitsIn } from './match.ts';
 import type { Searched, SearchOptions } from './search.ts';
+
+const MAX_INDEXED_TEXT_BYTES = 2 ** 20;
 
 export async function* searchUnread(
   query: string,
@@ -44,22 +48,40 @@ export async function* searchUnread(
 }
 
 async function searchFile(query: string, file: WalkedFile, options: SearchOptions): Promise<Searched> {
-  if (!file.isGiven && !hasPictureName(file.path) && !isPicture(await readType(await options.open(file.path)))) {
+  const source = await sourceOf(file, options);
+  if (!source) {
     addFile(file, null);
     return { hits: [], isPassedOver: true };
   }
-  const source = await Source.of(await contentOf(await options.open(file.path)), {}, options.signal);
   // Before it is read, so that a search that is stopped leaves no text that nothing leads to.
   options.onRead?.(source.sha256);
   addFile(file, source.sha256);
   return searchSource(query, source, options);
 }
 
+/** Nothing for a file in a folder that is of no kind that we read, or is a private key. */
+async function sourceOf({ path, isGiven }: WalkedFile, { open, signal }: SearchOptions): Promise<Source | undefined> {
+  const isMeant = isGiven || hasPictureName(path);
+  const head = isMeant ? undefined : await readHead(await open(path));
+  if (head && !isPicture(sniff(head)) && (!head.length || head.includes(0))) return undefined;
+  try {
+    const content = await contentOf(await open(path));
+    const source = await Source.of(content, {}, signal);
+    source.checkName(path);
+    return !isGiven && source.type === TEXT && isPrivateKey(path, await inMemory(content)) ? undefined : source;
+  } catch (error) {
+    if (!isMeant && error instanceof Unshowable && error.reason === 'not-an-image') return undefined;
+    throw error;
+  }
+}
+
 /** Throws `Unshowable`. The index holds only whole files, so a selection is read anew. */
 export async function searchSource(query: string, source: Source, options: FileOptions): Promise<Searched> {
   const { sha256 } = source;
-  const isWhole = !options.pages && !options.region && !options.at;
-  const known = isWhole && hasDocument(sha256) && indexedHits(query, sha256, indexedPages(sha256));
+  // A long log would push everything else out of the index, and is searched as quickly without it.
+  const isLongText = source.type === TEXT && source.byteLength > MAX_INDEXED_TEXT_BYTES;
+  const isIndexed = !options.pages && !options.region && !options.at && !isLongText;
+  const known = isIndexed && hasDocument(sha256) && indexedHits(query, sha256, indexedPages(sha256));
   if (known) return { hits: known };
 
   const hits: Hit[] = [];
@@ -75,9 +97,10 @@ export async function searchSource(query: string, source: Source, options: FileO
     isReadInPart ||= page.lines.length > 0;
     if (page.by !== 'file' && by !== 'tesseract') by = page.by;
     // A page that is left out keeps its document from counting as read.
-    if (isWhole && !fault && !page.hasUnreadStamps) addPage(sha256, page);
-    hits.push(...hitsIn(page, query));
+    const searched = { ...page, lines: publicLines(page) };
+    if (isIndexed && !fault && !page.hasUnreadStamps) addPage(sha256, pages, searched);
+    for (const hit of hitsIn(searched, query)) hits.push(hit);
   }
-  if (isWhole && !failed.length) addDocument(sha256, pages, by);
+  if (isIndexed && !failed.length) addDocument(sha256, pages, by);
   return { hits: firstAppearances(hits), fault: describeFaults(source, failed), isReadInPart };
 }

@@ -15,6 +15,7 @@ export interface Searched {
   /** Some text was searched, whatever the `fault`. */
   isReadInPart?: boolean;
   /** The file is of a kind that is not searched. */
+  /** It is of a kind that is not searched. */
   isPassedOver?: true;
 }
 

@@ -33,6 +33,12 @@ const MIGRATIONS = [
   `-- Text is read and folded in another way. The index is built again, from the files' own text and from the prints.
    DELETE FROM documents;
    DELETE FROM pages;`,
+  `-- A page may be of a file inside the document. 'page' now counts them all, and 'number' is the page in its own file.
+   ALTER TABLE pages ADD COLUMN inner_path TEXT;
+   ALTER TABLE pages ADD COLUMN number INTEGER;
+   UPDATE pages SET number = page;
+   -- Office files, mail, ZIPs and text were noted as not searched.
+   DELETE FROM files WHERE sha256 IS NULL;`,
 ];
 
 /** The files that were read first: one from the OCR cache, one from the index. */

@@ -20,14 +20,23 @@ interface PartOptions extends OcrOptions {
 const repeated = new LRUCache<string, Promise<OcrResult>>({ max: 32 });
 
 export async function cachedOcr(
-  { sha256 }: Source,
+  { cacheKey: { sha256, inner } }: Source,
   place: number | string,
   page: Page,
   options: PartOptions,
 ): Promise<OcrResult> {
   const { textCache } = await import('./cache.ts');
   const { x, y, width, height } = options.region;
-  const part = [place, x, y, width, height, ...(options.isStamp ? ['stamp'] : []), ...chosenLanguages()].join();
+  const part = [
+    ...(inner ? [inner] : []),
+    place,
+    x,
+    y,
+    width,
+    height,
+    ...(options.isStamp ? ['stamp'] : []),
+    ...chosenLanguages(),
+  ].join();
   const known = textCache.ocr(sha256, part);
   textCache.tellNotice(options.onProgress);
   if (known && isCurrent(known)) return { ...known, unread: known.unread ?? [] };

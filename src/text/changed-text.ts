@@ -5,7 +5,8 @@ import { Unshowable } from '../image/unshowable.ts';
 import type { Change, Comparison } from '../media/compare/compare-files.ts';
 import type { Word } from '../media/lines/line.ts';
 import type { Source } from '../media/source.ts';
-import { type ReadOptions, readPage } from './read-page.ts';
+import { readPage } from './read-page.ts';
+import type { ReadOptions } from './text-page.ts';
 
 /** Each region takes two readings, and pixels are slow to read. */
 const MAX_REGIONS = { ofDocuments: 100, ofPictures: 10 };

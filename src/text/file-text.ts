@@ -2,24 +2,30 @@
 
 import { type Failure, failureOf } from '../base/errors.ts';
 import { inOrder } from '../base/in-order.ts';
+import { innerPath } from '../files/inner-path.ts';
 import type { Region } from '../image/geometry.ts';
 import { noVideo, Unshowable } from '../image/unshowable.ts';
 import { ImageLoader, type Input } from '../media/image-loader.ts';
+import { mergeLeftOut } from '../media/left-out.ts';
 import { tablesOf } from '../media/lines/tables/index.ts';
+import { describeOmissions, type Omission } from '../media/omissions.ts';
 import { firstPageOf, formatPages, formatRanges, type PageRange, pagesWithin } from '../media/page-ranges.ts';
 import type { Segment } from '../media/segment.ts';
 import type { Source } from '../media/source.ts';
 import { MemoryStore } from '../media/store.ts';
 import type { TimeRange } from '../media/video/time-range.ts';
 import { type PageResult, resultOf, withProgress } from './page-results.ts';
-import { type ReadOptions, readPage, type TextPage } from './read-page.ts';
-import type { PageLines } from './result.ts';
+import { readPage } from './read-page.ts';
+import type { PageLines, TextLine } from './result.ts';
+import type { ReadOptions, TextPage } from './text-page.ts';
 
 /** So that the decoder and OCR need not wait for each other. */
 const READ_AHEAD = 4;
 /** As a share of the area of the text that was read. */
 const SMALL_LOSS = 0.2;
-const UNREAD_STAMPS = 'Small pictures in a PDF, such as stamps, were not read. To read them too: mur model pull reader';
+const MAX_NAMED = 5;
+const UNREAD_STAMPS =
+  'Small pictures, such as stamps and logos, were not read. To read them too: mur model pull reader';
 
 export interface FileOptions extends ReadOptions {
   /** Without it: all of a document, or with a region its first page. */
@@ -32,18 +38,28 @@ export interface FileOptions extends ReadOptions {
 
 /** Never throws. Gives what could not be read; a bad page costs only itself. */
 export async function readFileText(
-  input: Input,
+  { name, content }: { name: string; content: Input },
   options: FileOptions,
   onPage: (page: TextPage) => void,
 ): Promise<Failure | undefined> {
   const failed: PageResult[] = [];
   try {
-    const source = await new ImageLoader(new MemoryStore()).open(input, options.signal);
+    const source = await new ImageLoader(new MemoryStore()).open(content, options.signal);
+    source.checkName(name);
     let isCached = false;
+    const leftOut = new Map<string, Omission[]>();
     for await (const result of readChosen(source, options)) {
       isCached ||= (result.page?.by ?? 'file') !== 'file';
       if (result.page) onPage(result.page);
       if (result.fault && !isNearlyWhole(result)) failed.push(result);
+      const file = result.inner ? innerPath(name, result.inner) : name;
+      const tell = (text: string): void => options.onProgress?.({ type: 'notice', text: `${file}: ${text}` });
+      if (result.page?.unreadPictures?.length) tell(result.fault ?? '');
+      if (result.page?.omissions?.length) leftOut.set(file, [...(leftOut.get(file) ?? []), ...result.page.omissions]);
+    }
+    for (const [file, omissions] of leftOut) {
+      const text = describeOmissions(mergeLeftOut(omissions), 'terminal').join(' ');
+      options.onProgress?.({ type: 'notice', text: `${file}: ${text}` });
     }
     if (isCached) await options.onCached?.(source.sha256);
     const message = describeFaults(source, failed);
@@ -56,6 +72,7 @@ export async function readFileText(
 
 /** A smudged line, or one in another script, is worth a notice, but does not fail its file. */
 function isNearlyWhole({ page }: PageResult): boolean {
+  if (page?.unreadPictures?.length) return page.lines.length > 0;
   if (!page?.skipped) return false;
   // Beside words that were read, one strip is as likely an ornament or a string of lights.
   if (page.skipped.length === 1 && page.lines.some(({ text }) => /\p{L}{3}/u.test(text))) return true;
@@ -63,26 +80,32 @@ function isNearlyWhole({ page }: PageResult): boolean {
   return area(page.skipped) < SMALL_LOSS * area(page.lines.flatMap(({ phrases }) => phrases.map(({ box }) => box)));
 }
 
-export function publicPage({ page, at, width, height, by, lines, skipped }: TextPage): PageLines {
+export function publicPage(page: TextPage): PageLines {
+  const { inner, at, width, height, by, lines, skipped } = page;
   return {
-    page,
+    ...(inner && { inner }),
+    page: page.page,
     ...(at !== undefined && { at }),
     width,
     height,
     by,
-    lines: lines.map(segmentOf),
-    tables: tablesOf(lines).map(({ box, rows }) => ({ box, rows: rows.map((cells) => cells.map(segmentOf)) })),
+    lines: publicLines(page),
+    tables: tablesOf(lines).map(({ box, rows }) => ({
+      ...(width > 0 && { box }),
+      rows: rows.map((cells) => publicLines({ width, lines: cells })),
+    })),
     ...(skipped && { skipped }),
   };
 }
 
-function segmentOf({ text, box, confidence }: Segment): Segment {
-  return { text, box, ...(confidence !== undefined && { confidence }) };
+export function publicLines({ width, lines }: { width: number; lines: Segment[] }): TextLine[] {
+  if (!width) return lines.map(({ text }) => ({ text }));
+  return lines.map(({ text, box, confidence }) => ({ text, box, ...(confidence !== undefined && { confidence }) }));
 }
 
 /** Throws `Unshowable` when the file has none of them. */
 export async function pagesToRead(source: Source, ranges?: PageRange[]): Promise<number[]> {
-  if (ranges) await source.page(firstPageOf(ranges));
+  if (ranges) await source.checkPage(firstPageOf(ranges));
   return ranges || source.isDocument ? pagesWithin(await source.pageCount(), ranges) : [1];
 }
 
@@ -92,8 +115,29 @@ export function readPages(source: Source, numbers: number[], options: ReadOption
   return withProgress(inOrder(numbers, read, READ_AHEAD), 'Reading pages', numbers.length, options);
 }
 
-/** The pages or the frames that the options choose. Throws `Unshowable` when the file has none of them. */
+/**
+ * The pages or the frames that the options choose; without a choice, those of the attached files too.
+ * Throws `Unshowable` when the file has none of them.
+ */
 export async function* readChosen(source: Source, options: FileOptions): AsyncGenerator<PageResult> {
+  yield* readOwnPages(source, options);
+  if (!source.type.hasAttachments || options.pages) return;
+  const { attachedFiles } = await import('../media/children.ts');
+  for await (const { inner, open } of attachedFiles(source)) {
+    try {
+      const file = await open();
+      file.checkName(inner);
+      for await (const result of readOwnPages(file, options)) {
+        yield { ...result, inner, page: result.page && { ...result.page, inner } };
+      }
+    } catch (error) {
+      if (!(error instanceof Unshowable)) throw error;
+      yield { number: 1, inner, fault: error.message };
+    }
+  }
+}
+
+async function* readOwnPages(source: Source, options: FileOptions): AsyncGenerator<PageResult> {
   const video = options.pages ? undefined : await source.video(options.signal);
   if (video) yield* (await import('./video-text.ts')).readVideo(source, video, options);
   else if (options.at?.[0]) throw noVideo();
@@ -102,7 +146,10 @@ export async function* readChosen(source: Source, options: FileOptions): AsyncGe
     const beyond = options.pages?.filter(([first]) => first > (numbers.at(-1) ?? 0)) ?? [];
     if (beyond.length) options.onProgress?.({ type: 'notice', text: `The file has no page ${formatRanges(beyond)}.` });
     let hasUnreadStamps = false;
-    for await (const result of readPages(source, numbers, options)) {
+    const omissions = await source.omissions();
+    for await (const result of readPages(source, numbers, { ...options, readsPictures: true })) {
+      // Those of the whole file come with its first page.
+      if (result.page?.omissions) result.page.omissions = [...omissions.splice(0), ...result.page.omissions];
       hasUnreadStamps ||= Boolean(result.page?.hasUnreadStamps);
       yield result;
     }
@@ -111,7 +158,14 @@ export async function* readChosen(source: Source, options: FileOptions): AsyncGe
 }
 
 export function describeFaults({ isDocument }: Source, failed: PageResult[]): string | undefined {
-  const fault = failed[0]?.fault;
-  const pages = formatPages(failed.map(({ number }) => number));
-  return fault && isDocument ? `Text of ${pages} is missing. ${fault}` : fault;
+  const own = failed.filter(({ inner }) => !inner);
+  const pages = formatPages(own.map(({ number }) => number));
+  const [first] = own;
+  const isOfPages = isDocument && !first?.page?.unreadPictures?.length;
+  const inside = [
+    ...new Map(failed.flatMap(({ inner, fault }) => (inner ? [[inner, `${inner}: ${fault}`]] : []))).values(),
+  ];
+  const more = inside.length > MAX_NAMED ? [`${inside.length - MAX_NAMED} more inside could not be read.`] : [];
+  const ofFile = first ? [isOfPages ? `Text of ${pages} is missing. ${first.fault}` : first.fault] : [];
+  return [...ofFile, ...inside.slice(0, MAX_NAMED), ...more].join(' ') || undefined;
 }

@@ -1,6 +1,6 @@
 // What comes of reading the pages or the frames of a file.
 import { Unshowable } from '../image/unshowable.ts';
-import type { ReadOptions, TextPage } from './read-page.ts';
+import type { ReadOptions, TextPage } from './text-page.ts';
 
 /** Shorter work needs no bar. */
 const PROGRESS_AFTER_MS = 1000;
@@ -10,16 +10,28 @@ export interface PageResult {
   number: number;
   page?: TextPage;
   fault?: string;
+  /** The path inside the file, for one that is attached to it. */
+  inner?: string;
 }
 
 export async function resultOf(number: number, reading: Promise<TextPage>): Promise<PageResult> {
   try {
     const { unread, ...page } = await reading;
-    return { number, page: unread && !page.lines.length ? undefined : page, fault: unread?.message };
+    return {
+      number,
+      page: unread && !page.lines.length ? undefined : page,
+      fault: unread?.message ?? picturesFault(page),
+    };
   } catch (error) {
     if (error instanceof Unshowable) return { number, fault: error.message };
     throw error;
   }
+}
+
+function picturesFault({ unreadPictures = [] }: TextPage): string | undefined {
+  const [first, ...rest] = unreadPictures;
+  const others = rest.length ? ` and ${rest.length} more` : '';
+  return first && `The text of the picture ${first.name}${others} was not read. ${first.fault}`;
 }
 
 export async function* withProgress(

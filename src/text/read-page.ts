@@ -1,47 +1,24 @@
 // The text of any page: the file's own where that is sound, and OCR's for what only pixels hold.
 
 import { MurError } from '../base/errors.ts';
-import type { OnProgress } from '../base/progress.ts';
 import { chosenLanguages, installedOcr, type OcrResult } from '../engine/models/ocr/index.ts';
-import { enclosing, holdsCentreOf, intersection, type Region, type Size } from '../image/geometry.ts';
+import { enclosing, holdsCentreOf, intersection } from '../image/geometry.ts';
 import { clip } from '../image/layout.ts';
 import { linesOfFile } from '../media/lines/file-lines.ts';
-import type { Line } from '../media/lines/line.ts';
 import { type FileWord, NAMELESS } from '../media/page-text.ts';
 import type { Source } from '../media/source.ts';
 import type { Frame } from '../media/video/video.ts';
 import { cachedOcr } from './cached-ocr.ts';
 import { isUnknown, mended, withoutKnown } from './merge-ocr.ts';
-import { type Depth, type Part, partsToRead } from './parts-to-read.ts';
-
-export interface TextPage extends Size {
-  page: number;
-  at?: number;
-  by: 'file' | OcrResult['by'];
-  lines: Line[];
-  /** Why some of the page's text was not read. */
-  unread?: MurError;
-  /** Text that OCR detected and could not read. */
-  skipped?: Region[];
-  /** The page has small pictures, and no OCR model is installed to read them. */
-  hasUnreadStamps?: boolean;
-}
-
-export interface ReadOptions {
-  depth?: Depth;
-  /** Download the OCR model to replace a scanner's own text. Without this, only an installed model does so. */
-  distrustsScanners?: boolean;
-  region?: Region;
-  signal?: AbortSignal;
-  onProgress?: OnProgress;
-}
+import { type Part, partsToRead } from './parts-to-read.ts';
+import type { ReadOptions, TextPage } from './text-page.ts';
 
 /** A scanner's own text is often poor, but reading a long document again would take minutes. */
 const MAX_PAGES_TO_READ_AGAIN = 20;
 const OTHER_SCRIPT =
-  'Some print was not read: it is illegible, or in a script other than Latin, Chinese and Japanese. ' +
+  'Some text was not read: it is illegible, or in a script other than Latin, Chinese and Japanese. ' +
   'To read another script, name its language, as in --lang ru,ko or reader.languages in config.yaml.';
-const OTHER_LANGUAGE = 'Some print was not read: it is illegible, or in none of the languages that were named.';
+const OTHER_LANGUAGE = 'Some text was not read: it is illegible, or in none of the languages that were named.';
 const NAMELESS_LEFT = `Some letters have no text in the file and could not be read. They are given as ${NAMELESS}.`;
 const DAMAGED = "The page's drawing commands are damaged, so only a part of it could be read.";
 
@@ -49,6 +26,9 @@ const DAMAGED = "The page's drawing commands are damaged, so only a part of it c
 export async function readPage(source: Source, number: number, options: ReadOptions = {}): Promise<TextPage> {
   const { depth = 'stamps', signal } = options;
   signal?.throwIfAborted();
+  if (await source.has('contents')) {
+    return (await import('./read-contents.ts')).readContentsPage(source, number, options, readPage);
+  }
   const [page, own] = await Promise.all([source.page(number), source.text(number)]);
   const whole = options.region ? clip(options.region, page.size) : { x: 0, y: 0, ...page.size };
   const words = (own?.words ?? []).filter(({ box }) => !options.region || holdsCentreOf(whole, box));

@@ -3,15 +3,20 @@ import type { Failure } from '../base/errors.ts';
 import type { Region } from '../image/geometry.ts';
 import type { Segment } from '../media/segment.ts';
 
-export type TextLine = Segment;
+export interface TextLine extends Omit<Segment, 'box'> {
+  /** Absent in a file that is not drawn, such as a Word file. Its pages have a size of 0. */
+  box?: Region;
+}
 
 export interface PageTable {
-  box: Region;
+  box?: Region;
   /** The header first, if it has one. Every row has a cell for every column; an empty one has `text: ""`. */
-  rows: Segment[][];
+  rows: TextLine[][];
 }
 
 export interface PageLines {
+  /** For a page of a file in a ZIP or attached to a mail: its path inside, which follows `!/`. */
+  inner?: string;
   /** From 1. Of a video, the number of the frame among those that were read. */
   page: number;
   /** The time of a video's frame, in seconds. */

@@ -7,7 +7,8 @@ import { keyFramesOf, timesWithin } from '../media/video/key-frames.ts';
 import { type TimeRange, WHOLE } from '../media/video/time-range.ts';
 import type { Video } from '../media/video/video.ts';
 import { type PageResult, resultOf, withProgress } from './page-results.ts';
-import { type ReadOptions, readFrame } from './read-page.ts';
+import { readFrame } from './read-page.ts';
+import type { ReadOptions } from './text-page.ts';
 
 /** Ends with a fault if part of the span is missing. Throws `Unshowable`. */
 export async function* readVideo(

@@ -1,10 +1,12 @@
 import * as z from 'zod';
+import { innerPath } from '../files/inner-path.ts';
 import type { Walk } from '../files/walk.ts';
 import { formatRegion } from '../image/geometry.ts';
 import type { Selection } from '../media/picture.ts';
 import { compact } from '../search/match.ts';
 import { describePassedOver } from '../search/passed-over.ts';
 import type { Searched } from '../search/search.ts';
+import { folded } from '../text/folded.ts';
 import { placeOf, SelectionArgs, selectionOf, type Target, TargetArgs, withTarget } from './target.ts';
 import { type BuiltInTool, defineTool, failure, success, type ToolContext, type ToolResult } from './tool.ts';
 
@@ -21,7 +23,7 @@ const Args = TargetArgs.extend({
 export const findTextTool: BuiltInTool = defineTool({
   name: 'find_text',
   description:
-    'Finds words in PDFs, scans, screenshots, photos and videos. ' +
+    'Finds words in documents, mail, scans, screenshots, photos and videos. ' +
     'Gives each line that has them, with its page or time and a region for view_image.',
   args: Args,
   async run({ query, offset = 0, ...args }, context) {
@@ -37,7 +39,7 @@ export const findTextTool: BuiltInTool = defineTool({
       let [index, room] = [0, context.maxTextBytes];
       for await (const result of resultsFor(query, target, walked, selection, context)) {
         if (result.isPassedOver) passedOver.push(result.name);
-        for (const line of linesFor(result)) {
+        for (const line of linesFor(result, query)) {
           if (index++ < offset) continue;
           room -= Buffer.byteLength(line);
           if (lines.length === MAX_LINES || (room < 0 && lines.length)) {
@@ -58,7 +60,7 @@ export const findTextTool: BuiltInTool = defineTool({
 
 /** Nothing for a picture of the conversation, or a path that cannot be opened. */
 async function walkOf({ place }: Target, { files }: ToolContext): Promise<Walk | undefined> {
-  if (!place?.found) return undefined;
+  if (!place?.found || place.inside) return undefined;
   return (await import('../files/walk.ts')).walk([place.path], { allows: (path) => files.allows(path) });
 }
 
@@ -78,12 +80,19 @@ async function* resultsFor(
   yield* search(query, walked, { open: (path) => files.open({ path, found: true }), signal, onProgress, onRead });
 }
 
-function linesFor({ name, hits, fault }: Searched & { name: string }): string[] {
+function linesFor({ name, hits, fault }: Searched & { name: string }, query: string): string[] {
   return [
     ...hits.map(
-      ({ page, at, text, box }) =>
-        `${name}, ${placeOf(page, at)} (${formatRegion(box)}): ${text.slice(0, MAX_LINE_LENGTH)}`,
+      ({ inner, page, at, text, box }) =>
+        `${inner ? innerPath(name, inner) : name}, ${placeOf(page, at)}${box ? ` (${formatRegion(box)})` : ''}: ${around(query, text)}`,
     ),
     ...(fault ? [`[Not searched: ${name}. ${fault}]`] : []),
   ];
+}
+
+/** A whole paragraph is one line, and its start may be far from the words. */
+function around(query: string, line: string): string {
+  const [word = ''] = folded(query).trim().split(/\s+/);
+  const start = line.length > MAX_LINE_LENGTH ? Math.max(0, folded(line).indexOf(word) - MAX_LINE_LENGTH / 3) : 0;
+  return (start ? '…' : '') + line.slice(start, start + MAX_LINE_LENGTH);
 }

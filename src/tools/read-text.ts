@@ -1,9 +1,14 @@
+import * as z from 'zod';
 import { count } from '../base/format.ts';
+import { innerPath } from '../files/inner-path.ts';
 import { noVideo } from '../image/unshowable.ts';
 import { markdownOf } from '../media/lines/tables/written.ts';
+import { describeOmissions } from '../media/omissions.ts';
 import { writePages } from '../media/page-ranges.ts';
 import { formatMoment } from '../media/video/time-range.ts';
+import type { PageResult } from '../text/page-results.ts';
 import { placeOf, SelectionArgs, selectionOf, TargetArgs, withTarget } from './target.ts';
+import type { Excerpt } from './text-file.ts';
 import { excerpt } from './text-file.ts';
 import { type BuiltInTool, defineTool, success } from './tool.ts';
 
@@ -15,9 +20,12 @@ const MAX_SCANNED_PAGES = 20;
 export const readTextTool: BuiltInTool = defineTool({
   name: 'read_text',
   description:
-    'Gives the text of a PDF, a scan, a screenshot or a photo in reading order, page by page. ' +
+    'Gives the text of a document, a mail, a scan, a screenshot or a photo in reading order, page by page. ' +
     'For layout, charts and handwriting, use view_image.',
-  args: TargetArgs.extend(SelectionArgs.shape),
+  args: TargetArgs.extend({
+    ...SelectionArgs.shape,
+    offset: z.int().min(1).optional().describe('To go on in a long page: its first line to give, from 1'),
+  }),
   async run(args, context) {
     const selection = selectionOf(args);
     const { region } = selection;
@@ -25,11 +33,12 @@ export const readTextTool: BuiltInTool = defineTool({
 
     return withTarget(args, context, async ({ name, path, place, open }) => {
       const source = await open();
+      source.checkName(path);
       // The time 0 is let through for any file, as in `view_image`.
       const isVideo = selection.at && !selection.pages && (await source.video(context.signal));
       if (!isVideo && selection.at?.[0]) throw noVideo();
       const numbers = isVideo ? [] : await pagesToRead(source, selection.pages ?? (region && [[1, 1]]));
-      const options = { ...context, ...selection };
+      const options = { ...context, ...selection, readsPictures: true };
       const results = isVideo ? readChosen(source, options) : readPages(source, numbers, options);
       const maxBytes = Math.min(MAX_BYTES, context.maxTextBytes);
       const parts: string[] = [];
@@ -38,7 +47,11 @@ export const readTextTool: BuiltInTool = defineTool({
       for await (const { number, page, fault } of results) {
         const missing =
           fault ?? (page?.hasUnreadStamps ? 'Its small pictures, such as stamps, were not read.' : undefined);
-        const part = pagePart(placeOf(number, page?.at), markdownOf(page?.lines ?? []), missing, maxBytes);
+        const text = markdownOf(page?.lines ?? []);
+        const start = text
+          ? excerpt(text, parts.length ? 1 : (args.offset ?? 1), Number.POSITIVE_INFINITY, maxBytes)
+          : undefined;
+        const part = pagePart({ number, page, fault: missing }, start);
         bytes += Buffer.byteLength(part);
         if (bytes > maxBytes && parts.length) break;
         parts.push(part);
@@ -50,20 +63,28 @@ export const readTextTool: BuiltInTool = defineTool({
       const isVideoCut = lastTime !== undefined && (bytes > maxBytes || scans === MAX_SCANNED_PAGES);
       const text = [
         `[text of ${name}${isVideo ? '' : `, which has ${count(await source.pageCount(), 'page')}`}]`,
+        ...describeOmissions(await source.omissions(), 'model'),
+        ...(source.type.hasAttachments
+          ? [`[A line such as "[file NAME]" stands for a file inside. Its path is ${innerPath(path, 'NAME')}.]`]
+          : []),
         ...parts,
         ...(rest.length ? [`[To go on, call read_text with pages "${writePages(rest)}".]`] : []),
         ...(isVideoCut ? [`[To go on, call read_text with a stretch from ${formatMoment(lastTime ?? 0)}.]`] : []),
       ];
       // A photo's text is not the photo, so only a document counts as opened.
-      const settles = hasText && source.isDocument && !region ? place?.path : undefined;
+      const settles = hasText && source.isDocument && !source.type.hasAttachments && !region ? place?.path : undefined;
       return { ...success(text.join('\n\n')), settles, paths: [path] };
     });
   },
 });
 
-function pagePart(heading: string, text: string, fault: string | undefined, maxBytes: number): string {
-  const start = text ? excerpt(text, 1, Number.POSITIVE_INFINITY, maxBytes) : undefined;
-  const missing = fault ?? (start?.cutAt ? 'It is too long.' : undefined);
-  const note = missing ? `[Text of this page is missing. ${missing} Do not guess it; view_image shows the page.]` : '';
-  return [`[${heading}]`, start?.text ?? (note ? '' : '[No text was found.]'), note].filter(Boolean).join('\n');
+function pagePart({ number, page, fault }: PageResult, start: Excerpt | undefined): string {
+  const notes = [
+    ...describeOmissions(page?.omissions ?? [], 'model'),
+    fault && `[Text of this page is missing. ${fault} Do not guess it; view_image shows the page.]`,
+    start?.cutAt &&
+      `[The page is too long. To go on, call read_text with pages "${number}" and offset ${start.cutAt}.]`,
+  ];
+  const text = start?.text ?? (fault ? '' : '[No text was found.]');
+  return [`[${placeOf(number, page?.at)}]`, text, ...notes].filter(Boolean).join('\n');
 }

@@ -1,7 +1,8 @@
 import { MurError } from '../../base/errors.ts';
 import { useLanguages } from '../../engine/models/ocr/index.ts';
+import { innerPath } from '../../files/inner-path.ts';
 import { walk } from '../../files/walk.ts';
-import { openFile } from '../../media/read.ts';
+import { openPath } from '../../media/open-path.ts';
 import { formatMoment } from '../../media/video/time-range.ts';
 import { compact } from '../../search/match.ts';
 import { describePassedOver } from '../../search/passed-over.ts';
@@ -20,14 +21,15 @@ export async function find(
   const signal = interruption();
   const walked = await walk(paths);
   const passedOver: string[] = [];
-  const results = search(query, walked, { open: openFile, signal, onProgress: showProgress });
+  const results = search(query, walked, { open: openPath, signal, onProgress: showProgress });
   let isFound = false;
   try {
     for await (const { name: file, hits, fault, isReadInPart, isPassedOver } of results) {
       if (isPassedOver) passedOver.push(file);
-      for (const hit of hits) {
-        if (json) printJson({ file, ...hit });
-        else print(`${file}:${hit.at === undefined ? hit.page : formatMoment(hit.at)}: ${hit.text}`);
+      for (const { inner, ...hit } of hits) {
+        const path = inner ? innerPath(file, inner) : file;
+        if (json) printJson({ file: path, ...hit });
+        else print(`${path}:${hit.at === undefined ? hit.page : formatMoment(hit.at)}: ${hit.text}`);
         isFound = true;
       }
       if (fault) tell(`✗ ${file} not searched${isReadInPart ? ' in full' : ''}: ${fault}`, 'red');

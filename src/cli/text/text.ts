@@ -1,14 +1,16 @@
 import { MurError } from '../../base/errors.ts';
 import { count } from '../../base/format.ts';
 import { useLanguages } from '../../engine/models/ocr/index.ts';
+import { innerPath } from '../../files/inner-path.ts';
 import { tuneSharp } from '../../image/tuning.ts';
 import { type Table, tablesOf } from '../../media/lines/tables/index.ts';
 import { alignedTextOf, markdownOf } from '../../media/lines/tables/written.ts';
 import { formatMoment } from '../../media/video/time-range.ts';
 import { publicPage, readFileText } from '../../text/file-text.ts';
 import { joinedRows, joinTables } from '../../text/joined-tables.ts';
-import { type TextPage, whySkipped } from '../../text/read-page.ts';
+import { whySkipped } from '../../text/read-page.ts';
 import type { FileText, PageLines } from '../../text/result.ts';
+import type { TextPage } from '../../text/text-page.ts';
 import { EXIT, exitCodeFor, interruption } from '../exit.ts';
 import { inputOf } from '../input.ts';
 import { showProgress } from '../report.ts';
@@ -26,7 +28,7 @@ interface TextOptions extends SelectionOptions {
 
 /** One of the forms in which the command gives what it reads. */
 interface Output {
-  onPage(page: TextPage): void;
+  onPage(page: TextPage, file: string): void;
   onFile?(result: Omit<FileText, 'pages'>): void;
   /** Not called after Ctrl-C. */
   onEnd?(): Promise<void>;
@@ -45,12 +47,12 @@ export async function text(files: string[], options: TextOptions): Promise<void>
     const onCached = async (sha256: string): Promise<void> =>
       (await import('../../search/file-index.ts')).noteReadFile(file, sha256);
     const error = await readFileText(
-      inputOf(file),
+      { name: file, content: inputOf(file) },
       { ...selection, signal, onProgress: showProgress, onCached },
       (page) => {
         hasText ||= page.lines.length > 0;
         hasSkipped ||= Boolean(page.skipped);
-        output.onPage(page);
+        output.onPage(page, file);
       },
     );
     setStatus('');
@@ -72,11 +74,12 @@ async function outputFor({ json, markdown, tables, out }: TextOptions): Promise<
 function textOutput(textOf: typeof markdownOf): Output {
   let previous: string | undefined;
   return {
-    onPage({ page, at, lines }) {
+    onPage({ page, at, inner, lines }, file) {
       const words = textOf(lines);
       // A frame is chosen for any change, such as a pointer that moves.
       if (at !== undefined && page > 1 && words === previous) return;
       if (previous !== undefined) printPageBreak();
+      if (inner && page === 1) print(`[${innerPath(file, inner)}]`);
       if (at !== undefined) print(`[${formatMoment(at)}]`);
       if (words) print(words);
       previous = words;

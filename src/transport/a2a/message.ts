@@ -157,8 +157,9 @@ class PartParser {
     return [this.#refused(undefined, new Unshowable('extra-image', detail))];
   }
 
-  #file(name: string | null | undefined, base64: string, type: string): Attachment 
+  #file(name: string | null | undefined, base64: string, type: string): Attachment {
     return this.#bytes(name, bytesOf(base64), type);
+  }
 
   /** Text is taken only where the sender meant text, since a camera that fails often sends words. */
   #bytes(name: string | null | undefined, bytes: Bytes, type: string): Attachment {

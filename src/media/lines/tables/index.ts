@@ -20,6 +20,11 @@ export function tablesOf(lines: Line[]): Table[] {
   return tables;
 }
 
+/** For a file that states its tables, so that none has to be found. */
+export function declareTables(lines: Line[], tables: Table[]): void {
+  found.set(lines, tables);
+}
+
 function findTables(lines: Line[]): Table[] {
   const strips = lines.map(stripOf);
   return tablesInRuns(strips, (run) => tableOf(strips.slice(run.start, run.end), run));

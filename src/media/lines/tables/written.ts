@@ -27,10 +27,14 @@ function written(lines: Line[], write: (table: Table) => string[], separator: st
 
 /** Markdown needs a header, so a table without one gets an empty one. */
 function markdownTable({ rows, hasHeader }: Table): string[] {
-  const texts = rows.map((cells) => cells.map(({ text }) => escaped(text)));
+  const texts = rows.map((cells) => cells.map(({ text }) => text));
   const [first = []] = texts;
   const [header, body] = hasHeader ? [first, texts.slice(1)] : [first.map(() => ''), texts];
-  return [header, first.map(() => '---'), ...body].map((cells) => `| ${cells.join(' | ')} |`);
+  return [header, first.map(() => '---'), ...body].map(markdownRow);
+}
+
+export function markdownRow(cells: string[]): string {
+  return `| ${cells.map((text) => escaped(text).replaceAll('\n', '<br>')).join(' | ')} |`;
 }
 
 /** Only what would end the cell or be taken for markup, since a model copies the backslashes too. */
