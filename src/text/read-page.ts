@@ -64,10 +64,13 @@ export async function readPage(source: Source, number: number, options: ReadOpti
       parts.map(({ region, isStamp }) => cachedOcr(source, number, page, { ...options, region, isStamp })),
     );
     const by = results.some((ocr) => engineOf(ocr) === 'tesseract') ? 'tesseract' : 'ppocr';
-    // The scanner may have known the script.
-    const isBetter = isReadAgain && results.every((ocr) => ocr.by === 'ppocr' && !ocr.unread.length);
+    const isBetter =
+      isReadAgain && results.every((ocr) => ocr.by === 'ppocr' && ocr.unread.length <= ocr.fragments.length / 4);
     const seen = results.flatMap(({ fragments }) => fragments);
-    const kept = isBetter ? words.filter(({ from }) => from) : words.map((word) => mended(word, seen));
+    // The scanner may have known a script that OCR lacks, so its words stay where OCR read none.
+    const isNeeded = ({ from, box }: FileWord): boolean =>
+      Boolean(from) || results.some(({ unread }) => unread.some((region) => holdsCentreOf(region, box)));
+    const kept = isBetter ? words.filter(isNeeded) : words.map((word) => mended(word, seen));
     const recognized = results.map(({ fragments, degrees }, i) => ({
       phrases: fragments.flatMap((fragment) => withoutKnown(fragment, kept, parts[i]?.isStamp)),
       degrees,
