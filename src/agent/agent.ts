@@ -9,10 +9,11 @@ import { collectPiledGarbage } from '../base/memory.ts';
 import { FitCache, ImageLoader } from '../media/image-loader.ts';
 import { textCache } from '../text/cache.ts';
 import type { McpStatus } from '../tools/mcp/server.ts';
+import { cancellationOf } from '../turn/deadline.ts';
 import { modelNotices } from '../turn/report/model-notices.ts';
 import type { Notice } from '../turn/report/notice.ts';
 import { runTurn } from '../turn/turn.ts';
-import type { TurnEvent, TurnRequest, TurnSetting } from '../turn/types.ts';
+import type { RequestPart, TurnEvent, TurnRequest, TurnSetting } from '../turn/types.ts';
 import { Broadcast } from './broadcast.ts';
 import { CurrentModel } from './current-model.ts';
 import { Draft } from './draft.ts';
@@ -22,8 +23,9 @@ import { Queue } from './queue.ts';
 import { Recorder } from './recorder.ts';
 import { retryOf, storedParts } from './retry.ts';
 import { type Settings, withCurrentPaths } from './settings.ts';
-import { Conversations, type StoredTurn } from './store/conversations.ts';
+import { Conversations } from './store/conversations.ts';
 import { erasedWarning } from './store/lost.ts';
+import type { StoredTurn } from './store/turn.ts';
 import { askedIn, type Submission, spoolParts } from './submission.ts';
 import type { Toolbox } from './toolbox.ts';
 
@@ -44,7 +46,7 @@ export interface AgentStatus {
   mcp: McpStatus[];
   /** The unknown keys of its settings, and a lost database. */
   warnings: string[];
-  /** Changes when a turn begins, ends or is deleted. */
+  /** Changes when a turn begins, ends or is deleted, and when a table changes. */
   revision?: string;
 }
 
@@ -66,7 +68,7 @@ export class Agent {
   readonly #live = new Map<string, LiveTurn>();
   readonly #queue: Queue;
   readonly #folder: AgentFolder;
-  /** A loss must be told even when retention has deleted all trace of it at the start. */
+  /** Warns of a lost database even if retention deleted its pictures at the start. */
   readonly #erasedLosses: string[];
   #stopping = false;
 
@@ -78,7 +80,9 @@ export class Agent {
     this.#toolbox = toolbox;
     this.conversations = new Conversations(folder);
     this.#recorder = new Recorder(this.conversations, settings.profile.retention, log);
-    for (const turn of this.#recorder.endInterrupted()) if (!turn.record?.messages.length) this.#readLate(turn);
+    for (const turn of this.#recorder.endInterrupted()) {
+      if (!turn.record?.messages.length && !isTableTurn(turn)) this.#readLate(turn);
+    }
     const losses = this.conversations.warnings();
     for (const loss of losses) log(loss);
     this.#recorder.forgetOld();
@@ -91,14 +95,14 @@ export class Agent {
     const repeats = sent.isRetry && !sent.parts.length;
     const last = repeats ? this.conversations.last(sent.contextId ?? '') : undefined;
     const submission = repeats ? await retryOf(last, sent, this.#loaderFor(last?.id ?? '')) : sent;
-    const turn = this.#recorder.begin(submission.contextId || randomUUID(), askedIn(submission));
+    const turn = this.#recorder.begin(submission.contextId || randomUUID(), askedIn(submission), submission.rowId);
     const events = new Broadcast();
     const stop = new AbortController();
     const done = this.#take(turn, submission, stop.signal, events.send).finally(() => {
       this.#live.delete(turn.id);
       events.end();
       this.#recorder.forgetOld();
-      // Not before the answer is on its way.
+      // Collect only after the answer has been sent.
       setImmediate(collectPiledGarbage);
     });
     const live = { turn, events, done, cancel: (reason?: MurError) => stop.abort(reason) };
@@ -123,6 +127,16 @@ export class Agent {
     return this.#live.get(id);
   }
 
+  /** The turns that are waiting or running, in the order in which they came. */
+  get liveTurns(): LiveTurn[] {
+    return [...this.#live.values()];
+  }
+
+  /** A stored question's parts, to ask it again. */
+  partsOf(turn: StoredTurn): RequestPart[] {
+    return storedParts(turn, this.#loaderFor(turn.id));
+  }
+
   /** Cancels every turn, and any that is submitted from now on. */
   cancelAll(): void {
     this.#stopping = true;
@@ -143,14 +157,17 @@ export class Agent {
   ): Promise<StoredTurn> {
     if (begun.record) return begun;
     try {
-      if (this.#queue.isFullFor(begun.contextId)) throw this.#queueFull();
+      // A table's files wait on disk, and it has a limit of its own.
+      const exempt = isTableTurn(begun);
+      if (!exempt && this.#queue.isFullFor(begun.contextId)) throw this.#queueFull();
       const setting = this.#settingFor(begun, signal);
       const hosts = this.#settings.profile.entitlements.network.outbound;
       const downloads = new Downloads((url) => whyNotFetchable(url, hosts, this.#folder.name), signal);
       const { parts, asked } = spoolParts(submission, { ...setting, downloads });
       const turn = { ...begun, asked: { ...begun.asked, parts: asked } };
       if (asked.some((part) => 'sha256' in part)) this.#recorder.update(turn);
-      return this.#queue.add(turn.contextId, signal, () => this.#run(turn, { ...submission, parts }, setting, send));
+      const run = (): Promise<StoredTurn> => this.#run(turn, { ...submission, parts }, setting, send);
+      return this.#queue.add(turn.contextId, signal, run, { exempt });
     } catch (error) {
       return this.#recorder.fail(begun, failureOf(error));
     }
@@ -164,6 +181,11 @@ export class Agent {
   ): Promise<StoredTurn> {
     const draft = new Draft((record) => this.#recorder.update({ ...turn, record }), send);
     try {
+      // Stopping a table must not decode each file that is still waiting.
+      if (setting.signal?.aborted && isTableTurn(turn)) {
+        await setting.loader.store.flush();
+        throw cancellationOf(setting.signal.reason);
+      }
       const model = await this.#current.forTurn();
       const tokens = Math.max(model.capabilities.traits.contextWindow, MIN_REMEMBERED_TOKENS);
       const earlier = turn.asked.standalone
@@ -191,7 +213,7 @@ export class Agent {
     const request = { parts: storedParts(turn, setting.loader), requireImages: false };
     void this.#queue.add(turn.contextId, new AbortController().signal, async () => {
       const record = await runTurn(request, setting);
-      // It may have been forgotten since.
+      // The conversation may have been deleted meanwhile.
       if (this.conversations.get(turn.id)) {
         this.#recorder.update({ ...turn, record: { ...record, error: turn.record?.error } });
       }
@@ -234,4 +256,9 @@ export class Agent {
       'Try again later, or raise limits.max_queue in its profile.',
     );
   }
+}
+
+/** Whether a table asked it. A caller's retry of such a turn is an ordinary message. */
+function isTableTurn({ rowId, asked }: StoredTurn): boolean {
+  return Boolean(rowId) && !asked.isRetry;
 }

@@ -1,7 +1,7 @@
 // The order of an agent's turns: those of one conversation one after another, and only so many side by side.
 import pLimit from 'p-limit';
 
-/** Each holds its pictures in memory while the model thinks. */
+/** Each running turn holds its pictures in memory while the model thinks. */
 const MAX_RUNNING = 64;
 
 export class Queue {
@@ -21,8 +21,16 @@ export class Queue {
     return mustWait && this.#entered - running >= this.#maxWaiting;
   }
 
-  /** Runs `work` in its turn; or at once when `signal` aborts, while those behind it still wait for those ahead. */
-  add<Result>(contextId: string, signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+  /**
+   * Runs `work` after the conversation's earlier work. If `signal` aborts, it runs at once, and later work still waits
+   * for the earlier. Work that is `exempt` does not count against the limit.
+   */
+  add<Result>(
+    contextId: string,
+    signal: AbortSignal,
+    work: () => Promise<Result>,
+    { exempt = false } = {},
+  ): Promise<Result> {
     const due = new Promise<void>((start) => {
       signal.addEventListener('abort', () => start());
       const inSlot = (): Promise<unknown> => {
@@ -34,8 +42,8 @@ export class Queue {
         .then(() => this.#tails.get(contextId) === tail && this.#tails.delete(contextId));
       this.#tails.set(contextId, tail);
     });
-    this.#entered++;
-    const done = due.then(work).finally(() => this.#entered--);
+    if (!exempt) this.#entered++;
+    const done = due.then(work).finally(() => exempt || this.#entered--);
     return done;
   }
 

@@ -9,7 +9,8 @@ import { failedWith } from '../turn/report/record.ts';
 import type { TurnRecord } from '../turn/types.ts';
 import type { Log } from './log.ts';
 import type { Retention } from './store/cleanup.ts';
-import type { Asked, Conversations, StoredTurn } from './store/conversations.ts';
+import type { Conversations } from './store/conversations.ts';
+import type { Asked, StoredTurn } from './store/turn.ts';
 
 export class Recorder {
   readonly #conversations: Conversations;
@@ -32,8 +33,8 @@ export class Recorder {
   }
 
   /** When the turn cannot be stored, it comes back as failed, with its record. */
-  begin(contextId: string, asked: Asked): StoredTurn {
-    const turn: StoredTurn = { id: randomUUID(), contextId, state: 'working', updatedAt: now(), asked };
+  begin(contextId: string, asked: Asked, rowId?: string): StoredTurn {
+    const turn: StoredTurn = { id: randomUUID(), contextId, state: 'working', updatedAt: now(), asked, rowId };
     try {
       this.catchUp();
       this.#conversations.save(turn);
@@ -43,7 +44,7 @@ export class Recorder {
     }
   }
 
-  /** A fault here is met again, and reported, when the turn ends. */
+  /** Ignores a failed write, since the write at the turn's end fails too, and reports it. */
   update(turn: StoredTurn): void {
     try {
       this.#conversations.save(turn);

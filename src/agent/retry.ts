@@ -8,10 +8,10 @@ import { textPart } from '../models/conversation.ts';
 import { AnswerFormat } from '../turn/answer/answer-format.ts';
 import { QuestionOptions } from '../turn/question.ts';
 import type { RequestPart } from '../turn/types.ts';
-import type { AskedPart, StoredTurn } from './store/conversations.ts';
+import type { AskedPart, StoredTurn } from './store/turn.ts';
 import type { Submission } from './submission.ts';
 
-/** Options that the retry itself gives count before those of the first time. */
+/** The retry's own options override those of the first time. */
 export async function retryOf(
   last: StoredTurn | undefined,
   retry: Submission,
@@ -28,6 +28,7 @@ export async function retryOf(
     parts: storedParts(last, loader),
     cwd: cwd ?? retry.cwd,
     standalone,
+    rowId: last.rowId,
     options,
     format: retry.format ?? (await AnswerFormat.of(options)),
     requireImages: retry.requireImages || requireImages,

@@ -6,7 +6,7 @@ import type { ImageLoader } from '../media/image-loader.ts';
 import type { Selection } from '../media/picture.ts';
 import type { Opened } from '../media/read.ts';
 import type { RequestPart, TurnRequest } from '../turn/types.ts';
-import type { Asked, AskedPart } from './store/conversations.ts';
+import type { Asked, AskedPart } from './store/turn.ts';
 
 export interface Link {
   type: 'link';
@@ -26,6 +26,8 @@ export interface Submission extends Omit<TurnRequest, 'parts'> {
   cwd?: string;
   /** The model gets none of the conversation's earlier turns. */
   standalone?: boolean;
+  /** The row that the answer is for. */
+  rowId?: string;
 }
 
 export function askedIn(submission: Submission): Asked {
@@ -48,7 +50,7 @@ function askedPartOf(part: SubmittedPart): AskedPart {
     : { text: part.text };
 }
 
-interface Readers {
+interface Openers {
   loader: ImageLoader;
   files: Files;
   downloads: Downloads;
@@ -60,7 +62,7 @@ interface Readers {
  */
 export function spoolParts(
   submission: Submission,
-  { loader, files, downloads }: Readers,
+  { loader, files, downloads }: Openers,
 ): { parts: RequestPart[]; asked: AskedPart[] } {
   const behind = (url: string) => async (): Promise<Opened> =>
     /^file:/i.test(url) ? files.open(await files.locate(url)) : downloads.fetch(url);

@@ -12,6 +12,9 @@ export function isDamage(error: unknown): boolean {
   return /not a database|malformed|unsupported file format|no such (table|column)/.test(messageOf(cause));
 }
 
+/** SQL, or a function for what SQL says badly. */
+export type Migration = string | ((db: Database) => void);
+
 export class Database {
   /** The file was missing or empty, and this process gave it its tables. */
   isNew = false;
@@ -20,7 +23,7 @@ export class Database {
   readonly #statements = new Map<string, StatementSyncInstance>();
 
   /** Each migration takes the file from the version of its index to the next. */
-  constructor(path: string, migrations: string[]) {
+  constructor(path: string, migrations: Migration[]) {
     try {
       this.#db = new DatabaseSync(path, { timeout: 5000 });
       this.#migrate(path, migrations);
@@ -39,6 +42,11 @@ export class Database {
     const statement = this.#statements.get(sql) ?? this.#db.prepare(sql);
     this.#statements.set(sql, statement);
     return statement;
+  }
+
+  /** Runs statements that take no values. */
+  exec(sql: string): void {
+    this.#db.exec(sql);
   }
 
   /** Makes a function known to queries. */
@@ -68,7 +76,7 @@ export class Database {
     this.#db.close();
   }
 
-  #migrate(path: string, migrations: string[]): void {
+  #migrate(path: string, migrations: Migration[]): void {
     const version = (): number => this.prepare('PRAGMA user_version').all()[0].user_version;
     if (version() > migrations.length) {
       const cause = `${path} was written by a newer mur (format ${version()}).`;
@@ -78,7 +86,10 @@ export class Database {
     if (version() === migrations.length) return;
     this.inTransaction(() => {
       this.isNew = version() === 0;
-      for (const migration of migrations.slice(version())) this.#db.exec(migration);
+      for (const migration of migrations.slice(version())) {
+        if (typeof migration === 'string') this.#db.exec(migration);
+        else migration(this);
+      }
       this.#db.exec(`PRAGMA user_version = ${migrations.length}`);
     });
   }

@@ -1,7 +1,7 @@
 // How turns look to a person: receipts, progress, and an answer as it comes.
 
 import { basename } from 'node:path';
-import type { Asked } from '../agent/store/conversations.ts';
+import type { Asked } from '../agent/store/turn.ts';
 import type { Failure } from '../base/errors.ts';
 import { count, formatBytes } from '../base/format.ts';
 import type { Progress } from '../base/progress.ts';

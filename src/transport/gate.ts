@@ -66,9 +66,9 @@ export class Gate {
   }
 }
 
-/** A running turn can still be followed and canceled. */
+/** A running turn can still be followed and canceled, and a value corrected. */
 async function isNewWork({ req, env }: Call): Promise<boolean> {
-  if (req.method !== 'POST') return false;
+  if (req.method !== 'POST' || ['/stop', '/correct'].includes(req.path)) return false;
   const call = req.path === '/' && parseJson(String(await peekSmallBody(env.incoming)));
   return !isObject(call) || SENDS.includes(String(call.method));
 }

@@ -1,13 +1,15 @@
 // What an agent tells its owner's chat and page. Both ends come in one package, so none of it is public.
 // A list is a field of an object, so that a cursor can stand beside it. A context id is any text, so it goes in the query.
 
-import type { AskedPart, Summary } from '../agent/store/conversations.ts';
+import type { Summary } from '../agent/store/conversations.ts';
+import type { Correction, Corrections, RowName, StoredTable, TableQuestion } from '../agent/store/table-format.ts';
+import type { AskedPart } from '../agent/store/turn.ts';
 import type { Failure } from '../base/errors.ts';
 import type { Evidence } from '../extract/result.ts';
 import type { QuestionOptions } from '../turn/question.ts';
 import type { Step } from '../turn/report/steps.ts';
 
-export type { AskedPart, Summary };
+export type { AskedPart, Correction, Corrections, RowName, StoredTable, Summary, TableQuestion };
 
 export interface TurnSteps {
   id: string;
@@ -18,6 +20,8 @@ export interface TurnSteps {
   isRetry?: boolean;
   /** The model got none of the earlier turns. */
   standalone?: boolean;
+  /** The row that it asks about. A turn that has none is its own row, under its own id. */
+  rowId?: string;
   /** What the answer must fit, and the answer as data. */
   schema?: unknown;
   data?: unknown;
@@ -49,6 +53,16 @@ export interface ConversationList {
 /** `GET /turns?context&limit`: the last turns of a conversation, in order. */
 export interface TurnList {
   turns: TurnSteps[];
+}
+
+/** `GET /thread?context&limit`: a conversation as the page draws it. `limit` counts the turns outside its tables. */
+export interface Thread {
+  /** In order. Of a table's row, only the first turn, the last, and the last answer. */
+  turns: TurnSteps[];
+  hasEarlier: boolean;
+  tables: StoredTable[];
+  /** By the id of their row. */
+  corrections: Record<string, Corrections>;
 }
 
 /** `GET /questions?limit`: what was last asked in any conversation, the newest first. */

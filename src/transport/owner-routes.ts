@@ -4,14 +4,16 @@ import { Hono } from 'hono';
 import * as z from 'zod';
 import type { Agent } from '../agent/agent.ts';
 import { askedParts } from '../agent/retry.ts';
-import type { StoredTurn } from '../agent/store/conversations.ts';
+import type { StoredTurn } from '../agent/store/turn.ts';
+import { cancel } from '../agent/table-actions.ts';
 import { failureOf, MurError } from '../base/errors.ts';
 import { Unshowable } from '../image/unshowable.ts';
 import { inMemory } from '../media/read.ts';
 import { QuestionOptions } from '../turn/question.ts';
 import { stepsOf } from '../turn/report/record-steps.ts';
 import type { Call, Caller } from './caller.ts';
-import type { ConversationList, QuestionList, TurnList, TurnSteps } from './owner-api.ts';
+import type { ConversationList, QuestionList, Thread, TurnList, TurnSteps } from './owner-api.ts';
+import { tableRoutes } from './owner-tables.ts';
 
 const Limit = z.coerce.number().int().positive().optional();
 const Offset = z.coerce.number().int().nonnegative().catch(0);
@@ -34,7 +36,7 @@ export function ownerRoutes(agent: Agent): Hono<Caller> {
         conversations.cleanup.conversation(contextId);
         return c.json({});
       })
-      // It grants nothing: only what the profile holds comes into force.
+      // This route grants nothing: it only applies the paths that the profile already has.
       .post('/reload-paths', async (c) => {
         await agent.reloadPaths();
         return c.json({});
@@ -49,6 +51,22 @@ export function ownerRoutes(agent: Agent): Hono<Caller> {
         const turns = conversations.turns(c.req.query('context') ?? '', limitOf(c));
         return c.json<TurnList>({ turns: turns.map(withSteps) });
       })
+      .get('/thread', (c) => {
+        const contextId = c.req.query('context') ?? '';
+        const { turns, hasEarlier } = conversations.thread(contextId, limitOf(c));
+        const { tables } = conversations;
+        return c.json<Thread>({
+          turns: turns.map(withSteps),
+          hasEarlier,
+          tables: tables.inConversation(contextId),
+          corrections: tables.correctionsIn(contextId),
+        });
+      })
+      .post('/stop', async (c) => {
+        await cancel(agent.liveTurns.filter(({ turn }) => turn.contextId === c.req.query('context')));
+        return c.json({});
+      })
+      .route('/', tableRoutes(agent))
       .get('/turns/:id', (c) => {
         const turn = conversations.get(c.req.param('id'));
         if (!turn) throw new MurError('unknown-conversation', 'The conversation has been deleted.');
@@ -68,12 +86,12 @@ export function ownerRoutes(agent: Agent): Hono<Caller> {
 }
 
 function withSteps(turn: StoredTurn): TurnSteps {
-  const { id, asked, record } = turn;
+  const { id, asked, record, rowId } = turn;
   const { isRetry = record?.replacesLast, standalone } = asked;
   const { schema, ...options } = QuestionOptions.parse(asked);
   const { data, evidence, error } = record ?? {};
   const steps = record && stepsOf(record);
-  return { id, asked: askedParts(turn), steps, isRetry, standalone, schema, options, data, evidence, error };
+  return { id, asked: askedParts(turn), steps, isRetry, standalone, rowId, schema, options, data, evidence, error };
 }
 
 function limitOf(c: Call): number | undefined {

@@ -1,5 +1,5 @@
 // A turn as `send`, `history` and the webhook give it.
-import type { Asked, StoredTurn, TurnState } from '../agent/store/conversations.ts';
+import type { Asked, StoredTurn, TurnState } from '../agent/store/turn.ts';
 import { NO_USAGE } from '../models/adapter.ts';
 import { type Outcome, outcomeOf } from '../turn/report/outcome.ts';
 

@@ -42,7 +42,7 @@ export class Deadline {
 }
 
 /** A caller may say in its own words why it cancels. */
-function cancellationOf(reason: unknown): MurError {
+export function cancellationOf(reason: unknown): MurError {
   const isWorded = reason instanceof MurError && reason.code === 'canceled';
   return isWorded ? reason : new MurError('canceled', CANCELED);
 }

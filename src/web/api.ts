@@ -4,12 +4,38 @@ import type { Progress } from '../base/progress.ts';
 import type { Region, Size } from '../image/geometry.ts';
 import type { Candidate, Chosen, Skipped } from '../manage/setup.ts';
 import type { Selection } from '../media/picture.ts';
-import type { AskedPart, ConversationList, ConversationQuery, Summary, TurnSteps } from '../transport/owner-api.ts';
+import type {
+  AskedPart,
+  ConversationList,
+  ConversationQuery,
+  Correction,
+  Corrections,
+  RowName,
+  StoredTable,
+  Summary,
+  TableQuestion,
+  Thread,
+  TurnSteps,
+} from '../transport/owner-api.ts';
+import type { TableRequests } from '../transport/owner-requests.ts';
 import type { QuestionOptions } from '../turn/question.ts';
 import type { Step } from '../turn/report/steps.ts';
 import type { TurnEvent } from '../turn/types.ts';
 
-export type { AskedPart, Chosen, ConversationList, ConversationQuery, Summary, TurnSteps };
+export type {
+  AskedPart,
+  Chosen,
+  ConversationList,
+  ConversationQuery,
+  Correction,
+  Corrections,
+  RowName,
+  StoredTable,
+  Summary,
+  TableQuestion,
+  Thread,
+  TurnSteps,
+};
 
 export interface Overview {
   agents: AgentFacts[];
@@ -96,7 +122,22 @@ export interface PageFacts extends Size {
   seconds?: number;
 }
 
+export type TableAction = keyof TableRequests;
+/** The field `request` of a form. The question and the file come in the fields of a message. */
+export type TableRequest<Action extends TableAction> = Omit<TableRequests[Action], 'question' | 'file'>;
+
 export type SheetKind = 'csv' | 'xlsx';
+
+export interface SheetQuery {
+  /** The conversation, and how many of its turns the page shows. */
+  context: string;
+  limit: number;
+  /** A table's id, or that of a turn with fields. */
+  table: string;
+  kind: SheetKind;
+  /** For a CSV with a row for each line of this list. */
+  list?: string;
+}
 
 export type PageEvent = TurnEvent | ({ type: 'end'; steps: Step[] } & Partial<TurnSteps>);
 
@@ -105,7 +146,7 @@ export interface Following {
   turn?: { agent: string; id: string };
 }
 
-/** What it hears there. `overview`, or `fault` in its place, comes every second, which shows that the line is alive. */
+/** What the tab receives. `overview` or `fault` comes every second, which shows that the connection is alive. */
 export type LiveMessage =
   | { type: 'overview'; overview: Overview }
   | { type: 'fault'; text: string }

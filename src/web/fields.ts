@@ -1,4 +1,4 @@
-// A turn that asks for fields, as the page's table and its download both see it. It runs in the browser too.
+// The fields and the files of a question. The page and its server both use this.
 import { baseName } from '../base/format.ts';
 import { isObject } from '../base/json-schema.ts';
 import type { Selection } from '../media/picture.ts';
@@ -23,8 +23,33 @@ function suffixOf(field: unknown): string {
   return type ? `:${type}` : '';
 }
 
+export type Kind = 'text' | 'number' | 'integer' | 'boolean' | 'date' | 'list';
+
+export function propertiesOf(schema: unknown): Record<string, unknown> {
+  return isObject(schema) && isObject(schema.properties) ? schema.properties : {};
+}
+
 export function columnsOf(schema: unknown): string[] {
-  return isObject(schema) && isObject(schema.properties) ? Object.keys(schema.properties) : [];
+  return Object.keys(propertiesOf(schema));
+}
+
+/** The schema of a list's lines. */
+export function itemsOf(schema: unknown): unknown {
+  return isObject(schema) ? schema.items : undefined;
+}
+
+/** The fields that are lists of lines. */
+export function listsOf(schema: unknown): string[] {
+  return columnsOf(schema).filter((name) => columnsOf(itemsOf(propertiesOf(schema)[name])).length);
+}
+
+/** What a field holds. The `value` decides where the schema names no type. */
+export function kindOf(schema: unknown, value?: unknown): Kind {
+  const { type = typeof value, format } = isObject(schema) ? schema : {};
+  const types = [type].flat();
+  if (Array.isArray(value) || (types.includes('array') && (value ?? null) === null)) return 'list';
+  if (format === 'date') return 'date';
+  return (['number', 'integer', 'boolean'] as const).find((kind) => types.includes(kind)) ?? 'text';
 }
 
 /** The files that came with a question. */
@@ -39,7 +64,7 @@ export function textIn({ asked }: Pick<TurnSteps, 'asked'>): string {
   return asked.flatMap((part) => ('text' in part && !part.textFile ? part.text : [])).join('\n');
 }
 
-/** Its files, or else the pictures that its model opened, or else its words. */
+/** Names a turn by its files, or else by the pictures that its model opened, or else by its text. */
 export function rowNameOf(turn: TurnSteps): string {
   const opened = turn.steps?.flatMap((step) => (step.type === 'receipt' ? baseName(step.receipt.name) : []));
   const attached = filesIn(turn).map(({ name }) => name);

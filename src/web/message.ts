@@ -11,7 +11,7 @@ import type { ConversationsClient } from '../transport/client/conversations.ts';
 import { fileParts, mediaTypeFor, type OutgoingFile } from '../transport/client/file-parts.ts';
 import { schemaOfFields } from '../turn/answer/fields.ts';
 import { QuestionOptions } from '../turn/question.ts';
-import type { AttachmentOptions, MessageOptions } from './api.ts';
+import type { AttachmentOptions, MessageOptions, TableQuestion } from './api.ts';
 
 const Options: z.ZodType<MessageOptions> = z.object({
   attachments: z
@@ -32,10 +32,40 @@ const Options: z.ZodType<MessageOptions> = z.object({
 });
 
 export async function messageIn(form: FormData, conversations: ConversationsClient): Promise<OutgoingMessage> {
-  const text = String(form.get('text') ?? '').replaceAll('\r\n', '\n');
-  const uploads = form.getAll('file').filter((file) => typeof file !== 'string');
-  const { attachments, fields, ...flags } = Options.parse(JSON.parse(String(form.get('options') ?? '{}')));
+  const { text, cwd, options } = questionIn(form);
+  const { retry, replace, standalone } = optionsIn(form);
+  return {
+    contextId: form.get('context'),
+    parts: retry ? [] : [{ text }, ...(await filesIn(form, conversations))],
+    metadata: { ...options, cwd, retry, replace, standalone, requireImages: standalone },
+  };
+}
 
+/** What a request about a table takes from the same form. */
+export async function tablePartsIn(
+  form: FormData,
+  conversations: ConversationsClient,
+): Promise<{ question: TableQuestion; file: object[] }> {
+  return { question: questionIn(form), file: await filesIn(form, conversations) };
+}
+
+function optionsIn(form: FormData): MessageOptions {
+  return Options.parse(JSON.parse(String(form.get('options') ?? '{}')));
+}
+
+function textIn(form: FormData): string {
+  return String(form.get('text') ?? '').replaceAll('\r\n', '\n');
+}
+
+function questionIn(form: FormData): TableQuestion {
+  const [text, given] = [textIn(form), optionsIn(form)];
+  const schema = given.fields ? schemaOfFields(given.fields) : given.schema;
+  const options = { ...QuestionOptions.parse(given), schema, evidence: given.evidence ?? (schema ? true : undefined) };
+  return { text, options, cwd: namesFileHere(text) ? process.cwd() : undefined };
+}
+
+function filesIn(form: FormData, conversations: ConversationsClient): Promise<object[]> {
+  const uploads = form.getAll('file').filter((file) => typeof file !== 'string');
   const outgoing = ({ name, view, sha256, tooLarge }: AttachmentOptions): OutgoingFile => ({
     name,
     view,
@@ -48,20 +78,7 @@ export async function messageIn(form: FormData, conversations: ConversationsClie
       return Buffer.from(await upload.arrayBuffer());
     },
   });
-  const files = await fileParts((attachments ?? uploads).map(outgoing), text);
-  const schema = fields ? schemaOfFields(fields) : flags.schema;
-  return {
-    contextId: form.get('context'),
-    parts: flags.retry ? [] : [{ text }, ...files],
-    metadata: {
-      ...flags,
-      schema,
-      evidence: flags.evidence ?? (schema ? true : undefined),
-      // A row must not be made up for a file that the model did not get.
-      requireImages: flags.standalone,
-      cwd: namesFileHere(text) ? process.cwd() : undefined,
-    },
-  };
+  return fileParts((optionsIn(form).attachments ?? uploads).map(outgoing), textIn(form));
 }
 
 /** A relative path starts at the agent's first grant, unless it leads to a file from where `mur web` was run. */

@@ -21,6 +21,7 @@ import { factsOf, originalOf, sentOf } from './pictures.ts';
 import { wordedForPage } from './remedy.ts';
 import { setupRoutes } from './setup.ts';
 import { switchModel } from './switch-model.ts';
+import { tableRoutes } from './table/routes.ts';
 
 interface OfAgent {
   Variables: { folder: AgentFolder; conversations: ConversationsClient };
@@ -32,7 +33,6 @@ const NewAgent = z.object({ name: z.string(), model: z.string().optional() });
 const Count = z.coerce.number().int().positive().optional().catch(undefined);
 const Moment = z.coerce.number().min(0).optional().catch(undefined);
 const Box = z.string().transform(parseJson).pipe(Region).optional().catch(undefined);
-const Sheet = z.object({ turns: z.array(z.string()).min(1), kind: z.enum(['csv', 'xlsx']) });
 const Numbers = z.object({ page: Count, at: Moment, region: Box, edge: Count, offset: Count, limit: Count });
 
 export function apiRoutes(): Hono {
@@ -54,6 +54,7 @@ export function apiRoutes(): Hono {
     })
     .route('/', conversationRoutes(originals))
     .route('/turns', turnRoutes())
+    .route('/tables', tableRoutes())
     .route('/', pictureRoutes(originals))
     .onError((error, c) => {
       throw wordedForPage(error, c.req.param('name') ?? '');
@@ -80,6 +81,13 @@ function conversationRoutes(originals: Originals): Hono<OfAgent> {
       const { offset, limit = MAX_CONVERSATIONS } = numbersOf(c);
       return c.json(await c.var.conversations.list({ words: c.req.query('words'), offset, limit }));
     })
+    .get('/thread', async (c) =>
+      c.json(await c.var.conversations.thread(c.req.query('context') ?? '', numbersOf(c).limit)),
+    )
+    .post('/stop', async (c) => {
+      await c.var.conversations.stop(c.req.query('context') ?? '');
+      return c.json({});
+    })
     .post('/forget', async (c) => {
       await c.var.conversations.forget(c.req.query('context') ?? '');
       originals.clear();
@@ -95,12 +103,6 @@ function turnRoutes(): Hono<OfAgent> {
       const id = await new AgentClient(folder).begin(await messageIn(await c.req.formData(), conversations));
       // Without its steps even if it has ended, so that the caller follows it.
       return c.json<TurnSteps>({ id, asked: (await conversations.turn(id)).asked });
-    })
-    .post('/sheet', async (c) => {
-      const { turns: ids, kind } = Sheet.parse(await c.req.json());
-      const turns = [];
-      for (const id of ids) turns.push(await c.var.conversations.turn(id));
-      return (await import('./sheet.ts')).sheetOf(turns, kind);
     })
     .post('/:id/cancel', async (c) => {
       await new AgentClient(c.var.folder).cancel(c.req.param('id'));

@@ -33,6 +33,12 @@ export class Cleanup {
     this.#db.checkpoint();
   }
 
+  /** Deletes a row's turns, except the turn `keptId`. */
+  turnsOfRow(rowId: string, keptId = ''): void {
+    this.#delete('row_id = ? AND id != ?', rowId, keptId);
+    this.#db.checkpoint();
+  }
+
   /** For an agent whose folder is about to be deleted. */
   allText(): void {
     const rows = this.#db.prepare('SELECT sha256 FROM uses UNION SELECT sha256 FROM reads').all();

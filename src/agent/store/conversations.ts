@@ -5,46 +5,17 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Database } from '../../base/database.ts';
 import { makePrivateFolder } from '../../base/home.ts';
-import type { Selection } from '../../media/picture.ts';
 import type { FileContent } from '../../media/read.ts';
 import { DiskStore, readStored, type Store, UNFINISHED } from '../../media/store.ts';
 import { folded } from '../../text/folded.ts';
-import type { QuestionOptions } from '../../turn/question.ts';
 import type { TurnRecord, TurnSetting } from '../../turn/types.ts';
 import type { AgentFolder } from '../folder.ts';
 import { Cleanup } from './cleanup.ts';
 import { detachedWarning, LOST, lossWarning, lostTurn } from './lost.ts';
+import { MIGRATIONS } from './migrations.ts';
 import { parseRecord, serializeRecord } from './record-format.ts';
-import { MIGRATIONS } from './tables.ts';
-
-export type TurnState = 'working' | 'completed' | 'failed' | 'canceled';
-
-/** The user's message without its bytes, and all that it takes to ask it again. */
-export interface Asked extends QuestionOptions {
-  messageId: string;
-  parts: AskedPart[];
-  cwd?: string;
-  requireImages?: boolean;
-  isRetry?: boolean;
-  standalone?: boolean;
-}
-
-export type AskedPart =
-  /** `textFile` is the name of the file that the text is from. */
-  | { text: string; nameless?: string; textFile?: string }
-  /** `sha256` names the stored bytes, if they came with the message. */
-  | { filename: string; sha256?: string; view?: Selection };
-
-export interface StoredTurn {
-  id: string;
-  contextId: string;
-  state: TurnState;
-  /** ISO 8601. */
-  updatedAt: string;
-  asked: Asked;
-  /** While it is working, only `unfinished` gives this: the last draft. */
-  record?: TurnRecord;
-}
+import { HAS_VALUES, Tables } from './tables.ts';
+import type { Asked, StoredTurn } from './turn.ts';
 
 export interface Summary {
   contextId: string;
@@ -60,24 +31,38 @@ interface TurnFilter {
   since?: string;
 }
 
-type Row = Omit<StoredTurn, 'asked' | 'record'> & { asked: string; record: string | null };
+type Columns = Omit<StoredTurn, 'asked' | 'record' | 'rowId'> & {
+  asked: string;
+  record: string | null;
+  rowId: string | null;
+};
 
 /** More than fit any context in practice, however short they are. */
 const MAX_TURNS_READ = 4096;
 const TITLE_CHARACTERS = 80;
-const HEAD = 'id, context_id AS contextId, state, updated_at AS updatedAt, asked';
+const HEAD = 'id, context_id AS contextId, state, updated_at AS updatedAt, asked, row_id AS rowId';
 const COLUMNS = `${HEAD}, iif(state = 'working', NULL, record) AS record`;
 const MATCHES = `(:contextId IS NULL OR context_id = :contextId)
   AND (:state IS NULL OR state = :state) AND (:since IS NULL OR updated_at >= :since)`;
 /** The words of a turn's question, its files' names and its answer. */
 const SAID = `concat_ws(' ', record ->> 'text', record ->> 'partialText',
   (SELECT group_concat(coalesce(value ->> 'text', value ->> 'filename'), ' ') FROM json_each(asked, '$.parts')))`;
+/** The turns of a conversation that belong to no table. */
+const OUTSIDE_TABLES = `FROM turns WHERE context_id = :contextId
+  AND NOT EXISTS (SELECT 1 FROM table_rows WHERE id = row_id AND table_id IS NOT NULL)`;
+/** For each row of a conversation's tables: its first turn, which brought its file, its last, and its last answer. */
+const OF_ROWS = `SELECT value FROM tables JOIN table_rows AS r ON table_id = tables.id, json_each(json_array(
+    (SELECT min(seq) FROM turns WHERE row_id = r.id),
+    (SELECT max(seq) FROM turns WHERE row_id = r.id),
+    (SELECT seq FROM turns WHERE row_id = r.id AND ${HAS_VALUES} ORDER BY seq DESC LIMIT 1)
+  )) WHERE context_id = :contextId`;
 
 const PICTURE_NAME = /^[0-9a-f]{64}$/;
 const WRITING = { tries: 20, ms: 50 };
 
 export class Conversations {
   readonly cleanup: Cleanup;
+  readonly tables: Tables;
   readonly #folder: AgentFolder;
   readonly #db: Database;
   readonly #inode?: number;
@@ -92,10 +77,11 @@ export class Conversations {
     this.#db.define('has_words', hasWords);
     this.#inode = this.#inodeNow();
     this.cleanup = new Cleanup(this.#db, this.#pictures);
+    this.tables = new Tables(this.#db);
     if (hasRun) this.#claimLost();
   }
 
-  /** What has happened to the database. A loss is told until its conversation is forgotten. */
+  /** Warns of a lost database until the user forgets the conversation that holds its pictures. */
   warnings(): string[] {
     if (this.#inodeNow() !== this.#inode) return [detachedWarning(this.#folder)];
     return this.get(LOST) ? [lossWarning(this.#folder, this.lostPictures().length)] : [];
@@ -109,7 +95,7 @@ export class Conversations {
       .map(({ sha256 }) => sha256);
   }
 
-  /** Throws `Unshowable` when it is gone or damaged. */
+  /** Throws `Unshowable` when the picture is gone or damaged. */
   async picture(sha256: string): Promise<FileContent> {
     // A running turn's receipt may come a moment before its file does.
     const isComing = (): boolean =>
@@ -125,7 +111,7 @@ export class Conversations {
     for (const name of readdirSync(this.#pictures)) if (name.endsWith(UNFINISHED)) rmSync(join(this.#pictures, name));
   }
 
-  /** What is put there is kept for as long as this turn is. */
+  /** A store whose files are kept for as long as this turn is. */
   storeOf(turnId: string): Store {
     return new DiskStore(this.#pictures, (sha256, bytes) => this.#claim(turnId, sha256, bytes));
   }
@@ -135,25 +121,33 @@ export class Conversations {
     this.#db.prepare('INSERT OR IGNORE INTO reads VALUES (?, ?)').run(turnId, sha256);
   }
 
-  save({ id, contextId, state, updatedAt, asked, record }: StoredTurn): void {
+  save({ id, contextId, state, updatedAt, asked, record, rowId }: StoredTurn): void {
     this.#db
       .prepare(
-        `INSERT INTO turns (id, context_id, state, updated_at, asked, record) VALUES (?, ?, ?, ?, ?, ?)
+        `INSERT INTO turns (id, context_id, state, updated_at, asked, record, row_id) VALUES (?, ?, ?, ?, ?, ?, ?)
          ON CONFLICT (id) DO UPDATE
          SET state = excluded.state, updated_at = excluded.updated_at, asked = excluded.asked, record = excluded.record`,
       )
-      .run(id, contextId, state, updatedAt, JSON.stringify(asked), record ? serializeRecord(record) : null);
+      .run(
+        id,
+        contextId,
+        state,
+        updatedAt,
+        JSON.stringify(asked),
+        record ? serializeRecord(record) : null,
+        rowId ?? null,
+      );
   }
 
   get(id: string): StoredTurn | undefined {
     return this.#select('id = ?', id)[0];
   }
 
-  /** Changes when a turn begins, ends or is deleted, also by another process. */
+  /** Changes when a turn begins, ends or is deleted, also by another process, and when a table changes. */
   get revision(): string {
     const query = `SELECT (SELECT count(*) FROM turns), (SELECT count(*) FROM turns WHERE state = 'working'),
       (SELECT max(updated_at) FROM turns)`;
-    return Object.values(this.#db.prepare(query).get()).join();
+    return [...Object.values(this.#db.prepare(query).get()), this.tables.changes].join();
   }
 
   /** The most recent first. With `words`, those that have them all in one turn's question, file names or answer. */
@@ -177,10 +171,23 @@ export class Conversations {
     return this.#select('context_id = ? ORDER BY seq DESC LIMIT ?', contextId, limit).reverse();
   }
 
+  /** In order: the last `limit` turns outside the conversation's tables, and all that it takes to draw its tables. */
+  thread(contextId: string, limit = -1): { turns: StoredTurn[]; hasEarlier: boolean } {
+    const last = `SELECT seq FROM (SELECT seq ${OUTSIDE_TABLES} ORDER BY seq DESC LIMIT :limit)`;
+    const turns = this.#select(`seq IN (${last} UNION ${OF_ROWS}) ORDER BY seq`, { contextId, limit });
+    const { total } = this.#db.prepare(`SELECT count(*) AS total ${OUTSIDE_TABLES}`).get({ contextId });
+    return { turns, hasEarlier: limit >= 0 && total > limit };
+  }
+
+  /** The turn that brought a row's file. None while the file has not arrived. */
+  firstOfRow(rowId: string): StoredTurn | undefined {
+    return this.#select('row_id = ? ORDER BY seq LIMIT 1', rowId)[0];
+  }
+
   /** What was asked in any conversation, the newest first, and without their records. */
   latest(limit = -1): StoredTurn[] {
     const query = `SELECT ${HEAD}, NULL AS record FROM turns WHERE id != ? ORDER BY updated_at DESC, seq DESC LIMIT ?`;
-    return (this.#db.prepare(query).all(LOST, limit) as Row[]).map(turnOf);
+    return (this.#db.prepare(query).all(LOST, limit) as Columns[]).map(turnOf);
   }
 
   last(contextId: string): StoredTurn | undefined {
@@ -208,10 +215,10 @@ export class Conversations {
     return { history, older: { count: total - history.length, withPicture } };
   }
 
-  /** With their drafts. */
+  /** The turns that are still working, with their drafts. */
   unfinished(): StoredTurn[] {
     const rows = this.#db.prepare(`SELECT ${HEAD}, record FROM turns WHERE state = 'working' ORDER BY seq`).all();
-    return (rows as Row[]).map(turnOf);
+    return (rows as Columns[]).map(turnOf);
   }
 
   /** The newest first. */
@@ -268,13 +275,18 @@ export class Conversations {
   }
 
   #select(where: string, ...values: (string | number | Record<string, string | number | null>)[]): StoredTurn[] {
-    const rows = this.#db.prepare(`SELECT ${COLUMNS} FROM turns WHERE ${where}`).all(...values) as Row[];
+    const rows = this.#db.prepare(`SELECT ${COLUMNS} FROM turns WHERE ${where}`).all(...values) as Columns[];
     return rows.map(turnOf);
   }
 }
 
-function turnOf(row: Row): StoredTurn {
-  return { ...row, asked: JSON.parse(row.asked), record: row.record ? parseRecord(row.record) : undefined };
+function turnOf({ asked, record, rowId, ...rest }: Columns): StoredTurn {
+  return {
+    ...rest,
+    asked: JSON.parse(asked),
+    record: record ? parseRecord(record) : undefined,
+    rowId: rowId ?? undefined,
+  };
 }
 
 /** SQLite's own matching knows the cases of ASCII alone. */

@@ -3,7 +3,7 @@
 import { count } from '../../base/format.ts';
 import { NO_USAGE } from '../../models/adapter.ts';
 import type { AgentFolder } from '../folder.ts';
-import type { StoredTurn } from './conversations.ts';
+import type { StoredTurn } from './turn.ts';
 
 /** The id of that turn, and of its conversation. */
 export const LOST = 'lost-conversations';

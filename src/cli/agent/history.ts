@@ -1,5 +1,5 @@
 import { AgentFolder } from '../../agent/folder.ts';
-import type { StoredTurn } from '../../agent/store/conversations.ts';
+import type { StoredTurn } from '../../agent/store/turn.ts';
 import { MurError } from '../../base/errors.ts';
 import { count, formatTime } from '../../base/format.ts';
 import { makeSaveFolder } from '../../look/save.ts';

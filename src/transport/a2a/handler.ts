@@ -21,7 +21,7 @@ import {
 } from '@a2a-js/sdk/errors';
 import type { A2ARequestHandler, ServerCallContext } from '@a2a-js/sdk/server';
 import type { Agent, LiveTurn } from '../../agent/agent.ts';
-import type { StoredTurn } from '../../agent/store/conversations.ts';
+import type { StoredTurn } from '../../agent/store/turn.ts';
 import type { Submission } from '../../agent/submission.ts';
 import { MurError } from '../../base/errors.ts';
 import { cardOf } from './card.ts';

@@ -1,6 +1,6 @@
 // A turn, as A2A's tasks and stream events.
 import { StreamResponse, Task } from '@a2a-js/sdk';
-import type { StoredTurn, TurnState } from '../../agent/store/conversations.ts';
+import type { StoredTurn, TurnState } from '../../agent/store/turn.ts';
 import { noticeText } from '../../turn/report/notice.ts';
 import { outcomeOf } from '../../turn/report/outcome.ts';
 import type { TurnEvent } from '../../turn/types.ts';

@@ -4,7 +4,7 @@ import type { IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import type { AgentStatus } from '../../agent/agent.ts';
 import type { AgentFolder } from '../../agent/folder.ts';
-import type { TurnState } from '../../agent/store/conversations.ts';
+import type { TurnState } from '../../agent/store/turn.ts';
 import { MurError, systemCode } from '../../base/errors.ts';
 import { eventsOf, isEventStream } from '../../base/http.ts';
 import type { TurnEvent } from '../../turn/types.ts';

@@ -9,9 +9,11 @@ import type {
   ConversationQuery,
   LastQuestion,
   QuestionList,
+  Thread,
   TurnList,
   TurnSteps,
 } from '../owner-api.ts';
+import type { TableRequests } from '../owner-requests.ts';
 import { OWNER_VERSION, VERSION_HEADER } from '../owner-version.ts';
 import { AgentSocket } from './socket.ts';
 
@@ -28,14 +30,14 @@ export class ConversationsClient {
     return this.#get(`/conversations?${new URLSearchParams({ words, offset: String(offset), limit: String(limit) })}`);
   }
 
-  /** Deletes it with its pictures. Refused while one of its turns runs. */
-  async forget(context: string): Promise<void> {
-    await json(await this.#open(`/forget?${new URLSearchParams({ context })}`, {}));
+  /** Deletes a conversation with its pictures and tables. Refused while one of its turns runs. */
+  forget(context: string): Promise<void> {
+    return this.#post(`/forget?${new URLSearchParams({ context })}`);
   }
 
   /** Has the agent read from its profile again which paths it may read. */
-  async reloadPaths(): Promise<void> {
-    await json(await this.#open('/reload-paths', {}));
+  reloadPaths(): Promise<void> {
+    return this.#post('/reload-paths');
   }
 
   async questions(limit: number): Promise<LastQuestion[]> {
@@ -45,6 +47,20 @@ export class ConversationsClient {
   async turns(context: string, limit?: number): Promise<TurnSteps[]> {
     const query = new URLSearchParams({ context, ...(limit && { limit: String(limit) }) });
     return (await this.#get<TurnList>(`/turns?${query}`)).turns;
+  }
+
+  thread(context: string, limit?: number): Promise<Thread> {
+    return this.#get(`/thread?${new URLSearchParams({ context, ...(limit && { limit: String(limit) }) })}`);
+  }
+
+  /** Cancels all of a conversation's turns, and waits until they have ended. */
+  stop(context: string): Promise<void> {
+    return this.#post(`/stop?${new URLSearchParams({ context })}`);
+  }
+
+  /** Runs one of the actions of owner-tables.ts. */
+  changeTable<Name extends keyof TableRequests>(action: Name, request: TableRequests[Name]): Promise<void> {
+    return this.#post(`/${action}`, request);
   }
 
   turn(id: string): Promise<TurnSteps> {
@@ -75,6 +91,10 @@ export class ConversationsClient {
 
   async #get<Result>(path: string): Promise<Result> {
     return json(await this.#open(path)) as Promise<Result>;
+  }
+
+  async #post(path: string, body: object = {}): Promise<void> {
+    await json(await this.#open(path, body));
   }
 
   async #open(path: string, body?: object): Promise<IncomingMessage> {

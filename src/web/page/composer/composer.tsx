@@ -1,7 +1,8 @@
 // Where a message is written, and files are dropped, pasted or chosen.
 import type { JSX } from 'preact';
-import { canSend, canStop, isSending, send, stop } from '../state/asking.ts';
+import { canSend, send } from '../state/asking.ts';
 import { attachFiles, changeDraft, draft } from '../state/draft.ts';
+import { canStop, isSending, stop } from '../state/sending.ts';
 import { FileButton } from '../widgets/file-button.tsx';
 import { Icon } from '../widgets/icon.tsx';
 import { IconButton } from '../widgets/icon-button.tsx';
@@ -34,7 +35,7 @@ export function Composer(): JSX.Element {
   return (
     <form class="composer" aria-label="Ask" aria-busy={isSending.value} onSubmit={submit}>
       {isDragging && <div class="drop">Drop to attach</div>}
-      {edits && <EditNotice turnId={edits} />}
+      {edits && <EditNotice id={edits} />}
       <ul aria-label="Attached" hidden={!attachments.length}>
         {attachments.map((attachment) => (
           <AttachmentChip key={attachment.id} attachment={attachment} />
@@ -48,7 +49,7 @@ export function Composer(): JSX.Element {
           type="button"
           class="quiet"
           aria-pressed={fields !== undefined}
-          title="Get a table, with each value checked against the print"
+          title="Get a table, with each value checked against the file's text"
           onClick={() => changeDraft({ fields: fields === undefined ? '' : undefined })}
         >
           <Icon name="table" />

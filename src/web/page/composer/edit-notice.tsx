@@ -1,19 +1,26 @@
 import type { JSX } from 'preact';
+import { count } from '../../../base/format.ts';
 import { discardDraft, draftKey } from '../state/draft.ts';
-import { lastId } from '../state/thread.ts';
+import { lastId, tables } from '../state/thread.ts';
 import { focusMessage } from './focus.ts';
 
-export function EditNotice({ turnId }: { turnId: string }): JSX.Element {
+export function EditNotice({ id }: { id: string }): JSX.Element {
   const cancel = (): void => {
     discardDraft(draftKey.value);
     focusMessage();
   };
   return (
     <p class="editing" role="status">
-      {turnId === lastId.value ? 'This takes the place of your last question.' : 'This is asked as a new question.'}
+      {effectOf(id)}
       <button type="button" class="link" onClick={cancel}>
         Cancel
       </button>
     </p>
   );
+}
+
+function effectOf(id: string): string {
+  const table = tables.value.find((it) => it.question && it.id === id);
+  if (table) return `This asks about ${count(table.rows.length, 'file')} again. Your corrections stay.`;
+  return id === lastId.value ? 'This takes the place of your last question.' : 'This is asked as a new question.';
 }

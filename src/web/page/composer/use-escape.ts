@@ -1,6 +1,6 @@
 import { useLayoutEffect } from 'preact/hooks';
-import { canStop, stop } from '../state/asking.ts';
 import { closeOverlay, overlay } from '../state/route.ts';
+import { canStop, stop } from '../state/sending.ts';
 
 /** Wherever the focus is, Esc closes what lies over the conversation, or else stops its turn. */
 export function useEscape(): void {

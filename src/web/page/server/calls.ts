@@ -9,7 +9,10 @@ import type {
   SetupEvent,
   SetupFacts,
   SetupRequest,
-  SheetKind,
+  SheetQuery,
+  TableAction,
+  TableRequest,
+  Thread,
   TurnSteps,
 } from '../../api.ts';
 import { get, post, postForEvents, request, urlOf } from './http.ts';
@@ -44,28 +47,36 @@ export const getConversations = (agent: string, query: ConversationQuery): Promi
 export const postForget = ({ agent, context }: Route): Promise<unknown> =>
   post(urlOf(`${at(agent)}/forget`, { context }));
 
-export const getTurns = ({ agent, context }: Route, limit: number): Promise<TurnSteps[]> =>
-  get(urlOf(`${at(agent)}/turns`, { context, limit }));
-export const postCancel = (agent: string, id: string): Promise<unknown> =>
-  post(urlOf(`${at(agent)}/turns/${id}/cancel`));
+export const getThread = ({ agent, context }: Route, limit: number): Promise<Thread> =>
+  get(urlOf(`${at(agent)}/thread`, { context, limit }));
+export const postStop = ({ agent, context }: Route): Promise<unknown> => post(urlOf(`${at(agent)}/stop`, { context }));
 export const postGrant = (agent: string, id: string, path: string): Promise<unknown> =>
   post(urlOf(`${at(agent)}/turns/${id}/grant`, { path }));
 
-export async function postSheet(agent: string, turns: string[], kind: SheetKind): Promise<Blob> {
-  const body = JSON.stringify({ turns, kind });
-  return (await request(urlOf(`${at(agent)}/turns/sheet`), { method: 'POST', body })).blob();
+export function postTurn({ agent, context }: Route, message: Message): Promise<TurnSteps> {
+  return post(urlOf(`${at(agent)}/turns`), formOf(message, { context }));
 }
 
-export function postTurn(
-  { agent, context }: Route,
-  { text = '', files = [], ...options }: Message,
-): Promise<TurnSteps> {
+/** `message` has the question or the file, for an action that takes one. */
+export function postTable<Action extends TableAction>(
+  agent: string,
+  action: Action,
+  request: TableRequest<Action>,
+  message: Message = {},
+): Promise<unknown> {
+  return post(urlOf(`${at(agent)}/tables/${action}`), formOf(message, { request: JSON.stringify(request) }));
+}
+
+export async function getSheet(agent: string, query: SheetQuery): Promise<Blob> {
+  return (await request(urlOf(`${at(agent)}/tables/sheet`, { ...query }))).blob();
+}
+
+function formOf({ text = '', files = [], ...options }: Message, more: Record<string, string>): FormData {
   const form = new FormData();
-  form.set('context', context);
-  form.set('text', text);
-  form.set('options', JSON.stringify(options));
+  for (const [name, value] of Object.entries({ ...more, text, options: JSON.stringify(options) }))
+    form.set(name, value);
   for (const file of files) form.append('file', file);
-  return post(urlOf(`${at(agent)}/turns`), form);
+  return form;
 }
 
 /** Lets a file be drawn before it is sent. Gives its hash. */

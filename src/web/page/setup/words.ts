@@ -5,7 +5,7 @@ import type { ModelChoice, SetupFacts } from '../../api.ts';
 /** Where it runs, and what it can do. */
 export function aboutOf(choice: ModelChoice): string {
   const { provider, runner, host, local, keyVariable, savedAs, vision, tools } = choice;
-  if (provider === 'embedded') return 'Small: reads print and names things';
+  if (provider === 'embedded') return 'Small: reads text and names things';
   const server = host ? `${runner ?? 'The server'} at ${host}` : vendorOf(provider);
   return [
     local ? `${runner} on this machine` : server,

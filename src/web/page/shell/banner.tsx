@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { reload } from '../state/asking.ts';
 import { listLoader } from '../state/conversations.ts';
 import { actionFault, liveFault } from '../state/faults.ts';
+import { reload } from '../state/sending.ts';
 import { threadLoader } from '../state/thread.ts';
 import { IconButton } from '../widgets/icon-button.tsx';
 import { Prose } from '../widgets/prose.tsx';

@@ -13,7 +13,7 @@ export function ConfirmDelete({ context, title }: { context: string; title: stri
     <Dialog title="Delete this conversation?" size="narrow">
       <div class="form">
         {title && <p class="quoted">{title}</p>}
-        <p class="muted">Its questions, answers and pictures are deleted for good.</p>
+        <p class="muted">Its questions, answers, pictures and tables are deleted for good.</p>
         <Failure text={fault} />
         <div class="row">
           <button type="button" class="primary danger" onClick={confirm}>

@@ -3,6 +3,7 @@ import { Setup } from '../setup/setup.tsx';
 import { overlay } from '../state/route.ts';
 import { turns } from '../state/thread.ts';
 import { Checker } from '../table/checker.tsx';
+import { ConfirmRemove } from '../table/confirm-remove.tsx';
 import { Picker } from '../viewer/picker.tsx';
 import { Viewer } from '../viewer/viewer.tsx';
 import { Dialog } from '../widgets/dialog.tsx';
@@ -25,7 +26,9 @@ export function Overlays(): JSX.Element | null {
     case 'viewer':
       return <Viewer shown={shown.shown} />;
     case 'checker':
-      return <Checker turnId={shown.turnId} label={shown.label} />;
+      return <Checker tableId={shown.tableId} rowId={shown.rowId} pointer={shown.pointer} />;
+    case 'remove-row':
+      return <ConfirmRemove tableId={shown.tableId} rowId={shown.rowId} />;
     case 'picker':
       return <Picker attachment={shown.attachment} firstPage={shown.page} />;
     default:

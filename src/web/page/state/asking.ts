@@ -1,30 +1,30 @@
-// What starts and stops turns: sending the draft, asking again, editing and granting.
+// What starts turns: sending the draft, asking again, editing and granting.
 
-import { batch, computed, signal } from '@preact/signals';
-import type { MessageOptions } from '../../api.ts';
+import { batch, computed } from '@preact/signals';
 import { fieldsOf, textIn } from '../../fields.ts';
-import { postCancel, postGrant, postTurn, type Route } from '../server/calls.ts';
-import { type Attachment, asMessage, attachmentOf, attachmentsIn, release } from './attachments.ts';
-import { listLoader } from './conversations.ts';
-import { type Draft, discardDraft, draft, draftAt, draftKey, keyOf, saveDraft } from './draft.ts';
-import { attempt } from './faults.ts';
+import { postGrant, postTable, postTurn, type Route } from '../server/calls.ts';
+import { asMessage, attachmentsIn, checkReadable, release } from './attachments.ts';
+import { type Draft, discardDraft, draft, draftAt, draftKey, keyOf, messageOf, saveDraft } from './draft.ts';
 import { go, place } from './route.ts';
-import { lastId, runningId, type ThreadTurn, threadLoader, turns } from './thread.ts';
+import { asking, isSending } from './sending.ts';
+import { addRows } from './table-actions.ts';
+import { lastId, type ThreadTable, type ThreadTurn, tables } from './thread.ts';
+import { keepFiles, rowOf, upload } from './uploads.ts';
 
-/** An agent lets 256 turns wait. */
-const MAX_ROWS = 200;
+/** The table whose question the draft changes. */
+const editedTable = computed(() => tables.value.find(({ id, question }) => question && id === draft.value.edits));
 
-/** Present while something is on its way to the agent. Aborting it holds back the rest of a pile of files. */
-const sending = signal<{ controller: AbortController; isPile: boolean }>();
-export const isSending = computed(() => Boolean(sending.value));
-/** A quick model may have answered each file of a pile before the next has arrived. */
-export const canStop = computed(() => Boolean(runningId.value || sending.value?.isPile));
-export const canSend = computed(
-  () => !isSending.value && Boolean(draft.value.text.trim() || draft.value.attachments.length),
-);
+export const canSend = computed(() => {
+  const { text, attachments, fields } = draft.value;
+  return !isSending.value && Boolean(editedTable.value ? fields?.trim() : text.trim() || attachments.length);
+});
 
-export function send(): Promise<void> {
-  return canSend.value ? asking(sendDraft, isRowEach(draft.value)) : Promise.resolve();
+export async function send(): Promise<void> {
+  if (!canSend.value) return;
+  const table = editedTable.value;
+  if (table) await asking((signal) => changeTable(table, signal), true);
+  else if (isRowEach(draft.value)) await asking(createTable, true);
+  else await asking(sendMessage);
 }
 
 export function askAgain(turn: ThreadTurn): Promise<void> {
@@ -33,11 +33,12 @@ export function askAgain(turn: ThreadTurn): Promise<void> {
 
 export function askAllAgain(all: ThreadTurn[]): Promise<void> {
   const here = place.value;
-  // The conversation's last turn is retried in its place, which works only while it is the last.
-  const ordered = all.toSorted((a, b) => Number(b.id === lastId.value) - Number(a.id === lastId.value));
-  return asking(async (signal) => {
-    for (const turn of ordered) if (!signal.aborted) await repeat(here, turn);
-  }, all.length > 1);
+  const rows = all.flatMap(({ rowId }) => rowId ?? []);
+  const table = tables.value.find((it) => it.question && it.rows.some(({ id }) => rows.includes(id)));
+  return asking(async () => {
+    if (table) await postTable(here.agent, 'ask-rows', { table: table.id, rows });
+    else for (const turn of all) await repeat(here, turn);
+  });
 }
 
 export function grantAndAskAgain(turn: ThreadTurn, path: string): Promise<void> {
@@ -48,114 +49,70 @@ export function grantAndAskAgain(turn: ThreadTurn, path: string): Promise<void> 
   });
 }
 
-/** Asks about more files what `row` was asked. */
-export function addRows(row: ThreadTurn, files: File[]): Promise<void> {
-  const here = place.value;
-  return asking(async (signal) => {
-    refuseTooMany(files);
-    for (const file of files) if (!signal.aborted) await askLike(here, row, [attachmentOf(file)]);
-  }, true);
-}
-
-/** With the files of all of `rows`. */
-export function edit(turn: ThreadTurn, rows = [turn]): void {
+export function edit(turn: ThreadTurn): void {
   const key = keyOf(place.value, 'edit');
   discardDraft(key);
-  saveDraft(key, {
-    ...questionOf(turn),
-    attachments: rows.flatMap(({ asked }) => attachmentsIn(asked)),
-    edits: turn.id,
-  });
+  saveDraft(key, { ...questionOf(turn), attachments: attachmentsIn(turn.asked), edits: turn.id });
 }
 
-/** The last goes first, so that none starts when the one before it ends. */
-export function stop(): Promise<void> {
-  sending.value?.controller.abort();
-  const { agent } = place.value;
-  const running = turns.value?.filter(({ state }) => state === 'running') ?? [];
-  return attempt(async () => {
-    for (const { id } of running.toReversed()) await postCancel(agent, id);
-  });
-}
-
-export function reload(): Promise<unknown> {
-  return Promise.all([threadLoader.load(), listLoader.load()]);
-}
-
-/** One at a time, so that a double click asks once. */
-async function asking(work: (signal: AbortSignal) => Promise<unknown>, isPile = false): Promise<void> {
-  if (sending.value) return;
-  const controller = new AbortController();
-  sending.value = { controller, isPile };
-  await attempt(async () => {
-    await work(controller.signal);
-    await threadLoader.load();
-    void listLoader.load();
-  });
-  sending.value = undefined;
-}
-
-/** What is not sent stays in the draft, to be sent again. */
-async function sendDraft(signal: AbortSignal): Promise<void> {
-  const [from, written] = [place.value, draft.value];
+/** The draft as it is now, and where it goes. `clear` is for when the agent has it. Until then it can be sent again. */
+function takeDraft(): { written: Draft; to: Route; clear(): void } {
+  const [from, written, key] = [place.value, draft.value, draftKey.value];
   const to = { ...from, context: from.context || crypto.randomUUID() };
-  const groups = groupsOf(written);
-  const replace = Boolean(written.edits) && written.edits === lastId.value && groups.length === 1;
-  let key = draftKey.value;
-  for (const group of groups) {
-    if (signal.aborted) return;
-    await postTurn(to, { ...messageOf(written), replace, standalone: isRowEach(written), ...(await asMessage(group)) });
-    group.forEach(release);
-    const attachments = draftAt(key).attachments.filter(({ id }) => !group.some((sent) => sent.id === id));
-    const rest = group === groups.at(-1) ? { text: '', attachments } : { ...written, attachments };
+  const clear = (): void => {
+    const added = draftAt(key).attachments.filter(({ id }) => !written.attachments.some((sent) => sent.id === id));
     batch(() => {
       saveDraft(key, undefined);
-      if (!written.edits) key = keyOf(to);
-      saveDraft(key, rest);
+      saveDraft(written.edits ? key : keyOf(to), { text: '', attachments: added });
       if (!from.context && place.value === from) go(to, { replace: true });
     });
-  }
+  };
+  return { written, to, clear };
+}
+
+async function sendMessage(): Promise<void> {
+  const { written, to, clear } = takeDraft();
+  const replace = Boolean(written.edits) && written.edits === lastId.value;
+  await postTurn(to, { ...messageOf(written), replace, ...(await asMessage(written.attachments)) });
+  written.attachments.forEach(release);
+  clear();
+}
+
+async function createTable(signal: AbortSignal): Promise<void> {
+  const { written, to, clear } = takeDraft();
+  const { attachments } = written;
+  const [first, rest] = [attachments.slice(0, 1), attachments.slice(1)];
+  await checkReadable(attachments);
+  const table = crypto.randomUUID();
+  const request = { table, context: to.context, rows: attachments.map(rowOf) };
+  await postTable(to.agent, 'create-table', request, { ...messageOf(written), ...(await asMessage(first)) });
+  first.forEach(release);
+  keepFiles(to, rest);
+  clear();
+  await upload(to, table, rest, signal);
+}
+
+/** Files that are attached to the new question become rows. */
+async function changeTable(table: ThreadTable, signal: AbortSignal): Promise<void> {
+  const { written, to, clear } = takeDraft();
+  await postTable(to.agent, 'change-question', { table: table.id }, messageOf(written));
+  await addRows(to, table, written.attachments);
+  clear();
+  await upload(to, table.id, written.attachments, signal);
 }
 
 async function repeat(at: Route, turn: ThreadTurn): Promise<unknown> {
   if (turn.id === lastId.value) return postTurn(at, { retry: true });
   const lost = turn.asked.flatMap((part) => ('filename' in part && !part.sha256 ? part.filename : []));
   if (lost.length) throw new Error(`${lost.join(', ')} did not arrive the first time. Attach it again.`);
-  return askLike(at, turn, attachmentsIn(turn.asked));
-}
-
-async function askLike(at: Route, turn: ThreadTurn, attachments: Attachment[]): Promise<unknown> {
+  const attachments = attachmentsIn(turn.asked);
   const files = await asMessage(attachments);
   attachments.forEach(release);
   return postTurn(at, { ...messageOf(questionOf(turn)), standalone: turn.standalone, ...files });
 }
 
-/** The text, the fields and the options of a draft, without what only the composer needs. */
-function messageOf({
-  attachments,
-  together,
-  edits,
-  fields,
-  ...rest
-}: Partial<Draft>): MessageOptions & { text?: string } {
-  return { ...rest, fields: fields?.trim() };
-}
-
 function isRowEach({ fields, together, attachments }: Draft): boolean {
   return Boolean(fields?.trim()) && attachments.length > 0 && !together;
-}
-
-/** The files of each message that the draft makes. */
-function groupsOf(written: Draft): Attachment[][] {
-  const { attachments } = written;
-  if (!isRowEach(written)) return [attachments];
-  refuseTooMany(attachments);
-  return attachments.map((attachment) => [attachment]);
-}
-
-function refuseTooMany(files: unknown[]): void {
-  if (files.length <= MAX_ROWS) return;
-  throw new Error(`The page takes ${MAX_ROWS} files at a time. For a whole folder, use \`mur look --each\`.`);
 }
 
 function questionOf(turn: ThreadTurn): Omit<Draft, 'attachments'> {

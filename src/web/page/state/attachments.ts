@@ -20,8 +20,8 @@ export interface Attachment {
 
 const files = new Map<string, File>();
 
-export function attachmentOf(file: File): Attachment {
-  const attachment = { id: crypto.randomUUID(), name: file.name, type: file.type, size: file.size };
+export function attachmentOf(file: File, id: string = crypto.randomUUID()): Attachment {
+  const attachment = { id, name: file.name, type: file.type, size: file.size };
   if (isTooLarge(attachment)) return attachment;
   files.set(attachment.id, file);
   // Where the browser keeps nothing, the file still lasts until a reload.
@@ -68,7 +68,12 @@ export async function asMessage(attachments: Attachment[]): Promise<Pick<Message
   };
 }
 
-export function release({ id }: Attachment): void {
+/** Rejects with words for the user. */
+export async function checkReadable(attachments: Attachment[]): Promise<void> {
+  for (const attachment of attachments) await asMessage([attachment]);
+}
+
+export function release({ id }: Pick<Attachment, 'id'>): void {
   files.delete(id);
   del(id).catch(() => {});
 }

@@ -1,50 +1,26 @@
-// The conversation as it is drawn: turns, and piles of files that were asked the same fields, a turn a row.
-import { isObject } from '../../../base/json-schema.ts';
-import { type CheckedValue, checkedValues, markOf } from '../../../batch/values.ts';
-import { columnsOf, textIn } from '../../fields.ts';
-import type { ThreadTurn } from './thread.ts';
+// The conversation as it is drawn: its turns, and its tables in the place of their rows' turns.
+import type { Corrections, StoredTable, TurnSteps } from '../../api.ts';
+import { columnsOf } from '../../fields.ts';
+import { type Table, tableOf, tableOfTurn } from '../../table/table.ts';
 
-/** A pile has at least two turns, in the order in which its files were first asked about. */
-export type Block = { id: string; turn: ThreadTurn; isReplaced: boolean } | { id: string; pile: ThreadTurn[] };
+/** A turn that asks for fields has a `table` of one row. */
+export type Block<Turn> =
+  | { id: string; turn: Turn; table?: Table<Turn>; isReplaced: boolean }
+  | { id: string; turn?: undefined; table: Table<Turn> };
 
-export function blocksOf(all: ThreadTurn[]): Block[] {
-  const replaced = new Set(all.filter((_, i) => all[i + 1]?.isRetry));
-  return runsOf(all).flatMap((run): Block[] => {
-    // A file that is asked again keeps its place, with its last answer.
-    const rows = new Map(run.filter((turn) => !replaced.has(turn)).map((turn) => [JSON.stringify(turn.asked), turn]));
-    if (rows.size > 1) return [{ id: run[0]?.id ?? '', pile: [...rows.values()] }];
-    return run.map((turn) => ({ id: turn.id, turn, isReplaced: replaced.has(turn) }));
+export function blocksOf<Turn extends TurnSteps>(
+  turns: Turn[],
+  tables: StoredTable[],
+  corrections: Record<string, Corrections>,
+): Block<Turn>[] {
+  const tablesByRow = new Map(tables.flatMap((table) => table.rows.map(({ id }) => [id, table])));
+  const tableWith = (turn?: Turn): StoredTable | undefined => tablesByRow.get(turn?.rowId ?? '');
+  // A table stands where its first turn does. One that has no turn left stands last.
+  const ordered = new Set([...turns.map((turn) => tableWith(turn) ?? turn), ...tables]);
+  const replaced = new Set(turns.filter((_, i) => turns[i + 1]?.isRetry && !tableWith(turns[i + 1])));
+  return [...ordered].map((it) => {
+    if ('rows' in it) return { id: it.id, table: tableOf(it, turns, corrections) };
+    const table = columnsOf(it.schema).length ? tableOfTurn(it, corrections) : undefined;
+    return { id: it.id, turn: it, table, isReplaced: replaced.has(it) };
   });
-}
-
-function runsOf(all: ThreadTurn[]): ThreadTurn[][] {
-  const runs: ThreadTurn[][] = [];
-  let last: string | undefined;
-  for (const turn of all) {
-    const question = turn.standalone && hasFields(turn) ? JSON.stringify([turn.schema, textIn(turn)]) : undefined;
-    if (question && question === last) runs.at(-1)?.push(turn);
-    else runs.push([turn]);
-    last = question;
-  }
-  return runs;
-}
-
-export function hasFields({ schema }: ThreadTurn): boolean {
-  return columnsOf(schema).length > 0;
-}
-
-/** The values of its answer, or those under one column. */
-export function valuesOf({ data, evidence }: ThreadTurn, column?: string): CheckedValue[] {
-  if (!isObject(data)) return [];
-  return checkedValues({ answer: column === undefined ? data : { [column]: data[column] ?? null }, evidence });
-}
-
-/** Rows with a value to check, then those that failed, then the rest. */
-export function doubtfulFirst(pile: ThreadTurn[]): ThreadTurn[] {
-  const rankOf = (turn: ThreadTurn): number =>
-    valuesOf(turn).some(markOf) ? 0 : turn.state !== 'running' && !turn.data ? 1 : 2;
-  return pile
-    .map((turn) => ({ turn, rank: rankOf(turn) }))
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ turn }) => turn);
 }

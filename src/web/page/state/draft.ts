@@ -2,6 +2,7 @@
 
 import { computed, signal } from '@preact/signals';
 import type { QuestionOptions } from '../../../turn/question.ts';
+import type { MessageOptions } from '../../api.ts';
 import type { Route } from '../server/calls.ts';
 import { type Attachment, attachmentOf, release } from './attachments.ts';
 import { place } from './route.ts';
@@ -16,7 +17,7 @@ export interface Draft extends QuestionOptions {
   fields?: string;
   /** With fields: the files are one document, and not a row each. */
   together?: boolean;
-  /** The turn whose question this is a new version of. */
+  /** The id of the turn or the table whose question this is a new version of. */
   edits?: string;
 }
 
@@ -24,8 +25,11 @@ const EMPTY: Draft = { text: '', attachments: [] };
 /** Those that this tab has changed. `undefined` is one that it has discarded. */
 const changed = signal<ReadonlyMap<string, Draft | undefined>>(new Map());
 
-/** An edit has a key of its own, so that the draft beneath it is still there afterwards. */
-export function keyOf({ agent, context }: Route, kind: 'new' | 'edit' = 'new'): string {
+/**
+ * An edit has a key of its own, so that the draft beneath it is still there afterwards. Under `rows` are the files of
+ * a table that are not uploaded yet, each with the id of its row.
+ */
+export function keyOf({ agent, context }: Route, kind: 'new' | 'edit' | 'rows' = 'new'): string {
   return JSON.stringify(['draft', VERSION, agent, context, kind]);
 }
 
@@ -61,7 +65,7 @@ export function changeDraft(change: Partial<Draft>): void {
 }
 
 export function attachFiles(files: Iterable<File>): void {
-  changeDraft({ attachments: [...draft.value.attachments, ...[...files].map(attachmentOf)] });
+  changeDraft({ attachments: [...draft.value.attachments, ...[...files].map((file) => attachmentOf(file))] });
 }
 
 /** Adds it, or puts it in the place of the one with its id. */
@@ -82,6 +86,16 @@ export function discardDraft(key: string): void {
 }
 
 export function discardDrafts(of: Route): void {
-  discardDraft(keyOf(of, 'edit'));
-  discardDraft(keyOf(of));
+  for (const kind of ['rows', 'edit', 'new'] as const) discardDraft(keyOf(of, kind));
+}
+
+/** The text, the fields and the options of a draft, without what only the composer needs. */
+export function messageOf({
+  attachments,
+  together,
+  edits,
+  fields,
+  ...rest
+}: Partial<Draft>): MessageOptions & { text?: string } {
+  return { ...rest, fields: fields?.trim() };
 }

@@ -1,7 +1,7 @@
 import { batch, type ReadonlySignal, signal } from '@preact/signals';
 import { messageOf } from '../../../base/errors.ts';
 
-/** Keeps something from the server current. An answer that is late, or is for another query than today's, is dropped. */
+/** Keeps something from the server current. An answer that is late, or is for an earlier query, is dropped. */
 export class Loader<Query, Result> {
   /** Why the last load failed. */
   readonly fault = signal('');
@@ -15,6 +15,11 @@ export class Loader<Query, Result> {
     this.#query = query;
     this.#fetch = fetch;
     this.#take = take;
+  }
+
+  /** Drops the answers that are on their way, since they may lack a change that was just made. */
+  dropPending(): void {
+    this.#answered = ++this.#asked;
   }
 
   /** An effect that calls it runs again when the query changes. Never rejects. */

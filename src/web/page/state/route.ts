@@ -11,7 +11,8 @@ export type Overlay =
   | { kind: 'setup'; declined?: string[] }
   | { kind: 'delete'; context: string; title: string }
   | { kind: 'viewer'; shown: Shown }
-  | { kind: 'checker'; turnId: string; label?: string }
+  | { kind: 'remove-row'; tableId: string; rowId: string }
+  | { kind: 'checker'; tableId: string; rowId?: string; pointer?: string }
   | { kind: 'picker'; attachment: Attachment; page?: number };
 
 const hash = signal(location.hash);

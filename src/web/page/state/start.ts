@@ -4,11 +4,11 @@ import type { LiveMessage, Overview } from '../../api.ts';
 import { Connection } from '../server/connection.ts';
 import { isReachable, UNREACHABLE } from '../server/http.ts';
 import { agent, overview, takeOverview } from './agents.ts';
-import { reload } from './asking.ts';
 import { listLoader, resetList } from './conversations.ts';
 import { rereadDraft } from './draft.ts';
 import { actionFault, liveFault } from './faults.ts';
 import { agentName, go, place, readLocation } from './route.ts';
+import { reload } from './sending.ts';
 import { hear, resetThread, runningId, threadLoader } from './thread.ts';
 
 export function start(): void {

@@ -2,13 +2,14 @@
 import { computed, signal } from '@preact/signals';
 import type { Progress } from '../../../base/progress.ts';
 import { advanced, concluded, type Step } from '../../../turn/report/steps.ts';
-import type { LiveMessage, PageEvent, TurnSteps } from '../../api.ts';
-import { getTurns } from '../server/calls.ts';
+import type { LiveMessage, PageEvent, Thread, TurnSteps } from '../../api.ts';
+import type { Row, Table } from '../../table/table.ts';
+import { getThread } from '../server/calls.ts';
 import { blocksOf } from './blocks.ts';
 import { Loader } from './loader.ts';
 import { place } from './route.ts';
 
-/** A camera may talk in one conversation for ever. */
+/** A conversation may have any length, such as that of a camera. Its tables are always loaded whole. */
 const TURNS_AT_ONCE = 250;
 
 export interface ThreadTurn extends TurnSteps {
@@ -18,11 +19,20 @@ export interface ThreadTurn extends TurnSteps {
   download?: Extract<Progress, { type: 'progress' }>;
 }
 
-const limit = signal(TURNS_AT_ONCE);
+export type ThreadTable = Table<ThreadTurn>;
+export type ThreadRow = Row<ThreadTurn>;
+
+const EMPTY: Thread = { turns: [], hasEarlier: false, tables: [], corrections: {} };
+
+export const limit = signal(TURNS_AT_ONCE);
 /** `undefined` until they have loaded. */
 export const turns = signal<ThreadTurn[]>();
-export const blocks = computed(() => blocksOf(turns.value ?? []));
-export const hasEarlier = computed(() => turns.value?.length === limit.value);
+export const hasEarlier = signal(false);
+export const corrections = signal(EMPTY.corrections);
+const storedTables = signal(EMPTY.tables);
+export const blocks = computed(() => blocksOf(turns.value ?? [], storedTables.value, corrections.value));
+/** Each table that is drawn, those of single answers included. */
+export const tables = computed(() => blocks.value.flatMap(({ table }) => table ?? []));
 export const lastId = computed(() => turns.value?.at(-1)?.id);
 /** The turns of a conversation run in order, so only the first that is running has anything to say. */
 export const runningId = computed(() => turns.value?.find(({ state }) => state === 'running')?.id);
@@ -33,16 +43,21 @@ export const pictures = computed(
 
 export const threadLoader = new Loader(
   computed(() => ({ ...place.value, limit: limit.value })),
-  async (query) => (query.context ? getTurns(query, query.limit) : []),
+  async (query) => (query.context ? getThread(query, query.limit) : EMPTY),
   (stored) => {
     const known = new Map(turns.value?.map((turn) => [turn.id, turn]));
-    turns.value = stored.map((turn) => merged(known.get(turn.id), turn));
+    turns.value = stored.turns.map((turn) => merged(known.get(turn.id), turn));
+    hasEarlier.value = stored.hasEarlier;
+    storedTables.value = stored.tables;
+    corrections.value = stored.corrections;
   },
 );
 
 export function resetThread(): void {
   limit.value = TURNS_AT_ONCE;
   turns.value = undefined;
+  hasEarlier.value = false;
+  storedTables.value = [];
   threadLoader.fault.value = '';
 }
 
@@ -51,6 +66,9 @@ export function showEarlier(): void {
 }
 
 export function hear(message: Extract<LiveMessage, { id: string }>): void {
+  // A row's JSON is never shown, and each word of it would draw the whole table again.
+  const isText = message.type === 'event' && message.event.type === 'text';
+  if (isText && turns.value?.some(({ id, rowId }) => rowId && id === message.id)) return;
   turns.value = turns.value?.map((turn) => {
     if (turn.id !== message.id || turn.state !== 'running') return turn;
     return message.type === 'replay' ? { ...turn, steps: [] } : after(turn, message.event);

@@ -1,27 +1,36 @@
 import type { JSX } from 'preact';
-import { count } from '../../../base/format.ts';
-import { markedFirst, markOf } from '../../../batch/values.ts';
-import { valuesOf } from '../state/blocks.ts';
-import { openOverlay } from '../state/route.ts';
-import type { ThreadTurn } from '../state/thread.ts';
+import { needsLook, type Value } from '../../table/values.ts';
+import type { Spell } from './spelling.ts';
 import { Status } from './status.tsx';
 import { ValueText } from './value-text.tsx';
 
-/** A list of rows is only counted here, and has the mark of the first of its values that has one. */
-export function Cell({ turn, column }: { turn: ThreadTurn; column: string }): JSX.Element {
-  const values = markedFirst(valuesOf(turn, column));
-  const [first] = values;
-  if (!first) return <td class="muted">none</td>;
+interface Props {
+  /** One value, or those of a list with the list's own last. */
+  values: Value[];
+  spell: Spell;
+  chosen?: Value;
+  onChoose(value: Value): void;
+}
+
+/** A list is only counted here, and has the mark of the first of its values that needs a look. */
+export function Cell({ values, spell, chosen, onChoose }: Props): JSX.Element {
+  const own = values.at(-1);
+  if (!own) return <td />;
+  const notable =
+    values.find(needsLook) ??
+    values.find(({ review }) => review === 'corrected') ??
+    values.find(({ review }) => review);
   return (
-    <td data-marked={Boolean(markOf(first))}>
+    <td data-marked={values.some(needsLook)} data-kind={own.kind}>
       <button
         type="button"
         tabIndex={-1}
-        title={first.detail ?? first.text}
-        onClick={() => openOverlay({ kind: 'checker', turnId: turn.id, label: first.label })}
+        title={notable?.detail ?? own.text}
+        aria-current={own === chosen || undefined}
+        onClick={() => onChoose(notable ?? own)}
       >
-        {first.label === column ? <ValueText value={first} /> : count(values.length, 'value')}
-        {markOf(first) && <Status value={first} />}
+        <ValueText value={own} spell={spell} />
+        {notable && <Status value={notable} />}
       </button>
     </td>
   );

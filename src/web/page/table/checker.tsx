@@ -1,39 +1,85 @@
-// Each value of an answer beside the page that it came from, file after file.
+// Each value of a table beside the page that it came from, to be confirmed or corrected, file after file.
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import type { CheckedValue } from '../../../batch/values.ts';
-import { markedFirst } from '../../../batch/values.ts';
+import { useEffect, useState } from 'preact/hooks';
+import { count } from '../../../base/format.ts';
 import type { Shown } from '../../../turn/types.ts';
-import { rowNameOf } from '../../fields.ts';
-import { doubtfulFirst, valuesOf } from '../state/blocks.ts';
-import { openOverlay } from '../state/route.ts';
-import { blocks, type ThreadTurn, turns } from '../state/thread.ts';
+import { needsLook, type Value } from '../../table/values.ts';
+import { closeOverlay, openOverlay } from '../state/route.ts';
+import { type ThreadRow, type ThreadTable, type ThreadTurn, tables, turns } from '../state/thread.ts';
 import { Pane } from '../viewer/pane.tsx';
 import { Zoom } from '../viewer/zoom.tsx';
 import { Dialog } from '../widgets/dialog.tsx';
+import { Icon, type IconName } from '../widgets/icon.tsx';
 import { IconButton } from '../widgets/icon-button.tsx';
-import { CutOut } from './cut-out.tsx';
+import { Editor } from './editor.tsx';
+import { doubtfulFirst, nextToCheck, type Place } from './order.ts';
+import { Duplicate } from './pile-row.tsx';
 import { SourcePage } from './source-page.tsx';
+import { spellingOf } from './spelling.ts';
+import { useChecking } from './use-checking.ts';
 import { ValueList } from './value-list.tsx';
 
-/** Without a `label`, the first value is chosen. */
-export function Checker({ turnId, label }: { turnId: string; label?: string }): JSX.Element {
+interface Props {
+  tableId: string;
+  rowId?: string;
+  pointer?: string;
+}
+
+/** Without a row or a pointer, it starts at the first value that needs a look. */
+export function Checker({ tableId, rowId, pointer }: Props): JSX.Element {
+  const table = tables.value.find(({ id }) => id === tableId);
+  const rows = doubtfulFirst(table?.rows ?? []).filter(({ values }) => values.length);
+  const row = rowId ? rows.find(({ id }) => id === rowId) : (nextToCheck(rows)?.row ?? rows[0]);
+  const value = row?.values.find((it) => it.pointer === pointer) ?? row?.values.find(needsLook) ?? row?.values[0];
+  // An answer that comes in meanwhile must not change which value is open.
+  useEffect(() => {
+    if (value && !pointer) openOverlay({ kind: 'checker', tableId, rowId: row?.id, pointer: value.pointer });
+  }, [rowId, pointer]);
+  if (table && row && value) return <Open table={table} rows={rows} row={row} value={value} />;
+  return (
+    <Dialog title="This answer is gone" size="narrow">
+      <p class="form muted">Its row or its conversation has been deleted.</p>
+    </Dialog>
+  );
+}
+
+function Open({ table, rows, row, value }: { table: ThreadTable; rows: ThreadRow[] } & Place<ThreadRow>): JSX.Element {
   const [zoom, setZoom] = useState(1);
-  const rows = rowsWith(turnId);
-  const place = rows.findIndex(({ id }) => id === turnId);
-  const turn = rows[place];
-  const values = turn ? markedFirst(valuesOf(turn)) : [];
-  const chosen = values.find((value) => value.label === label) ?? values[0];
-  const shown = turn && pictureOf(turn, chosen);
-  const choose = (value: CheckedValue): void => openOverlay({ kind: 'checker', turnId, label: value.label });
-  const turnBy = (step: number) => (): void =>
-    openOverlay({ kind: 'checker', turnId: rows[place + step]?.id ?? turnId });
+  const all = rows.flatMap(({ values }) => values);
+  const spell = spellingOf(all);
+  const checking = useChecking(table, rows, { row, value }, spell);
+  const { goTo } = checking;
+  const [place, left] = [rows.indexOf(row), all.filter(needsLook).length];
+  const shown = row.answer && pictureOf(row.answer, value);
+  const choose = (other?: Value): void => other && goTo(row, other.pointer);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const at = row.values.indexOf(value);
+    const keys: Record<string, (() => void) | undefined> = {
+      // A key that is held down must not confirm values unseen.
+      Enter: event.shiftKey ? () => checking.skip?.() : () => event.repeat || checking.submit(),
+      ArrowUp: () => choose(row.values[at - 1]),
+      ArrowDown: () => choose(row.values[at + 1]),
+      PageUp: () => goTo(rows[place - 1]),
+      PageDown: () => goTo(rows[place + 1]),
+    };
+    const act = keys[event.key];
+    if (!act || event.isComposing || (event.target as Element).id !== 'value') return;
+    event.preventDefault();
+    act();
+  };
 
   const tools = (
     <div class="tools">
       {rows.length > 1 && (
         <div class="pager">
-          <IconButton class="small" icon="previous" label="Previous file" isOff={place === 0} onClick={turnBy(-1)} />
+          <IconButton
+            class="small"
+            icon="previous"
+            label="Previous file"
+            isOff={place === 0}
+            onClick={() => goTo(rows[place - 1])}
+          />
           <small>
             File {place + 1} of {rows.length}
           </small>
@@ -42,7 +88,7 @@ export function Checker({ turnId, label }: { turnId: string; label?: string }): 
             icon="next"
             label="Next file"
             isOff={place === rows.length - 1}
-            onClick={turnBy(1)}
+            onClick={() => goTo(rows[place + 1])}
           />
         </div>
       )}
@@ -50,42 +96,91 @@ export function Checker({ turnId, label }: { turnId: string; label?: string }): 
     </div>
   );
   return (
-    <Dialog title={turn ? rowNameOf(turn) : 'This answer is gone'} size="full" tools={tools}>
+    <Dialog title={row.name} size="full" tools={tools} onKeyDown={onKeyDown}>
       <div class="checker">
-        <ValueList key={turnId} values={values} chosen={chosen} onChoose={choose} choosesOnFocus>
-          {chosen && <CutOut key={chosen.label} value={chosen} sha256={shown?.sha256} />}
-        </ValueList>
+        <div class="progress" data-done={!left}>
+          <span role="status">{left ? `${count(left, 'value')} left to check` : 'Nothing is left to check'}</span>
+          <Duplicate row={row} />
+          {left ? (
+            <small class="keys last">
+              <kbd>Enter</kbd> confirms and goes on
+            </small>
+          ) : (
+            <button type="button" class="link last" onClick={closeOverlay}>
+              Back to the table
+            </button>
+          )}
+        </div>
+        <Editor
+          value={value}
+          id={row.id + value.pointer}
+          sha256={shown?.sha256}
+          spell={spell}
+          typed={checking.typed}
+          fault={checking.fault}
+          onType={checking.type}
+          onSubmit={checking.submit}
+        >
+          <Action icon="next" label="Skip" title="Shift+Enter" run={checking.skip} />
+          <Action icon="undo" label={value.kind === 'list' ? 'Undo all in this list' : 'Undo'} run={checking.undo} />
+          <Action icon="plus" label="Add a line" run={checking.addLine} />
+          <Action icon="trash" label="Remove this line" run={checking.removeLine} />
+        </Editor>
+        <ValueList
+          key={row.id}
+          schema={table.schema}
+          values={row.values}
+          spell={spell}
+          chosen={value}
+          onChoose={choose}
+        />
         {shown ? (
           <SourcePage
             key={shown.receipt.id}
             shown={shown}
-            values={values}
-            chosen={chosen}
+            values={row.values}
+            chosen={value}
             zoom={zoom}
             onChoose={choose}
           />
         ) : (
-          <Pane label="Original" zoom={1}>
-            <p class="muted">This answer comes from no picture.</p>
-          </Pane>
+          <div class="page">
+            <Pane label="Original" zoom={1}>
+              <p class="muted">This answer comes from no picture.</p>
+            </Pane>
+          </div>
         )}
       </div>
     </Dialog>
   );
 }
 
-/** The answered rows of the table that has this turn, as it shows them. */
-function rowsWith(turnId: string): ThreadTurn[] {
-  const tables = blocks.value.map((block) => ('pile' in block ? block.pile : [block.turn]));
-  return doubtfulFirst(tables.find((rows) => rows.some(({ id }) => id === turnId)) ?? []).filter(({ data }) => data);
+function Action({
+  icon,
+  label,
+  title,
+  run,
+}: {
+  icon: IconName;
+  label: string;
+  title?: string;
+  run?(): void;
+}): JSX.Element | null {
+  if (!run) return null;
+  return (
+    <button type="button" class="quiet" title={title} onClick={run}>
+      <Icon name={icon} />
+      {label}
+    </button>
+  );
 }
 
-/** The one that the value is printed in. For a value that was not found, the one to look for it in by eye. */
-function pictureOf(turn: ThreadTurn, value?: CheckedValue): Shown | undefined {
+/** The picture that the value is in. For a value that was not found, the first in which to look for it. */
+function pictureOf(turn: ThreadTurn, value: Value): Shown | undefined {
   const all = turns.value ?? [];
   const lastFirst = all.slice(0, all.indexOf(turn) + 1).reverse();
   const pictures = (turn.standalone ? [turn] : lastFirst)
     .flatMap(({ steps }) => steps.filter((step) => step.type === 'receipt'))
     .filter(({ sha256 }) => sha256);
-  return pictures.find(({ receipt }) => receipt.id === value?.image) ?? pictures[0];
+  return pictures.find(({ receipt }) => receipt.id === value.image) ?? pictures[0];
 }

@@ -10,3 +10,10 @@ export function moveInTable(event: KeyboardEvent & { currentTarget: HTMLTableEle
   const next = rows[row + down];
   next?.[Math.min(column + right, next.length - 1)]?.focus();
 }
+
+/** Moves the focus out of a row that is about to be removed. */
+export function focusNeighbour(within: Element): void {
+  const row = within.closest('tbody');
+  const neighbour = row?.nextElementSibling ?? row?.previousElementSibling;
+  neighbour?.querySelector('button')?.focus();
+}

@@ -1,41 +1,47 @@
 import type { JSX } from 'preact';
 import type { Step } from '../../../turn/report/steps.ts';
-import { columnsOf, filesIn, rowNameOf } from '../../fields.ts';
-import { focusMessage } from '../composer/focus.ts';
-import { askAgain } from '../state/asking.ts';
+import { columnsOf, filesIn } from '../../fields.ts';
+import { unreadFields } from '../../table/table.ts';
 import { openOverlay } from '../state/route.ts';
-import { runningId, type ThreadTurn } from '../state/thread.ts';
+import { isUploading } from '../state/sending.ts';
+import { removeRow, replaceFile, retryRow } from '../state/table-actions.ts';
+import { runningId, type ThreadRow, type ThreadTable } from '../state/thread.ts';
 import { StepView } from '../thread/step.tsx';
-import { noteOf } from '../viewer/facts.ts';
 import { describeSelection } from '../viewer/selection.ts';
+import { FileButton } from '../widgets/file-button.tsx';
+import { Icon } from '../widgets/icon.tsx';
 import { IconButton } from '../widgets/icon-button.tsx';
 import { Cell } from './cell.tsx';
+import { focusNeighbour } from './move-in-table.ts';
+import type { Spell } from './spelling.ts';
 
-const ABOUT_ALL = [
-  'small-model',
-  'small-model-caveat',
-  'small-model-invents',
-  'small-model-is-default',
-  'mcp-server-failed',
-  'text',
-];
-
-/** A notice that every row would repeat. */
-export function isAboutAll(step: Step): boolean {
-  return step.type === 'notice' && ABOUT_ALL.includes(step.notice.kind);
+interface Props {
+  table: ThreadTable;
+  row: ThreadRow;
+  problems: Step[];
+  spell: Spell;
+  isTabStop: boolean;
 }
 
 /** A file's values, and under them all that went wrong with it. */
-export function PileRow({ turn, isTabStop }: { turn: ThreadTurn; isTabStop: boolean }): JSX.Element {
-  const columns = columnsOf(turn.schema);
-  const name = [rowNameOf(turn), describeSelection(filesIn(turn)[0]?.view)].filter(Boolean).join(', ');
-  const shown = turn.steps
+export function PileRow({ table, row, problems, spell, isTabStop }: Props): JSX.Element {
+  const { answer, last } = row;
+  const turn = answer ?? last;
+  const columns = columnsOf(table.schema);
+  const unread = unreadFields(table, row);
+  const name = [row.name, turn && describeSelection(filesIn(turn)[0]?.view)].filter(Boolean).join(', ');
+  const shown = turn?.steps
     .filter((step) => step.type === 'receipt')
     .find(({ receipt }) => receipt.status !== 'withheld');
-  const problems = problemsOf(turn);
-  const retry = (): void => {
-    focusMessage();
-    void askAgain(turn);
+  const isBusy = last ? last.state === 'running' : isUploading.value;
+  const ids = { tableId: table.id, rowId: row.id };
+  const remove = ({ currentTarget }: JSX.TargetedEvent<HTMLButtonElement>): void => {
+    // An answer may have been paid for and corrected.
+    if (answer) openOverlay({ kind: 'remove-row', ...ids });
+    else {
+      focusNeighbour(currentTarget);
+      void removeRow(table, row);
+    }
   };
   return (
     <tbody>
@@ -49,19 +55,55 @@ export function PileRow({ turn, isTabStop }: { turn: ThreadTurn; isTabStop: bool
             onClick={() => shown && openOverlay({ kind: 'viewer', shown })}
           >
             {name}
+            <Duplicate row={row} />
+            {answer && answer !== last && <small>{isBusy ? stateOf(row) : 'earlier answer'}</small>}
           </button>
         </th>
-        {turn.data ? (
-          columns.map((column) => <Cell key={column} turn={turn} column={column} />)
+        {answer ? (
+          columns.map((column) =>
+            unread.includes(column) ? (
+              <td key={column} class="muted">
+                <i>not read</i>
+              </td>
+            ) : (
+              <Cell
+                key={column}
+                values={row.values.filter(({ path }) => path[0] === column)}
+                spell={spell}
+                onChoose={({ pointer }) => openOverlay({ kind: 'checker', ...ids, pointer })}
+              />
+            ),
+          )
         ) : (
-          <td colSpan={columns.length} class="muted">
-            {turn.state !== 'running' ? 'No answer' : turn.id === runningId.value ? 'Looking…' : 'Waiting…'}
+          <td colSpan={columns.length} class="unanswered">
+            <span class="muted">{stateOf(row)}</span>{' '}
+            {!isBusy && last?.error?.code !== 'canceled' && (
+              <FileButton
+                icon="attach"
+                label="Replace"
+                rowName={name}
+                onChoose={([file]) => file && replaceFile(table, row, file)}
+              />
+            )}
           </td>
         )}
-        <td>
-          {turn.state !== 'running' && (
-            <IconButton class="small" icon="retry" label={`Retry ${name}`} tabIndex={-1} onClick={retry} />
-          )}
+        <td class="row-actions">
+          <IconButton
+            class="small"
+            icon="retry"
+            label={`Retry ${name}`}
+            tabIndex={-1}
+            isOff={isBusy || !last}
+            onClick={() => retryRow(table, row)}
+          />
+          <IconButton
+            class="small"
+            icon="trash"
+            label={`Remove ${name}`}
+            tabIndex={-1}
+            isOff={isBusy && !last}
+            onClick={remove}
+          />
         </td>
       </tr>
       {problems.length > 0 && (
@@ -77,23 +119,18 @@ export function PileRow({ turn, isTabStop }: { turn: ThreadTurn; isTabStop: bool
   );
 }
 
-function problemsOf({ steps, error }: ThreadTurn): Step[] {
-  return steps.flatMap((step): Step[] => {
-    switch (step.type) {
-      case 'receipt': {
-        if (step.receipt.status === 'withheld') return [step];
-        const text = noteOf(step.receipt);
-        return text ? [{ type: 'notice', notice: { kind: 'text', text } }] : [];
-      }
-      case 'notice':
-        return isAboutAll(step) || step.notice.kind === 'all-from-print' ? [] : [step];
-      case 'declined':
-        return [step];
-      case 'failure':
-        // The receipt has said that.
-        return error?.code === 'image-withheld' ? [] : [step];
-      default:
-        return [];
-    }
-  });
+export function Duplicate({ row: { duplicateOf } }: { row: ThreadRow }): JSX.Element | null {
+  if (duplicateOf === undefined) return null;
+  return (
+    <small class="status" data-marked="true">
+      <Icon name="copy" />
+      duplicate of {duplicateOf}
+    </small>
+  );
+}
+
+function stateOf({ last }: ThreadRow): string {
+  if (!last) return isUploading.value ? 'Uploading…' : 'Not uploaded';
+  if (last.state === 'running') return last.id === runningId.value ? 'Looking…' : 'Waiting…';
+  return last.error?.code === 'canceled' ? 'Stopped' : 'No answer';
 }

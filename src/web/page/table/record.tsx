@@ -1,20 +1,26 @@
 import type { JSX } from 'preact';
-import { markedFirst } from '../../../batch/values.ts';
-import { valuesOf } from '../state/blocks.ts';
+import { listsOf } from '../../fields.ts';
 import { openOverlay } from '../state/route.ts';
-import type { ThreadTurn } from '../state/thread.ts';
-import { TableBar } from './table-bar.tsx';
+import type { ThreadTable } from '../state/thread.ts';
+import { spellingOf } from './spelling.ts';
+import { Downloads, TableBar } from './table-bar.tsx';
 import { ValueList } from './value-list.tsx';
 
 /** The fields of one answer. */
-export function Record({ turn }: { turn: ThreadTurn }): JSX.Element {
+export function Record({ table }: { table: ThreadTable }): JSX.Element {
+  const { id: rowId, values = [] } = table.rows[0] ?? {};
   return (
     <section class="table" aria-label="Fields">
-      <TableBar rows={[turn]} />
+      <TableBar table={table} />
       <ValueList
-        values={markedFirst(valuesOf(turn))}
-        onChoose={({ label }) => openOverlay({ kind: 'checker', turnId: turn.id, label })}
+        schema={table.schema}
+        values={values}
+        spell={spellingOf(values)}
+        onChoose={({ pointer }) => openOverlay({ kind: 'checker', tableId: table.id, rowId, pointer })}
       />
+      <footer>
+        <Downloads table={table} alsoLists={listsOf(table.schema)} />
+      </footer>
     </section>
   );
 }

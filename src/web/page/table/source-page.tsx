@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { type CheckedValue, markOf } from '../../../batch/values.ts';
 import { grown } from '../../../image/geometry.ts';
 import type { Shown } from '../../../turn/types.ts';
+import { needsLook, type Value } from '../../table/values.ts';
 import { placeOf } from '../viewer/layout.ts';
 import { Original } from '../viewer/original.tsx';
 import { Pager } from '../viewer/pager.tsx';
@@ -14,13 +14,13 @@ import { Failure } from '../widgets/failure.tsx';
 
 interface Props {
   shown: Shown;
-  values: CheckedValue[];
-  chosen?: CheckedValue;
+  values: Value[];
+  chosen?: Value;
   zoom: number;
-  onChoose(value: CheckedValue): void;
+  onChoose(value: Value): void;
 }
 
-/** An original with a box around each value on it. It turns to the chosen one's page, and may be leafed from there. */
+/** An original with a box around each value on it. It opens at the chosen value's page. */
 export function SourcePage({ shown, values, chosen, zoom, onChoose }: Props): JSX.Element {
   const { sha256 = '', receipt } = shown;
   const own = chosen?.box && (chosen.at === undefined ? { page: chosen.page ?? 1 } : { at: chosen.at });
@@ -42,13 +42,13 @@ export function SourcePage({ shown, values, chosen, zoom, onChoose }: Props): JS
                     key={value.label}
                     ref={value === chosen ? inView : undefined}
                     type="button"
-                    class="printed"
+                    class="value-box"
                     style={placeOf(grown(value.box, Math.min(value.box.width, value.box.height) / 10, size), size)}
                     tabIndex={-1}
                     title={value.label}
-                    aria-label={`The print of ${value.label}`}
+                    aria-label={`The box of ${value.label}`}
                     aria-pressed={value === chosen}
-                    data-marked={Boolean(markOf(value))}
+                    data-marked={needsLook(value)}
                     onClick={() => onChoose(value)}
                   />
                 ),

@@ -1,65 +1,104 @@
 import type { JSX } from 'preact';
 import { count } from '../../../base/format.ts';
-import { markOf } from '../../../batch/values.ts';
-import { doubtfulFirst, valuesOf } from '../state/blocks.ts';
+import type { SheetKind } from '../../api.ts';
+import { needsLook } from '../../table/values.ts';
+import { focusMessage } from '../composer/focus.ts';
 import { downloadSheet } from '../state/download.ts';
 import { openOverlay } from '../state/route.ts';
-import type { ThreadTurn } from '../state/thread.ts';
+import { isUploading } from '../state/sending.ts';
+import { finish, restOf } from '../state/table-actions.ts';
+import type { ThreadRow, ThreadTable } from '../state/thread.ts';
 import { Icon } from '../widgets/icon.tsx';
 
-const DOWNLOADS = [
-  ['csv', 'CSV'],
-  ['xlsx', 'Workbook'],
-] as const;
-
-/** How far a table can be trusted, and its downloads. */
-export function TableBar({ rows }: { rows: ThreadTurn[] }): JSX.Element {
-  const marked = rows.flatMap((turn) => valuesOf(turn)).filter(markOf).length;
-  const isRunning = rows.some(({ state }) => state === 'running');
-  const check = (): void => openOverlay({ kind: 'checker', turnId: doubtfulFirst(rows)[0]?.id ?? '' });
+/** How far a table can be trusted, and what is left to do. */
+export function TableBar({ table }: { table: ThreadTable }): JSX.Element {
+  const values = table.rows.flatMap((row) => row.values);
+  const marked = values.filter(needsLook).length;
+  const { rows, files } = restOf(table);
+  const unfinished = table.rows.some(isBusy) ? 0 : rows.length + files.length;
+  const resume = (): void => {
+    focusMessage();
+    void finish(table);
+  };
   return (
     <header>
-      <p role="status">{summaryOf(rows)}</p>
-      {marked > 0 && (
-        <button type="button" class="quiet check" onClick={check}>
-          <Icon name="warning" />
-          Check {count(marked, 'value')}
-        </button>
-      )}
-      {!isRunning && (
-        <span class="last row">
-          {DOWNLOADS.map(([kind, name]) => (
-            <button
-              key={kind}
-              type="button"
-              class="quiet"
-              aria-label={`Download as ${name}`}
-              onClick={() => downloadSheet(rows, kind)}
-            >
-              <Icon name="download" />
-              {name}
-            </button>
-          ))}
-        </span>
-      )}
+      <p role="status">{summaryOf(table.rows)}</p>
+      <span class="last row">
+        {unfinished > 0 && (
+          <button type="button" class="primary" onClick={resume}>
+            <Icon name="play" />
+            Finish {count(unfinished, 'file')}
+          </button>
+        )}
+        {/* The button stays when nothing is marked, so that the focus can return to it. */}
+        {values.length > 0 && (
+          <button
+            type="button"
+            class={marked ? 'framed check' : 'quiet'}
+            onClick={() => openOverlay({ kind: 'checker', tableId: table.id })}
+          >
+            <Icon name={marked ? 'warning' : 'check'} />
+            {marked ? `Check ${count(marked, 'value')}` : 'Look through'}
+          </button>
+        )}
+      </span>
     </header>
   );
 }
 
-function summaryOf(rows: ThreadTurn[]): string {
-  const ended = rows.filter(({ state }) => state !== 'running');
-  const failed = ended.filter(({ data }) => !data).length;
-  if (ended.length < rows.length) return `${ended.length} of ${count(rows.length, 'file')} read`;
-  const values = rows.flatMap((turn) => valuesOf(turn)).filter(({ value }) => value !== null);
+interface DownloadsProps {
+  table: ThreadTable;
+  /** The list whose lines the CSV has, in place of the files. */
+  list?: string;
+  /** The lists that get a button of their own. */
+  alsoLists?: string[];
+}
+
+export function Downloads({ table, list, alsoLists = [] }: DownloadsProps): JSX.Element | null {
+  if (table.rows.some(isBusy)) return null;
+  const button = (kind: SheetKind, name: string, lines?: string): JSX.Element => (
+    <button
+      key={name}
+      type="button"
+      class="quiet"
+      aria-label={`Download as ${name}`}
+      onClick={() => downloadSheet(table.id, kind, lines)}
+    >
+      <Icon name="download" />
+      {name}
+    </button>
+  );
+  return (
+    <span class="last row">
+      {[list, ...alsoLists].map((lines) => button('csv', lines === undefined ? 'CSV' : `CSV of ${lines}`, lines))}
+      {button('xlsx', 'Workbook')}
+    </span>
+  );
+}
+
+function isBusy({ last }: ThreadRow): boolean {
+  return last ? last.state === 'running' : isUploading.value;
+}
+
+function summaryOf(rows: ThreadRow[]): string {
+  const files = count(rows.length, 'file');
+  const read = rows.filter(({ last }) => last?.data).length;
+  if (rows.some(isBusy)) return `${read} of ${files} read`;
+  const all = rows.flatMap((row) => row.values);
+  const values = all.filter(({ value, kind, review }) => value !== null && kind !== 'list' && !review);
   const found = values.filter(({ status }) => status === 'found').length;
-  const unsure = rows.flatMap((turn) => valuesOf(turn)).filter((value) => value.unsure).length;
-  const checked = rows.some(({ evidence }) => evidence)
-    ? `${found} of ${count(values.length, 'value')} found in the print`
-    : 'Not checked against the print';
+  const reviewed = all.filter(({ review }) => review).length;
+  const unsure = all.filter((value) => value.unsure && !value.review).length;
+  const duplicates = rows.filter(({ duplicateOf }) => duplicateOf !== undefined).length;
+  const checked = rows.some(({ answer }) => answer?.evidence)
+    ? `${found} of ${count(values.length, 'value')} found in the text`
+    : 'Not checked against the text';
   return [
-    failed && `${failed} of ${count(rows.length, 'file')} failed`,
+    read < rows.length && `${read} of ${files} read`,
     values.length > 0 && checked,
+    reviewed && `${reviewed} checked by you`,
     unsure && `${count(unsure, 'value')} unknown`,
+    duplicates && count(duplicates, 'duplicate'),
   ]
     .filter(Boolean)
     .join(' · ');

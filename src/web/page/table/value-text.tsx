@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
-import type { CheckedValue } from '../../../batch/values.ts';
+import type { Value } from '../../table/values.ts';
+import type { Spell } from './spelling.ts';
 
-export function ValueText({ value: { value, unsure } }: { value: CheckedValue }): JSX.Element {
+export function ValueText({ value, spell }: { value: Value; spell: Spell }): JSX.Element {
   // "Empty" would claim that the file has no such value.
-  if (unsure) return <i class="muted">unknown</i>;
-  return value === null || value === '' ? <i class="muted">empty</i> : <bdi>{String(value)}</bdi>;
+  if (value.unsure && !value.review) return <i class="muted">unknown</i>;
+  return spell(value) ? <bdi>{spell(value)}</bdi> : <i class="muted">empty</i>;
 }

@@ -3,13 +3,13 @@ import { count } from '../../../base/format.ts';
 import { focusMessage } from '../composer/focus.ts';
 import { agent } from '../state/agents.ts';
 import { askAllAgain } from '../state/asking.ts';
-import { needsStrongerModel } from '../state/declined.ts';
+import { needingStrongerModel } from '../state/declined.ts';
 import { openOverlay } from '../state/route.ts';
 import type { ThreadTurn } from '../state/thread.ts';
 
-/** The way on from those of these turns that were declined: to setup, unless the agent has another model by now. */
+/** Asks the declined ones of these turns again. It opens setup first, unless the agent has another model by now. */
 export function AskStronger({ turns }: { turns: ThreadTurn[] }): JSX.Element | null {
-  const declined = turns.filter(needsStrongerModel);
+  const declined = needingStrongerModel(turns);
   if (!declined.length || !agent.value || turns.some(({ state }) => state === 'running')) return null;
   const { model, caveat: isSmall } = agent.value;
   const which = turns.length > 1 ? ` about ${count(declined.length, 'file')}` : '';

@@ -1,11 +1,17 @@
 import type { JSX } from 'preact';
+import type { TurnSteps } from '../../api.ts';
 import { fieldsOf, filesIn, textIn } from '../../fields.ts';
-import type { ThreadTurn } from '../state/thread.ts';
 import { describeSelection } from '../viewer/selection.ts';
 import { Icon } from '../widgets/icon.tsx';
 
-/** `summary` stands for the files of a pile. */
-export function Question({ turn, summary }: { turn: ThreadTurn; summary?: string }): JSX.Element | null {
+/** `summary` stands for the files of a table. */
+export function Question({
+  turn,
+  summary,
+}: {
+  turn: Pick<TurnSteps, 'asked' | 'schema'>;
+  summary?: string;
+}): JSX.Element | null {
   const [text, fields] = [textIn(turn), fieldsOf(turn.schema)];
   const files = summary
     ? [summary]

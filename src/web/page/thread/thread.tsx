@@ -1,14 +1,14 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Missing } from '../shell/missing.tsx';
-import { isSending } from '../state/asking.ts';
 import { place } from '../state/route.ts';
+import { isSending } from '../state/sending.ts';
 import { blocks, hasEarlier, runningId, showEarlier, turns } from '../state/thread.ts';
 import { Pile } from '../table/pile.tsx';
 import { TurnView } from './turn.tsx';
 import { Welcome } from './welcome.tsx';
 
-/** A reader who is this near the end wants to stay there. */
+/** Within this distance of the end, the view follows new text. */
 const NEAR_PIXELS = 80;
 
 export function Thread(): JSX.Element {
@@ -30,19 +30,19 @@ export function Thread(): JSX.Element {
       <div class="thread" role="log" aria-label="Conversation" aria-busy={Boolean(runningId.value)}>
         {hasEarlier.value && (
           <button type="button" class="link" onClick={showEarlier}>
-            Show earlier turns and rows
+            Show earlier turns
           </button>
         )}
         {blocks.value.map((block) =>
-          'pile' in block ? (
-            <Pile key={block.id} rows={block.pile} />
+          !block.turn ? (
+            <Pile key={block.id} table={block.table} />
           ) : block.isReplaced ? (
             <details key={block.id} class="replaced">
               <summary>An earlier attempt</summary>
-              <TurnView turn={block.turn} isReplaced />
+              <TurnView turn={block.turn} table={block.table} isReplaced />
             </details>
           ) : (
-            <TurnView key={block.id} turn={block.turn} />
+            <TurnView key={block.id} turn={block.turn} table={block.table} />
           ),
         )}
       </div>

@@ -1,8 +1,7 @@
 import type { JSX } from 'preact';
 import { baseName } from '../../../base/format.ts';
 import type { Step } from '../../../turn/report/steps.ts';
-import { hasFields } from '../state/blocks.ts';
-import type { ThreadTurn } from '../state/thread.ts';
+import type { ThreadTable, ThreadTurn } from '../state/thread.ts';
 import { Record } from '../table/record.tsx';
 import { Activity } from './activity.tsx';
 import { Question } from './question.tsx';
@@ -12,19 +11,26 @@ import { TurnActions } from './turn-actions.tsx';
 const LONG_ANSWER = 300;
 const STEPS_IN_SIGHT = 3;
 
-export function TurnView({ turn, isReplaced }: { turn: ThreadTurn; isReplaced?: boolean }): JSX.Element {
+interface Props {
+  turn: ThreadTurn;
+  /** For a turn that asks for fields. */
+  table?: ThreadTable;
+  isReplaced?: boolean;
+}
+
+export function TurnView({ turn, table, isReplaced }: Props): JSX.Element {
   const unseen = farAbove(turn.steps).flatMap((step) =>
     step.type === 'receipt' && step.receipt.status === 'withheld' ? baseName(step.receipt.name) : [],
   );
   // Fields take the place of their JSON, which is not shown on its way either.
-  const isJson = hasFields(turn) && (turn.state === 'running' || Boolean(turn.data));
+  const isJson = table && (turn.state === 'running' || Boolean(turn.data));
   const json = isJson && turn.steps.findLast(({ type }) => type === 'text');
   return (
     <article>
       <Question turn={turn} />
       {turn.steps.map((step, i) =>
         step === json ? (
-          Boolean(turn.data) && <Record key="fields" turn={turn} />
+          table && Boolean(turn.data) && <Record key="fields" table={table} />
         ) : (
           <StepView key={keyOf(step) ?? i} step={step} />
         ),

@@ -17,7 +17,7 @@ export function Welcome(): JSX.Element {
         </li>
         <li>
           <Icon name="table" />
-          Give fields to turn files into a table, with each value traced to its print.
+          Give fields to turn files into a table, with each value traced to its place on the page.
         </li>
       </ul>
       {caveat && (

@@ -22,6 +22,8 @@ const PATHS = {
   search: 'M4 11a7 7 0 1 0 14 0 7 7 0 1 0-14 0M16 16l4 4',
   crop: 'M7 3v14h14M3 7h14v14',
   download: 'M12 4v11M7 11l5 5 5-5M5 20h14',
+  undo: 'M9 6l-5 5 5 5M4 11h11a4.5 4.5 0 0 1 0 9h-3',
+  play: 'M8 5l11 7-11 7z',
   previous: 'M14 6l-6 6 6 6',
   next: 'M10 6l6 6-6 6',
 };

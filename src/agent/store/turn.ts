@@ -1,0 +1,35 @@
+// A turn as the database holds it.
+import type { Selection } from '../../media/picture.ts';
+import type { QuestionOptions } from '../../turn/question.ts';
+import type { TurnRecord } from '../../turn/types.ts';
+
+export type TurnState = 'working' | 'completed' | 'failed' | 'canceled';
+
+/** The user's message without its bytes, and all that it takes to ask it again. */
+export interface Asked extends QuestionOptions {
+  messageId: string;
+  parts: AskedPart[];
+  cwd?: string;
+  requireImages?: boolean;
+  isRetry?: boolean;
+  standalone?: boolean;
+}
+
+export type AskedPart =
+  /** `textFile` is the name of the file that the text is from. */
+  | { text: string; nameless?: string; textFile?: string }
+  /** `sha256` names the stored bytes, if they came with the message. */
+  | { filename: string; sha256?: string; view?: Selection };
+
+export interface StoredTurn {
+  id: string;
+  contextId: string;
+  state: TurnState;
+  /** ISO 8601. */
+  updatedAt: string;
+  asked: Asked;
+  /** The row that it asks about: one of a table, or one that only holds the corrections of a single answer. */
+  rowId?: string;
+  /** While it is working, only `unfinished` gives this: the last draft. */
+  record?: TurnRecord;
+}
