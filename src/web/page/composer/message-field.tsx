@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { isSending, send } from '../state/asking.ts';
+import { send } from '../state/asking.ts';
+import { isSending } from '../state/sending.ts';
 import { changeDraft, draft } from '../state/draft.ts';
 import { MESSAGE_ID } from './focus.ts';
 

@@ -1,6 +1,5 @@
 // How a value is shown, and how what the user types becomes a value.
 import { count } from '../../../base/format.ts';
-import { isLongNumber } from '../../../base/long-numbers.ts';
 import { readingsOf } from '../../../base/notations.ts';
 import { asDate, daysOf } from '../../../extract/dates.ts';
 import type { DateOrder } from '../../../extract/result.ts';
@@ -63,7 +62,8 @@ function numberIn(text: string, kind: Kind): number | string {
     refuse(`${text} can be read in two ways. Write ${unambiguous.join(' or ')}.`);
   }
   const signed = /[-−]/.test(sign) && Number(reading) ? `-${reading}` : reading;
-  return isLongNumber(signed) ? signed : Number(signed);
+  // A number that a double would round stays the string of its digits, as in an answer.
+  return String(Number(signed)) === signed ? Number(signed) : signed;
 }
 
 function dateIn(text: string, order?: DateOrder): string {
