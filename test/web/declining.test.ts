@@ -78,7 +78,7 @@ test('a table marks what it was unsure of, and only those rows are asked again',
   await button(page, 'Ask a stronger model about 2 files').waitFor();
   const cells = () => page.locator('.cells td[data-marked]').allInnerTexts();
   expect(await cells()).toEqual(Array(2).fill(expect.stringMatching(/^unknown\s+unsure$/)));
-  expect(await page.locator('.table [role=status]').innerText()).toBe('1 of 3 files failed · 2 values unknown');
+  expect(await page.locator('.table [role=status]').innerText()).toBe('2 of 3 files read · 2 values unknown');
   expect(await page.getByText('The built-in model is small').count()).toBe(1);
   await expectNoViolations(page);
   await button(page, /unsure/)

@@ -81,7 +81,7 @@ export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
 export const message = (page) => page.getByLabel('Message', { exact: true });
 export const button = (page, name) => page.getByRole('button', { name, exact: typeof name === 'string' });
 export const focusOf = (page) =>
-  page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
+  page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent.slice(0, 200));
 export const widthOf = (image) => eventually(() => image.evaluate(({ naturalWidth }) => naturalWidth));
 export const bytesBehind = async (image) =>
   Buffer.from(await (await fetch(await image.evaluate(({ src }) => src))).arrayBuffer());

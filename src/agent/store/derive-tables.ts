@@ -64,7 +64,7 @@ function rowsOf(run: OldTurn[]): OldTurn[][] {
   for (const turn of run) {
     const hasBytes = filesOf(turn).every(({ sha256, textFile }) => sha256 ?? textFile);
     if (!file || !turn.isRetry || hasBytes) {
-      file = JSON.stringify(filesOf(turn).map((part) => [nameOf(part), part.sha256 ?? part.text, part.view]));
+      file = JSON.stringify(filesOf(turn).map((part) => [nameOf(part), part.sha256 ?? part.text, part.view ?? {}]));
     }
     rows.set(file, [...(rows.get(file) ?? []), turn]);
   }

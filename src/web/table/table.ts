@@ -81,7 +81,7 @@ export function unreadFields({ question }: Table, { answer, corrections }: Row):
 /** The same for the same bytes, unless other pages of them are asked about. */
 function contentOf(turn?: TurnSteps): string | undefined {
   const files = turn?.asked.flatMap((part) => {
-    if ('filename' in part) return part.sha256 ? JSON.stringify([part.sha256, part.view]) : [];
+    if ('filename' in part) return part.sha256 ? JSON.stringify([part.sha256, part.view ?? {}]) : [];
     return part.textFile ? (part.nameless ?? []) : [];
   });
   return files?.join() || undefined;

@@ -3,6 +3,7 @@ import { accessibility } from './accessibility.ts';
 import { answers } from './answers.ts';
 import { composer } from './composer.ts';
 import { conversations } from './conversations.ts';
+import { corrections } from './corrections.ts';
 import { documents } from './documents.ts';
 import { endings } from './endings.ts';
 import { live } from './live.ts';
@@ -10,6 +11,7 @@ import { receipts } from './receipts.ts';
 import { remedies } from './remedies.ts';
 import { setup } from './setup.ts';
 import { tables } from './tables.ts';
+import { unfinishedTables } from './unfinished-tables.ts';
 import { videos } from './videos.ts';
 
 export function cases(test) {
@@ -20,6 +22,8 @@ export function cases(test) {
     documents,
     videos,
     tables,
+    corrections,
+    unfinishedTables,
     conversations,
     live,
     endings,

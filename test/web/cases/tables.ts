@@ -2,41 +2,26 @@ import { readXlsx } from 'hucre/xlsx';
 import { expect } from 'vitest';
 import { cutPng } from '../../support/draw.ts';
 import { typedPdf } from '../../support/pdf.ts';
-import { answered, ask, attach, button, eventually, focusOf, widthOf } from '../harness.ts';
-
-const bill = (vendor, total) => typedPdf([`${vendor}\n\nTea        1.25`, `Subtotal   2.50\nTotal      ${total}`]);
-const said = (answer) => ({ text: JSON.stringify(answer) });
-const rowsOf = (page) =>
-  eventually(async () =>
-    (await page.locator('tbody tr:first-child').allInnerTexts()).map((row) => row.trim().replace(/\s+/g, ' ')),
-  );
-
-async function askFields(page, fields, text = '') {
-  await button(page, 'Fields').click();
-  await page.getByLabel('Fields to read').fill(fields);
-  await ask(page, text);
-}
-
-const downloaded = (site, page, kind) => site.savedBy(button(page, `Download as ${kind}`));
+import { answered, attach, button, eventually, focusOf, widthOf } from '../harness.ts';
+import { addFiles, askFields, bill, csvOf, downloaded, rowsOf, said, tableOf } from '../table.ts';
 
 export function tables(test) {
-  test('a chosen value shows its box on its own page, and doubtful ones come first', async ({ site }) => {
+  test('a chosen value shows its box on its own page', async ({ site }) => {
     const { open, world, model } = site;
     const page = await open();
     const path = world.file('bill.pdf', bill('Harbour Books', '34.73'));
     model.steps.push(said({ vendor: 'Harbour Books', total: 34.73, tip: 5 }));
     await attach(page, path);
     await askFields(page, 'vendor, total:number, tip:number');
-    await answered(page, '2 of 3 values found in the print');
-    const values = (await page.locator('.values li').allInnerTexts()).map((text) => text.replace(/\s+/g, ' '));
-    expect(values).toEqual(['tip 5 not found', 'vendor Harbour Books found', 'total 34.73 found']);
+    await answered(page, '2 of 3 values found in the text');
+    await rowsOf(page).toEqual(['bill.pdf Harbour Books 34.73 5 not found']);
     expect(await page.locator('article').innerText()).not.toContain('{');
 
-    await button(page, /^total/).click();
-    await page.getByText(/Read as “Total\s+34.73”/).waitFor();
-    await widthOf(page.getByAltText('Its print')).toBeGreaterThan(0);
+    await button(page, '34.73').click();
+    await page.getByText(/reads “Total\s+34.73”/).waitFor();
+    await widthOf(page.getByAltText('The value on its page')).toBeGreaterThan(0);
     await eventually(() => page.getByLabel('Page', { exact: true }).inputValue()).toBe('2');
-    const box = await button(page, 'The print of total').boundingBox();
+    const box = await button(page, 'The box of total').boundingBox();
     const sheet = await page.getByAltText('The original').boundingBox();
     const region = [box.x - sheet.x, box.y - sheet.y, box.width, box.height].map((length) =>
       Math.round((length * 595) / sheet.width),
@@ -46,13 +31,13 @@ export function tables(test) {
     expect(stdout).not.toContain('2.50');
 
     await page.keyboard.press('ArrowUp');
-    await button(page, 'The print of vendor').waitFor();
-    expect(await button(page, 'The print of total').count()).toBe(0);
-    await page.keyboard.press('ArrowUp');
-    await page.getByText('It is not in the print that was read.').waitFor();
+    await button(page, 'The box of vendor').waitFor();
+    expect(await button(page, 'The box of total').count()).toBe(0);
+    for (const key of ['ArrowDown', 'ArrowDown']) await page.keyboard.press(key);
+    await page.getByText('It is not in the text that was read.').waitFor();
     await page.goBack();
     await page.getByRole('dialog').waitFor({ state: 'detached' });
-    expect(await focusOf(page)).toMatch(/^total/);
+    expect(await focusOf(page)).toBe('34.73');
   });
 
   test('a pile is a table, whose rows are checked, asked again, added to and downloaded', async ({ site }) => {
@@ -64,7 +49,11 @@ export function tables(test) {
     const files = { 'one.pdf': bill('=Café Uno', '10.00'), 'cut.png': await cutPng(), 'two.pdf': bill('Two', '20.00') };
     await attach(page, ...Object.entries(files).map(([name, bytes]) => world.file(name, bytes)));
     await askFields(page, 'vendor, total:number, lines[item, price:number]');
-    await rowsOf(page).toEqual(['two.pdf Two 2.5 doubtful none', 'cut.png No answer', 'one.pdf =Café Uno 10 2 values']);
+    await rowsOf(page).toEqual([
+      'two.pdf Two 2.50 doubtful 0 lines',
+      'cut.png No answer Replace',
+      'one.pdf =Café Uno 10.00 1 line',
+    ]);
     await page.getByText('The model did not see cut.png').waitFor();
     // Each file is asked about alone, and one that cannot be shown is not asked about.
     expect(model.requests.slice(before).map(({ pictures }) => pictures.length)).toEqual([2, 2]);
@@ -72,7 +61,7 @@ export function tables(test) {
     await button(page, 'Check 1 value').click();
     await page.getByRole('dialog').getByText('It stands under "Subtotal"').waitFor();
     await button(page, 'Next file').click();
-    await page.getByRole('dialog', { name: 'one.pdf' }).getByText('lines 1 price').waitFor();
+    await page.getByRole('dialog', { name: 'one.pdf' }).getByText('Sum 1.25').waitFor();
     await page.keyboard.press('Escape');
 
     const csv = await downloaded(site, page, 'CSV');
@@ -86,11 +75,14 @@ export function tables(test) {
 
     model.steps.push(said({ vendor: 'Two', total: 20, lines }), said({ vendor: 'Three', total: 30, lines }));
     await button(page, 'two.pdf').focus();
-    for (const key of ['ArrowRight', 'ArrowRight', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
-    await rowsOf(page).toEqual(['cut.png No answer', 'one.pdf =Café Uno 10 2 values', 'two.pdf Two 20 2 values']);
-    await page.locator('.composer[aria-busy=false]').waitFor();
-    await page.locator('article input[type=file]').setInputFiles(world.file('more/one.pdf', bill('Three', '30.00')));
-    await rowsOf(page).toContain('one.pdf Three 30 2 values');
+    for (const key of [...Array(4).fill('ArrowRight'), 'Enter']) await page.keyboard.press(key);
+    await rowsOf(page).toEqual([
+      'cut.png No answer Replace',
+      'one.pdf =Café Uno 10.00 1 line',
+      'two.pdf Two 20.00 1 line',
+    ]);
+    await addFiles(page, world.file('more/one.pdf', bill('Three', '30.00')));
+    await rowsOf(page).toContain('one.pdf Three 30.00 1 line');
     await page.reload();
     await rowsOf(page).toHaveLength(4);
 
@@ -139,25 +131,53 @@ export function tables(test) {
     expect(String(bytes)).toMatch(/"front.pdf, back.png",1,"?incomplete: back.png was not shown/);
   });
 
-  test('Stop holds back the rest of a pile, also while no row is running', async ({ site }) => {
+  test('amounts have their cents, and counts have none', async ({ site }) => {
     const { open, world, model } = site;
     const page = await open();
-    model.otherwise = () => said({ total: 1 });
-    await page.evaluate(() => {
-      const { fetch } = window;
-      const stopped = new Promise((resolve) => addEventListener('keyup', ({ key }) => key === 'Escape' && resolve()));
-      window.fetch = async (url, init) => {
-        if (init?.body instanceof FormData) await stopped;
-        return fetch(url, init);
-      };
-    });
-    await attach(page, ...['a', 'b', 'c'].map((name) => world.file(`${name}.pdf`, bill(name, '1.00'))));
+    model.steps.push(said({ total: 56, tip: 57.8, guests: 2 }), said({ total: 3, tip: 0.125, guests: 4 }));
+    const texts = { a: 'Total 56.00\nTip 57.80\nGuests 2', b: 'Total 3\nTip 0.125\nGuests 4' };
+    await attach(page, ...Object.entries(texts).map(([name, text]) => world.file(`${name}.pdf`, typedPdf([text]))));
+    await askFields(page, 'total:number, tip:number, guests:number');
+    await rowsOf(page).toEqual(['a.pdf 56.00 57.80 2', 'b.pdf 3.00 0.125 4']);
+  });
+
+  test("a field may be named like one of the download's own columns", async ({ site }) => {
+    const answer = { file: 'Ash', check: 10, lines: [{ file: 'Tea' }] };
+    const page = await tableOf(site, ['Ash'], 'file, check:number, lines[file]', [answer]);
+    const [main, list] = (await readXlsx(await downloaded(site, page, 'Workbook'))).sheets;
+    expect(main.rows[0]).toEqual(['file', 'file (field)', 'check (field)', 'error', 'check']);
+    expect(main.rows[1].slice(0, 3)).toEqual(['Ash.pdf', 'Ash', 10]);
+    expect(list.rows).toEqual([
+      ['file', 'file (field)'],
+      ['Ash.pdf', 'Tea'],
+    ]);
+  });
+
+  test('files with the same bytes are marked, and a failed row is replaced or removed', async ({ site }) => {
+    const { open, world, model } = site;
+    const page = await open();
+    model.otherwise = () => said({ total: 10 });
+    const [same, cut] = [bill('Ash', '10.00'), await cutPng()];
+    const files = { 'a.pdf': same, 'copy.pdf': same, 'cut.png': cut, 'empty.png': '' };
+    await attach(page, ...Object.entries(files).map(([name, bytes]) => world.file(name, bytes)));
     await askFields(page, 'total:number');
-    await button(page, 'Stop').waitFor();
-    await page.keyboard.press('Escape');
-    await answered(page, '1 of 1 value found');
-    await page.locator('.composer[aria-busy=false]').waitFor();
-    expect(await page.locator('.chip span span').allInnerTexts()).toEqual(['b.pdf', 'c.pdf']);
+    const good = ['a.pdf 10.00', 'copy.pdf duplicate of a.pdf 10.00'];
+    await rowsOf(page).toEqual(['cut.png No answer Replace', 'empty.png No answer Replace', ...good]);
+    expect(await csvOf(site, page)).toContain('copy.pdf,10,,duplicate of a.pdf');
+    // Asking again would not mend these files.
+    expect(await button(page, /^Finish/).count()).toBe(0);
+
+    await page
+      .locator('tbody input[type=file]')
+      .first()
+      .setInputFiles(world.file('whole.pdf', bill('Elm', '10.00')));
+    await rowsOf(page).toContain('whole.pdf 10.00');
+    await button(page, 'Remove empty.png').click();
+    await rowsOf(page).toEqual([...good, 'whole.pdf 10.00']);
+    await button(page, 'Remove a.pdf').click();
+    await button(page, 'Remove').click();
+    await rowsOf(page).toEqual(['copy.pdf 10.00', 'whole.pdf 10.00']);
+    expect((await csvOf(site, page)).slice(1)).toEqual(['copy.pdf,10,,', 'whole.pdf,10,,']);
   });
 
   test('fields that a script asked for say that they were not checked', async ({ site }) => {
@@ -166,7 +186,18 @@ export function tables(test) {
     const path = world.file('bill.pdf', bill('Harbour Books', '34.73'));
     await send('eye', 'Read.', '--context', 'unchecked', '--fields', 'total:number', '--image', path);
     const page = await open('agent=eye&context=unchecked');
-    await answered(page, 'Not checked against the print');
+    await answered(page, 'Not checked against the text');
     expect(String(await downloaded(site, page, 'CSV'))).toContain('bill.pdf,1,,not checked');
+
+    // A single answer takes corrections too, and keeps them through a retry.
+    await button(page, /^total/).click();
+    await page.getByLabel('total', { exact: true }).fill('34.73');
+    await button(page, 'Save').click();
+    await page.getByText('The model read “1.00”.').waitFor();
+    await button(page, 'Back to the table').click();
+    model.steps.push(said({ total: 2 }));
+    await button(page, 'Retry').click();
+    await page.getByText('An earlier attempt').waitFor();
+    await rowsOf(page, '.thread > article .values li').toEqual(['total 34.73 corrected']);
   });
 }

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { send } from '../state/asking.ts';
-import { isSending } from '../state/sending.ts';
 import { changeDraft, draft } from '../state/draft.ts';
+import { isSending } from '../state/sending.ts';
 import { MESSAGE_ID } from './focus.ts';
 
 export function MessageField(): JSX.Element {

@@ -30,9 +30,12 @@ export function Editor({ value, id, sha256, spell, typed, fault, onType, onSubmi
   // On a touch screen the keyboard would cover the page, and most values are only confirmed.
   const takesFocus = !matchMedia('(pointer: coarse)').matches;
   useLayoutEffect(() => {
-    if (takesFocus) input.current?.focus();
-    else input.current?.closest('form')?.scrollIntoView({ block: 'nearest' });
-    if (takesFocus) input.current?.select();
+    const field = input.current;
+    field?.setSelectionRange(0, field.value.length);
+    // A dialog that is about to open must still see which button has the focus, to give it back.
+    if (!field?.closest('dialog[open]')) return;
+    if (takesFocus) field.focus();
+    else field.form?.scrollIntoView({ block: 'nearest' });
   }, [id, review, spell(value)]);
   const submit = (event: Event): void => {
     event.preventDefault();
