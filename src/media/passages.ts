@@ -4,6 +4,8 @@ import type { Block, Child, Grid, Paragraph } from './contents.ts';
 import { markdownRow } from './lines/tables/written.ts';
 
 const PASSAGE_CHARACTERS = 2000;
+/** A long line is cut after a space, or where it has none, as minified JSON does, anywhere. */
+const LINE = new RegExp(`[^\\n]{0,${PASSAGE_CHARACTERS}}(?:\\n| |$)|[^\\n]{${PASSAGE_CHARACTERS}}`, 'gu');
 
 /** In reading order. A child ends the passage before it. */
 export function passagesOf(blocks: Block[]): (string | Child)[] {
@@ -23,8 +25,7 @@ export function passagesOf(blocks: Block[]): (string | Child)[] {
 function textPieces({ text, heading }: Paragraph): string[] {
   if (!text.trim()) return [];
   const marked = heading ? `${'#'.repeat(heading)} ${text}` : text.trimEnd();
-  // Minified JSON is one line, which has to be cut too.
-  const lines = marked.match(new RegExp(`[^\\n]{1,${PASSAGE_CHARACTERS}}\\n?|\\n`, 'gu')) ?? [];
+  const lines = marked.match(LINE) ?? [];
   return inRuns(lines).map((run) => run.join('').replace(/\n$/, ''));
 }
 
