@@ -1,5 +1,6 @@
 // Measures mur beside its baselines, in one run. Usage: npm run bench -- [NAME…]
 import { builtin, declining, ollama, peak, pytorch } from './builtin.mjs';
+import { contents, markitdown } from './contents.mjs';
 import { crowd, growth, soak } from './load.mjs';
 import { ocr, rapidocr } from './ocr.mjs';
 import { peers } from './peers.mjs';
@@ -17,6 +18,7 @@ const usual = {
   text,
   find,
   evidence,
+  contents,
   video,
   diff,
   sheet,
@@ -29,7 +31,7 @@ const usual = {
   peak,
 };
 /** These install another program, so they run only when they are named. */
-const measures = { ...usual, rapidocr, row, ollama, pytorch, peers };
+const measures = { ...usual, rapidocr, markitdown, row, ollama, pytorch, peers };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(usual);
 const shown = (value, unit) => `${Number(value.toPrecision(3))} ${unit}`.trim();
 

@@ -12,7 +12,7 @@ const WALK = `const fs = require('fs'), folder = process.argv[1];
   for (const name of fs.readdirSync(folder, { recursive: true })) fs.statSync(folder + '/' + name);`;
 
 /** Lines of twelve made-up words. */
-function prose(seed, lines) {
+export function prose(seed, lines) {
   const bytes = createHash('shake128', { outputLength: lines * 72 })
     .update(String(seed))
     .digest();

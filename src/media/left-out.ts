@@ -29,7 +29,6 @@ const PARTS = {
   'template-pictures': counted('picture', "part of the slides' template, and left out"),
   objects: counted('embedded object', 'not opened'),
   media: counted('sound or video clip', 'not played'),
-  'print-headers': () => 'The header and footer for printing are left out',
   formulas: counted('formula', 'stored without a result, and not calculated'),
 
   deletions: () => 'Text that was deleted in tracked changes is left out',

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { describe, expect } from 'vitest';
 import { ANY_SERVER_TYPES } from '../../src/image/limits.ts';
 import { OutOfRange } from '../../src/image/unshowable.ts';
-import { hasPictureName, MEDIA_TYPES, sniff, typeByName } from '../../src/media/file-type.ts';
+import { hasPictureName, kindOf, MEDIA_TYPES, typeByName } from '../../src/media/file-type.ts';
 import { ImageLoader } from '../../src/media/image-loader.ts';
 import { openFile } from '../../src/media/read.ts';
 import { Source } from '../../src/media/source.ts';
@@ -12,6 +12,7 @@ import { viewImageTool } from '../../src/tools/view-image.ts';
 import { cardOf } from '../../src/transport/a2a/card.ts';
 import { bmp, errorFrom, fixture, ico, pdf, png, QUARTERS, quarters, svg } from '../support/draw.ts';
 import { film, H264 } from '../support/film.ts';
+import { read, samples } from '../support/office.ts';
 import { test } from '../support/world.ts';
 
 const LIMITS = { types: ANY_SERVER_TYPES, maxEdge: 100, maxBytes: 1_000_000, maxTiles: 1, coverAll: false };
@@ -40,14 +41,18 @@ const SAMPLES = {
   'video/webm': filmed('a.webm', ['-c:v', 'libvpx']),
   'video/x-matroska': filmed('a.mkv', H264),
   'video/x-msvideo': filmed('a.avi', H264),
+  ...Object.fromEntries(Object.entries(samples(await png())).map(([type, file]) => [type, async () => file])),
 };
 
-describe.for(MEDIA_TYPES.map((type) => [type.mimeType, type]))('%s', ([mimeType, type]) => {
+// Plain text has no signature, no picture and no end that could be missing.
+const SIGNED_TYPES = MEDIA_TYPES.filter(({ mimeType }) => mimeType !== 'text/plain');
+
+describe.for(SIGNED_TYPES.map((type) => [type.mimeType, type]))('%s', ([mimeType, type]) => {
   let made: Promise<Buffer> | undefined;
   const sample = (world) => (made ??= SAMPLES[mimeType](world));
 
   test('is known by its bytes and its names, and offered to callers and models', async ({ world }) => {
-    expect(sniff(await sample(world))).toBe(type);
+    expect((await Source.of(await sample(world))).type).toBe(type);
     expect(type.extensions).not.toHaveLength(0);
     for (const name of type.extensions.map((it) => `a.${it.toUpperCase()}`)) {
       expect([hasPictureName(name), typeByName(name)]).toEqual([true, type]);
@@ -56,7 +61,16 @@ describe.for(MEDIA_TYPES.map((type) => [type.mimeType, type]))('%s', ([mimeType,
     expect(viewImageTool.description).toContain(type.name ?? type.label);
   });
 
-  test('is shown in its colours, whatever it is named', async ({ world }) => {
+  const hasContents = kindOf(type).shownAs === 'contents';
+
+  test.runIf(hasContents)('gives its words, and its picture as a file inside', async ({ world }) => {
+    const { source, blocks, children } = await read(await sample(world));
+    expect(blocks.join()).toContain('High tide');
+    expect(await source.child(children[0])).toMatchObject({ type: { mimeType: 'image/png' } });
+    expect(await errorFrom(QUARTERS, await children[0].read())).toBe(0);
+  });
+
+  test.skipIf(hasContents)('is shown in its colours, whatever it is named', async ({ world }) => {
     const path = world.file('misnamed.txt', await sample(world));
     const loader = new ImageLoader(new MemoryStore());
     const image = await loader.admit(() => openFile(path), ORIGIN, LIMITS);
@@ -66,11 +80,12 @@ describe.for(MEDIA_TYPES.map((type) => [type.mimeType, type]))('%s', ([mimeType,
   });
 
   test('gives what it says it can, and no page beyond its last', async ({ world }) => {
-    const source = new Source(await sample(world));
-    const pages = (await source.has('pages')) ? await source.pageCount() : 0;
+    const source = await Source.of(await sample(world));
+    const pages = (await source.has('pages')) || hasContents ? await source.pageCount() : 0;
     expect(Boolean(await source.video())).toBe(await source.has('video'));
     expect(Boolean(await source.text(1))).toBe(await source.has('text'));
-    await expect(source.page(pages + 1)).rejects.toBeInstanceOf(OutOfRange);
+    expect(await source.has('contents')).toBe(hasContents);
+    await expect(hasContents ? source.contents(pages + 1) : source.page(pages + 1)).rejects.toBeInstanceOf(OutOfRange);
   });
 
   test('is withheld as damaged when only its start is there', async ({ world }) => {

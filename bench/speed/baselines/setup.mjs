@@ -12,6 +12,7 @@ const MODEL_FILES = [
   ...['chat_template.json', 'tokenizer_config.json', 'tokenizer.json', 'model.safetensors'],
 ];
 const PYTHON_PACKAGES = {
+  markitdown: ['markitdown[docx]==0.1.10'],
   rapidocr: ['rapidocr==3.10.0', 'onnxruntime==1.30.0'],
   pytorch: ['torch==2.13.0', 'transformers==5.27.1', 'pillow', 'gguf==0.19.0'],
 };

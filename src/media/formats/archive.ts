@@ -113,14 +113,12 @@ export async function membersOf(bytes: Buffer, label: string): Promise<Member[]>
   return members;
 }
 
-/** What tells an archive's type: its names, and the entry `mimetype`. Nothing, if it cannot be listed. */
-export async function outlineOf(bytes: Buffer): Promise<{ names?: string[]; declared?: string }> {
+/** What tells an archive's type: its names, and the entry `mimetype`. `undefined` if it cannot be listed. */
+export async function outlineOf(bytes: Buffer): Promise<{ names: string[]; declared?: string } | undefined> {
   const members = await membersOf(bytes, 'archive').catch(() => undefined);
-  const declaration = members?.find(({ name, size }) => name === 'mimetype' && size < CHUNK_BYTES);
-  return {
-    names: members?.map(({ name }) => name),
-    declared: await declaration?.read().then(String, () => undefined),
-  };
+  if (!members) return undefined;
+  const declaration = members.find(({ name, size }) => name === 'mimetype' && size < CHUNK_BYTES);
+  return { names: members.map(({ name }) => name), declared: await declaration?.read().then(String, () => undefined) };
 }
 
 export const sizeOf = (members: Member[]): number => members.reduce((sum, { size }) => sum + size, 0);

@@ -1,10 +1,12 @@
 // A mail's contents: its headers, its body with the pictures in it, and its attachments.
 import { unescape as percentDecoded } from 'node:querystring';
 import PostalMime, { type Address, type Attachment, addressParser, decodeWords, type Email } from 'postal-mime';
+import { systemCode } from '../../base/errors.ts';
 import { isPrivateKey } from '../../files/private-key.ts';
 import { cutShort, Unshowable } from '../../image/unshowable.ts';
 import type { Block, Child, Contents } from '../contents.ts';
 import type { MediaFile } from '../media.ts';
+import { tooManyFiles } from '../nesting.ts';
 import { paragraph } from './flow.ts';
 import { htmlBlocks } from './html.ts';
 import { uniqueNames } from './names.ts';
@@ -17,7 +19,7 @@ const SEALED = /^\s*(multipart\/encrypted|application\/(x-)?pkcs7-mime)/i;
 /** The line that starts each mail of a mailbox file. */
 const MAILBOX_SEPARATOR = /(?<=^|\n)From \S+ +\w{3} \w{3} [ \d]\d \d\d:.*\r?\n(?=[!-9;-~]+:)/g;
 /** For attachments without a name, where the subtype is not the extension. */
-const EXTENSIONS: Record<string, string> = { rfc822: 'eml', plain: 'txt', calendar: 'ics', 'octet-stream': 'bin' };
+const EXTENSIONS = new Map(Object.entries({ rfc822: 'eml', plain: 'txt', calendar: 'ics', 'octet-stream': 'bin' }));
 
 const child = (name: string, role: Child['role'], bytes: Buffer): Child => ({
   type: 'file',
@@ -36,7 +38,7 @@ export async function openMail({ bytes: file, nesting }: MediaFile): Promise<Con
     return onePage(children, leftOut);
   }
 
-  const email = await PostalMime.parse(mails[0] ?? bytes, { forceRfc822Attachments: true });
+  const email = await parse(mails[0] ?? bytes);
   const contentType = headerValues(email, 'Content-Type')[0] ?? '';
   if (SEALED.test(contentType)) {
     const remedy = 'Open it in your mail program, and save its attachments or print it to a PDF.';
@@ -51,6 +53,12 @@ export async function openMail({ bytes: file, nesting }: MediaFile): Promise<Con
     leftOut.add('cut-off-mail');
   }
   return onePage([paragraph(headerLines(email).join('\n')), ...body, ...rest], leftOut);
+}
+
+function parse(bytes: Buffer): Promise<Email> {
+  return PostalMime.parse(bytes, { forceRfc822Attachments: true }).catch((error: unknown) => {
+    throw systemCode(error) === 'EMAXPARTCOUNT' ? tooManyFiles() : error;
+  });
 }
 
 function splitMailbox(bytes: Buffer): Buffer[] {
@@ -158,7 +166,7 @@ class MailFiles {
 
   #child(name: string, mimeType: string, role: Child['role'], bytes: Buffer): Child {
     const subtype = /\/([\w-]+)/.exec(mimeType)?.[1] ?? 'octet-stream';
-    const madeUp = `${mimeType.startsWith('image/') ? 'picture' : 'attachment'}.${EXTENSIONS[subtype] ?? subtype}`;
+    const madeUp = `${mimeType.startsWith('image/') ? 'picture' : 'attachment'}.${EXTENSIONS.get(subtype) ?? subtype}`;
     this.count++;
     return child(this.#unique(/[^.\s]/.test(name) ? name : madeUp), role, bytes);
   }

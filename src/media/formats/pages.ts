@@ -1,4 +1,4 @@
-// The two shapes that `Contents` take.
+// `Contents` of one page, and of slides or worksheets.
 import { checkPageCount } from '../../image/limits.ts';
 import type { Block, Contents } from '../contents.ts';
 import { Tally } from './tally.ts';
@@ -26,6 +26,12 @@ export function manyPages(pages: LazyPage[], leftOut: Tally): Contents {
       return { blocks: blocks ?? [], omissions: onPage.omissions };
     },
   };
+}
+
+/** A template's words, such as "Confidential", are on the slide. Its pictures are decoration, and are only counted. */
+export function fromTemplate(blocks: Block[], leftOut: Tally): Block[] {
+  leftOut.add('template-pictures', { count: blocks.filter(({ type }) => type === 'file').length });
+  return blocks.filter(({ type }) => type !== 'file');
 }
 
 /** A page that was read along with its file, and left `found` out. */

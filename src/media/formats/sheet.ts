@@ -1,6 +1,6 @@
 // A worksheet's cells and what lies on it, as blocks. Empty rows and columns take no room, however far off a cell is.
 import type { Block } from '../contents.ts';
-import { paragraph } from './flow.ts';
+import { labelled, paragraph } from './flow.ts';
 import { MAX_CELLS, markOf } from './table.ts';
 import type { Tally } from './tally.ts';
 import { tooComplex } from './xml.ts';
@@ -101,6 +101,14 @@ export class Sheet {
     this.#remarks.push(blocks);
   }
 
+  addMargin(blocks: Block[]): void {
+    this.addRemark(labelled('[Printed header or footer]', blocks));
+  }
+
+  get isOverBudget(): boolean {
+    return this.#isOverBudget;
+  }
+
   /** Called once. Throws `Unshowable`. */
   finish(): Block[] {
     if (this.#isOverBudget) throw tooComplex();
@@ -113,7 +121,7 @@ export class Sheet {
     for (const { blocks, place } of drawings) if (place) this.#markPictures(blocks, place);
     const isAbove = (drawing: { place?: Place }): boolean => rowOf(drawing) < (indexes[0] ?? 0);
     return [
-      paragraph(this.name, 1),
+      paragraph(this.name || 'Sheet', 1),
       ...drawings.filter(isAbove).flatMap(({ blocks }) => blocks),
       ...tablesOf(indexes.map((index) => this.#rows.get(index) ?? [])),
       ...drawings.filter((it) => !isAbove(it)).flatMap(({ blocks }) => blocks),

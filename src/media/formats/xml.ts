@@ -1,4 +1,5 @@
 // XML parts as trees of local names, read as a stream. No DTD is read, so no entity is ever expanded.
+import { getHeapStatistics } from 'node:v8';
 import { Parser } from 'htmlparser2';
 import { Unshowable, undecodable } from '../../image/unshowable.ts';
 import type { Member } from './archive.ts';
@@ -7,6 +8,7 @@ import type { Member } from './archive.ts';
 export const MAX_DEPTH = 400;
 /** Held at one time, at some 200 bytes each. */
 const MAX_ELEMENTS = 2_000_000;
+const SMALL_PART_BYTES = 100_000;
 
 export class Element {
   /** Without its prefix, which each program may choose. */
@@ -106,7 +108,10 @@ export async function parseXml(member: Member, take?: Take): Promise<Element> {
     },
     { xmlMode: true },
   );
-  for await (const text of decoded(member)) parser.write(text);
+  for await (const text of decoded(member)) {
+    parser.write(text);
+    if (member.size > SMALL_PART_BYTES && isHeapNearlyFull()) throw tooComplex();
+  }
   const [root] = top.children();
   if (!root || open.length) throw undecodable('file', `${member.name} is not whole XML`);
   return root;
@@ -127,6 +132,12 @@ export async function rootOf(member: Member): Promise<Element | undefined> {
   return root;
 }
 
+/** The last guard: V8 ends the process when its heap is full, and markup can stand for far more than its own size. */
+function isHeapNearlyFull(): boolean {
+  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+  return used > 0.75 * limit;
+}
+
 const UTF16_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 async function* decoded(member: Member): AsyncGenerator<string> {
@@ -137,8 +148,8 @@ async function* decoded(member: Member): AsyncGenerator<string> {
   }
 }
 
-/** The extensions of Office whose markup we read: text boxes, groups, canvases, equations and newer charts. */
-const UNDERSTOOD = /^(wps|wpg|wpc|wp14|w14|a14|cx\d*)$/;
+/** The extensions of Office whose markup we read: text boxes, groups, equations, objects and newer charts. */
+const UNDERSTOOD = /^(wps|wpg|wpc|wp14|w14|a14|x14|cx\d*)$/;
 
 /** Office stores newer features twice, with a fallback for older programs. Only one of the two is content. */
 function chosen(alternatives: Element): Element[] {

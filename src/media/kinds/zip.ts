@@ -12,6 +12,8 @@ const ZIP: FileType = {
   isDocument: true,
 };
 
+const FIRST_NAME_AT = 30;
+
 /** These state their type in an entry named `mimetype`. A template's type starts with that of its document. */
 const DECLARED = [
   ODT,
@@ -31,14 +33,22 @@ const BY_ENTRY: [RegExp, FileType][] = [
   [/^Index\/Document\.iwa$/, documentType('Apple Pages, Numbers or Keynote document', 'application/x-iwork')],
 ];
 
+/** An archive that cannot be listed is refused when it is opened. Its head tells what to call it then. */
+function typeOfStump(head: string): FileType {
+  const declared = [ODT, ODP, ODS].find(({ mimeType }) => head.startsWith(`mimetype${mimeType}`, FIRST_NAME_AT));
+  const folder = /\0(word|ppt|xl)\//.exec(head)?.[1];
+  return declared ?? (folder ? { word: DOCX, ppt: PPTX, xl: XLSX }[folder] : undefined) ?? ZIP;
+}
+
 export const zip: MediaKind = {
   types: [ZIP],
   shownAs: 'contents',
   sniff: (head) => (/^PK(\x03\x04|\x05\x06)/.test(head) ? ZIP : undefined),
   async refine(bytes) {
     const { outlineOf } = await import('../formats/archive.ts');
-    // An archive that cannot be listed is refused when it is opened, under the name of what its head declares.
-    const { names = [], declared = /^.{30}mimetype(.*)/s.exec(headOf(bytes))?.[1] } = await outlineOf(bytes);
+    const outline = await outlineOf(bytes);
+    if (!outline) return typeOfStump(headOf(bytes));
+    const { names, declared } = outline;
     return (
       DECLARED.find(({ mimeType }) => declared?.startsWith(mimeType)) ??
       BY_ENTRY.find(([pattern]) => names.some((name) => pattern.test(name)))?.[1] ??

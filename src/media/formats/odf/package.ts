@@ -7,6 +7,7 @@ import type { Archive } from '../archive.ts';
 import { chartBlocks } from '../chart.ts';
 import { paragraph } from '../flow.ts';
 import { safeName } from '../names.ts';
+import { CellBudget } from '../sheet.ts';
 import { Table } from '../table.ts';
 import { Tally } from '../tally.ts';
 import { type Element, parseXml, type Take } from '../xml.ts';
@@ -19,6 +20,8 @@ export class Package {
   readonly styles: Styles;
   /** Of the master pages. */
   readonly masterStyles: Styles;
+  /** All pages lie in one part and are held at once, so they share a budget. */
+  readonly budget = new CellBudget();
   readonly #common = new Styles();
   readonly #archive: Archive;
   /** By their folders. */

@@ -2,7 +2,7 @@
 import type { Block, Contents } from '../../contents.ts';
 import type { Archive } from '../archive.ts';
 import { labelled, paragraph } from '../flow.ts';
-import { type LazyPage, manyPages, readPage } from '../pages.ts';
+import { fromTemplate, type LazyPage, manyPages, readPage } from '../pages.ts';
 import { Tally } from '../tally.ts';
 import type { Element } from '../xml.ts';
 import { Package } from './package.ts';
@@ -61,10 +61,12 @@ function slideBlocks(
   ];
 }
 
-/** A master's words, such as "Confidential", are on the slide. Its pictures are decoration, and are only counted. */
+/** Read once for all the slides that show it. */
+const masterBlocks = new WeakMap<Element, Block[]>();
+
 function masterText(master: Element, file: Package, leftOut: Tally): Block[] {
-  const story = new Story(file, file.masterStyles, new Tally());
-  const blocks = story.shapes(master.children().filter((shape) => !shape.get('class')));
-  leftOut.add('template-pictures', { count: blocks.filter(({ type }) => type === 'file').length });
-  return blocks.filter(({ type }) => type !== 'file');
+  const shapes = (): Element[] => master.children().filter((shape) => !shape.get('class'));
+  const blocks = masterBlocks.get(master) ?? new Story(file, file.masterStyles, new Tally()).shapes(shapes());
+  masterBlocks.set(master, blocks);
+  return fromTemplate(blocks, leftOut);
 }

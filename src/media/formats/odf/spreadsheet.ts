@@ -2,7 +2,7 @@
 import type { Block, Contents } from '../../contents.ts';
 import type { Archive } from '../archive.ts';
 import { type LazyPage, manyPages, readPage } from '../pages.ts';
-import { addressOf, CellBudget, MAX_COLUMNS, type Row, Sheet } from '../sheet.ts';
+import { addressOf, MAX_COLUMNS, type Row, Sheet } from '../sheet.ts';
 import { cellText } from '../table.ts';
 import { Tally } from '../tally.ts';
 import type { Element } from '../xml.ts';
@@ -14,8 +14,6 @@ const VALUES = ['string-value', 'date-value', 'time-value', 'boolean-value', 'va
 
 export async function openSpreadsheet(archive: Archive): Promise<Contents> {
   const file = await Package.open(archive);
-  // All sheets lie in one part and are held at once, so they share a budget.
-  const budget = new CellBudget();
   const pages: LazyPage[] = [];
   let reader: SheetReader | undefined;
   await file.readBody((element, ancestors) => {
@@ -26,10 +24,10 @@ export async function openSpreadsheet(archive: Archive): Promise<Contents> {
 
     const style = file.styles.chain('table', table.get('style-name'));
     if (propertyOf(style, 'table', 'display') === 'false') {
-      if (element === table) file.leftOut.add('hidden-sheets');
+      if (element === table) file.leftOut.add('hidden-sheets', { name: table.get('name') });
       return true;
     }
-    reader ??= new SheetReader(table.get('name') ?? '', file, budget);
+    reader ??= new SheetReader(table.get('name') ?? '', file);
     reader.take(element);
     if (element === table) {
       pages.push(reader.finish(file.master(style[0]?.get('master-page-name'))));
@@ -50,8 +48,8 @@ class SheetReader {
   #rows = 0;
   #columns = 0;
 
-  constructor(name: string, file: Package, budget: CellBudget) {
-    this.#sheet = new Sheet(name, this.#leftOut, budget);
+  constructor(name: string, file: Package) {
+    this.#sheet = new Sheet(name, this.#leftOut, file.budget);
     this.#story = new Story(file, file.styles, this.#leftOut);
     this.#file = file;
   }
@@ -67,35 +65,26 @@ class SheetReader {
   }
 
   finish(master: Element | undefined): LazyPage {
-    // Every new sheet has its name and "Page 1" there. Only words beyond those are worth naming.
-    const lines = (master?.children() ?? [])
-      .filter((it) => it.flag('display') !== false)
-      .flatMap((it) => it.descendants('p'));
-    if (
-      lines.some(
-        (line) =>
-          line.text.trim() &&
-          !/sheet-name|page-number/.test(
-            line
-              .children()
-              .map(({ name }) => name)
-              .join(),
-          ),
-      )
-    ) {
-      this.#leftOut.add('print-headers');
+    // Every new sheet has its own name and "Page 1" there, which say nothing.
+    const isOwn = (line: Element): boolean =>
+      !line.descendants('sheet-name').length && !line.descendants('page-number').length;
+    const story = new Story(this.#file, this.#file.masterStyles, this.#leftOut);
+    for (const margin of master?.children().filter((it) => it.flag('display') !== false) ?? []) {
+      this.#sheet.addMargin(story.blocks(margin.descendants('p').filter(isOwn)));
     }
     let blocks: Block[] | undefined;
     return readPage(this.#sheet.name, () => (blocks ??= this.#sheet.finish()), this.#leftOut);
   }
 
   #addRow(element: Element): void {
+    if (this.#sheet.isOverBudget) return;
     const cells: Row = [];
     let column = 0;
     for (const cell of element.children()) {
       const end = Math.min(column + timesOf(cell, 'columns'), MAX_COLUMNS);
       const text = cell.name === 'table-cell' ? this.#textOf(cell) : '';
-      if (text) for (let at = column; at < end; at++) cells[at] = text;
+      if (text && isHidden(element)) cells[0] = text;
+      else if (text) for (let at = column; at < end; at++) cells[at] = text;
       if (!isHidden(element) && !this.#sheet.isHiddenColumn(column)) this.#addExtras(cell, column);
       column = end;
     }

@@ -2,9 +2,9 @@
 import type { Block } from '../../contents.ts';
 import { comment, type Emphasis, Flow, labelled, type ParagraphStyle } from '../flow.ts';
 import { type Frame, inReadingOrder } from '../shape-order.ts';
-import { Table } from '../table.ts';
+import { cellText, Table } from '../table.ts';
 import type { Tally } from '../tally.ts';
-import type { Element } from '../xml.ts';
+import { type Element, tooComplex } from '../xml.ts';
 import type { Package } from './package.ts';
 import { Counter, LIST_LEVELS, propertyOf, type Styles } from './styles.ts';
 
@@ -79,7 +79,12 @@ export class Story {
       blocks: cell.name === 'table-cell' ? this.blocks(cell.children()) : [],
       times: Math.min(timesOf(cell, 'columns'), MAX_REPEATS),
     }));
-    for (let rows = Math.min(timesOf(row, 'rows'), MAX_REPEATS); rows > 0; rows--) {
+    const rows = Math.min(timesOf(row, 'rows'), MAX_REPEATS);
+    for (const { blocks, times } of cells) {
+      const copies = rows * times - 1;
+      if (copies && !this.#package.budget.spend(copies, copies * cellText(blocks).length)) throw tooComplex();
+    }
+    for (let copy = 0; copy < rows; copy++) {
       table.startRow();
       for (const { blocks, times } of cells) for (let i = 0; i < times; i++) table.addCell(blocks);
     }

@@ -118,7 +118,7 @@ export function stringOf(item: Element): string {
 }
 
 /** Excel writes a control character as `_x000D_`. */
-function unescaped(text: string): string {
+export function unescaped(text: string): string {
   return text
     .replace(/_x([\da-f]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
     .replace(/\r\n?/g, '\n');

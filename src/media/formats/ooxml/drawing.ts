@@ -60,7 +60,9 @@ export class Drawings {
 
   read(element: Element): Block[] {
     const { name } = element;
-    if (identityOf(element)?.flag('hidden')) return this.#omit('hidden-shapes');
+    const identity = identityOf(element);
+    // Excel keeps a hidden twin of each embedded object and control, which are counted themselves.
+    if (identity?.flag('hidden')) return identity.descendants('compatExt').length ? [] : this.#omit('hidden-shapes');
     if (GROUPS.test(name)) return inReadingOrder(element.children().map((child) => this.#shape(child)));
     switch (name) {
       case 'sp':

@@ -2,7 +2,7 @@
 import type { Block, Contents } from '../../contents.ts';
 import type { Archive } from '../archive.ts';
 import { comment, labelled, paragraph } from '../flow.ts';
-import { type LazyPage, manyPages } from '../pages.ts';
+import { fromTemplate, type LazyPage, manyPages } from '../pages.ts';
 import { Tally } from '../tally.ts';
 import { type Element, rootOf } from '../xml.ts';
 import { Drawings, frameOf, type Inheritance } from './drawing.ts';
@@ -125,12 +125,10 @@ function inherit(shape: Element, layout: Element | undefined, master: Element | 
   };
 }
 
-/** A template's words, such as "Confidential", are on the slide. Its pictures are decoration, and are only counted. */
 function templateText({ part, root }: Template, leftOut: Tally): Block[] {
   const drawings = new Drawings(part, new Tally());
   const blocks = shapesOf(root).flatMap((shape) => (placeholderOf(shape) ? [] : drawings.read(shape)));
-  leftOut.add('template-pictures', { count: blocks.filter(({ type }) => type === 'file').length });
-  return blocks.filter(({ type }) => type !== 'file');
+  return fromTemplate(blocks, leftOut);
 }
 
 async function notesOf(slide: Part, leftOut: Tally): Promise<Block[]> {

@@ -26,7 +26,7 @@ export interface StoryScope {
   onSection?(properties: Element): void;
 }
 
-/** A field's code comes first, and is not shown. Its result follows. */
+/** A field's code comes first, and its result follows. A field within another's code is not shown at all. */
 interface Field {
   code: string;
   isInResult: boolean;
@@ -54,7 +54,9 @@ export class Story {
 
   blocks(container: Element): Block[] {
     const flow = new Flow();
+    this.#isJoining = false;
     for (const child of container.children()) this.read(child, flow);
+    this.#isJoining = false;
     return flow.finish();
   }
 
@@ -113,6 +115,8 @@ export class Story {
     this.#isJoining = false;
     for (const child of element.children()) this.read(child, flow, properties);
     this.#isJoining = isGone ? wasJoining : isMarkGone && Boolean(mark?.child('del'));
+    // A field that never ends must not hide the results of all later ones.
+    while (this.#fields.at(-1)?.isInResult === false) this.#fields.pop();
     const section = properties?.child('sectPr');
     if (section) onSection?.(section);
   }
@@ -123,7 +127,7 @@ export class Story {
       const field = this.#fields.at(-1);
       if (item.name === 'fldChar') this.#fieldMark(item, flow);
       else if (item.name === 'instrText' && field) field.code += item.text;
-      else if (field && !field.isInResult) continue;
+      else if (this.#fields.at(-2)?.isInResult === false) continue;
       else if (!style.isHidden || item.name === 'commentReference') this.#runItem(item, flow, style, paragraph);
       else if (item.name === 't' && item.text.trim()) this.#scope.leftOut.add('hidden-text');
       else if (DRAWN.test(item.name)) this.#scope.leftOut.add('hidden-shapes');
@@ -150,8 +154,7 @@ export class Story {
       this.#fields.push({ code: '', isInResult: false });
       flow.write(formValue(mark.child('ffData')));
     } else if (type === 'separate' && field) {
-      // A field in another's code is never shown, whatever its own result.
-      field.isInResult = this.#fields.at(-2)?.isInResult ?? true;
+      field.isInResult = true;
       if (linkIn(field.code)) flow.link(linkIn(field.code));
     } else if (linkIn(this.#fields.pop()?.code)) flow.link();
   }

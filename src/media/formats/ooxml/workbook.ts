@@ -7,7 +7,7 @@ import { MAX_COLUMNS, type Place, placeOf, type Row, Sheet } from '../sheet.ts';
 import { cellText } from '../table.ts';
 import { Tally } from '../tally.ts';
 import type { Element } from '../xml.ts';
-import { Cells, stringOf } from './cells.ts';
+import { Cells, stringOf, unescaped } from './cells.ts';
 import { Drawings } from './drawing.ts';
 import { Part } from './part.ts';
 
@@ -35,7 +35,7 @@ export async function openWorkbook(archive: Archive): Promise<Contents> {
     const [name, relationship] = [entry.get('name') ?? '', workbook.relationship(entry.prefixed('id'))];
     const read: LazyPage['read'] = async (onPage) =>
       new Worksheet(name, await workbook.follow(relationship), shared, onPage).read();
-    if (/hidden/i.test(entry.get('state') ?? '')) leftOut.add('hidden-sheets');
+    if (/hidden/i.test(entry.get('state') ?? '')) leftOut.add('hidden-sheets', { name });
     else pages.set(relationship?.target ?? name, { name, read });
   }
   return manyPages([...pages.values()], leftOut);
@@ -59,20 +59,36 @@ class Worksheet {
   async read(): Promise<Block[]> {
     const [sheet, part, leftOut] = [this.#sheet, this.#part, this.#leftOut];
     const root = await part.xml((element, ancestors) => ancestors.length === 2 && this.#take(element));
-    if (root.child('headerFooter')?.text.trim()) leftOut.add('print-headers');
-    leftOut.add('objects', { count: root.descendants('oleObject').length + root.descendants('control').length });
+    leftOut.add('objects', { count: root.descendants('control').length });
+    for (const object of root.descendants('oleObject')) {
+      leftOut.add('objects', { name: object.get('progId') });
+      const preview = object.child('objectPr');
+      if (preview?.get('id'))
+        sheet.addDrawing(part.picture(preview.get('id'), leftOut), cornerOf(preview.child('anchor', 'from')));
+    }
     const background = root.child('picture');
     if (background) sheet.addDrawing(part.picture(background.get('id'), leftOut));
     await leftOut.attempt('drawings', () => this.#readDrawings());
     await this.#readComments();
+    await leftOut.attempt('a header or footer', () => this.#readMargins(root));
     return sheet.finish();
+  }
+
+  /** The header and footer of the printed sheet. */
+  async #readMargins(root: Element): Promise<void> {
+    const lines = (root.child('headerFooter')?.children() ?? []).map(({ text }) => marginText(text));
+    for (const line of new Set(lines)) if (line) this.#sheet.addMargin([paragraph(line)]);
+    const relationship = this.#part.relationship(root.child('legacyDrawingHF')?.get('id'));
+    if (!relationship) return;
+    const pictures = await this.#part.follow(relationship);
+    for (const { id } of pictures.relationships('image')) this.#sheet.addRemark(pictures.picture(id, this.#leftOut));
   }
 
   #take(element: Element): boolean {
     const { name } = element;
     if (name === 'row') this.#addRow(element);
     else if (name === 'col') {
-      if (element.flag('hidden'))
+      if (element.flag('hidden') || Number(element.get('width')) === 0)
         this.#sheet.hideColumns((element.integer('min') ?? 1) - 1, (element.integer('max') ?? 0) - 1);
     } else if (name === 'mergeCell') {
       const [from, to] = (element.get('ref') ?? '').split(':').map(placeOf);
@@ -138,6 +154,21 @@ class Worksheet {
       if (!threaded.has(note.get('ref'))) add(note, authors[note.integer('authorId') ?? 0]?.text);
     }
   }
+}
+
+/** Without its codes for fonts and colours, and without the sections that only number the page. */
+function marginText(coded: string): string {
+  const sections = coded
+    .replaceAll('&&', '\0')
+    .split(/&[LCR]/)
+    .filter((section) => !section.includes('&P'));
+  const words = sections.map((section) =>
+    section
+      .replace(/&("[^"]*"|K.{6}|\d+|.)/g, '')
+      .replaceAll('\0', '&')
+      .trim(),
+  );
+  return unescaped(words.filter(Boolean).join(' | '));
 }
 
 function cornerOf(marker: Element | undefined): Place | undefined {
