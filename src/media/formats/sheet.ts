@@ -10,6 +10,7 @@ const MAX_CHARACTERS = 200_000_000;
 /** A table of more places than this is split where fewer than one in `MAX_SPARSENESS` would be filled. */
 const SMALL_TABLE = 10_000;
 const MAX_SPARSENESS = 20;
+const NARROW_ROW = 100;
 
 /** From 0. */
 export interface Place {
@@ -137,8 +138,13 @@ export class Sheet {
   }
 }
 
-/** Unlike `forEach`, this takes no time over the holes. */
-const columnsOf = (row: Row): number[] => Object.keys(row).map(Number);
+/** A wide row may be all holes, which `Object.keys` takes no time over. For a narrow one it is the slower way. */
+function columnsOf(row: Row): number[] {
+  if (row.length > NARROW_ROW) return Object.keys(row).map(Number);
+  const columns: number[] = [];
+  for (let column = 0; column < row.length; column++) if (row[column] !== undefined) columns.push(column);
+  return columns;
+}
 
 function tablesOf(all: Row[]): Block[] {
   // The lines above a table, such as its title, would be taken for its header.

@@ -39,6 +39,7 @@ function builtInFormat(id: number): string | undefined {
   return (id >= 27 && id <= 36) || (id >= 50 && id <= 58) ? BUILT_IN_FORMATS[14] : BUILT_IN_FORMATS[id];
 }
 
+const GENERAL = numberFormat();
 const MS_A_DAY = 86_400_000;
 /** Excel's number for 1 January 1970. */
 const UNIX_EPOCH = { 1900: 25_569, 1904: 24_107 };
@@ -72,7 +73,7 @@ export class Cells {
 
   text(cell: Element, leftOut: Tally): string {
     const style = this.#styles[cell.integer('s') ?? 0];
-    const text = this.#value(cell, style?.format ?? numberFormat(), leftOut).trim();
+    const text = this.#value(cell, style?.format ?? GENERAL, leftOut).trim();
     return text && style?.isStruck && !text.includes('~~') ? `~~${text}~~` : text;
   }
 

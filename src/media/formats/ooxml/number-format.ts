@@ -8,8 +8,15 @@ const MAX_PATTERN_LENGTH = 255;
 
 export type NumberFormat = (value: number) => string;
 
-/** Excel would show an article number of 13 digits as 4.00638E+12. */
-const general: NumberFormat = (value) => (Number.isSafeInteger(value) ? String(value) : format('General', value));
+/** The most characters that Excel shows of a number without a format. */
+const GENERAL_WIDTH = 11;
+
+/** Whole numbers keep their digits: Excel would show an article number of 13 as 4.00638E+12. */
+function general(value: number): string {
+  const plain = String(value);
+  const fits = plain.length <= GENERAL_WIDTH && !plain.includes('e');
+  return fits || Number.isSafeInteger(value) ? plain : format('General', value);
+}
 
 export function numberFormat(pattern = 'General', is1904 = false): NumberFormat {
   if (/^(general|@|)$/i.test(pattern) || pattern.length > MAX_PATTERN_LENGTH) return general;
