@@ -1,7 +1,8 @@
 // In a table, a field's values stand in the column that has its name.
 import type { Phrase } from '../media/lines/line.ts';
 import { boxOf, type DocumentPage, sharesColumn, type TextLocation } from './document.ts';
-import { amountMeaning, hasWordsOf, wordsOf } from './meanings.ts';
+import { amountMeaning } from './invoice/meanings.ts';
+import { hasWordsOf, wordsOf } from './labels.ts';
 
 /** For each line, the cells of the nearest row of headings above it. */
 const headingsByPage = new WeakMap<DocumentPage, Phrase[][]>();

@@ -1,4 +1,4 @@
-// The dates in a line of print.
+// The dates in a line of text.
 import { folded } from '../text/folded.ts';
 import type { CharRange } from './document.ts';
 import type { DateOrder } from './result.ts';
@@ -10,6 +10,8 @@ export interface DateInText extends CharRange {
   isDotted?: boolean;
   /** Eight digits and no mark, which may as well be some other number. */
   isBare?: boolean;
+  /** The day that three pairs of digits are if the year comes first. */
+  yearFirst?: string;
 }
 
 const LANGUAGES = 'en de fr es it pt nl sv da nb fi pl cs sk hu ro tr id ms ru uk el'.split(' ');
@@ -17,12 +19,12 @@ const LANGUAGES = 'en de fr es it pt nl sv da nb fi pl cs sk hu ro tr id ms ru u
 const PIVOT_YEAR = 70;
 
 const START = String.raw`(?<![\d]|\d[./-])`;
-/** A mark may join a date to its time, and a reader may drop the space between them. */
+/** A mark may join a date to its time, and OCR may drop the space between them. */
 const END = String.raw`(?:(?=[./-]?\d\d?:\d\d)|(?!\d|[./:-]\d))`;
 const YEAR = String.raw`(?<year>(?:19|20)\d\d|\d\d)`;
 const LONG_YEAR = String.raw`(?<year>(?:19|20)\d\d)`;
 const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er|º)?`;
-/** A reader may take an O for a zero. */
+/** OCR may take an O for a zero. */
 const MONTH = String.raw`(?<name>\p{L}{3,12}|(?<!\d)0[ck]t\p{L}*|n0v\p{L}*)\.?`;
 const GAP = String.raw`(?: de | of | del |[\s,./'’-]{0,3})`;
 
@@ -48,7 +50,7 @@ const FORMS = [
   String.raw`(?<!\d)${LONG_YEAR} ?[-/.年년] ?(?<month>\d\d?) ?[-/.月월] ?(?<day>\d\d?)(?:[日일]|${END})`,
   String.raw`(?:${START}|(?<=\d{4}-|[./]\d\d-))(?<first>\d\d?) ?(?<mark>[-/.]) ?(?<second>\d\d?) ?\k<mark> ?${YEAR}(?:${END}|(?=-\d\d?[./]))`,
   `${START}${DAY}${GAP}${MONTH}${GAP}${YEAR}${END}`,
-  String.raw`(?<!\p{L})${MONTH}${GAP}${DAY}[\s,./-]{1,3}${YEAR}${END}`,
+  String.raw`(?<!\p{L})${MONTH}${GAP}${DAY}[\s,./'’-]{1,3}${YEAR}${END}`,
   `${START}${LONG_YEAR}${GAP}${MONTH}${GAP}${DAY}${END}`,
   String.raw`(?<!\w)(?<year>20\d\d)(?<month>\d\d)(?<day>\d\d)(?!\w)`,
   String.raw`(?<!\w)(?<first>\d\d)(?<second>\d\d)(?<year>20\d\d)(?!\w)`,
@@ -64,8 +66,11 @@ export function datesIn(printed: string): DateInText[] {
       const end = start + written.length;
       if (dates.some((other) => other.start < end && other.end > start)) continue;
       const readings = readingsOf(groups);
-      if (Object.keys(readings).length)
-        dates.push({ start, end, readings, isDotted: groups.mark === '.', isBare: /^\d+$/.test(written) });
+      if (!Object.keys(readings).length) continue;
+      const yearFirst = /^\d\d\D\d\d\D\d\d$/.test(written)
+        ? isoDate(`20${groups.first}`, groups.second, groups.year)
+        : undefined;
+      dates.push({ start, end, readings, isDotted: groups.mark === '.', isBare: /^\d+$/.test(written), yearFirst });
     }
   }
   return dates.sort((a, b) => a.start - b.start);
@@ -80,16 +85,14 @@ export function asDate(value: string): DateInText | undefined {
     : undefined;
 }
 
-/** The order that a document's own dates show, as `25/04/2024` does, or `03/04/2024` beside `3 April 2024`. */
-export function orderOf(dates: DateInText[]): DateOrder | undefined {
-  const certain = new Set(dates.map(({ readings }) => readings.any));
-  const shows = (order: DateOrder, other: DateOrder): boolean =>
-    dates.some(({ readings, isBare }) => {
-      const [own, rival] = [readings[order], readings[other]];
-      return !isBare && own !== undefined && (rival === undefined || (certain.has(own) && !certain.has(rival)));
-    });
-  const [dayFirst, monthFirst] = [shows('dmy', 'mdy'), shows('mdy', 'dmy')];
-  return dayFirst === monthFirst ? undefined : dayFirst ? 'dmy' : 'mdy';
+/** A card terminal prints `18/09/24` for 24 September 2018. That shows where the document has the day in another form. */
+export function withYearFirst<It extends DateInText>(dates: It[]): It[] {
+  const days = new Set(
+    dates.flatMap(({ readings, yearFirst }) => Object.values(readings).filter((day) => day !== yearFirst)),
+  );
+  return dates.map((date) =>
+    date.yearFirst && days.has(date.yearFirst) ? { ...date, readings: { any: date.yearFirst } } : date,
+  );
 }
 
 /** The days that it may be. With two, the first reads the day first. */

@@ -1,8 +1,9 @@
-// A document's print as evidence sees it: each number and date with its place and the label that it stands under.
+// A document's text, parsed: each number and date with its place and the label that it stands under. Knows nothing of bills.
 import { enclosing, type Region, union } from '../image/geometry.ts';
 import type { Line, Phrase, Word } from '../media/lines/line.ts';
-import { type DateInText, datesIn, orderOf } from './dates.ts';
-import { amountMeaning, TAX_TABLE, wordsOf } from './meanings.ts';
+import { type DateOrders, dateOrdersOf } from './date-order.ts';
+import { type DateInText, datesIn, daysOf, withYearFirst } from './dates.ts';
+import { wordsOf } from './labels.ts';
 import { CURRENCY, type NumberInText, numbersIn } from './numbers.ts';
 import type { DateOrder, ValueEvidence } from './result.ts';
 
@@ -36,24 +37,27 @@ export interface Label {
   text: string;
   words: string;
   isAbove: boolean;
+  /** Above it, and one of several in its line, as in a table. */
+  isHeading?: boolean;
+  /** `words` with those of the phrase before, if that has any. */
+  wider?: string;
 }
 
 export interface LocatedNumber extends NumberInText, TextLocation {
   label: Label;
-  /** It is one of several amounts that share a label, or stands in a table of taxes. */
-  isInTable: boolean;
+  /** It is one of several amounts after one label. */
+  sharesLabel: boolean;
 }
 
 export interface LocatedDate extends DateInText, TextLocation {
   label: Label;
 }
 
-export interface ParsedDocument {
+export interface ParsedDocument extends DateOrders {
   pages: DocumentPage[];
   numbers: LocatedNumber[];
   numbersByReading: Map<string, LocatedNumber[]>;
   dates: LocatedDate[];
-  dateOrder?: DateOrder;
   /** If all its amounts with cents agree on one. */
   decimalMark?: string;
 }
@@ -62,11 +66,13 @@ const NO_LABEL: Label = { text: '', words: '', isAbove: false };
 const CURRENCIES = new RegExp(CURRENCY, 'gu');
 /** Further left, text is no label any more. */
 const MAX_LABEL_LENGTH = 120;
-const TAX_TABLE_LINES = 7;
 
-/** `dateOrder` counts where the document shows none. */
+const usualHeights = new WeakMap<DocumentPage, number>();
+
+/** `dateOrder` is the user's. */
 export function documentOf(pages: DocumentPage[], dateOrder?: DateOrder): ParsedDocument {
-  const dates = pages.flatMap(datesOn);
+  const dates = withYearFirst(pages.flatMap(datesOn));
+  const onLines = dates.map((date) => ({ ...date, line: date.page.lines[date.pieces[0].line]?.text ?? '' }));
   const numbers = pages.flatMap(numbersOn);
   const [mark, otherMark] = new Set(numbers.flatMap((number) => textAt(number).match(/[.,](?=\d\d$)/) ?? []));
   return {
@@ -74,7 +80,11 @@ export function documentOf(pages: DocumentPage[], dateOrder?: DateOrder): Parsed
     numbers,
     numbersByReading: byReading(numbers),
     dates,
-    dateOrder: orderOf(dates) ?? dateOrder,
+    ...dateOrdersOf(
+      onLines,
+      pages.flatMap(({ lines }) => lines.map(({ text }) => text)),
+      dateOrder,
+    ),
     decimalMark: otherMark ? undefined : mark,
   };
 }
@@ -87,6 +97,11 @@ function byReading(numbers: LocatedNumber[]): Map<string, LocatedNumber[]> {
   return index;
 }
 
+/** As `YYYY-MM-DD`. Where the order of day and month is open, this is a guess. */
+export function dayOf(date: DateInText, { dateOrder, likelyDateOrder }: DateOrders): string {
+  return daysOf(date, dateOrder ?? (date.isDotted ? undefined : likelyDateOrder))[0] ?? '';
+}
+
 function datesOn(page: DocumentPage): LocatedDate[] {
   return page.lines.flatMap(({ text }, line) =>
     datesIn(text).map((date, i, all) => {
@@ -97,21 +112,19 @@ function datesOn(page: DocumentPage): LocatedDate[] {
 }
 
 function numbersOn(page: DocumentPage): LocatedNumber[] {
-  let taxTableEnd = 0;
   return page.lines.flatMap(({ text }, line) => {
-    if (TAX_TABLE.test(text.toLowerCase()) || TAX_TABLE.test(wordsOf(text))) taxTableEnd = line + TAX_TABLE_LINES;
     const printed: LocatedNumber[] = [];
     let last: LocatedNumber | undefined;
     for (const number of numbersIn(text, page)) {
       const place = placeOn(page, line, number);
       const label = labelOf(place, last && Math.min(last.end, number.start));
-      const it: LocatedNumber = { ...number, ...place, label, isInTable: line < taxTableEnd };
+      const it: LocatedNumber = { ...number, ...place, label, sharesLabel: false };
       printed.push(it);
       if (number.kind !== 'money') continue;
       if (last && isBeside(last.label) && !isBeside(label)) {
         it.label = last.label;
         // A price and the struck-out one that it replaces are no table.
-        if (!isStruck(last) && !isStruck(it)) it.isInTable = last.isInTable = true;
+        if (!isStruck(last) && !isStruck(it)) it.sharesLabel = last.sharesLabel = true;
       }
       last = it;
     }
@@ -131,11 +144,9 @@ export function placeOn(page: DocumentPage, line: number, { start, end }: CharRa
 export function labelOf(place: TextLocation, from = 0): Label {
   const [{ line, start }] = place.pieces;
   const left = place.page.lines[line]?.text.slice(Math.max(from, start - MAX_LABEL_LENGTH), start) ?? '';
-  const [nearest, next] = left.split('  ').map(labelFrom).filter(hasWord).reverse();
+  const [nearest, next] = left.split(/ {2,}/).map(labelFrom).filter(hasWord).reverse();
   if (!nearest) return labelAbove(place);
-  // A label may be set in two pieces, as in "Total  (rounded)".
-  const both = next && labelFrom(`${next.text} ${nearest.text}`);
-  return both && !amountMeaning(nearest.words) && amountMeaning(both.words) ? both : nearest;
+  return next ? { ...nearest, wider: `${next.words} ${nearest.words}` } : nearest;
 }
 
 function labelAbove(place: TextLocation): Label {
@@ -145,7 +156,7 @@ function labelAbove(place: TextLocation): Label {
   const above = isAlone ? phrases[0] : phrases.find((phrase) => sharesColumn(phrase.box, box));
   // A line that has an amount of its own labels that one.
   const label = above && !/\d[.,]\d\d(?!\d| ?%)/.test(text) ? labelFrom(above.text) : NO_LABEL;
-  return hasWord(label) ? { ...label, isAbove: true } : NO_LABEL;
+  return hasWord(label) ? { ...label, isAbove: true, isHeading: phrases.length > 1 } : NO_LABEL;
 }
 
 function labelFrom(text: string): Label {
@@ -206,6 +217,19 @@ function wordsAt(place: TextLocation): Word[] {
 /** From 0 to 1. A file's own text is certain. */
 export function confidenceOf(place: TextLocation): number {
   return Math.min(1, ...phrasesAt(place).map(({ phrase }) => phrase.confidence ?? 1));
+}
+
+/** The height of its type, where that of the page's usual text is 1. */
+export function typeSizeOf(place: TextLocation): number {
+  const { page } = place;
+  let usual = usualHeights.get(page);
+  if (!usual) {
+    const heights = page.lines.flatMap(({ phrases }) => phrases.map(({ box }) => box.height)).sort((a, b) => a - b);
+    usual = heights[heights.length >> 1] || 1;
+    usualHeights.set(page, usual);
+  }
+  // Text that runs up the margin is higher than it is wide.
+  return Math.max(1, ...phrasesAt(place).map(({ phrase: { box } }) => Math.min(box.height, box.width))) / usual;
 }
 
 /** The value as it is printed. */

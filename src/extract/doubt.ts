@@ -9,9 +9,14 @@ const PLAIN = {
   'no-time': 'Its time of day is not printed.',
   customer: "It stands as the customer's name.",
   'part-of-longer': 'It is only a part of something longer.',
-  'bare-date': 'It may be no date.',
+  'weak-date': "Nothing marks this as the bill's own date.",
+  'weak-total': 'Neither a label nor a sum confirms this as the total.',
+  'by-sums': 'Its label is not known. It was chosen by the sums.',
+  unread: 'Some of the text could not be read.',
+  'no-seller': "No line could be told to be the seller's name.",
   'zero-total': 'It is zero, as is the balance of a bill that was paid.',
   'below-subtotal': 'It is less than the subtotal.',
+  'not-what-was-paid': 'The payment less the change comes to another amount.',
   'not-below-total': 'It is no less than the total.',
   'weak-seller': "Nothing marks this line as the seller's name.",
 };
@@ -22,6 +27,10 @@ export type Doubt =
   /** `labelled` is the line that has the field's own label. */
   | { kind: 'other-label'; label: string; labelled?: string }
   | { kind: 'differs' | 'rival'; text: string }
+  /** A null, while `text` is a line that may hold the value. */
+  | { kind: 'omitted' | 'maybe-omitted'; text: string }
+  /** The built-in model `said` one value, and the rules chose `text`. */
+  | { kind: 'disputed'; said: string; text: string }
   | { kind: 'repeated-row' | 'other-row'; row: string };
 
 export function doubtText(doubt: Doubt): string {
@@ -38,6 +47,12 @@ export function doubtText(doubt: Doubt): string {
       return `The print has "${doubt.text}".`;
     case 'rival':
       return `It might also be "${doubt.text}".`;
+    case 'omitted':
+      return `It is null, but the print has "${doubt.text}".`;
+    case 'maybe-omitted':
+      return `It is null, but might be in "${doubt.text}".`;
+    case 'disputed':
+      return `The model read "${doubt.said}", and the rules "${doubt.text}".`;
     case 'repeated-row':
       return `An earlier row already stands for this "${doubt.row}".`;
     case 'other-row':

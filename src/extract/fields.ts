@@ -1,10 +1,12 @@
 // The values of an answer, each with what its schema says of it.
 import { isObject, type JsonSchema, pointerTo } from '../base/json-schema.ts';
-import { wordsOf } from './meanings.ts';
+import { wordsOf } from './labels.ts';
 
 export interface Field {
   /** The property's name, as `wordsOf` gives it. */
   name: string;
+  /** The first clause of the schema's description or title, likewise. What follows it may say what is not meant. */
+  description: string;
   types: string[];
   isDate: boolean;
   isChoice: boolean;
@@ -19,6 +21,7 @@ export interface Value extends Field {
 
 /** These say nothing without the name of the object that holds them. */
 const BARE_NAMES = /^(name|value|amount|number|text|date)$/;
+const CLAUSE_END = /[.;] |\b(?:not|never|if|unless|else|rather than|or null|e\.g)\b/i;
 const MAX_REFERENCES = 16;
 
 /** Every value that is no object or list, in the answer's order. */
@@ -46,8 +49,12 @@ export function valuesIn(data: unknown, root: JsonSchema): Value[] {
 }
 
 export function fieldOf(name: string, schemas: JsonSchema[]): Field {
+  const [text = ''] = schemas
+    .flatMap(({ description, title }) => [description, title])
+    .filter((it) => typeof it === 'string');
   return {
     name,
+    description: wordsOf(text.split(CLAUSE_END)[0] ?? ''),
     types: schemas.flatMap(({ type }) => [type].flat().filter((it) => typeof it === 'string')),
     isDate: schemas.some(({ format }) => format === 'date' || format === 'date-time'),
     isChoice: schemas.some((schema) => 'enum' in schema || 'const' in schema),

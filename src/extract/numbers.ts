@@ -1,4 +1,4 @@
-// The numbers in a line of print.
+// The numbers in a line of text.
 import { readingsOf } from '../base/notations.ts';
 import type { CharRange } from './document.ts';
 
@@ -8,13 +8,14 @@ export interface NumberInText extends CharRange {
   isNegative: boolean;
   /** `money` has cents or a currency. A `part` belongs to something longer, such as a date or `HB-20931`. */
   kind: 'money' | 'percent' | 'plain' | 'part';
-  /** A reader took its decimal mark for a space. */
+  hasCurrency?: boolean;
+  /** OCR took its decimal mark for a space. */
   isMended?: true;
   /** Marked `DR` or the like. That is a minus on a bank account, and none on a bill. */
   isDebit?: true;
 }
 
-export const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|(?<!\p{L})(?:RM|Rs|Rp|kr|Kč|zł|Ft|Fr|USD|EUR|GBP|CHF|JPY|CNY|INR|MYR|SGD|AUD|CAD|NZD|HKD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|AED)\.?(?!\p{L}))`;
+export const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|(?<!\p{L})(?:RM|Rs|Rp|kr|kn|Kč|Kc|zł|Ft|Fr|Euro?|EURO|HRK|USD|EUR|GBP|CHF|JPY|CNY|INR|MYR|SGD|AUD|CAD|NZD|HKD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|AED)\.?(?!\p{L}))`;
 
 const FIGURE = /(?:(?<![\p{L}\d.,])[.,])?\d+(?:[.,'’]\d+)*/uy;
 /** A space may group thousands, or stand between two numbers. Both are kept. */
@@ -49,7 +50,7 @@ const MIN_PHONE_DIGITS = 7;
 const BRACKET_BEFORE = new RegExp(String.raw`\((?:${CURRENCY} ?)?$`, 'u');
 const BRACKET_AFTER = new RegExp(String.raw`^(?: ?${CURRENCY})?\)`, 'u');
 const CURRENCY_BEFORE = new RegExp(`${CURRENCY} {0,2}[-−–(]?$`, 'u');
-const CURRENCY_AFTER = new RegExp(`^(?:[.,][-–]| ?${CURRENCY}| ?[円元원])`, 'u');
+const CURRENCY_AFTER = new RegExp(`^(?:[.,][-–]| ?${CURRENCY}(?!\\d)| ?[円元원])`, 'u');
 const MISREAD_ZERO = /[Oo](?=[.,]\d\d)(?<!\p{Ll}.|No|NO)|(?<=\d[.,]\d?)[Oo](?!\p{Ll})/gu;
 const CONTEXT = 12;
 
@@ -126,7 +127,7 @@ function numberAt(text: string, start: number, written: string, figure = written
     (/,\d\d$/.test(figure) && SOLL_AFTER.test(text.slice(end))) ||
     (kind === 'money' && hasLooseMinus(text, start, end));
   const isDebit = kind === 'money' && DEBIT_AFTER.test(text.slice(end));
-  return { start, end, readings: readingsOf(figure), isNegative, kind, ...(isDebit && { isDebit }) };
+  return { start, end, readings: readingsOf(figure), isNegative, kind, hasCurrency, ...(isDebit && { isDebit }) };
 }
 
 function hasLooseMinus(text: string, start: number, end: number): boolean {

@@ -7,7 +7,7 @@ export type DateOrder = 'dmy' | 'mdy';
 export interface ValueEvidence {
   /**
    * `found`: it is printed there. `doubtful`: something speaks against it. `not-found`: it is not in what was read.
-   * `unchecked`: print cannot confirm it.
+   * `unchecked`: the text cannot confirm it.
    */
   status: 'found' | 'doubtful' | 'not-found' | 'unchecked';
   /** The id in the picture's receipt. */

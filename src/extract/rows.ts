@@ -3,7 +3,7 @@ import type { Line } from '../media/lines/line.ts';
 import { type TextLocation, textAt } from './document.ts';
 import type { Doubt } from './doubt.ts';
 import type { Value } from './fields.ts';
-import type { Match } from './matches.ts';
+import type { Verdict as Match } from './verdicts.ts';
 
 /** An item whose line has no amount is set over several, its numbers before or after its name. */
 const ROW_STEPS = [0, 1, -1, 2, -2];

@@ -1,7 +1,7 @@
 // Whether a value is traced to its print, whatever the spelling.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { checkAnswer } from '../../src/extract/check.ts';
+import { checkAnswer } from '../../src/extract/decide.ts';
 import { numberOf, numbersIn } from '../../src/extract/numbers.ts';
 import { schemaOfFields } from '../../src/turn/answer/fields.ts';
 import { typedDocument } from '../support/print.ts';

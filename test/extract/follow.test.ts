@@ -1,11 +1,17 @@
 // What the print settles for a small model, and what it takes back from that model's answer.
 import { expect, test } from 'vitest';
-import { followText, settledFields } from '../../src/extract/follow.ts';
+import { followText } from '../../src/extract/follow.ts';
+import { proposedFields, settle as settleField } from '../../src/extract/settle.ts';
 import { schemaOfFields } from '../../src/turn/answer/fields.ts';
 import { typedDocument } from '../support/print.ts';
 
 const settle = (print, fields) =>
-  Object.fromEntries(settledFields(schemaOfFields(fields), [typedDocument(print, { fromPixels: true })]));
+  Object.fromEntries(
+    [...proposedFields(schemaOfFields(fields), [typedDocument(print, { fromPixels: true })])].map(([key, it]) => [
+      key,
+      settleField(it),
+    ]),
+  );
 const valuesOf = (print, fields) =>
   Object.fromEntries(Object.entries(settle(print, fields)).map(([name, { value }]) => [name, value]));
 

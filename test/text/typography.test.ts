@@ -1,6 +1,6 @@
 // Raised digits and strikes in a PDF, from its drawing to the evidence.
 import { expect, test } from 'vitest';
-import { checkAnswer } from '../../src/extract/check.ts';
+import { checkAnswer } from '../../src/extract/decide.ts';
 import { documentOf } from '../../src/extract/document.ts';
 import { Source } from '../../src/media/source.ts';
 import { readPage } from '../../src/text/read-page.ts';

@@ -1,6 +1,6 @@
 // Adds to an answer where each of its values is printed.
 import { installedOcr } from '../../engine/models/ocr/index.ts';
-import { checkAnswer } from '../../extract/check.ts';
+import { checkAnswer } from '../../extract/decide.ts';
 import { type DocumentPage, documentOf } from '../../extract/document.ts';
 import type { Evidence } from '../../extract/result.ts';
 import { readPictureText } from '../input/picture-text.ts';

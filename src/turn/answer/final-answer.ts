@@ -47,10 +47,10 @@ function withData(reply: Reply, format: AnswerFormat, state: TurnState): TurnSta
 
 /** The built-in model is not asked to correct itself, since it would give the same answer again. */
 function withFilledForm(reply: Reply, form: Form, format: AnswerFormat, start: TurnState, turn: Turn): TurnState {
-  const said = saidIn(reply);
+  const said = { json: saidIn(reply), confidence: reply.confidence };
   const whole = format.read(form.complete(said));
   if ('problem' in whole) throw misfit(whole.problem);
-  const { data, evidence, unsure } = form.checked(whole.data, said, reply.confidence);
+  const { data, evidence, unsure } = form.checked(whole.data, said);
   const json = JSON.stringify(data);
   if ('problem' in format.read(json)) {
     const names = unsure.map((pointer) => pointer.slice(1) || 'the answer').join(', ');

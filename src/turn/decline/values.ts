@@ -1,7 +1,7 @@
 // Takes the values that the built-in model is unsure of out of an answer with fields.
 import { isObject, type JsonSchema, pointerTo } from '../../base/json-schema.ts';
 import { branchesOf } from '../../extract/fields.ts';
-import { wordsOf } from '../../extract/meanings.ts';
+import { wordsOf } from '../../extract/labels.ts';
 import type { Evidence } from '../../extract/result.ts';
 import { LEAST_CONFIDENCE } from './confidence.ts';
 import { intentOf } from './intent.ts';

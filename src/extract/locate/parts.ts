@@ -1,5 +1,5 @@
 // Whether a text that was found is only a part of what is printed there.
-import { type TextLocation, textAt } from './document.ts';
+import { type TextLocation, textAt } from '../document.ts';
 
 const JOINED_BEFORE = /[\p{L}\d](?<!\b(?:no|nr|tel))[-/_]$/iu;
 const JOINED_AFTER = /^[-/_][\p{L}\d]/u;

@@ -1,14 +1,14 @@
-// Finds a name or a reference in the print, exactly or nearly. Case, accents, spacing and punctuation do not matter.
+// Finds a name or a reference in the text, exactly or nearly. Case, accents, spacing and punctuation do not matter.
 import { distance } from 'fastest-levenshtein';
-import { folded } from '../text/folded.ts';
-import { type DocumentPage, type Piece, phraseSpans, sharesColumn, type TextLocation } from './document.ts';
+import { folded } from '../../text/folded.ts';
+import { type DocumentPage, type Piece, phraseSpans, sharesColumn, type TextLocation } from '../document.ts';
 
 export interface WordsMatch extends TextLocation {
   /** How many letters differ. */
   edits: number;
 }
 
-/** Print that is read on without a break, as its letters and digits alone. */
+/** Text that is read on without a break, as its letters and digits alone. */
 interface Run {
   letters: string;
   /** By the index in `letters` at which each starts, and at which each ends. */
@@ -17,7 +17,7 @@ interface Run {
   tokens: Piece[];
 }
 
-/** Readers drop spaces, so a word also ends at a digit or a capital. Some scripts have a word to a character. */
+/** OCR drops spaces, so a word also ends at a digit or a capital. Some scripts have a word to a character. */
 const TOKEN = /\d+|(?<=\p{L})[⁰¹²³⁴-⁹]+|[\p{Lo}]\p{M}*|[\p{Lu}\p{M}]*[\p{Ll}\p{Lm}\p{M}]+|[\p{L}\p{M}]+/gu;
 const LETTERS_AN_EDIT = 5;
 const MAX_EDITS = 8;
@@ -36,10 +36,19 @@ export function findWords(value: string, pages: DocumentPage[]): WordsMatch[] {
   return matches(allowed).sort((a, b) => a.edits - b.edits);
 }
 
-/** In many typefaces a capital I and a small l are one shape, which no reader can tell apart. */
+/** In many typefaces I, l and 1 are one shape, and O and 0 another, which OCR cannot tell apart. */
 export function lettersOf(text: string, fromPixels: boolean): string {
   const letters = folded(text).replace(/[^\p{L}\p{N}]/gu, '');
-  return fromPixels ? letters.replaceAll('l', 'i') : letters;
+  return fromPixels ? letters.replace(/[l1]/g, 'i').replaceAll('0', 'o') : letters;
+}
+
+/** A name as OCR read it, with each such shape as the letter that fits its word. */
+export function withoutLookAlikes(text: string): string {
+  return text
+    .replace(/(?<=\p{Ll})[I1](?=\p{Ll})/gu, 'l')
+    .replace(/(?<=\p{Lu})0(?=\p{Lu})|(?<![\p{L}\d])0(?=\p{L}{3})/gu, 'O')
+    .replace(/(?<=\p{Ll}[. ](?:0\.)?)0(?=\.(?!\d\d|[1-9])|$)/gu, 'o')
+    .replace(/(?<=\p{Lu})[l1](?=\p{Lu})|(?<=\p{Lu}{2})[[\]|l](?!\p{Ll})/gu, 'I');
 }
 
 function matchesOn(page: DocumentPage, wanted: string, allowed: number): WordsMatch[] {

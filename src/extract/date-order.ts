@@ -1,0 +1,79 @@
+// Whether a document means 3 April or 4 March by `03/04/2024`.
+import { folded } from '../text/folded.ts';
+import { countriesIn } from './countries.ts';
+import type { DateInText } from './dates.ts';
+import type { DateOrder } from './result.ts';
+
+export interface DateOrders {
+  dateOrder?: DateOrder;
+  /** The better guess, where nothing settles the order. */
+  likelyDateOrder?: DateOrder;
+}
+
+/** A date, and the line that it stands in. */
+export interface DateOnLine extends DateInText {
+  line: string;
+}
+
+const ORDERS: DateOrder[] = ['dmy', 'mdy'];
+const MONTH_FIRST = ['US', 'PR', 'GU', 'VI', 'AS', 'MP', 'PH'];
+/** These write both orders, or the year first. All others write the day first. */
+const MIXED = ['CA', 'CN', 'JP', 'KR', 'TW', 'ZA'];
+/** Dollars, a sales tax or a tip. Other countries have these too, so they only guide a guess. */
+const AMERICAN = /(?<![A-Z])\$ ?\d|\b(?:tax|gratuity)\W* {2}\d/i;
+const WEEKDAY_LANGUAGES = 'en de fr es it pt nl sv da pl cs'.split(' ');
+/** A Sunday. */
+const WEEK_START = Date.UTC(2000, 0, 2);
+const DAY_MS = 24 * 3600 * 1000;
+
+/** By the document's own dates and weekdays, else as the user `chose`, else by its country. */
+export function dateOrdersOf(dates: DateOnLine[], lines: string[], chosen?: DateOrder): DateOrders {
+  const ambiguous = dates.filter(({ readings: { dmy, mdy } }) => dmy && mdy && dmy !== mdy);
+  const dateOrder = orderByDates(dates) ?? theOnly(ambiguous.flatMap(orderByWeekday)) ?? chosen;
+  if (dateOrder || !ambiguous.length) return { dateOrder };
+  const orders = [...countriesIn(lines)].map((it) =>
+    MIXED.includes(it) ? undefined : MONTH_FIRST.includes(it) ? 'mdy' : 'dmy',
+  );
+  const soundsAmerican = lines.some((text) => AMERICAN.test(text));
+  const isAmerican = orders.includes('mdy')
+    ? soundsAmerican || !orders.includes('dmy')
+    : soundsAmerican && !orders.includes('dmy');
+  return { dateOrder: theOnly(orders), likelyDateOrder: isAmerican ? 'mdy' : undefined };
+}
+
+function theOnly(orders: (DateOrder | undefined)[]): DateOrder | undefined {
+  return new Set(orders).size === 1 ? orders[0] : undefined;
+}
+
+/** As `25/04/2024` shows it, or `03/04/2024` beside `3 April 2024`. */
+function orderByDates(dates: DateInText[]): DateOrder | undefined {
+  const certain = new Set(dates.map(({ readings }) => readings.any));
+  const shows = (order: DateOrder): boolean =>
+    dates.some(({ readings, isBare }) => {
+      const [own, rival] = [readings[order], readings[order === 'dmy' ? 'mdy' : 'dmy']];
+      return !isBare && own !== undefined && (rival === undefined || (certain.has(own) && !certain.has(rival)));
+    });
+  return theOnly(ORDERS.filter(shows));
+}
+
+function orderByWeekday({ line, start, end, readings }: DateOnLine): DateOrder[] {
+  const beside = [
+    /(\p{L}{3,})\P{L}{0,3}$/u.exec(line.slice(0, start)),
+    /^[\s,(]{1,3}(\p{L}{3,})/u.exec(line.slice(end)),
+  ];
+  const weekdays = beside.flatMap((match) => (match?.[1] ? weekdaysNamed(folded(match[1])) : []));
+  const orders = ORDERS.filter((order) => weekdays.includes(new Date(readings[order] ?? '').getUTCDay()));
+  return orders.length === 1 ? orders : [];
+}
+
+/** For each language, from Sunday on. Made when it is first needed. */
+let weekdayNames: string[][] | undefined;
+
+/** By its name, or by three letters or more of it. */
+function weekdaysNamed(word: string): number[] {
+  weekdayNames ??= WEEKDAY_LANGUAGES.map((language) => {
+    const format = new Intl.DateTimeFormat(language, { weekday: 'long', timeZone: 'UTC' });
+    return Array.from({ length: 7 }, (_, day) => folded(format.format(WEEK_START + day * DAY_MS)));
+  });
+  return weekdayNames.map((names) => names.findIndex((name) => name.startsWith(word))).filter((day) => day >= 0);
+}

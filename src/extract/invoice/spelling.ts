@@ -1,0 +1,92 @@
+// A name that OCR misread in one place is often printed again, in plainer type.
+import { distance } from 'fastest-levenshtein';
+import { type DocumentPage, type TextLocation, textAt, typeSizeOf } from '../document.ts';
+import { lettersOf, withoutLookAlikes } from '../locate/words.ts';
+import { headWords } from './letterhead.ts';
+
+export interface Spelling {
+  name: string;
+  /** The bill has another spelling, with nearly as much to speak for it. */
+  isContested: boolean;
+}
+
+interface Word {
+  text: string;
+  letters: string;
+  /** The letters of the words beside it. */
+  neighbours: string[];
+  /** How far OCR can be trusted with it. */
+  weight: number;
+}
+
+/** OCR drops spaces, so a word also ends before a capital. */
+const WORD = /\p{Lu}\p{Ll}{2,}(?=\p{Lu}\p{Ll}{2})|\p{L}['’]?\p{L}{2,}/gu;
+/** A shorter word is the same word misread only beside the same neighbour. */
+const DISTINCT_LENGTH = 5;
+/** Larger type may be a logo, whose letters OCR often mistakes. */
+const LOGO = { size: 1.5, weight: 0.6 };
+/** Spreads OCR's confidences, which are nearly all above 0.9. */
+const STEEPNESS = 6;
+/** A plural or a case ending makes another word. */
+const ENDING = /[sne]$/;
+const CONTESTED = 0.6;
+
+/** Gives each word of a name the spelling that the pages have most often and most clearly. */
+export function spellingOf(pages: DocumentPage[]): (place: TextLocation) => Spelling {
+  const all = pages.flatMap(wordsOn);
+  return (place) => {
+    if (!place.page.fromPixels) return { name: textAt(place), isContested: false };
+    const printed = withoutLookAlikes(textAt(place));
+    const own = wordsIn(printed, 1);
+    let isContested = false;
+    const name = printed.replace(WORD, (text) => {
+      const word = own.find((it) => it.text === text);
+      const [best, second] = word ? spellingsOf(word, all) : [];
+      if (!best || !second) return text;
+      isContested ||= second.weight > CONTESTED * best.weight;
+      return best.letters === word?.letters ? text : inCaseOf(text, best.text);
+    });
+    return { name, isContested };
+  };
+}
+
+function wordsOn(page: DocumentPage): Word[] {
+  return page.lines.flatMap(({ text, phrases, confidence = 1 }, line) => {
+    if (!phrases.length) return [];
+    const isLogo = typeSizeOf({ page, pieces: [{ line, start: 0, end: text.length }] }) > LOGO.size;
+    return wordsIn(withoutLookAlikes(text), confidence ** STEEPNESS * (isLogo ? LOGO.weight : 1));
+  });
+}
+
+function wordsIn(text: string, weight: number): Word[] {
+  const words = (text.match(WORD) ?? []).map((word) => ({ text: word, letters: lettersOf(word, false), weight }));
+  return words.map((word, i) => ({
+    ...word,
+    neighbours: [words[i - 1], words[i + 1]].flatMap((it) => it?.letters ?? []),
+  }));
+}
+
+/** The best first, each with the weight of all its places. */
+function spellingsOf(word: Word, all: Word[]): Word[] {
+  const { letters, neighbours } = word;
+  const isVariant = (other: Word): boolean =>
+    Math.abs(other.letters.length - letters.length) < 2 &&
+    other.letters.replace(ENDING, '') !== letters.replace(ENDING, '') &&
+    distance(other.letters, letters) === 1 &&
+    ((letters.length >= DISTINCT_LENGTH && !other.letters.startsWith(letters) && !letters.startsWith(other.letters)) ||
+      other.neighbours.some((it) => neighbours.includes(it)));
+  const variants = all.filter(isVariant);
+  if (!variants.length || !headWords.read(letters).unknown.length) return [];
+  const spellings = new Map<string, Word>();
+  for (const it of [...all.filter((other) => other.letters === letters), ...variants]) {
+    const known = spellings.get(it.letters);
+    spellings.set(it.letters, known ? { ...known, weight: known.weight + it.weight } : it);
+  }
+  return [...spellings.values()].sort((a, b) => b.weight - a.weight);
+}
+
+function inCaseOf(original: string, word: string): string {
+  if (original === original.toUpperCase()) return word.toUpperCase();
+  const isPlain = word === word.toUpperCase() || word === word.toLowerCase();
+  return isPlain ? word.charAt(0).toUpperCase() + word.slice(1).toLowerCase() : word;
+}

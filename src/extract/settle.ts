@@ -1,0 +1,100 @@
+// Fields for a small model, which misreads small text. The text proposes each value, and the model gives a second opinion.
+import { isObject, type JsonSchema } from '../base/json-schema.ts';
+import { asDate } from './dates.ts';
+import { type ParsedDocument, textAt } from './document.ts';
+import type { Doubt } from './doubt.ts';
+import { branchesOf, type Field, fieldOf } from './fields.ts';
+import { isSameName, keyOf } from './invoice/sellers.ts';
+import { wordsOf } from './labels.ts';
+import { asNumber, numberOf } from './numbers.ts';
+import type { Candidate, Proposal } from './proposal.ts';
+import { kindOf, propose } from './propose.ts';
+
+/** A field that the text can answer without a model. */
+export interface Proposed extends Proposal {
+  field: Field;
+}
+
+export interface Settled {
+  value: string | number | null;
+  /** Why a person should look at it all the same. */
+  doubt?: Doubt;
+}
+
+export interface Opinion {
+  value: unknown;
+  /** The model's own, from 0 to 1. */
+  confidence?: number;
+}
+
+/** A schema with any other keyword might refuse what the text has. */
+const PLAIN_KEYWORDS = ['type', 'format', 'title', 'description', 'anyOf'];
+/** A model that is less sure of another value is guessing, and does not dispute a value that the text is sure of. */
+const DISPUTING_CONFIDENCE = 0.65;
+/** The model breaks a tie for a candidate with these odds against the likeliest. */
+const CLOSE_ODDS = 0.15;
+
+/** By their keys. `isUnread`: some text could not be read, so a value that `documents` lack may still be printed. */
+export function proposedFields(
+  schema: JsonSchema,
+  documents: ParsedDocument[],
+  isUnread = false,
+): Map<string, Proposed> {
+  const proposed = new Map<string, Proposed>();
+  const [document, other] = documents;
+  // Of several documents, only the question tells which is meant.
+  if (!document || other || !isObject(schema.properties)) return proposed;
+  for (const [key, property] of Object.entries(schema.properties)) {
+    const schemas = branchesOf(property, schema);
+    const isPlain = schemas.every(
+      (it) => (it.format ?? 'date') === 'date' && Object.keys(it).every((word) => PLAIN_KEYWORDS.includes(word)),
+    );
+    if (!isPlain) continue;
+    const field = fieldOf(wordsOf(key), schemas);
+    const proposal = propose(field, kindOf(field), document);
+    const [best] = proposal.candidates;
+    if (!(best || proposal.isAbsent) || !takes(field, best ? written(best, field) : null)) continue;
+    const unread: Doubt | undefined = isUnread && !best ? { kind: 'unread' } : undefined;
+    proposed.set(key, { ...proposal, field, doubt: proposal.doubt ?? unread });
+  }
+  return proposed;
+}
+
+/** Where the model agrees, a doubt is cleared. Where it reads another printed value, the doubt names both. */
+export function settle({ field, candidates, doubt }: Proposed, opinion?: Opinion): Settled {
+  const [best] = candidates;
+  if (!best) return { value: null, doubt };
+  const value = written(best, field);
+  const read = opinion && candidates.find((it) => isRead(it, opinion.value));
+  if (!read) return { value, doubt };
+  if (read === best) return { value, doubt: doubt?.kind === 'zero-total' ? doubt : undefined };
+  if (!doubt && (opinion.confidence ?? 1) < DISPUTING_CONFIDENCE) return { value };
+  const disputed: Doubt = { kind: 'disputed', said: textAt(read.place), text: textAt(best.place) };
+  const isPreferred = doubt && read.odds >= CLOSE_ODDS && takes(field, written(read, field));
+  return { value: isPreferred ? written(read, field) : value, doubt: disputed };
+}
+
+function isRead({ value }: Candidate, said: unknown): boolean {
+  if (typeof said !== 'string' && typeof said !== 'number') return false;
+  if (typeof value === 'number') {
+    const number = asNumber(said);
+    return number !== undefined && Math.abs(numberOf(number)) === Math.abs(value);
+  }
+  const date = asDate(String(said));
+  if (date) return Object.values(date.readings).includes(value);
+  return isSameName(keyOf(value), keyOf(String(said)));
+}
+
+/** As the field's type asks: a text field gets a date or a number as it is printed. */
+function written({ value, place }: Candidate, field: Field): string | number {
+  const printed = textAt(place);
+  if (typeof value === 'string')
+    return kindOf(field) === 'date' && !field.isDate && !/^\d+$/.test(printed) ? printed : value;
+  const isExact = !field.types.includes('string') && Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+  return isExact ? value : (value < 0 ? '-' : '') + printed;
+}
+
+export function takes({ types }: Field, value: unknown): boolean {
+  const type = value === null ? 'null' : typeof value;
+  return types.includes(type) || (Number.isInteger(value) && types.includes('integer'));
+}
