@@ -53,7 +53,7 @@ export function markedLines(evidence: Evidence = {}): string[] {
     const name = pointer.slice(1).replaceAll('~1', '/').replaceAll('~0', '~') || 'The answer';
     if (unsure) return `? ${name} is left empty. ${detail}`;
     if (status === 'not-found') return `? ${name} is not in the text.`;
-    return status === 'doubtful' ? `? ${name} is doubtful (page ${page}). ${detail}` : [];
+    return status === 'doubtful' ? `? ${name} is doubtful${page ? ` (page ${page})` : ''}. ${detail}` : [];
   });
 }
 

@@ -1,7 +1,7 @@
 // Whether a document means 3 April or 4 March by `03/04/2024`.
 import { folded } from '../text/folded.ts';
 import { countriesIn } from './countries.ts';
-import type { DateInText } from './dates.ts';
+import { type DateInText, orderOf } from './dates.ts';
 import type { DateOrder } from './result.ts';
 
 export interface DateOrders {
@@ -29,7 +29,7 @@ const DAY_MS = 24 * 3600 * 1000;
 /** By the document's own dates and weekdays, else as the user `chose`, else by its country. */
 export function dateOrdersOf(dates: DateOnLine[], lines: string[], chosen?: DateOrder): DateOrders {
   const ambiguous = dates.filter(({ readings: { dmy, mdy } }) => dmy && mdy && dmy !== mdy);
-  const dateOrder = orderByDates(dates) ?? theOnly(ambiguous.flatMap(orderByWeekday)) ?? chosen;
+  const dateOrder = orderOf(dates) ?? theOnly(ambiguous.flatMap(orderByWeekday)) ?? chosen;
   if (dateOrder || !ambiguous.length) return { dateOrder };
   const orders = [...countriesIn(lines)].map((it) =>
     MIXED.includes(it) ? undefined : MONTH_FIRST.includes(it) ? 'mdy' : 'dmy',
@@ -43,17 +43,6 @@ export function dateOrdersOf(dates: DateOnLine[], lines: string[], chosen?: Date
 
 function theOnly(orders: (DateOrder | undefined)[]): DateOrder | undefined {
   return new Set(orders).size === 1 ? orders[0] : undefined;
-}
-
-/** As `25/04/2024` shows it, or `03/04/2024` beside `3 April 2024`. */
-function orderByDates(dates: DateInText[]): DateOrder | undefined {
-  const certain = new Set(dates.map(({ readings }) => readings.any));
-  const shows = (order: DateOrder): boolean =>
-    dates.some(({ readings, isBare }) => {
-      const [own, rival] = [readings[order], readings[order === 'dmy' ? 'mdy' : 'dmy']];
-      return !isBare && own !== undefined && (rival === undefined || (certain.has(own) && !certain.has(rival)));
-    });
-  return theOnly(ORDERS.filter(shows));
 }
 
 function orderByWeekday({ line, start, end, readings }: DateOnLine): DateOrder[] {

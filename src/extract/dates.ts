@@ -95,6 +95,18 @@ export function withYearFirst<It extends DateInText>(dates: It[]): It[] {
   );
 }
 
+/** The order that a document's own dates show, as `25/04/2024` does, or `03/04/2024` beside `3 April 2024`. */
+export function orderOf(dates: DateInText[]): DateOrder | undefined {
+  const certain = new Set(dates.map(({ readings }) => readings.any));
+  const shows = (order: DateOrder, other: DateOrder): boolean =>
+    dates.some(({ readings, isBare }) => {
+      const [own, rival] = [readings[order], readings[other]];
+      return !isBare && own !== undefined && (rival === undefined || (certain.has(own) && !certain.has(rival)));
+    });
+  const [dayFirst, monthFirst] = [shows('dmy', 'mdy'), shows('mdy', 'dmy')];
+  return dayFirst === monthFirst ? undefined : dayFirst ? 'dmy' : 'mdy';
+}
+
 /** The days that it may be. With two, the first reads the day first. */
 export function daysOf({ readings, isDotted }: DateInText, order?: DateOrder): string[] {
   const settled = readings[order ?? (isDotted ? 'dmy' : 'any')];

@@ -33,7 +33,7 @@ export function checkAnswer(data: unknown, schema: JsonSchema, documents: Parsed
       if (seen) return [value.pointer, evidenceOf(withinRow(seen, rows.get(value.row ?? ''))[0])];
       const omitted = value.value === null && verdictOnNull(value, documents);
       if (omitted) return [value.pointer, evidenceOf(omitted)];
-      return [value.pointer, { status: 'unchecked', ...(isCheckable(value) && { detail: 'No print could be read.' }) }];
+      return [value.pointer, { status: 'unchecked', ...(isCheckable(value) && { detail: 'No text could be read.' }) }];
     }),
   );
 }

@@ -2,10 +2,10 @@
 
 const PLAIN = {
   'struck-out': 'It is struck out.',
-  'low-confidence': 'The reader is unsure of this print.',
+  'low-confidence': 'OCR is unsure of this text.',
   debit: 'It is marked as a debit, which may be a minus.',
-  'other-sign': 'The print has the other sign.',
-  'no-decimal-mark': 'The reader saw no decimal mark here.',
+  'other-sign': 'The text has the other sign.',
+  'no-decimal-mark': 'OCR saw no decimal mark here.',
   'no-time': 'Its time of day is not printed.',
   customer: "It stands as the customer's name.",
   'part-of-longer': 'It is only a part of something longer.',
@@ -41,14 +41,14 @@ export function doubtText(doubt: Doubt): string {
       return `${doubt.text} may be ${doubt.readings.join(' or ')}.`;
     case 'other-label': {
       const where = doubt.label ? `It stands under "${doubt.label}"` : 'It has no label';
-      return doubt.labelled === undefined ? `${where}.` : `${where}, while the print also has "${doubt.labelled}".`;
+      return doubt.labelled === undefined ? `${where}.` : `${where}, while the text also has "${doubt.labelled}".`;
     }
     case 'differs':
-      return `The print has "${doubt.text}".`;
+      return `The text has "${doubt.text}".`;
     case 'rival':
       return `It might also be "${doubt.text}".`;
     case 'omitted':
-      return `It is null, but the print has "${doubt.text}".`;
+      return `It is null, but the text has "${doubt.text}".`;
     case 'maybe-omitted':
       return `It is null, but might be in "${doubt.text}".`;
     case 'disputed':

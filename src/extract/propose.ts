@@ -13,7 +13,8 @@ import {
   textAt,
 } from './document.ts';
 import type { Field } from './fields.ts';
-import { isBill, proposeAmount, proposeDueDate, proposeIssueDate, proposeSeller } from './invoice/index.ts';
+import { isBill } from './invoice/fitted.ts';
+import { proposeAmount, proposeDueDate, proposeIssueDate, proposeSeller } from './invoice/index.ts';
 import { amountMeaning, textMeaning } from './invoice/meanings.ts';
 import { amountSubject, dateSubject, isDateField, RATE, textSubject } from './invoice/subjects.ts';
 import { hasWordsOf, wordsOf } from './labels.ts';

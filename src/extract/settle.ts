@@ -29,10 +29,8 @@ export interface Opinion {
 
 /** A schema with any other keyword might refuse what the text has. */
 const PLAIN_KEYWORDS = ['type', 'format', 'title', 'description', 'anyOf'];
-/** A model that is less sure of another value is guessing, and does not dispute a value that the text is sure of. */
-const DISPUTING_CONFIDENCE = 0.65;
-/** The model breaks a tie for a candidate with these odds against the likeliest. */
-const CLOSE_ODDS = 0.15;
+/** The model's confidence below which it is guessing, and below which it does not dispute what the text is sure of. */
+const LEAST_CONFIDENCE = { toCount: 0.4, toDispute: 0.65 };
 
 /** By their keys. `isUnread`: some text could not be read, so a value that `documents` lack may still be printed. */
 export function proposedFields(
@@ -65,13 +63,22 @@ export function settle({ field, candidates, doubt }: Proposed, opinion?: Opinion
   const [best] = candidates;
   if (!best) return { value: null, doubt };
   const value = written(best, field);
-  const read = opinion && candidates.find((it) => isRead(it, opinion.value));
-  if (!read) return { value, doubt };
-  if (read === best) return { value, doubt: doubt?.kind === 'zero-total' ? doubt : undefined };
-  if (!doubt && (opinion.confidence ?? 1) < DISPUTING_CONFIDENCE) return { value };
+  const { value: said, confidence = 1 } = opinion ?? {};
+  const read = confidence < LEAST_CONFIDENCE.toCount ? undefined : candidateFor(said, candidates);
+  if (!read || !takes(field, written(read, field))) return { value, doubt };
+  if (isRead(best, said)) {
+    // The model may have seen that a name goes on in the next line.
+    const whole = doubt && String(read.value).length > String(value).length ? written(read, field) : value;
+    return { value: whole, doubt: doubt?.kind === 'zero-total' ? doubt : undefined };
+  }
+  if (!doubt && confidence < LEAST_CONFIDENCE.toDispute) return { value };
   const disputed: Doubt = { kind: 'disputed', said: textAt(read.place), text: textAt(best.place) };
-  const isPreferred = doubt && read.odds >= CLOSE_ODDS && takes(field, written(read, field));
-  return { value: isPreferred ? written(read, field) : value, doubt: disputed };
+  return { value: doubt ? written(read, field) : value, doubt: disputed };
+}
+
+function candidateFor(said: unknown, candidates: Candidate[]): Candidate | undefined {
+  const read = candidates.filter((it) => isRead(it, said));
+  return read.find(({ value }) => keyOf(String(value)) === keyOf(String(said))) ?? read[0];
 }
 
 function isRead({ value }: Candidate, said: unknown): boolean {

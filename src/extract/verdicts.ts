@@ -36,6 +36,7 @@ export function verdictsOn(field: Value, documents: ParsedDocument[]): Verdict[]
     const fair = proposal.candidates.filter(
       (it) => (it.odds >= FAIR_ODDS || (wanted.date && it.isLabelled)) && isValueOf(it, wanted, matches),
     );
+    const agreed = fair.find(({ isLabelled }) => isLabelled) ?? fair[0];
     const isProposed = ({ place }: Match): number => Number(fair.some((it) => overlaps(it.place, place)));
     return matches
       .toSorted((a, b) => isProposed(b) - isProposed(a))
@@ -47,7 +48,7 @@ export function verdictsOn(field: Value, documents: ParsedDocument[]): Verdict[]
         const isGrave = flaw && !['low-confidence', 'no-decimal-mark', 'no-time'].includes(flaw.kind);
         return {
           place: match.place,
-          doubt: isGrave ? flaw : (objection(match, field, fair[0], proposal, wanted) ?? flaw),
+          doubt: isGrave ? flaw : (objection(match, field, agreed, proposal, wanted) ?? flaw),
         };
       });
   });

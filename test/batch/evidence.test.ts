@@ -124,7 +124,7 @@ test('a report that cannot be written is refused before the model is asked', asy
 test('`check` counts rows from 1, and names print that could not be read', () => {
   const answer = { 'a/b': 1, paid: true, lines: [{ price: 1 }, { price: 2 }] };
   const evidence = {
-    '/a~1b': { status: 'unchecked', detail: 'No print could be read.' },
+    '/a~1b': { status: 'unchecked', detail: 'No text could be read.' },
     '/paid': { status: 'unchecked' },
     '/lines/0/price': { status: 'found' },
     '/lines/1/price': { status: 'doubtful' },

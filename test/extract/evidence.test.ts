@@ -108,7 +108,7 @@ describe('on a receipt', () => {
 
   test('a value under another label names both', () => {
     expect(checkOne(RECEIPT, 'total:number', 50).detail).toBe(
-      'It stands under "Cash", while the print also has "Total 21.40".',
+      'It stands under "Cash", while the text also has "Total 21.40".',
     );
   });
 
@@ -116,7 +116,7 @@ describe('on a receipt', () => {
     expect(checkOne(RECEIPT, 'vendor', 'CAFE MULLER & SOHNE GMBH').status).toBe('found');
     expect(checkOne(RECEIPT, 'invoice no', 'HB-20937')).toMatchObject({
       status: 'doubtful',
-      detail: 'The print has "HB-20931".',
+      detail: 'The text has "HB-20931".',
     });
     expect(checkOne(RECEIPT, 'vendor', 'Harbour Books Ltd').status).toBe('not-found');
   });
@@ -138,7 +138,7 @@ describe('on a receipt', () => {
     const evidence = check(RECEIPT, 'tip:number, paid:boolean, a/b', { tip: null, paid: true, 'a/b': 'nowhere' });
     expect(statuses(evidence)).toEqual({ '/tip': 'unchecked', '/paid': 'unchecked', '/a~1b': 'not-found' });
     expect(checkAnswer({ total: 1 }, schemaOfFields('total:number'), [])).toEqual({
-      '/total': { status: 'unchecked', detail: 'No print could be read.' },
+      '/total': { status: 'unchecked', detail: 'No text could be read.' },
     });
   });
 });
@@ -255,4 +255,64 @@ test.each([
       .filter(({ kind }) => kind !== 'part')
       .map(numberOf),
   ).toEqual(amounts);
+});
+
+describe('03/04/2024', () => {
+  const [MARCH, APRIL] = ['2024-03-04', '2024-04-03'];
+  const foundOf = (text, options?) =>
+    [MARCH, APRIL].filter((day) => checkOne(text, 'date:date', day, options).status === 'found');
+
+  test.for([
+    ['Las Vegas, NV 89109', MARCH],
+    ['Seattle, Washington 98158', MARCH],
+    ['(702) 770-7000', MARCH],
+    ['10115 Berlin, Deutschland', APRIL],
+    ['Falmouth TR11 3HH', APRIL],
+    ['Tel +46 8 141 104', APRIL],
+    ['VAT No: BE 0748754975', APRIL],
+    ['Total    18,00 €', APRIL],
+    ['Total    $18.00', undefined],
+    ['Toronto, ON M5B 2L7', undefined],
+    ['Springfield, IL 62704\n10115 Berlin, Germany', undefined],
+    ['Turkey sandwich', undefined],
+  ])('beside %j is %s', ([sign, day]) => {
+    expect(foundOf(`${sign}\nDate    03/04/2024`)).toEqual(day ? [day] : []);
+  });
+
+  test('goes by its weekday before the order that the user chose, and by that before the country', () => {
+    expect(foundOf('Date    Monday, 03/04/2024', { dateOrder: 'dmy' })).toEqual([MARCH]);
+    expect(foundOf('Date    03/04/2024 Mittwoch')).toEqual([APRIL]);
+    expect(foundOf('Las Vegas, NV 89109\nDate    03/04/2024', { dateOrder: 'dmy' })).toEqual([APRIL]);
+  });
+});
+
+test("a card terminal's year comes first where the bill has that day too", () => {
+  const bill = 'Date: 18/09/24\nSep. 24, 2018';
+  expect(['2018-09-24', '2024-09-18'].map((day) => checkOne(bill, 'date:date', day).status)).toEqual([
+    'found',
+    'not-found',
+  ]);
+});
+
+test('a null is doubtful where its label has a value', () => {
+  const bill = 'Corkage    6.00\nTotal    16.25\nTip    ______';
+  const evidence = check(bill, 'total:number, corkage:number, tip:number', { total: null, corkage: null, tip: null });
+  expect(statuses(evidence)).toEqual({ '/total': 'doubtful', '/corkage': 'doubtful', '/tip': 'unchecked' });
+  expect(evidence['/total']).toMatchObject({
+    text: 'Total 16.25',
+    detail: 'It is null, but the text has "Total 16.25".',
+  });
+});
+
+test.for([
+  ['Grande latte    5.25\nDiscount    -1.00\nTotal    4.25', 'total:number', 4.25],
+  ['Totalizer pump    40,00\nGarraioa    6,50\nGuztira    46,50', 'total:number', 46.5],
+  ['Taxi    12.00\nKodi    2.16\nJumla    14.16', 'tax:number', 2.16],
+])('a label that is unknown, or known by a part of a word, raises no doubt: %j', ([bill, field, value]) => {
+  expect(checkOne(bill, field, value).status).toBe('found');
+});
+
+test("the sums do not clear a value where the field's own label has another", () => {
+  const bill = 'Soup    30.00\nWine    41.00\nTotal    11.00\nVisa    71.00';
+  expect(checkOne(bill, 'total:number', 71).detail).toMatch(/also has "Total 11.00"/);
 });

@@ -4,17 +4,23 @@ import { linesOfFile } from '../../src/media/lines/file-lines.ts';
 
 const [WIDTH, HEIGHT, LEADING] = [6, 10, 14];
 
-/** Each word with its box. Two spaces or more part the cells of a row. */
-export const typedWords = (text) =>
-  text.split('\n').flatMap((line, row) =>
-    [...line.matchAll(/\S+/g)].map(({ 0: text, index }) => ({
+/** Each word with its box. Two spaces or more part the cells of a row. The first `large` rows have twice the size. */
+export const typedWords = (text, large = 0) =>
+  text.split('\n').flatMap((line, row) => {
+    const [scale, y] = [row < large ? 2 : 1, (row + Math.min(row, large)) * LEADING];
+    return [...line.matchAll(/\S+/g)].map(({ 0: text, index }) => ({
       text,
-      box: { x: index * WIDTH, y: row * LEADING, width: text.length * WIDTH, height: HEIGHT },
-    })),
-  );
+      box: { x: index * WIDTH * scale, y, width: text.length * WIDTH * scale, height: HEIGHT * scale },
+    }));
+  });
 
 /** A form feed starts a new page. */
-export function typedDocument(text, { fromPixels = false, dateOrder = undefined } = {}) {
-  const pageOf = (text, i) => ({ image: 'img_1', page: i + 1, fromPixels, lines: linesOfFile(typedWords(text)) });
+export function typedDocument(text, { fromPixels = false, dateOrder = undefined, large = 0 } = {}) {
+  const pageOf = (text, i) => ({
+    image: 'img_1',
+    page: i + 1,
+    fromPixels,
+    lines: linesOfFile(typedWords(text, large)),
+  });
   return documentOf(text.split('\f').map(pageOf), dateOrder);
 }

@@ -78,8 +78,9 @@ export function amountMeaning(words: string): AmountMeaning | undefined {
 /** A label may be set in two pieces, as in "Total  (rounded)". */
 export function labelOfAmount({ label, page }: LocatedNumber): AmountLabel {
   const nearest = readAmountLabel(label.words, page.fromPixels);
-  const wider = label.wider && !nearest.meaning && readAmountLabel(label.wider, page.fromPixels);
-  return wider && wider.meaning ? wider : nearest;
+  if (nearest.meaning || !label.wider) return nearest;
+  const wider = readAmountLabel(label.wider, page.fromPixels);
+  return wider.meaning ? wider : nearest;
 }
 
 export function dateMeaning(words: string): DateMeaning | undefined {

@@ -1,7 +1,7 @@
 // Which of a bill's amounts is its total. Labels alone do not tell: many say "total", and some are in no known language.
 import { confidenceOf, type ParsedDocument, textAt, typeSizeOf } from '../document.ts';
 import { type Amount, amountsOf, isTotal } from './amounts.ts';
-import type { Option, Ranker } from './ranking.ts';
+import type { Option, Ranked, Ranker } from './ranking.ts';
 import { sumsOf } from './sums.ts';
 
 /** Cash is rounded by no more cents than this. */
@@ -10,7 +10,15 @@ const MAX_ROUNDING = 5;
 const MAX_LINE_WORDS = 6;
 
 /** One option for each size of amount, at the place that says best that it is the total. */
-export const totals: Ranker<Amount> = { optionsOf };
+export const totals: Ranker<Amount> = { optionsOf, winnerOf };
+
+/** A label that says "total" gives way to the sums or to an amount that recurs, and never to mere size. */
+function winnerOf(best: Ranked<Amount>, ranked: Ranked<Amount>[]): Ranked<Amount> {
+  const labelled = ranked.filter(({ item, features }) => features.labelledExactly && item.cents && !features.noCents);
+  const settled = labelled.find(({ features }) => features.settled);
+  if (settled && !best.features.settled && !best.features.recurs) return settled;
+  return best.features.labelledTotal || best.checks.confirmed ? best : (labelled[0] ?? best);
+}
 
 function optionsOf(document: ParsedDocument): Option<Amount>[] {
   const amounts = amountsOf(document);
