@@ -30,8 +30,7 @@ export type Doubt =
   /** A null, while `text` is a line that may hold the value. */
   | { kind: 'omitted' | 'maybe-omitted'; text: string }
   /** The built-in model `said` one value, and the rules chose `text`. */
-  | { kind: 'disputed'; said: string; text: string }
-  | { kind: 'repeated-row' | 'other-row'; row: string };
+  | { kind: 'disputed'; said: string; text: string };
 
 export function doubtText(doubt: Doubt): string {
   switch (doubt.kind) {
@@ -53,10 +52,6 @@ export function doubtText(doubt: Doubt): string {
       return `It is null, but might be in "${doubt.text}".`;
     case 'disputed':
       return `The model read "${doubt.said}", and the rules "${doubt.text}".`;
-    case 'repeated-row':
-      return `An earlier row already stands for this "${doubt.row}".`;
-    case 'other-row':
-      return `It is not on the row of "${doubt.row}".`;
     default:
       return PLAIN[doubt.kind];
   }

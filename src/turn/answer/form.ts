@@ -5,6 +5,8 @@ import { checkAnswer } from '../../extract/decide.ts';
 import type { ParsedDocument } from '../../extract/document.ts';
 import { doubtText } from '../../extract/doubt.ts';
 import { followText } from '../../extract/follow.ts';
+import { proposedLists } from '../../extract/list-fields.ts';
+import type { ListRow } from '../../extract/lists/index.ts';
 import type { Evidence } from '../../extract/result.ts';
 import { type Proposed, proposedFields, type Settled, settle } from '../../extract/settle.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
@@ -31,6 +33,7 @@ export class Form {
   readonly #documents: ParsedDocument[];
   readonly #isUnread: boolean;
   readonly #proposed: Map<string, Proposed>;
+  readonly #lists: Map<string, ListRow[]>;
 
   /** `isUnread`: some text could not be read, so a value that is not in `documents` may still be printed. */
   constructor(
@@ -42,35 +45,42 @@ export class Form {
     this.#whole = schema;
     this.#documents = documents;
     this.#proposed = proposedFields(schema, documents, isUnread);
-    const fields = Object.entries(isObject(schema.properties) ? schema.properties : {});
+    this.#lists = proposedLists(schema, documents);
+    const all = Object.entries(isObject(schema.properties) ? schema.properties : {});
+    const fields = all.filter(([key]) => !this.#lists.has(key));
+    const isAnyFromText = this.#proposed.size + this.#lists.size > 0;
+    // A list takes the model minutes, so where there is nothing else to ask, it is asked for an empty one.
+    const token = fields[0] ?? [all[0]?.[0] ?? '', { type: 'array', maxItems: 0 }];
     const open = fields.filter(([key]) => !this.#proposed.has(key));
     const doubtful = fields.filter(
       ([key]) => this.#proposed.get(key)?.doubt && this.#proposed.get(key)?.candidates.length,
     );
     // The model always looks, as the receipt says. With nothing left open, it gives a second opinion on one field.
-    const asked = open.length || doubtful.length ? [...open, ...doubtful] : fields.slice(0, 1);
+    const asked = open.length || doubtful.length ? [...open, ...doubtful] : [token];
     const required = [schema.required].flat().filter((name) => asked.some(([key]) => key === name));
-    this.schema = this.#proposed.size ? { ...schema, properties: Object.fromEntries(asked), required } : schema;
-    this.limits = this.#proposed.size && !open.length ? LOW_DETAIL : undefined;
+    this.schema = isAnyFromText ? { ...schema, properties: Object.fromEntries(asked), required } : schema;
+    this.limits = isAnyFromText && !open.length ? LOW_DETAIL : undefined;
     this.isAllFromText = Boolean(isWhole && this.limits);
   }
 
   /** The whole answer as JSON. */
   complete(said: Said): string {
     const data = parseJsonExactly(said.json);
-    if (data === undefined || (this.#isUnread && !this.#proposed.size)) return said.json;
+    if (data === undefined || (this.#isUnread && this.schema === this.#whole)) return said.json;
     const followed = this.#isUnread ? data : followText(data, this.schema, this.#documents);
-    if (!this.#proposed.size || !isObject(followed)) return JSON.stringify(followed);
+    if (this.schema === this.#whole || !isObject(followed)) return JSON.stringify(followed);
     const settled = this.#settle(said);
     const keys = Object.keys(this.#whole.properties ?? {});
     return JSON.stringify(
-      Object.fromEntries(keys.map((key) => [key, (settled.get(key) ?? { value: followed[key] }).value])),
+      Object.fromEntries(
+        keys.map((key) => [key, this.#lists.get(key) ?? (settled.get(key) ?? { value: followed[key] }).value]),
+      ),
     );
   }
 
   /** The completed answer with its evidence, and without the model's own values that it is unsure of. */
   checked(data: unknown, said: Said): Sifted {
-    const settled = [...this.#proposed.keys()].map((key) => pointerTo('', key));
+    const settled = [...this.#proposed.keys(), ...this.#lists.keys()].map((key) => pointerTo('', key));
     const own = Object.entries(said.confidence ?? {}).filter(([pointer]) => !settled.includes(pointer));
     return withoutUnsure({ data, evidence: this.#evidenceFor(data, said) }, this.#whole, Object.fromEntries(own));
   }
