@@ -113,6 +113,28 @@ describe('reading', () => {
     expect(read('item, amount:number', pages).slice(3)).toEqual([['Discount', -1]]);
   });
 
+  test('names below their figures, and no summary of taxes', () => {
+    const items = till(
+      ['Item Qty Price'],
+      ['40117 1 x 5.00', '5.00'],
+      ['Fuse wire'],
+      ['40220 2 x 1.50', '3.00'],
+      ['Tape'],
+      ['Total', '8.00'],
+    );
+    expect(read('item, amount:number', items)).toEqual([
+      ['Fuse wire', 5],
+      ['Tape', 3],
+    ]);
+    const taxes = [
+      ['Code', 'Amount', 'VAT'],
+      ['ABC', '10.00', '2.00'],
+      ['ZRL', '4.00', '0.00'],
+    ];
+    expect(read('code, amount:number, vat:number', pagesOf(pageWith(taxes)))).toHaveLength(2);
+    expect(read('amount:number', pagesOf(pageWith(taxes)))).toBeUndefined();
+  });
+
   test('an item that happens to cost as much as those before it', () => {
     const pages = till(['Tea', '2.00'], ['Bun', '3.00'], ['Soup', '5.00'], ['Pie', '4.00'], ['Jumla', '14.00']);
     expect(read('name, price:number', pages).map(([name]) => name)).toEqual(['Tea', 'Bun', 'Soup', 'Pie']);

@@ -1,7 +1,7 @@
 // Checks a list of rows in an answer against the document's rows, columns and sums. It changes no value.
 import { isObject } from '../../base/json-schema.ts';
 import { enclosing, type Region } from '../../image/geometry.ts';
-import { isPlaceholder } from '../../media/lines/tables/figures.ts';
+import { figureKindOf, isPlaceholder } from '../../media/lines/tables/figures.ts';
 import { asNumber, numberOf } from '../numbers.ts';
 import type { ListDoubt } from './doubt.ts';
 import { columnsOf } from './headings.ts';
@@ -107,6 +107,8 @@ function checkValue<Page extends ListPage>(
   const holding = [...forms.keys()].filter((column) => forms[column] && holds(forms[column], wanted));
   const [first] = holding;
   if (first === undefined) {
+    // The figures of a name that has a row to itself are in a row nearby.
+    if (table && !cells.some(({ text }) => figureKindOf(text)) && wanted.figures.length) return undefined;
     const isName = !wanted.figures.length;
     const isNear =
       forms.some((cell) => resembles(cell, wanted)) || (isName && (!table || row.letters.includes(wanted.letters)));

@@ -108,23 +108,22 @@ export function pairRows<Page extends ListPage>(items: Forms[][], rows: Candidat
     taken.set(row, item);
     return { row, isRepeated };
   };
-  // Most lists follow the document, so the row after the last is tried first.
-  let next = 0;
-  const exact = items.map((item) => {
-    for (let step = 0; item.length && step < rows.length; step++) {
-      const at = (next + step) % rows.length;
-      const row = rows[at] as Candidate<Page>;
-      if (taken.has(row) || !row.isSingle || !item.every((value) => row.forms.some((cell) => holds(cell, value))))
-        continue;
-      next = at + 1;
-      return take(row, item);
-    }
-    return undefined;
+  /** The rows that have all of an item's names to the letter. */
+  const named = items.map((item) => {
+    const names = item.filter(({ figures }) => !figures.length);
+    return rows.filter(({ letters }) => names.every((name) => letters.includes(name.letters)));
+  });
+  const exact = items.map((item, i) => {
+    const isExact = (row: Candidate<Page>): boolean =>
+      row.isSingle && !taken.has(row) && item.every((value) => row.forms.some((cell) => holds(cell, value)));
+    const row = item.length ? named[i]?.find(isExact) : undefined;
+    return row && take(row, item);
   });
   return items.map((item, i) => {
     if (exact[i] || !item.length) return exact[i];
+    const isAnyFree = named[i]?.some((row) => !taken.has(row));
     let best: { row: Candidate<Page>; score: number } | undefined;
-    for (const row of rows) {
+    for (const row of (isAnyFree && named[i]) || rows) {
       const fit = scoreOf(item, row);
       // A free row with the same name is likelier meant than a taken one with the same amount too.
       const score = fit && fit - (taken.has(row) ? WEIGHT.similarName - 0.1 : 0);

@@ -8,7 +8,7 @@ import { type Listing, type ListPage, numbersOf, type Row } from './rows.ts';
 import { addsUp, sumOf } from './sums.ts';
 import { amountColumn, tableListings } from './tables.ts';
 import { tillListings } from './till.ts';
-import { roleOf } from './vocabulary.ts';
+import { readLabel, roleOf } from './vocabulary.ts';
 
 export interface ListField {
   key: string;
@@ -42,21 +42,33 @@ export function bestListing<Found extends Listing>(
   fields: ListField[],
   listings: Found[],
 ): { listing: Found; columns: number[][] } | undefined {
-  const choices = listings.map((listing) => {
-    const columns = fields.map((field) => columnsToRead(field, fields, listing));
-    const found = columns.filter((some) =>
-      some.some((it) => listing.items.some(({ cells }) => cells[it]?.text)),
-    ).length;
-    const named = fields.filter((_, i) => columns[i]?.length).length;
-    const isBalanced = addsUp(sumOf(amountsOf(listing)), listing);
-    return {
-      listing,
-      columns,
-      found,
-      score: named + (isBalanced ? 0.5 : 0) + (listing.headings.some(roleOf) ? 0.25 : 0),
-    };
-  });
+  const asksForTax = fields.some(({ key }) => roleOf(key) === 'tax');
+  const choices = listings
+    .filter((listing) => asksForTax || !isOfTaxes(listing))
+    .map((listing) => {
+      const columns = fields.map((field) => columnsToRead(field, fields, listing));
+      const found = columns.filter((some) =>
+        some.some((it) => listing.items.some(({ cells }) => cells[it]?.text)),
+      ).length;
+      const named = fields.filter((_, i) => columns[i]?.length).length;
+      const isBalanced = addsUp(sumOf(amountsOf(listing)), listing);
+      return {
+        listing,
+        columns,
+        found,
+        score: named + (isBalanced ? 0.5 : 0) + (listing.headings.some(roleOf) ? 0.25 : 0),
+      };
+    });
   return choices.filter(({ found }) => 2 * found > fields.length).sort((a, b) => b.score - a.score)[0];
+}
+
+/** The summary by tax rates at the foot of a bill. */
+function isOfTaxes({ headings, items }: Listing): boolean {
+  const roles = headings.map(roleOf);
+  const isRate = ({ cells }: Row): boolean => readLabel(cells[0]?.text ?? '').kind === 'tax';
+  const namesItems = roles.includes('description') || roles.includes('quantity') || roles.includes('date');
+  const isShort = items.every(({ cells }) => cells.every(({ text }) => !/\p{L}{5}/u.test(text)));
+  return items.every(isRate) || (roles.includes('tax') && !namesItems && (isShort || items.some(isRate)));
 }
 
 function amountsOf({ headings, items }: Listing): number[] {

@@ -38,7 +38,7 @@ export function sortEntries<Page extends ListPage>(
       kind === 'sum'
         ? isCertain || addsUp || isBelow
         : addsUp && (kind ? kind === 'payment' && isCertain : count > 1 && !isInLaterSum(total, entries.slice(i)));
-    const isAfter = isBelow || (isClosed && !isItem && !startsSection(entries.slice(i)));
+    const isAfter = isBelow || (isClosed && !isItem && !startsSection(total, entries.slice(i)));
     if (isSum && !isItem) {
       sorted.sums.push(entry);
       [section, count, isClosed] = [0, 0, true];
@@ -67,12 +67,15 @@ function isInLaterSum(total: number, entries: Entry[]): boolean {
   });
 }
 
-/** Whether these entries are further items, which the next sum adds up. */
-function startsSection(entries: Entry[]): boolean {
+/** Whether these entries are further items: the next sum adds them up, and a later one all items, with `total`. */
+function startsSection(total: number, entries: Entry[]): boolean {
   const end = entries.findIndex(({ label }) => readLabel(label).kind !== undefined);
-  const sum = entries[end];
+  const [sum, ...later] = entries.slice(end);
   if (end < 1 || !sum || readLabel(sum.label).kind !== 'sum') return false;
-  return isSameAmount(sumOf(entries.slice(0, end).map(({ amount }) => amount)), sum.amount);
+  const section = sumOf(entries.slice(0, end).map(({ amount }) => amount));
+  // A summary by tax rates has a total too, but nothing adds that to the items.
+  const isInTotal = later.some(({ amount }) => amount >= total + section - 0.005);
+  return isSameAmount(total + section, sum.amount) || (isSameAmount(section, sum.amount) && isInTotal);
 }
 
 /** A last row that is a whole percentage of the others may be a tax, in a language that we do not know. */

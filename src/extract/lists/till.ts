@@ -2,7 +2,7 @@
 import type { Line } from '../../media/lines/line.ts';
 import { closingAmount, type Entry, entryOf, type Listing, type ListPage, numbersOf, type Row } from './rows.ts';
 import { addsUp, sortEntries, sumOf } from './sums.ts';
-import { readLabel } from './vocabulary.ts';
+import { readLabel, roleOf, wordsIn } from './vocabulary.ts';
 
 const HEADINGS = ['description', 'quantity', 'unit price', 'amount'];
 /** More lines without an amount end the items. */
@@ -36,7 +36,10 @@ export function tillListings<Page extends ListPage>(pages: Page[]): Listing<Page
   return runs.flatMap((run) => {
     const listing = listingOf(run);
     const isPriceList = run.length >= MIN_UNSUMMED && run.every(({ label }) => readLabel(label).kind !== 'tax');
-    return listing.items.length && (listing.sums.length || isPriceList) ? [listing] : [];
+    const namesAny = listing.items.some(
+      ({ cells: [name] }) => name && name.text.length > 2 && !readLabel(name.text).isCertain,
+    );
+    return namesAny && (listing.sums.length || isPriceList) ? [listing] : [];
   });
 }
 
@@ -49,9 +52,17 @@ function listingOf<Page extends ListPage>(run: Priced<Page>[]): Listing<Page> {
     const entries = run.slice(start);
     const { items, sums, extras } = sortEntries(entries);
     const chosen = items.flatMap((i) => entries[i] ?? []);
-    const lines = chosen.flatMap(({ page, at }) => page.lines.slice(Math.max(0, at - 2), at + 1));
+    const lines = chosen.flatMap(({ page, at }) => page.lines.slice(Math.max(0, at - 2), at + 2));
+    const isNameBelow = chosen.slice(0, 1).some(({ page, at }) => isHeader(page.lines[at - 1]?.text ?? ''));
     const total = sumOf(chosen.map(({ amount }) => amount));
-    return { headings: HEADINGS, items: chosen.map(rowOf), lines: new Set(lines), sums, extras, total };
+    return {
+      headings: HEADINGS,
+      items: chosen.map((it) => rowOf(it, isNameBelow)),
+      lines: new Set(lines),
+      sums,
+      extras,
+      total,
+    };
   };
   const whole = from(0);
   for (let start = 0; start <= MAX_STRAYS; start++) {
@@ -61,7 +72,7 @@ function listingOf<Page extends ListPage>(run: Priced<Page>[]): Listing<Page> {
   return whole;
 }
 
-function rowOf<Page extends ListPage>({ page, at, amount: value }: Priced<Page>): Row<Page> {
+function rowOf<Page extends ListPage>({ page, at, amount: value }: Priced<Page>, isNameBelow: boolean): Row<Page> {
   const { text, box } = page.lines[at] as Line;
   const { start = 0, end = 0 } = closingAmount(text, page) ?? {};
   const before = text.slice(0, start);
@@ -72,11 +83,7 @@ function rowOf<Page extends ListPage>({ page, at, amount: value }: Priced<Page>)
   const words = before.slice(0, price?.start).replace(/(?:[\s\p{Sc}(−–:@-]|\bRM)+$/u, '');
   const counted = price || / {2}\d+ ?[x×]?$/i.test(words) ? COUNT_BEFORE_PRICE.exec(words) : null;
   const own = words.slice(0, counted?.index);
-  // A name that is too long for its line stands above its figures, and perhaps above its bar code.
-  const above = page.lines
-    .slice(Math.max(0, at - 2), at)
-    .findLast((it) => /\p{L}{3}/u.test(it.text) || closingAmount(it.text, page));
-  const name = /\p{L}{3}/u.test(own) || !above || closingAmount(above.text, page) ? own : above.text;
+  const name = /\p{L}{3}/u.test(own) ? own : (nameNear(page, at, isNameBelow) ?? own);
   const leading = LEADING_COUNT.exec(name);
   const description = name.slice(leading?.[0].length).replace(/\s+/g, ' ').trim();
   const texts = [
@@ -86,4 +93,21 @@ function rowOf<Page extends ListPage>({ page, at, amount: value }: Priced<Page>)
     amount,
   ];
   return { page, cells: texts.map((it) => ({ text: it, box })) };
+}
+
+/** A name that is too long for its line stands above its figures or below them, perhaps beyond a bar code. */
+function nameNear(page: ListPage, at: number, isBelow: boolean): string | undefined {
+  const texts = [1, 2].map((step) => page.lines[isBelow ? at + step : at - step]?.text ?? '');
+  const near = texts.find((text) => /\p{L}{3}/u.test(text) || closingAmount(text, page));
+  return near && !closingAmount(near, page) && !isHeader(near) && !/\d:\d\d/.test(near) ? near : undefined;
+}
+
+function isHeader(text: string): boolean {
+  return (
+    new Set(
+      wordsIn(text)
+        .split(' ')
+        .flatMap((word) => roleOf(word) ?? []),
+    ).size > 1
+  );
 }
