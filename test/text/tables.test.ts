@@ -57,6 +57,7 @@ describe('a table keeps its cells', () => {
   test.each([
     ['headings over two lines', STATEMENT.with(0, ['Booking\ndate', 'Details', 'Money\nout', 'Money\nin', 'Balance'])],
     ['only a heading of words over two lines', withCell(0, 1, 'Details of\nthe entry')],
+    ['a heading with a unit', withCell(0, 4, 'Rate\n(1/km)')],
     ['a heading with a rate', withCell(0, 4, 'VAT 20%')],
     ['a word among the first amounts', STATEMENT.with(1, ['01.05.2025', 'Card', 'free', '', ''])],
     ['a word among later amounts', withCell(3, 2, 'waived')],

@@ -26,6 +26,9 @@ export function declareTables(lines: Line[], tables: Table[]): void {
 }
 
 function findTables(lines: Line[]): Table[] {
+  // Most pages are prose. A row whose cells are so close that they make one phrase still ends in a figure.
+  const mayBeRow = ({ phrases, text }: Line): boolean => phrases.length > 1 || /\d/.test(text.slice(-1));
+  if (lines.filter(mayBeRow).length < 2) return [];
   const strips = lines.map(stripOf);
   return tablesInRuns(strips, (run) => tableOf(strips.slice(run.start, run.end), run));
 }
