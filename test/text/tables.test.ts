@@ -159,6 +159,27 @@ describe('a table keeps its cells', () => {
     expect(found(linesOfFile([], [{ phrases, degrees }]))).toEqual([STATEMENT]);
   });
 
+  test.each([
+    ['a title', ['Entries in May']],
+    ['a label with its number', ['Account', '40112233']],
+    ['two labels', ['Sort code: 20-11-04', 'Sheet: 3']],
+  ])('right below %s', (_, texts) => {
+    const above = texts.flatMap((text, i) => wordsAt(40 + 170 * i, 86, text));
+    expect(found(linesOfFile([...above, ...setTable(STATEMENT, { align: 'llrrr' }).words]))).toEqual([STATEMENT]);
+  });
+
+  test('with a heading of a section, and a description that runs into an empty cell', () => {
+    const { words } = setTable([...STATEMENT.slice(0, 3), ['June', '', '', '', ''], ...withCell(4, 1, '').slice(3)], {
+      align: 'llrrr',
+    });
+    const [rows] = found(linesOfFile([...words, ...wordsAt(104, 200, 'Deposit returned today')]));
+    expect(rows.slice(3)).toEqual([
+      ['June', '', '', '', ''],
+      STATEMENT[3],
+      STATEMENT[4].with(1, 'Deposit returned today'),
+    ]);
+  });
+
   test('above another table', () => {
     const fees = [
       ['Service', 'Times', 'Fee'],

@@ -5,6 +5,8 @@ import { overlapOf, type Piece, partOf, type Span, type Strip, spanAround, WIDE_
 
 /** In heights of a line: how far the edges of one column's cells may differ. */
 const TOLERANCE = 0.5;
+/** In heights of a line: the most that a space takes in proportional type. */
+const SPACE = 0.3;
 
 export interface Fit {
   /** The line's pieces, cut where they run from one column into the next. */
@@ -67,7 +69,9 @@ export class Columns {
       if (!previous) return true;
       if (-overlapOf(previous, part) > WIDE_GAP * piece.height) return true;
       if (figureKindOf(part.phrase.text) && figureKindOf(previous.phrase.text)) return true;
-      if (!hasNeighbours || !column || !earlier) return false;
+      // OCR's boxes of words are too rough to tell a narrow gap from a space.
+      const isSpace = piece.phrase.confidence === undefined && -overlapOf(previous, part) < SPACE * piece.height;
+      if (isSpace || !hasNeighbours || !column || !earlier) return false;
       return isAligned(part, column, piece.height) && isAligned(previous, earlier, piece.height);
     });
     return isClean ? parts : [piece];

@@ -4,7 +4,9 @@ import { figureKindOf, isPlaceholder, isYear } from './figures.ts';
 import { overlapOf, pitchOf, type Strip } from './pieces.ts';
 
 /** Pitches, in heights of a line. Beyond `loose`, a line must fit well, unless the table is set that wide. */
-const PITCH = { tight: 1.45, loose: 2.6, most: 4.5 };
+const PITCH = { overlapping: 0.9, tight: 1.45, wrapped: 2, loose: 2.6, most: 4.5 };
+/** A line is set apart from the rows at this multiple of their pitch, and closer than they are by this factor. */
+const [APART, CLOSER] = [1.3, 1.13];
 /** Lines of one piece in a row: a long description, or headings of sections. */
 const MAX_SINGLES = 10;
 /** From a header down to the first line with several cells. */
@@ -58,6 +60,20 @@ function grow(strips: (Strip | undefined)[], seed: number): Run {
   return { start: growth.extend(-1), end };
 }
 
+/** What a line is to a run. A line of one piece may be `undecided`: it belongs if a line beyond it does. */
+type Part = 'row' | 'header' | 'undecided' | 'outside';
+
+/** The next line beyond a run. */
+interface Neighbour {
+  strip: Strip;
+  fit: Fit;
+  /** To the line before it, and the widest since the run's last line. */
+  pitch: number;
+  widest: number;
+  /** In lines, from the run's last line. */
+  distance: number;
+}
+
 class Growth {
   readonly #strips: (Strip | undefined)[];
   readonly #seed: number;
@@ -85,26 +101,36 @@ class Growth {
       if (pitch < 0 || pitch > PITCH.most) break;
       widest = Math.max(widest, pitch);
       const fit = this.#columns.fit(strip);
-      const isHeading = this.#isHeading(fit);
-      const isAdjacent = at === last + step;
-
-      if (isInHeader) {
-        if (!this.#continuesHeader(fit, pitch)) break;
-      } else if (fit.pieces.length < 2 && !(isHeading && step < 0 && isAdjacent && pitch < PITCH.loose)) {
-        if (!this.#mayLieWithin(fit)) break;
-        // Whether any other line of one piece belongs is decided by the lines beyond it.
-        if (step < 0 || !isAdjacent || !this.#mayWrap(fit, strip, pitch)) continue;
-      } else if (isHeading && step < 0) {
-        if (widest > Math.max(PITCH.loose, 1.3 * this.#widestPitch) && fit.pieces.length < 3) break;
-        if (last - at > MAX_LINES_UNDER_HEADER) break;
-        isInHeader = fit.pieces.length > 1;
-      } else if (!this.#isRow(fit, widest, isHeading, isAdjacent)) break;
-
+      const next: Neighbour = { strip, fit, pitch, widest, distance: Math.abs(at - last) };
+      const part: Part = isInHeader ? this.#aboveHeader(next) : step > 0 ? this.#below(next) : this.#above(next);
+      if (part === 'outside') break;
+      if (part === 'undecided') continue;
+      isInHeader = part === 'header';
       if (!isInHeader && fit.pieces.length > 1) this.#take(fit);
       this.#widestPitch = Math.max(this.#widestPitch, widest);
       [last, widest] = [at, 0];
     }
     return last;
+  }
+
+  #below(next: Neighbour): Part {
+    const { fit, strip, pitch, distance } = next;
+    if (fit.pieces.length > 1) return this.#isRow(next) ? 'row' : 'outside';
+    if (!this.#mayLieWithin(fit)) return 'outside';
+    return distance === 1 && this.#mayWrap(fit, strip, pitch) ? 'row' : 'undecided';
+  }
+
+  #above(next: Neighbour): Part {
+    const { fit, pitch, widest, distance } = next;
+    const isHeading = this.#isHeading(fit);
+    if (fit.pieces.length < 2) {
+      // The last line of a heading that wraps.
+      if (isHeading && distance === 1 && pitch < PITCH.loose) return 'row';
+      return this.#mayLieWithin(fit) ? 'undecided' : 'outside';
+    }
+    if (!isHeading) return this.#isRow(next) ? 'row' : 'outside';
+    const isFar = widest > Math.max(PITCH.loose, APART * this.#widestPitch) && fit.pieces.length < 3;
+    return isFar || distance > MAX_LINES_UNDER_HEADER ? 'outside' : 'header';
   }
 
   #take(fit: Fit): void {
@@ -122,12 +148,13 @@ class Growth {
     return count > 0 && 2 * count >= this.#figures.spans.length && !over.some(({ phrase }) => isValue(phrase.text));
   }
 
-  #continuesHeader({ pieces, spanning }: Fit, pitch: number): boolean {
+  #aboveHeader({ fit: { pieces, spanning }, pitch }: Neighbour): Part {
     const [first] = this.#columns.spans;
     const isTitle = spanning.some((piece) => first && overlapOf(piece, first) > 0);
-    const isData = pieces.some(({ phrase: { text } }) => figureKindOf(text) === 'decimal' || text.endsWith(':'));
+    const isData = pieces.some(({ phrase: { text } }) => (isValue(text) && text.length > 2) || /:(?: |$)/.test(text));
     const isCaption = pieces.length === 1 && pieces.some((piece) => first && piece.left < first.right);
-    return !isTitle && !isData && pitch < (isCaption ? 0.9 : spanning.length ? 2 : PITCH.tight);
+    const most = isCaption ? PITCH.overlapping : spanning.length ? PITCH.wrapped : PITCH.tight;
+    return !isTitle && !isData && pitch < most ? 'header' : 'outside';
   }
 
   /** A paragraph across the table ends it. A heading of a section or a long description does not. */
@@ -140,17 +167,22 @@ class Growth {
 
   /** Whether a line below the last row is the rest of one of its cells. */
   #mayWrap({ aligned }: Fit, { line }: Strip, pitch: number): boolean {
-    if (!aligned.length || line.isUnderRule || pitch > Math.max(PITCH.tight, Math.min(2, 0.85 * this.#widestPitch)))
+    if (
+      !aligned.length ||
+      line.isUnderRule ||
+      pitch > Math.max(PITCH.tight, Math.min(PITCH.wrapped, this.#widestPitch / CLOSER))
+    )
       return false;
     const [piece] = aligned;
     const isInFirst = piece && this.#columns.under(piece)[0] === this.#columns.spans[0];
-    return !isInFirst || pitch < 0.9 * this.#widestPitch || /^\p{Ll}/u.test(line.text);
+    return !isInFirst || pitch < this.#widestPitch / CLOSER || /^\p{Ll}/u.test(line.text);
   }
 
-  #isRow({ pieces, spanning, aligned }: Fit, pitch: number, isHeading: boolean, isAdjacent: boolean): boolean {
-    const isApart = pitch > Math.max(this.#widestPitch ? PITCH.tight : PITCH.loose, 1.3 * this.#widestPitch);
+  #isRow({ fit, widest: pitch, distance }: Neighbour): boolean {
+    const { pieces, spanning, aligned } = fit;
+    const isApart = pitch > Math.max(this.#widestPitch ? PITCH.tight : PITCH.loose, APART * this.#widestPitch);
     // The header of the next table.
-    if (isHeading && (isApart || !isAdjacent) && pieces.length > 1) return false;
+    if (this.#isHeading(fit) && (isApart || distance > 1)) return false;
     if (isApart && this.#figures.spans.length && !pieces.some(({ phrase }) => figureKindOf(phrase.text))) return false;
     const hasValue = aligned.some((it) => isValue(it.phrase.text) && this.#figures.under(it).length);
     const strays = pieces.filter((piece) => !this.#columns.under(piece).length);
