@@ -1,5 +1,7 @@
 // One question about many files: a few at a time, none twice, and no further once every file would fail.
+
 import { collectPiledGarbage } from '../base/memory.ts';
+import { rebased } from '../files/inner-path.ts';
 import type { RawAnswer, RawResult } from '../look/raw-result.ts';
 import { Breaker } from './breaker.ts';
 import type { Sheet, Slot } from './sheet/sheet.ts';
@@ -90,7 +92,9 @@ export class Batch {
     const twin = sheet.answerFor(slot);
     if (twin) {
       const images = twin.images.map((receipt) =>
-        receipt.source === 'message' ? { ...receipt, name: file } : receipt,
+        receipt.source === 'message'
+          ? { ...receipt, name: rebased(receipt.name, twin.images[0]?.name ?? file, file) }
+          : receipt,
       );
       const result = await this.#traced(file, { ...twin, images });
       sheet.add(slot, result);

@@ -20,3 +20,8 @@ export function shortName(path: string): string {
   const reading = innerReadings(path).find(({ outer }) => /\.\w+$/.test(outer));
   return reading ? innerPath(baseName(reading.outer), reading.inner) : baseName(path);
 }
+
+/** The name that a receipt has when the file `from`, which it is of or inside, is called `to`. */
+export function rebased(name: string, from: string, to: string): string {
+  return name.startsWith(from + SEPARATOR) ? to + name.slice(from.length) : to;
+}

@@ -71,12 +71,14 @@ export class Report {
       ...reported,
       problem: result ? problemOf(result, this.#asking) : NO_RESULT,
       values: markedFirst(values),
-      files: attached.map(({ id, name, original, pages }) => ({
-        id,
-        name,
-        bytes: original.bytes,
-        firstPage: pages?.shown[0] ?? this.#asking.selection.pages?.[0]?.[0] ?? 1,
-      })),
+      files: attached
+        .filter(({ original }) => original.width)
+        .map(({ id, name, original, pages }) => ({
+          id,
+          name,
+          bytes: original.bytes,
+          firstPage: pages?.shown[0] ?? this.#asking.selection.pages?.[0]?.[0] ?? 1,
+        })),
     });
   }
 

@@ -4,6 +4,7 @@ import { expandFolders } from '../../batch/folders.ts';
 import { chooseFormat, type FormatOptions, formatWarnings } from '../../batch/formats/choose.ts';
 import { Printer } from '../../batch/printer.ts';
 import type { Asking } from '../../batch/remarks.ts';
+import { rebased } from '../../files/inner-path.ts';
 import type { Looker } from '../../look/looker.ts';
 import type { RawResult } from '../../look/raw-result.ts';
 import { describeOmissions } from '../../media/omissions.ts';
@@ -73,7 +74,12 @@ export async function lookAtEach(
       tally.add(outcome);
       printer?.add(outcome);
       const { file, place, result } = outcome;
-      report?.add({ name: file, place, result, inputOf: () => attach(file).content });
+      report?.add({
+        name: file,
+        place,
+        result,
+        inputOf: (name) => attach(rebased(name, result?.images[0]?.name ?? file, file)).content,
+      });
     },
   });
   try {

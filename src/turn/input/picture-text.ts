@@ -6,7 +6,8 @@ import { Unshowable } from '../../image/unshowable.ts';
 import { pagesWithin } from '../../media/page-ranges.ts';
 import { type ImageRef, isWithheld } from '../../media/picture.ts';
 import { timesWithin } from '../../media/video/key-frames.ts';
-import { type PicturePart, picturesOf } from '../../models/conversation.ts';
+import type { DocumentPages, SentContents } from '../../models/conversation.ts';
+import { picturesOf } from '../../models/conversation.ts';
 import { readPages } from '../../text/file-text.ts';
 import type { Depth } from '../../text/parts-to-read.ts';
 import { readFrames } from '../../text/video-text.ts';
@@ -50,7 +51,7 @@ export async function readPictureText(
 
 interface Subject {
   image: ImageRef;
-  document: PicturePart['document'];
+  document?: Pick<DocumentPages, 'ranges' | 'shown'>;
   /** What the user chose. What a model chose to look at does not bound its file. */
   isChosen: boolean;
 }
@@ -58,13 +59,17 @@ interface Subject {
 /** This turn's pictures, or else the last that the conversation had. Each file comes once. */
 function subjectsOf(state: TurnState, turn: Turn): Subject[] {
   const all = lastWithPictures(state, turn).flatMap((message) =>
-    picturesOf(message).flatMap(({ picture: image, document }): Subject[] =>
+    picturesOf(message).flatMap(({ picture: image, contents, document = contents && pagesOf(contents) }): Subject[] =>
       isWithheld(image) ? [] : [{ image, document, isChosen: message.role === 'user' }],
     ),
   );
   const isSame = (a: Subject, b: Subject): boolean =>
     b.isChosen ? a.image.id === b.image.id : a.image.sha256 === b.image.sha256;
   return all.filter((subject) => all.find((other) => isSame(other, subject)) === subject);
+}
+
+function pagesOf({ ranges, items }: SentContents): Subject['document'] {
+  return { ranges, shown: items.flatMap(({ type, page }) => (type === 'passage' ? page : [])) };
 }
 
 async function readSubject(

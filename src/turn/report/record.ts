@@ -1,5 +1,8 @@
 // Writes a turn's state down as the record that is stored and reported.
+
 import type { Failure } from '../../base/errors.ts';
+import type { Evidence } from '../../extract/result.ts';
+import { isFilePart, type Message, picturesOf } from '../../models/conversation.ts';
 import { unopenedPictures } from '../input/open-named.ts';
 import type { Turn, TurnState } from '../state.ts';
 import type { TurnRecord } from '../types.ts';
@@ -7,14 +10,14 @@ import { notShownText } from './notice.ts';
 import { listReceipts, withoutReady } from './receipts.ts';
 
 /** Without an `error`, and before there is an answer, it is a snapshot of a turn that still runs. */
-export function recordOf(state: TurnState, { request }: Turn, error?: Failure): TurnRecord {
+export function recordOf(state: TurnState, { request, history }: Turn, error?: Failure): TurnRecord {
   const { answer, messages, notices, usage, adjustments } = state;
   const images = listReceipts(messages, state.receipts);
   const unopened = unopenedPictures(state);
   const record: TurnRecord = {
     text: answer?.text ?? '',
     data: answer?.data,
-    evidence: answer?.evidence,
+    evidence: answer?.evidence && withoutGridBoxes(answer.evidence, [...history, state]),
     unsure: answer?.guess === undefined ? undefined : true,
     guess: answer?.guess,
     partialText: state.partialText || undefined,
@@ -33,6 +36,15 @@ export function recordOf(state: TurnState, { request }: Turn, error?: Failure): 
   if (!error) return record;
   // Beside a withheld picture that stopped the turn before any request, a good one is still ready.
   return error.code === 'image-withheld' && !state.asked ? { ...record, error } : failedWith(record, error);
+}
+
+/** The text of a file that is not drawn is set on a grid, whose boxes mean nothing to a user. */
+function withoutGridBoxes(evidence: Evidence, turns: { messages: Message[] }[]): Evidence {
+  const files = turns.flatMap(({ messages }) => messages.flatMap(picturesOf).filter(isFilePart));
+  const ids = new Set<string | undefined>(files.map(({ picture }) => picture.id));
+  return Object.fromEntries(
+    Object.entries(evidence).map(([pointer, it]) => [pointer, ids.has(it.image) ? { ...it, box: undefined } : it]),
+  );
 }
 
 /** The record of a turn that ends with `error` at this point. */
