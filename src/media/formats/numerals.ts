@@ -2,7 +2,7 @@
 
 /** Named by how each writes 1, as in HTML and OpenDocument: `1`, `01`, `a`, `A`, `i` or `I`. Any other is `1`. */
 export function numeral(value: number, style = '1'): string {
-  if (style === '01') return String(value).padStart(2, '0');
+  if (style.startsWith('01')) return String(value).padStart(2, '0');
   if (!/^[ai]$/i.test(style) || value < 1 || value > MAX_ROMAN) return String(value);
   const lower = /a/i.test(style) ? letters(value) : roman(value);
   return /[AI]/.test(style) ? lower.toUpperCase() : lower;

@@ -47,6 +47,21 @@ test('a text has its header, numbers, notes, comments, tables and pictures', asy
   ]);
 });
 
+test('a text has the background and header of the master page that it uses, and of no other', async () => {
+  const common =
+    '<style:page-layout style:name="L"><style:page-layout-properties><style:background-image xlink:href="a.png"/></style:page-layout-properties></style:page-layout>';
+  const master = (name) =>
+    `<style:master-page style:name="${name}" style:page-layout-name="L"><style:header>${p(name)}</style:header></style:master-page>`;
+  const styles = '<style:style style:name="P" style:family="paragraph" style:master-page-name="Letter"/>';
+  const file = odf('text', '<text:p text:style-name="P">Dear Bo</text:p>', {
+    common,
+    styles,
+    masters: master('Standard') + master('Letter'),
+    files: { 'a.png': 'bytes' },
+  });
+  expect((await read(file)).blocks).toEqual(['<embedded a.png>', 'Letter', 'Dear Bo']);
+});
+
 test('deleted and hidden text is left out and named', async () => {
   const changes = `<text:tracked-changes><text:changed-region text:id="c"><text:deletion>${p('nine')}</text:deletion></text:changed-region></text:tracked-changes>`;
   const line = p(

@@ -92,7 +92,7 @@ test('fields give their results, and links leave their sentence whole', async ()
     `${mark('begin', '<w:ffData><w:checkBox><w:checked/></w:checkBox></w:ffData>')}${mark('end')}<w:r><w:sym w:font="Symbol" w:char="F06D"/></w:r>`,
     mark('begin') + code('never ends'),
     field(code('DATE'), 'Monday'),
-    `<m:oMath><m:f><m:num><m:r><m:t>a+1</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath>`,
+    `<m:oMath><m:f><m:num><m:r><m:t>a+1</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f><m:r><m:t>x</m:t></m:r></m:oMath>`,
   ];
   const { blocks } = await read(
     docx(body.map((it) => para(it)).join(''), { links: { web: ['hyperlink', 'https://example.org'] } }),
@@ -103,7 +103,7 @@ test('fields give their results, and links leave their sentence whole', async ()
     'Home <https://example.org>',
     '☒μ',
     'Monday',
-    '(a+1)/2',
+    '(a+1)/2 x',
   ]);
 });
 

@@ -109,6 +109,14 @@ test.each([
   await expect(Source.of(file)).rejects.toThrow(`This is ${what}, not a picture. ${remedy}, and give that.`);
 });
 
+test.each([
+  ['EMF', `\x01\0\0\0${'\0'.repeat(36)} EMF`],
+  ['WMF', '\x01\0\t\0\0\x03'],
+])('an %s picture inside a file is called that', async (label, head) => {
+  const { source, children } = await read(zip({ picture: head }));
+  await expect(source.child(children[0])).rejects.toThrow(`mur cannot open ${label} files`);
+});
+
 test('an archive of documents is an archive, a template is a document, and so is a cut-off one', async () => {
   const labelOf = async (file) => (await Source.of(file)).type.label;
   expect(await labelOf(zip({ 'minutes.docx': docx(''), 'password/document.xml': '' }))).toBe('ZIP archive');

@@ -7,6 +7,7 @@ import { cellText, Table } from '../table.ts';
 import type { Element } from '../xml.ts';
 import { Package } from './package.ts';
 import { isHiddenSection, Story } from './story.ts';
+import type { Styles } from './styles.ts';
 
 export async function openText(archive: Archive): Promise<Contents> {
   const file = await Package.open(archive);
@@ -25,16 +26,26 @@ export async function openText(archive: Archive): Promise<Contents> {
       story.endTable(element, table, flow);
       table = new Table();
     } else story.read(element, flow);
+    if (!story.masters.size && /^(p|h|list|table)$/.test(element.name)) story.masters.add('Standard');
     return true;
   });
 
-  const asked = (story.masters.size ? [...story.masters] : ['Standard']).map((name) => file.master(name));
+  const asked = (story.masters.size ? [...story.masters] : [undefined]).map((name) => file.master(name));
   const following = asked
     .map((master) => master?.get('next-style-name'))
     .flatMap((name) => (name ? file.master(name) : []));
-  const masters = new Set([...asked, ...following, file.master('Standard')].flatMap((master) => master ?? []));
+  const masters = new Set([...asked, ...following].flatMap((master) => master ?? []));
   const [headers, footers] = [margins(file, masters, 'header'), margins(file, masters, 'footer')];
-  return onePage([headers, flow.finish(), ...story.notes, footers].flat(), file.leftOut);
+  const backgrounds = [...new Set([...masters].flatMap((master) => backgroundOf(master, file.masterStyles) ?? []))];
+  const pictures = backgrounds.flatMap((address) => file.picture(address, file.leftOut));
+  return onePage([pictures, headers, flow.finish(), ...story.notes, footers].flat(), file.leftOut);
+}
+
+/** A letterhead is often the page's background. */
+function backgroundOf(master: Element, styles: Styles): string | undefined {
+  const layout = styles.chain('page-layout', master.get('page-layout-name'));
+  const image = layout[0]?.child('page-layout-properties', 'background-image');
+  return image?.get('href') ?? styles.fillPicture(layout, 'page-layout');
 }
 
 /** Master pages often repeat a header, which is given once. */

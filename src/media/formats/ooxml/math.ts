@@ -1,6 +1,8 @@
 // Office's equations, written on one line: `x=(-b±√(b^2-4ac))/(2a)`.
 import type { Element } from '../xml.ts';
 
+const OPEN_ENDED = /^(f|rad|func|sSub|sSup|sSubSup|limLow|limUpp)$/;
+
 export function equationText(element: Element): string {
   const part = (name: string): string => element.children(name).map(equationText).join('');
   const sign = (name: string, usual: string): string => element.child(`${element.name}Pr`, name)?.get('val') ?? usual;
@@ -8,8 +10,7 @@ export function equationText(element: Element): string {
     const text = part(name);
     return text && mark + grouped(text);
   };
-  const all = (name: string | undefined, separator: string): string =>
-    element.children(name).map(equationText).join(separator);
+  const all = (name: string, separator: string): string => element.children(name).map(equationText).join(separator);
 
   switch (element.name) {
     case 't':
@@ -49,8 +50,16 @@ export function equationText(element: Element): string {
     case 'oMathPara':
       return all('oMath', '\n');
     default:
-      return all(undefined, '');
+      return sequenceText(element.children());
   }
+}
+
+/** A space ends a script or a fraction, or else `x^k a` would read as `x^ka`. */
+function sequenceText(parts: Element[]): string {
+  const texts = parts.map(equationText);
+  const needsSpace = (i: number): boolean =>
+    OPEN_ENDED.test(parts[i - 1]?.name ?? '') && /^[\p{L}\d]/u.test(texts[i] ?? '');
+  return texts.map((text, i) => (needsSpace(i) ? ` ${text}` : text)).join('');
 }
 
 const grouped = (text: string): string => (/^(.|[\d.]+|\([^()]*\))$/u.test(text) ? text : `(${text})`);

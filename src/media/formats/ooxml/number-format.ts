@@ -21,10 +21,13 @@ function general(value: number): string {
 export function numberFormat(pattern = 'General', is1904 = false): NumberFormat {
   if (/^(general|@|)$/i.test(pattern) || pattern.length > MAX_PATTERN_LENGTH) return general;
   try {
+    const isDate = isDateFormat(pattern);
     const isDuration = /\[(h+|m+|s+)\]/i.test(pattern);
-    const offset = isDateFormat(pattern) && is1904 && !isDuration ? DAYS_TO_1904 : 0;
-    format(pattern, 1);
-    return (value) => format(pattern, value + offset, { throws: false }).trim();
+    const offset = isDate && is1904 && !isDuration ? DAYS_TO_1904 : 0;
+    // numfmt would take the separators from a currency's country, and so mix 1.234 and 1,234 in one sheet.
+    const own = isDate ? pattern : pattern.replace(/\[\$([^\]-]*)-[^\]]*\]/g, '"$1"');
+    format(own, 1);
+    return (value) => format(own, value + offset, { throws: false }).trim();
   } catch {
     // The pattern is one that numfmt does not know, and the plain number is better than none.
     return general;
