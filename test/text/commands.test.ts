@@ -94,7 +94,7 @@ describe('find', () => {
   test('goes through subfolders, names what it cannot read, and exits 1 for nothing', async ({ world }) => {
     world.file('in/deep/a.pdf', INVOICE);
     world.file('in/cut.png', await cutPng());
-    world.file('in/notes.txt', 'E4021');
+    world.file('in/notes.txt', 'E4022');
     symlinkSync(join(world.pics, 'in'), join(world.pics, 'in/deep/loop'));
     const { stdout, stderr } = await world.mur(['find', 'e 4021', 'in']);
     expect(stdout).toBe('in/deep/a.pdf:3: Error E4021\n');
@@ -118,10 +118,10 @@ describe('find', () => {
   });
 
   test('counts by kind what it passed over, at each search', async ({ world }) => {
-    for (const name of ['a.doc', 'b.DOC', 'sub/c.zip', '.hidden/d.pdf']) world.file(name, '\0E4021');
+    for (const name of ['a.doc', 'b.DOC', 'sub/c.bin', '.hidden/d.pdf']) world.file(name, '\0E4021');
     for (const _ of ['first', 'second']) {
       const { stderr } = await world.mur(['find', 'E4021', '.'], { exit: 1 });
-      expect(stderr).toMatch(/3 files .*: 2 \.doc \(a\.doc, …\), 1 \.zip \(c\.zip\)\.\n.*1 hidden/);
+      expect(stderr).toMatch(/3 files .*: 2 \.doc \(a\.doc, …\), 1 \.bin \(c\.bin\)\.\n.*1 hidden/);
     }
     expect((await world.mur(['find', 'E4021', 'a.doc'], { exit: 1 })).stderr).toContain('a.doc not searched');
   });
