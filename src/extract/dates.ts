@@ -1,6 +1,6 @@
 // The dates in a line of text.
 import { folded } from '../text/folded.ts';
-import type { CharRange } from './document.ts';
+import type { CharRange } from './char-range.ts';
 import type { DateOrder } from './result.ts';
 
 export interface DateInText extends CharRange {

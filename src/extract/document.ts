@@ -1,17 +1,13 @@
 // A document's text, parsed: each number and date with its place and the label that it stands under. Knows nothing of bills.
+
 import { enclosing, type Region, union } from '../image/geometry.ts';
 import type { Line, Phrase, Word } from '../media/lines/line.ts';
+import type { CharRange } from './char-range.ts';
 import { type DateOrders, dateOrdersOf } from './date-order.ts';
 import { type DateInText, datesIn, daysOf, withYearFirst } from './dates.ts';
 import { wordsOf } from './labels.ts';
 import { CURRENCY, type NumberInText, numbersIn } from './numbers.ts';
 import type { DateOrder, ValueEvidence } from './result.ts';
-
-/** Within a line's text. */
-export interface CharRange {
-  start: number;
-  end: number;
-}
 
 export interface DocumentPage {
   image: string;

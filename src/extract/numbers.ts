@@ -1,6 +1,6 @@
 // The numbers in a line of text.
 import { readingsOf } from '../base/notations.ts';
-import type { CharRange } from './document.ts';
+import type { CharRange } from './char-range.ts';
 
 export interface NumberInText extends CharRange {
   /** Without the sign, as `1234.5`. Digits are kept as text, so that none of a long number is lost. */

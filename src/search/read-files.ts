@@ -14,7 +14,7 @@ import type { PageLines } from '../text/result.ts';
 import type { ReadOptions } from '../text/text-page.ts';
 import { addDocument, addFile, addPage, hasDocument, indexedHits, indexedPages } from './file-index.ts';
 import { firstAppearances, type Hit, hitsIn } from './match.ts';
-import type { Searched, SearchOptions } from './search.ts';
+import type { Searched, SearchOptions } from './types.ts';
 
 const MAX_INDEXED_TEXT_BYTES = 2 ** 20;
 

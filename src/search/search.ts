@@ -1,32 +1,10 @@
 // Searches files for words, and reads only those that the index does not have.
 
-import type { OnProgress } from '../base/progress.ts';
 import type { Walk, WalkedFile } from '../files/walk.ts';
-import type { Opened } from '../media/read.ts';
 import { unreadable } from '../media/read.ts';
 import { textCache } from '../text/cache.ts';
 import { candidatePages, indexedFiles, indexedHits, removeFiles } from './file-index.ts';
-import type { Hit } from './match.ts';
-
-export interface Searched {
-  hits: Hit[];
-  /** Why some or all of it could not be read. */
-  fault?: string;
-  /** Some text was searched, whatever the `fault`. */
-  isReadInPart?: boolean;
-  /** The file is of a kind that is not searched. */
-  /** It is of a kind that is not searched. */
-  isPassedOver?: true;
-}
-
-export interface SearchOptions {
-  /** Throws `Unshowable`. */
-  open(path: string): Promise<Opened>;
-  signal: AbortSignal;
-  onProgress?: OnProgress;
-  /** Called with a file's hash before its text is stored, or given from the index. */
-  onRead?(sha256: string): void;
-}
+import type { Searched, SearchOptions } from './types.ts';
 
 /** Gives the files that have hits or a fault, or are passed over: at once those of the index, then the others as they are read. */
 export async function* search(

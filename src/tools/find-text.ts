@@ -5,7 +5,7 @@ import { formatRegion } from '../image/geometry.ts';
 import type { Selection } from '../media/picture.ts';
 import { compact } from '../search/match.ts';
 import { describePassedOver } from '../search/passed-over.ts';
-import type { Searched } from '../search/search.ts';
+import type { Searched } from '../search/types.ts';
 import { folded } from '../text/folded.ts';
 import { placeOf, SelectionArgs, selectionOf, type Target, TargetArgs, withTarget } from './target.ts';
 import { type BuiltInTool, defineTool, failure, success, type ToolContext, type ToolResult } from './tool.ts';

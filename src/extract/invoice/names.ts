@@ -1,12 +1,7 @@
 // Cuts out of a page every piece of text that might be a firm's name. `sellers.ts` weighs them.
-import {
-  type CharRange,
-  type DocumentPage,
-  type Piece,
-  phraseSpans,
-  sharesColumn,
-  type TextLocation,
-} from '../document.ts';
+
+import type { CharRange } from '../char-range.ts';
+import { type DocumentPage, type Piece, phraseSpans, sharesColumn, type TextLocation } from '../document.ts';
 import { findWords } from '../locate/words.ts';
 import { BEFORE_NAME, entriesOf, LEGAL_FORMS, SHARED_HOSTS, SHORT_LEGAL_FORMS } from './vocabulary.ts';
 

@@ -9,11 +9,10 @@ import { type Region, type Size, scaled } from '../../../image/geometry.ts';
 import type { Page } from '../../../media/decoders/page.ts';
 import { engineSocket } from '../../index.ts';
 import { chooseOcr } from './choose.ts';
-import type { OcrOptions } from './index.ts';
 import { opaque } from './opaque.ts';
 import { MAX_PIXELS, OCR_PATH, type OcrChoice, type OcrJob } from './protocol.ts';
 import type { Raster } from './raster.ts';
-import type { OcrResult, OcrWord } from './types.ts';
+import type { OcrOptions, OcrResult, OcrWord } from './types.ts';
 
 /** A page of a PDF is drawn at about 200 dots an inch, and a small part of one larger. */
 const VECTOR = { zoom: 1.4, leastEdge: 1200, stampEdge: 400 };

@@ -1,3 +1,4 @@
+import type { OnProgress } from '../../../base/progress.ts';
 import type { Region } from '../../../image/geometry.ts';
 
 export interface OcrWord {
@@ -21,4 +22,12 @@ export interface OcrResult {
   unread: Region[];
   /** The direction of the writing, clockwise from left to right: near 0, 90, 180 or 270, with the page's skew. */
   degrees: number;
+}
+
+export interface OcrOptions {
+  region?: Region;
+  /** The region is a stamp or a logo, whose text is not small, and which may be on every page. */
+  isStamp?: boolean;
+  signal?: AbortSignal;
+  onProgress?: OnProgress;
 }

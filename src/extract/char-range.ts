@@ -1,0 +1,5 @@
+/** Within a line's text. */
+export interface CharRange {
+  start: number;
+  end: number;
+}
