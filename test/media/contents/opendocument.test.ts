@@ -97,6 +97,13 @@ test('a presentation has backgrounds, charts and notes, and names a hidden slide
   ]);
 });
 
+test("a slide shows its master's footer, unless it turns that off", async () => {
+  const masters = `<style:master-page>${box('Harbour board', 'presentation:class="footer"')}</style:master-page>`;
+  const styles = style('N', 'drawing-page', 'presentation:display-footer="false"');
+  const file = odf('presentation', '<draw:page/><draw:page draw:style-name="N"/>', { styles, masters });
+  expect([(await read(file, 1)).blocks, (await read(file, 2)).blocks]).toEqual([['Harbour board'], []]);
+});
+
 test('a spreadsheet repeats what has text, and nothing else', async () => {
   const [wide, tall] = ['table:number-columns-repeated="16000"', 'table:number-rows-repeated="1000000"'];
   const first = `<table:table-column table:visibility="collapse"/>${row(cell('Secret') + cell('a', 'table:number-columns-repeated="2"'), 'table:number-rows-repeated="2"')}${row(cell('', wide), tall)}${row(cell('Secret'), 'table:visibility="filter"')}${row(cell('') + cell('', 'office:value="7"'))}`;

@@ -42,11 +42,18 @@ function slideBlocks(
   const story = new Story(file, file.styles, leftOut);
   const background = file.styles.fillPicture(style, 'drawing-page');
   const isOn = (name: string): boolean => propertyOf(style, 'drawing-page', name) !== 'false';
+  const master = file.master(slide.get('master-page-name'));
+  // A footer's words are declared for the slide, or typed into the master's own frame.
   const footers = ['header', 'footer', 'date-time'].flatMap((name) => {
-    const text = isOn(`display-${name}`) && declared.get(slide.get(`use-${name}-name`) ?? '');
+    const typed =
+      master
+        ?.children('frame')
+        .find((frame) => frame.get('class') === name)
+        ?.descendants('p') ?? [];
+    const parts = [...typed.map(({ text }) => text), declared.get(slide.get(`use-${name}-name`) ?? '')];
+    const text = isOn(`display-${name}`) && parts.join(' ').trim();
     return text ? paragraph(text) : [];
   });
-  const master = file.master(slide.get('master-page-name'));
   const masterStyle = file.masterStyles.chain('drawing-page', master?.get('style-name'));
   if (!background && file.masterStyles.fillPicture(masterStyle, 'drawing-page')) leftOut.add('template-pictures');
   // The other placeholders of the notes are the header and number of the printed page.
