@@ -17,7 +17,12 @@ export interface SelectionOptions {
   at?: string | number;
 }
 
-export interface PrepareOptions extends Omit<SelectionOptions, 'pages'> {
+export interface PasswordOptions {
+  /** Of a locked PDF: the password itself, or several to try. It is never stored. */
+  password?: string | readonly string[];
+}
+
+export interface PrepareOptions extends Omit<SelectionOptions, 'pages'>, PasswordOptions {
   /** Whose limits to meet. Without it, the result is one that every server takes. */
   provider?: 'anthropic' | 'openai' | 'gemini' | 'ollama' | 'local' | 'embedded';
   /** In pixels, at least 64. The default is 2000, and 1024 for `embedded`. */
@@ -26,7 +31,7 @@ export interface PrepareOptions extends Omit<SelectionOptions, 'pages'> {
   page?: number;
 }
 
-export interface LookOptions extends SelectionOptions {
+export interface LookOptions extends SelectionOptions, PasswordOptions {
   /** A key in models.yaml. Without it, the default model answers. */
   model?: string;
   /** A JSON Schema that the answer must fit. */
@@ -39,7 +44,7 @@ export interface LookOptions extends SelectionOptions {
   signal?: AbortSignal;
 }
 
-export interface TextOptions extends SelectionOptions {
+export interface TextOptions extends SelectionOptions, PasswordOptions {
   /** Ends the call with the error `canceled`. */
   signal?: AbortSignal;
 }

@@ -21,3 +21,21 @@ export async function prompt(question: string): Promise<string | undefined> {
     lines.close();
   }
 }
+
+/** The same without echo, and with its spaces. */
+export async function promptHidden(question: string): Promise<string | undefined> {
+  // With no output, readline still edits the line, and shows nothing of it.
+  const lines = createInterface({ input: process.stdin, terminal: true, historySize: 0 });
+  lines.once('SIGINT', () => {
+    lines.close();
+    process.kill(process.pid, 'SIGINT');
+  });
+  tellPrompt(question);
+  try {
+    for await (const line of lines) return line;
+    return undefined;
+  } finally {
+    lines.close();
+    tell('');
+  }
+}

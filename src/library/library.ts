@@ -16,10 +16,13 @@ import { prepare } from './prepare.ts';
 
 const Input = z.union([z.string(), z.instanceof(Uint8Array)], 'must be a path or bytes');
 
+const password = z.union([z.string().transform((one) => [one]), z.array(z.string())], 'must be text').optional();
+
 const PrepareCall = z.object({
   input: Input,
   options: WrittenSelection.omit({ pages: true }).extend({
     provider: z.enum(['anthropic', 'openai', 'gemini', 'ollama', 'local', 'embedded']).default('local'),
+    password,
     maxEdge: z.int().min(64).optional(),
   }),
 });
@@ -29,6 +32,7 @@ const LookCall = z.object({
   inputs: z.array(Input).min(1).max(MAX_PICTURES_A_MESSAGE),
   options: WrittenSelection.omit({ page: true }).extend({
     ...QuestionOptions.shape,
+    password,
     model: z.string().optional(),
     signal: z.instanceof(AbortSignal).optional(),
   }),
@@ -37,14 +41,15 @@ const LookCall = z.object({
 const TextCall = z.object({
   input: Input,
   options: WrittenSelection.omit({ page: true }).extend({
+    password,
     signal: z.instanceof(AbortSignal).optional(),
   }),
 });
 
 export async function prepareImage(call: unknown): Promise<PreparedImage> {
   const { input, options } = checked(PrepareCall, call);
-  const { provider, maxEdge, ...view } = options;
-  const { images, receipt } = await prepare(attachmentOf(input, 0, view), provider, maxEdge);
+  const { provider, maxEdge, password: passwords, ...view } = options;
+  const { images, receipt } = await prepare(attachmentOf(input, 0, view), provider, maxEdge, passwords);
   return {
     images: images.map(({ mimeType, base64, width, height }) => ({ mimeType, base64, width, height })),
     receipt,
@@ -53,9 +58,9 @@ export async function prepareImage(call: unknown): Promise<PreparedImage> {
 
 export async function look(call: unknown): Promise<LookResult> {
   const { question, inputs, options } = checked(LookCall, call);
-  const { model, signal, pages, region, at, ...questionOptions } = options;
+  const { model, signal, pages, region, at, password: passwords, ...questionOptions } = options;
   try {
-    const looker = await Looker.create({ model, options: questionOptions });
+    const looker = await Looker.create({ model, passwords, options: questionOptions });
     const files = inputs.map((input, i) => attachmentOf(input, i, { pages, region, at }));
     const result = worded(await looker.ask(question, files, () => {}, signal));
     const warnings = [...looker.model.warnings, ...(looker.format?.warnings ?? [])];
@@ -69,7 +74,9 @@ export async function readText(call: unknown): Promise<FileText> {
   const { input, options } = checked(TextCall, call);
   const { name, content } = attachmentOf(input, 0);
   const pages: PageLines[] = [];
-  const error = await readFileText({ name, content }, options, (page) => pages.push(publicPage(page)));
+  const error = await readFileText({ name, content }, { ...options, passwords: options.password }, (page) =>
+    pages.push(publicPage(page)),
+  );
   return { file: name, pages, ...(error && { error }) };
 }
 

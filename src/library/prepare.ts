@@ -1,9 +1,9 @@
 import { receiptFor } from '../media/captions.ts';
 import type { FittedImage } from '../media/fit.ts';
 import { ImageLoader } from '../media/image-loader.ts';
+import type { Passwords } from '../media/locked.ts';
 import { isWithheld } from '../media/picture.ts';
 import type { Receipt } from '../media/receipt.ts';
-import { MemoryStore } from '../media/store.ts';
 import { fitLimitsOf, traitsOf } from '../models/capabilities/providers.ts';
 import type { Attachment } from '../turn/types.ts';
 
@@ -12,9 +12,10 @@ export async function prepare(
   { name, content, view }: Attachment,
   provider: string,
   maxEdge: number | undefined,
+  passwords?: Passwords,
 ): Promise<{ images: FittedImage[]; receipt: Receipt }> {
   const limits = fitLimitsOf(traitsOf({ provider, vision: { max_edge: maxEdge } }));
-  const loader = new ImageLoader(new MemoryStore());
+  const loader = ImageLoader.inMemory(passwords);
   const picture = await loader.admit(content, { source: 'message', name }, limits, view);
   if (isWithheld(picture)) return { images: [], receipt: picture };
   const fit = await loader.fit(picture, limits);

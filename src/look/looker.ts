@@ -3,9 +3,9 @@
 import { DEFAULT_LIMITS } from '../agent/profile.ts';
 import type { Fit } from '../media/fit.ts';
 import { ImageLoader } from '../media/image-loader.ts';
+import type { Passwords } from '../media/locked.ts';
 import { openPath } from '../media/open-path.ts';
 import type { ImageRef, Selection } from '../media/picture.ts';
-import { MemoryStore } from '../media/store.ts';
 import { WHOLE } from '../media/video/time-range.ts';
 import { fitLimitsOf } from '../models/capabilities/providers.ts';
 import { Registry } from '../models/config/registry.ts';
@@ -38,6 +38,7 @@ export interface LookerSettings {
   save?: string;
   /** The two files are compared, and the model gets their differences. */
   diff?: boolean;
+  passwords?: Passwords;
 }
 
 export class Looker {
@@ -65,6 +66,11 @@ export class Looker {
     return new Looker(settings.dryRun ? recipient : await model.unlock(), format, settings);
   }
 
+  /** Each question has its own, so that a run over many files does not hold them all. */
+  newLoader(): ImageLoader {
+    return ImageLoader.inMemory(this.#settings.passwords);
+  }
+
   async ask(
     question: string,
     files: Attachment[],
@@ -73,7 +79,7 @@ export class Looker {
   ): Promise<RawResult> {
     const { model, format } = this;
     const { dryRun, save, diff, options } = this.#settings;
-    const loader = new ImageLoader(new MemoryStore());
+    const loader = this.newLoader();
     const limits = fitLimitsOf(model.capabilities.traits);
     const shown = diff ? await (await import('./compared.ts')).comparedParts(files, loader, limits) : files;
     const fitted = new Map<ImageRef, Fit>();
@@ -122,7 +128,7 @@ export class Looker {
     const options = { ...this.options, evidence: true };
     const { evidence, notices } = await runTurn(
       { parts: [file], requireImages: true, format, options, answered: { data: earlier.answer } },
-      { model, signal, onEvent, loader: new ImageLoader(new MemoryStore()), ...LIMITS },
+      { model, signal, onEvent, loader: this.newLoader(), ...LIMITS },
     );
     return evidence && !notices.some(({ kind }) => kind === 'no-reader') ? { ...earlier, evidence } : earlier;
   }

@@ -9,11 +9,12 @@ import { checkHasNoPixels } from '../image/unshowable.ts';
 import { DiskFile } from './disk-file.ts';
 import type { Fit } from './fit.ts';
 import { fitView } from './fit-view.ts';
+import { Locked, type Passwords } from './locked.ts';
 import { type ImageRef, type Origin, type Picture, type View, withholdFor } from './picture.ts';
 import { contentOf, type FileContent, type OpenedFile } from './read.ts';
 import type { ImageFacts } from './receipt.ts';
 import { hash, Source } from './source.ts';
-import type { Store } from './store.ts';
+import { MemoryStore, type Store } from './store.ts';
 import type { Control } from './video/video.ts';
 
 /** Room for the pictures of two full requests. Fitting is deterministic, so a miss costs only time. */
@@ -42,11 +43,17 @@ export class FitCache {
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ images }) => images.reduce((size, { base64 }) => size + base64.length, 1),
   });
+  /** What was sent of files with a password, by its hash. The store never gets it. */
+  readonly protectedImages = new LRUCache<string, Buffer>({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: ({ length }) => length,
+  });
 }
 
 /** Lasts for one turn. */
 export class ImageLoader {
   readonly store: Store;
+  readonly passwords: Passwords;
   readonly #fitCache: FitCache;
   /** The documents and videos that are open, by hash. Other pictures are seldom opened twice, so they are not held. */
   readonly #documents = new LRUCache<string, Source>({
@@ -56,9 +63,15 @@ export class ImageLoader {
   /** The hash of each version of a file that was opened. */
   readonly #hashes = new Map<string, Promise<string | undefined>>();
 
-  constructor(store: Store, fitCache: FitCache = new FitCache()) {
+  constructor(store: Store, fitCache: FitCache = new FitCache(), passwords: Passwords = []) {
     this.store = store;
+    this.passwords = passwords;
     this.#fitCache = fitCache;
+  }
+
+  /** For a single question, which stores nothing. */
+  static inMemory(passwords?: Passwords): ImageLoader {
+    return new ImageLoader(new MemoryStore(), new FitCache(), passwords);
   }
 
   /** A handle to admit many pages from, or to read their text. Throws `Unshowable`. */
@@ -66,13 +79,14 @@ export class ImageLoader {
     const content = typeof input === 'function' ? await input() : input;
     if (content instanceof Source) return this.#held(content);
     if (Buffer.isBuffer(content) || content instanceof DiskFile)
-      return this.#held(await Source.of(content, {}, signal));
+      return this.#held(await Source.of(content, { passwords: this.passwords }, signal));
     return this.#openFile(content, signal);
   }
 
   /** A stored original, of any turn. Throws `Unshowable` when it has gone. */
   async sourceOf({ sha256 }: Pick<ImageRef, 'sha256'>, signal?: AbortSignal): Promise<Source> {
-    return this.#documents.get(sha256) ?? this.#held(await Source.of(await this.store.get(sha256, signal), { sha256 }));
+    const known = { sha256, passwords: this.passwords };
+    return this.#documents.get(sha256) ?? this.#held(await Source.of(await this.store.get(sha256, signal), known));
   }
 
   /** Never throws for a bad picture. `limits` are those of the model that is about to get it. */
@@ -95,8 +109,9 @@ export class ImageLoader {
     return admitted.catch((error: unknown) => ({ picture: withholdFor(origin, error) }));
   }
 
-  /** Throws `Unshowable` only when the stored original has gone. */
-  fit(image: ImageRef, limits: FitLimits, control: Control = {}): Promise<Fit> {
+  /** Throws `Unshowable` only when the stored original has gone, or is locked again. */
+  async fit(image: ImageRef, limits: FitLimits, control: Control = {}): Promise<Fit> {
+    if (image.isProtected) await this.#checkUnlocked(image, control);
     const stored = (): Promise<Source> => this.sourceOf(image, control.signal);
     const anew = (source: Source): Promise<Fit> => fitView(source, image.view, limits, control, image.keyFrames);
     // The frames of a view are always the same, unless a question has named some.
@@ -105,9 +120,10 @@ export class ImageLoader {
   }
 
   /** Stores the very bytes that a model gets, for a person to see later. */
-  keepSent(sent: Fit | undefined): void {
+  keepSent({ isProtected }: ImageRef, sent: Fit | undefined): void {
     for (const { sha256, base64 } of sent?.images ?? []) {
-      if (!this.store.has(sha256)) this.store.put(sha256, Buffer.from(base64, 'base64'));
+      if (isProtected) this.#fitCache.protectedImages.set(sha256, Buffer.from(base64, 'base64'));
+      else if (!this.store.has(sha256)) this.store.put(sha256, Buffer.from(base64, 'base64'));
     }
   }
 
@@ -130,10 +146,19 @@ export class ImageLoader {
     asked: View,
     control: Control,
   ): Promise<ImageRef> {
+    // First, since the cache of fits may hold pages that another caller has unlocked.
+    const isProtected = await source.isProtected();
     const { original, view, keyFrames } = await this.#fitOnce(source.sha256, asked, limits, () =>
       fitView(source, asked, limits, control),
     );
-    return { ...this.#stored(source, origin, original, { ...asked, region: view.region, at: view.at }), keyFrames };
+    const image = this.#stored(source, origin, original, { ...asked, region: view.region, at: view.at });
+    return { ...image, keyFrames, ...(isProtected && { isProtected }) };
+  }
+
+  async #checkUnlocked(image: ImageRef, { signal }: Control): Promise<void> {
+    await (await this.sourceOf(image, signal)).isProtected().catch((error: unknown) => {
+      throw error instanceof Locked ? new Locked('again') : error;
+    });
   }
 
   #stored(file: Source, { source, name }: Origin, original: ImageFacts, view: View): ImageRef {

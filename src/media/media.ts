@@ -4,6 +4,7 @@ import type { SizeLimit } from '../image/limits.ts';
 import type { Contents } from './contents.ts';
 import type { Pages } from './decoders/page.ts';
 import type { FileContent } from './disk-file.ts';
+import type { Passwords } from './locked.ts';
 import type { Nesting } from './nesting.ts';
 import type { EmbeddedText } from './page-text.ts';
 import type { Video } from './video/video.ts';
@@ -56,6 +57,7 @@ export interface MediaFile<Type extends FileType = FileType> {
   bytes: Buffer;
   content: FileContent;
   nesting: Nesting;
+  passwords?: Passwords;
 }
 
 /** The abilities of an open file. An animation has both pages and video. */
@@ -67,4 +69,6 @@ export interface Media {
   text?(page: number): Promise<EmbeddedText>;
   /** In place of all the above, for a file that is read and not drawn. */
   contents?: Contents;
+  /** It took a password to open. */
+  isProtected?: boolean;
 }

@@ -30,4 +30,6 @@ export interface EmbeddedText {
   images: Region[];
   /** The straight lines that it draws, such as a table's borders. */
   rules?: Region[];
+  /** Where it draws many small shapes close together, as a QR or bar code has them. */
+  patterns?: Region[];
 }

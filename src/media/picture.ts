@@ -2,6 +2,7 @@
 
 import type { Region } from '../image/geometry.ts';
 import { OutOfRange, type Reason, Unshowable } from '../image/unshowable.ts';
+import { Locked } from './locked.ts';
 import type { PageRange } from './page-ranges.ts';
 import type { ImageFacts, WithheldReceipt } from './receipt.ts';
 import type { TimeRange } from './video/time-range.ts';
@@ -38,6 +39,8 @@ export interface ImageRef extends Origin {
   view: View;
   /** Set for a video. */
   keyFrames?: KeyFrames;
+  /** It took a password to open, so neither its text nor its drawn pages may be stored. */
+  isProtected?: true;
 }
 
 export type Picture = ImageRef | WithheldReceipt;
@@ -54,6 +57,7 @@ export function withhold(from: Origin | ImageRef, reason: Reason, detail: string
 /** The receipt for an `Unshowable`. Any other error is thrown on. */
 export function withholdFor(from: Origin | ImageRef, error: unknown): WithheldReceipt {
   if (error instanceof OutOfRange) return { ...withhold(from, error.reason, error.message), outOfRange: error.part };
+  if (error instanceof Locked) return { ...withhold(from, error.reason, error.message), password: error.fault };
   if (!(error instanceof Unshowable)) throw error;
   return { ...withhold(from, error.reason, error.message), ...(error.grant && { grant: error.grant }) };
 }

@@ -1,5 +1,7 @@
 // What a user is told about each picture. These shapes are public: commands print them and the library exports them.
+
 import type { Grant, Reason } from '../image/unshowable.ts';
+import type { PasswordFault } from './locked.ts';
 import type { Omission } from './omissions.ts';
 
 /** What was done to a picture on its way. */
@@ -60,6 +62,8 @@ export interface WithheldReceipt extends Named {
   original?: ImageFacts;
   /** Present when the file is sound, and only the page, region or time that was asked for does not exist. */
   outOfRange?: 'page' | 'region' | 'time';
+  /** Present for a PDF that its password would open. */
+  password?: PasswordFault;
 }
 
 export type Receipt = SentReceipt | WithheldReceipt;

@@ -8,6 +8,7 @@ import type { Page, Pages } from './decoders/page.ts';
 import { DiskFile, type FileContent } from './disk-file.ts';
 import { hasMediaName, kindOf, sizeLimitOf, sniff } from './file-type.ts';
 import { TEXT } from './kinds/text.ts';
+import type { Passwords } from './locked.ts';
 import type { FileType, Media } from './media.ts';
 import { Nesting } from './nesting.ts';
 import type { Omission } from './omissions.ts';
@@ -22,6 +23,8 @@ interface Known {
   nesting?: Nesting;
   /** The hash of the outermost file that it is in. */
   outermost?: string;
+  /** For it, and for the files inside it. */
+  passwords?: Passwords;
 }
 
 /**
@@ -35,6 +38,7 @@ export class Source {
   readonly #content: FileContent;
   readonly #nesting: Nesting;
   readonly #outermost?: string;
+  readonly #passwords: Passwords;
   readonly #open: () => Promise<Media>;
   #media?: Promise<Media>;
   #video?: Promise<Video | undefined>;
@@ -42,7 +46,7 @@ export class Source {
   /** Throws `Unshowable`. Use `of`, unless the file is known to be a picture. */
   constructor(content: FileContent, known: Known = {}) {
     const [head, byteLength] = content instanceof DiskFile ? [content.head, content.bytes] : [content, content.length];
-    const { type = sniff(head), nesting = new Nesting() } = known;
+    const { type = sniff(head), nesting = new Nesting(), passwords = [] } = known;
     const [kind, limit] = [kindOf(type), sizeLimitOf(type)];
     if (byteLength > limit.bytes) throw limit.error;
     if (!type || !kind) throw whyNotAPicture(head, type);
@@ -52,7 +56,8 @@ export class Source {
     this.#content = content;
     this.#nesting = nesting;
     this.#outermost = known.outermost;
-    this.#open = () => kind.open({ type, sha256: this.sha256, bytes: head, content, nesting });
+    this.#passwords = passwords;
+    this.#open = () => kind.open({ type, sha256: this.sha256, bytes: head, content, nesting, passwords });
   }
 
   /** Throws `Unshowable`. */
@@ -77,6 +82,11 @@ export class Source {
 
   get isDocument(): boolean {
     return this.type.isDocument ?? false;
+  }
+
+  /** Whether it took a password to open. Throws `Locked` when none of those given does. */
+  async isProtected(): Promise<boolean> {
+    return this.isDocument && this.#use((media) => media.isProtected ?? false);
   }
 
   /** What is read of a file inside another is cached under the outermost, so that it is deleted with that. */
@@ -120,7 +130,7 @@ export class Source {
   /** Opens a file among its contents, within the limits on depth and size. */
   async child({ name, read }: Child): Promise<Source> {
     const nesting = this.#nesting.child(name);
-    return Source.of(await this.#use(read), { nesting, outermost: this.cacheKey.sha256 });
+    return Source.of(await this.#use(read), { nesting, outermost: this.cacheKey.sha256, passwords: this.#passwords });
   }
 
   childBytes({ read }: Child): Promise<Buffer> {

@@ -3,7 +3,6 @@ import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { Database, isDamage } from '../base/database.ts';
 import { homePath, makePrivateFolder } from '../base/home.ts';
 import type { OnProgress } from '../base/progress.ts';
-import type { OcrResult } from '../engine/models/ocr/index.ts';
 
 const FILE = 'text.db';
 /** An empty file, which is there until the user has been told. */
@@ -36,7 +35,9 @@ const MIGRATIONS = [
   `-- A page may be of a file inside the document. 'page' now counts them all, and 'number' is the page in its own file.
    ALTER TABLE pages ADD COLUMN inner_path TEXT;
    ALTER TABLE pages ADD COLUMN number INTEGER;
-   UPDATE pages SET number = page;
+   -- The index lacks QR and bar codes, so it is built again.
+   DELETE FROM documents;
+   DELETE FROM pages;
    -- Office files, mail, ZIPs and text were noted as not searched.
    DELETE FROM files WHERE sha256 IS NULL;`,
 ];
@@ -52,15 +53,16 @@ class TextCache {
     return existsSync(homePath(FILE));
   }
 
-  ocr(sha256: string, part: string): OcrResult | undefined {
+  /** What OCR, or the scan for codes, gave for a part of a page. */
+  part<Result>(sha256: string, part: string): Result | undefined {
     return this.read((db) => {
       const row = db.prepare('SELECT json FROM prints WHERE sha256 = ? AND part = ?').get(sha256, part);
       return row && JSON.parse(row.json);
     });
   }
 
-  keepOcr(sha256: string, part: string, print: OcrResult): void {
-    this.write((db) => db.prepare('REPLACE INTO prints VALUES (?, ?, ?)').run(sha256, part, JSON.stringify(print)));
+  keepPart(sha256: string, part: string, result: unknown): void {
+    this.write((db) => db.prepare('REPLACE INTO prints VALUES (?, ?, ?)').run(sha256, part, JSON.stringify(result)));
   }
 
   /** Throws when it cannot, since the user counts on the text being gone. */

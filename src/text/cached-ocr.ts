@@ -1,4 +1,5 @@
 // OCR of a part of a page, done only once.
+
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import {
@@ -11,6 +12,7 @@ import {
 import { type Region, scaled } from '../image/geometry.ts';
 import type { Page } from '../media/decoders/page.ts';
 import type { Source } from '../media/source.ts';
+import { cacheOf } from './part-cache.ts';
 
 interface PartOptions extends OcrOptions {
   region: Region;
@@ -20,28 +22,18 @@ interface PartOptions extends OcrOptions {
 const repeated = new LRUCache<string, Promise<OcrResult>>({ max: 32 });
 
 export async function cachedOcr(
-  { cacheKey: { sha256, inner } }: Source,
+  source: Source,
   place: number | string,
   page: Page,
   options: PartOptions,
 ): Promise<OcrResult> {
-  const { textCache } = await import('./cache.ts');
   const { x, y, width, height } = options.region;
-  const part = [
-    ...(inner ? [inner] : []),
-    place,
-    x,
-    y,
-    width,
-    height,
-    ...(options.isStamp ? ['stamp'] : []),
-    ...chosenLanguages(),
-  ].join();
-  const known = textCache.ocr(sha256, part);
-  textCache.tellNotice(options.onProgress);
+  const part = [place, x, y, width, height, ...(options.isStamp ? ['stamp'] : []), ...chosenLanguages()];
+  const cache = await cacheOf<OcrResult>(source, part, options.onProgress);
+  const known = cache.get();
   if (known && isCurrent(known)) return { ...known, unread: known.unread ?? [] };
-  const result = await (options.isStamp ? readStamp(sha256, page, options) : recognisePage(page, options));
-  textCache.keepOcr(sha256, part, result);
+  const result = await (options.isStamp ? readStamp(source.sha256, page, options) : recognisePage(page, options));
+  cache.set(result);
   return result;
 }
 

@@ -8,11 +8,11 @@ import { noVideo, Unshowable } from '../image/unshowable.ts';
 import { ImageLoader, type Input } from '../media/image-loader.ts';
 import { mergeLeftOut } from '../media/left-out.ts';
 import { tablesOf } from '../media/lines/tables/index.ts';
+import type { Passwords } from '../media/locked.ts';
 import { describeOmissions, type Omission } from '../media/omissions.ts';
 import { firstPageOf, formatPages, formatRanges, type PageRange, pagesWithin } from '../media/page-ranges.ts';
 import type { Segment } from '../media/segment.ts';
 import type { Source } from '../media/source.ts';
-import { MemoryStore } from '../media/store.ts';
 import type { TimeRange } from '../media/video/time-range.ts';
 import { type PageResult, resultOf, withProgress } from './page-results.ts';
 import { readPage } from './read-page.ts';
@@ -32,6 +32,7 @@ export interface FileOptions extends ReadOptions {
   pages?: PageRange[];
   /** Without it: all of a video or an animation. */
   at?: TimeRange;
+  passwords?: Passwords;
   /** Called with the file's hash when reading ends, if some of it was read from pixels. */
   onCached?(sha256: string): Promise<void>;
 }
@@ -44,7 +45,7 @@ export async function readFileText(
 ): Promise<Failure | undefined> {
   const failed: PageResult[] = [];
   try {
-    const source = await new ImageLoader(new MemoryStore()).open(content, options.signal);
+    const source = await ImageLoader.inMemory(options.passwords).open(content, options.signal);
     source.checkName(name);
     let isCached = false;
     const leftOut = new Map<string, Omission[]>();

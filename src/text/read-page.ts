@@ -2,15 +2,17 @@
 
 import { MurError } from '../base/errors.ts';
 import { chosenLanguages, installedOcr, type OcrResult } from '../engine/models/ocr/index.ts';
-import { enclosing, holdsCentreOf, intersection } from '../image/geometry.ts';
+import { enclosing, holdsCentreOf, intersection, type Region } from '../image/geometry.ts';
 import { clip } from '../image/layout.ts';
+import { type Page, withSharedDrawing } from '../media/decoders/page.ts';
 import { linesOfFile } from '../media/lines/file-lines.ts';
-import { type FileWord, NAMELESS } from '../media/page-text.ts';
+import { type EmbeddedText, type FileWord, NAMELESS } from '../media/page-text.ts';
 import type { Source } from '../media/source.ts';
 import type { Frame } from '../media/video/video.ts';
 import { cachedOcr } from './cached-ocr.ts';
 import { isUnknown, mended, withoutKnown } from './merge-ocr.ts';
 import { type Part, partsToRead } from './parts-to-read.ts';
+import { cachedCodes, codeCandidates, codeLines, scanCodes } from './read-codes.ts';
 import type { ReadOptions, TextPage } from './text-page.ts';
 
 /** A scanner's own text is often poor, but reading a long document again would take minutes. */
@@ -22,6 +24,18 @@ const OTHER_LANGUAGE = 'Some text was not read: it is illegible, or in none of t
 const NAMELESS_LEFT = `Some letters have no text in the file and could not be read. They are given as ${NAMELESS}.`;
 const DAMAGED = "The page's drawing commands are damaged, so only a part of it could be read.";
 
+/** An open page, and what of it OCR is to read. */
+interface Reading {
+  number: number;
+  page: Page;
+  own?: EmbeddedText;
+  /** The page, or the region that was asked for. */
+  whole: Region;
+  parts: Part[];
+  /** OCR's text is to replace a scanner's. */
+  isReadAgain?: boolean;
+}
+
 /** Throws `Unshowable`. Having no OCR is no error: the page then has the file's text, and `unread`. */
 export async function readPage(source: Source, number: number, options: ReadOptions = {}): Promise<TextPage> {
   const { depth = 'stamps', signal } = options;
@@ -29,8 +43,37 @@ export async function readPage(source: Source, number: number, options: ReadOpti
   if (await source.has('contents')) {
     return (await import('./read-contents.ts')).readContentsPage(source, number, options, readPage);
   }
-  const [page, own] = await Promise.all([source.page(number), source.text(number)]);
+  const [page, own, isProtected] = await Promise.all([
+    source.page(number).then(withSharedDrawing),
+    source.text(number),
+    source.isProtected(),
+  ]);
   const whole = options.region ? clip(options.region, page.size) : { x: 0, y: 0, ...page.size };
+  const inView = (box: Region): Region[] => {
+    const region = intersection(enclosing(box), whole);
+    return region?.width && region.height ? [region] : [];
+  };
+  const readsFigures = depth !== 'none' && depth !== 'scans';
+  const isShortScan = own?.isScanned && readsFigures && (await source.pageCount()) <= MAX_PAGES_TO_READ_AGAIN;
+  const isReadAgain = isShortScan && (installedOcr() === 'ppocr' || (options.distrustsScanners && !installedOcr()));
+  const wanted = isReadAgain ? [{ region: whole }] : depth === 'none' ? [] : await partsToRead(page, own, depth);
+  const parts = wanted.flatMap((part) => inView(part.region).map((region) => ({ ...part, region })));
+
+  const large = isShortScan ? [whole] : parts.flatMap(({ region, isStamp }) => (isStamp ? [] : region));
+  const small = own && readsFigures && !isShortScan ? codeCandidates(page, own).flatMap(inView) : [];
+  const [text, ...codes] = await Promise.all([
+    readWords(source, { number, page, own, whole, parts, isReadAgain }, options),
+    ...large.map((region) => cachedCodes(source, number, page, region)),
+    ...small.map((region) => scanCodes(page, region)),
+  ]);
+  return { ...text, lines: [...text.lines, ...codeLines(codes.flat())], ...(isProtected && { isProtected }) };
+}
+
+async function readWords(
+  source: Source,
+  { number, page, own, whole, parts, isReadAgain }: Reading,
+  options: ReadOptions,
+): Promise<TextPage> {
   const words = (own?.words ?? []).filter(({ box }) => !options.region || holdsCentreOf(whole, box));
   const damage = own?.isDamaged ? new MurError('image-withheld', DAMAGED) : undefined;
   const ofFile = (): TextPage => ({
@@ -40,25 +83,9 @@ export async function readPage(source: Source, number: number, options: ReadOpti
     lines: linesOfFile(words, [], own?.rules),
     unread: damage,
   });
-
-  const isReadAgain =
-    own?.isScanned &&
-    depth !== 'none' &&
-    depth !== 'scans' &&
-    (await source.pageCount()) <= MAX_PAGES_TO_READ_AGAIN &&
-    (installedOcr() === 'ppocr' || (options.distrustsScanners && !installedOcr()));
-  const wanted: Part[] = isReadAgain
-    ? [{ region: whole }]
-    : depth === 'none'
-      ? []
-      : await partsToRead(page, own, depth);
-  const inView = wanted.flatMap((part) => {
-    const region = intersection(enclosing(part.region), whole);
-    return region?.width && region.height ? { ...part, region } : [];
-  });
+  if (!parts.length) return ofFile();
   // A logo is not worth the download of the OCR model.
-  const parts = inView.some(({ isStamp }) => !isStamp) || installedOcr() ? inView : [];
-  if (!parts.length) return { ...ofFile(), ...(inView.length > 0 && { hasUnreadStamps: true }) };
+  if (parts.every(({ isStamp }) => isStamp) && !installedOcr()) return { ...ofFile(), hasUnreadStamps: true };
   try {
     const results = await Promise.all(
       parts.map(({ region, isStamp }) => cachedOcr(source, number, page, { ...options, region, isStamp })),
@@ -80,7 +107,7 @@ export async function readPage(source: Source, number: number, options: ReadOpti
     if (isAllOwn) return { ...ofFile(), ...missing };
     return { page: number, ...page.size, by, lines: linesOfFile(kept, recognized, own?.rules), ...missing };
   } catch (error) {
-    if (!(error instanceof MurError) || signal?.aborted) throw error;
+    if (!(error instanceof MurError) || options.signal?.aborted) throw error;
     return isReadAgain ? ofFile() : { ...ofFile(), unread: error };
   }
 }
@@ -88,20 +115,22 @@ export async function readPage(source: Source, number: number, options: ReadOpti
 /** The same for a frame of a video, which is the `number`th to be read. */
 export async function readFrame(
   source: Source,
-  { at, track, page }: Frame,
+  { at, track, page: picture }: Frame,
   number: number,
   options: ReadOptions,
 ): Promise<TextPage> {
+  const page = withSharedDrawing(picture);
   const region = clip(options.region ?? { x: 0, y: 0, ...page.size }, page.size);
   const frame = { page: number, at, ...page.size };
+  const place = track ? `${at} s of track ${track}` : `${at} s`;
+  const codes = codeLines(await cachedCodes(source, place, page, region));
   try {
-    const place = track ? `${at} s of track ${track}` : `${at} s`;
     const ocr = await cachedOcr(source, place, page, { ...options, region });
     const lines = linesOfFile([], [{ phrases: ocr.fragments, degrees: ocr.degrees }]);
-    return { ...frame, by: engineOf(ocr), lines, ...missingFrom([ocr], []) };
+    return { ...frame, by: engineOf(ocr), lines: [...lines, ...codes], ...missingFrom([ocr], []) };
   } catch (error) {
     if (!(error instanceof MurError) || options.signal?.aborted) throw error;
-    return { ...frame, by: 'file', lines: [], unread: error };
+    return { ...frame, by: 'file', lines: codes, unread: error };
   }
 }
 

@@ -19,6 +19,8 @@ export interface TextPage extends Size {
   skipped?: Region[];
   /** The page has small pictures, and no OCR model is installed to read them. */
   hasUnreadStamps?: boolean;
+  /** Its file has a password, so its text must not be stored. */
+  isProtected?: true;
   /** The page is of the file with this path inside the one that was opened. */
   inner?: string;
   /** For a page that is not drawn: what its text leaves out. */

@@ -3,6 +3,7 @@ import { innerPath } from '../files/inner-path.ts';
 import type { Walk } from '../files/walk.ts';
 import { formatRegion } from '../image/geometry.ts';
 import type { Selection } from '../media/picture.ts';
+import { WHOLE } from '../media/video/time-range.ts';
 import { compact } from '../search/match.ts';
 import { describePassedOver } from '../search/passed-over.ts';
 import type { Searched } from '../search/types.ts';
@@ -69,11 +70,13 @@ async function* resultsFor(
   { name, open }: Target,
   walked: Walk | undefined,
   selection: Selection,
-  { files, signal, onProgress, onRead }: ToolContext,
+  { files, passwords, signal, onProgress, onRead }: ToolContext,
 ): AsyncGenerator<Searched & { name: string }> {
   if (!walked) {
     const { searchSource } = await import('../search/read-files.ts');
-    yield { name, ...(await searchSource(query, await open(), { ...selection, signal, onProgress })) };
+    // A selection is never indexed, and the text of a file with a password must not be.
+    const at = selection.at ?? (passwords?.length ? WHOLE : undefined);
+    yield { name, ...(await searchSource(query, await open(), { ...selection, at, signal, onProgress })) };
     return;
   }
   const { search } = await import('../search/search.ts');

@@ -4,6 +4,7 @@ import type { OnProgress } from '../base/progress.ts';
 import type { FitLimits } from '../image/limits.ts';
 import type { Grant } from '../image/unshowable.ts';
 import type { Bytes, Input } from '../media/image-loader.ts';
+import type { Passwords } from '../media/locked.ts';
 import { isWithheld, type Origin, type Picture, type View } from '../media/picture.ts';
 import type { Source } from '../media/source.ts';
 import type { ToolSpec } from '../models/adapter.ts';
@@ -22,6 +23,8 @@ export interface ToolContext {
   onProgress?: OnProgress;
   /** To be called with a file's hash before its text is cached. `open` does so itself. */
   onRead?(sha256: string): void;
+  /** Those that `open` tries, for a tool that opens a folder's files itself. */
+  passwords?: Passwords;
   /** Throws `Unshowable`. */
   open(input: Input): Promise<Source>;
   admit(input: Input, origin: Origin, view?: View): Promise<Picture>;

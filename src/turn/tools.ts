@@ -82,6 +82,7 @@ function toolContext(state: TurnState, turn: Turn): ToolContext {
     limits: fitLimitsOf(traits),
     onProgress: turn.onProgress,
     onRead: turn.onRead,
+    passwords: loader.passwords,
     open: async (content) => {
       const source = await loader.open(content, signal);
       turn.onRead?.(source.sha256);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { examples } from './help.ts';
-import { wholeNumber } from './options.ts';
+import { passwordOption, wholeNumber } from './options.ts';
 
 export function defineDiff(program: Command): void {
   program
@@ -9,6 +9,7 @@ export function defineDiff(program: Command): void {
     .argument('<a>', 'the earlier picture or PDF; - is stdin')
     .argument('<b>', 'the later one, in which the regions are given')
     .option('--page <n>', 'compare only this page or frame of each', wholeNumber(1))
+    .addOption(passwordOption())
     .option('--no-text', 'do not read how the text of each region changed')
     .option('--json', 'print the regions and the receipts as JSON')
     .option('--out <file.png>', 'draw the regions on B, numbered')

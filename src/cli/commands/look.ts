@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { examples } from './help.ts';
-import { atOption, langOption, pages, region, wholeNumber, withAnswerFormat } from './options.ts';
+import { atOption, langOption, pages, passwordOption, region, wholeNumber, withAnswerFormat } from './options.ts';
 
 export function defineLook(program: Command): void {
   const look = program
@@ -15,6 +15,7 @@ export function defineLook(program: Command): void {
     .addOption(atOption())
     .option('--region <x,y,w,h>', 'zoom into this part, in pixels of the upright original', region)
     .addOption(langOption())
+    .addOption(passwordOption())
     .addOption(new Option('--diff', 'compare two pictures first, and show what differs').conflicts(['each', 'region']));
   withAnswerFormat(look)
     .option('--json', 'print the answer, the receipts and the usage as JSON')

@@ -31,6 +31,11 @@ export function langOption(): Option {
   );
 }
 
+export function passwordOption(): Option {
+  const help = "a locked PDF's password, as env:NAME, file:PATH, cmd:COMMAND or keychain:SERVICE/ACCOUNT";
+  return new Option('--password <ref>', help).argParser(repeated);
+}
+
 export function atOption(): Option {
   const parse = (value: string): TimeRange => {
     const span = parseSpan(value);

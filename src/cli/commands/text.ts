@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { examples } from './help.ts';
-import { atOption, langOption, pages, region } from './options.ts';
+import { atOption, langOption, pages, passwordOption, region } from './options.ts';
 
 export function defineText(program: Command): void {
   program
@@ -12,6 +12,7 @@ export function defineText(program: Command): void {
     .addOption(atOption())
     .option('--region <x,y,w,h>', 'only this part, in pixels of the upright original', region)
     .addOption(langOption())
+    .addOption(passwordOption())
     .option('--json', 'print a JSON line for each file, with a box for each line of text')
     .addOption(new Option('--markdown', 'print each table as a Markdown table').conflicts(['json', 'tables', 'out']))
     .addOption(new Option('--tables', 'print only the tables, as CSV').conflicts('json'))

@@ -9,13 +9,13 @@ import { ImageLoader, idOf } from '../../media/image-loader.ts';
 import { describeOmissions } from '../../media/omissions.ts';
 import { formatPages } from '../../media/page-ranges.ts';
 import type { SentReceipt } from '../../media/receipt.ts';
-import { MemoryStore } from '../../media/store.ts';
 import { EXIT } from '../exit.ts';
 import { inputOf, refuseStdinTwice } from '../input.ts';
+import { type PasswordFlags, passwordsOf } from '../passwords.ts';
 import { showProgress } from '../report.ts';
 import { print, printJson, tell, tellAll } from '../terminal.ts';
 
-interface DiffOptions {
+interface DiffOptions extends PasswordFlags {
   page?: number;
   json?: boolean;
   out?: string;
@@ -27,13 +27,13 @@ const EXIT_DIFFERENT = 1;
 /** Viewers do not open a much taller picture. */
 const MAX_DRAWN_PAGES = 20;
 
-export async function diff(files: [string, string], { page, json, out, text }: DiffOptions): Promise<void> {
+export async function diff(files: [string, string], { page, json, out, text, password }: DiffOptions): Promise<void> {
   refuseStdinTwice(files);
   if (out && files.some((file) => resolve(file) === resolve(out))) {
     throw new MurError('usage', `--out would overwrite ${out}.`, 'Give it another name.');
   }
   tuneSharp();
-  const loader = new ImageLoader(new MemoryStore());
+  const loader = ImageLoader.inMemory(await passwordsOf({ password }));
   const candidates = files.map((name) => ({ source: 'message', name, open: () => loader.open(inputOf(name)) }));
   const compared = await compare(candidates, page);
   if (Array.isArray(compared)) {

@@ -78,7 +78,8 @@ export async function lookAtEach(
         name: file,
         place,
         result,
-        inputOf: (name) => attach(rebased(name, result?.images[0]?.name ?? file, file)).content,
+        inputOf: (name) => () =>
+          looker.newLoader().open(attach(rebased(name, result?.images[0]?.name ?? file, file)).content),
       });
     },
   });

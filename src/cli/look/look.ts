@@ -7,12 +7,15 @@ import { Looker } from '../../look/looker.ts';
 import { worded } from '../../look/raw-result.ts';
 import type { LookResult } from '../../look/result.ts';
 import type { Input } from '../../media/image-loader.ts';
+import type { Passwords } from '../../media/locked.ts';
 import { contentOfStream } from '../../media/read.ts';
 import { modelNotices } from '../../turn/report/model-notices.ts';
 import { noticeText } from '../../turn/report/notice.ts';
 import type { Attachment } from '../../turn/types.ts';
+import { withTypedPasswords } from '../ask-passwords.ts';
 import { exitCodeFor, interruption } from '../exit.ts';
 import { inputOf, refuseStdinTwice } from '../input.ts';
+import { type PasswordFlags, passwordsOf } from '../passwords.ts';
 import { TurnView, tellOutcome } from '../report.ts';
 import { type QuestionFlags, questionOptionsOf } from '../schema-option.ts';
 import { type SelectionOptions, selectionOf } from '../selection.ts';
@@ -21,7 +24,7 @@ import { printJson, tell, tellAll } from '../terminal.ts';
 import type { EachOptions } from './each.ts';
 import { reportFor, writeReport } from './report.ts';
 
-export interface LookOptions extends QuestionFlags, SelectionOptions, EachOptions {
+export interface LookOptions extends QuestionFlags, SelectionOptions, EachOptions, PasswordFlags {
   model?: string;
   json?: boolean;
   save?: string;
@@ -49,7 +52,10 @@ export async function look(question: string, files: string[], options: LookOptio
 
   if (options.each) {
     const { lookAtEach } = await import('./each.ts');
-    return lookAtEach(await lookerFor(options), question, files, attach, { ...options, selection: view });
+    return lookAtEach(await lookerFor(options, await passwordsOf(options)), question, files, attach, {
+      ...options,
+      selection: view,
+    });
   }
   const result = await lookOnce(question, files, attach, options).catch((error: unknown) => ({
     error: failureOf(error),
@@ -67,7 +73,10 @@ async function lookOnce(
   options: LookOptions,
 ): Promise<LookResult> {
   await checkForOneQuestion(files, options);
-  const looker = await lookerFor(options);
+  const looker = await lookerFor(
+    options,
+    await withTypedPasswords(options.json ? [] : files, await passwordsOf(options)),
+  );
   const asking = { question, schema: looker.format?.schema, selection: selectionOf(options) };
   const report = await reportFor(options, asking);
   const content = once(async () => (await import('../clipboard.ts')).readClipboard());
@@ -78,7 +87,10 @@ async function lookOnce(
   const silent = options.json || options.dryRun || result.error;
   view.end(silent ? undefined : looker.format ? JSON.stringify(result.answer) : String(result.answer));
   if (report && !result.error) {
-    const contentOf = (name: string): Input => (attached.find((file) => file.name === name) ?? attach(name)).content;
+    const contentOf =
+      (name: string): Input =>
+      () =>
+        looker.newLoader().open((attached.find((file) => file.name === name) ?? attach(name)).content);
     report.add({ name: attached.map(({ name }) => name).join(', '), place: 0, result, inputOf: contentOf });
     await writeReport(report, signal);
   }
@@ -93,7 +105,7 @@ function once<Result>(read: () => Promise<Result>): () => Promise<Result> {
   };
 }
 
-async function lookerFor(options: LookOptions): Promise<Looker> {
+async function lookerFor(options: LookOptions, passwords: Passwords): Promise<Looker> {
   if (options.report !== undefined && options.fields === undefined && options.schema === undefined) {
     throw new MurError(
       'usage',
@@ -102,7 +114,7 @@ async function lookerFor(options: LookOptions): Promise<Looker> {
     );
   }
   if (!options.model && !options.dryRun && !options.json) await offerModelsOnFirstRun();
-  const looker = await Looker.create({ ...options, options: questionOptionsOf(options) });
+  const looker = await Looker.create({ ...options, passwords, options: questionOptionsOf(options) });
   tellAll([...looker.model.warnings, ...looker.model.envAddresses]);
   const notices = options.dryRun ? [] : modelNotices(looker.model);
   for (const notice of notices) tell(noticeText(notice));

@@ -11,14 +11,16 @@ import { joinedRows, joinTables } from '../../text/joined-tables.ts';
 import { whySkipped } from '../../text/read-page.ts';
 import type { FileText, PageLines } from '../../text/result.ts';
 import type { TextPage } from '../../text/text-page.ts';
+import { withTypedPasswords } from '../ask-passwords.ts';
 import { EXIT, exitCodeFor, interruption } from '../exit.ts';
 import { inputOf } from '../input.ts';
+import { type PasswordFlags, passwordsOf } from '../passwords.ts';
 import { showProgress } from '../report.ts';
 import { type SelectionOptions, selectionOf } from '../selection.ts';
 import { print, printJson, printPageBreak, setStatus, tell, write } from '../terminal.ts';
 import type { FoundTable } from './table-output.ts';
 
-interface TextOptions extends SelectionOptions {
+interface TextOptions extends SelectionOptions, PasswordFlags {
   json?: boolean;
   markdown?: boolean;
   tables?: boolean;
@@ -37,9 +39,10 @@ interface Output {
 export async function text(files: string[], options: TextOptions): Promise<void> {
   useLanguages(options.lang);
   tuneSharp();
-  const signal = interruption();
   const selection = selectionOf(options);
   const output = await outputFor(options);
+  const passwords = await withTypedPasswords(files, await passwordsOf(options));
+  const signal = interruption();
 
   for (const file of files) {
     let hasText = false;
@@ -48,7 +51,7 @@ export async function text(files: string[], options: TextOptions): Promise<void>
       (await import('../../search/file-index.ts')).noteReadFile(file, sha256);
     const error = await readFileText(
       { name: file, content: inputOf(file) },
-      { ...selection, signal, onProgress: showProgress, onCached },
+      { ...selection, passwords, signal, onProgress: showProgress, onCached },
       (page) => {
         hasText ||= page.lines.length > 0;
         hasSkipped ||= Boolean(page.skipped);

@@ -43,3 +43,14 @@ export type Pipe = <Result>(box: Region, size: Size, into: (pipeline: Sharp) => 
 export function singlePage(page: Page): Pages {
   return { count: 1, page: () => page };
 }
+
+/** The page, for callers that each need the same drawing of it. It holds the last one. */
+export function withSharedDrawing(page: Page): Page {
+  let last: { key: string; drawing: Promise<Drawing> } | undefined;
+  const draw: Page['draw'] = (box, size) => {
+    const key = [box.x, box.y, box.width, box.height, size.width, size.height].join();
+    if (last?.key !== key) last = { key, drawing: page.draw(box, size) };
+    return last.drawing;
+  };
+  return { ...page, draw };
+}

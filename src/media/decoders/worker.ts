@@ -3,6 +3,7 @@
 import type { Difference, differences } from '../../image/diff/differences.ts';
 import type { Region, Size } from '../../image/geometry.ts';
 import type { Pixels } from '../../image/pixels.ts';
+import type { Code } from './codes.ts';
 import type { Lock, PageJob } from './pdf/document.ts';
 import type { Losses } from './pdf/losses.ts';
 import type { Simplified } from './svg/simplify.ts';
@@ -42,6 +43,10 @@ export async function svg({ bytes }: Pick<Job, 'bytes'>): Promise<Simplified> {
 
 export async function diff(job: Parameters<typeof differences>): Promise<Difference[]> {
   return (await import('../../image/diff/differences.ts')).differences(...job);
+}
+
+export async function codes(pixels: Pixels): Promise<Code[]> {
+  return (await import('./codes.ts')).codesIn(pixels);
 }
 
 export async function ico({ bytes }: Pick<Job, 'bytes'>): Promise<Pixels> {

@@ -8,7 +8,7 @@ export const pdf: MediaKind = {
   types: [PDF],
   shownAs: 'page',
   sniff: (head, bytes) => (/^(\xef\xbb\xbf)?\s*%PDF-\d/.test(head) || hasLateHeader(head, bytes) ? PDF : undefined),
-  open: async ({ bytes, sha256 }) => (await import('../decoders/pdf/index.ts')).openPdf(bytes, sha256),
+  open: async (file) => (await import('../decoders/pdf/index.ts')).openPdf(file),
 };
 
 /** Viewers allow 1,024 bytes before the header. An archive that holds a PDF, or a text that quotes one, is no PDF. */

@@ -17,6 +17,8 @@ export interface Line extends Segment {
   degrees?: number;
   /** A drawn line runs between it and the line before. Known only for a file's own text. */
   isUnderRule?: true;
+  /** It is what a QR or bar code holds, which a person cannot read off the page. */
+  isCode?: true;
 }
 
 export function textOfLines(lines: Pick<Line, 'text'>[]): string {

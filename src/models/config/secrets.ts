@@ -10,24 +10,48 @@ const HELPER_TIMEOUT_MS = 60_000;
 
 /** Fetches the key that `reference` points to: `env:NAME`, `file:PATH`, `cmd:COMMAND` or `keychain:SERVICE/ACCOUNT`. */
 export async function resolveSecret(reference: string, owner: string, setting: string): Promise<string> {
-  const kind = reference.slice(0, reference.indexOf(':'));
-  const target = reference.slice(kind.length + 1).trim();
+  const { kind, target } = partsOf(reference);
   const missing = (cause: string, remedy: string): MurError =>
     new MurError('missing-secret', `${owner} has no key: ${cause}.`, remedy);
   const checkIt = `Check ${setting}.`;
 
-  // A helper's output and message may hold the key, so only the kind of failure is told.
   const value = await fetchSecret(kind, target).catch((error: unknown) => {
-    throw missing(
-      `${kind === 'file' ? `cannot read ${target}` : `its ${kind}: lookup failed`} (${systemCode(error) ?? 'no result'})`,
-      checkIt,
-    );
+    throw missing(whyNotFetched(kind, target, error), checkIt);
   });
   const secret = value?.trim();
   if (!secret && kind === 'env') throw new UnsetKey(`${owner} has no key: ${target} is not set.`, target);
   if (!secret) throw missing(`its ${kind}: secret is empty`, checkIt);
   if (/[^\x20-\x7e]/.test(secret)) throw missing(`its ${kind}: secret is not one line of plain characters`, checkIt);
   return secret;
+}
+
+/** The same for `--password`. Unlike a key, a password may have any letter, and a space at either end. */
+export async function resolvePassword(reference: string): Promise<string> {
+  if (!SECRET_REFERENCE.test(reference)) {
+    const problem = '--password takes a reference, since others on this machine can see the arguments of a command.';
+    throw new MurError('usage', problem, 'Give env:NAME, file:PATH, cmd:COMMAND or keychain:SERVICE/ACCOUNT.');
+  }
+  const { kind, target } = partsOf(reference);
+  const missing = (cause: string): MurError =>
+    new MurError('missing-secret', `--password gives no password: ${cause}.`, 'Check the reference.');
+  const value = await fetchSecret(kind, target).catch((error: unknown) => {
+    throw missing(whyNotFetched(kind, target, error));
+  });
+  // Password managers print further lines after the password.
+  const [password] = value?.replace(/^\ufeff/, '').split(/\r?\n/) ?? [];
+  if (!password) throw missing(kind === 'env' ? `${target} is not set` : `its ${kind}: secret is empty`);
+  return password;
+}
+
+function partsOf(reference: string): { kind: string; target: string } {
+  const kind = reference.slice(0, reference.indexOf(':'));
+  return { kind, target: reference.slice(kind.length + 1).trim() };
+}
+
+/** A helper's output and message may hold the secret, so only the kind of failure is told. */
+function whyNotFetched(kind: string, target: string, error: unknown): string {
+  const what = kind === 'file' ? `cannot read ${target}` : `its ${kind}: lookup failed`;
+  return `${what} (${systemCode(error) ?? 'no result'})`;
 }
 
 /** The reference as it is stored: agents run from any folder. */

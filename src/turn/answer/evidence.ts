@@ -23,8 +23,12 @@ export async function withEvidence(state: TurnState, turn: Turn, { schema }: Ans
       for (const [pointer] of onPage) pagesWith.set(pointer, (pagesWith.get(pointer) ?? 0) + 1);
       return onPage.some(([pointer]) => (pagesWith.get(pointer) ?? 0) <= PAGES_A_VALUE);
     };
-    const { documents, notices } = await readPictureText(state, turn, { depth, matters });
-    return { state: withNotices(state, notices), evidence: checkAnswer(answer.data, schema, documents) };
+    const { documents, codes, notices } = await readPictureText(state, turn, { depth, matters });
+    const evidence = checkAnswer(answer.data, schema, documents);
+    for (const [pointer, inCode] of Object.entries(checkAnswer(answer.data, schema, codes))) {
+      if (inCode.box && !evidence[pointer]?.box) evidence[pointer] = inCode;
+    }
+    return { state: withNotices(state, notices), evidence };
   };
   const first = await check();
   // A name may be printed in a logo alone. That is worth reading, though not a download.

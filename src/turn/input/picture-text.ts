@@ -29,6 +29,8 @@ export interface PictureTextOptions {
 export interface PictureText {
   /** Those that have any print. */
   documents: ParsedDocument[];
+  /** Their QR and bar codes. They stand apart, so that no field is settled from what a person cannot read. */
+  codes: ParsedDocument[];
   notices: Notice[];
   /** No page with print was left out of `documents`. */
   isWhole: boolean;
@@ -39,14 +41,25 @@ export async function readPictureText(
   turn: Turn,
   options: PictureTextOptions = {},
 ): Promise<PictureText> {
-  const printed: PictureText = { documents: [], notices: [], isWhole: true };
+  const printed: PictureText = { documents: [], codes: [], notices: [], isWhole: true };
   for (const subject of subjectsOf(state, turn)) {
     const { pages, fault, dropped } = await readSubject(subject, turn, options);
     printed.isWhole &&= !fault && !dropped;
     if (fault) printed.notices.push({ kind: 'no-reader', name: subject.image.name, cause: fault });
-    if (pages.length) printed.documents.push(documentOf(pages, turn.request.options?.dateOrder));
+    const documentsOf = (areCodes: boolean): ParsedDocument[] => {
+      const chosen = pages.map((page) => withOnly(page, areCodes)).filter(({ lines }) => lines.length);
+      return chosen.length ? [documentOf(chosen, turn.request.options?.dateOrder)] : [];
+    };
+    printed.documents.push(...documentsOf(false));
+    printed.codes.push(...documentsOf(true));
   }
   return printed;
+}
+
+function withOnly(page: DocumentPage, areCodes: boolean): DocumentPage {
+  const lines = page.lines.filter(({ isCode = false }) => isCode === areCodes);
+  // The tables that a file declares are known by the very array of its lines.
+  return lines.length === page.lines.length ? page : { ...page, lines };
 }
 
 interface Subject {

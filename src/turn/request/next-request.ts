@@ -73,7 +73,7 @@ function keepFitted(plan: Plan, turn: Turn): void {
   const own = new Set([...plan.current.flatMap(picturesOf).map(({ picture }) => picture), ...undelivered(turn)]);
   for (const [{ picture }, fit] of plan.fits) {
     if (isWithheld(picture) || !own.has(picture)) continue;
-    turn.loader.keepSent(fit);
+    turn.loader.keepSent(picture, fit);
     turn.onFitted?.(picture, fit);
   }
 }

@@ -13,9 +13,10 @@ import { ENGINE, npmPackages, TESSERACT } from '../../../src/engine/host/pull/in
 import { supply, withCacheLock } from '../../../src/engine/host/pull/supply.ts';
 import { engineFolder, tesseractFolder } from '../../../src/engine/layout.ts';
 import { findWeights, PUBLISHED } from '../../../src/engine/models/ocr/weights.ts';
+import { prepareImage } from '../../../src/index.ts';
 import { svg } from '../../support/draw.ts';
 import { onePage, print, stream, toUnicode } from '../../support/pdf.ts';
-import { serving, test as worldTest } from '../../support/world.ts';
+import { ROOT, serving, test as worldTest } from '../../support/world.ts';
 import { realWeightsFolder } from './weights.ts';
 
 // A home with no `reader.folder`, whatever the caller's has.
@@ -103,6 +104,19 @@ describe('PP-OCR', () => {
     machine.hub.requests = [];
     expect(await machine.read(drawNote({ ink: '#00f' }))).toMatchObject({ texts: LINES, stderr: '' });
     expect(machine.hub.requests).toEqual([]);
+  });
+
+  test("a picture's codes follow its text, also when only its OCR was cached", async ({ machine, world }) => {
+    machine.has(engineFolder());
+    machine.publish();
+    const { images } = await prepareImage(`${ROOT}/test/fixtures/codes.pdf`);
+    const lastLines = async () => (await machine.read(Buffer.from(images[0].base64, 'base64'))).texts.slice(-2);
+    const codes = ['[EAN-13] 4006381333931', '[Code 128] INV-20417'];
+    expect(await lastLines()).toEqual(codes);
+    const db = new DatabaseSync(world.murPath('text.db'));
+    expect(db.prepare("DELETE FROM prints WHERE part LIKE '%codes'").run().changes).toBe(1);
+    db.close();
+    expect(await lastLines()).toEqual(codes);
   });
 
   test('reads text as people really save it', async ({ machine }) => {

@@ -8,6 +8,7 @@ import { allocate, bytesAt, floatOut, OUT, pdfium } from './pdfium.ts';
 export interface PdfFile {
   sha256: string;
   bytes: Uint8Array;
+  password?: string;
 }
 
 export type Lock = 'password' | 'handler';
@@ -48,7 +49,7 @@ const LOCKS: Record<number, Lock> = { 4: 'password', 5: 'handler' };
 /** `FPDF_FORMFILLINFO`: a version, and callbacks that we leave empty. */
 const FORM_INFO = { bytes: 256, version: 2 };
 
-class Locked extends Error {
+class Encrypted extends Error {
   readonly lock: Lock;
 
   constructor(lock: Lock) {
@@ -71,7 +72,7 @@ export function pageCount(file: PdfFile): number | Lock {
   try {
     return pdfium.FPDF_GetPageCount(opened(file).document);
   } catch (error) {
-    if (error instanceof Locked) return error.lock;
+    if (error instanceof Encrypted) return error.lock;
     throw error;
   }
 }
@@ -99,19 +100,24 @@ export function withPage<Result>(job: PageJob, use: (page: OpenPage) => Result):
 }
 
 function opened(file: PdfFile): OpenDocument {
-  const open = documents.get(file.sha256) ?? load(file.bytes);
-  documents.set(file.sha256, open);
+  // A document that one caller has unlocked stays locked for the others.
+  const key = file.sha256 + (file.password ?? '');
+  const open = documents.get(key) ?? load(file);
+  documents.set(key, open);
   return open;
 }
 
-function load(bytes: Uint8Array): OpenDocument {
+function load({ bytes, password = '' }: PdfFile): OpenDocument {
   const data = allocate(bytes.length);
   bytesAt(data, bytes.length).set(bytes);
-  const document = pdfium.FPDF_LoadMemDocument(data, bytes.length, 0);
+  const secret = allocate(Buffer.byteLength(password) + 1);
+  bytesAt(secret, Buffer.byteLength(password)).write(password);
+  const document = pdfium.FPDF_LoadMemDocument(data, bytes.length, secret);
+  pdfium.free(secret);
   if (!document) {
     pdfium.free(data);
     const lock = LOCKS[pdfium.FPDF_GetLastError()];
-    throw lock ? new Locked(lock) : new Error('its structure cannot be read');
+    throw lock ? new Encrypted(lock) : new Error('its structure cannot be read');
   }
   const formInfo = allocate(FORM_INFO.bytes);
   bytesAt(formInfo, 4).writeUInt32LE(FORM_INFO.version);

@@ -2,36 +2,45 @@
 import { sameSize, scaled } from '../../../image/geometry.ts';
 import { checkPageCount, checkPixels } from '../../../image/limits.ts';
 import { cutShort, Unshowable, undecodable } from '../../../image/unshowable.ts';
-import type { Media } from '../../media.ts';
+import { Locked, type Passwords } from '../../locked.ts';
+import type { Media, MediaFile } from '../../media.ts';
 import type { PdfPart } from '../../omissions.ts';
 import type { EmbeddedText } from '../../page-text.ts';
 import { whyUndecodable } from '../failures.ts';
 import { openJpeg } from '../native.ts';
 import type { Page } from '../page.ts';
 import { inWorker } from '../pool.ts';
-import type { Lock, PdfFile } from './document.ts';
+import type { PdfFile } from './document.ts';
 
 /** A page's size is in points, 72 an inch. Small print needs twice as many pixels. */
 const READABLE_SCALE = 2;
-const LOCKED: Record<Lock, string> = {
-  password: 'The PDF needs a password. Save a copy without one.',
-  handler:
-    'The PDF is encrypted with a certificate or protected by DRM. Open it in the program that has its key, and save a copy without the protection.',
-};
+const OTHER_HANDLER =
+  'The PDF is encrypted with a certificate or protected by DRM. Open it in the program that has its key, and save a copy without the protection.';
 
-export async function openPdf(bytes: Buffer, sha256: string): Promise<Media> {
+export async function openPdf({ bytes, sha256, passwords = [] }: MediaFile): Promise<Media> {
   // PDFium makes what it can of half a file, which may be a blank page.
   if (bytes.lastIndexOf('%%EOF') <= bytes.lastIndexOf('endobj')) throw cutShort('PDF');
-  const file: PdfFile = { sha256, bytes: new Uint8Array(new SharedArrayBuffer(bytes.length)) };
-  file.bytes.set(bytes);
-  const pages = await inWorker('pdfPageCount', { file });
-  if (typeof pages === 'string') throw new Unshowable('unsupported', LOCKED[pages]);
+  const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
+  shared.set(bytes);
+  const { file, pages } = await unlocked({ sha256, bytes: shared }, passwords);
   if (!pages) throw undecodable('PDF', 'none of its pages can be read');
   checkPageCount(pages);
   return {
+    isProtected: file.password !== undefined,
     pages: { count: pages, page: (number) => openPage(file, number - 1) },
     text: async (number): Promise<EmbeddedText> => JSON.parse(await inWorker('pdfText', { file, index: number - 1 })),
   };
+}
+
+/** The file with the password that opens it, if it needs one. */
+async function unlocked(plain: PdfFile, passwords: Passwords): Promise<{ file: PdfFile; pages: number }> {
+  for (const password of [undefined, ...passwords]) {
+    const file = { ...plain, password };
+    const pages = await inWorker('pdfPageCount', { file });
+    if (pages === 'handler') throw new Unshowable('unsupported', OTHER_HANDLER);
+    if (pages !== 'password') return { file, pages };
+  }
+  throw new Locked(passwords.length ? 'wrong' : 'missing');
 }
 
 async function openPage(file: PdfFile, index: number): Promise<Page> {

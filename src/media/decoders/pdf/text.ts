@@ -6,6 +6,7 @@ import { hasDamagedDrawing } from './drawing.ts';
 import { garbledFonts, knownText, mappedFonts } from './garbled.ts';
 import { matrixOut } from './matrix.ts';
 import { OBJECT, objectsOf } from './objects.ts';
+import { patternsOf } from './patterns.ts';
 import { OUT, pdfium } from './pdfium.ts';
 import { rulesOf } from './rules.ts';
 import { type Run, runsOf } from './runs.ts';
@@ -32,6 +33,7 @@ export function textOf(open: OpenPage): EmbeddedText {
     isDamaged: hasDamagedDrawing(open),
     unreadable,
     rules: rulesOf(objects),
+    patterns: patternsOf(objects),
     images: [...images, ...annotations.flatMap(({ kind, box }) => (kind === 'stamp' ? [box] : []))],
   }));
 }

@@ -29,7 +29,8 @@ function findTables(lines: Line[]): Table[] {
   // Most pages are prose. A row whose cells are so close that they make one phrase still ends in a figure.
   const mayBeRow = ({ phrases, text }: Line): boolean => phrases.length > 1 || /\d/.test(text.slice(-1));
   if (lines.filter(mayBeRow).length < 2) return [];
-  const strips = lines.map(stripOf);
+  // Codes come last, and are no rows.
+  const strips = lines.filter(({ isCode }) => !isCode).map(stripOf);
   return tablesInRuns(strips, (run) => tableOf(strips.slice(run.start, run.end), run));
 }
 
