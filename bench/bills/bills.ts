@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { type DocumentPage, documentOf, type ParsedDocument } from '../../src/extract/document.ts';
-import { withoutLegalForm } from '../../src/extract/invoice/names.ts';
+import { withoutLegalForm } from '../../src/extract/invoice/legal-forms.ts';
 import { ImageLoader } from '../../src/media/image-loader.ts';
 import { MemoryStore } from '../../src/media/store.ts';
 import { pagesToRead, readPages } from '../../src/text/file-text.ts';
@@ -32,10 +32,18 @@ export type Kind = (typeof KINDS)[number];
 /** A name may come with this many more letters, as those of a branch or a legal form. */
 const MAX_EXTRA_LETTERS = 25;
 
+export function labelsOf(part: Labels['part']): Labels[] {
+  const rows: Labels[] = parse(readFileSync('bench/bills/labels.csv'), {
+    columns: true,
+    comment: '#',
+    comment_no_infix: true,
+  });
+  return rows.filter((it) => it.part === part);
+}
+
 export async function billsOf(part: Labels['part'], folder: string): Promise<Bill[]> {
-  const rows: Labels[] = parse(readFileSync('bench/bills/labels.csv'), { columns: true });
   const bills: Bill[] = [];
-  for (const row of rows.filter((it) => it.part === part)) {
+  for (const row of labelsOf(part)) {
     const { pages, isUnread } = await cached(join(folder, 'text', `${row.file}.json`), () =>
       textOf(join(folder, row.file)),
     );
@@ -44,7 +52,7 @@ export async function billsOf(part: Labels['part'], folder: string): Promise<Bil
   return bills;
 }
 
-export async function cached<Value>(path: string, make: () => Promise<Value>): Promise<Value> {
+async function cached<Value>(path: string, make: () => Promise<Value>): Promise<Value> {
   if (existsSync(path)) return JSON.parse(readFileSync(path, 'utf8'));
   const value = await make();
   mkdirSync(dirname(path), { recursive: true });
@@ -90,6 +98,6 @@ export function isRight(bill: Labels, kind: Kind, value: unknown): boolean {
     .some((name) => holds(name) && letters(said).length <= letters(name).length + MAX_EXTRA_LETTERS);
 }
 
-export function letters(text: string): string {
+function letters(text: string): string {
   return folded(text).replace(/[^\p{L}\d]/gu, '');
 }

@@ -14,12 +14,13 @@ import {
 import { sellers } from '../../src/extract/invoice/sellers.ts';
 import { totals } from '../../src/extract/invoice/totals.ts';
 import { type Bill, billsOf, isRight, isSroie, type Kind, labelOf } from './bills.ts';
+import { PRIORS } from './priors.ts';
 import { type Choice, fitChoices } from './regression.ts';
 
 const FOLDS = 5;
-const DECAY = { rank: 0.5, check: 1 };
+const DECAY = { rank: 1.2, check: 1 };
 /** The share of right values that may be marked. Names are the hardest, so they get the most. */
-const NEEDLESS_MARKS = { seller: 0.12, date: 0.005, total: 0.02 };
+const NEEDLESS_MARKS = { seller: 0.12, date: 0.012, total: 0.02 };
 
 const [folder = '.', flag] = process.argv.slice(2);
 const bills = await billsOf('fit', folder);
@@ -38,7 +39,8 @@ function fit<Item>(kind: Kind, ranker: Ranker<Item>, read: (item: Item, bill: Bi
     // A value that OCR lost says nothing of how to choose.
     return labelOf(bill, kind) && !choice.some((it) => it.isRight) ? [] : [choice];
   };
-  const fitRank = (some: typeof samples): Fitted['rank'] => fitChoices(some.flatMap(choiceOf), DECAY.rank);
+  const fitRank = (some: typeof samples): Fitted['rank'] =>
+    fitChoices(some.flatMap(choiceOf), DECAY.rank, PRIORS[kind]);
 
   const weights = Array.from({ length: FOLDS }, (_, fold) =>
     fitRank(samples.filter(({ bill }) => foldOf(bill) !== fold)),

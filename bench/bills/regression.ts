@@ -6,8 +6,8 @@ export type Choice = { features: Features; isRight: boolean }[];
 
 const [STEPS, RATE, MOMENTUM] = [150, 0.1, 0.9];
 
-/** Maximises the probability of all right options together, with weight decay. AdaGrad, since some features are rare. */
-export function fitChoices(choices: Choice[], decay: number): Weights {
+/** Maximises the probability of all right options together, with weights that decay towards `priors`. AdaGrad, since some features are rare. */
+export function fitChoices(choices: Choice[], decay: number, priors: Weights = {}): Weights {
   const names = [...new Set(choices.flat().flatMap(({ features }) => Object.keys(features)))];
   const sparse = (features: Features): [number, number][] =>
     names.flatMap((name, i): [number, number][] => (Number(features[name] ?? 0) ? [[i, Number(features[name])]] : []));
@@ -16,7 +16,9 @@ export function fitChoices(choices: Choice[], decay: number): Weights {
   );
   const [weights, squares, speeds] = [0, 1e-6, 0].map((start) => names.map(() => start));
   for (let step = 0; step < STEPS; step++) {
-    const slopes = weights.map((weight, i) => (names[i] === 'bias' ? 0.1 : 1) * decay * weight);
+    const slopes = weights.map(
+      (weight, i) => (names[i] === 'bias' ? 0.1 : 1) * decay * (weight - (priors[names[i]] ?? 0)),
+    );
     for (const options of samples) {
       const odds = options.map(({ terms }) => Math.exp(terms.reduce((sum, [i, value]) => sum + weights[i] * value, 0)));
       const all = odds.reduce((sum, it) => sum + it, 1);

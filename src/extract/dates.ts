@@ -1,4 +1,5 @@
 // The dates in a line of text.
+import { distance } from 'fastest-levenshtein';
 import { folded } from '../text/folded.ts';
 import type { CharRange } from './char-range.ts';
 import type { DateOrder } from './result.ts';
@@ -18,6 +19,7 @@ const LANGUAGES = 'en de fr es it pt nl sv da nb fi pl cs sk hu ro tr id ms ru u
 /** A year of two digits from here on is in the last century. */
 const PIVOT_YEAR = 70;
 
+const MISREAD_ZERO = /(?<!\p{L})O(?=\d[./-]\d)|(?<=\d[./-]2?)O(?=\d)/gu;
 const START = String.raw`(?<![\d]|\d[./-])`;
 /** A mark may join a date to its time, and OCR may drop the space between them. */
 const END = String.raw`(?:(?=[./-]?\d\d?:\d\d)|(?!\d|[./:-]\d))`;
@@ -58,7 +60,7 @@ const FORMS = [
 
 export function datesIn(printed: string): DateInText[] {
   // Each wide character becomes one narrow one, so that spans stay as they are.
-  const text = printed.replace(/[！-～]/g, (wide) => wide.normalize('NFKC'));
+  const text = printed.replace(/[！-～]/g, (wide) => wide.normalize('NFKC')).replace(MISREAD_ZERO, '0');
   if (!/\d\d|\d[-/.月]\d/.test(text)) return [];
   const dates: DateInText[] = [];
   for (const form of FORMS) {
@@ -118,7 +120,7 @@ function readingsOf(groups: Record<string, string>): DateInText['readings'] {
   const fullYear = yearOf(groups);
   const all = first
     ? { dmy: isoDate(fullYear, second, first), mdy: isoDate(fullYear, first, second) }
-    : { any: isoDate(fullYear, name ? monthNamed(name) : month, day) };
+    : { any: isoDate(fullYear, name ? (monthNamed(name) ?? misreadMonth(name, groups.year)) : month, day) };
   return Object.fromEntries(Object.entries(all).filter(([, date]) => date));
 }
 
@@ -146,6 +148,15 @@ function monthNamed(written: string): string | undefined {
     if (index >= 0) return String(index + 1);
   }
   return undefined;
+}
+
+/** Between a day and a full year, a word with one wrong letter is still a month. */
+function misreadMonth(written: string, year = ''): string | undefined {
+  const word = folded(written);
+  if (word.length < 4 || year.length < 4) return undefined;
+  const isNear = (name: string): boolean => name.length === word.length && distance(name, word) === 1;
+  const months = new Set([...monthNames.values()].map((names) => names.findIndex(isNear) + 1).filter(Boolean));
+  return months.size === 1 ? [...months].join() : undefined;
 }
 
 function monthsIn(language: string): string[] {

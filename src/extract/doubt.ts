@@ -17,6 +17,7 @@ const PLAIN = {
   'zero-total': 'It is zero, as is the balance of a bill that was paid.',
   'below-subtotal': 'It is less than the subtotal.',
   'not-what-was-paid': 'The payment less the change comes to another amount.',
+  'no-cents': 'It has no cents, while other amounts do.',
   'not-below-total': 'It is no less than the total.',
   'weak-seller': "Nothing marks this line as the seller's name.",
 };

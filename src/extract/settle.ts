@@ -1,10 +1,11 @@
 // Fields for a small model, which misreads small text. The text proposes each value, and the model gives a second opinion.
+import { distance } from 'fastest-levenshtein';
 import { isObject, type JsonSchema } from '../base/json-schema.ts';
 import { asDate } from './dates.ts';
 import { type ParsedDocument, textAt } from './document.ts';
 import type { Doubt } from './doubt.ts';
 import { branchesOf, type Field, fieldOf } from './fields.ts';
-import { isSameName, keyOf } from './invoice/sellers.ts';
+import { isSameName, keyOf } from './invoice/legal-forms.ts';
 import { wordsOf } from './labels.ts';
 import { asNumber, numberOf } from './numbers.ts';
 import type { Candidate, Proposal } from './proposal.ts';
@@ -31,6 +32,9 @@ export interface Opinion {
 const PLAIN_KEYWORDS = ['type', 'format', 'title', 'description', 'anyOf'];
 /** The model's confidence below which it is guessing, and below which it does not dispute what the text is sure of. */
 const LEAST_CONFIDENCE = { toCount: 0.4, toDispute: 0.65 };
+
+/** Even a guess breaks a tie, for a candidate with these odds against the likeliest. */
+const CLOSE_ODDS = 0.15;
 
 /** By their keys. `isUnread`: some text could not be read, so a value that `documents` lack may still be printed. */
 export function proposedFields(
@@ -64,8 +68,10 @@ export function settle({ field, candidates, doubt }: Proposed, opinion?: Opinion
   if (!best) return { value: null, doubt };
   const value = written(best, field);
   const { value: said, confidence = 1 } = opinion ?? {};
-  const read = confidence < LEAST_CONFIDENCE.toCount ? undefined : candidateFor(said, candidates);
+  const read = candidateFor(said, candidates);
   if (!read || !takes(field, written(read, field))) return { value, doubt };
+  const isGuess = confidence < LEAST_CONFIDENCE.toCount;
+  if (isGuess && (isRead(best, said) || read.odds < CLOSE_ODDS)) return { value, doubt };
   if (isRead(best, said)) {
     // The model may have seen that a name goes on in the next line.
     const whole = doubt && String(read.value).length > String(value).length ? written(read, field) : value;
@@ -89,7 +95,8 @@ function isRead({ value }: Candidate, said: unknown): boolean {
   }
   const date = asDate(String(said));
   if (date) return Object.values(date.readings).includes(value);
-  return isSameName(keyOf(value), keyOf(String(said)));
+  const [own, other] = [keyOf(value), keyOf(String(said))];
+  return isSameName(own, other) || (own.length > 4 && distance(own, other) < 2);
 }
 
 /** As the field's type asks: a text field gets a date or a number as it is printed. */

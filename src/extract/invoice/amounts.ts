@@ -55,8 +55,9 @@ function mayBeAmount(number: LocatedNumber): boolean {
   if (datesIn(text).some((date) => !date.isBare && date.start < end && date.end > start)) return false;
   const reading = labelOfAmount(number);
   if (SERIAL.test(text.slice(start, end)) && (label.isAbove || !isTotal(reading))) return false;
-  if (kind === 'money') return true;
-  if (label.isAbove || /\d|\p{L}{4}/u.test(text.slice(end)) || /#|\b(no|nr|id)\b\W*$/i.test(label.text)) return false;
+  const endsLine = !/\d|\p{L}{4}/u.test(text.slice(end));
+  if (kind === 'money') return !number.isMended || (endsLine && (label.words !== '' || Boolean(number.hasCurrency)));
+  if (label.isAbove || !endsLine || /#|\b(no|nr|id)\b\W*$/i.test(label.text)) return false;
   return reading.meaning ? reading.meaning !== 'paid' && reading.meaning !== 'count' : reading.tags.has('price');
 }
 

@@ -1,7 +1,11 @@
 // A bill's sellers, dates and totals as the fitted weights rank them, each once for a document.
+
+import type { Line } from '../../media/lines/line.ts';
 import type { ParsedDocument } from '../document.ts';
+import { wordsOf } from '../labels.ts';
 import { type Amount, amountsOf, isTotal } from './amounts.ts';
 import { issueDates } from './issue-dates.ts';
+import { readAmountLabel } from './meanings.ts';
 import { checksOf, type Fitted, isSure, type Ranked, type Ranker, rank } from './ranking.ts';
 import { sellers } from './sellers.ts';
 import { totals } from './totals.ts';
@@ -31,5 +35,9 @@ export const rankSellers = memoised(sellers, WEIGHTS.seller);
 
 export function isBill(document: ParsedDocument): boolean {
   const isLabelled = (it: Amount): boolean => isTotal(it) || (it.meaning !== undefined && it.number.kind === 'money');
-  return amountsOf(document).some(isLabelled) || (rankTotals(document).ranked[0]?.share ?? 0) >= BILL_SHARE;
+  const namesTotal = ({ text }: Line): boolean => isTotal(readAmountLabel(wordsOf(text.split(/ {2,}/).at(-1) ?? '')));
+  const amounts = amountsOf(document);
+  if (amounts.some(isLabelled)) return true;
+  if (amounts.length && document.pages.some(({ lines }) => lines.some(namesTotal))) return true;
+  return (rankTotals(document).ranked[0]?.share ?? 0) >= BILL_SHARE;
 }

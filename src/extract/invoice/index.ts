@@ -91,9 +91,9 @@ function proposeTotal({ name }: Field, document: ParsedDocument): Proposal {
 }
 
 /** A lone total that the bill's other amounts speak against was probably misread. The fit has too few to learn this. */
-function contradiction({
-  features: { belowSubtotal, unsettled, recurs, sumOfLines },
-}: Ranked<Amount>): Doubt | undefined {
+function contradiction({ features, checks }: Ranked<Amount>): Doubt | undefined {
+  const { belowSubtotal, unsettled, recurs, sumOfLines } = features;
   if (recurs || sumOfLines) return undefined;
+  if (checks.lacksCents) return { kind: 'no-cents' };
   return belowSubtotal ? { kind: 'below-subtotal' } : unsettled ? { kind: 'not-what-was-paid' } : undefined;
 }

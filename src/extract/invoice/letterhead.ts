@@ -4,7 +4,7 @@ import { boxOf, sharesColumn, type TextLocation, textAt } from '../document.ts';
 import { wordsOf } from '../labels.ts';
 import { Lexicon } from './lexicon.ts';
 import { textMeaning } from './meanings.ts';
-import { entriesOf, HEAD_WORDS, STREET_ENDINGS } from './vocabulary.ts';
+import { entriesOf, HEAD_WORDS, STREET_ENDINGS, TITLE_ENDINGS } from './vocabulary.ts';
 
 export const headWords: Lexicon<keyof typeof HEAD_WORDS> = new Lexicon(HEAD_WORDS);
 
@@ -19,6 +19,12 @@ const HOUSE_NUMBER = /\p{L}{4}[.,]? ?\d{1,3} ?\p{L}?(?:$| ?[,/-])|^\d{1,5}[a-z]?
 const CONTACT = /\d[\d ()./-]{7,}\d|www\.|@\w/i;
 /** A name, a street and a town with its postcode, on one line. */
 const RETURN_ADDRESS = /^\p{L}\D{5,80}\d{1,4}.{0,12}[ ,·•|–-]\S{0,3}\d{3,5} .{0,3}\p{L}/u;
+
+/** Whether it says what kind of paper this is. The last word decides, as in "Guest Receipt". */
+export function isTitle(text: string): boolean {
+  const last = wordsOf(text).split(' ').at(-1) ?? '';
+  return headWords.read(last).tags.has('title') || entriesOf(TITLE_ENDINGS).some((ending) => last.endsWith(ending));
+}
 
 export function hasStreet(text: string): boolean {
   return headWords.read(wordsOf(text)).tags.has('street') || STREET_ENDING.test(folded(text));

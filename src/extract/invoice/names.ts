@@ -1,9 +1,11 @@
 // Cuts out of a page every piece of text that might be a firm's name. `sellers.ts` weighs them.
 
+import type { Region } from '../../image/geometry.ts';
 import type { CharRange } from '../char-range.ts';
 import { type DocumentPage, type Piece, phraseSpans, sharesColumn, type TextLocation } from '../document.ts';
 import { findWords } from '../locate/words.ts';
-import { BEFORE_NAME, entriesOf, LEGAL_FORMS, SHARED_HOSTS, SHORT_LEGAL_FORMS } from './vocabulary.ts';
+import { hasLegalForm, keyOf, legalFormEnd, withoutLegalForm } from './legal-forms.ts';
+import { BEFORE_NAME, entriesOf, SHARED_HOSTS } from './vocabulary.ts';
 
 export interface Name extends TextLocation {
   /** `greeting`: it follows words such as "Welcome to". `host`: a web or mail address has the same letters. */
@@ -16,29 +18,14 @@ const MAX_LINES = 80;
 const STACK = { lines: 3, within: 10, words: 4 };
 const MAX_LENGTH = 70;
 
-/** OCR drops dots and spaces, and gives 0 for O and 8 for B. */
-const formPattern = (form: string): string =>
-  form
-    .replaceAll('.', '\\. ?')
-    .replace(/(?<!\?) (?!\?)/g, '[., ]{0,2}')
-    .replaceAll('o', '[o0]')
-    .replace(/(?<=sd|bh)$|b(?=hd)/, '[b8]');
-const LEGAL_FORM = [
-  new RegExp(
-    String.raw`(?:(?<!\p{L})|(?=sdn|gmbh))(?:${entriesOf(LEGAL_FORMS).map(formPattern).join('|')})(?!\p{L})\.?`,
-    'giu',
-  ),
-  new RegExp(
-    String.raw`(?<=\p{L}{2},? )(?:${entriesOf(SHORT_LEGAL_FORMS).join('|')})(?= ?$| ?[,(]| [-&])|^UAB(?= )`,
-    'gu',
-  ),
-];
 const GREETING = new RegExp(String.raw`\b(?:${entriesOf(BEFORE_NAME).join('|')})\b:? *`, 'i');
 const HOST =
   /(?:@|www\. ?|https?:\/\/|(?<![\w.@-])(?=[a-z-]{4,}\.(?:com|at|de|fr|nl|es|se|eu|co\.uk)\b))(?:[\w-]+\.)*?([a-z][\w-]+)\. ?(?:com?\.)?[a-z]{2,4}\b(?!\.\w)/gi;
 const SHARED = new Set(entriesOf(SHARED_HOSTS));
 /** Parts a name from a branch, an address or a number. */
 const SEPARATOR = / [-–—*/] |\s*[|·•]\s*|, |[:=] ?| ?#(?= ?\d)| ?\((?=[^)]*\d{3})| (?=\d{4})/g;
+/** In a sentence, a firm's name starts with its first capital. */
+const RUNNING_TEXT = /^(?:\p{Ll}+ )+(?=\p{Lu}.* )/u;
 /** OCR reads a star or an emblem as a lone Chinese character. */
 const LETTER = String.raw`(?!(?<!\S)\p{sc=Han}(?!\S))[\p{L}\d]`;
 const TRIMMED = new RegExp(String.raw`${LETTER}(?:.*(?:${LETTER}|(?<=\(.*)\)|(?<=\.\p{L})\.))?`, 'u');
@@ -76,69 +63,68 @@ export function namesOfHosts(hosts: string[], pages: DocumentPage[]): Name[] {
   });
 }
 
-/** Where its last legal form ends, such as "Ltd" or "GmbH & Co. KG". */
-export function legalFormEnd(text: string): number | undefined {
-  const ends = LEGAL_FORM.flatMap((form) => [...text.matchAll(form)].map((it) => it.index + it[0].length));
-  return ends.length ? Math.max(...ends) : undefined;
-}
-
-export function withoutLegalForm(text: string): string {
-  return LEGAL_FORM.reduce((rest, form) => rest.replace(form, ''), text);
-}
-
 /** The part of each web or mail address that its owner chose. */
 export function hostsIn(text: string): string[] {
   return [...text.matchAll(HOST)].map(([, host = '']) => host.toLowerCase()).filter((host) => !SHARED.has(host));
 }
 
+/** The pieces of a phrase between its separators, each trimmed to a name. */
 function partsOf(line: string, { start, end }: CharRange): CharRange[] {
   const text = line.slice(start, end);
-  // "Harbour Books, Inc." is one name.
   const cuts = [...text.matchAll(SEPARATOR)].filter(
-    ({ index, 0: mark }) =>
-      !/^\W*$/.test(withoutLegalForm(`ab ${text.slice(index + mark.length).split(/[,(]/)[0]}`).slice(3)) ||
-      /\d/.test(text.slice(index)),
+    ({ index, 0: mark }) => !isLegalForm(text.slice(index + mark.length)),
   );
   const starts = [0, ...cuts.map((it) => it.index + it[0].length)];
   return starts.flatMap((from, i) => {
-    const part = text.slice(from, cuts[i]?.index);
-    const formEnd = part.startsWith('UAB') ? undefined : legalFormEnd(part);
-    const { 0: name = '', index = 0 } = TRIMMED.exec(part.slice(0, formEnd)) ?? {};
-    const isName = /\p{L}.*\p{L}/u.test(name) && name.length <= MAX_LENGTH && !hostsIn(name).length;
-    return isName
-      ? { start: start + from + index, end: start + from + Math.max(index + name.length, formEnd ?? 0) }
-      : [];
+    const name = nameIn(text.slice(from, cuts[i]?.index));
+    return name ? { start: start + from + name.start, end: start + from + name.end } : [];
   });
 }
 
-/** A name over several lines: a logo, or a long name whose last line has little more than its legal form. */
+/** Whether the text up to its next comma is nothing else, as in "Harbour Books, Inc., Falmouth". */
+function isLegalForm(text: string): boolean {
+  const [first = ''] = text.split(/[,(]/);
+  return /\p{L}/u.test(first) && keyOf(`Name ${first}`) === 'name';
+}
+
+function nameIn(part: string): CharRange | undefined {
+  const formEnd = legalFormEnd(part);
+  const lead = (formEnd && RUNNING_TEXT.exec(part)?.[0].length) || 0;
+  const { 0: name = '', index = 0 } = TRIMMED.exec(part.slice(lead, formEnd)) ?? {};
+  const isName = /\p{L}.*\p{L}/u.test(name) && name.length <= MAX_LENGTH && !hostsIn(name).length;
+  return isName ? { start: lead + index, end: formEnd ?? lead + index + name.length } : undefined;
+}
+
+/** What may be a name over several lines: a logo, or a long name whose last line has little more than its legal form. */
 function stacksFrom(page: DocumentPage, first: number): Name[] {
-  if (first >= STACK.within) return [];
-  return page.lines
-    .slice(first, first + 1)
-    .flatMap(phraseSpans)
-    .flatMap((top) => {
-      const [head, other] = partsOf(page.lines[first]?.text ?? '', top);
-      if (!head || other || /\d/.test(top.phrase.text)) return [];
-      const pieces: [Piece, ...Piece[]] = [{ line: first, ...head }];
-      // The end of the first line may hold what joins it to the next.
-      if (/(?:&|\([^)]*)$/.test(top.phrase.text)) pieces[0].end = top.end;
-      const stacks: Name[] = [];
-      for (const [i, row] of page.lines.slice(first + 1, first + STACK.lines).entries()) {
-        const below = phraseSpans(row).find(({ phrase }) => sharesColumn(phrase.box, top.phrase.box));
-        const [part] = below ? partsOf(row.text, below) : [];
-        if (!below || !part || part.start > below.start + 2) break;
-        const text = row.text.slice(part.start, part.end);
-        if (/^\D{0,4}\d{4}/.test(row.text.slice(part.end, below.end).replace(/\(.*/, '')) && !legalFormEnd(text)) break;
-        if (/\d/.test(text) || withoutLegalForm(text).trim().split(' ').length > STACK.words) break;
-        const isWhole = /^[(&]/.test(below.phrase.text) || below.phrase.text === `${text})`;
-        pieces.push({
-          line: first + 1 + i,
-          start: isWhole ? below.start : part.start,
-          end: row.text[part.end] === ')' ? part.end + 1 : part.end,
-        });
-        stacks.push({ page, pieces: [...pieces], cutFrom: 'lines' });
-      }
-      return stacks;
-    });
+  const row = page.lines[first];
+  if (!row || first >= STACK.within) return [];
+  return phraseSpans(row).flatMap((top) => {
+    const [head, other] = partsOf(row.text, top);
+    if (!head || other || /\d/.test(top.phrase.text)) return [];
+    const pieces: Name['pieces'] = [
+      { line: first, start: head.start, end: top.phrase.text.endsWith('&') ? top.end : head.end },
+    ];
+    const stacks: Name[] = [];
+    for (let line = first + 1; line < first + STACK.lines; line++) {
+      const piece = continuationOn(page, line, top.phrase.box);
+      if (!piece) break;
+      pieces.push(piece);
+      stacks.push({ page, pieces: [...pieces], cutFrom: 'lines' });
+    }
+    return stacks;
+  });
+}
+
+/** A few words in the same column, with no figure among them but a registration number at their end. */
+function continuationOn(page: DocumentPage, line: number, column: Region): Piece | undefined {
+  const row = page.lines[line];
+  const span = row && phraseSpans(row).find(({ phrase }) => sharesColumn(phrase.box, column));
+  const [part] = span ? partsOf(row.text, span) : [];
+  if (!span || !part || part.start > span.start + 2) return undefined;
+  const [text, rest] = [row.text.slice(part.start, part.end), row.text.slice(part.end, span.end)];
+  if (/\d/.test(text) || (/^ ?\d/.test(rest) && !hasLegalForm(text))) return undefined;
+  if (withoutLegalForm(text).trim().split(' ').length > STACK.words) return undefined;
+  const start = /^[(&]/.test(span.phrase.text) ? span.start : part.start;
+  return { line, start, end: rest.startsWith(')') ? part.end + 1 : part.end };
 }

@@ -1,51 +1,20 @@
 // Who wrote a bill. The name has no label, so it is known by its place, its type, its form, and where it recurs.
-import { distance } from 'fastest-levenshtein';
 import { datesIn } from '../dates.ts';
-import {
-  boxOf,
-  confidenceOf,
-  type DocumentPage,
-  type ParsedDocument,
-  type TextLocation,
-  textAt,
-  typeSizeOf,
-} from '../document.ts';
+import { type ParsedDocument, type TextLocation, textAt, typeSizeOf } from '../document.ts';
 import { wordsOf } from '../labels.ts';
-import { lettersOf } from '../locate/words.ts';
-import {
-  around,
-  before,
-  hasHouseNumber,
-  hasPostcode,
-  hasStreet,
-  headWords,
-  isAddress,
-  isContact,
-  isCustomer,
-  isLabelledSeller,
-  townsIn,
-} from './letterhead.ts';
-import { hostsIn, legalFormEnd, type Name, namesOfHosts, namesOn, withoutLegalForm } from './names.ts';
-import type { Features, Option, Ranked, Ranker } from './ranking.ts';
+import { hasLegalForm, isSameName, keyOf, withoutLegalForm } from './legal-forms.ts';
+import { headWords, isCustomer, isTitle } from './letterhead.ts';
+import { namesOfHosts, namesOn } from './names.ts';
+import type { Option, Ranked, Ranker } from './ranking.ts';
+import { AMOUNT, type Bill, billOf, featuresOf, type Seller, UNFINISHED, withRivalry } from './seller-features.ts';
 import { spellingOf } from './spelling.ts';
-
-export interface Seller {
-  place: Name;
-  /** As the bill spells it most often. */
-  name: string;
-  /** Its letters, without its legal form. */
-  key: string;
-}
 
 /** The back of a receipt may have the only logo. */
 const MAX_PAGES = 2;
-const HEAD_LINES = 12;
 /** The least size of a logo's type, and by how much its lines may differ. */
 const LOGO = { size: 1.25, unevenness: 1.8 };
-const UNFINISHED = /(&|\b(and|of|und|et|de|the)|\([^)]*)$|^[(&]|^[^(]*\)/i;
 /** A longer form of the likeliest name is taken if it has these odds against it. */
 const WHOLE_ODDS = 0.15;
-const AMOUNT = /\d[.,]\d\d(?![\d.,/-])/;
 
 export const sellers: Ranker<Seller> = { optionsOf, agree: (a, b) => isSameName(a.key, b.key), winnerOf };
 
@@ -55,33 +24,12 @@ function winnerOf(best: Ranked<Seller>, ranked: Ranked<Seller>[]): Ranked<Seller
   const isWhole = ({ item, share, features }: Ranked<Seller>): boolean =>
     item.key.length > key.length &&
     item.key.includes(key) &&
+    !features.oddCase &&
     share >= WHOLE_ODDS * best.share &&
     !features.digits &&
     !features.long &&
     Number(features.unsureOcr) < 1;
   return (!best.features.legalForm && ranked.find(isWhole)) || best;
-}
-
-export function keyOf(name: string): string {
-  return lettersOf(withoutLegalForm(name), true);
-}
-
-/** By their keys. One may be longer, as with a branch's town. */
-export function isSameName(a: string, b: string): boolean {
-  const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
-  return shorter.length > 3 ? longer.includes(shorter) : shorter !== '' && longer.startsWith(shorter);
-}
-
-/** What is known of the whole bill. */
-interface Bill {
-  pages: DocumentPage[];
-  /** Each line that has letters. */
-  lines: { page: DocumentPage; line: number; letters: string; words: string[]; isAddress: boolean }[];
-  hosts: string[];
-  /** The keys of the towns in its addresses. */
-  towns: Set<string>;
-  /** The first line of the first page that has an amount. */
-  bodyStart: number;
 }
 
 function optionsOf(document: ParsedDocument): Option<Seller>[] {
@@ -94,12 +42,15 @@ function optionsOf(document: ParsedDocument): Option<Seller>[] {
   });
   const named = all.filter((it) => mayBeName(it, bill));
   const options = named.map(({ isContested, ...item }) => {
-    const features: Features = { bias: 1, ...formOf(item), ...placeOf(item, bill), ...echoesOf(item, bill) };
+    const features = featuresOf(item, bill);
     const checks = {
       contested: isContested,
       echoed: Boolean(features.recurs || features.inHost || features.isHost),
       legalForm: Boolean(features.legalForm),
-      overAddress: Boolean(features.overAddress),
+      nearAddress: Boolean(features.nearAddress),
+      firstLine: Boolean(features.firstLine),
+      odd: Boolean(features.oddCase || features.oddMarks),
+      noOwnWord: Boolean(features.noOwnWord),
       logoOnly: !features.recurs && !features.inHost ? Number(features.typeSize) : 0,
       unsureOcr: features.recurs ? 0 : Number(features.unsureOcr),
     };
@@ -108,32 +59,19 @@ function optionsOf(document: ParsedDocument): Option<Seller>[] {
   return withRivalry(options);
 }
 
-function billOf(pages: DocumentPage[]): Bill {
-  const lines = pages.flatMap((page) =>
-    page.lines.flatMap(({ text }, line) => {
-      const words = wordsOf(text).split(' ');
-      return /\p{L}{2}/u.test(text)
-        ? { page, line, letters: lettersOf(text, true), words, isAddress: hasPostcode(text) }
-        : [];
-    }),
-  );
-  const hosts = [
-    ...new Set(
-      pages.flatMap((page) => page.lines.flatMap(({ text }) => hostsIn(text).map((host) => lettersOf(host, true)))),
-    ),
-  ];
-  const bodyStart = pages[0]?.lines.findIndex(({ text }) => AMOUNT.test(text)) ?? -1;
-  const towns = new Set(pages.flatMap((page) => page.lines.flatMap(({ text }) => townsIn(text))).map(keyOf));
-  return { pages, lines, hosts, towns, bodyStart: bodyStart < 0 ? Number.POSITIVE_INFINITY : bodyStart };
-}
-
 function mayBeName(seller: Seller, bill: Bill): boolean {
   const { place, name, key } = seller;
   const { tags, unknown } = headWords.read(wordsOf(withoutLegalForm(name)));
   if (key.length < 2 || datesIn(name).length || AMOUNT.test(name) || !(unknown.length || tags.has('trade')))
     return false;
   const stock = (tags.get('title') ?? 0) + (tags.get('form') ?? 0) + (tags.get('sentence') ?? 0);
-  if (!legalFormEnd(name) && (stock > unknown.length + (tags.get('trade') ?? 0) || bill.towns.has(key))) return false;
+  if (
+    !hasLegalForm(name) &&
+    (stock > unknown.length + (tags.get('trade') ?? 0) ||
+      bill.towns.has(key) ||
+      (place.cutFrom !== 'greeting' && place.cutFrom !== 'host' && isTitle(name)))
+  )
+    return false;
   return !isCustomer(place) && (place.pieces.length === 1 || belongsTogether(seller, bill));
 }
 
@@ -142,153 +80,21 @@ function belongsTogether({ place: { page, pieces }, name, key }: Seller, { lines
   const parts = pieces.map((piece): TextLocation => ({ page, pieces: [piece] }));
   const readings = parts.map((part) => headWords.read(wordsOf(withoutLegalForm(textAt(part)).replace(/\(.*?\)/g, ''))));
   const words = readings.flatMap(({ unknown }) => unknown);
-  if (new Set(words).size < words.length || parts.slice(0, -1).some((part) => legalFormEnd(textAt(part)))) return false;
+  const isRepeated = words.some((word, i) =>
+    words.some((other, n) => n !== i && word.length > 2 && other.includes(word)),
+  );
+  if (isRepeated || parts.slice(0, -1).some((part) => hasLegalForm(textAt(part)))) return false;
   if (hosts.includes(key) || lines.some(({ letters }) => letters.includes(key))) return true;
-  if (readings.some(({ tags }) => tags.has('title') || tags.has('form') || tags.has('sentence'))) return false;
+  if (readings.some(({ tags }) => tags.has('title') || tags.has('form') || tags.has('sentence') || tags.has('street')))
+    return false;
   const sizes = parts.map(typeSizeOf);
   const isLogo = Math.min(...sizes) > LOGO.size && Math.max(...sizes) < LOGO.unevenness * Math.min(...sizes);
   const isBroken =
     parts.slice(1).every((part) => UNFINISHED.test(textAt(part))) ||
     parts.slice(0, -1).every((part) => UNFINISHED.test(textAt(part)));
   const isStacked = pieces[0].line < 2 && parts.every((part) => !textAt(part).includes(' '));
-  const isFirm = legalFormEnd(name) !== undefined;
+  const isFirm = hasLegalForm(name);
   return (
     (!isFirm && (isLogo || isStacked)) || isBroken || readings.filter(({ unknown }) => unknown.length).length === 1
   );
-}
-
-/** What its own words say. */
-function formOf({ place, name, key }: Seller): Features {
-  const bare = withoutLegalForm(name);
-  const count = wordsOf(bare).split(' ').length;
-  const { tags, unknown } = headWords.read(wordsOf(bare));
-  const share = (tag: Parameters<typeof tags.get>[0]): number => (tags.get(tag) ?? 0) / count;
-  const matches = (pattern: RegExp): number => bare.match(pattern)?.length ?? 0;
-  return {
-    legalForm: legalFormEnd(name) !== undefined,
-    trade: tags.has('trade') && unknown.length > 0,
-    noOwnWord: !unknown.some(({ length }) => length > 1) && !name.includes('&'),
-    titleWords: share('title'),
-    formWords: share('form'),
-    hasTitleOrForm: tags.has('title') || tags.has('form'),
-    sentenceWords: Math.min(2, tags.get('sentence') ?? 0),
-    site: tags.has('site'),
-    street: hasStreet(bare),
-    postcode: hasPostcode(bare),
-    houseNumber: hasHouseNumber(bare),
-    digits: Math.min(4, matches(/\d/g)) / 2,
-    short: key.length < 4,
-    startsWithDigit: /^\d/.test(name),
-    long: key.length > 30,
-    oneWord: count === 1,
-    manyWords: Math.min(4, Math.max(0, count - 4)) / 2,
-    lowerCase: matches(/(^| )\p{Ll}/gu) > matches(/(^| )\p{Lu}/gu),
-    oddMarks: matches(/[^\p{sc=Latin}\d &'’.,()-]/gu) > 0,
-    unfinished: UNFINISHED.test(name),
-    unsureOcr: Math.min(2, 8 * (1 - confidenceOf(place))),
-    introduced: place.cutFrom === 'greeting' || isLabelledSeller(place),
-    isHost: place.cutFrom === 'host',
-    spelledOutHost: place.cutFrom === 'host' && !hostsIn(place.page.lines[place.pieces[0].line]?.text ?? '').length,
-  };
-}
-
-/** Where it stands, and in what type. */
-function placeOf({ place }: Seller, { pages, lines, bodyStart }: Bill): Features {
-  const { page, pieces } = place;
-  const [{ line, start, end }] = pieces;
-  const text = page.lines[line]?.text ?? '';
-  const isFirstPage = page === pages[0];
-  const row = isFirstPage ? lines.filter((it) => it.page === page && it.line < line).length : HEAD_LINES;
-  const [below = '', ...further] = around(place, 3);
-  const sizes = pieces.map((piece) => typeSizeOf({ page, pieces: [piece] }));
-  const size = Math.log2(Math.min(...sizes));
-  const isStack = pieces.length > 1;
-  const lastText = textAt({ page, pieces: [pieces.at(-1) ?? pieces[0]] });
-  const isInHead = row < HEAD_LINES && line <= bodyStart;
-  return {
-    firstLine: row === 0,
-    depth: Math.log1p(Math.min(row, 2 * HEAD_LINES)),
-    inHead: isInHead,
-    laterPage: !isFirstPage,
-    typeSize: isInHead ? Math.min(1.5, Math.max(-0.5, size)) : 0,
-    centred: isInHead && isCentred(place),
-    overAddress: isAddress(below) || hasHouseNumber(below),
-    nearAddress: [below, ...further].some(isAddress),
-    nearContact: [below, ...further].some(isContact),
-    beforeAddress: isAddress(text.slice(end)) && !/\p{L}/u.test(text.slice(0, start)),
-    underAddress: around(place, -2).some(isAddress),
-    afterText: place.cutFrom === 'phrase' && /[\p{L}\d]{2}/u.test(before(place) + text.slice(0, start)),
-    isLabel: /^ ?[:#]/.test(text.slice(end)),
-    besideAmount: AMOUNT.test(text),
-    besideFigures: /\d/.test(text.slice(0, start) + text.slice(end)),
-    legalFormInHead: isInHead && legalFormEnd(textAt(place)) !== undefined,
-    stack: isStack,
-    stackOfThree: pieces.length > 2,
-    stackUneven: isStack ? Math.min(1, Math.log2(Math.max(...sizes)) - size) : 0,
-    stackLarge: isStack && size > 0.4,
-    stackEndsPlainly:
-      isStack && !headWords.read(wordsOf(withoutLegalForm(lastText).replace(/\(.*?\)/g, ''))).unknown.length,
-  };
-}
-
-function isCentred(place: Name): boolean {
-  const left = Math.min(...place.page.lines.map(({ box }) => box.x));
-  const right = Math.max(...place.page.lines.map(({ box }) => box.x + box.width));
-  const { x, width } = boxOf(place);
-  return Math.abs(x + width / 2 - (left + right) / 2) < (right - left) / 12;
-}
-
-/** Where else the bill has it. */
-function echoesOf({ place, name, key }: Seller, { lines, hosts }: Bill): Features {
-  const others = lines.filter((it) => it.page !== place.page || !place.pieces.some(({ line }) => line === it.line));
-  const words = wordsOf(withoutLegalForm(name)).split(' ');
-  const own = headWords.read(words.join(' ')).unknown.filter(({ length }) => length > 2);
-  const isIn = (line: Bill['lines'][number]): boolean =>
-    key.length > 4 ? line.letters.includes(key) : words.every((word) => line.words.includes(word));
-  const echoes = others.filter(isIn);
-  const isOwnHost = place.cutFrom === 'host';
-  const [first = ''] = own.map((word) => lettersOf(word, true));
-  const isLike = (host: string): boolean =>
-    isSameName(host, key) || (key.length > 5 && distance(host, key) < 3) || (first.length > 3 && host.includes(first));
-  return {
-    recurs: own.length > 0 && !isOwnHost && echoes.length > 0,
-    recursOften: own.length > 0 && !isOwnHost && new Set(echoes.map(({ letters }) => letters)).size > 1,
-    firstWordRecurs: own[0] !== undefined && others.some((it) => !it.isAddress && it.words.includes(own[0] ?? '')),
-    isTown:
-      own.length > 0 && own.every((word) => others.some((it) => it.isAddress && it.words.slice(-2).includes(word))),
-    inHost: !isOwnHost && own.length > 0 && hosts.some(isLike),
-    equalsHost: !isOwnHost && hosts.some((host) => host === key || `the${host}` === key),
-  };
-}
-
-/** Adds what only the other options show. */
-function withRivalry(options: Option<Seller>[]): Option<Seller>[] {
-  const isPlausible = ({ features: it }: Option<Seller>): boolean =>
-    Boolean(it.inHead) &&
-    !(
-      it.noOwnWord ||
-      it.hasTitleOrForm ||
-      it.sentenceWords ||
-      it.short ||
-      it.postcode ||
-      it.houseNumber ||
-      it.isHost ||
-      it.oddMarks
-    );
-  const plausible = options.filter(isPlausible);
-  const largest = Math.max(...plausible.map(({ features }) => Number(features.typeSize)));
-  const isPartOf = ({ item }: Option<Seller>, other: Option<Seller>): boolean =>
-    other.item.key.length > item.key.length && other.item.key.includes(item.key);
-  return options.map((option) => {
-    const wholes = plausible.filter((other) => isPartOf(option, other));
-    const rivalry = {
-      firstPlausible:
-        plausible[0]?.item.place.pieces[0].line === option.item.place.pieces[0].line && plausible.includes(option),
-      largestType: plausible.includes(option) && Number(option.features.typeSize) >= largest - 0.1,
-      partOfEchoed: wholes.some(({ features }) => features.recurs || features.equalsHost),
-      partOfLogo: wholes.some(({ features }) => features.stackLarge && Number(features.stackUneven) < 0.4),
-      partOfFirm: wholes.some(({ features }) => features.legalForm && (!features.stack || features.stackEndsPlainly)),
-    };
-    return { ...option, features: { ...option.features, ...rivalry } };
-  });
 }

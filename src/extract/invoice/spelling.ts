@@ -69,12 +69,13 @@ function wordsIn(text: string, weight: number): Word[] {
 /** The best first, each with the weight of all its places. */
 function spellingsOf(word: Word, all: Word[]): Word[] {
   const { letters, neighbours } = word;
-  const isVariant = (other: Word): boolean =>
-    Math.abs(other.letters.length - letters.length) < 2 &&
-    other.letters.replace(ENDING, '') !== letters.replace(ENDING, '') &&
-    distance(other.letters, letters) === 1 &&
-    ((letters.length >= DISTINCT_LENGTH && !other.letters.startsWith(letters) && !letters.startsWith(other.letters)) ||
-      other.neighbours.some((it) => neighbours.includes(it)));
+  const isVariant = (other: Word): boolean => {
+    if (Math.abs(other.letters.length - letters.length) > 1 || distance(other.letters, letters) !== 1) return false;
+    const [shorter = '', longer = ''] = [letters, other.letters].sort((a, b) => a.length - b.length);
+    const isCut = longer.startsWith(shorter) || longer.endsWith(shorter);
+    if (isCut && (longer.replace(ENDING, '') === shorter || /['’]/.test(word.text + other.text))) return false;
+    return (letters.length >= DISTINCT_LENGTH && !isCut) || other.neighbours.some((it) => neighbours.includes(it));
+  };
   const variants = all.filter(isVariant);
   if (!variants.length || !headWords.read(letters).unknown.length) return [];
   const spellings = new Map<string, Word>();

@@ -32,7 +32,7 @@ function optionsOf(document: ParsedDocument): Option<Amount>[] {
   const labelled = money.filter((it) => isPlainTotal(it) && it.cents);
   const [largestLabelled, lastLabelled] = [largestOf(labelled), labelled.at(-1)];
   const subtotal = money.find(({ meaning }) => meaning === 'subtotal')?.cents ?? 0;
-  const hasCents = money.some(({ cents }) => cents % 100);
+  const hasCents = money.some(({ cents, number }) => cents % 100 && number.page.fromPixels);
   const hasDiscount = money.some(({ meaning }) => meaning === 'discount');
   const hasRounding = money.some(({ meaning }) => meaning === 'rounding');
   const roundsTo = (from: number, to: number): boolean =>

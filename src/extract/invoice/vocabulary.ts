@@ -99,7 +99,7 @@ export const HEAD_WORDS = {
     offnungszeiten, filiale, eur, euro, commande, serveur, tafel, kassa, mesa, fecha, pedido, cif, nif, telf, oib, nip, org,
     transaction, transaccion, electronica, purchases, regular, passenger, valid, geldig, gultig, klasse, class, aantal,
     omschrijving, prijs, bedrag, menge, preis, precio, importe, descripcion, bezeichnung, chk, tbl, name, address, adresa, de caisse,
-    mr, mrs, ms, herr, herrn, frau`,
+    master, supplied by, powered by, mr, mrs, ms, herr, herrn, frau`,
   /** Words of a sentence, such as a greeting or a slogan. */
   sentence: `thank, thanks, welcome, please, you, your, we, our, us, is, are, for, with, this, not, visit, enjoy, have, get, free,
     survey, feedback, rewards, careers, win, how, now, join, since, danke, dank, vielen, willkommen, herzlich, bitte, wir, sie, ihr, ihre, ihren, ich, fur, ist,
@@ -119,12 +119,15 @@ export const HEAD_WORDS = {
   site: 'airport, flughafen, aeropuerto, station, bahnhof, hauptbahnhof, hbf, mall, terminal, gate, branch, visitor, centro comercial',
 };
 
+/** A title may be a compound, such as "Gastrechnung". */
+export const TITLE_ENDINGS = 'beleg, rechnung, quittung, schein, ticket, factuur, kvitto, faktura';
+
 /** A street's name is one word in these languages. */
 export const STREET_ENDINGS =
   'strasse, str, platz, allee, weg, gasse, damm, ring, straat, plein, laan, gracht, kade, gatan, vagen, gade, vej, katu';
 
 /** In any case, with or without their dots. */
-export const LEGAL_FORMS = `sdn bhd, son bhd, sdn, bhd, berhad, s/b, pte ltd, pty ltd, pvt ltd, private limited, co ltd, ltd, limited, llc,
+export const LEGAL_FORMS = `sdn bhd, son bhd, sdn 8hd, sdn bho, sdn, bhd, berhad, s/b, pte ltd, pty ltd, pvt ltd, private limited, co ltd, ltd, limited, llc,
   llp, plc, plt, inc, corp, corporation, gmbh & co kg, gmbh, mbh, & co kg, ohg, gbr, e.k, sarl, s.a.r.l, s.a.s, s.r.l, s.p.a,
   ltda, sp z o o, spol s r o, s.r.o, d.o.o, d.d, a.s, b.v, n.v, s.a.u, s.l.u, s.a, s.l`;
 /** Without their capitals these are common words. */
@@ -134,7 +137,7 @@ export const SHORT_LEGAL_FORMS = 'AG, KG, UG, SE, BV, NV, SA, SAS, SL, SLU, SRL,
 export const BEFORE_NAME = `welcome to, shopping at, dining at, eating at, staying at, dining with, shopping with, visiting,
   choosing, for flying, for riding, operated by, owned by, owner by, managed by, issued by, trading as, willkommen bei, willkommen im,
   willkommen in der, einkauf bei, besuch bei, besuch im, bienvenue chez, bienvenue au, bienvenue a, welkom bij, bezoek aan,
-  bienvenido a, bienvenidos a, valkommen till`;
+  ausgegeben durch, bienvenido a, bienvenidos a, valkommen till`;
 
 /** Hosts of anybody's mail or page. */
 export const SHARED_HOSTS = 'gmail, hotmail, yahoo, outlook, gmx, web, t-online, facebook, instagram, twitter, google';
