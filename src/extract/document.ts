@@ -132,6 +132,11 @@ function isBeside({ words, isAbove }: Label): boolean {
   return words !== '' && !isAbove;
 }
 
+/** The first, if it has several. */
+export function lineOf({ page, pieces: [{ line }] }: TextLocation): Line | undefined {
+  return page.lines[line];
+}
+
 export function placeOn(page: DocumentPage, line: number, { start, end }: CharRange): TextLocation {
   return { page, pieces: [{ line, start, end }] };
 }

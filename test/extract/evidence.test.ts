@@ -1,4 +1,4 @@
-// Whether a value is traced to its print, whatever the spelling.
+// Whether a value is traced to its text, whatever the spelling.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { checkAnswer } from '../../src/extract/decide.ts';
@@ -112,7 +112,7 @@ describe('on a receipt', () => {
     );
   });
 
-  test('a name is found over two lines, and one that differs shows the print', () => {
+  test('a name is found over two lines, and one that differs shows the text', () => {
     expect(checkOne(RECEIPT, 'vendor', 'CAFE MULLER & SOHNE GMBH').status).toBe('found');
     expect(checkOne(RECEIPT, 'invoice no', 'HB-20937')).toMatchObject({
       status: 'doubtful',
@@ -134,7 +134,7 @@ describe('on a receipt', () => {
     });
   });
 
-  test('what print cannot confirm is unchecked', () => {
+  test('what text cannot confirm is unchecked', () => {
     const evidence = check(RECEIPT, 'tip:number, paid:boolean, a/b', { tip: null, paid: true, 'a/b': 'nowhere' });
     expect(statuses(evidence)).toEqual({ '/tip': 'unchecked', '/paid': 'unchecked', '/a~1b': 'not-found' });
     expect(checkAnswer({ total: 1 }, schemaOfFields('total:number'), [])).toEqual({

@@ -82,7 +82,7 @@ test('a total that the other amounts speak against is doubted', () => {
   });
 });
 
-test('print that is no bill settles nothing', () => {
+test('text that is no bill settles nothing', () => {
   expect(settle('Beware of the dog', 'vendor, total:number, date:date, animal')).toEqual({});
 });
 

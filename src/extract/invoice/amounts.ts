@@ -1,6 +1,13 @@
 // The amounts of a bill in reading order, each with what its label means.
-import { datesIn } from '../dates.ts';
-import { type DocumentPage, isStruck, type LocatedNumber, type ParsedDocument } from '../document.ts';
+import type { Line } from '../../media/lines/line.ts';
+import {
+  type DocumentPage,
+  isStruck,
+  type LocatedDate,
+  type LocatedNumber,
+  lineOf,
+  type ParsedDocument,
+} from '../document.ts';
 import { wordsOf } from '../labels.ts';
 import { numberOf } from '../numbers.ts';
 import { type AmountLabel, labelOfAmount, readAmountLabel } from './meanings.ts';
@@ -28,19 +35,26 @@ const amountsByDocument = new WeakMap<ParsedDocument, Amount[]>();
 export function amountsOf(document: ParsedDocument): Amount[] {
   const known = amountsByDocument.get(document);
   if (known) return known;
-  const numbers = document.numbers.filter((it) => mayBeAmount(it) && !isStruck(it));
+  const dates = new Map<Line | undefined, LocatedDate[]>();
+  for (const date of document.dates)
+    if (!date.isBare && !dates.get(lineOf(date))?.push(date)) dates.set(lineOf(date), [date]);
+  const isInDate = (it: LocatedNumber): boolean =>
+    Boolean(dates.get(lineOf(it))?.some(({ start, end }) => start < it.end && end > it.start));
+  const suggested = new Map<Line | undefined, boolean>();
+  const numbers = document.numbers.filter((it) => !isInDate(it) && mayBeAmount(it) && !isStruck(it));
   const taxTables = new Map(document.pages.map((page) => [page, taxTableLines(page)]));
   const amounts = numbers.map((number, i): Amount => {
     const label = labelOfAmount(number);
     const [{ line }] = number.pieces;
     const next = numbers[i + 1];
+    if (!suggested.has(lineOf(number))) suggested.set(lineOf(number), isSuggested(number));
     return {
       ...label,
       number,
       cents: Math.round(Math.abs(numberOf(number)) * 100),
       isInTable: number.sharesLabel || Boolean(taxTables.get(number.page)?.has(line)),
       isLast: next?.page !== number.page || next.pieces[0].line !== line,
-      isSuggested: isSuggested(number),
+      isSuggested: suggested.get(lineOf(number)) ?? false,
     };
   });
   amountsByDocument.set(document, amounts);
@@ -52,7 +66,6 @@ function mayBeAmount(number: LocatedNumber): boolean {
   const { kind, label, page, pieces, start, end } = number;
   if (kind !== 'money' && kind !== 'plain') return false;
   const text = page.lines[pieces[0].line]?.text ?? '';
-  if (datesIn(text).some((date) => !date.isBare && date.start < end && date.end > start)) return false;
   const reading = labelOfAmount(number);
   if (SERIAL.test(text.slice(start, end)) && (label.isAbove || !isTotal(reading))) return false;
   const endsLine = !/\d|\p{L}{4}/u.test(text.slice(end));

@@ -1,5 +1,5 @@
 // Which of a bill's dates is its own. That one often has no label, but a time of day, and is printed again.
-import { confidenceOf, dayOf, isStruck, type LocatedDate, type ParsedDocument } from '../document.ts';
+import { confidenceOf, dayOf, isStruck, type LocatedDate, lineOf, type ParsedDocument, textAt } from '../document.ts';
 import { dateMeaning } from './meanings.ts';
 import type { Option, Ranker } from './ranking.ts';
 
@@ -41,10 +41,10 @@ function optionsOf(document: ParsedDocument): Option<LocatedDate>[] {
       latest: day === latest && days.length > 1,
       farFromCommonest: isFarFrom(day, commonest),
       old: day < FIRST_LIKELY_YEAR,
-      fullYear: all.some((it) => lineOf(it).includes(day.slice(0, 4))),
+      fullYear: all.some((it) => textAt(it).includes(day.slice(0, 4))),
       bare: all.every(({ isBare }) => isBare),
       inSentence: all.every((it) => it.label.words.split(' ').length > MAX_LINE_WORDS),
-      besideAmount: all.every((it) => /\d[.,]\d\d(?![\d.,:/-])/.test(lineOf(it).slice(it.end))),
+      besideAmount: all.every((it) => /\d[.,]\d\d(?![\d.,:/-])/.test(lineOf(it)?.text.slice(it.end) ?? '')),
       laterPage: all.every(({ page }) => page !== pages[0]),
     };
     const checks = {
@@ -63,9 +63,5 @@ function fitness(date: LocatedDate): number {
 }
 
 function hasTime(date: LocatedDate): boolean {
-  return /\d:\d\d/.test(lineOf(date));
-}
-
-function lineOf({ page, pieces: [{ line }] }: LocatedDate): string {
-  return page.lines[line]?.text ?? '';
+  return /\d:\d\d/.test(lineOf(date)?.text ?? '');
 }

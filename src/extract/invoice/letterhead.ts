@@ -14,7 +14,7 @@ const POSTCODE =
   /(?<![\d.,/#:])(?:\d{4,5}|\d{3} \d\d|\d\d-\d{3}),? ?(?:\p{Lu}{2} )?\p{Lu}\p{L}{2}|\p{L},? \d{5}(?:-\d{4})?$|\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][A-Z\d]\b/u;
 /** After a postcode that ends an address, or before a state and its postcode. */
 const TOWN =
-  /(?:^|, ?| [-|·•] )(?:\p{Lu}-)?\d{4,5},? (\p{L}+)$|(\p{L}[\p{L} ]+?),? \p{Lu}{2},? (?:\d{5}|\p{Lu}\d\p{Lu})/gu;
+  /(?:^|, ?| [-|·•] )(?:\p{Lu}-)?\d{4,5},? (\p{L}+)$|(\p{L}[\p{L} ]{1,30}?),? \p{Lu}{2},? (?:\d{5}|\p{Lu}\d\p{Lu})/gu;
 const HOUSE_NUMBER = /\p{L}{4}[.,]? ?\d{1,3} ?\p{L}?(?:$| ?[,/-])|^\d{1,5}[a-z]?,? \p{L}+\.? \p{L}/iu;
 const CONTACT = /\d[\d ()./-]{7,}\d|www\.|@\w/i;
 /** A name, a street and a town with its postcode, on one line. */

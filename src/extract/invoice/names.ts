@@ -14,6 +14,8 @@ export interface Name extends TextLocation {
 
 /** Names are looked for on this many lines from the top of a page, and from its foot. */
 const MAX_LINES = 80;
+/** A longer line is a paragraph. */
+const MAX_LINE_LENGTH = 250;
 /** A logo's words may be stacked this high, within the first lines. */
 const STACK = { lines: 3, within: 10, words: 4 };
 const MAX_LENGTH = 70;
@@ -33,7 +35,7 @@ const TRIMMED = new RegExp(String.raw`${LETTER}(?:.*(?:${LETTER}|(?<=\(.*)\)|(?<
 export function namesOn(page: DocumentPage): Name[] {
   const count = page.lines.length;
   return page.lines.flatMap((row, line): Name[] => {
-    if (line >= MAX_LINES && line < count - MAX_LINES) return [];
+    if ((line >= MAX_LINES && line < count - MAX_LINES) || row.text.length > MAX_LINE_LENGTH) return [];
     const named = (cutFrom: Name['cutFrom'], span: CharRange): Name => ({ page, pieces: [{ line, ...span }], cutFrom });
     const spans: CharRange[] = phraseSpans(row);
     // OCR parts the words of a logo, whose gaps are wide.

@@ -40,6 +40,7 @@ export interface Bill {
 }
 
 const HEAD_LINES = 12;
+const MAX_HOSTS = 8;
 /** It ends or starts in the middle of a name. */
 export const UNFINISHED = /(&|\b(and|of|und|et|de|the)|\([^)]*)$|^[(&]|^[^(]*\)/i;
 export const AMOUNT = /\d[.,]\d\d(?![\d.,/-])/;
@@ -60,7 +61,13 @@ export function billOf(pages: DocumentPage[]): Bill {
   ];
   const bodyStart = pages[0]?.lines.findIndex(({ text }) => AMOUNT.test(text)) ?? -1;
   const towns = new Set(pages.flatMap((page) => page.lines.flatMap(({ text }) => townsIn(text))).map(keyOf));
-  return { pages, lines, hosts, towns, bodyStart: bodyStart < 0 ? Number.POSITIVE_INFINITY : bodyStart };
+  return {
+    pages,
+    lines,
+    hosts: hosts.slice(0, MAX_HOSTS),
+    towns,
+    bodyStart: bodyStart < 0 ? Number.POSITIVE_INFINITY : bodyStart,
+  };
 }
 
 export function featuresOf(seller: Seller, bill: Bill): Features {

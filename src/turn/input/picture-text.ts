@@ -1,4 +1,4 @@
-// Reads the print of the pictures that an answer is about.
+// Reads the text of the pictures that an answer is about.
 
 import { type DocumentPage, documentOf, type ParsedDocument } from '../../extract/document.ts';
 import type { Region } from '../../image/geometry.ts';
@@ -27,12 +27,12 @@ export interface PictureTextOptions {
 }
 
 export interface PictureText {
-  /** Those that have any print. */
+  /** Those that have any text. */
   documents: ParsedDocument[];
   /** Their QR and bar codes. They stand apart, so that no field is settled from what a person cannot read. */
   codes: ParsedDocument[];
   notices: Notice[];
-  /** No page with print was left out of `documents`. */
+  /** No page with text was left out of `documents`. */
   isWhole: boolean;
 }
 
@@ -41,19 +41,19 @@ export async function readPictureText(
   turn: Turn,
   options: PictureTextOptions = {},
 ): Promise<PictureText> {
-  const printed: PictureText = { documents: [], codes: [], notices: [], isWhole: true };
+  const read: PictureText = { documents: [], codes: [], notices: [], isWhole: true };
   for (const subject of subjectsOf(state, turn)) {
     const { pages, fault, dropped } = await readSubject(subject, turn, options);
-    printed.isWhole &&= !fault && !dropped;
-    if (fault) printed.notices.push({ kind: 'no-reader', name: subject.image.name, cause: fault });
+    read.isWhole &&= !fault && !dropped;
+    if (fault) read.notices.push({ kind: 'no-reader', name: subject.image.name, cause: fault });
     const documentsOf = (areCodes: boolean): ParsedDocument[] => {
       const chosen = pages.map((page) => withOnly(page, areCodes)).filter(({ lines }) => lines.length);
       return chosen.length ? [documentOf(chosen, turn.request.options?.dateOrder)] : [];
     };
-    printed.documents.push(...documentsOf(false));
-    printed.codes.push(...documentsOf(true));
+    read.documents.push(...documentsOf(false));
+    read.codes.push(...documentsOf(true));
   }
-  return printed;
+  return read;
 }
 
 function withOnly(page: DocumentPage, areCodes: boolean): DocumentPage {

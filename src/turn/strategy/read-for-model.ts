@@ -1,4 +1,4 @@
-// A small model misreads small print, so the reader reads it first.
+// A small model misreads small text, so OCR reads it first.
 
 import type { ParsedDocument } from '../../extract/document.ts';
 import { markdownOf } from '../../media/lines/tables/written.ts';
