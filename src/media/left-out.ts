@@ -53,15 +53,26 @@ export function describeLeftOut({ part, count, names = [] }: LeftOut): string {
   return `${PARTS[part](count)}${names.length ? ` (${names.join(', ')}${more})` : ''}.`;
 }
 
+/** These take nothing from a file's text. */
+const ONLY_LOOKS: LeftOut['part'][] = ['layout', 'shapes', 'charts', 'crops', 'signatures'];
+
+export function bearsOnText(omission: { kind: string }): boolean {
+  return !isLeftOut(omission) || !ONLY_LOOKS.includes(omission.part);
+}
+
+function isLeftOut(omission: { kind: string }): omission is LeftOut {
+  return omission.kind === 'left-out';
+}
+
 const MAX_NAMES = 5;
 
 /** Each part once, with the counts of all pages added up. */
 export function mergeLeftOut<Other extends { kind: string } = never>(
   omissions: (LeftOut | Other)[],
 ): (LeftOut | Other)[] {
-  const isLeftOut = (omission: LeftOut | Other): omission is LeftOut => omission.kind === 'left-out';
   const byPart = new Map<string, LeftOut>();
-  for (const omission of omissions.filter(isLeftOut)) {
+  for (const omission of omissions) {
+    if (!isLeftOut(omission)) continue;
     const known = byPart.get(omission.part);
     const names = [...(known?.names ?? []), ...(omission.names ?? [])].slice(0, MAX_NAMES);
     byPart.set(omission.part, { ...omission, count: (known?.count ?? 0) + omission.count, names });

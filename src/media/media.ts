@@ -34,7 +34,7 @@ export interface FileType {
   diskLimit?: SizeLimit;
   /** A picture that no kind opens. */
   foreign?: true;
-  /** For any other type that no kind opens: how to get a picture from it. */
+  /** For any other type that is no picture: how to get a picture from it. */
   remedy?: string;
 }
 

@@ -98,5 +98,5 @@ export function whyNotAPicture(bytes: Buffer, type: FileType | undefined): Unsho
     const { label, remedy = 'Take a picture out of it first.' } = type;
     return not(`This is ${/^[AEIOX]/.test(label) ? 'an' : 'a'} ${label}, not a picture. ${remedy}`);
   }
-  return not('Its content is not a picture of any known type. Check that it is the right file.');
+  return not('Its content is not a picture or document of any known type. If it is text, save it as UTF-8.');
 }

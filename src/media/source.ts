@@ -109,7 +109,8 @@ export class Source {
 
   /** `number` counts from 1. */
   async page(number: number): Promise<Page> {
-    if (this.type === TEXT && Buffer.isBuffer(this.#content)) throw whyNotAPicture(this.#content, sniff(this.#content));
+    if (this.type === TEXT && Buffer.isBuffer(this.#content))
+      throw whyNotAPicture(this.#content, sniff(this.#content) ?? TEXT);
     return this.#use((media) => pagesOf(media).page(within(media, number)));
   }
 
@@ -140,7 +141,7 @@ export class Source {
   /** Throws `Unshowable` for text under a name that promises something else, as a failed download leaves it. */
   checkName(name: string): void {
     if (this.type !== TEXT || !Buffer.isBuffer(this.#content)) return;
-    const type = sniff(this.#content);
+    const type = sniff(this.#content) ?? TEXT;
     if (hasMediaName(name) || (type === HTML && !/\.html?$/i.test(name))) throw whyNotAPicture(this.#content, type);
   }
 

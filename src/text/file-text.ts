@@ -6,7 +6,7 @@ import { innerPath } from '../files/inner-path.ts';
 import type { Region } from '../image/geometry.ts';
 import { noVideo, Unshowable } from '../image/unshowable.ts';
 import { ImageLoader, type Input } from '../media/image-loader.ts';
-import { mergeLeftOut } from '../media/left-out.ts';
+import { bearsOnText, mergeLeftOut } from '../media/left-out.ts';
 import { tablesOf } from '../media/lines/tables/index.ts';
 import type { Passwords } from '../media/locked.ts';
 import { describeOmissions, type Omission } from '../media/omissions.ts';
@@ -150,7 +150,8 @@ async function* readOwnPages(source: Source, options: FileOptions): AsyncGenerat
     const omissions = await source.omissions();
     for await (const result of readPages(source, numbers, { ...options, readsPictures: true })) {
       // Those of the whole file come with its first page.
-      if (result.page?.omissions) result.page.omissions = [...omissions.splice(0), ...result.page.omissions];
+      if (result.page?.omissions)
+        result.page.omissions = [...omissions.splice(0), ...result.page.omissions].filter(bearsOnText);
       hasUnreadStamps ||= Boolean(result.page?.hasUnreadStamps);
       yield result;
     }

@@ -1,10 +1,12 @@
 // The text of a page that is not drawn, with that of its pictures at their places.
+
 import { inOrder } from '../base/in-order.ts';
 import { installedOcr } from '../engine/models/ocr/index.ts';
 import { checkHasNoPixels, Unshowable } from '../image/unshowable.ts';
 import type { Block, Child, Grid, Paragraph } from '../media/contents.ts';
 import { textOfLines } from '../media/lines/line.ts';
 import { tablesOf } from '../media/lines/tables/index.ts';
+import { textsOf } from '../media/lines/tables/table.ts';
 import { typeset } from '../media/lines/typeset.ts';
 import type { Source } from '../media/source.ts';
 import type { ReadOptions, TextPage } from './text-page.ts';
@@ -77,10 +79,10 @@ async function readPicture(
 function blocksOf({ lines }: Pick<TextPage, 'lines'> = { lines: [] }): (Paragraph | Grid)[] {
   let done = 0;
   const until = (end?: number): Paragraph => ({ type: 'paragraph', text: textOfLines(lines.slice(done, end)) });
-  const blocks = tablesOf(lines).flatMap(({ start, end, rows }): [Paragraph, Grid] => {
-    const before = until(start);
-    done = end;
-    return [before, { type: 'table', rows: rows.map((cells) => cells.map(({ text }) => text)) }];
+  const blocks = tablesOf(lines).flatMap((table): [Paragraph, Grid] => {
+    const before = until(table.start);
+    done = table.end;
+    return [before, { type: 'table', rows: textsOf(table) }];
   });
   return [...blocks, until()];
 }

@@ -1,7 +1,9 @@
 import * as z from 'zod';
+import { decodeText } from '../base/text.ts';
 import { ALL_WIRE_TYPES, MAX_IMAGE_BYTES } from '../image/limits.ts';
 import { DiskFile } from '../media/disk-file.ts';
 import { hasPictureName, kindOf, sniff } from '../media/file-type.ts';
+import { MAIL } from '../media/kinds/mail.ts';
 import type { FileType } from '../media/media.ts';
 import { HTML, LFS_POINTER } from '../media/other-types.ts';
 import { type Origin, withhold, withholdFor } from '../media/picture.ts';
@@ -14,6 +16,10 @@ const Args = z.object({
   offset: z.int().min(1).optional().describe('For text: the first line, from 1'),
   limit: z.int().min(1).optional().describe('For text: how many lines'),
 });
+
+/** The lines of an attachment in a mail. Lazy, since a group repeated for each line would overflow the stack. */
+const ENCODED_PART = /^[A-Za-z0-9+/]{60,}[A-Za-z0-9+/=\r\n]*?(?=\r?\n[^A-Za-z0-9+/=]|\s*(?![^]))/gm;
+const ENCODED_NOTE = '[Encoded content is left out. view_image opens the whole mail.]';
 
 /** `oversize` says what becomes of a picture over the byte limit. */
 export function readFileTool(oversize: 'error' | 'fit'): BuiltInTool {
@@ -44,6 +50,8 @@ export function readFileTool(oversize: 'error' | 'fit'): BuiltInTool {
       if (isWireType || type?.foreign || isImpostor(place.path, bytes, type)) {
         return settled(showing(await admit(bytes, origin)));
       }
+      const mail = type === MAIL ? decodeText(bytes) : undefined;
+      if (mail) return { ...lines(mail.replace(ENCODED_PART, ENCODED_NOTE), offset, limit), paths: [place.path] };
       if (type && kindOf(type) && !type.isText) {
         const whole = await kindOf(type)
           ?.refine?.(bytes)

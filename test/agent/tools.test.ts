@@ -71,7 +71,7 @@ test('read_file gives text by lines, and never bytes or base64 as text', async (
   const results = world.server.last.body.messages.filter(({ role }) => role === 'tool').map(({ content }) => content);
   expect(results[0]).toBe('two\r\nthree\r\n');
   expect(results[1]).toBe('<svg ><image href="data:image/png;base64,[left out]"/></svg>');
-  expect(results[2]).toMatch(/^\[file .* — ZIP archive, 10 bytes\. It cannot be read as text\.\]$/);
+  expect(results[2]).toMatch(/ZIP archive file of 10 bytes.*view_image/);
   expect(results[3]).toMatch(/HEIC file of \d+ bytes.*view_image/);
   expect(results[4]).toMatch(/line\n\n\[Cut at 512 KiB\. To go on, call read_file with offset 104858\.\]$/);
   expect(results[5]).toBe('The file ends before line 9.');

@@ -111,6 +111,17 @@ test('read_text goes on in a long page where it stopped', async ({ world }) => {
   expect(world.server.last.text).toContain(`[page 1]\nEntry ${offset - 1} has`);
 });
 
+test('read_file gives a mail as text, without its attachments', async ({ world }) => {
+  world.model();
+  world.agent();
+  world.file(
+    'm.eml',
+    mail('See the bill.', { 'a.png': await noise(40, 40).png().toBuffer() }).replace(/\S{76}/g, '$&\n'),
+  );
+  await world.use(['read_file', { path: 'm.eml' }]);
+  expect(world.server.last.text).toMatch(/See the bill\..*base64\n\n\[Encoded content is left out\.[^\n]*\]\n--b--/s);
+});
+
 test('a text loses the base64 of its pictures', async ({ world }) => {
   world.model();
   const base64 = (await noise(20, 20).png().toBuffer()).toString('base64');

@@ -1,6 +1,6 @@
 import type { FileType, MediaKind } from '../media.ts';
 
-const MAIL: FileType = {
+export const MAIL: FileType = {
   label: 'mail',
   mimeType: 'message/rfc822',
   extensions: ['eml'],

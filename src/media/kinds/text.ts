@@ -2,7 +2,13 @@
 import { withoutPictures } from '../embedded-base64.ts';
 import type { FileType, MediaKind } from '../media.ts';
 
-export const TEXT: FileType = { label: 'text', mimeType: 'text/plain', isDocument: true };
+export const TEXT: FileType = {
+  label: 'text file',
+  name: 'text',
+  remedy: 'Check that it is the right file.',
+  mimeType: 'text/plain',
+  isDocument: true,
+};
 
 export const text: MediaKind = {
   types: [TEXT],

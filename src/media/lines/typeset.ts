@@ -11,83 +11,81 @@ const LEADING = 14;
 const GAP = '  ';
 const MAX_COLUMN_CHARACTERS = 120;
 
-/** Text that starts at a column of the grid. Its words and boxes are made only when asked for, to spare memory. */
-class Run implements Phrase {
-  readonly text: string;
-  readonly #row: number;
-  readonly #column: number;
-
-  constructor(text: string, row: number, column: number) {
-    this.text = text;
-    this.#row = row;
-    this.#column = column;
-  }
-
-  get box(): Region {
-    return boxAt(this.#row, this.#column, this.text.length);
-  }
-
-  get words(): Word[] {
-    return [...this.text.matchAll(/\S+/g)].map(({ 0: text, index }) => ({
-      text,
-      box: boxAt(this.#row, this.#column + index, text.length),
-    }));
-  }
-}
-
+/** A line of a paragraph, or a row of a table. Its boxes are made only when asked for, since a sheet may be long. */
 class TypesetLine implements Line {
-  readonly text: string;
   readonly #row: number;
-  readonly #cells?: Run[];
+  readonly #texts: string[];
+  /** The column of the grid at which each cell of a table starts. */
+  readonly #starts?: number[];
 
-  constructor(text: string, row: number, cells?: Run[]) {
-    this.text = text;
+  constructor(row: number, texts: string[], starts?: number[]) {
     this.#row = row;
-    this.#cells = cells;
+    this.#texts = texts;
+    this.#starts = starts;
+  }
+
+  get text(): string {
+    return this.#texts.filter(Boolean).join(GAP);
   }
 
   get box(): Region {
-    const last = this.#cells?.at(-1)?.box;
-    return { ...boxAt(this.#row, 0, this.text.length), ...(last && { width: last.x + last.width }) };
+    return boxAt(this.#row, 0, this.#starts?.at(-1) ?? this.text.length);
   }
 
   get phrases(): Phrase[] {
-    const parted = (): Run[] =>
-      [...this.text.matchAll(/\S+(?: \S+)*/g)].map(({ 0: text, index }) => new Run(text, this.#row, index));
-    return this.#cells?.filter(({ text }) => text) ?? parted();
+    if (this.#starts) return this.cells.filter(({ text }) => text);
+    return [...this.text.matchAll(/\S+(?: \S+)*/g)].map(({ 0: text, index }) => phraseAt(this.#row, index, text));
+  }
+
+  get cells(): Phrase[] {
+    return this.#texts.map((text, column) => phraseAt(this.#row, this.#starts?.[column] ?? 0, text));
   }
 }
 
 export function typeset(blocks: (Paragraph | Grid)[]): Line[] {
-  const lines: Line[] = [];
+  const lines: TypesetLine[] = [];
   const tables: Table[] = [];
   for (const block of blocks) {
     if (block.type === 'table') tables.push(typesetTable(block, lines));
-    else
-      for (const text of block.text.split('\n'))
-        if (text.trim()) lines.push(new TypesetLine(text.trimEnd(), lines.length));
+    for (const text of block.type === 'table' ? [] : block.text.split('\n')) {
+      if (text.trim()) lines.push(new TypesetLine(lines.length, [text.trimEnd()]));
+    }
   }
   declareTables(lines, tables);
   return lines;
 }
 
 /** Adds its rows to `lines`. */
-function typesetTable({ rows }: Grid, lines: Line[]): Table {
+function typesetTable(grid: Grid, lines: TypesetLine[]): Table {
+  const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+  const texts = grid.rows.map((row) => (row.some((text) => text !== oneLine(text)) ? row.map(oneLine) : row));
   const starts = [0];
-  for (const column of (rows[0] ?? []).keys()) {
-    const longest = rows.reduce((most, texts) => Math.max(most, texts[column]?.length ?? 0), 0);
+  for (const column of (texts[0] ?? []).keys()) {
+    const longest = texts.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
     starts.push((starts[column] ?? 0) + Math.min(longest, MAX_COLUMN_CHARACTERS) + GAP.length);
   }
-  const start = lines.length;
-  const cellRows = rows.map((texts) => {
-    const cells = texts.map(
-      (text, column) => new Run(text.replace(/\s+/g, ' ').trim(), lines.length, starts[column] ?? 0),
-    );
-    lines.push(new TypesetLine(cells.flatMap(({ text }) => text || []).join(GAP), lines.length, cells));
-    return cells;
+  const [start, end] = [lines.length, lines.length + texts.length];
+  for (const row of texts) lines.push(new TypesetLine(lines.length, row, starts));
+  let rows: Phrase[][] | undefined;
+  return {
+    box: { ...boxAt(start, 0, starts.at(-1) ?? 0), height: texts.length * LEADING },
+    texts,
+    get rows() {
+      rows ??= lines.slice(start, end).map(({ cells }) => cells);
+      return rows;
+    },
+    hasHeader: true,
+    start,
+    end,
+  };
+}
+
+function phraseAt(row: number, column: number, text: string): Phrase {
+  const wordAt = ({ 0: word, index }: RegExpExecArray): Word => ({
+    text: word,
+    box: boxAt(row, column + index, word.length),
   });
-  const box = { ...boxAt(start, 0, starts.at(-1) ?? 0), height: rows.length * LEADING };
-  return { box, rows: cellRows, hasHeader: true, start, end: lines.length };
+  return { text, box: boxAt(row, column, text.length), words: [...text.matchAll(/\S+/g)].map(wordAt) };
 }
 
 function boxAt(row: number, column: number, length: number): Region {

@@ -7,10 +7,12 @@ import { nameOfUrl } from '../../access/download.ts';
 import type { Link, Submission, SubmittedPart } from '../../agent/submission.ts';
 import { MurError } from '../../base/errors.ts';
 import { isObject } from '../../base/json-schema.ts';
+import { decodeText } from '../../base/text.ts';
 import { Unshowable } from '../../image/unshowable.ts';
 import { bytesOf, DATA_URL_PREFIX, holdsPicture, replacePasted } from '../../media/base64.ts';
 import { isPicture, sniff } from '../../media/file-type.ts';
 import type { Bytes } from '../../media/image-loader.ts';
+import { TEXT } from '../../media/kinds/text.ts';
 import { whyNotAPicture } from '../../media/other-types.ts';
 import { Selection } from '../../media/selection.ts';
 import { textPart } from '../../models/conversation.ts';
@@ -166,7 +168,7 @@ class PartParser {
     if (TEXT_TYPE.test(type)) return this.#attachment(name || 'attached', bytes);
     const mayBeText = name && !/^(image|video)\//.test(type);
     if (mayBeText || !Buffer.isBuffer(bytes) || isPicture(sniff(bytes))) return this.#attachment(name, bytes);
-    return this.#refused(name, whyNotAPicture(bytes, sniff(bytes)));
+    return this.#refused(name, whyNotAPicture(bytes, sniff(bytes) ?? (decodeText(bytes) ? TEXT : undefined)));
   }
 
   #refused(name: string | null | undefined, why: Unshowable): Attachment {

@@ -8,9 +8,15 @@ export interface Table {
   box: Region;
   /** Every row has a cell for every column. */
   rows: Cell[][];
+  /** The text of each cell, where that is cheaper to get than `rows`. */
+  texts?: string[][];
   /** Its first row holds the headings. */
   hasHeader: boolean;
   /** The index of its first line on the page, and of the one after its last. */
   start: number;
   end: number;
+}
+
+export function textsOf(table: Table): string[][] {
+  return table.texts ?? table.rows.map((cells) => cells.map(({ text }) => text));
 }

@@ -1,8 +1,10 @@
 // A page's text with its tables written out: in Markdown for models, and in aligned columns for people.
+
 import { eastAsianWidth } from 'get-east-asian-width';
 import { type Line, textOfLines } from '../line.ts';
 import { figureKindOf } from './figures.ts';
 import { type Table, tablesOf } from './index.ts';
+import { textsOf } from './table.ts';
 
 /** One long cell does not push the columns of all the other rows further than this. */
 const MAX_COLUMN_WIDTH = 120;
@@ -26,10 +28,10 @@ function written(lines: Line[], write: (table: Table) => string[], separator: st
 }
 
 /** Markdown needs a header, so a table without one gets an empty one. */
-function markdownTable({ rows, hasHeader }: Table): string[] {
-  const texts = rows.map((cells) => cells.map(({ text }) => text));
+function markdownTable(table: Table): string[] {
+  const texts = textsOf(table);
   const [first = []] = texts;
-  const [header, body] = hasHeader ? [first, texts.slice(1)] : [first.map(() => ''), texts];
+  const [header, body] = table.hasHeader ? [first, texts.slice(1)] : [first.map(() => ''), texts];
   return [header, first.map(() => '---'), ...body].map(markdownRow);
 }
 
@@ -43,16 +45,17 @@ function escaped(text: string): string {
   return text.replace(marks, '\\$&');
 }
 
-function alignedTable({ rows }: Table): string[] {
+function alignedTable(table: Table): string[] {
+  const rows = textsOf(table);
   const columns = (rows[0] ?? []).map((_, column) => {
-    const texts = rows.map((cells) => cells[column]?.text ?? '').filter(Boolean);
+    const texts = rows.map((cells) => cells[column] ?? '').filter(Boolean);
     const width = texts.reduce((widest, text) => Math.max(widest, widthOf(text)), 0);
     const isFlushRight = column > 0 && 2 * texts.filter(figureKindOf).length >= texts.length;
     return { width: Math.min(width, MAX_COLUMN_WIDTH), isFlushRight };
   });
   return rows.map((cells) => {
     const padded = columns.map(({ width, isFlushRight }, column) => {
-      const text = cells[column]?.text ?? '';
+      const text = cells[column] ?? '';
       const padding = ' '.repeat(Math.max(0, width - widthOf(text)));
       return isFlushRight ? padding + text : text + padding;
     });
@@ -62,5 +65,6 @@ function alignedTable({ rows }: Table): string[] {
 
 /** In the cells of a terminal. */
 export function widthOf(text: string): number {
+  if (/^[ -~]*$/.test(text)) return text.length;
   return [...text.replace(/[\p{Mn}\p{Cf}]/gu, '')].reduce((sum, it) => sum + eastAsianWidth(it.codePointAt(0) ?? 0), 0);
 }
