@@ -9,6 +9,7 @@ import type { Evidence } from '../extract/result.ts';
 import { shortName } from '../files/inner-path.ts';
 import { formatSize, sameSize } from '../image/geometry.ts';
 import type { Receipt } from '../media/receipt.ts';
+import { isDrawn } from '../media/receipt.ts';
 import { formatMoment } from '../media/video/time-range.ts';
 import { noticeText } from '../turn/report/notice.ts';
 import type { TurnEvent } from '../turn/types.ts';
@@ -33,8 +34,7 @@ export function receiptLine(receipt: Receipt): string {
         ? ''
         : ` → ${formatSize(first)}`;
   const how = { delivered: '', ready: ' (ready, not sent)', described: ` (described by ${receipt.describedBy})` };
-  // A file that is read and not drawn has no size.
-  const shown = original.width ? ` ${formatSize(original)}${length}${went}` : '';
+  const shown = isDrawn(original) ? ` ${formatSize(original)}${length}${went}` : '';
   return `✓ ${name}${shown}${how[status]}${note ? `. ${note}` : ''}`;
 }
 

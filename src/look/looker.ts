@@ -6,6 +6,7 @@ import { ImageLoader } from '../media/image-loader.ts';
 import type { Passwords } from '../media/locked.ts';
 import { openPath } from '../media/open-path.ts';
 import type { ImageRef, Selection } from '../media/picture.ts';
+import { isDrawn } from '../media/receipt.ts';
 import { WHOLE } from '../media/video/time-range.ts';
 import { fitLimitsOf } from '../models/capabilities/providers.ts';
 import { Registry } from '../models/config/registry.ts';
@@ -143,7 +144,7 @@ async function toolsNeeded(messages: Message[]): Promise<Tool[]> {
     ({ contents }) => !contents.ranges && contents.items.some((it) => isLeftOut(it) || it.type === 'child'),
   );
   const wholeFiles = imageRefsIn(messages.slice(0, 1)).filter(
-    ({ view, original }) => original.width && !view.page && !view.region && !view.at,
+    ({ view, original }) => isDrawn(original) && !view.page && !view.region && !view.at,
   );
   const hasVideo = imageRefsIn(messages.slice(0, 1)).some(({ view }) => !view.region && `${view.at}` === `${WHOLE}`);
   return [

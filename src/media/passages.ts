@@ -29,10 +29,11 @@ function textPieces({ text, heading }: Paragraph): string[] {
   return inRuns(lines).map((run) => run.join('').replace(/\n$/, ''));
 }
 
-/** Each piece of a long table has its first row, so that it can be read alone. */
+/** Each piece of a long table has its first row, so that it can be read alone, unless that row is long itself. */
 function tablePieces({ rows: [first = [], ...rest] }: Grid): string[] {
   const head = [first, first.map(() => '---')].map(markdownRow);
-  return inRuns(rest.map(markdownRow)).map((run) => [...head, ...run].join('\n'));
+  const repeats = head.join('').length <= PASSAGE_CHARACTERS;
+  return inRuns(rest.map(markdownRow)).map((run, i) => [...(i && !repeats ? [] : head), ...run].join('\n'));
 }
 
 function inRuns(lines: string[]): string[][] {

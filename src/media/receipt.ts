@@ -67,3 +67,8 @@ export interface WithheldReceipt extends Named {
 }
 
 export type Receipt = SentReceipt | WithheldReceipt;
+
+/** A file that is read and not drawn, and each of its pages, has a size of 0. */
+export function isDrawn({ width }: { width: number }): boolean {
+  return width > 0;
+}

@@ -17,6 +17,8 @@ import type { EmbeddedText } from './page-text.ts';
 import type { Store } from './store.ts';
 import type { Video } from './video/video.ts';
 
+const nestings = new WeakMap<Buffer, Nesting>();
+
 interface Known {
   sha256?: string;
   type?: FileType;
@@ -46,7 +48,7 @@ export class Source {
   /** Throws `Unshowable`. Use `of`, unless the file is known to be a picture. */
   constructor(content: FileContent, known: Known = {}) {
     const [head, byteLength] = content instanceof DiskFile ? [content.head, content.bytes] : [content, content.length];
-    const { type = sniff(head), nesting = new Nesting(), passwords = [] } = known;
+    const { type = sniff(head), nesting = nestings.get(head) ?? new Nesting(), passwords = [] } = known;
     const [kind, limit] = [kindOf(type), sizeLimitOf(type)];
     if (byteLength > limit.bytes) throw limit.error;
     if (!type || !kind) throw whyNotAPicture(head, type);
@@ -62,7 +64,7 @@ export class Source {
 
   /** Throws `Unshowable`. */
   static async of(content: FileContent, known: Known = {}, signal?: AbortSignal): Promise<Source> {
-    if (Buffer.isBuffer(content)) return new Source(content, { ...known, type: await identify(content) });
+    if (Buffer.isBuffer(content)) return new Source(content, { ...known, type: await typeOf(content) });
     return new Source(content, { ...known, sha256: known.sha256 ?? (await content.sha256(signal)) });
   }
 
@@ -134,15 +136,19 @@ export class Source {
     return Source.of(await this.#use(read), { nesting, outermost: this.cacheKey.sha256, passwords: this.#passwords });
   }
 
-  childBytes({ read }: Child): Promise<Buffer> {
-    return this.#use(read);
+  /** Whoever opens these bytes does so within the same limits. */
+  async childBytes({ name, read }: Child): Promise<Buffer> {
+    const nesting = this.#nesting.child(name);
+    const bytes = await this.#use(read);
+    nestings.set(bytes, nesting);
+    return bytes;
   }
 
   /** Throws `Unshowable` for text under a name that promises something else, as a failed download leaves it. */
   checkName(name: string): void {
     if (this.type !== TEXT || !Buffer.isBuffer(this.#content)) return;
     const type = sniff(this.#content) ?? TEXT;
-    if (hasMediaName(name) || (type === HTML && !/\.html?$/i.test(name))) throw whyNotAPicture(this.#content, type);
+    if (hasMediaName(name) || (type === HTML && !/\.\w+$/.test(name))) throw whyNotAPicture(this.#content, type);
   }
 
   saveTo(store: Store): void {
@@ -160,7 +166,7 @@ export class Source {
 }
 
 /** The type of a whole file. Its head does not tell a Word file from a ZIP, or text from other data. */
-async function identify(bytes: Buffer): Promise<FileType | undefined> {
+async function typeOf(bytes: Buffer): Promise<FileType | undefined> {
   const type = sniff(bytes);
   if ((!type || type === HTML) && bytes.length && !bytes.includes(0) && isUtf8(bytes)) return TEXT;
   return kindOf(type)?.refine?.(bytes) ?? type;

@@ -11,6 +11,7 @@ import { tablesOf } from '../media/lines/tables/index.ts';
 import type { Passwords } from '../media/locked.ts';
 import { describeOmissions, type Omission } from '../media/omissions.ts';
 import { firstPageOf, formatPages, formatRanges, type PageRange, pagesWithin } from '../media/page-ranges.ts';
+import { isDrawn } from '../media/receipt.ts';
 import type { Segment } from '../media/segment.ts';
 import type { Source } from '../media/source.ts';
 import type { TimeRange } from '../media/video/time-range.ts';
@@ -92,7 +93,7 @@ export function publicPage(page: TextPage): PageLines {
     by,
     lines: publicLines(page),
     tables: tablesOf(lines).map(({ box, rows }) => ({
-      ...(width > 0 && { box }),
+      ...(isDrawn(page) && { box }),
       rows: rows.map((cells) => publicLines({ width, lines: cells })),
     })),
     ...(skipped && { skipped }),
@@ -100,7 +101,7 @@ export function publicPage(page: TextPage): PageLines {
 }
 
 export function publicLines({ width, lines }: { width: number; lines: Segment[] }): TextLine[] {
-  if (!width) return lines.map(({ text }) => ({ text }));
+  if (!isDrawn({ width })) return lines.map(({ text }) => ({ text }));
   return lines.map(({ text, box, confidence }) => ({ text, box, ...(confidence !== undefined && { confidence }) }));
 }
 

@@ -3,7 +3,6 @@ import { decodeText } from '../base/text.ts';
 import { ALL_WIRE_TYPES, MAX_IMAGE_BYTES } from '../image/limits.ts';
 import { DiskFile } from '../media/disk-file.ts';
 import { hasPictureName, kindOf, sniff } from '../media/file-type.ts';
-import { MAIL } from '../media/kinds/mail.ts';
 import type { FileType } from '../media/media.ts';
 import { HTML, LFS_POINTER } from '../media/other-types.ts';
 import { type Origin, withhold, withholdFor } from '../media/picture.ts';
@@ -17,9 +16,9 @@ const Args = z.object({
   limit: z.int().min(1).optional().describe('For text: how many lines'),
 });
 
-/** The lines of an attachment in a mail. Lazy, since a group repeated for each line would overflow the stack. */
-const ENCODED_PART = /^[A-Za-z0-9+/]{60,}[A-Za-z0-9+/=\r\n]*?(?=\r?\n[^A-Za-z0-9+/=]|\s*(?![^]))/gm;
-const ENCODED_NOTE = '[Encoded content is left out. view_image opens the whole mail.]';
+/** A line of an attachment in a mail, with the short line that may end it. */
+const ENCODED_LINE = /^[A-Za-z0-9+/]{60,}=*(?:\r?\n(?:[A-Za-z0-9+/]{0,59}=*\r?\n)?|$)/gm;
+const ENCODED_NOTE = '[Encoded content is left out. view_image opens the whole file.]\n';
 
 /** `oversize` says what becomes of a picture over the byte limit. */
 export function readFileTool(oversize: 'error' | 'fit'): BuiltInTool {
@@ -50,8 +49,9 @@ export function readFileTool(oversize: 'error' | 'fit'): BuiltInTool {
       if (isWireType || type?.foreign || isImpostor(place.path, bytes, type)) {
         return settled(showing(await admit(bytes, origin)));
       }
-      const mail = type === MAIL ? decodeText(bytes) : undefined;
-      if (mail) return { ...lines(mail.replace(ENCODED_PART, ENCODED_NOTE), offset, limit), paths: [place.path] };
+      // A mail is text too. The pictures in it stay unopened.
+      const markup = kindOf(type)?.shownAs === 'contents' ? decodeText(bytes) : undefined;
+      if (markup) return { ...lines(withoutEncoded(markup), offset, limit), paths: [place.path] };
       if (type && kindOf(type) && !type.isText) {
         const whole = await kindOf(type)
           ?.refine?.(bytes)
@@ -73,6 +73,11 @@ export function readFileTool(oversize: 'error' | 'fit'): BuiltInTool {
 /** What a failed download or checkout leaves under a picture's name. */
 function isImpostor(path: string, bytes: Buffer, type: FileType | undefined): boolean {
   return hasPictureName(path) && (!bytes.length || type === HTML || type === LFS_POINTER);
+}
+
+/** Line by line, since one pattern for all of an attachment would overflow the stack. Text has no NUL. */
+function withoutEncoded(text: string): string {
+  return text.replace(ENCODED_LINE, '\0').split(/\0+/).join(ENCODED_NOTE);
 }
 
 function tooLarge(origin: Origin, { length }: Buffer): ToolResult {

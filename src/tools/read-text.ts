@@ -47,7 +47,7 @@ export const readTextTool: BuiltInTool = defineTool({
       for await (const { number, page, fault } of results) {
         const missing =
           fault ?? (page?.hasUnreadStamps ? 'Its small pictures, such as stamps, were not read.' : undefined);
-        const text = markdownOf(page?.lines ?? []);
+        const text = wrapped(markdownOf(page?.lines ?? []), maxBytes >> 3);
         const start = text
           ? excerpt(text, parts.length ? 1 : (args.offset ?? 1), Number.POSITIVE_INFINITY, maxBytes)
           : undefined;
@@ -77,6 +77,12 @@ export const readTextTool: BuiltInTool = defineTool({
     });
   },
 });
+
+/** A long page goes on by lines, so no line may be longer than a result. */
+function wrapped(text: string, width: number): string {
+  const piece = new RegExp(`.{1,${width}}`, 'gu');
+  return text.replace(/.+/g, (line) => (line.length > width ? (line.match(piece) ?? []).join('\n') : line));
+}
 
 function pagePart({ number, page, fault }: PageResult, start: Excerpt | undefined): string {
   const notes = [

@@ -68,6 +68,8 @@ test('past 100 files inside, the rest are named to the model and the user', asyn
   expect(images).toHaveLength(101);
   for (const told of [images[0].note, world.server.last.text])
     expect(told).toMatch(/3 files.*200\.txt, 201\.txt, 202\.txt/);
+  await look(world, ['What does 202.txt say?', 'a.zip']);
+  expect(world.server.last.text).toContain('note 102');
 });
 
 test('a model without vision gets the text, and is told of the pictures', async ({ world }) => {
@@ -107,6 +109,8 @@ test('read_text goes on in a long page where it stopped', async ({ world }) => {
   await world.use(['read_text', { path: 'log.txt' }]);
   const offset = Number(/and offset (\d+)/.exec(world.server.last.text)[1]);
   expect(world.server.last.text).toContain(`Entry ${offset - 2} has`);
+  await world.use(['read_text', { path: world.file('a.json', `["${'a '.repeat(30_000)}","end"]`), offset: 8 }]);
+  expect(world.server.last.text).toContain('"end"');
   await world.use(['read_text', { path: 'log.txt', offset }]);
   expect(world.server.last.text).toContain(`[page 1]\nEntry ${offset - 1} has`);
 });
@@ -122,11 +126,28 @@ test('read_file gives a mail as text, without its attachments', async ({ world }
   expect(world.server.last.text).toMatch(/See the bill\..*base64\n\n\[Encoded content is left out\.[^\n]*\]\n--b--/s);
 });
 
-test('a text loses the base64 of its pictures', async ({ world }) => {
+test.for([
+  ['a.md', (base64) => `Before ![](data:image/png;base64,${base64}) after`],
+  ['a.ipynb', (base64) => JSON.stringify({ Before: 1, 'image/png': base64, after: 2 })],
+])('a picture that %s holds as base64 arrives as a picture, at its place', async ([name, holding], { world }) => {
   world.model();
-  const base64 = (await noise(20, 20).png().toBuffer()).toString('base64');
-  await look(world, ['What?', world.file('a.md', `![](data:image/png;base64,${base64})`)]);
-  expect(world.server.last.text).toContain('![](data:image/png;base64,[left out])');
+  const base64 = (await noise(40, 40).png().toBuffer()).toString('base64');
+  world.file(name, holding(base64));
+  expect(statuses(await look(world, ['What?', name]))).toEqual([`${name} delivered`, `${name}!/picture 1 delivered`]);
+  expect(world.server.last.text).toMatch(/Before.*\[image .*after/s);
+  expect(world.server.last.text).not.toContain(base64.slice(0, 80));
+});
+
+test('a path into a file keeps the limit on depth', async ({ world }) => {
+  const wrapped = (times) => zip(times ? { 'in.zip': wrapped(times - 1) } : { 'n.txt': 'Kernel' });
+  world.file('a.zip', wrapped(5));
+  const { stdout, stderr } = await world.mur(['text', 'a.zip!/in.zip!/in.zip!/in.zip'], { exit: 3 });
+  expect([stdout, stderr]).toEqual([expect.not.stringContaining('Kernel'), expect.stringContaining('4 files deep')]);
+});
+
+test('a long first row is not repeated in each passage of its table', () => {
+  const rows = Array.from({ length: 50 }, (_, i) => [String(i % 10).repeat(3000)]);
+  expect(passagesOf([{ type: 'table', rows }]).join('').length).toBeLessThan(51 * 3000);
 });
 
 test('words are no picture where a picture was promised', async ({ world }) => {

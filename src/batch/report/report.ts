@@ -1,4 +1,5 @@
 // `--report`: one page that shows each value beside the place that it came from. Values to check come first.
+
 import { accessSync, constants, createWriteStream, existsSync, mkdirSync, statSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
@@ -11,6 +12,7 @@ import { Unshowable } from '../../image/unshowable.ts';
 import type { RawResult } from '../../look/raw-result.ts';
 import { ImageLoader, type Input } from '../../media/image-loader.ts';
 import type { SentReceipt } from '../../media/receipt.ts';
+import { isDrawn } from '../../media/receipt.ts';
 import { MemoryStore } from '../../media/store.ts';
 import { type Asking, problemOf } from '../remarks.ts';
 import { cannotWrite } from '../sheet/writer.ts';
@@ -72,7 +74,7 @@ export class Report {
       problem: result ? problemOf(result, this.#asking) : NO_RESULT,
       values: markedFirst(values),
       files: attached
-        .filter(({ original }) => original.width)
+        .filter(({ original }) => isDrawn(original))
         .map(({ id, name, original, pages }) => ({
           id,
           name,

@@ -6,6 +6,7 @@ import type { Expanded } from '../../batch/folders.ts';
 import { type Asking, gapsIn } from '../../batch/remarks.ts';
 import { markOf } from '../../batch/values.ts';
 import { innerReadingOf } from '../../files/identity.ts';
+import { isDrawn } from '../../media/receipt.ts';
 import { type Notice, noticeText } from '../../turn/report/notice.ts';
 import { EXIT } from '../exit.ts';
 import { statusBar, tellOutcome } from '../report.ts';
@@ -45,7 +46,8 @@ export class Tally {
   }
 
   add({ file, how, result, repeatsFault }: Outcome): void {
-    if (how !== 'earlier' && (result?.images[0]?.original?.width === 0 || innerReadingOf(file))) this.#added.push(file);
+    const original = result?.images[0]?.original;
+    if (how !== 'earlier' && ((original && !isDrawn(original)) || innerReadingOf(file))) this.#added.push(file);
     if (how === 'earlier' || !result) this.#ends.earlier++;
     else if (result.error) {
       const isWithheld = result.error.code === 'image-withheld';
@@ -69,7 +71,9 @@ export class Tally {
   /** A sheet that was begun when such files were passed over gains rows that its owner may not expect. */
   addedLines(): string[] {
     if (!this.#ends.earlier || !this.#added.length) return [];
-    return [`Added ${count(this.#added.length, 'row')} for Office files, mail or ZIPs: ${firstNames(this.#added)}.`];
+    return [
+      `Added ${count(this.#added.length, 'row')} for Office files, mail or ZIPs: ${firstNames(this.#added.sort())}.`,
+    ];
   }
 
   total(verb: string): string {

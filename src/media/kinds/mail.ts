@@ -1,6 +1,6 @@
 import type { FileType, MediaKind } from '../media.ts';
 
-export const MAIL: FileType = {
+const MAIL: FileType = {
   label: 'mail',
   mimeType: 'message/rfc822',
   extensions: ['eml'],

@@ -1,5 +1,3 @@
-// Text, Markdown, CSV and JSON. No head proves that a file is text, so `identify` tries this kind last.
-import { withoutPictures } from '../embedded-base64.ts';
 import type { FileType, MediaKind } from '../media.ts';
 
 export const TEXT: FileType = {
@@ -14,11 +12,5 @@ export const text: MediaKind = {
   types: [TEXT],
   shownAs: 'contents',
   sniff: () => undefined,
-  async open({ bytes }) {
-    const paragraph = {
-      type: 'paragraph',
-      text: withoutPictures(new TextDecoder().decode(bytes)).replace(/\r\n?/g, '\n'),
-    } as const;
-    return { contents: { pageCount: 1, omissions: [], page: async () => ({ blocks: [paragraph], omissions: [] }) } };
-  },
+  open: async ({ bytes }) => ({ contents: (await import('../formats/text.ts')).openText(bytes) }),
 };

@@ -165,7 +165,7 @@ class PartParser {
 
   /** Text is taken only where the sender meant text, since a camera that fails often sends words. */
   #bytes(name: string | null | undefined, bytes: Bytes, type: string): Attachment {
-    if (TEXT_TYPE.test(type)) return this.#attachment(name || 'attached', bytes);
+    if (TEXT_TYPE.test(type)) return this.#attachment(name || 'attached.txt', bytes);
     const mayBeText = name && !/^(image|video)\//.test(type);
     if (mayBeText || !Buffer.isBuffer(bytes) || isPicture(sniff(bytes))) return this.#attachment(name, bytes);
     return this.#refused(name, whyNotAPicture(bytes, sniff(bytes) ?? (decodeText(bytes) ? TEXT : undefined)));

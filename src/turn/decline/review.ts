@@ -3,7 +3,14 @@
 import { textOfLines } from '../../media/lines/line.ts';
 import { isWithheld } from '../../media/picture.ts';
 import type { Reply } from '../../models/adapter.ts';
-import { type Content, type PicturePart, picturesOf, textOf } from '../../models/conversation.ts';
+import {
+  type Content,
+  type PicturePart,
+  picturesOf,
+  textOf,
+  textsOf,
+  withChildren,
+} from '../../models/conversation.ts';
 import { folded } from '../../text/folded.ts';
 import { lastWithPictures } from '../input/history.ts';
 import { typedWords, withoutTypedWords } from '../input/nameless.ts';
@@ -71,7 +78,8 @@ async function isWritten(answer: string, state: TurnState, turn: Turn): Promise<
 /** Nothing when the model would get the same as before. */
 async function secondLookAt(state: TurnState, turn: Turn): Promise<SecondLook | undefined> {
   const pictures = lastPictures(state, turn);
-  if (!pictures.length || pictures.some(({ print, document }) => print || document)) return undefined;
+  if (!pictures.length || pictures.some(({ print, document, contents }) => print || document || contents))
+    return undefined;
   const question = typedWords(state, turn.request);
   // Given words that the question is not about, the model answers with them, and is sure.
   const all = asksForWriting(question) ? (await textInPictures(state, turn)).text : '';
@@ -98,11 +106,9 @@ async function textInPictures(state: TurnState, turn: Turn): Promise<{ text: str
 
 /** All the text that the model was given, but for this question. Its own earlier answers prove nothing. */
 function givenText(state: TurnState, { history, request }: Turn): string {
-  const textsOf = (part: Content): string[] =>
-    part.type === 'text'
-      ? [part.nameless ?? part.text]
-      : [part.print ?? '', ...(part.document?.texts.map(({ text }) => text) ?? [])];
+  const given = (part: Content): string[] =>
+    part.type === 'text' ? [part.nameless ?? part.text] : withChildren(part).flatMap(textsOf);
   return [...history, withoutTypedWords(state, request)]
-    .flatMap(({ messages }) => messages.flatMap((it) => (it.role === 'user' ? it.parts.flatMap(textsOf) : [])))
+    .flatMap(({ messages }) => messages.flatMap((it) => (it.role === 'user' ? it.parts.flatMap(given) : [])))
     .join('\n');
 }

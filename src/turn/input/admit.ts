@@ -1,5 +1,6 @@
 // Makes a file a part of the conversation: one picture, a document that is asked about whole, or a file's contents.
 
+import { baseName } from '../../base/format.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../image/limits.ts';
 import { MEDIA_TYPES } from '../../media/file-type.ts';
 import type { ImageLoader } from '../../media/image-loader.ts';
@@ -56,8 +57,9 @@ export async function admitView(
     query,
     choose: (passages) => strategy.documentText(passages, query, traits),
   };
+  const isNamed = (name: string): boolean => /\.\w+$/.test(name) && admission.question.includes(baseName(name));
   const admitChild: AdmitChild = (child, name) =>
-    allowance.files-- > 0
+    allowance.files-- > 0 || isNamed(name)
       ? admitWhole({ content: child }, { source: origin.source, name }, admission, allowance)
       : undefined;
   return readContents(picture, undrawn, reading, admitChild).catch((error: unknown) =>

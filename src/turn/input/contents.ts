@@ -1,5 +1,6 @@
 // Reads a file that is not drawn: its text in passages, and each file inside it at its place.
 
+import { baseName } from '../../base/format.ts';
 import { innerPath } from '../../files/inner-path.ts';
 import { Unshowable } from '../../image/unshowable.ts';
 import type { Child } from '../../media/contents.ts';
@@ -79,8 +80,12 @@ export async function readPassages(
 /** By their places in `found`. The ranking takes each passage for a page, whose number is that place. */
 function choosePassages(found: Found[], { query, choose }: Reading): Map<number, Passage> {
   const texts = found.flatMap(({ item }, index) => (typeof item === 'string' ? { page: index, text: item } : []));
+  // The start has the title, or the headings of a CSV.
+  const ranked = rankPages(texts, query);
+  const start = ranked.findIndex(({ page }) => page === texts[0]?.page);
+  if (start > 1) ranked.splice(1, 0, ...ranked.splice(start, 1));
   return new Map(
-    choose(rankPages(texts, query)).map(({ page: index, text, isPart }, rank) => [
+    choose(ranked).map(({ page: index, text, isPart }, rank) => [
       index,
       { type: 'passage', page: found[index]?.page ?? 1, text, rank, isPart },
     ]),
@@ -98,7 +103,7 @@ function refuseIfEmpty({ items, omissions }: SentContents): void {
   const children = items.flatMap((item) => (item.type === 'child' ? item.part.picture : []));
   if (items.some(({ type }) => type === 'passage') || children.some((child) => !isWithheld(child))) return;
   const [first] = children.filter(isWithheld);
-  if (first) throw new Unshowable(first.reason, `Nothing in it can be opened. ${first.name}: ${first.detail}`);
+  if (first) throw new Unshowable(first.reason, `In it, ${baseName(first.name)}: ${first.detail}`);
   const leftOut = describeOmissions(omissions, 'terminal');
   throw new Unshowable('not-an-image', ['It holds no text or picture to show.', ...leftOut].join(' '));
 }
