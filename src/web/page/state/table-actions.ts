@@ -7,7 +7,7 @@ import { type Attachment, asMessage, attachmentOf } from './attachments.ts';
 import { discardDraft, discardDrafts, keyOf, saveDraft } from './draft.ts';
 import { attempt } from './faults.ts';
 import { go, place } from './route.ts';
-import { asking, reload } from './sending.ts';
+import { asking, isUploading, reload } from './sending.ts';
 import { corrections, type ThreadRow, type ThreadTable, threadLoader, turns } from './thread.ts';
 import { dropFile, keepFiles, rowOf, upload, waitingFiles } from './uploads.ts';
 
@@ -36,10 +36,11 @@ export async function addRows(at: Route, table: ThreadTable, files: Attachment[]
 
 export function replaceFile(table: ThreadTable, { id }: ThreadRow, file: File): Promise<void> {
   const at = place.value;
-  return asking(async () => {
+  return attempt(async () => {
     const message = await asMessage([attachmentOf(file, id)]);
     await postTable(at.agent, 'set-file', { table: table.id, row: { id, name: file.name } }, message);
     dropFile(at, id);
+    await threadLoader.load();
   });
 }
 
@@ -61,6 +62,10 @@ export function removeRow(table: ThreadTable, row: ThreadRow): Promise<void> {
     discardDrafts(at);
     go({ ...at, context: '' }, { replace: true });
   });
+}
+
+export function isRowBusy({ last }: ThreadRow): boolean {
+  return last ? last.state === 'running' : isUploading.value;
 }
 
 /** What `finish` would do: the rows to ask again, and the files to upload. */

@@ -1,6 +1,6 @@
 // Each value of a table beside the page that it came from, to be confirmed or corrected, file after file.
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { count } from '../../../base/format.ts';
 import type { Shown } from '../../../turn/types.ts';
 import { needsLook, type Value } from '../../table/values.ts';
@@ -11,6 +11,8 @@ import { Zoom } from '../viewer/zoom.tsx';
 import { Dialog } from '../widgets/dialog.tsx';
 import { Icon, type IconName } from '../widgets/icon.tsx';
 import { IconButton } from '../widgets/icon-button.tsx';
+import { useLoaded } from '../widgets/use-loaded.ts';
+import { preload } from './cut-out.tsx';
 import { Editor } from './editor.tsx';
 import { doubtfulFirst, nextToCheck, type Place } from './order.ts';
 import { Duplicate } from './pile-row.tsx';
@@ -32,7 +34,7 @@ export function Checker({ tableId, rowId, pointer }: Props): JSX.Element {
   const row = rowId ? rows.find(({ id }) => id === rowId) : (nextToCheck(rows)?.row ?? rows[0]);
   const value = row?.values.find((it) => it.pointer === pointer) ?? row?.values.find(needsLook) ?? row?.values[0];
   // An answer that comes in meanwhile must not change which value is open.
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (value && !pointer) openOverlay({ kind: 'checker', tableId, rowId: row?.id, pointer: value.pointer });
   }, [rowId, pointer]);
   if (table && row && value) return <Open table={table} rows={rows} row={row} value={value} />;
@@ -51,6 +53,10 @@ function Open({ table, rows, row, value }: { table: ThreadTable; rows: ThreadRow
   const { goTo } = checking;
   const [place, left] = [rows.indexOf(row), all.filter(needsLook).length];
   const shown = row.answer && pictureOf(row.answer, value);
+  const next = nextToCheck(rows, { row, value });
+  const upcoming = next?.row.answer && pictureOf(next.row.answer, next.value)?.sha256;
+  // The hook holds the images, which keeps them in the browser's memory.
+  useLoaded(async () => next && upcoming && preload(next.value, upcoming), [upcoming, next?.value.pointer]);
   const choose = (other?: Value): void => other && goTo(row, other.pointer);
 
   const onKeyDown = (event: KeyboardEvent): void => {

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { focusMessage } from '../composer/focus.ts';
 import { closeOverlay } from '../state/route.ts';
 import { removeRow } from '../state/table-actions.ts';
 import { tables } from '../state/thread.ts';
@@ -9,7 +10,7 @@ export function ConfirmRemove({ tableId, rowId }: { tableId: string; rowId: stri
   const row = table?.rows.find(({ id }) => id === rowId);
   const confirm = (): void => {
     closeOverlay();
-    if (table && row) void removeRow(table, row);
+    if (table && row) void removeRow(table, row).then(focusMessage);
   };
   return (
     <Dialog title="Remove this row?" size="narrow">

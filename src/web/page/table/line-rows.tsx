@@ -36,7 +36,7 @@ export function LineRows({ table, list, spell }: { table: ThreadTable; list: str
                   data-marked={Boolean(!i && whole && needsLook(whole))}
                 >
                   <button type="button" tabIndex={place || i ? -1 : 0} onClick={() => open(whole?.pointer)}>
-                    {row.name}
+                    <bdi>{row.name}</bdi>
                     {!i && <Duplicate row={row} />}
                     {!i && whole && needsLook(whole) && <Status value={whole} />}
                   </button>

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
 import type { Step } from '../../../turn/report/steps.ts';
 import { columnsOf, filesIn } from '../../fields.ts';
 import { unreadFields } from '../../table/table.ts';
 import { openOverlay } from '../state/route.ts';
 import { isUploading } from '../state/sending.ts';
-import { removeRow, replaceFile, retryRow } from '../state/table-actions.ts';
+import { isRowBusy, removeRow, replaceFile, retryRow } from '../state/table-actions.ts';
 import { runningId, type ThreadRow, type ThreadTable } from '../state/thread.ts';
 import { StepView } from '../thread/step.tsx';
 import { describeSelection } from '../viewer/selection.ts';
@@ -33,8 +34,13 @@ export function PileRow({ table, row, problems, spell, isTabStop }: Props): JSX.
   const shown = turn?.steps
     .filter((step) => step.type === 'receipt')
     .find(({ receipt }) => receipt.status !== 'withheld');
-  const isBusy = last ? last.state === 'running' : isUploading.value;
+  const isBusy = isRowBusy(row);
+  const nameButton = useRef<HTMLButtonElement>(null);
   const ids = { tableId: table.id, rowId: row.id };
+  const replace = ([file]: File[]): void => {
+    nameButton.current?.focus();
+    if (file) void replaceFile(table, row, file);
+  };
   const remove = ({ currentTarget }: JSX.TargetedEvent<HTMLButtonElement>): void => {
     // An answer may have been paid for and corrected.
     if (answer) openOverlay({ kind: 'remove-row', ...ids });
@@ -48,13 +54,14 @@ export function PileRow({ table, row, problems, spell, isTabStop }: Props): JSX.
       <tr>
         <th scope="row">
           <button
+            ref={nameButton}
             type="button"
             title={shown && 'Compare what the model got with the original'}
             tabIndex={isTabStop ? 0 : -1}
             aria-disabled={!shown || undefined}
             onClick={() => shown && openOverlay({ kind: 'viewer', shown })}
           >
-            {name}
+            <bdi>{name}</bdi>
             <Duplicate row={row} />
             {answer && answer !== last && <small>{isBusy ? stateOf(row) : 'earlier answer'}</small>}
           </button>
@@ -78,12 +85,7 @@ export function PileRow({ table, row, problems, spell, isTabStop }: Props): JSX.
           <td colSpan={columns.length} class="unanswered">
             <span class="muted">{stateOf(row)}</span>{' '}
             {!isBusy && last?.error?.code !== 'canceled' && (
-              <FileButton
-                icon="attach"
-                label="Replace"
-                rowName={name}
-                onChoose={([file]) => file && replaceFile(table, row, file)}
-              />
+              <FileButton icon="attach" label="Replace" rowName={name} onChoose={replace} />
             )}
           </td>
         )}

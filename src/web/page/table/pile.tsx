@@ -35,13 +35,17 @@ export function Pile({ table }: { table: ThreadTable }): JSX.Element {
     focusMessage();
     editQuestion(table);
   };
+  const add = (files: File[]): void => {
+    focusMessage();
+    void addFiles(table, files);
+  };
   const view = (name: string | undefined, size: number): JSX.Element => (
     <button key={name} type="button" class="quiet" aria-pressed={name === list} onClick={() => chooseList(name)}>
       {name ?? 'Files'} <small>{size}</small>
     </button>
   );
   return (
-    <article>
+    <article class="pile">
       <Question
         turn={{ asked: [{ text: question?.text ?? '' }], schema: question?.options.schema }}
         summary={count(rows.length, 'file')}
@@ -87,7 +91,7 @@ export function Pile({ table }: { table: ThreadTable }): JSX.Element {
       {downloading && <Activity turn={downloading} />}
       <AskStronger turns={rows.flatMap(({ answer, last }) => (last?.error && answer ? answer : (last ?? [])))} />
       <div class="actions" inert={isSending.value}>
-        <FileButton icon="plus" label="Add files" onChoose={(files) => addFiles(table, files)} />
+        <FileButton icon="plus" label="Add files" onChoose={add} />
         <button type="button" class="quiet" onClick={change}>
           <Icon name="edit" />
           Change the fields

@@ -5,8 +5,7 @@ import { needsLook } from '../../table/values.ts';
 import { focusMessage } from '../composer/focus.ts';
 import { downloadSheet } from '../state/download.ts';
 import { openOverlay } from '../state/route.ts';
-import { isUploading } from '../state/sending.ts';
-import { finish, restOf } from '../state/table-actions.ts';
+import { finish, isRowBusy, restOf } from '../state/table-actions.ts';
 import type { ThreadRow, ThreadTable } from '../state/thread.ts';
 import { Icon } from '../widgets/icon.tsx';
 
@@ -15,7 +14,7 @@ export function TableBar({ table }: { table: ThreadTable }): JSX.Element {
   const values = table.rows.flatMap((row) => row.values);
   const marked = values.filter(needsLook).length;
   const { rows, files } = restOf(table);
-  const unfinished = table.rows.some(isBusy) ? 0 : rows.length + files.length;
+  const unfinished = table.rows.some(isRowBusy) ? 0 : rows.length + files.length;
   const resume = (): void => {
     focusMessage();
     void finish(table);
@@ -55,7 +54,7 @@ interface DownloadsProps {
 }
 
 export function Downloads({ table, list, alsoLists = [] }: DownloadsProps): JSX.Element | null {
-  if (table.rows.some(isBusy)) return null;
+  if (table.rows.some(isRowBusy)) return null;
   const button = (kind: SheetKind, name: string, lines?: string): JSX.Element => (
     <button
       key={name}
@@ -76,14 +75,10 @@ export function Downloads({ table, list, alsoLists = [] }: DownloadsProps): JSX.
   );
 }
 
-function isBusy({ last }: ThreadRow): boolean {
-  return last ? last.state === 'running' : isUploading.value;
-}
-
 function summaryOf(rows: ThreadRow[]): string {
   const files = count(rows.length, 'file');
   const read = rows.filter(({ last }) => last?.data).length;
-  if (rows.some(isBusy)) return `${read} of ${files} read`;
+  if (rows.some(isRowBusy)) return `${read} of ${files} read`;
   const all = rows.flatMap((row) => row.values);
   const values = all.filter(({ value, kind, review }) => value !== null && kind !== 'list' && !review);
   const found = values.filter(({ status }) => status === 'found').length;
