@@ -16,7 +16,7 @@ export interface TurnSteps {
   asked: AskedPart[];
   /** Absent while it runs. */
   steps?: Step[];
-  /** It takes the place of the turn before it. */
+  /** Whether the turn replaces the one before it. */
   isRetry?: boolean;
   /** The model got none of the earlier turns. */
   standalone?: boolean;

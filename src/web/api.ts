@@ -57,7 +57,7 @@ export interface AgentFacts {
 
 export interface ModelChoice extends Omit<Candidate, 'baseUrl'> {
   id: string;
-  /** Its key, when only models.yaml knows of it. */
+  /** The model's key, when only models.yaml knows of it. */
   savedAs?: string;
   /** One of a long list, shown on request. */
   isExtra?: boolean;
@@ -97,7 +97,7 @@ export interface MessageOptions extends QuestionOptions {
   standalone?: boolean;
 }
 
-/** Its bytes are the form's next file, unless the agent has them under `sha256`, or they are `tooLarge` to be sent. */
+/** An attachment's bytes are the form's next file, unless the agent has them under `sha256`, or they are `tooLarge` to be sent. */
 export interface AttachmentOptions {
   name: string;
   view?: Selection;

@@ -45,7 +45,7 @@ function candidateOf(entry: Entry): Candidate | undefined {
     const place = address.official ? {} : { host, isOnLoopback: isLoopback(hostname) };
     return { provider, model, baseUrl, local: false, ...place };
   } catch {
-    // Its variable holds no address, which `skipped` says.
+    // The provider's variable holds no address, which `skipped` says.
     return undefined;
   }
 }

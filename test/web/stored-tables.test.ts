@@ -1,5 +1,5 @@
 // Tables as an agent stores them, through the page's server and with no browser.
-import { cpSync, readdirSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished } from 'vitest';
@@ -109,6 +109,23 @@ test('retention deletes a table, and the corrections of a single answer, with th
   await world.send(['Hello.']);
   await world.mur(['agent', 'restart', 'eye']);
   expect(countsIn(world)).toEqual([0, 0]);
+});
+
+test('after kill -9, the rows that were waiting still have their files', async ({ world }) => {
+  world.agent();
+  const { create, post, idle, csv } = await clientOf(world);
+  const gate = world.server.gate();
+  await create('killed', [await picture(1), await picture(2)]);
+  await gate.reached;
+  const stored = () => readdirSync(world.murPath('agents/eye/pictures')).filter((name) => !name.includes('.'));
+  await eventually(stored).toHaveLength(2);
+  process.kill(Number(readFileSync(world.murPath('agents/eye/agent.pid'))), 'SIGKILL');
+  await eventually(() => csv('killed')).toEqual([1, 2].map((n) => `${n}.png,,The agent ended during this turn.,`));
+
+  await post('ask-rows', { table: 'killed', rows: ['1.png', '2.png'] });
+  await idle('killed');
+  expect(await csv('killed')).toEqual(['1.png,1,,not checked', '2.png,1,,not checked']);
+  expect(world.server.last.pictures).toEqual([await numbered(2)]);
 });
 
 test('a removed row takes its file with it, and the last one the conversation', async ({ world }) => {

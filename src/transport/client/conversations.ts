@@ -75,7 +75,7 @@ export class ConversationsClient {
     return (await this.ending(id, heard, failure)).steps;
   }
 
-  /** Those steps, with the rest of the turn where the agent can still be asked. */
+  /** Like `finalSteps`, with the rest of the turn if the agent still runs. */
   async ending(id: string, heard: Step[], failure?: Failure): Promise<Partial<TurnSteps> & { steps: Step[] }> {
     const stored = await this.#socket
       .requestIfRunning(turnPath(id))

@@ -4,7 +4,7 @@ import { MurError } from '../../base/errors.ts';
 import { isObject, type JsonSchema } from '../../base/json-schema.ts';
 import { printable } from '../../base/text.ts';
 import { csv } from '../../batch/formats/csv.ts';
-import type { Format, Row as SheetRow } from '../../batch/formats/format.ts';
+import type { Document, Format, Row as SheetRow } from '../../batch/formats/format.ts';
 import { Table as Columns, valuesOf as cellsOf, nameInTable } from '../../batch/formats/table.ts';
 import { workbook } from '../../batch/formats/workbook.ts';
 import { INCOMPLETE, NOT_CHECKED, problemOf } from '../../batch/remarks.ts';
@@ -12,7 +12,7 @@ import { merge } from '../../batch/sheet/merge.ts';
 import { markOf } from '../../batch/values.ts';
 import type { RawAnswer, RawResult } from '../../look/raw-result.ts';
 import { notShownText } from '../../turn/report/notice.ts';
-import type { SheetQuery, Thread, TurnSteps } from '../api.ts';
+import type { SheetKind, SheetQuery, Thread, TurnSteps } from '../api.ts';
 import { filesIn, itemsOf, propertiesOf } from '../fields.ts';
 import { type Row, type Table, tableOf, tableOfTurn, unreadFields } from './table.ts';
 import { fieldOf, needsLook, type Value } from './values.ts';
@@ -21,33 +21,47 @@ const TYPES = {
   csv: 'text/csv; charset=utf-8',
   xlsx: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
 };
+const CSV_OPTIONS = { delimiter: ',', bom: true };
 const OWN_COLUMNS = ['file', 'error', 'check'];
 
 export async function sheetOf(thread: Thread, { table: id, kind, list }: SheetQuery): Promise<Response> {
   const table = tableIn(thread, id);
-  const schema = list === undefined ? table.schema : itemsOf(propertiesOf(table.schema)[list]);
-  const columns = new Columns({ question: '', schema: renamedSchema(schema), selection: {}, evidence: true });
-  const format = kind === 'csv' ? csv(columns, { delimiter: ',', bom: true }) : workbook(columns);
+  const content = await (list === undefined ? sheetOfFiles(table, kind) : csvOfLines(table, list));
+  return new Response(Buffer.from(content ?? ''), { headers: { 'content-type': TYPES[kind] } });
+}
 
-  const rows = new Map<string, Row>();
-  for (const row of table.rows) rows.set(unusedName(nameInTable(row.name), rows), row);
+async function sheetOfFiles(table: Table, kind: SheetKind): Promise<string | Uint8Array | undefined> {
+  const columns = columnsFor(table.schema);
+  const format = kind === 'csv' ? csv(columns, CSV_OPTIONS) : workbook(columns);
+  const rows = new Map([...rowsByName(table)].map(([name, row]) => [name, fileRow(format, name, table, row)]));
+  const names = [...rows.keys()];
+  const document = await newDocument(format);
+  merge(document, {
+    format,
+    names,
+    changeOf: (name) => ({ name, row: rows.get(name) ?? { cells: {} } }),
+    isFile: () => true,
+    rankOf: (name) => names.indexOf(name),
+  });
+  return document.save();
+}
+
+async function csvOfLines(table: Table, list: string): Promise<string> {
+  const columns = columnsFor(itemsOf(propertiesOf(table.schema)[list]));
+  const document = await newDocument(csv(columns, CSV_OPTIONS));
+  const lines = [...rowsByName(table)].flatMap(([name, row]) => lineRows(columns, name, table, row, list));
+  return [await document.save(), ...lines.map(({ cells }) => document.lineOf?.(cells))].join('');
+}
+
+async function newDocument(format: Format): Promise<Document> {
   const document = await format.open(Buffer.alloc(0), () => false);
   document.main.addColumn('check');
-  if (list === undefined) {
-    const names = [...rows.keys()];
-    const written = new Map([...rows].map(([name, row]) => [name, fileRow(format, name, table, row)]));
-    merge(document, {
-      format,
-      names,
-      changeOf: (name) => ({ name, row: written.get(name) ?? { cells: {} } }),
-      isFile: () => true,
-      rankOf: (name) => names.indexOf(name),
-    });
-  }
-  const lines = list === undefined ? [] : [...rows].flatMap(([name, row]) => lineRows(columns, name, table, row, list));
-  const saved = Buffer.from((await document.save()) ?? '');
-  const added = Buffer.from(lines.map(({ cells }) => document.lineOf?.(cells)).join(''));
-  return new Response(Buffer.concat([saved, added]), { headers: { 'content-type': TYPES[kind] } });
+  return document;
+}
+
+/** No keyword of a schema is named like one of the sheet's own columns, so only its fields are renamed. */
+function columnsFor(schema: unknown): Columns {
+  return new Columns({ question: '', schema: renamed(schema) as JsonSchema, selection: {}, evidence: true });
 }
 
 function tableIn({ tables, turns, corrections }: Thread, id: string): Table {
@@ -63,7 +77,7 @@ function fileRow(format: Format, name: string, table: Table, row: Row): SheetRow
   return { lists, cells: { ...cells, error: errorOf(table, row), check: checkOf(row, row.values) } };
 }
 
-/** A file that has no lines, and a fault or a doubt, keeps one row that says so. A sum would miss it in silence. */
+/** A file with no lines still gets a row if it has an error or a mark, so that a sum does not miss it unnoticed. */
 function lineRows(columns: Columns, file: string, table: Table, row: Row, list: string): SheetRow[] {
   const error = errorOf(table, row);
   const lineRow = (line: unknown, index?: number): SheetRow => {
@@ -111,11 +125,15 @@ function answered(answer: unknown, rest: Partial<Pick<RawAnswer, 'images' | 'not
   return { answer, images: [], model: '', usage: { input_tokens: 0, output_tokens: 0 }, ...rest };
 }
 
-/** Every pasted picture is called image.png. */
-function unusedName(name: string, taken: ReadonlyMap<string, unknown>): string {
-  let unused = name;
-  for (let number = 2; taken.has(unused); number++) unused = `${name} (${number})`;
-  return unused;
+/** Files of one name are numbered, since every pasted picture is called image.png. */
+function rowsByName({ rows }: Table): Map<string, Row> {
+  const named = new Map<string, Row>();
+  for (const row of rows) {
+    let name = nameInTable(row.name);
+    for (let number = 2; named.has(name); number++) name = `${nameInTable(row.name)} (${number})`;
+    named.set(name, row);
+  }
+  return named;
 }
 
 /** A field that is named like one of the sheet's own columns gets another heading. */
@@ -127,9 +145,4 @@ function renamed(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(renamed);
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([name, inner]) => [headingOf(name), renamed(inner)]));
-}
-
-/** No keyword of a schema is named like one of those columns, so only its fields change. */
-function renamedSchema(schema: unknown): JsonSchema {
-  return renamed(schema) as JsonSchema;
 }

@@ -12,9 +12,9 @@ const FAULTS_OF_THE_FILE: Reason[] = ['too-large', 'unsupported', 'damaged', 'no
 export interface Row<Turn = TurnSteps> {
   id: string;
   name: string;
-  /** Its newest turn. None while its file has not arrived. */
+  /** The newest turn. None while the file has not arrived. */
   last?: Turn;
-  /** Its newest turn that gave values. */
+  /** The newest turn that gave values. */
   answer?: Turn;
   corrections: Corrections;
   values: Value[];

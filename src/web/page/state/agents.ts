@@ -9,7 +9,7 @@ export const overview = signal<Overview>();
 /** `undefined` when there is none of the name that is open. */
 export const agent = computed(() => overview.value?.agents.find(({ name }) => name === agentName.value));
 
-/** It comes every second, and mostly says the same. */
+/** An overview comes every second, so only one that differs is drawn. */
 export function takeOverview(fresh: Overview): void {
   if (JSON.stringify(fresh) !== JSON.stringify(overview.value)) overview.value = fresh;
 }

@@ -2,7 +2,7 @@ import { FIND_A_STRONGER_ONE } from '../../../turn/decline/reasons.ts';
 import { needsLook } from '../../table/values.ts';
 import { type ThreadTurn, tables } from './thread.ts';
 
-/** Those turns where the built-in model declined the question or a field, and another model could do better. */
+/** The turns in which the built-in model declined the question or a field, and another model could do better. */
 export function needingStrongerModel(turns: ThreadTurn[]): ThreadTurn[] {
   const rows = tables.value.flatMap((table) => table.rows);
   const unsure = rows.filter(({ values }) => values.some((value) => value.unsure && needsLook(value)));

@@ -22,7 +22,7 @@ export interface Draft extends QuestionOptions {
 }
 
 const EMPTY: Draft = { text: '', attachments: [] };
-/** Those that this tab has changed. `undefined` is one that it has discarded. */
+/** The drafts that this tab has changed. `undefined` marks one that it has discarded. */
 const changed = signal<ReadonlyMap<string, Draft | undefined>>(new Map());
 
 /**

@@ -5,7 +5,7 @@ import { Cell } from './cell.tsx';
 import type { Spell } from './spelling.ts';
 
 interface Props {
-  /** That of one line. */
+  /** The schema of one line. */
   schema: unknown;
   line: Value[];
   spell: Spell;

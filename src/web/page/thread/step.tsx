@@ -11,7 +11,7 @@ import { ReceiptCard } from './receipt.tsx';
 import { ToolLine } from './tool-line.tsx';
 import { Withheld } from './withheld.tsx';
 
-/** These stand under every answer of the built-in model, so they are quieter than a warning. */
+/** These notices stand under every answer of the built-in model, so they are quieter than a warning. */
 const MARKS = ['small-model', 'small-model-invents'];
 
 export function StepView({ step }: { step: Step }): JSX.Element {

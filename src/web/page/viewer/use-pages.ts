@@ -22,7 +22,7 @@ export interface Pages {
   size?: Size;
   fault?: string;
   goTo(spot: Spot): void;
-  /** These two keep within the file. */
+  /** `turnTo` and `seek` stop at the file's start and end. */
   turnTo(page: number): void;
   seek(at: number): void;
   /** Turns the page with the arrow keys. */

@@ -4,7 +4,7 @@ import { Icon, type IconName } from './icon.tsx';
 interface Props extends Omit<JSX.ButtonHTMLAttributes<HTMLButtonElement>, 'icon' | 'disabled'> {
   icon: IconName;
   label: string;
-  /** It does nothing for now. Unlike a disabled button, it keeps the focus. */
+  /** Turns the button off. Unlike `disabled`, this keeps the focus on it. */
   isOff?: boolean;
 }
 
