@@ -3,7 +3,7 @@ import { typedPdf } from '../support/pdf.ts';
 import { ask, attach, button, eventually } from './harness.ts';
 
 export const bill = (vendor, total) =>
-  typedPdf([`${vendor}\n\nTea        1.25`, `Subtotal   2.50\nTotal      ${total}`]);
+  typedPdf([`${vendor}\n\nTea        1.25\nBun        1.25`, `Subtotal   2.50\nTotal      ${total}`]);
 export const said = (answer) => ({ text: JSON.stringify(answer) });
 export const rowsOf = (page, rows = '.table tbody tr:first-child') =>
   eventually(async () => (await page.locator(rows).allInnerTexts()).map((row) => row.trim().replace(/\s+/g, ' ')));

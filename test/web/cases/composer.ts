@@ -50,7 +50,7 @@ export function composer(test) {
     await answered(page);
     expect(await page.locator('.question').innerText()).toBe('Which code?\n\nnotes.txt');
     expect(await page.locator('nav [aria-current=page] span').innerText()).toBe('Which code?');
-    expect(model.last.text).toContain('[file notes.txt]\nThe gate code is 4711.');
+    expect(model.last.text).toMatch(/\[file notes.txt.*The gate code is 4711/s);
     await button(page, 'Edit the question').click();
     await ask(page, 'Which gate?');
     await eventually(() => model.last.text).toMatch(

@@ -44,32 +44,38 @@ export function tables(test) {
     const { open, world, model } = site;
     const page = await open();
     const before = model.requests.length;
-    const lines = [{ item: 'Tea', price: 1.25 }];
-    model.steps.push(said({ vendor: '=Café Uno', total: 10, lines }), said({ vendor: 'Two', total: 2.5, lines: [] }));
+    const lines = ['Tea', 'Bun'].map((item) => ({ item, price: 1.25 }));
+    model.steps.push(
+      said({ vendor: '=Café Uno', total: 10, lines }),
+      said({ vendor: 'Two', total: 2.5, lines: lines.slice(1) }),
+    );
     const files = { 'one.pdf': bill('=Café Uno', '10.00'), 'cut.png': await cutPng(), 'two.pdf': bill('Two', '20.00') };
     await attach(page, ...Object.entries(files).map(([name, bytes]) => world.file(name, bytes)));
     await askFields(page, 'vendor, total:number, lines[item, price:number]');
     await rowsOf(page).toEqual([
-      'two.pdf Two 2.50 doubtful 0 lines',
+      'two.pdf Two 2.50 doubtful 1 line doubtful',
       'cut.png No answer Replace',
-      'one.pdf =Café Uno 10.00 1 line',
+      'one.pdf =Café Uno 10.00 2 lines',
     ]);
     await page.getByText('The model did not see cut.png').waitFor();
     // Each file is asked about alone, and one that cannot be shown is not asked about.
     expect(model.requests.slice(before).map(({ pictures }) => pictures.length)).toEqual([2, 2]);
 
-    await button(page, 'Check 1 value').click();
+    await button(page, 'Check 2 values').click();
     await page.getByRole('dialog').getByText('It stands under "Subtotal"').waitFor();
+    // A list that does not add up needs a look of its own.
+    await page.keyboard.press('Shift+Enter');
+    await eventually(() => page.locator('.editor').innerText()).toMatch(/^lines\s+doubtful.*1\.25/s);
     await button(page, 'Next file').click();
-    await page.getByRole('dialog', { name: 'one.pdf' }).getByText('Sum 1.25').waitFor();
+    await page.getByRole('dialog', { name: 'one.pdf' }).getByText('Sum 2.50').waitFor();
     await page.keyboard.press('Escape');
 
     const csv = await downloaded(site, page, 'CSV');
     expect(String(csv).split('\n')).toEqual([
       '\ufefffile,vendor,total,lines,error,check',
-      `one.pdf,'=Café Uno,10,"[{""item"":""Tea"",""price"":1.25}]",,`,
+      `one.pdf,'=Café Uno,10,"[{""item"":""Tea"",""price"":1.25},{""item"":""Bun"",""price"":1.25}]",,`,
       expect.stringMatching(/^cut\.png,,,,"?not shown: /),
-      'two.pdf,Two,2.5,[],,total (doubtful)',
+      'two.pdf,Two,2.5,"[{""item"":""Bun"",""price"":1.25}]",,"total (doubtful), lines (doubtful)"',
       '',
     ]);
 
@@ -78,11 +84,11 @@ export function tables(test) {
     for (const key of [...Array(4).fill('ArrowRight'), 'Enter']) await page.keyboard.press(key);
     await rowsOf(page).toEqual([
       'cut.png No answer Replace',
-      'one.pdf =Café Uno 10.00 1 line',
-      'two.pdf Two 20.00 1 line',
+      'one.pdf =Café Uno 10.00 2 lines',
+      'two.pdf Two 20.00 2 lines',
     ]);
     await addFiles(page, world.file('more/one.pdf', bill('Three', '30.00')));
-    await rowsOf(page).toContain('one.pdf Three 30.00 1 line');
+    await rowsOf(page).toContain('one.pdf Three 30.00 2 lines');
     await page.reload();
     await rowsOf(page).toHaveLength(4);
 
@@ -94,7 +100,7 @@ export function tables(test) {
       ['two.pdf', 'Two', 20],
       ['one.pdf (2)', 'Three', 30],
     ]);
-    expect(list.rows.at(-1)).toEqual(['one.pdf (2)', 'Tea', 1.25]);
+    expect(list.rows.at(-1)).toEqual(['one.pdf (2)', 'Bun', 1.25]);
   });
 
   test('the fields of a pile are changed, and a date is settled by its order', async ({ site }) => {
