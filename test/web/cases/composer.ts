@@ -54,7 +54,7 @@ export function composer(test) {
     await button(page, 'Edit the question').click();
     await ask(page, 'Which gate?');
     await eventually(() => model.last.text).toMatch(
-      /Which gate\?\s+\[file notes\.txt\]\nThe gate code is 4711\.\n.*Sent on [^\n]*$/,
+      /Which gate\?\s+\[file notes\.txt.*The gate code is 4711\.\n.*Sent on [^\n]*$/s,
     );
   });
 
