@@ -1,4 +1,5 @@
 // A running agent: conversations side by side, and the turns of each in order.
+
 import { randomUUID } from 'node:crypto';
 import { Downloads } from '../access/download.ts';
 import { Files } from '../access/files.ts';
@@ -6,6 +7,7 @@ import { whyNotFetchable } from '../access/hosts.ts';
 import { failureOf, MurError } from '../base/errors.ts';
 import { count } from '../base/format.ts';
 import { collectPiledGarbage } from '../base/memory.ts';
+import type { FileContent } from '../media/disk-file.ts';
 import { FitCache, ImageLoader } from '../media/image-loader.ts';
 import { textCache } from '../text/cache.ts';
 import type { McpStatus } from '../tools/mcp/server.ts';
@@ -28,6 +30,7 @@ import { erasedWarning } from './store/lost.ts';
 import type { StoredTurn } from './store/turn.ts';
 import { askedIn, type Submission, spoolParts } from './submission.ts';
 import type { Toolbox } from './toolbox.ts';
+import { Unlocked, withoutProtectedText } from './unlocked.ts';
 
 /** How much history to read for each token of context. It is generous, since a record is larger than its prompt. */
 const RECORD_BYTES_A_TOKEN = 8;
@@ -60,6 +63,7 @@ export interface LiveTurn {
 
 export class Agent {
   readonly conversations: Conversations;
+  readonly unlocked = new Unlocked();
   #settings: Settings;
   readonly #current: CurrentModel;
   readonly #recorder: Recorder;
@@ -92,10 +96,15 @@ export class Agent {
 
   /** Throws a `usage` error for a retry with nothing to ask again. */
   async submit(sent: Submission): Promise<LiveTurn> {
+    const contextId = sent.contextId || randomUUID();
+    // A conversation may have been deleted from outside, and its id taken again.
+    if (this.unlocked.passwordsOf(contextId).length && !this.conversations.last(contextId))
+      this.unlocked.forget(contextId);
+    this.unlocked.add(contextId, sent.passwords ?? []);
     const repeats = sent.isRetry && !sent.parts.length;
-    const last = repeats ? this.conversations.last(sent.contextId ?? '') : undefined;
-    const submission = repeats ? await retryOf(last, sent, this.#loaderFor(last?.id ?? '')) : sent;
-    const turn = this.#recorder.begin(submission.contextId || randomUUID(), askedIn(submission), submission.rowId);
+    const last = repeats ? this.conversations.last(contextId) : undefined;
+    const submission = repeats ? await retryOf(last, sent, this.#loaderFor({ id: last?.id ?? '', contextId })) : sent;
+    const turn = this.#recorder.begin(contextId, askedIn(submission), submission.rowId);
     const events = new Broadcast();
     const stop = new AbortController();
     const done = this.#take(turn, submission, stop.signal, events.send).finally(() => {
@@ -134,7 +143,12 @@ export class Agent {
 
   /** A stored question's parts, to ask it again. */
   partsOf(turn: StoredTurn): RequestPart[] {
-    return storedParts(turn, this.#loaderFor(turn.id));
+    return storedParts(turn, this.#loaderFor(turn));
+  }
+
+  /** An original, or what a model was sent. Throws `Unshowable` when it is gone. */
+  async picture(sha256: string): Promise<FileContent> {
+    return this.#fitCache.protectedImages.get(sha256) ?? this.conversations.picture(sha256);
   }
 
   /** Cancels every turn, and any that is submitted from now on. */
@@ -179,7 +193,11 @@ export class Agent {
     setting: TurnSetting,
     send: (event: TurnEvent) => void,
   ): Promise<StoredTurn> {
-    const draft = new Draft((record) => this.#recorder.update({ ...turn, record }), send);
+    const hasPasswords = setting.loader.passwords.length > 0;
+    const draft = new Draft(
+      (record) => this.#recorder.update({ ...turn, record: hasPasswords ? withoutProtectedText(record) : record }),
+      send,
+    );
     try {
       // Stopping a table must not decode each file that is still waiting.
       if (setting.signal?.aborted && isTableTurn(turn)) {
@@ -197,9 +215,10 @@ export class Agent {
       const renewal = textCache.takeNotice();
       if (renewal) send({ type: 'notice', notice: { kind: 'text', text: renewal } });
       const { onEvent, onChange } = draft;
-      const record = await runTurn(request, { ...setting, ...earlier, model, onEvent, onChange });
+      const history = earlier.history.map((record) => this.unlocked.restored(record));
+      const record = await runTurn(request, { ...setting, ...earlier, history, model, onEvent, onChange });
       this.#current.noteOutcome(record);
-      return this.#recorder.finish(turn, record);
+      return this.#recorder.finish(turn, hasPasswords ? this.unlocked.storable(record) : record);
     } catch (error) {
       return this.#recorder.fail(turn, failureOf(error));
     } finally {
@@ -220,14 +239,14 @@ export class Agent {
     });
   }
 
-  #settingFor({ id, asked, updatedAt }: StoredTurn, signal: AbortSignal): TurnSetting & { files: Files } {
+  #settingFor({ id, contextId, asked, updatedAt }: StoredTurn, signal: AbortSignal): TurnSetting & { files: Files } {
     const { entitlements, system, profile } = this.#settings;
     return {
       model: this.#current.model,
       system,
       sentAt: new Date(updatedAt),
       signal,
-      loader: this.#loaderFor(id),
+      loader: this.#loaderFor({ id, contextId }),
       onRead: (sha256) => this.conversations.noteRead(id, sha256),
       files: new Files(entitlements, asked.cwd),
       tools: () => this.#toolbox.tools(),
@@ -236,8 +255,8 @@ export class Agent {
     };
   }
 
-  #loaderFor(turnId: string): ImageLoader {
-    return new ImageLoader(this.conversations.storeOf(turnId), this.#fitCache);
+  #loaderFor({ id, contextId }: Pick<StoredTurn, 'id' | 'contextId'>): ImageLoader {
+    return new ImageLoader(this.conversations.storeOf(id), this.#fitCache, this.unlocked.passwordsOf(contextId));
   }
 
   #caveats(): Notice[] {

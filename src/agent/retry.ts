@@ -56,8 +56,10 @@ function admittedAt({ record }: StoredTurn, place: number): Picture | undefined 
 
 function storedPart(part: AskedPart, picture: Picture | undefined, loader: ImageLoader): RequestPart {
   if ('text' in part) {
-    const { text, nameless, textFile } = part;
-    return textFile === undefined ? textPart(text) : { ...textPart(text), nameless, filename: textFile };
+    const { text, textFile } = part;
+    if (textFile === undefined) return textPart(text);
+    // The first line is mur's, and names the file.
+    return { type: 'attachment', name: textFile, content: Buffer.from(text.replace(/^.*\n/, '')) };
   }
   const sound = picture && !isWithheld(picture) ? picture : undefined;
   const { sha256, view = sound?.view } = part;

@@ -3,6 +3,7 @@
 import type { Downloads } from '../access/download.ts';
 import type { Files } from '../access/files.ts';
 import type { ImageLoader } from '../media/image-loader.ts';
+import type { Passwords } from '../media/locked.ts';
 import type { Selection } from '../media/picture.ts';
 import type { Opened } from '../media/read.ts';
 import type { RequestPart, TurnRequest } from '../turn/types.ts';
@@ -22,6 +23,8 @@ export interface Submission extends Omit<TurnRequest, 'parts'> {
   parts: SubmittedPart[];
   messageId: string;
   contextId?: string;
+  /** For the conversation's locked files. They are never stored. */
+  passwords?: Passwords;
   /** The caller's folder, for relative paths. */
   cwd?: string;
   /** The model gets none of the conversation's earlier turns. */
@@ -44,10 +47,7 @@ export function askedIn(submission: Submission): Asked {
 }
 
 function askedPartOf(part: SubmittedPart): AskedPart {
-  if (part.type !== 'text') return { filename: part.name, view: part.view };
-  return 'filename' in part
-    ? { text: part.text, nameless: part.nameless, textFile: part.filename }
-    : { text: part.text };
+  return part.type === 'text' ? { text: part.text } : { filename: part.name, view: part.view };
 }
 
 interface Openers {

@@ -59,7 +59,7 @@ export class TableActions {
     const busy = new Set(this.#liveIn(rowIds).map(({ turn }) => turn.rowId));
     for (const { id } of table.rows.filter(({ id }) => rowIds.includes(id) && !busy.has(id))) {
       const first = this.#agent.conversations.firstOfRow(id);
-      const file = first && this.#agent.partsOf(first).filter((part) => part.type !== 'text' || 'filename' in part);
+      const file = first && this.#agent.partsOf(first).filter(({ type }) => type !== 'text');
       if (file?.length) await this.#submit(table, id, file, format);
     }
   }

@@ -64,7 +64,8 @@ export async function readInner(file: OpenedFile, inner: string): Promise<Buffer
   return bytesAt(await outer, inner);
 }
 
-async function bytesAt(source: Source, path: string): Promise<Buffer> {
+/** The same for a file that is open. */
+export async function bytesAt(source: Source, path: string): Promise<Buffer> {
   const children = await childrenOf(source);
   // macOS writes an accent apart from its letter, and people type the two as one.
   const named = (name: string): Child | undefined =>

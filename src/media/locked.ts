@@ -4,6 +4,9 @@ import { Unshowable } from '../image/unshowable.ts';
 /** Each is tried on every locked file. They are held in memory only. */
 export type Passwords = readonly string[];
 
+/** Of one conversation. Each costs time for every locked file. */
+export const MAX_PASSWORDS = 16;
+
 /** `again`: the file was open earlier in the conversation, and the agent has forgotten its password since. */
 export type PasswordFault = 'missing' | 'wrong' | 'again';
 
@@ -16,9 +19,10 @@ const CAUSES: Record<PasswordFault, string> = {
 export class Locked extends Unshowable {
   readonly fault: PasswordFault;
 
-  constructor(fault: PasswordFault) {
-    const remedy = fault === 'wrong' ? 'Check it, and give it again.' : 'Give it with --password env:NAME.';
-    super('unsupported', `${CAUSES[fault]} ${remedy}`);
+  /** `context` goes before the cause. */
+  constructor(fault: PasswordFault, context = '') {
+    const remedy = fault === 'wrong' ? 'Check it, and give it again.' : 'Give the password with --password env:NAME.';
+    super('unsupported', `${context}${CAUSES[fault]} ${remedy}`);
     this.fault = fault;
   }
 }

@@ -7,15 +7,19 @@ import { askedParts } from '../agent/retry.ts';
 import type { StoredTurn } from '../agent/store/turn.ts';
 import { cancel } from '../agent/table-actions.ts';
 import { failureOf, MurError } from '../base/errors.ts';
+import { parseJson } from '../base/text.ts';
 import { Unshowable } from '../image/unshowable.ts';
 import { inMemory } from '../media/read.ts';
 import { QuestionOptions } from '../turn/question.ts';
 import { stepsOf } from '../turn/report/record-steps.ts';
+import { Password } from './a2a/message.ts';
 import type { Call, Caller } from './caller.ts';
 import type { ConversationList, QuestionList, Thread, TurnList, TurnSteps } from './owner-api.ts';
 import { tableRoutes } from './owner-tables.ts';
+import { withBody } from './request-body.ts';
 
 const Limit = z.coerce.number().int().positive().optional();
+const Unlock = z.object({ password: Password });
 const Offset = z.coerce.number().int().nonnegative().catch(0);
 
 export function ownerRoutes(agent: Agent): Hono<Caller> {
@@ -34,8 +38,17 @@ export function ownerRoutes(agent: Agent): Hono<Caller> {
           throw new MurError('usage', 'A turn of this conversation is running.', 'Stop it, or wait for its answer.');
         }
         conversations.cleanup.conversation(contextId);
+        agent.unlocked.forget(contextId);
         return c.json({});
       })
+      .post('/unlock', (c) =>
+        withBody(c.env.incoming, async (body) => {
+          const { data } = Unlock.safeParse(parseJson(String(body)));
+          if (!data) throw new MurError('usage', 'The password is empty, or too long.');
+          agent.unlocked.add(c.req.query('context') ?? '', [data.password]);
+          return c.json({});
+        }),
+      )
       // This route grants nothing: it only applies the paths that the profile already has.
       .post('/reload-paths', async (c) => {
         await agent.reloadPaths();
@@ -74,7 +87,7 @@ export function ownerRoutes(agent: Agent): Hono<Caller> {
       })
       .get(
         '/pictures/:sha256{[0-9a-f]{64}}',
-        async (c) => new Response(await inMemory(await conversations.picture(c.req.param('sha256')))),
+        async (c) => new Response(await inMemory(await agent.picture(c.req.param('sha256')))),
       )
       .onError((error, c) => {
         if (error instanceof Unshowable)

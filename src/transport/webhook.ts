@@ -52,6 +52,7 @@ const Fields = z.object({
   pages: z.array(word),
   region: z.union([word, Region.transform(({ x, y, width, height }) => [x, y, width, height].join())], 'is no region'),
   at: word,
+  password: word,
 });
 
 interface Post {
@@ -67,7 +68,7 @@ export function webhookOf(agent: Agent): (c: Call) => Promise<Response> {
         // With the picture named in the query, an empty body is no failed snapshot.
         const isBare = !body.length && query.has('image_url');
         const post = isBare ? { values: [], files: [] } : await postIn(body, c.req.header('content-type') ?? '');
-        return agent.submit(await submissionOf({ ...post, values: [...query, ...post.values] }));
+        return agent.submit(await submissionOf({ ...post, values: [...withoutPassword(query), ...post.values] }));
       });
       const turn = finishedOf(await done);
       const status = turn.error ? (STATUSES[turn.error.code] ?? BAD_GATEWAY) : 200;
@@ -78,6 +79,11 @@ export function webhookOf(agent: Agent): (c: Call) => Promise<Response> {
       return c.json(answer, STATUSES[answer.error.code] ?? 500);
     }
   };
+}
+
+/** A URL ends up in logs, so a PDF's password counts only in the body. A camera may put its own in the query. */
+function withoutPassword(query: URLSearchParams): Post['values'] {
+  return [...query].filter(([name]) => name !== 'password');
 }
 
 /** The bytes count before the stated type, which `curl --data-binary` gives as that of a form. */
@@ -121,7 +127,7 @@ async function submissionOf({ values, files }: Post): Promise<Submission> {
     const [issue] = checked.error.issues;
     throw new MurError('usage', `"${String(issue?.path[0])}" ${issue?.message}.`);
   }
-  const { text, context, image_url: urls } = checked.data;
+  const { text, context, password, image_url: urls } = checked.data;
   const view = selectionIn(checked.data);
   // A misspelt field, or a forgotten @ in `curl -F`, must not leave the model to answer without a picture.
   const hasPicture = files.length + urls.length > 0;
@@ -141,7 +147,7 @@ async function submissionOf({ values, files }: Post): Promise<Submission> {
     messageId: randomUUID(),
     contextId: context,
     parts: [{ text: text ?? '' }, ...[...files, ...links].map((part) => ({ metadata: { view }, ...part }))],
-    metadata: { ...optionsIn(checked.data), requireImages: true },
+    metadata: { ...optionsIn(checked.data), requireImages: true, passwords: password ? [password] : undefined },
   });
 }
 

@@ -27,12 +27,7 @@ export interface Attachment {
   url?: string;
 }
 
-/** A text file that comes with a message. The files that it mentions are not opened. */
-export interface AttachedText extends TextPart {
-  filename: string;
-}
-
-export type RequestPart = TextPart | AttachedText | Attachment;
+export type RequestPart = TextPart | Attachment;
 
 export interface TurnRequest {
   parts: RequestPart[];
@@ -149,4 +144,6 @@ export interface TurnRecord {
   excludesFailed?: true;
   /** It is a retry of the turn before it. */
   replacesLast?: true;
+  /** `messages` lack the text of files with a password. A running agent has them whole, under this id. */
+  copyId?: string;
 }

@@ -97,12 +97,27 @@ export interface MessageOptions extends QuestionOptions {
   standalone?: boolean;
 }
 
-/** An attachment's bytes are the form's next file, unless the agent has them under `sha256`, or they are `tooLarge` to be sent. */
+/** An attachment's bytes are the form's next file, unless one of its last three fields is set. */
 export interface AttachmentOptions {
   name: string;
   view?: Selection;
+  /** The agent has them. */
   sha256?: string;
+  /** The page's server has them. */
+  inside?: InnerFile;
   tooLarge?: number;
+}
+
+/** A file inside a ZIP or a mail that was uploaded. */
+export interface InnerFile {
+  sha256: string;
+  path: string;
+}
+
+export interface AttachedFiles {
+  paths: string[];
+  /** Words on what else the file holds, such as hidden files. */
+  leftOut: string;
 }
 
 /** The part of an original to draw. */

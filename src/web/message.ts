@@ -8,10 +8,11 @@ import { MurError } from '../base/errors.ts';
 import { Selection } from '../media/selection.ts';
 import type { OutgoingMessage } from '../transport/client/client.ts';
 import type { ConversationsClient } from '../transport/client/conversations.ts';
-import { fileParts, mediaTypeFor, type OutgoingFile } from '../transport/client/file-parts.ts';
+import { fileParts, type OutgoingFile } from '../transport/client/file-parts.ts';
 import { schemaOfFields } from '../turn/answer/fields.ts';
 import { QuestionOptions } from '../turn/question.ts';
 import type { AttachmentOptions, MessageOptions, TableQuestion } from './api.ts';
+import type { Originals } from './originals.ts';
 
 const Options: z.ZodType<MessageOptions> = z.object({
   attachments: z
@@ -20,6 +21,7 @@ const Options: z.ZodType<MessageOptions> = z.object({
         name: z.string(),
         view: Selection.optional(),
         sha256: z.hash('sha256').optional(),
+        inside: z.object({ sha256: z.hash('sha256'), path: z.string() }).optional(),
         tooLarge: z.number().optional(),
       }),
     )
@@ -31,12 +33,18 @@ const Options: z.ZodType<MessageOptions> = z.object({
   standalone: z.boolean().optional(),
 });
 
-export async function messageIn(form: FormData, conversations: ConversationsClient): Promise<OutgoingMessage> {
+/** Where the bytes of an attachment are, when the form does not bring them. */
+export interface Holders {
+  conversations: ConversationsClient;
+  originals: Originals;
+}
+
+export async function messageIn(form: FormData, holders: Holders): Promise<OutgoingMessage> {
   const { text, cwd, options } = questionIn(form);
   const { retry, replace, standalone } = optionsIn(form);
   return {
     contextId: form.get('context'),
-    parts: retry ? [] : [{ text }, ...(await filesIn(form, conversations))],
+    parts: retry ? [] : [{ text }, ...(await filesIn(form, holders))],
     metadata: { ...options, cwd, retry, replace, standalone, requireImages: standalone },
   };
 }
@@ -44,9 +52,9 @@ export async function messageIn(form: FormData, conversations: ConversationsClie
 /** What a request about a table takes from the same form. */
 export async function tablePartsIn(
   form: FormData,
-  conversations: ConversationsClient,
+  holders: Holders,
 ): Promise<{ question: TableQuestion; file: object[] }> {
-  return { question: questionIn(form), file: await filesIn(form, conversations) };
+  return { question: questionIn(form), file: await filesIn(form, holders) };
 }
 
 function optionsIn(form: FormData): MessageOptions {
@@ -64,15 +72,15 @@ function questionIn(form: FormData): TableQuestion {
   return { text, options, cwd: namesFileHere(text) ? process.cwd() : undefined };
 }
 
-function filesIn(form: FormData, conversations: ConversationsClient): Promise<object[]> {
+function filesIn(form: FormData, holders: Holders): Promise<object[]> {
   const uploads = form.getAll('file').filter((file) => typeof file !== 'string');
-  const outgoing = ({ name, view, sha256, tooLarge }: AttachmentOptions): OutgoingFile => ({
+  const outgoing = ({ name, view, sha256, inside, tooLarge }: AttachmentOptions): OutgoingFile => ({
     name,
     view,
-    mediaType: mediaTypeFor(name),
     read: async (limit) => {
       if (tooLarge) throw limit.errorFor?.(tooLarge) ?? limit.error;
-      if (sha256) return conversations.picture(sha256);
+      if (sha256) return holders.conversations.picture(sha256);
+      if (inside) return holders.originals.readInner(inside);
       const upload = uploads.shift();
       if (!upload) throw new MurError('usage', `The form has no file for ${name}.`);
       return Buffer.from(await upload.arrayBuffer());

@@ -53,8 +53,8 @@ export function apiRoutes(): Hono {
       return c.json(await overview());
     })
     .route('/', conversationRoutes(originals))
-    .route('/turns', turnRoutes())
-    .route('/tables', tableRoutes())
+    .route('/turns', turnRoutes(originals))
+    .route('/tables', tableRoutes(originals))
     .route('/', pictureRoutes(originals))
     .onError((error, c) => {
       throw wordedForPage(error, c.req.param('name') ?? '');
@@ -88,6 +88,12 @@ function conversationRoutes(originals: Originals): Hono<OfAgent> {
       await c.var.conversations.stop(c.req.query('context') ?? '');
       return c.json({});
     })
+    .post('/unlock', async (c) => {
+      const password = await c.req.text();
+      await c.var.conversations.unlock(c.req.query('context') ?? '', password);
+      originals.unlock(password);
+      return c.json({});
+    })
     .post('/forget', async (c) => {
       await c.var.conversations.forget(c.req.query('context') ?? '');
       originals.clear();
@@ -95,12 +101,14 @@ function conversationRoutes(originals: Originals): Hono<OfAgent> {
     });
 }
 
-function turnRoutes(): Hono<OfAgent> {
+function turnRoutes(originals: Originals): Hono<OfAgent> {
   return new Hono<OfAgent>()
     .get('/', async (c) => c.json(await c.var.conversations.turns(c.req.query('context') ?? '', numbersOf(c).limit)))
     .post('/', async (c) => {
       const { folder, conversations } = c.var;
-      const id = await new AgentClient(folder).begin(await messageIn(await c.req.formData(), conversations));
+      const id = await new AgentClient(folder).begin(
+        await messageIn(await c.req.formData(), { conversations, originals }),
+      );
       // Without its steps even if it has ended, so that the caller follows it.
       return c.json<TurnSteps>({ id, asked: (await conversations.turn(id)).asked });
     })
@@ -132,6 +140,7 @@ function pictureRoutes(originals: Originals): Hono<OfAgent> {
     .get(`/sent/${SHA256}`, async (c) => sentOf(await c.var.conversations.picture(c.req.param('sha256'))))
     .post('/originals', async (c) => c.json(await originals.upload(Buffer.from(await c.req.arrayBuffer()))))
     .get(`/originals/${SHA256}`, async (c) => originalOf(await sourceOf(c), numbersOf(c)))
+    .get(`/originals/${SHA256}/attached`, async (c) => c.json(await originals.attachedTo(c.req.param('sha256'))))
     .get(`/originals/${SHA256}/facts`, async (c) => c.json(await factsOf(await sourceOf(c), numbersOf(c))));
 }
 

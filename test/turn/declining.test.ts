@@ -7,7 +7,6 @@ import { AnswerFormat } from '../../src/turn/answer/answer-format.ts';
 import { schemaOfFields } from '../../src/turn/answer/fields.ts';
 import { figuresIn, notIn } from '../../src/turn/decline/figures.ts';
 import { intentOf } from '../../src/turn/decline/intent.ts';
-import { fileTextPart } from '../../src/turn/input/question.ts';
 import { stepsOf } from '../../src/turn/report/record-steps.ts';
 import { ScriptedModel, says, Talk } from './script.ts';
 
@@ -24,7 +23,7 @@ function talk(...steps) {
 }
 
 const withFile = (question, content) => ({
-  parts: [textPart(question), { ...fileTextPart('a.txt', content), filename: 'a.txt' }],
+  parts: [textPart(question), { type: 'attachment', name: 'a.txt', content: Buffer.from(content) }],
 });
 
 test.each(
@@ -124,7 +123,7 @@ test('an unsure one is only a guess, which no later prompt holds', async () => {
   const chat = talk(rated('Sydney.', 0.4), rated('Blue.', 0.9));
   const record = await chat.ask('', {}, withFile('Where does she live?', 'Her coat is blue.'));
   expect(record).toMatchObject({ text: DECLINED, unsure: true, guess: 'Sydney.', notices: [] });
-  expect(stepsOf(record)).toEqual([{ type: 'declined', text: DECLINED, guess: 'Sydney.' }]);
+  expect(stepsOf(record).slice(1)).toEqual([{ type: 'declined', text: DECLINED, guess: 'Sydney.' }]);
   expect(JSON.stringify(chat.events)).not.toContain('Sydney');
 
   await chat.ask('What colour is her coat?');
@@ -188,7 +187,9 @@ test('a new picture is asked about alone, unless the question refers to the earl
 test('an open request streams, and its numbers that are not printed are named', async () => {
   const chat = talk(says('A lease of 1998, for 905 a month.'));
   const { notices } = await chat.ask('', {}, withFile('Summarise this.', 'Rent: 905'));
-  expect(chat.events).toEqual([{ type: 'text', text: 'A lease of 1998, for 905 a month.' }]);
+  expect(chat.events.filter(({ type }) => type !== 'receipt')).toEqual([
+    { type: 'text', text: 'A lease of 1998, for 905 a month.' },
+  ]);
   expect(notices).toEqual([{ kind: 'not-printed', figures: ['1998'] }, { kind: 'small-model' }]);
 });
 

@@ -16,7 +16,7 @@ export interface Asked extends QuestionOptions {
 }
 
 export type AskedPart =
-  /** `textFile` is the name of the file that the text is from. */
+  /** Earlier versions stored an attached text file as text, with its name in `textFile`. */
   | { text: string; nameless?: string; textFile?: string }
   /** `sha256` names the stored bytes, if they came with the message. */
   | { filename: string; sha256?: string; view?: Selection };

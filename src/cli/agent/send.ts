@@ -10,13 +10,14 @@ import { AgentClient, type OutgoingMessage } from '../../transport/client/client
 import { fileParts } from '../../transport/client/file-parts.ts';
 import { summaryOf } from '../../transport/summary.ts';
 import { exitCodeFor, interruption } from '../exit.ts';
+import { type PasswordFlags, passwordsOf } from '../passwords.ts';
 import { TurnView, tellOutcome } from '../report.ts';
 import { type QuestionFlags, questionOptionsOf } from '../schema-option.ts';
 import { type SelectionOptions, selectionOf } from '../selection.ts';
 import { readStdinText } from '../stdin.ts';
 import { printJson } from '../terminal.ts';
 
-export interface SendOptions extends QuestionFlags, SelectionOptions {
+export interface SendOptions extends QuestionFlags, SelectionOptions, PasswordFlags {
   image?: string[];
   context?: string;
   retry?: boolean;
@@ -78,6 +79,7 @@ async function compose(written: string, options: SendOptions): Promise<OutgoingM
       cwd: own.cwd ?? process.cwd(),
       retry,
       requireImages: requireImages ?? own.requireImages,
+      passwords: options.password ? await passwordsOf(options) : own.passwords,
       ...questionOptions,
     },
   };

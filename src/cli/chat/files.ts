@@ -7,7 +7,7 @@ import { MurError } from '../../base/errors.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../../image/limits.ts';
 import { readPath } from '../../media/open-path.ts';
 import { PAGES_FORM, parsePages } from '../../media/page-ranges.ts';
-import { mediaTypeFor, type OutgoingFile } from '../../transport/client/file-parts.ts';
+import type { OutgoingFile } from '../../transport/client/file-parts.ts';
 
 const MAX_LENGTH = 1024 * MAX_PICTURES_A_MESSAGE;
 const SEARCH_MS = 10_000;
@@ -75,7 +75,7 @@ function readingsOf(text: string): string[][] {
 }
 
 function fileAt(path: string): OutgoingFile {
-  return { name: resolve(path), mediaType: mediaTypeFor(path), read: (limit) => readPath(path, limit) };
+  return { name: resolve(path), read: (limit) => readPath(path, limit) };
 }
 
 function isFile(path: string): boolean {

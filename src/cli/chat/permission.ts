@@ -1,6 +1,9 @@
-// What the person at the terminal is asked after a refused read, and how the turn then goes on.
+// What the person at the terminal is asked after a refused read or a locked file, and how the turn then goes on.
+
 import { escaped } from '../../base/text.ts';
+import { shortName } from '../../files/inner-path.ts';
 import { grantablePath } from '../../turn/report/grantable.ts';
+import { lockedFile, withoutPasswordFlag } from '../../turn/report/locked.ts';
 import type { Step } from '../../turn/report/steps.ts';
 import { statOf } from './files.ts';
 
@@ -8,12 +11,25 @@ import { statOf } from './files.ts';
 const ACTING_TOOL = /^(mcp__|ask_agent$)/;
 
 export function refusedPaths(steps: Step[], agent: string): string[] {
-  if (steps.some((step) => step.type === 'failure' && step.canceled)) return [];
+  if (isCanceled(steps)) return [];
   return [...new Set(steps.flatMap((step) => grantablePath(step, agent) ?? []))].filter(statOf);
+}
+
+export function lockedFiles(steps: Step[]): string[] {
+  return isCanceled(steps) ? [] : steps.flatMap((step) => lockedFile(step)?.name ?? []);
+}
+
+function isCanceled(steps: Step[]): boolean {
+  return steps.some((step) => step.type === 'failure' && step.canceled);
+}
+
+export function passwordQuestion(name: string): string {
+  return `Password for ${shortName(name).replace(/\s/g, ' ')} (it is not stored; Esc goes on without it):`;
 }
 
 /** The step with the chat's remedy for a file that the agent could not read. */
 export function withChatRemedy(step: Step, agent: string): Step {
+  if (lockedFile(step)) return withoutPasswordFlag(step);
   const path = grantablePath(step, agent);
   const asks = path && statOf(path) ? `${agent} may not read it until you allow that.` : undefined;
   if (step.type === 'notice' && step.notice.kind === 'file-not-shown' && asks) {

@@ -1,7 +1,9 @@
 // The chat in a terminal: the transcript, the editor below it, and the keys.
+
 import { failureOf, messageOf } from '../../base/errors.ts';
 import { count, formatTime } from '../../base/format.ts';
 import { printable } from '../../base/text.ts';
+import { shortName } from '../../files/inner-path.ts';
 import { grantNow } from '../../manage/grants.ts';
 import { advanced, brokenOff, concluded, type Step } from '../../turn/report/steps.ts';
 import type { TurnEvent } from '../../turn/types.ts';
@@ -10,7 +12,14 @@ import { COMMANDS, type Command, commandIn } from './commands.ts';
 import { Composer } from './composer.ts';
 import { droppedFiles } from './files.ts';
 import { footerLines } from './footer.ts';
-import { answerIn, continuation, permissionQuestion, refusedPaths } from './permission.ts';
+import {
+  answerIn,
+  continuation,
+  lockedFiles,
+  passwordQuestion,
+  permissionQuestion,
+  refusedPaths,
+} from './permission.ts';
 import type { Message, Request, Session } from './session.ts';
 import { TurnBlock } from './turn-block.ts';
 import * as ui from './widgets.ts';
@@ -40,14 +49,14 @@ export class Screen {
   readonly #editor = ui.editor(this.#surface, COMMANDS);
   readonly #spinner = ui.spinner(this.#surface);
   readonly #pictureNames = new Map<string, string>();
-  /** Paths that the user would not allow, and is not asked about again before a `/retry`. */
+  /** Paths that the user would not allow or unlock, and is not asked about again before a `/retry`. */
   readonly #declined = new Set<string>();
   #model = '';
   #busy = false;
   #running?: AbortController;
   #question?: { text: string; answer(isYes: boolean): void };
   /** Stands in the editor's place. */
-  #picker?: ui.Component[];
+  #dialog?: ui.Component[];
   /** Attaching takes time, and Enter must not overtake it. */
   #input = Promise.resolve();
   #leave = (): void => {};
@@ -87,9 +96,9 @@ export class Screen {
     this.#surface.stop();
   }
 
-  /** Gives `false` for what is the editor's or the picker's. */
+  /** Gives `false` for what is the editor's or the dialog's. */
   #press(keys: string): boolean {
-    if (ui.isKeyRelease(keys) || this.#picker) return false;
+    if (ui.isKeyRelease(keys) || this.#dialog) return false;
     const { attached } = this.#session;
     const isEmpty = !this.#editor.getText();
     const isEscape = ui.matchesKey(keys, 'escape') && !this.#editor.isShowingAutocomplete();
@@ -194,9 +203,24 @@ export class Screen {
         this.#say(`\n${path} is not allowed. /retry asks again.`);
       }
     }
+    allowed.push(...(await this.#unlock(steps)));
     if (!allowed.length) return !steps.some(({ type }) => type === 'failure');
     const text = continuation(steps, allowed);
     return this.#converse(text ? this.#session.request({ text, files: [] }) : await this.#session.retry());
+  }
+
+  /** Gives the file for which a password was typed. Only one, since that password may open the others too. */
+  async #unlock(steps: Step[]): Promise<string[]> {
+    const [name] = lockedFiles(steps).filter((it) => !this.#declined.has(it));
+    if (!name) return [];
+    const password = await this.#ask(passwordQuestion(name), ui.passwordField);
+    if (password) {
+      await this.#session.unlock(password);
+      return [name];
+    }
+    this.#declined.add(name);
+    this.#say(`\n${shortName(name)} stays locked. /retry asks again.`);
+    return this.#unlock(steps);
   }
 
   async #takeTurn(request: Request): Promise<Step[]> {
@@ -240,20 +264,25 @@ export class Screen {
     }));
     const more =
       total > items.length ? ` These are the last ${items.length} of ${total}; /resume WORDS searches all.` : '';
-    const chosen = await this.#pick(`Choose a conversation with ↑, ↓ and Enter. Esc goes back.${more}`, items);
+    const chosen = await this.#ask(`Choose a conversation with ↑, ↓ and Enter. Esc goes back.${more}`, (onEnd) =>
+      ui.picker(items, onEnd),
+    );
     if (chosen === undefined) return;
     this.#say(`\n${this.#session.resume(chosen)}`);
     await this.#showEarlierTurns();
   }
 
-  async #pick(heading: string, items: ui.SelectItem[]): Promise<string | undefined> {
+  async #ask(
+    heading: string,
+    fieldFor: (onEnd: (value?: string) => void) => ui.Component,
+  ): Promise<string | undefined> {
     const chosen = await new Promise<string | undefined>((resolve) => {
-      const list = ui.picker(items, resolve);
-      this.#picker = [new ui.Spacer(), ui.line(heading, ui.bold), list, new ui.Spacer()];
-      this.#surface.setFocus(list);
+      const field = fieldFor(resolve);
+      this.#dialog = [new ui.Spacer(), ui.line(heading, ui.bold), field, new ui.Spacer()];
+      this.#surface.setFocus(field);
       this.#draw();
     });
-    this.#picker = undefined;
+    this.#dialog = undefined;
     this.#surface.setFocus(this.#editor);
     this.#draw();
     return chosen;
@@ -294,7 +323,7 @@ export class Screen {
     const above = this.#question ? ui.line(`\n${this.#question.text}`, ui.yellow) : status;
     this.#surface.children = [
       this.#transcript,
-      ...(this.#picker ?? [above, ...this.#composer.queueLines(), this.#editor]),
+      ...(this.#dialog ?? [above, ...this.#composer.queueLines(), this.#editor]),
       ...footerLines(folder.name, this.#model, usage, this.#composer.filesFor(this.#editor.getText())),
     ];
     this.#surface.requestRender();

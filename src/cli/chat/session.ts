@@ -130,6 +130,11 @@ export class Session {
     }
   }
 
+  /** The agent holds it in memory, for this conversation. */
+  unlock(password: string): Promise<void> {
+    return this.conversations.unlock(this.#contextId, password);
+  }
+
   async attachClipboard(): Promise<void> {
     const bytes = await readClipboard().catch((error: unknown) => {
       throw error instanceof Unshowable ? new MurError('usage', error.message) : error;

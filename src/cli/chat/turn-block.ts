@@ -1,10 +1,14 @@
 // One turn on the screen: the question, and then its steps as they come.
+
 import { basename } from 'node:path';
 import { messageOf } from '../../base/errors.ts';
+import { count } from '../../base/format.ts';
+import { shortName } from '../../files/inner-path.ts';
 import { formatSize } from '../../image/geometry.ts';
 import type { Receipt } from '../../media/receipt.ts';
 import type { AskedPart } from '../../transport/owner-api.ts';
 import { CANCELED } from '../../turn/deadline.ts';
+import { foldable, grouped, type ReceiptStep } from '../../turn/report/inner-steps.ts';
 import { noticeText } from '../../turn/report/notice.ts';
 import type { Step, ToolStep } from '../../turn/report/steps.ts';
 import { receiptLine, toolLine, wordsOf } from '../report.ts';
@@ -17,6 +21,7 @@ import {
   canShowPictures,
   dim,
   green,
+  indented,
   line,
   markdown,
   picture,
@@ -55,13 +60,19 @@ export class TurnBlock extends Container {
   }
 
   show(steps: Step[]): void {
-    const drawn = steps.map((step) => {
-      const component = this.#drawn.get(step) ?? this.#draw(withChatRemedy(step, this.#session.folder.name));
-      this.#drawn.set(step, component);
-      return component;
+    const drawn = grouped(steps).flatMap(({ step, inner }) => {
+      const folded = foldable(inner);
+      const unfolded = inner.filter((it) => !folded.includes(it)).map((it) => this.#drawOnce(it));
+      return [this.#drawOnce(step), ...[...(folded.length ? [foldedLine(folded)] : []), ...unfolded].map(indented)];
     });
     this.children = [...this.#head, ...drawn];
     this.#redraw();
+  }
+
+  #drawOnce(step: Step): Component {
+    const component = this.#drawn.get(step) ?? this.#draw(withChatRemedy(step, this.#session.folder.name));
+    this.#drawn.set(step, component);
+    return component;
   }
 
   #draw(step: Step): Component {
@@ -99,7 +110,7 @@ export class TurnBlock extends Container {
   #receipt(receipt: Receipt): Component {
     if (receipt.id) this.#names.set(receipt.id, basename(receipt.name));
     if (receipt.status === 'withheld') return line(receiptLine(receipt), red);
-    if (receipt.status === 'ready') return line(`… ${basename(receipt.name)} is on its way`, dim);
+    if (receipt.status === 'ready') return line(`… ${shortName(receipt.name)} is on its way`, dim);
     const [first] = canShowPictures() ? receipt.sent : [];
     return stack(line(receiptLine(receipt), green), ...(first ? [this.#thumbnail(first.sha256)] : []));
   }
@@ -119,6 +130,13 @@ export class TurnBlock extends Container {
       });
     return frame;
   }
+}
+
+function foldedLine(steps: ReceiptStep[]): Component {
+  const names = steps.map(({ receipt }) => basename(receipt.name)).join(', ');
+  const files = `${count(steps.length, 'file')} inside: ${names}`;
+  const isSent = steps.every(({ receipt }) => receipt.status !== 'ready');
+  return isSent ? shortLine(`✓ ${files}`, green) : shortLine(`… ${files}`, dim);
 }
 
 /** Kitty takes nothing but PNG. */

@@ -101,6 +101,25 @@ export function picker(items: tui.SelectItem[], onEnd: (value?: string) => void)
   return list;
 }
 
+/** A field that shows a dot for each letter, and is in no history. Esc and Ctrl+C give nothing. */
+export function passwordField(onEnd: (password?: string) => void): tui.Component {
+  const input = new tui.Input();
+  input.onSubmit = onEnd;
+  input.onEscape = onEnd;
+  return {
+    handleInput: (keys) => input.handleInput(keys),
+    invalidate: () => {},
+    render: () => [` > ${'•'.repeat([...input.getValue()].length)}`],
+  };
+}
+
+export function indented(component: tui.Component): tui.Component {
+  return {
+    invalidate: () => component.invalidate(),
+    render: (width) => component.render(width - 2).map((text) => `  ${text}`),
+  };
+}
+
 export function spinner(on: tui.TUI): tui.Loader {
   return new tui.Loader(on, cyan, dim, '');
 }

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { examples } from './help.ts';
 import { defineAgentMcp } from './mcp.ts';
-import { age, atOption, pages, region, repeated, wholeNumber, withAnswerFormat } from './options.ts';
+import { age, atOption, pages, passwordOption, region, repeated, wholeNumber, withAnswerFormat } from './options.ts';
 import { definePerm } from './perm.ts';
 
 const setup = (): Promise<typeof import('../agent/setup.ts')> => import('../agent/setup.ts');
@@ -44,6 +44,7 @@ function defineTalk(agent: Command): void {
     .option('--pages <list>', 'only these pages of the attached documents, such as 2-4,9', pages)
     .addOption(atOption())
     .option('--region <x,y,w,h>', 'zoom into this part, in pixels of the upright original', region)
+    .addOption(passwordOption())
     .option('--context <id>', 'continue this conversation, or start one under this id')
     .addOption(
       new Option('--retry', 'with --context: ask its last question again, with its pictures').conflicts('image'),

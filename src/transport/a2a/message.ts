@@ -13,6 +13,7 @@ import { bytesOf, DATA_URL_PREFIX, holdsPicture, replacePasted } from '../../med
 import { isPicture, sniff } from '../../media/file-type.ts';
 import type { Bytes } from '../../media/image-loader.ts';
 import { TEXT } from '../../media/kinds/text.ts';
+import { MAX_PASSWORDS } from '../../media/locked.ts';
 import { whyNotAPicture } from '../../media/other-types.ts';
 import { Selection } from '../../media/selection.ts';
 import { textPart } from '../../models/conversation.ts';
@@ -26,6 +27,8 @@ const Unsent = z.object({
   reason: z.enum(['too-large', 'not-an-image', 'not-found', 'not-permitted']),
   detail: z.string().max(1000),
 });
+
+export const Password = z.string().min(1).max(1024);
 
 const Part = z.object({
   text,
@@ -54,6 +57,7 @@ const Message = z.object({
       replace: z.boolean().optional(),
       standalone: z.boolean().optional(),
       ...QuestionOptions.shape,
+      passwords: z.array(Password).max(MAX_PASSWORDS).optional(),
       via: z.array(z.string().max(64)).max(64).optional(),
     })
     .nullish(),
@@ -91,6 +95,7 @@ export async function readMessage(message: unknown): Promise<Submission> {
     isRetry: isRetry || metadata?.replace,
     standalone: metadata?.standalone,
     cwd: metadata?.cwd,
+    passwords: metadata?.passwords,
     via: metadata?.via,
     requireImages: metadata?.requireImages ?? false,
   };

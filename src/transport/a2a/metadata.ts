@@ -17,6 +17,8 @@ export interface MessageMetadata extends QuestionOptions {
   replace?: boolean;
   /** The model gets none of the conversation's earlier turns. */
   standalone?: boolean;
+  /** For locked PDFs. The agent holds them in memory, for this conversation alone. */
+  passwords?: readonly string[];
   /** The agents that asked one another on the way here. */
   via?: string[];
 }

@@ -35,6 +35,11 @@ export class ConversationsClient {
     return this.#post(`/forget?${new URLSearchParams({ context })}`);
   }
 
+  /** Has the agent try this password on the conversation's locked files, from its next turn on. */
+  unlock(context: string, password: string): Promise<void> {
+    return this.#post(`/unlock?${new URLSearchParams({ context })}`, { password });
+  }
+
   /** Has the agent read from its profile again which paths it may read. */
   reloadPaths(): Promise<void> {
     return this.#post('/reload-paths');

@@ -2,7 +2,7 @@
 
 import { MAX_MESSAGE_BYTES, type SizeLimit } from '../../image/limits.ts';
 import { Unshowable } from '../../image/unshowable.ts';
-import { hasPictureName, sizeLimitOf, typeByName } from '../../media/file-type.ts';
+import { sizeLimitOf, typeByName } from '../../media/file-type.ts';
 import type { Selection } from '../../media/picture.ts';
 import type { FileMetadata } from '../a2a/metadata.ts';
 
@@ -12,16 +12,15 @@ const ENVELOPE_BYTES = 256 * 1024;
 export interface OutgoingFile {
   name: string;
   view?: Selection;
-  mediaType?: string;
   /** Throws `Unshowable`. It may refuse a file past the limit before reading it. */
   read(limit: SizeLimit): Promise<Buffer>;
 }
 
 /** A file that cannot go is sent as its name and the reason, so that it costs only itself and the model is told too. */
 export async function fileParts(files: OutgoingFile[], text: string): Promise<object[]> {
-  const parts: { filename: string; raw: string; mediaType?: string; metadata: FileMetadata }[] = [];
+  const parts: { filename: string; raw: string; metadata: FileMetadata }[] = [];
   let room = ((MAX_MESSAGE_BYTES - ENVELOPE_BYTES - Buffer.byteLength(text)) * 3) / 4;
-  for (const { name: filename, view, mediaType, read } of files) {
+  for (const { name: filename, view, read } of files) {
     try {
       const bytes = await read({
         bytes: room,
@@ -30,7 +29,7 @@ export async function fileParts(files: OutgoingFile[], text: string): Promise<ob
       });
       if (bytes.length > room) throw tooLarge(filename, bytes.length, room);
       room -= bytes.length;
-      parts.push({ filename, raw: bytes.toString('base64'), mediaType, metadata: { view } });
+      parts.push({ filename, raw: bytes.toString('base64'), metadata: { view } });
     } catch (error) {
       if (!(error instanceof Unshowable)) throw error;
       parts.push({ filename, raw: '', metadata: { withheld: { reason: error.reason, detail: error.message } } });
@@ -49,9 +48,4 @@ function tooLarge(name: string, size: number, room: number): Error {
     'too-large',
     `It is too large to attach. ${cause} Name it by its path instead, and let the agent read it.`,
   );
-}
-
-/** For a file that a person dropped or chose. The agent reads it as text only if its bytes are that. */
-export function mediaTypeFor(name: string): string | undefined {
-  return hasPictureName(name) ? undefined : 'text/plain';
 }

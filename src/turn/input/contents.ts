@@ -7,6 +7,7 @@ import type { Child } from '../../media/contents.ts';
 import type { Input } from '../../media/image-loader.ts';
 import type { PageExcerpt } from '../../media/join-pages.ts';
 import { mergeLeftOut } from '../../media/left-out.ts';
+import { Locked } from '../../media/locked.ts';
 import { describeOmissions } from '../../media/omissions.ts';
 import { type PageRange, pagesWithin } from '../../media/page-ranges.ts';
 import { passagesOf } from '../../media/passages.ts';
@@ -102,7 +103,10 @@ function withoutDoubleGaps(items: FileItem[]): FileItem[] {
 function refuseIfEmpty({ items, omissions }: SentContents): void {
   const children = items.flatMap((item) => (item.type === 'child' ? item.part.picture : []));
   if (items.some(({ type }) => type === 'passage') || children.some((child) => !isWithheld(child))) return;
-  const [first] = children.filter(isWithheld);
+  const withheld = children.filter(isWithheld);
+  const locked = withheld.find(({ password }) => password);
+  if (locked?.password) throw new Locked(locked.password, `In it, ${baseName(locked.name)}: `);
+  const [first] = withheld;
   if (first) throw new Unshowable(first.reason, `In it, ${baseName(first.name)}: ${first.detail}`);
   const leftOut = describeOmissions(omissions, 'terminal');
   throw new Unshowable('not-an-image', ['It holds no text or picture to show.', ...leftOut].join(' '));

@@ -26,7 +26,7 @@ export function withoutTypedWords(state: TurnState, request: TurnRequest): TurnS
 }
 
 export function isTyped(part: RequestPart | undefined): part is TextPart {
-  return part?.type === 'text' && !('filename' in part);
+  return part?.type === 'text';
 }
 
 /** Gives each text a form with "the file" or "picture 2" in place of names. Attached pictures are counted first. */

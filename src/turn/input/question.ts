@@ -25,8 +25,7 @@ export async function readQuestion(turn: Turn, commit: Commit): Promise<TurnStat
   const parts = await Promise.all(request.parts.map((part) => admitPart(part, turn)));
   // Stored with the message, so that later prompts repeat it byte for byte.
   if (turn.sentAt) parts.push(notePart(`Sent on ${formatLocalTime(turn.sentAt)}`));
-  const gotFile = request.parts.some((part) => 'filename' in part);
-  commit({ ...EMPTY_STATE, messages: [{ role: 'user', parts }], gotFile });
+  commit({ ...EMPTY_STATE, messages: [{ role: 'user', parts }] });
 
   const attached = request.parts.flatMap((part) => (part.type === 'attachment' ? part.name : []));
   const earlier = imageRefsIn([...history.flatMap(({ messages }) => messages), { role: 'user', parts }]);
@@ -37,7 +36,6 @@ export async function readQuestion(turn: Turn, commit: Commit): Promise<TurnStat
   const state: TurnState = {
     ...EMPTY_STATE,
     messages: [{ role: 'user', parts: withNamelessText(parts, namedByPart) }],
-    gotFile,
     notices: [...historyNotices(turn), ...turn.deniedNotices],
   };
   return commit(turn.opensNamedFiles ? { ...state, unopened: named } : withNotGiven(state, named));

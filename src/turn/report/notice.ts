@@ -1,6 +1,8 @@
 // What a user should know beyond the receipts, and its words in a terminal and in JSON. The page has words of its own.
+
 import { baseName, count } from '../../base/format.ts';
 import type { Grant } from '../../image/unshowable.ts';
+import type { PasswordFault } from '../../media/locked.ts';
 import { formatPages } from '../../media/page-ranges.ts';
 import type { StopReason } from '../../models/adapter.ts';
 import { FIND_A_STRONGER_ONE } from '../decline/reasons.ts';
@@ -23,7 +25,7 @@ export type Notice =
   // This turn and the earlier ones.
   | { kind: 'excluded' }
   | { kind: 'earlier-excluded' }
-  | { kind: 'earlier-not-shown'; name: string; detail: string }
+  | { kind: 'earlier-not-shown'; name: string; detail: string; password?: PasswordFault }
   | { kind: 'earlier-dropped'; kept: number }
   | { kind: 'not-stored'; cause: string }
   // The built-in model.

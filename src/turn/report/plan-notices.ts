@@ -11,8 +11,10 @@ export function earlierPictureNotices(plan: Plan, history: TurnRecord[]): Notice
   const own = new Set(plan.current.flatMap(picturesOf));
   return [...plan.withheld].flatMap(([part, receipt]) => {
     if (own.has(part) || isWithheld(part.picture) || part.overBudget) return [];
-    const notice: Notice = { kind: 'earlier-not-shown', name: receipt.name, detail: receipt.detail };
-    return history.some((turn) => hasTold(turn, receipt, notice)) ? [] : notice;
+    const { name, detail, password } = receipt;
+    const notice: Notice = { kind: 'earlier-not-shown', name, detail, ...(password && { password }) };
+    // A file may be unlocked and locked any number of times, so that is told each time.
+    return !password && history.some((turn) => hasTold(turn, receipt, notice)) ? [] : notice;
   });
 }
 

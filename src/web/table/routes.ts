@@ -1,4 +1,5 @@
 // The page's routes for tables: changing one, and downloading it.
+
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { parseJson } from '../../base/text.ts';
@@ -6,6 +7,7 @@ import type { ConversationsClient } from '../../transport/client/conversations.t
 import { TableRequests } from '../../transport/owner-requests.ts';
 import type { SheetQuery } from '../api.ts';
 import { tablePartsIn } from '../message.ts';
+import type { Originals } from '../originals.ts';
 
 interface OfAgent {
   Variables: { conversations: ConversationsClient };
@@ -20,7 +22,7 @@ const Sheet: z.ZodType<SheetQuery> = z.object({
   list: z.string().optional(),
 });
 
-export function tableRoutes(): Hono<OfAgent> {
+export function tableRoutes(originals: Originals): Hono<OfAgent> {
   return new Hono<OfAgent>()
     .get('/sheet', async (c) => {
       const query = Sheet.parse(c.req.query());
@@ -31,7 +33,10 @@ export function tableRoutes(): Hono<OfAgent> {
       const [action, form] = [Action.parse(c.req.param('action')), await c.req.formData()];
       const { conversations } = c.var;
       const given = z.looseObject({}).parse(parseJson(String(form.get('request'))));
-      const request = TableRequests[action].parse({ ...given, ...(await tablePartsIn(form, conversations)) });
+      const request = TableRequests[action].parse({
+        ...given,
+        ...(await tablePartsIn(form, { conversations, originals })),
+      });
       await conversations.changeTable(action, request);
       return c.json({});
     });

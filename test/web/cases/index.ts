@@ -2,6 +2,7 @@ import { describe } from 'vitest';
 import { accessibility } from './accessibility.ts';
 import { answers } from './answers.ts';
 import { composer } from './composer.ts';
+import { containers } from './containers.ts';
 import { conversations } from './conversations.ts';
 import { corrections } from './corrections.ts';
 import { documents } from './documents.ts';
@@ -20,6 +21,7 @@ export function cases(test) {
     answers,
     receipts,
     documents,
+    containers,
     videos,
     tables,
     corrections,

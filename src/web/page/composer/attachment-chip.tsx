@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { baseName } from '../../../base/format.ts';
-import { hasPictureName } from '../../../media/file-type.ts';
+import { hasPictureName, kindOf, typeByName } from '../../../media/file-type.ts';
 import { type Attachment, fileOf, isTooLarge } from '../state/attachments.ts';
 import { detach } from '../state/draft.ts';
 import { openOverlay } from '../state/route.ts';
@@ -16,7 +16,8 @@ const PLAIN_PIXELS = /^image\/(png|jpeg|gif|webp)$/;
 
 export function AttachmentChip({ attachment }: { attachment: Attachment }): JSX.Element {
   const name = baseName(attachment.name);
-  const canOpen = Boolean(attachment.sha256) || (hasPictureName(name) && !isTooLarge(attachment));
+  const isRead = kindOf(typeByName(name))?.shownAs === 'contents';
+  const canOpen = !isRead && (Boolean(attachment.sha256) || (hasPictureName(name) && !isTooLarge(attachment)));
   const remove = ({ currentTarget }: JSX.TargetedEvent<HTMLElement>): void => {
     const chip = currentTarget.parentElement;
     const neighbour = (chip?.nextElementSibling ?? chip?.previousElementSibling)?.lastElementChild;

@@ -1,5 +1,6 @@
 // The routes of the page's server, as functions.
 import type {
+  AttachedFiles,
   ConversationList,
   ConversationQuery,
   MessageOptions,
@@ -50,6 +51,8 @@ export const postForget = ({ agent, context }: Route): Promise<unknown> =>
 export const getThread = ({ agent, context }: Route, limit: number): Promise<Thread> =>
   get(urlOf(`${at(agent)}/thread`, { context, limit }));
 export const postStop = ({ agent, context }: Route): Promise<unknown> => post(urlOf(`${at(agent)}/stop`, { context }));
+export const postPassword = ({ agent, context }: Route, password: string): Promise<unknown> =>
+  post(urlOf(`${at(agent)}/unlock`, { context }), password);
 export const postGrant = (agent: string, id: string, path: string): Promise<unknown> =>
   post(urlOf(`${at(agent)}/turns/${id}/grant`, { path }));
 
@@ -81,6 +84,8 @@ function formOf({ text = '', files = [], ...options }: Message, more: Record<str
 
 /** Lets a file be drawn before it is sent. Gives its hash. */
 export const postOriginal = (agent: string, file: File): Promise<string> => post(urlOf(`${at(agent)}/originals`), file);
+export const getAttached = (agent: string, sha256: string): Promise<AttachedFiles> =>
+  get(urlOf(`${at(agent)}/originals/${sha256}/attached`));
 export const getFacts = (agent: string, sha256: string, page: number): Promise<PageFacts> =>
   get(urlOf(`${at(agent)}/originals/${sha256}/facts`, { page }));
 export const originalUrl = (agent: string, sha256: string, { region, ...view }: OriginalQuery): string =>

@@ -2,10 +2,11 @@
 
 import { batch, computed } from '@preact/signals';
 import { fieldsOf, textIn } from '../../fields.ts';
-import { postGrant, postTable, postTurn, type Route } from '../server/calls.ts';
+import { postGrant, postPassword, postTable, postTurn, type Route } from '../server/calls.ts';
 import { asMessage, attachmentsIn, checkReadable, release } from './attachments.ts';
 import { type Draft, discardDraft, draft, draftAt, draftKey, keyOf, messageOf, saveDraft } from './draft.ts';
 import { go, place } from './route.ts';
+import { rowFilesOf } from './row-files.ts';
 import { asking, isSending } from './sending.ts';
 import { addRows } from './table-actions.ts';
 import { lastId, type ThreadTable, type ThreadTurn, tables } from './thread.ts';
@@ -31,11 +32,13 @@ export function askAgain(turn: ThreadTurn): Promise<void> {
   return asking(() => repeat(place.value, turn));
 }
 
-export function askAllAgain(all: ThreadTurn[]): Promise<void> {
+/** With a `password`, their locked files are tried with that. */
+export function askAllAgain(all: ThreadTurn[], password?: string): Promise<void> {
   const here = place.value;
   const rows = all.flatMap(({ rowId }) => rowId ?? []);
   const table = tables.value.find((it) => it.question && it.rows.some(({ id }) => rows.includes(id)));
   return asking(async () => {
+    if (password) await postPassword(here, password);
     if (table) await postTable(here.agent, 'ask-rows', { table: table.id, rows });
     else for (const turn of all) await repeat(here, turn);
   });
@@ -80,13 +83,13 @@ async function sendMessage(): Promise<void> {
 
 async function createTable(signal: AbortSignal): Promise<void> {
   const { written, to, clear } = takeDraft();
-  const { attachments } = written;
-  const [first, rest] = [attachments.slice(0, 1), attachments.slice(1)];
-  await checkReadable(attachments);
+  await checkReadable(written.attachments);
   const table = crypto.randomUUID();
+  const attachments = await rowFilesOf(to.agent, table, written.attachments);
+  const [first, rest] = [attachments.slice(0, 1), attachments.slice(1)];
   const request = { table, context: to.context, rows: attachments.map(rowOf) };
   await postTable(to.agent, 'create-table', request, { ...messageOf(written), ...(await asMessage(first)) });
-  first.forEach(release);
+  written.attachments.filter((it) => !rest.includes(it)).forEach(release);
   keepFiles(to, rest);
   clear();
   await upload(to, table, rest, signal);
@@ -96,9 +99,11 @@ async function createTable(signal: AbortSignal): Promise<void> {
 async function changeTable(table: ThreadTable, signal: AbortSignal): Promise<void> {
   const { written, to, clear } = takeDraft();
   await postTable(to.agent, 'change-question', { table: table.id }, messageOf(written));
-  await addRows(to, table, written.attachments);
+  const files = await rowFilesOf(to.agent, table.id, written.attachments);
+  await addRows(to, table, files);
+  written.attachments.filter((it) => !files.includes(it)).forEach(release);
   clear();
-  await upload(to, table.id, written.attachments, signal);
+  await upload(to, table.id, files, signal);
 }
 
 async function repeat(at: Route, turn: ThreadTurn): Promise<unknown> {

@@ -1,7 +1,7 @@
 // The files of drafts. A draft only names them; their bytes are in memory, and in IndexedDB for after a reload.
 import { del, get, set } from 'idb-keyval';
 import type { Selection } from '../../../media/picture.ts';
-import type { AskedPart } from '../../api.ts';
+import type { AskedPart, InnerFile } from '../../api.ts';
 import type { Message } from '../server/calls.ts';
 
 /** No message takes more, so a larger file is not even uploaded. */
@@ -16,6 +16,7 @@ export interface Attachment {
   size?: number;
   /** Of a file that the agent has stored. */
   sha256?: string;
+  inside?: InnerFile;
 }
 
 const files = new Map<string, File>();
@@ -64,7 +65,7 @@ export async function fileOf({ id, name }: Attachment): Promise<File> {
 export async function asMessage(attachments: Attachment[]): Promise<Pick<Message, 'attachments' | 'files'>> {
   return {
     attachments: attachments.map((it) => ({ ...it, tooLarge: isTooLarge(it) ? it.size : undefined })),
-    files: await Promise.all(attachments.filter((it) => !it.sha256 && !isTooLarge(it)).map(fileOf)),
+    files: await Promise.all(attachments.filter((it) => !it.sha256 && !it.inside && !isTooLarge(it)).map(fileOf)),
   };
 }
 

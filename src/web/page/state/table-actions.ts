@@ -1,12 +1,14 @@
 // What the user does to a table: adding, replacing and removing files, finishing it, and correcting its values.
+
 import type { Correction } from '../../api.ts';
 import { fieldsOf } from '../../fields.ts';
 import { isUnfinished } from '../../table/table.ts';
 import { postTable, type Route } from '../server/calls.ts';
-import { type Attachment, asMessage, attachmentOf } from './attachments.ts';
+import { type Attachment, asMessage, attachmentOf, release } from './attachments.ts';
 import { discardDraft, discardDrafts, keyOf, saveDraft } from './draft.ts';
 import { attempt } from './faults.ts';
 import { go, place } from './route.ts';
+import { rowFilesOf } from './row-files.ts';
 import { asking, isUploading, reload } from './sending.ts';
 import { corrections, type ThreadRow, type ThreadTable, threadLoader, turns } from './thread.ts';
 import { dropFile, keepFiles, rowOf, upload, waitingFiles } from './uploads.ts';
@@ -16,12 +18,14 @@ export function addFiles(table: ThreadTable, chosen: File[]): Promise<void> {
   const at = place.value;
   const empty = table.rows.filter(({ last }) => !last);
   return asking(async (signal) => {
-    const files = chosen.map((file) => {
+    const attachments = chosen.map((file) => {
       const index = empty.findIndex(({ name }) => name === file.name);
       const [row] = index < 0 ? [] : empty.splice(index, 1);
       if (row) dropFile(at, row.id);
       return attachmentOf(file, row?.id);
     });
+    const files = await rowFilesOf(at.agent, table.id, attachments);
+    attachments.filter((it) => !files.includes(it)).forEach(release);
     await addRows(at, table, files);
     await upload(at, table.id, files, signal);
   }, true);

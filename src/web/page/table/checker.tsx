@@ -1,4 +1,5 @@
 // Each value of a table beside the page that it came from, to be confirmed or corrected, file after file.
+
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { count } from '../../../base/format.ts';
@@ -6,6 +7,7 @@ import type { Shown } from '../../../turn/types.ts';
 import { needsLook, type Value } from '../../table/values.ts';
 import { closeOverlay, openOverlay } from '../state/route.ts';
 import { type ThreadRow, type ThreadTable, type ThreadTurn, tables, turns } from '../state/thread.ts';
+import { isDrawn } from '../viewer/facts.ts';
 import { Pane } from '../viewer/pane.tsx';
 import { Zoom } from '../viewer/zoom.tsx';
 import { Dialog } from '../widgets/dialog.tsx';
@@ -187,6 +189,6 @@ function pictureOf(turn: ThreadTurn, value: Value): Shown | undefined {
   const lastFirst = all.slice(0, all.indexOf(turn) + 1).reverse();
   const pictures = (turn.standalone ? [turn] : lastFirst)
     .flatMap(({ steps }) => steps.filter((step) => step.type === 'receipt'))
-    .filter(({ sha256 }) => sha256);
+    .filter((shown) => shown.sha256 && isDrawn(shown));
   return pictures.find(({ receipt }) => receipt.id === value.image) ?? pictures[0];
 }

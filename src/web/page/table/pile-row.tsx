@@ -8,6 +8,7 @@ import { isUploading } from '../state/sending.ts';
 import { isRowBusy, removeRow, replaceFile, retryRow } from '../state/table-actions.ts';
 import { runningId, type ThreadRow, type ThreadTable } from '../state/thread.ts';
 import { StepView } from '../thread/step.tsx';
+import { isDrawn } from '../viewer/facts.ts';
 import { describeSelection } from '../viewer/selection.ts';
 import { FileButton } from '../widgets/file-button.tsx';
 import { Icon } from '../widgets/icon.tsx';
@@ -33,7 +34,7 @@ export function PileRow({ table, row, problems, spell, isTabStop }: Props): JSX.
   const name = [row.name, turn && describeSelection(filesIn(turn)[0]?.view)].filter(Boolean).join(', ');
   const shown = turn?.steps
     .filter((step) => step.type === 'receipt')
-    .find(({ receipt }) => receipt.status !== 'withheld');
+    .find((step) => step.receipt.status !== 'withheld' && isDrawn(step));
   const isBusy = isRowBusy(row);
   const nameButton = useRef<HTMLButtonElement>(null);
   const ids = { tableId: table.id, rowId: row.id };

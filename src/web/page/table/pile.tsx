@@ -1,15 +1,18 @@
 // Files that were asked the same fields, as one table.
+
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { count } from '../../../base/format.ts';
 import { listsOf } from '../../fields.ts';
 import { linesOf } from '../../table/values.ts';
 import { focusMessage } from '../composer/focus.ts';
+import { leftOutOfTables } from '../state/row-files.ts';
 import { isSending } from '../state/sending.ts';
 import { addFiles, editQuestion } from '../state/table-actions.ts';
 import { runningId, type ThreadTable } from '../state/thread.ts';
 import { Activity } from '../thread/activity.tsx';
 import { AskStronger } from '../thread/ask-stronger.tsx';
+import { PasswordForm } from '../thread/password-form.tsx';
 import { Question } from '../thread/question.tsx';
 import { StepView } from '../thread/step.tsx';
 import { FileButton } from '../widgets/file-button.tsx';
@@ -88,6 +91,12 @@ export function Pile({ table }: { table: ThreadTable }): JSX.Element {
       {problems.ofTable.map((step) => (
         <StepView key={JSON.stringify(step)} step={step} />
       ))}
+      {leftOutOfTables.value[table.id]?.map((text) => (
+        <p key={text} class="notice">
+          {text}
+        </p>
+      ))}
+      <PasswordForm turns={rows.flatMap(({ last }) => last ?? [])} />
       {downloading && <Activity turn={downloading} />}
       <AskStronger turns={rows.flatMap(({ answer, last }) => (last?.error && answer ? answer : (last ?? [])))} />
       <div class="actions" inert={isSending.value}>

@@ -1,6 +1,6 @@
 // A picture's receipt, with a thumbnail of the very bytes that were sent.
 import type { JSX } from 'preact';
-import { baseName, count } from '../../../base/format.ts';
+import { baseName, count, formatBytes } from '../../../base/format.ts';
 import { formatSize, type Size, sameSize } from '../../../image/geometry.ts';
 import type { SentReceipt } from '../../../media/receipt.ts';
 import type { Shown } from '../../../turn/types.ts';
@@ -15,11 +15,6 @@ export function ReceiptCard({ shown, receipt }: { shown: Shown; receipt: SentRec
   const [fault, onError] = usePictureFault();
   const name = baseName(receipt.name);
   const [first] = receipt.sent;
-  const fate = {
-    ready: 'On its way',
-    delivered: 'Seen by the model',
-    described: `Described by ${receipt.describedBy}`,
-  };
   const note = noteOf(receipt);
   return (
     <button
@@ -29,13 +24,14 @@ export function ReceiptCard({ shown, receipt }: { shown: Shown; receipt: SentRec
       title="Compare with the original"
       onClick={() => openOverlay({ kind: 'viewer', shown })}
     >
-      <img src={first && sentUrl(agentName.value, first.sha256)} alt="" loading="lazy" onError={onError} />
+      {fault ? (
+        <Icon name="file" />
+      ) : (
+        <img src={first && sentUrl(agentName.value, first.sha256)} alt="" loading="lazy" onError={onError} />
+      )}
       <span>
         <strong>{region ? `Zoom into ${name}` : name}</strong>
-        <span class="fate">
-          {receipt.status !== 'ready' && <Icon name="check" />}
-          {fate[receipt.status]}
-        </span>
+        <Fate receipt={receipt} delivered="Seen by the model" />
         <small>
           {sizesOf(region ?? receipt.original, receipt)} · {changesOf(receipt)}
         </small>
@@ -43,6 +39,34 @@ export function ReceiptCard({ shown, receipt }: { shown: Shown; receipt: SentRec
         {fault && <small class="note">{fault}</small>}
       </span>
     </button>
+  );
+}
+
+/** For a file that is read and not drawn. It has nothing to show in a viewer. */
+export function FileReceipt({ receipt }: { receipt: SentReceipt }): JSX.Element {
+  const { original, pages } = receipt;
+  const note = noteOf(receipt);
+  const length = pages && pages.count > 1 && count(pages.count, 'page');
+  return (
+    <div class="receipt" data-status={receipt.status}>
+      <Icon name="file" />
+      <span>
+        <strong>{baseName(receipt.name)}</strong>
+        <Fate receipt={receipt} delivered="Read by the model" />
+        <small>{[formatBytes(original.bytes), length].filter(Boolean).join(' · ')}</small>
+        {note && <small class="note">{note}</small>}
+      </span>
+    </div>
+  );
+}
+
+function Fate({ receipt, delivered }: { receipt: SentReceipt; delivered: string }): JSX.Element {
+  const words = { ready: 'On its way', delivered, described: `Described by ${receipt.describedBy}` };
+  return (
+    <span class="fate">
+      {receipt.status !== 'ready' && <Icon name="check" />}
+      {words[receipt.status]}
+    </span>
   );
 }
 

@@ -1,20 +1,23 @@
 import type { JSX } from 'preact';
 import { grantablePath } from '../../../turn/report/grantable.ts';
+import { withoutPasswordFlag } from '../../../turn/report/locked.ts';
 import type { Step } from '../../../turn/report/steps.ts';
 import { Markdown } from '../markdown/markdown.tsx';
 import { agentName } from '../state/route.ts';
+import { isDrawn } from '../viewer/facts.ts';
 import { Failure } from '../widgets/failure.tsx';
 import { Prose } from '../widgets/prose.tsx';
 import { Declined } from './declined.tsx';
 import { pageNoticeText } from './notice.ts';
-import { ReceiptCard } from './receipt.tsx';
+import { FileReceipt, ReceiptCard } from './receipt.tsx';
 import { ToolLine } from './tool-line.tsx';
 import { Withheld } from './withheld.tsx';
 
 /** These notices stand under every answer of the built-in model, so they are quieter than a warning. */
 const MARKS = ['small-model', 'small-model-invents'];
 
-export function StepView({ step }: { step: Step }): JSX.Element {
+export function StepView({ step: given }: { step: Step }): JSX.Element {
+  const step = withoutPasswordFlag(given);
   // The turn has a button for it, in place of the commands that the terminal is given.
   const refusal = grantablePath(step, agentName.value) && `${agentName.value} may not read it until you allow that.`;
   switch (step.type) {
@@ -26,7 +29,9 @@ export function StepView({ step }: { step: Step }): JSX.Element {
       return <ToolLine step={step} refusal={refusal} />;
     case 'receipt': {
       const { receipt } = step;
-      if (receipt.status !== 'withheld') return <ReceiptCard shown={step} receipt={receipt} />;
+      if (receipt.status !== 'withheld') {
+        return isDrawn(step) ? <ReceiptCard shown={step} receipt={receipt} /> : <FileReceipt receipt={receipt} />;
+      }
       return (
         <Withheld
           name={receipt.name}

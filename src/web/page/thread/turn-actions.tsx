@@ -8,6 +8,7 @@ import { CopyButton } from '../widgets/copy-button.tsx';
 import { Icon } from '../widgets/icon.tsx';
 import { IconButton } from '../widgets/icon-button.tsx';
 import { AskStronger } from './ask-stronger.tsx';
+import { PasswordForm } from './password-form.tsx';
 
 export function TurnActions({ turn }: { turn: ThreadTurn }): JSX.Element {
   const answer = turn.steps.findLast((step) => step.type === 'text')?.text;
@@ -29,6 +30,7 @@ export function TurnActions({ turn }: { turn: ThreadTurn }): JSX.Element {
           </button>
         </div>
       ))}
+      {turn.id === lastId.value && <PasswordForm turns={[turn]} />}
       <AskStronger turns={[turn]} />
       <div class="actions" data-last={turn.id === lastId.value}>
         {answer && <CopyButton label="Copy the answer" text={answer} />}

@@ -1,9 +1,11 @@
-import type { JSX } from 'preact';
+import { Fragment, type JSX } from 'preact';
 import { baseName } from '../../../base/format.ts';
+import { grouped } from '../../../turn/report/inner-steps.ts';
 import type { Step } from '../../../turn/report/steps.ts';
 import type { ThreadTable, ThreadTurn } from '../state/thread.ts';
 import { Record } from '../table/record.tsx';
 import { Activity } from './activity.tsx';
+import { InnerReceipts } from './inner-receipts.tsx';
 import { Question } from './question.tsx';
 import { StepView } from './step.tsx';
 import { TurnActions } from './turn-actions.tsx';
@@ -28,11 +30,14 @@ export function TurnView({ turn, table, isReplaced }: Props): JSX.Element {
   return (
     <article>
       <Question turn={turn} />
-      {turn.steps.map((step, i) =>
+      {grouped(turn.steps).map(({ step, inner }, i) =>
         step === json ? (
           table && Boolean(turn.data) && <Record key="fields" table={table} />
         ) : (
-          <StepView key={keyOf(step) ?? i} step={step} />
+          <Fragment key={keyOf(step) ?? i}>
+            <StepView step={step} />
+            <InnerReceipts steps={inner} />
+          </Fragment>
         ),
       )}
       {unseen.length > 0 && <p class="failure">The model did not see {unseen.join(', ')}. The cause is above.</p>}
