@@ -127,7 +127,7 @@ test('an unsure one is only a guess, which no later prompt holds', async () => {
   expect(JSON.stringify(chat.events)).not.toContain('Sydney');
 
   await chat.ask('What colour is her coat?');
-  expect(chat.model.last.text).toBe('The file:\nHer coat is blue.\nWhat colour is her coat?');
+  expect(chat.model.last.text).toMatch(/^From the document:\nHer coat is blue\.\s+What colour is her coat\?$/);
   chat.model = new ScriptedModel();
   await chat.ask('And where?');
   expect(chat.model.last.text).toMatch(/Where does she live\?[\s\S]*That question was not answered/);

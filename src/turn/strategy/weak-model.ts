@@ -69,8 +69,7 @@ function namelessMessages({ messages, fits }: Plan): PromptMessage[] {
     const isPictureAlone = picturesOf(message).length > 0 && messages[i + 1]?.role !== 'user';
     const text = message.parts.flatMap(words).join('\n') || (isPictureAlone ? 'Describe the picture.' : '');
     // Pictures first: of 14 questions, the built-in model got 13 right this way round and 9 the other.
-    return text || pictures.length
-      ? [{ role: 'user', parts: [...pictures, ...picturesOf(message).flatMap(fileText), textPart(text)] }]
-      : [];
+    const files = [...pictures, ...picturesOf(message).flatMap(fileText)];
+    return text || files.length ? [{ role: 'user', parts: [...files, textPart(text)] }] : [];
   });
 }
