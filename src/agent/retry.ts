@@ -7,9 +7,8 @@ import { isWithheld, type Picture } from '../media/picture.ts';
 import { textPart } from '../models/conversation.ts';
 import { AnswerFormat } from '../turn/answer/answer-format.ts';
 import { QuestionOptions } from '../turn/question.ts';
-import type { RequestPart } from '../turn/types.ts';
 import type { AskedPart, StoredTurn } from './store/turn.ts';
-import type { Submission } from './submission.ts';
+import type { StoredPart, Submission } from './submission.ts';
 
 /** The retry's own options override those of the first time. */
 export async function retryOf(
@@ -35,7 +34,7 @@ export async function retryOf(
   };
 }
 
-export function storedParts(turn: StoredTurn, loader: ImageLoader): RequestPart[] {
+export function storedParts(turn: StoredTurn, loader: ImageLoader): StoredPart[] {
   return askedParts(turn).map((part, i) => storedPart(part, admittedAt(turn, i), loader));
 }
 
@@ -54,7 +53,7 @@ function admittedAt({ record }: StoredTurn, place: number): Picture | undefined 
   return part?.type === 'picture' ? part.picture : undefined;
 }
 
-function storedPart(part: AskedPart, picture: Picture | undefined, loader: ImageLoader): RequestPart {
+function storedPart(part: AskedPart, picture: Picture | undefined, loader: ImageLoader): StoredPart {
   if ('text' in part) {
     const { text, textFile } = part;
     if (textFile === undefined) return textPart(text);
@@ -68,5 +67,5 @@ function storedPart(part: AskedPart, picture: Picture | undefined, loader: Image
       ? new Unshowable(picture.reason, picture.detail)
       : new Unshowable('not-found', 'It did not arrive the first time. Send it again.');
   const content = sha256 ? loader.stored(sha256) : (): Promise<never> => Promise.reject(why);
-  return { type: 'attachment', name: part.filename, view, content };
+  return { type: 'attachment', name: part.filename, view, content, ...(sha256 && { sha256 }) };
 }

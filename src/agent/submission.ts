@@ -16,7 +16,10 @@ export interface Link {
   view?: Selection;
 }
 
-export type SubmittedPart = RequestPart | Link;
+/** A part of an earlier question. `sha256` names stored bytes, so that a file that is withheld can be tried once more. */
+export type StoredPart = RequestPart & { sha256?: string };
+
+export type SubmittedPart = StoredPart | Link;
 
 export interface Submission extends Omit<TurnRequest, 'parts'> {
   /** None for a retry of the last question as it was. */
@@ -47,7 +50,8 @@ export function askedIn(submission: Submission): Asked {
 }
 
 function askedPartOf(part: SubmittedPart): AskedPart {
-  return part.type === 'text' ? { text: part.text } : { filename: part.name, view: part.view };
+  if (part.type === 'text') return { text: part.text };
+  return { filename: part.name, view: part.view, ...('sha256' in part && { sha256: part.sha256 }) };
 }
 
 interface Openers {

@@ -39,6 +39,14 @@ test('it opens for one conversation, until the agent stops, and only the locked 
   expect(world.server.last.pictures).toHaveLength(2);
 });
 
+test('a retry with the right password opens it, after one with a wrong one', async ({ world }) => {
+  await world.send([...prepare(world), '--context', 'c'], { exit: null });
+  const retry = async (reference) =>
+    (await world.send(['--retry', '--context', 'c', '--password', reference], { exit: null })).images;
+  expect(await retry('env:HOME')).toMatchObject([{ password: 'wrong' }]);
+  expect(await retry('env:PDF')).toMatchObject([{ status: 'delivered' }]);
+});
+
 test("a deleted conversation's id does not inherit its password", async ({ world }) => {
   const ask = [...prepare(world), '--context', 'c'];
   await world.send([...ask, ...UNLOCK]);
