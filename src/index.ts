@@ -5,6 +5,7 @@ import type { LookResult, PreparedImage } from './look/result.ts';
 import type { FileText } from './text/result.ts';
 
 export type { Receipt } from './media/receipt.ts';
+export type { AnswerSource, SearchReport } from './search/result.ts';
 export type { FileText, LookResult, PreparedImage, Region };
 
 /** The part of a file to use. Without these, all of it. */
@@ -36,7 +37,7 @@ export interface LookOptions extends SelectionOptions, PasswordOptions {
   model?: string;
   /** A JSON Schema that the answer must fit. */
   schema?: object;
-  /** With a schema: find each value in the print, and mark those that are not there. */
+  /** Find each value in the text, and mark those that are not there. Without a schema, this gives `sources`. */
   evidence?: boolean;
   /** How to read `03/04/2024` where the document does not show it. */
   dateOrder?: 'dmy' | 'mdy';
@@ -60,7 +61,7 @@ export async function prepareImage(input: Input, options: PrepareOptions = {}): 
   return (await import('./library/library.ts')).prepareImage({ input, options });
 }
 
-/** Asks a model about pictures. A failure gives `error` in place of `answer`. Only wrong arguments throw. */
+/** Asks a model about files, or a folder. A failure gives `error` in place of `answer`. Only wrong arguments throw. */
 export function look(
   question: string,
   inputs: Input | readonly Input[],

@@ -1,7 +1,9 @@
 // profile.yaml, and the system prompt beside it.
+
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import { DENIED_AT_FIRST } from '../access/entitlements.ts';
+import { expandTilde } from '../base/home.ts';
 import { RUST_PROFILE_KEYS } from '../base/rust-keys.ts';
 import { readTextFile } from '../base/text.ts';
 import type { UnknownKey } from '../base/unknown-keys.ts';
@@ -116,5 +118,14 @@ export function ownModelOf(folder: AgentFolder): string | undefined {
     return readProfile(folder).value.model_ref;
   } catch {
     return undefined;
+  }
+}
+
+/** The paths that it may read. None while its profile cannot be read. */
+export function grantsOf(folder: AgentFolder): string[] {
+  try {
+    return readProfile(folder).value.entitlements.filesystem.read.map(expandTilde);
+  } catch {
+    return [];
   }
 }

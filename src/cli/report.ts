@@ -11,11 +11,14 @@ import { formatSize, sameSize } from '../image/geometry.ts';
 import type { Receipt } from '../media/receipt.ts';
 import { isDrawn } from '../media/receipt.ts';
 import { formatMoment } from '../media/video/time-range.ts';
+import type { AnswerSource } from '../search/result.ts';
 import { noticeText } from '../turn/report/notice.ts';
+import { placeOfSource } from '../turn/sources/wording.ts';
 import type { TurnEvent } from '../turn/types.ts';
 import { complain, endLine, setStatus, tell, write } from './terminal.ts';
 
 const BAR_WIDTH = 24;
+const SOURCE_WIDTH = 30;
 
 type Unit = Extract<Progress, { type: 'progress' }>['unit'];
 
@@ -57,17 +60,25 @@ export function markedLines(evidence: Evidence = {}): string[] {
   });
 }
 
+export function sourceLines(sources: AnswerSource[] = []): string[] {
+  const width = Math.min(SOURCE_WIDTH, Math.max(...sources.map(({ text }) => text.length)));
+  return sources.map((source) => `  ${source.text.padEnd(width)}   ${placeOfSource(source)}`);
+}
+
 export function tellOutcome({
   images,
   evidence,
+  sources,
   notices = [],
   error,
 }: {
   images: Receipt[];
   evidence?: Evidence;
+  sources?: AnswerSource[];
   notices?: string[];
   error?: Failure;
 }): void {
+  for (const line of sourceLines(sources)) tell(line);
   for (const receipt of images) tell(receiptLine(receipt), receipt.status === 'withheld' ? 'red' : 'green');
   for (const line of markedLines(evidence)) tell(line, 'red');
   for (const notice of notices) tell(notice);

@@ -34,6 +34,10 @@ export function ppocrFolder(): string {
   return cachePath('reader', 'PP-OCRv6-small');
 }
 
+export function meaningFolder(): string {
+  return cachePath('meaning', 'all-MiniLM-L6-v2');
+}
+
 /** A file that is there while a busy hub is the only reason that PP-OCR is missing. */
 export function hubWasBusy(): string {
   return cachePath('hub-was-busy');

@@ -1,7 +1,9 @@
-// The engine's routes: Chat Completions and OCR. Each turns a request into a job for the host.
+// The engine's routes: Chat Completions, OCR and meaning. Each turns a request into a job for the host.
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { Host, type Job } from './host/host.ts';
+import { MEANING_PATH } from './models/meaning/protocol.ts';
+import { serveMeaning } from './models/meaning/serve.ts';
 import { OCR_PATH } from './models/ocr/protocol.ts';
 import { serveOcr } from './models/ocr/serve.ts';
 import type { Chat, smolVlm } from './models/smolvlm/engine.ts';
@@ -31,16 +33,19 @@ export function createEngineServer(chatModel: typeof smolVlm, { afterMs, onIdle 
     }
   }
 
+  function serve(request: IncomingMessage, response: ServerResponse, signal: AbortSignal): Promise<void> {
+    if (request.url?.startsWith(OCR_PATH)) return serveOcr(host, request, response, signal);
+    if (request.url === MEANING_PATH) return serveMeaning(host, request, response, signal);
+    return serveChat(request, response, signal);
+  }
+
   // No limit on the time to receive a request, since one may wait long for its turn.
   const server = createServer({ requestTimeout: 0 }, (request, response) => {
     const hangUp = new AbortController();
     response.once('close', () => hangUp.abort());
     // A kept connection could time out while the model blocks the event loop, with a request already on it.
     response.setHeader('connection', 'close');
-    const serving = request.url?.startsWith(OCR_PATH)
-      ? serveOcr(host, request, response, hangUp.signal)
-      : serveChat(request, response, hangUp.signal);
-    void serving.then(() => idleTimer.refresh());
+    void serve(request, response, hangUp.signal).then(() => idleTimer.refresh());
   });
   // A caller that has just found the engine running is about to use it.
   return server.on('connection', () => idleTimer.refresh());

@@ -51,3 +51,11 @@ export function innerReadingOf(path: string): { outer: string; inner: string } |
 export function isOnDisk(path: string): boolean {
   return existsSync(innerReadingOf(path)?.outer ?? path);
 }
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}

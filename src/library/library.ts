@@ -2,7 +2,6 @@
 
 import * as z from 'zod';
 import { failureOf } from '../base/errors.ts';
-import { MAX_PICTURES_A_MESSAGE } from '../image/limits.ts';
 import { fileAttachment, Looker } from '../look/looker.ts';
 import { worded } from '../look/raw-result.ts';
 import type { LookResult, PreparedImage } from '../look/result.ts';
@@ -29,7 +28,7 @@ const PrepareCall = z.object({
 
 const LookCall = z.object({
   question: z.string(),
-  inputs: z.array(Input).min(1).max(MAX_PICTURES_A_MESSAGE),
+  inputs: z.array(Input).min(1),
   options: WrittenSelection.omit({ page: true }).extend({
     ...QuestionOptions.shape,
     password,

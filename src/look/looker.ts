@@ -22,10 +22,11 @@ import {
 import { Model } from '../models/model.ts';
 import { toolsFor } from '../tools/table.ts';
 import type { Tool } from '../tools/tool.ts';
-import { AnswerFormat, checkEvidenceHasFields } from '../turn/answer/answer-format.ts';
+import { AnswerFormat } from '../turn/answer/answer-format.ts';
 import type { QuestionOptions } from '../turn/question.ts';
 import { runTurn } from '../turn/turn.ts';
 import type { Attachment, TurnEvent } from '../turn/types.ts';
+import { type GivenFile, sortedOut } from './given.ts';
 import type { RawAnswer, RawResult } from './raw-result.ts';
 import { makeSaveFolder, savePictures } from './save.ts';
 
@@ -58,7 +59,6 @@ export class Looker {
   }
 
   static async create(settings: LookerSettings): Promise<Looker> {
-    checkEvidenceHasFields(settings.options);
     const format = await AnswerFormat.of(settings.options);
     const model = new Model(new Registry().choose(settings.model));
     if (settings.save) await makeSaveFolder(settings.save);
@@ -74,7 +74,7 @@ export class Looker {
 
   async ask(
     question: string,
-    files: Attachment[],
+    given: GivenFile[],
     onEvent: (event: TurnEvent) => void,
     signal?: AbortSignal,
   ): Promise<RawResult> {
@@ -82,12 +82,14 @@ export class Looker {
     const { dryRun, save, diff, options } = this.#settings;
     const loader = this.newLoader();
     const limits = fitLimitsOf(model.capabilities.traits);
+    const { files, folder } = diff ? { files: given } : await sortedOut(given, model.capabilities.traits);
     const shown = diff ? await (await import('./compared.ts')).comparedParts(files, loader, limits) : files;
     const fitted = new Map<ImageRef, Fit>();
     const record = await runTurn(
       {
         parts: question.trim() ? [...shown, textPart(question)] : shown,
         requireImages: true,
+        folder,
         format,
         options,
         dryRun,
@@ -98,12 +100,12 @@ export class Looker {
         sentAt: new Date(),
         onEvent,
         onFitted: (image, fit) => fitted.set(image, fit),
-        tools: diff ? undefined : toolsNeeded,
+        tools: diff ? undefined : folder ? () => toolsFor('look-folder') : toolsNeeded,
         loader,
         ...LIMITS,
       },
     );
-    const { text, unsure, guess, data, evidence, images, usage, notices, error } = record;
+    const { text, unsure, guess, data, evidence, searched, sources, images, usage, notices, error } = record;
     if (save) await savePictures(save, fitted);
     if (error) return { error, images };
     const answer = dryRun ? null : format ? data : text;
@@ -111,6 +113,8 @@ export class Looker {
       answer,
       ...(unsure && { unsure, guess }),
       ...(evidence && { evidence }),
+      ...(searched && { searched }),
+      ...(sources && { sources }),
       images,
       model: model.key,
       usage,
@@ -153,6 +157,6 @@ async function toolsNeeded(messages: Message[]): Promise<Tool[]> {
   ];
 }
 
-export function fileAttachment(path: string, view?: Selection): Attachment {
-  return { type: 'attachment', name: path, content: () => openPath(path), view };
+export function fileAttachment(path: string, view?: Selection): GivenFile {
+  return { type: 'attachment', name: path, isOnDisk: true, content: () => openPath(path), view };
 }

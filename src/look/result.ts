@@ -2,6 +2,7 @@
 import type { Failure } from '../base/errors.ts';
 import type { Evidence } from '../extract/result.ts';
 import type { Receipt } from '../media/receipt.ts';
+import type { AnswerSource, SearchReport } from '../search/result.ts';
 
 export interface Answered<Answer = unknown> {
   /** Text; or with a schema, JSON that fits it. */
@@ -12,6 +13,10 @@ export interface Answered<Answer = unknown> {
   guess?: string;
   /** Where each value is printed, when that was asked for or the built-in model gave fields. */
   evidence?: Evidence;
+  /** With a folder: how much of it the model got. */
+  searched?: SearchReport;
+  /** With a folder, or with `evidence` and no schema: where the answer's numbers, dates and quotes are printed. */
+  sources?: AnswerSource[];
   images: Receipt[];
   /** The model's key. */
   model: string;

@@ -65,3 +65,6 @@ export function withholdFor(from: Origin | ImageRef, error: unknown): WithheldRe
 export function turnFailed(from: Origin | ImageRef): WithheldReceipt {
   return withhold(from, 'turn-failed', 'The turn ended before the model answered to it. Ask again.');
 }
+
+/** The `source` of a picture that the search of a folder chose. */
+export const FOUND = 'folder';

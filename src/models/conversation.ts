@@ -15,6 +15,8 @@ export interface TextPart {
   nameless?: string;
   /** The file that it was read from, under the entitlements. */
   path?: string;
+  /** The pages' own text in it, where a search found them. */
+  excerpt?: string;
 }
 
 export interface PicturePart {

@@ -1,4 +1,4 @@
-// The search index in text.db: which content each file has, and the lines of that content's pages.
+// The search index in text.db: which content each file has, and whether all of that is indexed.
 
 import { existsSync, realpathSync } from 'node:fs';
 import { sep } from 'node:path';
@@ -7,10 +7,9 @@ import { isOnDisk } from '../files/identity.ts';
 import type { Walk, WalkedFile } from '../files/walk.ts';
 import { textCache } from '../text/cache.ts';
 import type { PageLines } from '../text/result.ts';
-import { firstAppearances, type Hit, hitsIn, indexForm, type SearchedPage } from './match.ts';
 
 export interface Indexed {
-  /** The hash of each walked file that is indexed as it is now; `null` for one that is no picture. */
+  /** The hash of each walked file that is indexed as it is now; `null` for one that is not searched. */
   hashes: Map<string, string | null>;
   /** The files that were indexed in the walked places, and are no longer there. */
   gone: string[];
@@ -58,59 +57,14 @@ function forgetUnlessOnDisk(hashes: string[]): void {
   });
 }
 
-/** The pages that may hold the query, by the hash of their document. `undefined` when the index cannot tell. */
-export function candidatePages(query: string): Map<string, number[]> | undefined {
-  const rows = textCache.read((db) =>
-    db.prepare('SELECT sha256, page FROM pages WHERE instr(compact, ?) ORDER BY page').all(indexForm(query)),
-  );
-  // Damage that only this query met has emptied the index.
-  if (!rows || !textCache.read((db) => db.prepare('SELECT 1 FROM documents').get())) return undefined;
-  const pages = new Map<string, number[]>();
-  for (const { sha256, page } of rows) {
-    if (!pages.get(sha256)?.push(page)) pages.set(sha256, [page]);
-  }
-  return pages;
-}
-
-/** `undefined` when one of the pages has been deleted meanwhile. */
-export function indexedHits(query: string, sha256: string, pages: number[] = []): Hit[] | undefined {
-  const hits: Hit[] = [];
-  for (const page of pages) {
-    const stored = textCache.read((db) => {
-      const row = db
-        .prepare('SELECT inner_path, number, lines, at FROM pages WHERE sha256 = ? AND page = ?')
-        .get(sha256, page);
-      return row && { inner: row.inner_path, page: row.number, at: row.at ?? undefined, lines: JSON.parse(row.lines) };
-    });
-    if (!stored) return undefined;
-    hits.push(...hitsIn(stored, query));
-  }
-  return firstAppearances(hits);
-}
-
-export function indexedPages(sha256: string): number[] {
-  const rows = textCache.read((db) => db.prepare('SELECT page FROM pages WHERE sha256 = ? ORDER BY page').all(sha256));
-  return rows?.map(({ page }) => page) ?? [];
-}
-
 export function hasDocument(sha256: string): boolean {
   return Boolean(textCache.read((db) => db.prepare(`${currentDocuments()} AND sha256 = ?`).get(sha256)));
 }
 
-/** `index` counts the pages of the file and then those of the files inside it. */
-export function addPage(sha256: string, index: number, { inner, page, at, lines }: SearchedPage): void {
-  const text = indexForm(lines.map(({ text }) => text).join(''));
-  const json = JSON.stringify(lines.map(({ text, box }) => ({ text, box })));
-  textCache.write((db) =>
-    db
-      .prepare('REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)')
-      .run(sha256, index, text, json, at ?? null, inner ?? null, page),
-  );
-}
-
 /** It counts only if all of its `pages` are there. */
 export function addDocument(sha256: string, pages: number, by: PageLines['by']): void {
-  const sql = 'REPLACE INTO documents SELECT ?1, ?2 WHERE (SELECT count(*) FROM pages WHERE sha256 = ?1) = ?3';
+  const sql =
+    'REPLACE INTO documents SELECT ?1, ?2 WHERE (SELECT count(*) FROM pages WHERE sha256 = ?1 AND page > 0) = ?3';
   textCache.write((db) => db.prepare(sql).run(sha256, by, pages));
 }
 

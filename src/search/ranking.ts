@@ -1,13 +1,15 @@
-// Finds the pages and passages of a document that bear on a question, by BM25.
+// Finds the pages and passages of a document that bear on a question: by their words (BM25), and by their meaning.
 import { termSplitter } from './terms.ts';
 
 export interface PlainPage {
   page: number;
   text: string;
+  /** How near each of its passages is to the question in meaning, as a cosine. `withSimilarities` adds them. */
+  similarities?: number[];
 }
 
 export interface Ranked extends PlainPage {
-  /** 0 when it has no word of the question. */
+  /** 0 when it has no word of the question, and is not near it in meaning. */
   score: number;
 }
 
@@ -17,31 +19,45 @@ const LENGTH_WEIGHT = 0.75;
 /** Two words of the question that stand side by side in the text count this much more. */
 const PAIR_WEIGHT = 0.5;
 const PASSAGE_CHARACTERS = 400;
+/** Texts on unrelated subjects seldom come this near. */
+const MIN_SIMILARITY = 0.25;
+/** In a fusion of rankings, a place counts 1 / (this + its rank). */
+const FUSION_OFFSET = 10;
 /** A table of contents has every subject's words, and no answer. */
 const CONTENTS_LINE = /^.*(?:\. ?){5,} *\w+$/gm;
 
 /** The best first, and equals in their own order. A page scores for all its words, and for its best passage. */
-export function rankPages(pages: PlainPage[], question: string): Ranked[] {
-  const byPassage = new Map<number, number>();
-  for (const { page, score } of rankPassages(pages, question).reverse()) byPassage.set(page, score);
-  const bodies = pages.map(({ text }) => text.replace(CONTENTS_LINE, ''));
-  const scores = scoresOf(bodies, question);
-  return bestFirst(pages.map((it, i) => ({ ...it, score: (scores[i] ?? 0) + (byPassage.get(it.page) ?? 0) })));
+export function rankPages<Page extends PlainPage>(pages: Page[], question: string): (Page & Ranked)[] {
+  const passages = pages.flatMap((page, index) => passagesOf(page.text).map(({ text }) => ({ index, text })));
+  const ofBestPassage = pages.map(() => 0);
+  const ofPassages = scoresOf(passages, question);
+  for (const [i, { index }] of passages.entries()) {
+    ofBestPassage[index] = Math.max(ofBestPassage[index] ?? 0, ofPassages[i] ?? 0);
+  }
+  const byWords = scoresOf(pages, question).map((score, i) => score + (ofBestPassage[i] ?? 0));
+  const byMeaning = pages.map(({ similarities = [] }) => similarities.reduce((a, b) => Math.max(a, b), 0));
+  return bestFirst(pages, byWords, byMeaning);
 }
 
 /** Runs of whole lines, each of which overlaps the next by half. The best first. */
 export function rankPassages(pages: PlainPage[], question: string): (Ranked & Passage)[] {
-  const passages = pages.flatMap(({ page, text }) => passagesOf(text).map((passage) => ({ page, ...passage })));
-  const bodies = passages.map(({ text }) => text.replace(CONTENTS_LINE, ''));
-  const scores = scoresOf(bodies, question);
-  return bestFirst(passages.map((passage, i) => ({ ...passage, score: scores[i] ?? 0 })));
+  const passages = pages.flatMap(({ page, text, similarities }) =>
+    passagesOf(text).map((passage, i) => ({ page, ...passage, similarity: similarities?.[i] ?? 0 })),
+  );
+  const byMeaning = passages.map(({ similarity }) => similarity);
+  return bestFirst(passages, scoresOf(passages, question), byMeaning);
 }
 
-interface Passage {
+export interface Passage {
   text: string;
   /** Its first line on the page, from 0, and the one after its last. */
   start: number;
   end: number;
+}
+
+/** What the meaning model reads of each passage. A table's rules and a run of dots would only blur its vector. */
+export function passageTexts(text: string): string[] {
+  return passagesOf(text).map((it) => it.text.replace(CONTENTS_LINE, '').replace(/(?:\||-{3,}|\.{3,}|\s)+/g, ' '));
 }
 
 function passagesOf(text: string): Passage[] {
@@ -55,11 +71,22 @@ function passagesOf(text: string): Passage[] {
   return passages;
 }
 
-function bestFirst<Item extends Ranked>(items: Item[]): Item[] {
-  return items.sort((a, b) => b.score - a.score);
+/** The two kinds of score have no common scale, so their ranks are added. Words find what meaning misses: names and numbers. */
+function bestFirst<Item>(items: Item[], byWords: number[], similarities: number[]): (Item & { score: number })[] {
+  const words = reciprocalRanks(byWords);
+  const meaning = reciprocalRanks(similarities.map((it) => (it < MIN_SIMILARITY ? 0 : it)));
+  return items
+    .map((item, i) => ({ ...item, score: (words[i] ?? 0) + (meaning[i] ?? 0) }))
+    .sort((a, b) => b.score - a.score);
 }
 
-function scoresOf(texts: string[], question: string): number[] {
+/** Equal scores share a rank, and 0 has none. */
+function reciprocalRanks(scores: number[]): number[] {
+  const ranks = new Map(scores.toSorted((a, b) => a - b).map((score, i) => [score, scores.length - i]));
+  return scores.map((score) => (score > 0 ? 1 / (FUSION_OFFSET + (ranks.get(score) ?? 0)) : 0));
+}
+
+function scoresOf(texts: { text: string }[], question: string): number[] {
   const termsOf = termSplitter();
   const asked = termsOf(question);
   const weights = new Map([
@@ -67,8 +94,8 @@ function scoresOf(texts: string[], question: string): number[] {
     ...asked.slice(1).map((term, i) => [`${asked[i]} ${term}`, PAIR_WEIGHT] as const),
   ]);
   const textsWith = new Map<string, number>();
-  const counted = texts.map((text) => {
-    const terms = termsOf(text);
+  const counted = texts.map(({ text }) => {
+    const terms = termsOf(text.replace(CONTENTS_LINE, ''));
     const counts = new Map<string, number>();
     for (const [i, term] of terms.entries()) {
       if (!weights.has(term)) continue;

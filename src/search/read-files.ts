@@ -8,21 +8,56 @@ import { hasPictureName, isPicture, sniff } from '../media/file-type.ts';
 import { TEXT } from '../media/kinds/text.ts';
 import { contentOf, inMemory, readHead } from '../media/read.ts';
 import { Source } from '../media/source.ts';
-import { describeFaults, type FileOptions, publicLines, readChosen } from '../text/file-text.ts';
+import { describeFaults, type FileOptions, isNearlyWhole, publicLines, readChosen } from '../text/file-text.ts';
 import type { PageResult } from '../text/page-results.ts';
 import type { PageLines } from '../text/result.ts';
 import type { ReadOptions } from '../text/text-page.ts';
-import { addDocument, addFile, addPage, hasDocument, indexedHits, indexedPages } from './file-index.ts';
+import { addDocument, addFile, hasDocument } from './file-index.ts';
 import { firstAppearances, type Hit, hitsIn } from './match.ts';
+import { addPages, type IndexedPage, type PageEntry, pageById, pageIdsOf } from './page-index.ts';
+import { entryOf } from './page-text.ts';
+import { termSplitter } from './terms.ts';
 import type { Searched, SearchOptions } from './types.ts';
 
 const MAX_INDEXED_TEXT_BYTES = 2 ** 20;
+/** A full-text index takes many pages at once far quicker than one by one. */
+const PAGES_A_WRITE = 32;
+
+/** Without `read` and `fault`, the file is of a kind that is not searched. */
+interface FileResult<Read> {
+  file: WalkedFile;
+  read?: Read;
+  fault?: string;
+}
+
+interface Indexing {
+  /** The index holds all of it. */
+  isIndexed: boolean;
+  /** Why some of it could not be read; and the same, where that is more than a smudged line. */
+  fault?: string;
+  loss?: string;
+}
 
 export async function* searchUnread(
   query: string,
   files: WalkedFile[],
+  held: Set<string>,
   options: SearchOptions,
 ): AsyncGenerator<Searched & { name: string }> {
+  const results = readFiles(files, held, options, (source, reading) => searchSource(query, source, reading));
+  for await (const { file, read, fault } of results) {
+    const result: Searched = read ?? { hits: [], ...(fault ? { fault } : { isPassedOver: true }) };
+    if (result.hits.length || result.fault || result.isPassedOver) yield { name: file.name, ...result };
+  }
+}
+
+/** Opens each file, notes it in the index and its hash in `held`, and gives what `use` makes of it. */
+export async function* readFiles<Read>(
+  files: WalkedFile[],
+  held: Set<string>,
+  options: SearchOptions,
+  use: (source: Source, options: FileOptions) => Promise<Read>,
+): AsyncGenerator<FileResult<Read>> {
   const { signal, onProgress } = options;
   // The bar counts files here, so only a download may draw another.
   const told = new Set<string>();
@@ -30,33 +65,26 @@ export async function* searchUnread(
     if (it.type === 'notice' ? !told.has(it.text) : it.unit === 'bytes') onProgress?.(it);
     if (it.type === 'notice') told.add(it.text);
   };
-  const read = async (file: WalkedFile): Promise<Searched & { name: string }> => {
+  const read = async (file: WalkedFile): Promise<FileResult<Read>> => {
     signal.throwIfAborted();
     try {
-      return { name: file.name, ...(await searchFile(query, file, { ...options, onProgress: onDownload })) };
+      const source = await sourceOf(file, options);
+      // Before it is read, so that a search that is stopped leaves no text that nothing leads to.
+      if (source) options.onRead?.(source.sha256);
+      if (source) held.add(source.sha256);
+      addFile(file, source?.sha256 ?? null);
+      return { file, read: source && (await use(source, { ...options, onProgress: onDownload })) };
     } catch (error) {
-      if (error instanceof Unshowable) return { name: file.name, hits: [], fault: error.message };
+      if (error instanceof Unshowable) return { file, fault: error.message };
       throw error;
     }
   };
 
   let done = 0;
   for await (const result of inOrder(files, read, 1)) {
-    if (result.hits.length || result.fault || result.isPassedOver) yield result;
+    yield result;
     onProgress?.({ type: 'progress', label: 'Reading files', done: ++done, total: files.length, unit: 'items' });
   }
-}
-
-async function searchFile(query: string, file: WalkedFile, options: SearchOptions): Promise<Searched> {
-  const source = await sourceOf(file, options);
-  if (!source) {
-    addFile(file, null);
-    return { hits: [], isPassedOver: true };
-  }
-  // Before it is read, so that a search that is stopped leaves no text that nothing leads to.
-  options.onRead?.(source.sha256);
-  addFile(file, source.sha256);
-  return searchSource(query, source, options);
 }
 
 /** Nothing for a file in a folder that is of no kind that we read, or is a private key. */
@@ -75,32 +103,56 @@ async function sourceOf({ path, isGiven }: WalkedFile, { open, signal }: SearchO
   }
 }
 
-/** Throws `Unshowable`. The index holds only whole files, so a selection is read anew. */
+/** Throws `Unshowable`. */
 export async function searchSource(query: string, source: Source, options: FileOptions): Promise<Searched> {
+  const hits: Hit[] = [];
+  let isReadInPart = false;
+  const { fault } = await indexSource(source, options, (page) => {
+    isReadInPart ||= page.lines.length > 0;
+    for (const hit of hitsIn(page, query)) hits.push(hit);
+  });
+  return { hits: firstAppearances(hits), fault, isReadInPart };
+}
+
+/** Gives each page to `onPage`. Throws `Unshowable`. The index holds only whole files, so a selection is read anew. */
+export async function indexSource(
+  source: Source,
+  options: FileOptions,
+  onPage: (page: IndexedPage) => void,
+): Promise<Indexing> {
   const { sha256 } = source;
   // A long log would push everything else out of the index, and is searched as quickly without it.
   const isLongText = source.type === TEXT && source.byteLength > MAX_INDEXED_TEXT_BYTES;
-  const isIndexed = !options.pages && !options.region && !options.at && !isLongText;
-  const known = isIndexed && hasDocument(sha256) && indexedHits(query, sha256, indexedPages(sha256));
-  if (known) return { hits: known };
+  const isForIndex = !options.pages && !options.region && !options.at && !isLongText;
+  const known = isForIndex && hasDocument(sha256) ? pageIdsOf(sha256).map(pageById) : undefined;
+  if (known?.every((page) => page !== undefined)) {
+    for (const page of known) onPage(page);
+    return { isIndexed: true };
+  }
 
-  const hits: Hit[] = [];
+  const termsOf = termSplitter();
   const failed: PageResult[] = [];
+  const entries: PageEntry[] = [];
   let by: PageLines['by'] = 'file';
   let pages = 0;
-  let isReadInPart = false;
   for await (const result of readChosen(source, options)) {
     pages++;
     const { page, fault } = result;
     if (fault) failed.push(result);
     if (!page) continue;
-    isReadInPart ||= page.lines.length > 0;
     if (page.by !== 'file' && by !== 'tesseract') by = page.by;
+    const read = { inner: page.inner, page: page.page, at: page.at, isDrawn: page.width > 0, lines: publicLines(page) };
+    onPage(read);
     // A page that is left out keeps its document from counting as read.
-    const searched = { ...page, lines: publicLines(page) };
-    if (isIndexed && !fault && !page.hasUnreadStamps) addPage(sha256, pages, searched);
-    for (const hit of hitsIn(searched, query)) hits.push(hit);
+    if (isForIndex && !fault && !page.hasUnreadStamps && !page.isProtected) entries.push(entryOf(read, pages, termsOf));
+    if (entries.length === PAGES_A_WRITE) addPages(sha256, entries.splice(0));
   }
-  if (isIndexed && !failed.length) addDocument(sha256, pages, by);
-  return { hits: firstAppearances(hits), fault: describeFaults(source, failed), isReadInPart };
+  if (entries.length) addPages(sha256, entries);
+  if (isForIndex && !failed.length) addDocument(sha256, pages, by);
+  const lost = failed.filter((result) => !isNearlyWhole(result));
+  return {
+    isIndexed: isForIndex && hasDocument(sha256),
+    fault: describeFaults(source, failed),
+    loss: describeFaults(source, lost),
+  };
 }

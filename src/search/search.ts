@@ -3,7 +3,8 @@
 import type { Walk, WalkedFile } from '../files/walk.ts';
 import { unreadable } from '../media/read.ts';
 import { textCache } from '../text/cache.ts';
-import { candidatePages, indexedFiles, indexedHits, removeFiles } from './file-index.ts';
+import { indexedFiles, removeFiles } from './file-index.ts';
+import { candidatePages, indexedHits } from './page-index.ts';
 import type { Searched, SearchOptions } from './types.ts';
 
 /** Gives the files that have hits or a fault, or are passed over: at once those of the index, then the others as they are read. */
@@ -15,12 +16,14 @@ export async function* search(
   for (const { name, error } of walk.unreadable) yield { name, hits: [], fault: unreadable(error).message };
 
   const { hashes, gone } = indexedFiles(walk);
+  const held = new Set([...hashes.values()].filter((sha256) => sha256 !== null));
+  const release = textCache.hold(held);
   try {
     const candidates = hashes.size ? candidatePages(query) : undefined;
     const unread: WalkedFile[] = [];
     for (const file of walk.files) {
       const sha256 = hashes.get(file.path);
-      const hits = sha256 && candidates && indexedHits(query, sha256, candidates.get(sha256));
+      const hits = sha256 && candidates && indexedHits(query, candidates.get(sha256));
       if (sha256 === null && !file.isGiven) yield { name: file.name, hits: [], isPassedOver: true };
       else if (!hits) unread.push(file);
       else if (hits.length) {
@@ -29,8 +32,9 @@ export async function* search(
       }
     }
     // Loading the decoders takes longer than all of the above.
-    if (unread.length) yield* (await import('./read-files.ts')).searchUnread(query, unread, options);
+    if (unread.length) yield* (await import('./read-files.ts')).searchUnread(query, unread, held, options);
   } finally {
+    release();
     // At the end, when a file that was only renamed is known under its new name.
     removeFiles(gone);
     textCache.tellNotice(options.onProgress);

@@ -32,22 +32,61 @@ const MIGRATIONS = [
   `-- Text is read and folded in another way. The index is built again, from the files' own text and from the prints.
    DELETE FROM documents;
    DELETE FROM pages;`,
-  `-- A page may be of a file inside the document. 'page' now counts them all, and 'number' is the page in its own file.
-   ALTER TABLE pages ADD COLUMN inner_path TEXT;
-   ALTER TABLE pages ADD COLUMN number INTEGER;
-   -- The index lacks QR and bar codes, so it is built again.
+  `-- The index is built again, with Office files, mail, ZIPs, text files and codes, which it lacked.
    DELETE FROM documents;
-   DELETE FROM pages;
-   -- Office files, mail, ZIPs and text were noted as not searched.
-   DELETE FROM files WHERE sha256 IS NULL;`,
+   DELETE FROM files WHERE sha256 IS NULL;
+   DROP TABLE pages;
+   -- 'page' counts the pages of a document and then those of the files inside it; 0 is a picture's description.
+   -- 'number' is the page in its own file. 'digest' is that of its text, and names its vectors.
+   CREATE TABLE pages (
+     id         INTEGER PRIMARY KEY,
+     sha256     TEXT NOT NULL,
+     page       INTEGER NOT NULL,
+     digest     TEXT NOT NULL,
+     inner_path TEXT,
+     number     INTEGER NOT NULL,
+     at         REAL,
+     is_drawn   INTEGER NOT NULL,
+     compact    TEXT NOT NULL,
+     terms      TEXT NOT NULL,
+     lines      TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX pages_by_content ON pages (sha256, page, digest);
+
+   -- Trigrams find any run of letters, and terms rank pages. Without secure-delete, both would keep deleted words.
+   CREATE VIRTUAL TABLE page_trigrams USING fts5 (
+     compact, content = pages, content_rowid = id, tokenize = 'trigram case_sensitive 1', detail = none, columnsize = 0
+   );
+   CREATE VIRTUAL TABLE page_terms USING fts5 (terms, content = pages, content_rowid = id, tokenize = ascii);
+   INSERT INTO page_trigrams (page_trigrams, rank) VALUES ('secure-delete', 1);
+   INSERT INTO page_terms (page_terms, rank) VALUES ('secure-delete', 1);
+   CREATE TRIGGER page_added AFTER INSERT ON pages BEGIN
+     INSERT INTO page_trigrams (rowid, compact) VALUES (new.id, new.compact);
+     INSERT INTO page_terms (rowid, terms) VALUES (new.id, new.terms);
+   END;
+   CREATE TRIGGER page_deleted AFTER DELETE ON pages BEGIN
+     INSERT INTO page_trigrams (page_trigrams, rowid, compact) VALUES ('delete', old.id, old.compact);
+     INSERT INTO page_terms (page_terms, rowid, terms) VALUES ('delete', old.id, old.terms);
+   END;
+
+   -- The vectors of a text's passages, end to end.
+   CREATE TABLE vectors (sha256 TEXT NOT NULL, digest TEXT NOT NULL, data BLOB NOT NULL, UNIQUE (sha256, digest)) STRICT;`,
 ];
 
-/** The files that were read first: one from the OCR cache, one from the index. */
-const OLDEST = `SELECT sha256 FROM prints WHERE rowid = (SELECT min(rowid) FROM prints)
-  UNION SELECT sha256 FROM pages WHERE rowid = (SELECT min(rowid) FROM pages)`;
+/** The tables that hold what was read. */
+const BULK = ['prints', 'pages', 'vectors'];
 
-class TextCache {
+export class TextCache {
+  readonly #maxBytes: number;
   #opened?: { path: string; db: Database; inode?: number };
+  /** For each running search, the hashes of its files. */
+  readonly #held = new Set<ReadonlySet<string>>();
+  /** Nothing could be deleted to make room, and nothing can until a search ends. */
+  #isAllHeld = false;
+
+  constructor(maxBytes: number = MAX_BYTES) {
+    this.#maxBytes = maxBytes;
+  }
 
   get exists(): boolean {
     return existsSync(homePath(FILE));
@@ -62,7 +101,7 @@ class TextCache {
   }
 
   keepPart(sha256: string, part: string, result: unknown): void {
-    this.write((db) => db.prepare('REPLACE INTO prints VALUES (?, ?, ?)').run(sha256, part, JSON.stringify(result)));
+    this.add((db) => db.prepare('REPLACE INTO prints VALUES (?, ?, ?)').run(sha256, part, JSON.stringify(result)));
   }
 
   /** Throws when it cannot, since the user counts on the text being gone. */
@@ -105,23 +144,44 @@ class TextCache {
     }
   }
 
-  /** Gives whether it worked. Past the limit, what was read first is deleted. */
+  /** Gives whether it worked. */
   write(change: (db: Database) => void): boolean {
     const written = this.read((db) => {
       db.inTransaction(() => change(db));
-      while (db.bytes > MAX_BYTES) {
-        const oldest = db.prepare(OLDEST).all();
-        if (!oldest.length) break;
-        db.inTransaction(() =>
-          remove(
-            db,
-            oldest.map(({ sha256 }) => sha256),
-          ),
-        );
-      }
       return true;
     });
     return written ?? false;
+  }
+
+  /** The same for a change that takes room. Past the limit, what was read first is deleted, unless it is held. */
+  add(change: (db: Database) => void): boolean {
+    return Boolean(this.read((db) => this.#makeRoom(db))) && this.write(change);
+  }
+
+  /**
+   * Keeps these files, and those that join the set, until the function that it gives is called. Otherwise a search of
+   * more than fits would push out its own first files, and every later search would read them all again.
+   */
+  hold(hashes: ReadonlySet<string>): () => void {
+    this.#held.add(hashes);
+    return () => {
+      this.#held.delete(hashes);
+      this.#isAllHeld = false;
+    };
+  }
+
+  #makeRoom(db: Database): boolean {
+    while (db.bytes > this.#maxBytes) {
+      if (this.#isAllHeld) return false;
+      const held = JSON.stringify([...this.#held].flatMap((hashes) => [...hashes]));
+      const oldest = BULK.flatMap((table) => {
+        const sql = `SELECT sha256 FROM ${table} WHERE sha256 NOT IN (SELECT value FROM json_each(?)) ORDER BY rowid`;
+        return db.prepare(`${sql} LIMIT 1`).get(held)?.sha256 ?? [];
+      });
+      this.#isAllHeld = !oldest.length;
+      db.inTransaction(() => remove(db, oldest));
+    }
+    return true;
   }
 
   #use<Result>(use: (db: Database) => Result): Result {
@@ -156,7 +216,7 @@ class TextCache {
 }
 
 function remove(db: Database, hashes: string[]): void {
-  for (const table of ['prints', 'documents', 'pages', 'files']) {
+  for (const table of [...BULK, 'documents', 'files']) {
     for (const sha256 of hashes) db.prepare(`DELETE FROM ${table} WHERE sha256 = ?`).run(sha256);
   }
 }

@@ -73,7 +73,7 @@ export async function readFileText(
 }
 
 /** A smudged line, or one in another script, is worth a notice, but does not fail its file. */
-function isNearlyWhole({ page }: PageResult): boolean {
+export function isNearlyWhole({ page }: PageResult): boolean {
   if (page?.unreadPictures?.length) return page.lines.length > 0;
   if (!page?.skipped) return false;
   // Beside words that were read, one strip is as likely an ornament or a string of lights.

@@ -3,8 +3,8 @@
 import type { AskAgent } from './ask-agent.ts';
 import type { BuiltInTool } from './tool.ts';
 
-/** `look` offers some tools for a document or a video, and others for several pictures. */
-export type Offer = 'agent' | 'mcp' | 'look-document' | 'look-several';
+/** `look` offers some tools for a document or a video, and others for several pictures or a folder. */
+export type Offer = 'agent' | 'mcp' | 'look-document' | 'look-several' | 'look-folder';
 
 /** What an agent's profile says of its tools. */
 interface ToolSettings {
@@ -37,21 +37,26 @@ const TOOLS: Record<string, ToolEntry> = {
     load: async () => (await import('./list-dir.ts')).listDirTool,
   },
   view_image: {
-    offers: ['agent', 'mcp', 'look-document'],
+    offers: ['agent', 'mcp', 'look-document', 'look-folder'],
     subject: ['path', 'id'],
     showsView: true,
     load: async () => (await import('./view-image.ts')).viewImageTool,
   },
   read_text: {
-    offers: ['agent', 'mcp', 'look-document'],
+    offers: ['agent', 'mcp', 'look-document', 'look-folder'],
     subject: ['path', 'id'],
     showsView: true,
     load: async () => (await import('./read-text.ts')).readTextTool,
   },
   find_text: {
-    offers: ['agent', 'mcp', 'look-document'],
+    offers: ['agent', 'mcp', 'look-document', 'look-folder'],
     subject: ['path', 'id'],
     load: async () => (await import('./find-text.ts')).findTextTool,
+  },
+  search_files: {
+    offers: ['agent', 'mcp', 'look-folder'],
+    subject: ['path'],
+    load: async () => (await import('./search-files.ts')).searchFilesTool,
   },
   compare_images: {
     offers: ['agent', 'mcp', 'look-several'],

@@ -9,6 +9,7 @@ import { isWithheld, type Origin, type Picture, type View } from '../media/pictu
 import type { Source } from '../media/source.ts';
 import type { ToolSpec } from '../models/adapter.ts';
 import { type Content, type PicturePart, picturePart, textPart } from '../models/conversation.ts';
+import type { Search } from '../search/collection.ts';
 
 export interface ToolContext {
   files: Files;
@@ -46,6 +47,8 @@ export interface ToolResult {
   paths?: string[];
   /** What would lift a refusal. A picture's is in its receipt. */
   grant?: Grant;
+  /** Where the answer's sources are looked up. */
+  search?: Search;
 }
 
 export interface Tool extends ToolSpec {

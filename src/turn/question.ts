@@ -5,7 +5,7 @@ import * as z from 'zod';
 export const QuestionOptions = z.object({
   /** A JSON Schema that the answer must fit. `AnswerFormat` checks it. */
   schema: z.unknown().optional(),
-  /** Find each value of the answer in the file's text. Needs `schema`. */
+  /** Find each value of the answer in the file's text. Without `schema`, its numbers, dates and quotes. */
   evidence: z.boolean().optional(),
   /** How to read `03/04/2024` where the document does not show it. */
   dateOrder: z.enum(['dmy', 'mdy']).optional(),

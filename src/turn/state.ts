@@ -10,7 +10,9 @@ import type { Prompt, PromptMessage, Reply } from '../models/adapter.ts';
 import { NO_USAGE, type Usage } from '../models/adapter.ts';
 import type { Traits } from '../models/capabilities/providers.ts';
 import type { Content, Message } from '../models/conversation.ts';
+import type { Search } from '../search/collection.ts';
 import type { PlainPage } from '../search/ranking.ts';
+import type { AnswerSource, SearchReport } from '../search/result.ts';
 import type { Form } from './answer/form.ts';
 import type { Deadline } from './deadline.ts';
 import type { DeclineReason } from './decline/reasons.ts';
@@ -109,8 +111,19 @@ export type TurnState = Readonly<{
   /** For a small model: the pictures' text, and the fields that it settles. */
   form?: Form;
   secondLook?: SecondLook;
+  /** How much of a folder went with the question. */
+  searched?: SearchReport;
+  /** That search, and those of the model's calls. */
+  searches: Search[];
   /** Ends the turn. One with a `guess` is a decline. */
-  answer?: { text: string; data?: unknown; evidence?: Evidence; missing?: string; guess?: string };
+  answer?: {
+    text: string;
+    data?: unknown;
+    evidence?: Evidence;
+    sources?: AnswerSource[];
+    missing?: string;
+    guess?: string;
+  };
 }>;
 
 /** Publishes a state, and gives it back. A turn that fails is recorded from the last one. */
@@ -120,6 +133,7 @@ export const EMPTY_STATE: TurnState = {
   messages: [],
   unopened: [],
   gotFile: false,
+  searches: [],
   receipts: new Map(),
   withheld: [],
   undescribed: new Map(),

@@ -55,7 +55,8 @@ export async function runCalls(calls: ToolCall[], state: TurnState, turn: Turn, 
   const paths = opened.flatMap(({ name, settles = [] }) =>
     turn.request.options?.evidence && name === 'read_text' ? [] : settles,
   );
-  return withMessages(withoutNamed(state, paths), ...messages);
+  const searches = [...state.searches, ...results.flatMap(({ search }) => search ?? [])];
+  return withMessages(withoutNamed({ ...state, searches }, paths), ...messages);
 }
 
 async function runCall({ name, args }: ToolCall, tools: Tool[], context: ToolContext): Promise<ToolResult> {

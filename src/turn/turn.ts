@@ -3,6 +3,7 @@
 import { noFiles } from '../access/files.ts';
 import { type Failure, failureOf, MurError } from '../base/errors.ts';
 import { count } from '../base/format.ts';
+import { FOUND } from '../media/picture.ts';
 import type { WithheldReceipt } from '../media/receipt.ts';
 import type { Reply } from '../models/adapter.ts';
 import type { Traits } from '../models/capabilities/providers.ts';
@@ -23,6 +24,7 @@ import { traitsWith } from './request/adjustments.ts';
 import { askModel } from './request/ask.ts';
 import { planNext, withPlan } from './request/next-request.ts';
 import type { Plan } from './request/plan.ts';
+import { wantsSources } from './sources/wanted.ts';
 import { type Commit, EMPTY_STATE, type Turn, type TurnState, withMessages, withNotices } from './state.ts';
 import { strategyFor } from './strategy/index.ts';
 import { offerTools, runCalls } from './tools.ts';
@@ -83,15 +85,19 @@ async function loop(turn: Turn, commit: Commit): Promise<void> {
   if (request.format && request.options?.evidence && !state.answer.evidence) {
     commit(await (await import('./answer/evidence.ts')).withEvidence(state, turn, request.format));
   }
+  if (wantsSources(state, turn)) commit(await (await import('./sources/sources.ts')).withSources(state, turn));
 }
 
 /** Readies the user's files, and does for a model what it cannot do itself: open the named ones, or see. */
 async function openInputs(state: TurnState, turn: Turn, traits: Traits): Promise<TurnState> {
-  const opened = traits.callsTools ? state : await openAllNamed(state, turn);
+  const mayHaveFolder = !state.searched && (turn.request.folder || (!traits.callsTools && state.unopened.length > 0));
+  const searched = mayHaveFolder ? await (await import('./input/folder.ts')).withFolder(state, turn, traits) : state;
+  const opened = traits.callsTools ? searched : await openAllNamed(searched, turn);
   const ranked = await rankDocuments(opened, turn, traits);
-  const followed = state.asked
-    ? ranked
-    : await withMatchingPages(await withNamedMoments(ranked, turn, traits), turn, traits);
+  const followed =
+    state.asked || ranked.searched
+      ? ranked
+      : await withMatchingPages(await withNamedMoments(ranked, turn, traits), turn, traits);
   if (traits.sees) return turn.strategy.withOcrText(followed, turn);
   return describePictures(await withOwnText(followed, turn, traits), turn, runTurn);
 }
@@ -118,7 +124,7 @@ function turnOf(request: TurnRequest, setting: TurnSetting): Turn {
     request,
     strategy: strategyFor(model.capabilities.traits),
     ...withoutDenied(setting),
-    files: files ?? noFiles(),
+    files: files ?? request.folder?.files ?? noFiles(),
     opensNamedFiles: Boolean(files),
     deadline,
     signal: deadline.signal,
@@ -132,10 +138,12 @@ function turnOf(request: TurnRequest, setting: TurnSetting): Turn {
   };
 }
 
-/** A file inside another is not among them, since it costs only itself. */
+/** A file inside another, or one that a search found, is not among them, since it costs only itself. */
 function withheldWhole({ current, withheld }: Plan): WithheldReceipt[] {
   const parts = current.flatMap((message) => (message.role === 'user' ? message.parts : []));
-  return parts.flatMap((part) => (part.type === 'picture' && withheld.get(part)) || []);
+  return parts.flatMap(
+    (part) => (part.type === 'picture' && part.picture.source !== FOUND && withheld.get(part)) || [],
+  );
 }
 
 function imagesWithheld(withheld: WithheldReceipt[]): MurError {

@@ -4,6 +4,7 @@ import type { Files } from '../access/files.ts';
 import type { Failure } from '../base/errors.ts';
 import type { Progress } from '../base/progress.ts';
 import type { Evidence } from '../extract/result.ts';
+import type { Walk } from '../files/walk.ts';
 import type { Grant } from '../image/unshowable.ts';
 import type { Fit } from '../media/fit.ts';
 import type { ImageLoader, Input } from '../media/image-loader.ts';
@@ -12,6 +13,7 @@ import type { Receipt } from '../media/receipt.ts';
 import type { Usage } from '../models/adapter.ts';
 import type { Message, TextPart } from '../models/conversation.ts';
 import type { Model } from '../models/model.ts';
+import type { AnswerSource, SearchReport } from '../search/result.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { AnswerFormat } from './answer/answer-format.ts';
 import type { QuestionOptions } from './question.ts';
@@ -29,6 +31,14 @@ export interface Attachment {
 
 export type RequestPart = TextPart | Attachment;
 
+export interface FolderRequest {
+  /** As the user gave them: folders, or more documents than one request takes. */
+  names: string[];
+  walk: Walk;
+  /** Reaches these files and no others. */
+  files: Files;
+}
+
 export interface TurnRequest {
   parts: RequestPart[];
   /** Fail when a picture that the user attached or named is withheld. */
@@ -36,6 +46,8 @@ export interface TurnRequest {
   options?: QuestionOptions;
   /** `options.schema`, compiled. */
   format?: AnswerFormat;
+  /** Files that are searched for the question, and of which the model gets what bears on it. */
+  folder?: FolderRequest;
   /** The agents that asked one another on the way here. */
   via?: string[];
   /** It repeats the conversation's last question, and takes that turn's place in prompts. */
@@ -121,6 +133,8 @@ export interface TurnRecord {
   /** The answer as JSON, when a schema was given. */
   data?: unknown;
   evidence?: Evidence;
+  searched?: SearchReport;
+  sources?: AnswerSource[];
   /** The built-in model declined. `text` is then mur's own, and `guess` is what the model said. */
   unsure?: true;
   guess?: string;

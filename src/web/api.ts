@@ -51,6 +51,8 @@ export interface AgentFacts {
   /** What its settings name, when it is still running with another. */
   nextModel?: string;
   caveat?: string;
+  /** The folders that it may read. */
+  folders: string[];
   /** Present while it runs. It changes with its conversations. */
   revision?: string;
 }

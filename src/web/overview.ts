@@ -1,5 +1,6 @@
 import { AgentFolder } from '../agent/folder.ts';
-import { ownModelOf } from '../agent/profile.ts';
+import { grantsOf, ownModelOf } from '../agent/profile.ts';
+import { isFolder } from '../files/identity.ts';
 import { Registry } from '../models/config/registry.ts';
 import { AgentClient } from '../transport/client/client.ts';
 import { SMALL_MODEL } from '../turn/report/notice.ts';
@@ -18,6 +19,7 @@ export async function overview(): Promise<Overview> {
       describer: entry?.vision?.describer,
       nextModel: model === chosen ? undefined : chosen,
       caveat: entry?.provider === 'embedded' ? SMALL_MODEL : undefined,
+      folders: grantsOf(folder).filter(isFolder),
       revision,
     };
   });

@@ -57,7 +57,7 @@ test.for([2, 3, 4])('a home of format %i opens whole, and goes on', async (versi
   expect(world.server.last.pictures.map(sha256)).toEqual(turns.map(({ images }) => images[0].sent[0].sha256));
 });
 
-test.for([1, 2, 3])('a text.db of format %i gives its text and hits, with no reader', async (version, { world }) => {
+test.for([1, 2, 3, 4])('a text.db of format %i gives its text and hits, with no reader', async (version, { world }) => {
   cpSync(join(ROOT, `test/fixtures/text-v${version}`), world.murPath(), { recursive: true });
   world.file('a.png', fixture(`text-v${version}/error.png`));
   expect(await world.mur(['text', 'a.png'])).toMatchObject({ stdout: 'Error E4021\n', stderr: '' });

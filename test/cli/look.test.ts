@@ -58,7 +58,7 @@ test('a missing key and a server that is down each name the cause and the remedy
 });
 
 test.for([
-  [['.'], /is a folder[\s\S]*--each/],
+  [['.', '--pages', '2'], /is a folder[\s\S]*--each/],
   [['a.png', '--csv'], /--csv goes with --each/],
   [['a.png', '--region', '1,2,0,4'], /X,Y,WIDTH,HEIGHT/],
   [['a.png', '--fields', 'a, a'], /named twice/],

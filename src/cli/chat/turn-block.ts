@@ -11,7 +11,7 @@ import { CANCELED } from '../../turn/deadline.ts';
 import { foldable, grouped, type ReceiptStep } from '../../turn/report/inner-steps.ts';
 import { noticeText } from '../../turn/report/notice.ts';
 import type { Step, ToolStep } from '../../turn/report/steps.ts';
-import { receiptLine, toolLine, wordsOf } from '../report.ts';
+import { receiptLine, sourceLines, toolLine, wordsOf } from '../report.ts';
 import { withChatRemedy } from './permission.ts';
 import type { Session } from './session.ts';
 import {
@@ -85,6 +85,8 @@ export class TurnBlock extends Container {
         return line(noticeText(step.notice), step.notice.kind === 'small-model' ? dim : yellow);
       case 'declined':
         return stack(new Spacer(), line(step.text, yellow), line('/guess shows what it guessed.', dim));
+      case 'sources':
+        return stack(...sourceLines(step.sources).map((text) => line(text, dim)));
       case 'failure':
         if (!step.canceled) return line(step.text, red);
         return line(step.text === CANCELED ? 'Canceled.' : step.text, dim);

@@ -7,7 +7,7 @@ export function defineLook(program: Command): void {
     .command('look')
     .description('ask once about pictures, with no agent to set up')
     .argument('<question>')
-    .argument('[file...]', 'pictures, PDFs or videos; - is stdin; with --each, folders too')
+    .argument('[file...]', 'pictures, documents or videos; a folder is searched; - is stdin')
     .addOption(new Option('--clipboard', "look at the clipboard's picture").conflicts('each'))
     .option('--model <key>', 'the model to ask, in place of the default')
     .option('--pages <list>', 'only these pages of a document, such as 2-4,9', pages)
@@ -37,6 +37,7 @@ export function defineLook(program: Command): void {
       examples(
         'mur look "Which warning lights are on?" dashboard.png',
         'mur look "What does the small print say?" contract.pdf --page 3 --region 0,700,595,140',
+        'mur look "When does the warranty end?" ~/Documents',
         'mur look "What goes wrong?" recording.mp4 --at 0:30-0:45',
         'mur look "What changed?" before.png after.png --diff',
         `mur look "vendor and total" receipts --each -r --fields 'vendor, total:number' --out r.xlsx`,

@@ -50,7 +50,7 @@ export function defineModel(program: Command): void {
     .action(async (key, options) => (await import('../model/check.ts')).check(key, Boolean(options.json)));
   model
     .command('pull <key>')
-    .description('download a built-in model, or with the key `reader` the OCR model, ahead of its first use')
+    .description('download a built-in model, the OCR model (`reader`) or the one for search (`meaning`)')
     .action(async (key) => (await actions()).pull(key));
   model
     .command('unload')

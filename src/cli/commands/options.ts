@@ -72,7 +72,10 @@ export function withAnswerFormat(command: Command): Command {
         'schema',
       ),
     )
-    .option('--evidence', 'find each value in the text, and mark those that are not there')
+    .option(
+      '--evidence',
+      'find each value, number or quote of the answer in the text, and mark those that are not there',
+    )
     .addOption(
       new Option('--date-order <order>', 'how to read 03/04/2024: day first or month first').choices(['dmy', 'mdy']),
     );

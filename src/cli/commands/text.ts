@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { examples } from './help.ts';
-import { atOption, langOption, pages, passwordOption, region } from './options.ts';
+import { atOption, langOption, pages, passwordOption, region, wholeNumber } from './options.ts';
 
 export function defineText(program: Command): void {
   program
@@ -29,12 +29,26 @@ export function defineText(program: Command): void {
 
   program
     .command('find')
-    .description('find words in pictures and documents, with no model')
+    .description('find words in pictures and documents, or with --meaning a subject')
     .argument('<text>', 'case, accents and spacing do not matter')
     .argument('<path...>', 'files, or folders with all their subfolders')
     .addOption(langOption())
+    .option('--meaning', 'print the places that best fit a question or a subject, whatever their words')
+    .addOption(
+      new Option('--scenes', 'search by meaning, also in what the built-in model sees in pictures').implies({
+        meaning: true,
+      }),
+    )
+    .option('--limit <n>', 'print at most this many places (default with --meaning: 10)', wholeNumber(1))
     .option('--json', 'print a JSON line for each hit, with its box')
-    .addHelpText('after', examples('mur find E4021 ~/Screenshots', 'mur find "notice period" contracts --json'))
+    .addHelpText(
+      'after',
+      examples(
+        'mur find E4021 ~/Screenshots',
+        'mur find "notice period" contracts --json',
+        'mur find --meaning "a bill from the dentist" ~/Documents',
+      ),
+    )
     .action(async (query, paths, options) => (await import('../text/find.ts')).find(query, paths, options));
 
   program

@@ -1,7 +1,6 @@
-import { stat } from 'node:fs/promises';
 import { failureOf, MurError } from '../../base/errors.ts';
 import { useLanguages } from '../../engine/models/ocr/index.ts';
-import { MAX_PICTURES_A_MESSAGE } from '../../image/limits.ts';
+import { isFolder } from '../../files/identity.ts';
 import { tuneSharp } from '../../image/tuning.ts';
 import { Looker } from '../../look/looker.ts';
 import { worded } from '../../look/raw-result.ts';
@@ -51,6 +50,15 @@ export async function look(question: string, files: string[], options: LookOptio
   tuneSharp();
 
   if (options.each) {
+    if (
+      options.evidence &&
+      options.fields === undefined &&
+      options.schema === undefined &&
+      options.report === undefined
+    ) {
+      const remedy = "Add --fields, such as 'vendor, total:number'.";
+      throw new MurError('usage', 'With --each, --evidence checks the values of fields.', remedy);
+    }
     const { lookAtEach } = await import('./each.ts');
     return lookAtEach(await lookerFor(options, await passwordsOf(options)), question, files, attach, {
       ...options,
@@ -72,7 +80,7 @@ async function lookOnce(
   attach: (file: string) => Attachment,
   options: LookOptions,
 ): Promise<LookResult> {
-  await checkForOneQuestion(files, options);
+  checkForOneQuestion(files, options);
   const looker = await lookerFor(
     options,
     await withTypedPasswords(options.json ? [] : files, await passwordsOf(options)),
@@ -81,8 +89,9 @@ async function lookOnce(
   const report = await reportFor(options, asking);
   const content = once(async () => (await import('../clipboard.ts')).readClipboard());
   const copied = options.clipboard ? [{ ...attach('clipboard'), content }] : [];
+  const named = files.map((file) => ({ ...attach(file), isOnDisk: file !== '-' }));
   const view = new TurnView({ showsText: !options.json });
-  const [attached, signal] = [[...files.map(attach), ...copied], interruption()];
+  const [attached, signal] = [[...named, ...copied], interruption()];
   const result = await looker.ask(question, attached, view.onEvent, signal);
   const silent = options.json || options.dryRun || result.error;
   view.end(silent ? undefined : looker.format ? JSON.stringify(result.answer) : String(result.answer));
@@ -121,19 +130,17 @@ async function lookerFor(options: LookOptions, passwords: Passwords): Promise<Lo
   return looker;
 }
 
-async function checkForOneQuestion(files: string[], options: LookOptions): Promise<void> {
+function checkForOneQuestion(files: string[], options: LookOptions): void {
   const addEach = 'Add --each to ask about each picture alone.';
   const stray = (['jobs', 'csv', 'out', 'recursive', 'bom'] as const).find((option) => options[option] !== undefined);
   if (stray) throw new MurError('usage', `--${stray} goes with --each.`, addEach);
-  if (files.length > MAX_PICTURES_A_MESSAGE) {
-    throw new MurError('usage', `One question takes ${MAX_PICTURES_A_MESSAGE} pictures at most.`, addEach);
-  }
   if (options.diff && files.length + Number(options.clipboard ?? 0) !== 2) {
     throw new MurError('usage', '--diff compares two pictures.', 'Name the earlier one, then the later.');
   }
   refuseStdinTwice(files);
-  for (const file of files) {
-    const stats = await stat(file).catch(() => undefined);
-    if (stats?.isDirectory()) throw new MurError('usage', `${file} is a folder.`, addEach);
+  const folder = options.diff || options.report ? files.find(isFolder) : undefined;
+  if (folder) {
+    const remedy = options.diff ? 'Name two pictures.' : addEach;
+    throw new MurError('usage', `${folder} is a folder.`, remedy);
   }
 }

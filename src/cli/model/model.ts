@@ -10,6 +10,7 @@ import { addressLine } from './address.ts';
 import { printDefault } from './default.ts';
 
 const OCR_KEY = 'reader';
+const MEANING_KEY = 'meaning';
 
 export function list(): void {
   const { entries, defaultKey, warnings } = new Registry();
@@ -51,7 +52,9 @@ export async function setDefault(key: string | undefined): Promise<void> {
 export async function pull(key: string): Promise<void> {
   const registry = new Registry();
   // The user's own built-in model wins if it has this key.
-  if (key === OCR_KEY && registry.entries.get(key)?.provider !== 'embedded') return pullOcrModel();
+  const isUsersOwn = registry.entries.get(key)?.provider === 'embedded';
+  if (key === OCR_KEY && !isUsersOwn) return pullOcrModel();
+  if (key === MEANING_KEY && !isUsersOwn) return pullMeaningModel();
   const model = new Model(registry.choose(key));
   if (!model.isEmbedded) {
     throw new MurError(
@@ -69,6 +72,12 @@ async function pullOcrModel(): Promise<void> {
   const by = await pullOcr({ onProgress: showProgress, signal: interruption() });
   if (by === 'ppocr') print('The OCR model is ready, and works offline.');
   else print('Tesseract reads in place of PP-OCR, and less exactly, until this command gets PP-OCR.');
+}
+
+async function pullMeaningModel(): Promise<void> {
+  const { pullMeaning } = await import('../../engine/models/meaning/pull.ts');
+  await pullMeaning({ onProgress: showProgress, signal: interruption() });
+  print('The meaning model is ready, and works offline.');
 }
 
 export async function unload(): Promise<void> {

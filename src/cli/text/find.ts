@@ -11,28 +11,40 @@ import { EXIT, interruption } from '../exit.ts';
 import { showProgress } from '../report.ts';
 import { print, printJson, setStatus, tell, tellAll } from '../terminal.ts';
 
+interface FindOptions {
+  json?: boolean;
+  lang?: string;
+  meaning?: boolean;
+  scenes?: boolean;
+  limit?: number;
+}
+
 export async function find(
   query: string,
   paths: string[],
-  { json, lang }: { json?: boolean; lang?: string },
+  { json, lang, meaning, scenes, limit }: FindOptions,
 ): Promise<void> {
   useLanguages(lang);
   if (!compact(query)) throw new MurError('usage', 'There is nothing to find.', 'Give a word or a number.');
   const signal = interruption();
   const walked = await walk(paths);
   const passedOver: string[] = [];
-  const results = search(query, walked, { open: openPath, signal, onProgress: showProgress });
-  let isFound = false;
+  const options = { open: openPath, signal, onProgress: showProgress };
+  const results = meaning
+    ? (await import('./find-meaning.ts')).findByMeaning(query, walked, { limit, scenes }, options)
+    : search(query, walked, options);
+  let found = 0;
   try {
     for await (const { name: file, hits, fault, isReadInPart, isPassedOver } of results) {
       if (isPassedOver) passedOver.push(file);
-      for (const { inner, ...hit } of hits) {
+      for (const { inner, ...hit } of hits.slice(0, limit && limit - found)) {
         const path = inner ? innerPath(file, inner) : file;
         if (json) printJson({ file: path, ...hit });
         else print(`${path}:${hit.at === undefined ? hit.page : formatMoment(hit.at)}: ${hit.text}`);
-        isFound = true;
+        found++;
       }
       if (fault) tell(`✗ ${file} not searched${isReadInPart ? ' in full' : ''}: ${fault}`, 'red');
+      if (found === limit) break;
     }
   } catch (error) {
     if (!signal.aborted) throw error;
@@ -40,6 +52,6 @@ export async function find(
   setStatus('');
   tellAll(describePassedOver(passedOver, walked.hidden));
   if (signal.aborted) tell('Stopped. The next search goes on from here.');
-  else if (!isFound) tell('Nothing was found.');
-  process.exitCode = isFound ? EXIT.done : EXIT.failed;
+  else if (!found) tell('Nothing was found.');
+  process.exitCode = found ? EXIT.done : EXIT.failed;
 }

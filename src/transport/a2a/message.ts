@@ -17,7 +17,7 @@ import { MAX_PASSWORDS } from '../../media/locked.ts';
 import { whyNotAPicture } from '../../media/other-types.ts';
 import { Selection } from '../../media/selection.ts';
 import { textPart } from '../../models/conversation.ts';
-import { AnswerFormat, checkEvidenceHasFields } from '../../turn/answer/answer-format.ts';
+import { AnswerFormat } from '../../turn/answer/answer-format.ts';
 import { QuestionOptions } from '../../turn/question.ts';
 import type { Attachment } from '../../turn/types.ts';
 import { checkPictureCount, malformed } from './message-errors.ts';
@@ -85,7 +85,6 @@ export async function readMessage(message: unknown): Promise<Submission> {
   }
   if (!parts.length && !isRetry) throw new MurError('usage', 'The message is empty.', 'Give it a text or a picture.');
   const options = QuestionOptions.parse(metadata ?? {});
-  if (!isRetry) checkEvidenceHasFields(options);
   return {
     messageId,
     contextId: contextId ?? undefined,

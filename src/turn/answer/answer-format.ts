@@ -60,15 +60,6 @@ export class AnswerFormat {
   }
 }
 
-export function checkEvidenceHasFields({ evidence, schema }: QuestionOptions): void {
-  if (!evidence || schema !== undefined) return;
-  throw new MurError(
-    'usage',
-    'Evidence checks the values of fields.',
-    "Give a schema, or fields such as 'vendor, total:number'.",
-  );
-}
-
 const KEYWORDS = ['type', 'properties', 'items', 'enum', 'const', '$ref', 'anyOf', 'oneOf', 'allOf'];
 
 /** Models like to put JSON in a code fence, or a sentence around it. */

@@ -5,6 +5,7 @@ import { isWithheld } from '../../media/picture.ts';
 import type { Reply } from '../../models/adapter.ts';
 import {
   type Content,
+  documentsIn,
   type PicturePart,
   picturesOf,
   textOf,
@@ -16,6 +17,7 @@ import { lastWithPictures } from '../input/history.ts';
 import { typedWords, withoutTypedWords } from '../input/nameless.ts';
 import { readPictureText } from '../input/picture-text.ts';
 import type { Notice } from '../report/notice.ts';
+import { wantsSources } from '../sources/wanted.ts';
 import type { Review, SecondLook, Turn, TurnState } from '../state.ts';
 import { passagesFor } from '../strategy/passages.ts';
 import { SMALL_EDGE } from '../strategy/read-for-model.ts';
@@ -34,6 +36,7 @@ export async function reviewAnswer(reply: Reply, state: TurnState, turn: Turn): 
   const answer = textOf(reply.parts, '');
   if (intent === 'action' || intent === 'advice') return { is: 'declined', reason: intent };
   if (intent === 'sound' && !(await isWritten(answer, state, turn))) return { is: 'declined', reason: intent };
+  if (await lacksSource(answer, state, turn)) return { is: 'declined', reason: 'not-in-text' };
   if (intent === 'open') {
     const { figures, notices } = await missingFromText(figuresIn(answer), state, turn);
     return {
@@ -50,9 +53,37 @@ export async function reviewAnswer(reply: Reply, state: TurnState, turn: Turn): 
   const isSure = (reply.confidence?.[''] ?? 0) >= LEAST_CONFIDENCE[state.secondLook ? 'second' : 'first'];
   const question = typedWords(state, turn.request);
   if (!isSure && !isQuotedFromBestSentence(answer, question, givenText(state, turn))) return doubt('unsure');
-  const read = figuresIn(answer).filter((figure) => intent !== 'count' || !COUNTED.test(figure));
+  // A count from the passages of a long text is read there, and not counted in a picture.
+  const isFromPassages = hasPassages(state);
+  const read = figuresIn(answer).filter((figure) => isFromPassages || intent !== 'count' || !COUNTED.test(figure));
+  // Somewhere in a long document, nearly every number is printed.
+  if (isFromPassages && notIn(await textInView(state, turn), read).length) return doubt('not-in-text');
   const { figures, notices } = await missingFromText(read, state, turn);
   return figures.length ? doubt('not-in-text') : { is: 'given', notices: [...notices, MARK] };
+}
+
+async function lacksSource(answer: string, state: TurnState, turn: Turn): Promise<boolean> {
+  if (!wantsSources(state, turn)) return false;
+  const { sources } = await (await import('../sources/sources.ts')).findSources(answer, state, turn);
+  return sources.some(({ status }) => status === 'not-found');
+}
+
+function hasPassages({ messages }: TurnState): boolean {
+  return messages
+    .flatMap(picturesOf)
+    .some(({ document }) => document && document.count > 1 && document.texts.some(({ isPart }) => isPart));
+}
+
+/** The question, the text that the model was given, and that of the pages that it was shown. */
+async function textInView(state: TurnState, turn: Turn): Promise<string> {
+  const texts = [typedWords(state, turn.request), givenText(state, turn)];
+  const { readPlainPages } = await import('../../search/plain-pages.ts');
+  for (const { picture, document } of documentsIn(state.messages)) {
+    const source = await turn.loader.sourceOf(picture, turn.signal);
+    const { pages } = await readPlainPages(source, document.shown, { depth: 'scans', signal: turn.signal });
+    texts.push(...pages.map(({ text }) => text));
+  }
+  return texts.join('\n');
 }
 
 /** Runs OCR only for a figure that the prompt lacks. Where that fails, the user is told and no figure is doubted. */
@@ -107,7 +138,7 @@ async function textInPictures(state: TurnState, turn: Turn): Promise<{ text: str
 /** All the text that the model was given, but for this question. Its own earlier answers prove nothing. */
 function givenText(state: TurnState, { history, request }: Turn): string {
   const given = (part: Content): string[] =>
-    part.type === 'text' ? [part.nameless ?? part.text] : withChildren(part).flatMap(textsOf);
+    part.type === 'text' ? [part.excerpt ?? part.nameless ?? part.text] : withChildren(part).flatMap(textsOf);
   return [...history, withoutTypedWords(state, request)]
     .flatMap(({ messages }) => messages.flatMap((it) => (it.role === 'user' ? it.parts.flatMap(given) : [])))
     .join('\n');

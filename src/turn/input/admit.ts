@@ -55,6 +55,7 @@ export async function admitView(
   const reading: Reading = {
     ranges: pages ?? (shown.page ? [[shown.page, shown.page]] : undefined),
     query,
+    control: admission,
     choose: (passages) => strategy.documentText(passages, query, traits),
   };
   const isNamed = (name: string): boolean => /\.\w+$/.test(name) && admission.question.includes(baseName(name));

@@ -13,12 +13,14 @@ import { type PageRange, pagesWithin } from '../../media/page-ranges.ts';
 import { passagesOf } from '../../media/passages.ts';
 import { type ImageRef, isWithheld } from '../../media/picture.ts';
 import type { Source } from '../../media/source.ts';
+import type { Control } from '../../media/video/video.ts';
 import type { FileItem, Passage, PicturePart, SentContents } from '../../models/conversation.ts';
-import { type Ranked, rankPages } from '../../search/ranking.ts';
+import { type PlainPage, type Ranked, rankPages } from '../../search/ranking.ts';
 
 export interface Reading {
   ranges?: PageRange[];
   query: string;
+  control: Control;
   /** What the model gets of some passages, which come most wanted first. */
   choose(passages: Ranked[]): PageExcerpt[];
 }
@@ -68,7 +70,7 @@ export async function readPassages(
     for (const item of passagesOf(contents.blocks)) found.push({ page, item });
     omissions.push(...contents.omissions);
   }
-  const passages = choosePassages(found, reading);
+  const passages = await choosePassages(found, source, reading);
   const items = await Promise.all(
     found.map(({ page, item }, index) =>
       typeof item === 'string' ? (passages.get(index) ?? ({ type: 'gap', page } as const)) : itemOf?.(item, page),
@@ -79,14 +81,26 @@ export async function readPassages(
 }
 
 /** By their places in `found`. The ranking takes each passage for a page, whose number is that place. */
-function choosePassages(found: Found[], { query, choose }: Reading): Map<number, Passage> {
+async function choosePassages(
+  found: Found[],
+  source: Source,
+  { query, choose, control }: Reading,
+): Promise<Map<number, Passage>> {
   const texts = found.flatMap(({ item }, index) => (typeof item === 'string' ? { page: index, text: item } : []));
-  // The start has the title, or the headings of a CSV.
-  const ranked = rankPages(texts, query);
-  const start = ranked.findIndex(({ page }) => page === texts[0]?.page);
-  if (start > 1) ranked.splice(1, 0, ...ranked.splice(start, 1));
+  const chooseAmong = (passages: PlainPage[]): PageExcerpt[] => {
+    // The start has the title, or the headings of a CSV.
+    const ranked = rankPages(passages, query);
+    const start = ranked.findIndex(({ page }) => page === texts[0]?.page);
+    if (start > 1) ranked.splice(1, 0, ...ranked.splice(start, 1));
+    return choose(ranked);
+  };
+  let chosen = chooseAmong(texts);
+  if (chosen.length < texts.length) {
+    const { withSimilarities } = await import('../../search/meaning.ts');
+    chosen = chooseAmong(await withSimilarities(texts, source, query, control));
+  }
   return new Map(
-    choose(ranked).map(({ page: index, text, isPart }, rank) => [
+    chosen.map(({ page: index, text, isPart }, rank) => [
       index,
       { type: 'passage', page: found[index]?.page ?? 1, text, rank, isPart },
     ]),

@@ -33,8 +33,9 @@ export async function rankDocuments(start: TurnState, turn: Turn, traits: Traits
   const readsScans = !getsOnlyText(turn, traits) && (!allFit || turn.strategy.readsScans);
   let state = start;
   for (const part of documents) {
-    const ranking = await rank(part, wantedPages(part), readsScans, state, turn);
-    const most = allFit ? ranking.pages.length : Math.min(pagesInContext(traits), turn.strategy.maxRankedPages);
+    const wanted = wantedPages(part);
+    const most = allFit ? wanted.length : Math.min(pagesInContext(traits), turn.strategy.maxRankedPages);
+    const ranking = await rank(part, wanted, { readsScans, byMeaning: wanted.length > most }, state, turn);
     const ranked = withPages(part, ranking.pages, most, state, turn, traits);
     state = { ...ranking.state, messages: mapPictures(state.messages, (it) => (it === part ? ranked : it)) };
   }
@@ -57,7 +58,7 @@ export async function withMatchingPages(start: TurnState, turn: Turn, traits: Tr
     const lastShown = (onlyText ? last?.texts.map(({ page }) => page) : last?.shown) ?? [];
     if (wanted.every((page) => lastShown.includes(page))) continue;
 
-    const ranking = await rank(part, wanted, !onlyText, state, turn);
+    const ranking = await rank(part, wanted, { readsScans: !onlyText, byMeaning: wanted.length > 1 }, state, turn);
     const matching = ranking.pages.slice(0, Math.min(ranking.matches, FOLLOW_UP.texts));
     const most = Math.min(FOLLOW_UP.pictures, pagesInContext(traits), turn.strategy.maxRankedPages);
     state = ranking.state;
@@ -84,7 +85,7 @@ async function matchingPassages(
   const choose = (passages: Ranked[]): PageExcerpt[] =>
     turn.strategy.documentText(passages.filter(({ score }) => score > 0).slice(0, FOLLOW_UP.texts), query, traits);
   try {
-    const contents = await readPassages(await turn.loader.sourceOf(picture), { ranges, query, choose });
+    const contents = await readPassages(await turn.loader.sourceOf(picture), { ranges, query, choose, control: turn });
     const matches = contents.items.some(({ type }) => type === 'passage');
     return matches ? [{ ...picturePart(picture), contents: { ...contents, isFollowUp: true } }] : [];
   } catch (error) {
@@ -108,7 +109,7 @@ interface Ranking {
 async function rank(
   { picture, document }: DocumentPart,
   numbers: number[],
-  readsScans: boolean,
+  { readsScans, byMeaning }: { readsScans: boolean; byMeaning: boolean },
   state: TurnState,
   turn: Turn,
 ): Promise<Ranking> {
@@ -122,7 +123,11 @@ async function rank(
   const { signal, onProgress } = turn;
   const text = await readPlainPages(source, numbers, { depth: readsScans ? 'scans' : 'none', signal, onProgress });
 
-  const ranked = rankPages(text.pages, queryOf(state, turn));
+  const query = queryOf(state, turn);
+  const weighed = byMeaning
+    ? await (await import('../../search/meaning.ts')).withSimilarities(text.pages, source, query, turn)
+    : text.pages;
+  const ranked = rankPages(weighed, query);
   const best = ranked.filter(({ score }) => score > 0).map(({ page }) => page);
   // Fields such as a sender or a date stand on the first page, mostly without their names.
   if (turn.request.format) best.splice(1, 0, Math.min(...numbers));
@@ -143,7 +148,8 @@ function withPages(
 ): DocumentPart {
   const shown = pages.slice(0, mostShown).map(({ page }) => page);
   const withText = part.picture.view.region ? [] : pages.filter(({ text }) => text);
-  const texts = turn.strategy.documentText(withText, queryOf(state, turn), traits);
+  const excerpts = turn.strategy.documentText(withText, queryOf(state, turn), traits);
+  const texts = excerpts.map(({ page, text, isPart }) => ({ page, text, isPart }));
   return { ...part, document: { ...part.document, shown, texts, isUnranked: undefined } };
 }
 

@@ -7,11 +7,12 @@ import { pagesWithin } from '../../media/page-ranges.ts';
 import { type ImageRef, isWithheld } from '../../media/picture.ts';
 import { timesWithin } from '../../media/video/key-frames.ts';
 import type { DocumentPages, SentContents } from '../../models/conversation.ts';
-import { picturesOf } from '../../models/conversation.ts';
+import { imageRefsIn, picturesOf } from '../../models/conversation.ts';
 import { readPages } from '../../text/file-text.ts';
 import type { Depth } from '../../text/parts-to-read.ts';
 import { readFrames } from '../../text/video-text.ts';
 import type { Notice } from '../report/notice.ts';
+import { foundDocuments } from '../sources/found-documents.ts';
 import type { Turn, TurnState } from '../state.ts';
 import { lastWithPictures } from './history.ts';
 
@@ -52,6 +53,12 @@ export async function readPictureText(
     };
     read.documents.push(...documentsOf(false));
     read.codes.push(...documentsOf(true));
+  }
+  if (state.searched && turn.request.format) {
+    const shown = new Set(imageRefsIn(state.messages).map(({ name }) => name));
+    const onlyText = state.searches.flatMap(({ pages }) => pages).filter(({ file }) => !shown.has(file));
+    read.documents.push(...foundDocuments(onlyText, turn.request.options?.dateOrder));
+    read.isWhole = false;
   }
   return read;
 }

@@ -38,7 +38,9 @@ export async function readQuestion(turn: Turn, commit: Commit): Promise<TurnStat
     messages: [{ role: 'user', parts: withNamelessText(parts, namedByPart) }],
     notices: [...historyNotices(turn), ...turn.deniedNotices],
   };
-  return commit(turn.opensNamedFiles ? { ...state, unopened: named } : withNotGiven(state, named));
+  return commit(
+    turn.opensNamedFiles ? { ...state, unopened: named } : withNotGiven(state, named.filter(isOutsideFolder)),
+  );
 }
 
 export function fileTextPart(name: string, content: string): TextPart {
@@ -56,6 +58,11 @@ async function admitPart(part: RequestPart, turn: Turn): Promise<Content> {
   return isWords
     ? picturePart(withhold(origin, 'not-an-image', 'The server sent text, not a picture. Check the URL.'))
     : admitted;
+}
+
+/** Only a folder that is searched makes a named file one that can be found. */
+function isOutsideFolder(file: NamedFile): boolean {
+  return !('place' in file && file.place.found);
 }
 
 /** A question about a screenshot may well mention another path. That fails nothing, but model and user are told. */

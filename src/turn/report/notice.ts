@@ -1,10 +1,11 @@
 // What a user should know beyond the receipts, and its words in a terminal and in JSON. The page has words of its own.
 
-import { baseName, count } from '../../base/format.ts';
+import { baseName, count, shellWord } from '../../base/format.ts';
 import type { Grant } from '../../image/unshowable.ts';
 import type { PasswordFault } from '../../media/locked.ts';
 import { formatPages } from '../../media/page-ranges.ts';
 import type { StopReason } from '../../models/adapter.ts';
+import type { SkippedFile } from '../../search/result.ts';
 import { FIND_A_STRONGER_ONE } from '../decline/reasons.ts';
 
 type EarlyStop = Exclude<StopReason, 'end'>;
@@ -22,6 +23,10 @@ export type Notice =
   | { kind: 'only-named'; name: string }
   | { kind: 'only-text'; name: string; pages: number[]; count: number }
   | { kind: 'no-reader'; name: string; cause: string }
+  // A folder.
+  | { kind: 'searched'; files: number; passages: number; usedFiles: number; isWhole: boolean }
+  | { kind: 'not-searched'; files: SkippedFile[]; more: number }
+  | { kind: 'only-a-part'; folder?: string }
   // This turn and the earlier ones.
   | { kind: 'excluded' }
   | { kind: 'earlier-excluded' }
@@ -78,6 +83,21 @@ export function noticeText(notice: Notice): string {
     }
     case 'no-reader':
       return `The text in the pictures of ${baseName(notice.name)} was not read. ${notice.cause}`;
+    case 'searched': {
+      const part = `${count(notice.passages, 'passage')} from ${notice.usedFiles} of them`;
+      return `Searched ${count(notice.files, 'file')}; the model got ${notice.isWhole ? 'all that was read' : part}.`;
+    }
+    case 'not-searched':
+      return [
+        `${notice.files.length + notice.more} could not be read, or only in part:`,
+        ...notice.files.map(({ file, reason }) => `  ${file}: ${reason}`),
+        ...(notice.more ? [`  And ${notice.more} more.`] : []),
+      ].join('\n');
+    case 'only-a-part': {
+      const files = notice.folder ? `${shellWord(notice.folder)} -r` : 'FILE…';
+      const command = `mur look "Read this." ${files} --each --fields 'vendor, date:date, total:number' --csv`;
+      return `A sum, a count or a list from this part may be incomplete. To read every file into a table:\n  ${command}`;
+    }
     case 'excluded':
       return 'Later prompts leave this turn out, so that it cannot make them fail too.';
     case 'earlier-excluded':

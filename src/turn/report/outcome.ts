@@ -1,7 +1,18 @@
 import type { TurnRecord } from '../types.ts';
 import { noticeText } from './notice.ts';
 
-type Kept = 'text' | 'unsure' | 'guess' | 'partialText' | 'data' | 'evidence' | 'images' | 'usage' | 'error';
+type Kept =
+  | 'text'
+  | 'unsure'
+  | 'guess'
+  | 'partialText'
+  | 'data'
+  | 'evidence'
+  | 'searched'
+  | 'sources'
+  | 'images'
+  | 'usage'
+  | 'error';
 
 /** What scripts get of a turn. Its notices are words. */
 export interface Outcome extends Pick<TurnRecord, Kept> {
@@ -9,6 +20,19 @@ export interface Outcome extends Pick<TurnRecord, Kept> {
 }
 
 export function outcomeOf(record: TurnRecord): Outcome {
-  const { text, unsure, guess, partialText, data, evidence, images, usage, notices, error } = record;
-  return { text, unsure, guess, partialText, data, evidence, images, usage, notices: notices.map(noticeText), error };
+  const { text, unsure, guess, partialText, data, evidence, searched, sources, images, usage, notices, error } = record;
+  return {
+    text,
+    unsure,
+    guess,
+    partialText,
+    data,
+    evidence,
+    searched,
+    sources,
+    images,
+    usage,
+    notices: notices.map(noticeText),
+    error,
+  };
 }

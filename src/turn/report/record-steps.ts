@@ -13,7 +13,7 @@ const MAX_FAILURE_LENGTH = 1000;
 
 /** The steps of a turn that has ended. */
 export function stepsOf(record: TurnRecord): Step[] {
-  const { messages, images, notices, error } = record;
+  const { messages, images, sources, notices, error } = record;
   const untold = new Set(images);
   const told = (picture: Picture): Step[] =>
     images
@@ -32,6 +32,7 @@ export function stepsOf(record: TurnRecord): Step[] {
     ...steps,
     ...[...untold].map((receipt): Step => ({ type: 'receipt', receipt })),
     ...replyOf(record),
+    ...(sources?.length ? [{ type: 'sources', sources } as const] : []),
     ...notices.map((notice): Step => ({ type: 'notice', notice })),
     ...failed(error),
   ];

@@ -17,7 +17,9 @@ export function recordOf(state: TurnState, { request, history }: Turn, error?: F
   const record: TurnRecord = {
     text: answer?.text ?? '',
     data: answer?.data,
-    evidence: answer?.evidence && withoutGridBoxes(answer.evidence, [...history, state]),
+    evidence: answer?.evidence && withoutGridBoxes(answer.evidence, [...history, state], state),
+    searched: state.searched,
+    sources: answer?.sources,
     unsure: answer?.guess === undefined ? undefined : true,
     guess: answer?.guess,
     partialText: state.partialText || undefined,
@@ -39,9 +41,13 @@ export function recordOf(state: TurnState, { request, history }: Turn, error?: F
 }
 
 /** The text of a file that is not drawn is set on a grid, whose boxes mean nothing to a user. */
-function withoutGridBoxes(evidence: Evidence, turns: { messages: Message[] }[]): Evidence {
+function withoutGridBoxes(evidence: Evidence, turns: { messages: Message[] }[], { searches }: TurnState): Evidence {
   const files = turns.flatMap(({ messages }) => messages.flatMap(picturesOf).filter(isFilePart));
-  const ids = new Set<string | undefined>(files.map(({ picture }) => picture.id));
+  const found = searches.flatMap(({ pages }) => pages).filter(({ isDrawn }) => !isDrawn);
+  const ids = new Set<string | undefined>([
+    ...files.map(({ picture }) => picture.id),
+    ...found.map(({ file }) => file),
+  ]);
   return Object.fromEntries(
     Object.entries(evidence).map(([pointer, it]) => [pointer, ids.has(it.image) ? { ...it, box: undefined } : it]),
   );
@@ -55,6 +61,7 @@ export function failedWith(record: TurnRecord, error: Failure): TurnRecord {
     text: '',
     data: undefined,
     evidence: undefined,
+    sources: undefined,
     unsure: undefined,
     guess: undefined,
     partialText,

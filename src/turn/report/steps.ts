@@ -4,6 +4,7 @@
 import type { Failure } from '../../base/errors.ts';
 import { isWithheld, type Picture, turnFailed } from '../../media/picture.ts';
 import type { Receipt } from '../../media/receipt.ts';
+import type { AnswerSource } from '../../search/result.ts';
 import type { Shown, ToolFailure, TurnEvent } from '../types.ts';
 
 const FILE_TOOLS = ['read_file', 'view_image'];
@@ -17,6 +18,7 @@ export type Step =
   | ToolStep
   /** mur's words in place of an answer of the built-in model, which is the `guess`. */
   | { type: 'declined'; text: string; guess: string }
+  | { type: 'sources'; sources: AnswerSource[] }
   | { type: 'failure'; text: string; canceled: boolean };
 
 /** The steps of a running turn after one more event. Those that it does not touch stay the same objects. */

@@ -6,20 +6,20 @@ import { type PlainPage, rankPassages } from '../../search/ranking.ts';
 const MAX_CHARACTERS = 1500;
 
 /** All of a short text; of a longer one, the passages that bear on the question. `pages` come most wanted first. */
-export function passagesFor(pages: PlainPage[], question: string): PageExcerpt[] {
-  if (pages.reduce((sum, { text }) => sum + text.length, 0) <= MAX_CHARACTERS) return pages;
+export function passagesFor(pages: PlainPage[], question: string, most: number = MAX_CHARACTERS): PageExcerpt[] {
+  if (pages.reduce((sum, { text }) => sum + text.length, 0) <= most) return pages;
   const ranked = rankPassages(pages, question);
   // The first page is the one that is shown, which the question may have named.
   const lead = ranked.filter(({ page }) => page === pages[0]?.page).slice(0, 1);
   const chosen = new Map<number, Map<number, string>>();
-  let room = MAX_CHARACTERS;
+  let room = most;
   for (const { page, start, text } of [...lead, ...ranked]) {
     if (room <= 0) break;
     const lines = chosen.get(page) ?? new Map<number, string>();
     const header = headerAbove(pages.find((it) => it.page === page)?.text ?? '', start);
     for (const [at, line] of [...header, ...text.split('\n').map((it, i) => [start + i, it] as const)]) {
       if (!lines.has(at)) room -= line.length;
-      lines.set(at, line.slice(0, MAX_CHARACTERS));
+      lines.set(at, line.slice(0, most));
     }
     chosen.set(page, lines);
   }

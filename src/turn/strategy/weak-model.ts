@@ -23,7 +23,7 @@ export const weakModel: Strategy = {
   reportsBareNames: true,
   readsScans: true,
   maxRankedPages: 1,
-  documentText: passagesFor,
+  documentText: (pages, question) => passagesFor(pages, question),
   withOcrText: async (state, turn) => (await import('./read-for-model.ts')).readForModel(state, turn),
   systemPrompt: ({ system }) => system?.own ?? '',
   // It would answer such a question later, still without the picture.
@@ -54,10 +54,10 @@ function answerWithoutModel(state: TurnState, { history, request }: Turn, plan: 
 /** The pictures, the text of documents, then the user's words, and nothing else. */
 function namelessMessages({ messages, fits }: Plan): PromptMessage[] {
   const images = (part: PicturePart): PromptPart[] => fits.get(part)?.images ?? [];
-  const fileText = (part: PicturePart): PromptPart[] => {
-    const text = fits.has(part) || part.contents ? textsOf(part).join('\n\n') : '';
-    return text ? [textPart(`From the document:\n${text}\n`)] : [];
-  };
+  const quote = (text = ''): PromptPart[] => (text ? [textPart(`From the document:\n${text}\n`)] : []);
+  const fileText = (part: PicturePart): PromptPart[] =>
+    fits.has(part) || part.contents ? quote(textsOf(part).join('\n\n')) : [];
+  const foundText = (part: Content): PromptPart[] => (part.type === 'text' ? quote(part.excerpt) : []);
   const words = (part: Content): string[] => (part.type === 'text' ? [part.nameless ?? part.text].filter(Boolean) : []);
   return messages.flatMap((message, i): PromptMessage[] => {
     if (message.role === 'assistant') {
@@ -69,7 +69,7 @@ function namelessMessages({ messages, fits }: Plan): PromptMessage[] {
     const isPictureAlone = picturesOf(message).length > 0 && messages[i + 1]?.role !== 'user';
     const text = message.parts.flatMap(words).join('\n') || (isPictureAlone ? 'Describe the picture.' : '');
     // Pictures first: of 14 questions, the built-in model got 13 right this way round and 9 the other.
-    const files = [...pictures, ...picturesOf(message).flatMap(fileText)];
+    const files = [...pictures, ...picturesOf(message).flatMap(fileText), ...message.parts.flatMap(foundText)];
     return text || files.length ? [{ role: 'user', parts: [...files, textPart(text)] }] : [];
   });
 }

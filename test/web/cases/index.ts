@@ -11,6 +11,7 @@ import { live } from './live.ts';
 import { receipts } from './receipts.ts';
 import { remedies } from './remedies.ts';
 import { setup } from './setup.ts';
+import { sources } from './sources.ts';
 import { tables } from './tables.ts';
 import { unfinishedTables } from './unfinished-tables.ts';
 import { videos } from './videos.ts';
@@ -22,6 +23,7 @@ export function cases(test) {
     receipts,
     documents,
     containers,
+    sources,
     videos,
     tables,
     corrections,

@@ -5,6 +5,7 @@ import { turns } from '../state/thread.ts';
 import { Checker } from '../table/checker.tsx';
 import { ConfirmRemove } from '../table/confirm-remove.tsx';
 import { Picker } from '../viewer/picker.tsx';
+import { SourceViewer } from '../viewer/source-viewer.tsx';
 import { Viewer } from '../viewer/viewer.tsx';
 import { Dialog } from '../widgets/dialog.tsx';
 import { ConfirmDelete } from './confirm-delete.tsx';
@@ -25,6 +26,8 @@ export function Overlays(): JSX.Element | null {
       return <ConfirmDelete context={shown.context} title={shown.title} />;
     case 'viewer':
       return <Viewer shown={shown.shown} />;
+    case 'source':
+      return <SourceViewer source={shown.source} />;
     case 'checker':
       return <Checker tableId={shown.tableId} rowId={shown.rowId} pointer={shown.pointer} />;
     case 'remove-row':

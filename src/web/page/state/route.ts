@@ -1,5 +1,6 @@
 // Which agent and conversation is open, and what lies over it. Both are in the browser's history, so Back undoes them.
 import { batch, computed, signal } from '@preact/signals';
+import type { AnswerSource } from '../../../search/result.ts';
 import type { Shown } from '../../../turn/types.ts';
 import type { Route } from '../server/calls.ts';
 import type { Attachment } from './attachments.ts';
@@ -11,6 +12,7 @@ export type Overlay =
   | { kind: 'setup'; declined?: string[] }
   | { kind: 'delete'; context: string; title: string }
   | { kind: 'viewer'; shown: Shown }
+  | { kind: 'source'; source: AnswerSource }
   | { kind: 'remove-row'; tableId: string; rowId: string }
   | { kind: 'checker'; tableId: string; rowId?: string; pointer?: string }
   | { kind: 'picker'; attachment: Attachment; page?: number };

@@ -9,6 +9,8 @@ export function pageNoticeText(notice: Notice): string {
       return SMALL_MODEL_INVENTS;
     case 'small-model-is-default':
       return `The built-in model answers, as the default. To use "${notice.other}", click the model's name above.`;
+    case 'only-a-part':
+      return 'A sum, a count or a list from this part may be incomplete. To read every file, attach them all and give fields.';
     default:
       return noticeText(notice);
   }

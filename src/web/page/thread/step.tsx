@@ -10,6 +10,7 @@ import { Prose } from '../widgets/prose.tsx';
 import { Declined } from './declined.tsx';
 import { pageNoticeText } from './notice.ts';
 import { FileReceipt, ReceiptCard } from './receipt.tsx';
+import { Sources } from './sources.tsx';
 import { ToolLine } from './tool-line.tsx';
 import { Withheld } from './withheld.tsx';
 
@@ -25,6 +26,8 @@ export function StepView({ step: given }: { step: Step }): JSX.Element {
       return <Markdown text={step.text} />;
     case 'declined':
       return <Declined text={step.text} guess={step.guess} />;
+    case 'sources':
+      return <Sources sources={step.sources} />;
     case 'tool':
       return <ToolLine step={step} refusal={refusal} />;
     case 'receipt': {

@@ -1,0 +1,232 @@
+// The files under some paths, brought up to date in the index, so that their pages can be ranked for a question.
+import { MurError } from '../base/errors.ts';
+import { innerPath } from '../files/inner-path.ts';
+import type { Walk, WalkedFile } from '../files/walk.ts';
+import { unreadable } from '../media/read.ts';
+import { textCache } from '../text/cache.ts';
+import type { TextLine } from '../text/result.ts';
+import { indexedFiles, removeFiles } from './file-index.ts';
+import { Meaning } from './meaning.ts';
+import {
+  addPages,
+  candidatePages,
+  hasScene,
+  type IndexedPage,
+  type PageKey,
+  pageById,
+  pageIdsOf,
+  pagesWithTerms,
+  SCENE,
+  type Scope,
+} from './page-index.ts';
+import { entryOf, textOfPage } from './page-text.ts';
+import { type PlainPage, type Ranked, rankPages, rankPassages } from './ranking.ts';
+import type { SkippedFile } from './result.ts';
+import { termSplitter } from './terms.ts';
+import type { SearchOptions } from './types.ts';
+
+export interface FoundPage extends PlainPage, Omit<IndexedPage, 'inner'> {
+  /** As the user would write it, and as it is opened. Both may lead into a file. */
+  file: string;
+  path: string;
+  /** Of the file on disk. */
+  sha256: string;
+}
+
+export interface CollectionOptions extends SearchOptions {
+  /** Puts a picture into words, or gives nothing for a file that is none. With it, descriptions are searched too. */
+  describe?(file: WalkedFile): Promise<string | undefined>;
+}
+
+/** What a model was given of some files. */
+export interface Search {
+  collection: Collection;
+  pages: FoundPage[];
+}
+
+export interface Ranking {
+  /** Those that bear on the question, best first. */
+  pages: (FoundPage & Ranked)[];
+  /** Why words alone ranked them. */
+  whyNoMeaning?: string;
+}
+
+/** This many of the best by words, and as many by meaning, are read and ranked together. */
+const CANDIDATES = 100;
+/** Past this, the pages that are not in the index are cut down to the best by words. */
+const MAX_LOOSE_CHARACTERS = 16 * 2 ** 20;
+export const NOT_SEARCHED = 'Files of its kind are not searched.';
+
+export class Collection {
+  /** How many files were read, whole or in part. */
+  files = 0;
+  readonly skipped: SkippedFile[] = [];
+  readonly #question: string;
+  readonly #options: CollectionOptions;
+  /** By hash. Of several copies, the first stands for all. */
+  readonly #indexed = new Map<string, WalkedFile>();
+  /** The pages of the files that the index does not hold whole. */
+  #loose: FoundPage[] = [];
+  #looseCharacters = 0;
+  #hasDroppedPages = false;
+  readonly #held = new Set<string>();
+
+  private constructor(question: string, options: CollectionOptions) {
+    this.#question = question;
+    this.#options = options;
+  }
+
+  /** Reads only the files that are new or have changed. */
+  static async open(question: string, walk: Walk, options: CollectionOptions): Promise<Collection> {
+    const collection = new Collection(question, options);
+    await collection.#holding(() => collection.#update(walk));
+    return collection;
+  }
+
+  /** The pages in the order of their files, until their text passes `maxBytes`. */
+  firstPages(maxBytes: number): { pages: FoundPage[]; isWhole: boolean } {
+    const pages: FoundPage[] = [];
+    let room = maxBytes;
+    for (const page of this.#pages()) {
+      pages.push(page);
+      room -= Buffer.byteLength(page.text + page.file);
+      if (room < 0) return { pages, isWhole: false };
+    }
+    return { pages, isWhole: !this.#hasDroppedPages };
+  }
+
+  rank(limit: number): Promise<Ranking> {
+    const scope: Scope = { hashes: this.#indexed, hasScenes: Boolean(this.#options.describe) };
+    const most = Math.max(CANDIDATES, limit);
+    const byWords = pagesWithTerms(termSplitter()(this.#question), scope, most);
+    const ranked = (pages: FoundPage[]): Ranking['pages'] =>
+      rankPages(pages, this.#question)
+        .filter(({ score }) => score > 0)
+        .slice(0, limit);
+    return this.#holding(async () => {
+      try {
+        const meaning = await Meaning.of(this.#question, this.#options);
+        const byMeaning = await meaning.nearestPages([...this.#indexed.keys()], scope, most);
+        return { pages: ranked(await meaning.withSimilarities(this.#withLoose([...byWords, ...byMeaning]))) };
+      } catch (error) {
+        if (!(error instanceof MurError) || this.#options.signal.aborted) throw error;
+        return { pages: ranked(this.#withLoose(byWords)), whyNoMeaning: error.problem };
+      }
+    });
+  }
+
+  /** Pages that may hold these very words, of the files that `isWanted` picks by their paths. */
+  pagesWith(words: string, isWanted: (path: string) => boolean): FoundPage[] {
+    const keys = [...(candidatePages(words) ?? [])].flatMap(([sha256, ids]) => {
+      const file = this.#indexed.get(sha256);
+      return file && isWanted(file.path) ? ids.map((id) => ({ id, sha256 })) : [];
+    });
+    return this.#withLoose(keys.slice(0, CANDIDATES)).filter(({ path }) => isWanted(path));
+  }
+
+  async #holding<Result>(work: () => Promise<Result>): Promise<Result> {
+    const release = textCache.hold(this.#held);
+    try {
+      return await work();
+    } finally {
+      release();
+      textCache.tellNotice(this.#options.onProgress);
+    }
+  }
+
+  async #update(walk: Walk): Promise<void> {
+    for (const { name, error } of walk.unreadable) this.skipped.push({ file: name, reason: unreadable(error).message });
+    const { hashes, gone } = indexedFiles(walk);
+    const unread: WalkedFile[] = [];
+    for (const file of walk.files) {
+      const sha256 = hashes.get(file.path);
+      if (sha256) this.#addIndexed(sha256, file);
+      else if (sha256 === null && !file.isGiven) this.skipped.push({ file: file.name, reason: NOT_SEARCHED });
+      else unread.push(file);
+    }
+    try {
+      if (unread.length) await this.#read(unread);
+    } finally {
+      // At the end, when a file that was only renamed is known under its new name.
+      removeFiles(gone);
+    }
+    await this.#describePictures();
+  }
+
+  #addIndexed(sha256: string, file: WalkedFile): void {
+    this.files++;
+    this.#held.add(sha256);
+    if (!this.#indexed.has(sha256)) this.#indexed.set(sha256, file);
+  }
+
+  async #read(files: WalkedFile[]): Promise<void> {
+    const { readFiles, indexSource } = await import('./read-files.ts');
+    const results = readFiles(files, this.#held, this.#options, async (source, options) => {
+      const pages: IndexedPage[] = [];
+      return { ...(await indexSource(source, options, (page) => pages.push(page))), sha256: source.sha256, pages };
+    });
+    for await (const { file, read, fault = read?.loss } of results) {
+      if (fault || !read) this.skipped.push({ file: file.name, reason: fault ?? NOT_SEARCHED });
+      if (read?.isIndexed) this.#addIndexed(read.sha256, file);
+      else if (read?.pages.length) {
+        this.files++;
+        this.#addLoose(read.pages.map((page) => foundPage(page, file, read.sha256)));
+      }
+    }
+  }
+
+  #addLoose(pages: FoundPage[]): void {
+    for (const page of pages) {
+      this.#loose.push(page);
+      this.#looseCharacters += page.text.length;
+    }
+    if (this.#looseCharacters <= MAX_LOOSE_CHARACTERS) return;
+    this.#loose = rankPages(this.#loose, this.#question).slice(0, CANDIDATES);
+    this.#looseCharacters = 0;
+    this.#hasDroppedPages = true;
+  }
+
+  async #describePictures(): Promise<void> {
+    const { describe, onProgress } = this.#options;
+    if (!describe) return;
+    const files = [...this.#indexed].filter(([sha256]) => !hasScene(sha256));
+    for (const [i, [sha256, file]] of files.entries()) {
+      const text = await describe(file);
+      if (!text) continue;
+      addPages(sha256, [entryOf({ page: 1, isDrawn: true, lines: [{ text }] }, SCENE)]);
+      onProgress?.({ type: 'progress', label: 'Describing pictures', done: i + 1, total: files.length, unit: 'items' });
+    }
+  }
+
+  *#pages(): Generator<FoundPage> {
+    for (const sha256 of this.#indexed.keys()) {
+      for (const id of pageIdsOf(sha256)) yield* this.#load({ id, sha256 });
+    }
+    yield* this.#loose;
+  }
+
+  #withLoose(keys: PageKey[]): FoundPage[] {
+    const distinct = new Map(keys.map((key) => [key.id, key]));
+    return [...[...distinct.values()].flatMap((key) => this.#load(key)), ...this.#loose];
+  }
+
+  #load({ id, sha256 }: PageKey): FoundPage[] {
+    const [page, file] = [pageById(id), this.#indexed.get(sha256)];
+    return page && file ? [foundPage(page, file, sha256)] : [];
+  }
+}
+
+function foundPage({ inner, ...page }: IndexedPage, { name, path }: WalkedFile, sha256: string): FoundPage {
+  const within = (outer: string): string => (inner ? innerPath(outer, inner) : outer);
+  return { ...page, file: within(name), path: within(path), sha256, text: textOfPage(page) };
+}
+
+/** The passage of a page that bears most on the question, and the line of it that has most of the question's words. */
+export function bestPassage(page: FoundPage, question: string): { text: string; line: TextLine } {
+  const text = rankPassages([page], question)[0]?.text ?? '';
+  const lines = text.split('\n').map((line, i) => ({ page: i, text: line }));
+  const [best = { text: '', score: 0 }] = rankPages(lines, question);
+  // Where no word matches, it is the passage as a whole that is near in meaning.
+  if (!best.score) return { text, line: { text: text.replace(/\s+/g, ' ') } };
+  return { text, line: { text: best.text, box: page.lines.find((line) => line.text === best.text)?.box } };
+}

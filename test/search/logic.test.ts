@@ -1,0 +1,115 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { textPart } from '../../src/models/conversation.ts';
+import { addDocument } from '../../src/search/file-index.ts';
+import { hitsIn } from '../../src/search/match.ts';
+import { addPages, candidatePages, indexedHits } from '../../src/search/page-index.ts';
+import { entryOf } from '../../src/search/page-text.ts';
+import { rankPages } from '../../src/search/ranking.ts';
+import { TextCache, textCache } from '../../src/text/cache.ts';
+import { claimsOf } from '../../src/turn/sources/claims.ts';
+import { typedPdf } from '../support/pdf.ts';
+import { ScriptedModel, says, Talk } from '../turn/script.ts';
+
+function inNewHome() {
+  const home = mkdtempSync(join(tmpdir(), 'mur-'));
+  vi.stubEnv('MUR_HOME', home).stubEnv('MUR_CACHE', join(home, 'cache'));
+  onTestFinished(() => {
+    textCache.clear();
+    vi.unstubAllEnvs();
+    rmSync(home, { recursive: true });
+  });
+}
+
+test.each([
+  ['It cost $1,250.00, or 1 250,50 € with tax.', '', ['1,250.00', '1 250,50']],
+  ['Until 14 March 2027, with "free parts," for order HB-20931.', '', ['14 March 2027', 'free parts', 'HB-20931']],
+  ['In 2022 it was 7.5, and "the old boiler" stayed 7.50.', 'The old boiler in 2022?', ['7.5']],
+  ['1. See bill-2024.pdf, pages 3 and 4.\n2. It says "48".', '', ['48']],
+  ['On 2014-05-07.', 'What happened on 7 May 2014?', []],
+])('the claims of %j', (answer, question, expected) => {
+  expect(claimsOf(answer, question).map(({ text }) => text)).toEqual(expected);
+});
+
+test('a page that is good by words and by meaning beats one that is best by either, and a far one does not match', () => {
+  const pages = [
+    { page: 1, text: 'dentist dentist dentist', similarities: [0.1] },
+    { page: 2, text: 'teeth', similarities: [0.7] },
+    { page: 3, text: 'a bill from the dentist for a filling', similarities: [0.5] },
+    { page: 4, text: 'tyres', similarities: [0.1] },
+  ];
+  const ranked = rankPages(pages, 'dentist');
+  expect(ranked.map(({ page, score }) => score && page)).toEqual([3, 1, 2, 0]);
+});
+
+test('the index gives the hits that a scan gives', () => {
+  inNewHome();
+  const text = (minLength, maxLength) => fc.string({ unit: fc.constantFrom(...'ab1 ,"*é中😀'), minLength, maxLength });
+  const pages = fc
+    .sample(text(5, 40), { seed: 1, numRuns: 60 })
+    .map((line, i) => ({ page: i + 1, isDrawn: false, lines: [{ text: line }] }));
+  addPages(
+    'a',
+    pages.map((page) => entryOf(page, page.page)),
+  );
+  addDocument('a', pages.length, 'file');
+  const sameHits = (query) => {
+    expect(indexedHits(query, candidatePages(query).get('a'))).toEqual(pages.flatMap((page) => hitsIn(page, query)));
+  };
+  fc.assert(
+    fc.property(
+      text(1, 5).filter((query) => query.trim()),
+      sameHits,
+    ),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
+test('a search of more than the cache takes keeps its first files, and pushes out only those of others', () => {
+  inNewHome();
+  const cache = new TextCache(500_000);
+  const kept = (names) => names.filter((name) => cache.part(name, '1'));
+  const names = Array.from({ length: 12 }, (_, i) => `file ${i}`);
+  cache.keepPart('other', '1', 'x'.repeat(100_000));
+  const release = cache.hold(new Set(names));
+  for (const name of names) cache.keepPart(name, '1', 'x'.repeat(100_000));
+  expect(kept(['other', ...names])).toEqual(names.slice(0, 5));
+  release();
+  cache.keepPart('later', '1', 'x');
+  expect(kept([names[0], 'later'])).toEqual(['later']);
+  cache.clear();
+});
+
+function builtIn(answer) {
+  inNewHome();
+  const model = new ScriptedModel({ provider: 'embedded' });
+  model.otherwise = (listener) => ({ ...says(answer)(listener), confidence: { '': 0.99 } });
+  return new Talk(model);
+}
+
+test.each([
+  ['The note says "pay at once".', true],
+  ['The note says "pay by June".', undefined],
+])('with evidence, the built-in model declines where a source is not found: %s', async (answer, unsure) => {
+  const files = { 'a.pdf': typedPdf(['Please pay by June']) };
+  expect((await builtIn(answer).ask('What is in the note?', files, { options: { evidence: true } })).unsure).toBe(
+    unsure,
+  );
+});
+
+test.each([
+  ['2', true],
+  ['200', undefined],
+])('a count from a long document must stand in what the built-in model read: %s', async (answer, unsure) => {
+  const filler = 'Nothing of note is said in this line of the report\n'.repeat(40);
+  const report = typedPdf([
+    `${filler}Chapter 2\n${filler}`,
+    `We ran 200 trials in all.\n${filler}`,
+    ...Array(8).fill(filler),
+  ]);
+  const parts = [textPart('How many trials were run?'), { type: 'attachment', name: 'a.pdf', content: report }];
+  expect((await builtIn(answer).ask('', {}, { parts })).unsure).toBe(unsure);
+});
