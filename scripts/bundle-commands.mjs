@@ -15,13 +15,23 @@ export const withoutDecoders = {
   },
 };
 
+/** The launcher gives an agent that has watches the bundle of all commands. */
+const withoutWatches = {
+  name: 'without-watches',
+  setup({ onResolve }) {
+    onResolve({ filter: /\/watch(\/index)?\.ts$/ }, ({ kind }) =>
+      kind === 'dynamic-import' ? { path: 'not-in-this-bundle', external: true } : undefined,
+    );
+  },
+};
+
 /** Scripts call the first ones over and over, and `run` stays in memory. Each gets a bundle of its own action. */
 const BUNDLES = [
   { name: 'look', words: 'look', action: '../look/look.ts' },
   { name: 'send', words: 'agent send', action: '../agent/send.ts', plugins: [withoutDecoders] },
   { name: 'find', words: 'find', action: '../text/find.ts' },
   { name: 'diff', words: 'diff', action: '../diff/diff.ts' },
-  { name: 'run', words: 'agent run', action: '../agent/process.ts' },
+  { name: 'run', words: 'agent run', action: '../agent/process.ts', plugins: [withoutWatches] },
   { name: 'all', words: '' },
 ];
 

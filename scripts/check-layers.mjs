@@ -9,6 +9,7 @@ const LAYERS = [
   'mcp-server',
   'library',
   'manage',
+  'watch',
   'batch',
   'look',
   'transport',

@@ -1,6 +1,7 @@
 // Installs the programs and fonts that the tests need, so that `npm test` works on a machine with only Node.js.
 import { spawnSync } from 'node:child_process';
 import { installCurrentFfmpeg } from './current-ffmpeg.mjs';
+import { installMediamtx } from './mediamtx.mjs';
 
 const succeeds = (script) => spawnSync('sh', ['-c', script], { stdio: 'ignore' }).status === 0;
 const onPath = (...commands) => commands.some((command) => succeeds(`command -v ${command}`));
@@ -60,3 +61,4 @@ if (missing.length) {
 }
 
 installCurrentFfmpeg();
+installMediamtx();

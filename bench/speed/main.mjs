@@ -11,6 +11,7 @@ import { sheet } from './sheet.mjs';
 import { start } from './start.mjs';
 import { evidence, find, text } from './text.mjs';
 import { diff, video } from './video.mjs';
+import * as watch from './watch.mjs';
 
 const usual = {
   start,
@@ -25,6 +26,7 @@ const usual = {
   growth,
   crowd,
   soak,
+  ...watch,
   builtin,
   declining,
   ocr,

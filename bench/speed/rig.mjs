@@ -140,7 +140,9 @@ export class Rig {
 
   async #reply(request, response) {
     if (!request.url.endsWith('/chat/completions')) return void response.writeHead(404).end();
-    const body = await buffer(request);
+    const body = await buffer(request).catch(() => undefined);
+    // The agent was killed.
+    if (!body) return;
     if (this.#calledAt) this.hops.push(performance.now() - this.#calledAt);
     const [name, args] = this.calls.shift() ?? [];
     const delta = name

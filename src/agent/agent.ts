@@ -9,6 +9,7 @@ import { count } from '../base/format.ts';
 import { collectPiledGarbage } from '../base/memory.ts';
 import type { FileContent } from '../media/disk-file.ts';
 import { FitCache, ImageLoader } from '../media/image-loader.ts';
+import type { Model } from '../models/model.ts';
 import { textCache } from '../text/cache.ts';
 import type { McpStatus } from '../tools/mcp/server.ts';
 import { cancellationOf } from '../turn/deadline.ts';
@@ -25,12 +26,14 @@ import { Queue } from './queue.ts';
 import { Recorder } from './recorder.ts';
 import { retryOf, storedParts } from './retry.ts';
 import { type Settings, withCurrentPaths } from './settings.ts';
+import { CAMERA_RETENTION } from './store/cleanup.ts';
 import { Conversations } from './store/conversations.ts';
 import { erasedWarning } from './store/lost.ts';
 import type { StoredTurn } from './store/turn.ts';
 import { askedIn, type Submission, spoolParts } from './submission.ts';
 import type { Toolbox } from './toolbox.ts';
 import { Unlocked, withoutProtectedText } from './unlocked.ts';
+import type { WatchStatus } from './watch-entry.ts';
 
 /** How much history to read for each token of context. It is generous, since a record is larger than its prompt. */
 const RECORD_BYTES_A_TOKEN = 8;
@@ -47,6 +50,7 @@ export interface AgentStatus {
   /** A line for each address that comes from the agent's environment. */
   envAddresses?: string[];
   mcp: McpStatus[];
+  watches?: WatchStatus[];
   /** The unknown keys of its settings, and a lost database. */
   warnings: string[];
   /** Changes when a turn begins, ends or is deleted, and when a table changes. */
@@ -64,6 +68,8 @@ export interface LiveTurn {
 export class Agent {
   readonly conversations: Conversations;
   readonly unlocked = new Unlocked();
+  /** Set by its watches, if it has any. */
+  watchStatuses?: () => WatchStatus[];
   #settings: Settings;
   readonly #current: CurrentModel;
   readonly #recorder: Recorder;
@@ -85,8 +91,9 @@ export class Agent {
     this.conversations = new Conversations(folder);
     this.#recorder = new Recorder(this.conversations, settings.profile.retention, log);
     for (const turn of this.#recorder.endInterrupted()) {
-      if (!turn.record?.messages.length && !isTableTurn(turn)) this.#readLate(turn);
+      if (!turn.record?.messages.length && !isTableTurn(turn) && !isWatchTurn(turn)) this.#readLate(turn);
     }
+    this.#recorder.resumeTimeline(settings.profile.watches.map(({ id }) => id));
     const losses = this.conversations.warnings();
     for (const loss of losses) log(loss);
     this.#recorder.forgetOld();
@@ -104,7 +111,7 @@ export class Agent {
     const repeats = sent.isRetry && !sent.parts.length;
     const last = repeats ? this.conversations.last(contextId) : undefined;
     const submission = repeats ? await retryOf(last, sent, this.#loaderFor({ id: last?.id ?? '', contextId })) : sent;
-    const turn = this.#recorder.begin(contextId, askedIn(submission), submission.rowId);
+    const turn = this.#recorder.begin(contextId, askedIn(submission), submission.rowId, submission.turnId);
     const events = new Broadcast();
     const stop = new AbortController();
     const done = this.#take(turn, submission, stop.signal, events.send).finally(() => {
@@ -124,7 +131,34 @@ export class Agent {
     const warnings = [...this.#settings.warnings, ...this.#erasedLosses, ...this.conversations.warnings()];
     const { revision } = this.conversations;
     const { key, address, envAddresses } = this.#current.model;
-    return { model: key, address, envAddresses, mcp: this.#toolbox.statuses, warnings, revision };
+    return {
+      model: key,
+      address,
+      envAddresses,
+      mcp: this.#toolbox.statuses,
+      watches: this.watchStatuses?.(),
+      warnings,
+      revision,
+    };
+  }
+
+  get model(): Model {
+    return this.#current.model;
+  }
+
+  get isStopping(): boolean {
+    return this.#stopping;
+  }
+
+  /** Throws while a turn that has ended cannot be stored. */
+  saveEnded(): void {
+    const fault = this.#recorder.catchUp();
+    if (fault) throw new MurError(fault.code, fault.message);
+  }
+
+  /** Deletes what retention says. The end of each turn does so too. */
+  forgetOld(): void {
+    this.#recorder.forgetOld();
   }
 
   /** Reads from the profile again which paths may be read. They hold from the next turn. */
@@ -171,8 +205,8 @@ export class Agent {
   ): Promise<StoredTurn> {
     if (begun.record) return begun;
     try {
-      // A table's files wait on disk, and it has a limit of its own.
-      const exempt = isTableTurn(begun);
+      // A table's files wait on disk, and it has a limit of its own. So has a watch.
+      const exempt = isTableTurn(begun) || isWatchTurn(begun);
       if (!exempt && this.#queue.isFullFor(begun.contextId)) throw this.#queueFull();
       const setting = this.#settingFor(begun, signal);
       const hosts = this.#settings.profile.entitlements.network.outbound;
@@ -189,7 +223,7 @@ export class Agent {
 
   async #run(
     turn: StoredTurn,
-    request: TurnRequest,
+    request: TurnRequest & Pick<Submission, 'reach'>,
     setting: TurnSetting,
     send: (event: TurnEvent) => void,
   ): Promise<StoredTurn> {
@@ -216,7 +250,8 @@ export class Agent {
       if (renewal) send({ type: 'notice', notice: { kind: 'text', text: renewal } });
       const { onEvent, onChange } = draft;
       const history = earlier.history.map((record) => this.unlocked.restored(record));
-      const record = await runTurn(request, { ...setting, ...earlier, history, model, onEvent, onChange });
+      const reached = await this.#within(request.reach, { ...setting, ...earlier, history });
+      const record = await runTurn(request, { ...reached, model, onEvent, onChange });
       this.#current.noteOutcome(record);
       return this.#recorder.finish(turn, hasPasswords ? this.unlocked.storable(record) : record);
     } catch (error) {
@@ -224,6 +259,22 @@ export class Agent {
     } finally {
       draft.close();
     }
+  }
+
+  /** Narrows or widens what a turn can get at. */
+  async #within(reach: Submission['reach'], setting: TurnSetting): Promise<TurnSetting> {
+    const { system, profile, unaided } = this.#settings;
+    if (reach === 'message')
+      return { ...setting, files: undefined, tools: undefined, system: { ...system, guidance: unaided } };
+    if (!reach) return setting;
+    const { HistorySearch } = await import('./history-search.ts');
+    const past = new HistorySearch(this.conversations, profile.retention.days ?? CAMERA_RETENTION.days);
+    const { history = [], older } = setting;
+    return {
+      ...setting,
+      tools: () => this.#toolbox.tools(past.search),
+      older: { count: older?.count ?? 0, withPicture: (id) => older?.withPicture(id) ?? past.withPicture(id, history) },
+    };
   }
 
   /** For a turn that was killed before it had read its question. Later prompts need that, and its pictures. */
@@ -244,7 +295,7 @@ export class Agent {
     return {
       model: this.#current.model,
       system,
-      sentAt: new Date(updatedAt),
+      sentAt: new Date(asked.event?.at ?? updatedAt),
       signal,
       loader: this.#loaderFor({ id, contextId }),
       onRead: (sha256) => this.conversations.noteRead(id, sha256),
@@ -280,4 +331,9 @@ export class Agent {
 /** Whether a table asked it. A caller's retry of such a turn is an ordinary message. */
 function isTableTurn({ rowId, asked }: StoredTurn): boolean {
   return Boolean(rowId) && !asked.isRetry;
+}
+
+/** Its watch asks it again after a kill. */
+function isWatchTurn({ asked }: StoredTurn): boolean {
+  return Boolean(asked.event && asked.event.source !== 'post');
 }

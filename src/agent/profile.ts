@@ -10,6 +10,7 @@ import type { UnknownKey } from '../base/unknown-keys.ts';
 import { formatVersion, YamlFile } from '../base/yaml.ts';
 import { McpEntry } from '../tools/mcp/entry.ts';
 import type { AgentFolder } from './folder.ts';
+import { WatchEntry } from './watch-entry.ts';
 
 export const DEFAULT_LIMITS = { max_steps: 100, turn_timeout_secs: 1800, max_queue: 256 };
 export const LOOPBACK = '127.0.0.1';
@@ -56,6 +57,10 @@ const Profile = z.looseObject({
   mcp_servers: z
     .array(McpEntry)
     .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, 'has two servers of one name')
+    .default([]),
+  watches: z
+    .array(WatchEntry)
+    .refine((all) => new Set(all.map(({ id }) => id)).size === all.length, 'has two watches of one id')
     .default([]),
   disabled_mcp: z.array(z.string()).default([]),
   vision: z.looseObject({ oversize: z.enum(['error', 'fit']).default('error') }).prefault({}),

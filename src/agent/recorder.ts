@@ -32,9 +32,19 @@ export class Recorder {
     return this.#conversations.unfinished().map((turn) => this.fail(turn, error));
   }
 
+  /** Records the gap since the agent's last process, and ends the watches that it had and this one has not. */
+  resumeTimeline(watches: string[]): void {
+    try {
+      this.#conversations.timeline.noteStopped();
+      this.#conversations.timeline.retireAllBut(watches);
+    } catch (error) {
+      this.#log(`cannot store a gap: ${messageOf(error)}`);
+    }
+  }
+
   /** When the turn cannot be stored, it comes back as failed, with its record. */
-  begin(contextId: string, asked: Asked, rowId?: string): StoredTurn {
-    const turn: StoredTurn = { id: randomUUID(), contextId, state: 'working', updatedAt: now(), asked, rowId };
+  begin(contextId: string, asked: Asked, rowId?: string, id: string = randomUUID()): StoredTurn {
+    const turn: StoredTurn = { id, contextId, state: 'working', updatedAt: now(), asked, rowId };
     try {
       this.catchUp();
       this.#conversations.save(turn);
@@ -85,9 +95,10 @@ export class Recorder {
 
   forgetOld(): void {
     const { days, max_bytes } = this.#retention;
-    if (days === undefined && max_bytes === undefined) return;
+    const { cleanup } = this.#conversations;
     try {
-      const touched = this.#conversations.cleanup.beyond(this.#retention);
+      const isSet = days !== undefined || max_bytes !== undefined;
+      const touched = cleanup.cameraEvents(this.#retention) + (isSet ? cleanup.beyond(this.#retention) : 0);
       if (touched) this.#log(`retention deleted from ${count(touched, 'conversation')}`);
     } catch (error) {
       this.#log(`retention failed: ${messageOf(error)}`);

@@ -12,6 +12,8 @@ export interface Settings {
   model: Model;
   entitlements: Entitlements;
   system: { own: string; guidance: string };
+  /** The guidance for a turn that has no tools and no files. It names no grant. */
+  unaided: string;
   /** The unknown keys of the files that were read, a line each. */
   warnings: string[];
 }
@@ -34,7 +36,14 @@ export async function loadSettings(folder: AgentFolder): Promise<Settings> {
 
   const entitlements = await entitlementsOf(folder, profile, file);
   const system = { own: readPrompt(folder, profile), guidance: guidance(name, entitlements) };
-  return { profile, model, entitlements, system, warnings: [...file.warnings, ...registry.warnings] };
+  return {
+    profile,
+    model,
+    entitlements,
+    system,
+    unaided: guidance(name),
+    warnings: [...file.warnings, ...registry.warnings],
+  };
 }
 
 /** The same settings, with the paths that the profile grants and denies by now. */
@@ -61,11 +70,12 @@ async function entitlementsOf(
   return entitlements;
 }
 
-function guidance(name: string, { grants }: Entitlements): string {
+function guidance(name: string, entitlements?: Entitlements): string {
+  const grants = entitlements?.grants.join(', ');
   return [
     `You are ${name}, an agent that can see pictures.`,
     'Say what a picture shows only when you have it before you; its file name is no evidence.',
     'When a picture was not shown to you, tell the user so, with the cause and the remedy that you were given.',
-    grants.length ? `You may read: ${grants.join(', ')}` : 'You may not read any folder yet.',
+    ...(entitlements ? [grants ? `You may read: ${grants}` : 'You may not read any folder yet.'] : []),
   ].join(' ');
 }

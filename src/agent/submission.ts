@@ -7,7 +7,7 @@ import type { Passwords } from '../media/locked.ts';
 import type { Selection } from '../media/picture.ts';
 import type { Opened } from '../media/read.ts';
 import type { RequestPart, TurnRequest } from '../turn/types.ts';
-import type { Asked, AskedPart } from './store/turn.ts';
+import type { Asked, AskedPart, EventFacts } from './store/turn.ts';
 
 export interface Link {
   type: 'link';
@@ -34,10 +34,15 @@ export interface Submission extends Omit<TurnRequest, 'parts'> {
   standalone?: boolean;
   /** The row that the answer is for. */
   rowId?: string;
+  /** For an event, which keeps its id when it is asked again. */
+  turnId?: string;
+  event?: EventFacts;
+  /** `message`: no tools and no files. `history`: it comes from the owner, and may search all that the agent has stored. */
+  reach?: 'message' | 'history';
 }
 
 export function askedIn(submission: Submission): Asked {
-  const { messageId, parts, cwd, options, requireImages, isRetry, standalone } = submission;
+  const { messageId, parts, cwd, options, requireImages, isRetry, standalone, event } = submission;
   return {
     messageId,
     parts: parts.map(askedPartOf),
@@ -46,6 +51,7 @@ export function askedIn(submission: Submission): Asked {
     requireImages,
     isRetry: isRetry || undefined,
     standalone,
+    event,
   };
 }
 

@@ -1,7 +1,9 @@
 // The tools that an agent offers its model: its own, and those of its MCP servers.
+
 import { needsApproval, policyOf } from '../access/tool-policy.ts';
 import type { AskAgent } from '../tools/ask-agent.ts';
 import type { McpStatus } from '../tools/mcp/server.ts';
+import type { SearchHistory } from '../tools/search-history.ts';
 import { toolsFor } from '../tools/table.ts';
 import { failure, type Tool } from '../tools/tool.ts';
 import type { AgentFolder } from './folder.ts';
@@ -10,7 +12,8 @@ import type { Profile } from './profile.ts';
 
 export interface Toolbox {
   readonly statuses: McpStatus[];
-  tools(): Promise<Tool[]>;
+  /** `searchHistory` is given for the owner's turns alone. */
+  tools(searchHistory?: SearchHistory): Promise<Tool[]>;
   close(): Promise<void>;
 }
 
@@ -32,7 +35,10 @@ export async function openToolbox(folder: AgentFolder, profile: Profile, ask: As
     get statuses() {
       return servers?.statuses ?? [];
     },
-    tools: async () => [...own, ...((await servers?.tools()) ?? [])].flatMap(underPolicy),
+    tools: async (searchHistory) =>
+      [...own, ...(await toolsFor('owner', { searchHistory })), ...((await servers?.tools()) ?? [])].flatMap(
+        underPolicy,
+      ),
     close: async () => servers?.stop(),
   };
 }

@@ -20,6 +20,7 @@ export type ErrorCode =
   | 'timeout'
   | 'canceled'
   | 'interrupted'
+  | 'not-asked'
   | 'internal';
 
 /** An error as it appears in JSON. */

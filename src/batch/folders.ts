@@ -49,6 +49,13 @@ export async function expandFolders(
   return { files, leftOut, passedOver: { subfolders: found.subfolders.map(normalize), unreadable, others } };
 }
 
+/** What `expandFolders` would make of one file that it found in a folder. */
+export async function filesForModel(path: string): Promise<string[]> {
+  const type = await typeOf(path);
+  if (!isMeantForModel(path, type)) return [];
+  return type?.hasAttachments ? attachedIn(path, []) : [path];
+}
+
 function typeOf(path: string): Promise<FileType | undefined> {
   return openPath(path)
     .then(readType)

@@ -3,13 +3,16 @@
 import { chmodSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
+import { homePath } from '../base/home.ts';
 
 /** From the build. The last has no words, and runs any command. */
 declare const BUNDLES: { words: string; file: string }[];
 
 const typed = process.argv.slice(2, 4).join(' ');
 // `send` has no decoders, and needs them for a path that leads into a file.
-const needsAll = process.argv.some((word) => word.includes('!/'));
+const needsDecoders = process.argv.some((word) => word.includes('!/'));
+// `run` leaves out the code of watches, so that an agent without any does not hold it in memory.
+const needsAll = needsDecoders || (typed === 'agent run' && mayWatch(process.argv.at(-1) ?? ''));
 const { file = '' } = BUNDLES.find(({ words }) => (needsAll ? !words : typed.startsWith(words))) ?? {};
 const bundle = join(__dirname, 'commands', file);
 const cache = join(__dirname, 'compiled', [file, process.version, process.arch].join('-'));
@@ -21,6 +24,12 @@ function tried<Result>(work: () => Result): Result | undefined {
   } catch {
     return undefined;
   }
+}
+
+function mayWatch(agent: string): boolean {
+  const profile = tried(() => readFileSync(homePath('agents', agent, 'profile.yaml'), 'latin1'));
+  // Without the zero bytes of UTF-16.
+  return Boolean(profile?.replaceAll('\0', '').includes('watches'));
 }
 
 const cachedData = tried(() => readFileSync(cache));

@@ -27,7 +27,7 @@ import type { QuestionOptions } from '../turn/question.ts';
 import { runTurn } from '../turn/turn.ts';
 import type { Attachment, TurnEvent } from '../turn/types.ts';
 import { type GivenFile, sortedOut } from './given.ts';
-import type { RawAnswer, RawResult } from './raw-result.ts';
+import { type RawAnswer, type RawResult, rawResultOf } from './raw-result.ts';
 import { makeSaveFolder, savePictures } from './save.ts';
 
 const LIMITS = { maxSteps: DEFAULT_LIMITS.max_steps, timeoutSecs: DEFAULT_LIMITS.turn_timeout_secs };
@@ -105,21 +105,8 @@ export class Looker {
         ...LIMITS,
       },
     );
-    const { text, unsure, guess, data, evidence, searched, sources, images, usage, notices, error } = record;
     if (save) await savePictures(save, fitted);
-    if (error) return { error, images };
-    const answer = dryRun ? null : format ? data : text;
-    return {
-      answer,
-      ...(unsure && { unsure, guess }),
-      ...(evidence && { evidence }),
-      ...(searched && { searched }),
-      ...(sources && { sources }),
-      images,
-      model: model.key,
-      usage,
-      ...(notices.length > 0 && { notices }),
-    };
+    return rawResultOf(record, dryRun ? null : format ? record.data : record.text, model.key);
   }
 
   /** Adds evidence to an earlier answer about this file, and asks no model. Gives it back as it is where that fails. */

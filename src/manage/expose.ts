@@ -1,10 +1,12 @@
 // Serving an agent over TCP.
+
 import { isIP } from 'node:net';
 import { tokenOf, urlOf } from '../agent/exposure.ts';
 import type { AgentFolder } from '../agent/folder.ts';
 import { editProfile, LOOPBACK, readProfile } from '../agent/profile.ts';
 import { MurError } from '../base/errors.ts';
 import { isLoopback } from '../base/loopback.ts';
+import { postTokenOf } from '../base/token.ts';
 
 const KEY = ['transport', 'http'];
 
@@ -18,6 +20,8 @@ export interface ExposeRequest {
 export interface Exposed {
   url: string;
   token: string;
+  /** For a camera: it opens the webhook alone. */
+  postToken: string;
   /** Other machines can reach it, and the traffic is not encrypted. */
   isPublic: boolean;
   changed: boolean;
@@ -38,7 +42,13 @@ export async function exposeAgent(folder: AgentFolder, request: ExposeRequest): 
   const moved = port !== before?.port || host !== before.host;
   if (moved) await editProfile(folder, (file) => file.set(KEY, exposure));
   const token = tokenOf(folder, { renew: newToken });
-  return { url: urlOf(exposure), token, isPublic: !isLoopback(exposure.host), changed: moved || newToken };
+  return {
+    url: urlOf(exposure),
+    token,
+    postToken: postTokenOf(token),
+    isPublic: !isLoopback(exposure.host),
+    changed: moved || newToken,
+  };
 }
 
 export function stopExposing(folder: AgentFolder): Promise<void> {

@@ -7,6 +7,12 @@ import { type Opened, openFile, readWhole } from './read.ts';
 /** Throws `Unshowable`. */
 export async function openPath(path: string): Promise<Opened> {
   if (/^https?:\/\//i.test(path)) throw new Unshowable('not-found', 'This is a URL. Download it, and give the file.');
+  if (/^rtsps?:\/\//i.test(path)) {
+    throw new Unshowable(
+      'not-found',
+      'This is a live stream, not a file. To watch it, see: mur agent watch add --help',
+    );
+  }
   const reading = innerReadingOf(path);
   return reading
     ? (await import('./children.ts')).readInner(await openFile(reading.outer), reading.inner)

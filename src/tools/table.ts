@@ -1,15 +1,20 @@
 // The built-in tools: where each is offered, and what the chat and the page show of a call.
 // A tool's code and schema load only where it is offered.
 import type { AskAgent } from './ask-agent.ts';
+import type { SearchHistory } from './search-history.ts';
 import type { BuiltInTool } from './tool.ts';
 
-/** `look` offers some tools for a document or a video, and others for several pictures or a folder. */
-export type Offer = 'agent' | 'mcp' | 'look-document' | 'look-several' | 'look-folder';
+/**
+ * `owner` is an agent's turn that its owner began.
+ * `look` offers some tools for a document or a video, and others for several pictures or a folder.
+ */
+export type Offer = 'agent' | 'owner' | 'mcp' | 'look-document' | 'look-several' | 'look-folder';
 
 /** What an agent's profile says of its tools. */
 interface ToolSettings {
   oversize?: 'error' | 'fit';
   peers?: { self: string; allowed: readonly string[]; ask: AskAgent };
+  searchHistory?: SearchHistory;
 }
 
 export interface CallDisplay {
@@ -63,6 +68,12 @@ const TOOLS: Record<string, ToolEntry> = {
     subject: [],
     showsView: true,
     load: async () => (await import('./compare-images.ts')).compareImagesTool,
+  },
+  search_history: {
+    offers: ['owner'],
+    subject: ['query'],
+    load: async ({ searchHistory }) =>
+      searchHistory && (await import('./search-history.ts')).searchHistoryTool(searchHistory),
   },
   ask_agent: {
     offers: ['agent'],

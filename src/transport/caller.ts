@@ -3,8 +3,12 @@ import type { Context } from 'hono';
 
 export interface Caller {
   Bindings: HttpBindings;
-  /** The request came over TCP, and not through the owner's socket. */
-  Variables: { isRemote: boolean };
+  Variables: {
+    /** The request came over TCP, and not through the owner's socket. */
+    isRemote: boolean;
+    /** It has only the post token. */
+    isPoster?: boolean;
+  };
 }
 
 export type Call = Context<Caller>;

@@ -4,6 +4,8 @@
 import type { Summary } from '../agent/store/conversations.ts';
 import type { Correction, Corrections, RowName, StoredTable, TableQuestion } from '../agent/store/table-format.ts';
 import type { AskedPart } from '../agent/store/turn.ts';
+import type { TimelineItem } from '../agent/timeline-item.ts';
+import type { WatchStatus } from '../agent/watch-entry.ts';
 import type { Failure } from '../base/errors.ts';
 import type { Evidence } from '../extract/result.ts';
 import type { QuestionOptions } from '../turn/question.ts';
@@ -68,4 +70,11 @@ export interface Thread {
 /** `GET /questions?limit`: what was last asked in any conversation, the newest first. */
 export interface QuestionList {
   questions: LastQuestion[];
+}
+
+export interface TimelinePage {
+  /** The oldest first. `pictures` has the hashes of an event's originals. */
+  items: (TimelineItem & { pictures: string[] })[];
+  hasEarlier: boolean;
+  watches: WatchStatus[];
 }

@@ -29,7 +29,7 @@ export function ownerRoutes(agent: Agent): Hono<Caller> {
       .get('/conversations', (c) => {
         const { words, offset } = c.req.query();
         return c.json<ConversationList>(
-          conversations.summaries({ words, offset: Offset.parse(offset), limit: limitOf(c) }),
+          conversations.summaries({ words, offset: Offset.parse(offset), limit: limitOf(c), withPosts: false }),
         );
       })
       .post('/forget', (c) => {

@@ -1,13 +1,15 @@
 // An agent's HTTP face: its card, JSON-RPC, and the webhook.
+
 import { Hono } from 'hono';
 import { etag } from 'hono/etag';
 import type { Agent } from '../agent/agent.ts';
-import { isToken } from '../base/token.ts';
+import { isToken, postTokenOf } from '../base/token.ts';
 import { cardOf } from './a2a/card.ts';
 import { rpcOf } from './a2a/rpc.ts';
 import type { Call, Caller } from './caller.ts';
 import type { Gate } from './gate.ts';
 import { ownerRoutes } from './owner-routes.ts';
+import { timelineRoutes } from './owner-timeline.ts';
 import { OWNER_VERSION, VERSION_HEADER } from './owner-version.ts';
 import type { RestartRoute } from './restart-route.ts';
 import { webhookOf } from './webhook.ts';
@@ -38,6 +40,8 @@ export function routesOf(agent: Agent, name: string, gate: Gate, access: Access)
     c.set('isRemote', token !== undefined);
     const [, given = ''] = /^bearer +(.*)$/i.exec(c.req.header('authorization') ?? '') ?? [];
     if (token === undefined || isToken(given, token)) return next();
+    c.set('isPoster', isToken(given, postTokenOf(token)));
+    if (c.var.isPoster && c.req.method === 'POST' && c.req.path === '/webhook') return next();
     const message = `Send the header "Authorization: Bearer TOKEN". \`mur agent expose ${name}\` prints the token.`;
     return c.json({ error: { code: 'unauthorized', message } }, 401, {
       'www-authenticate': 'Bearer',
@@ -45,7 +49,11 @@ export function routesOf(agent: Agent, name: string, gate: Gate, access: Access)
     });
   });
   routes.post('/', rpcOf(agent, name)).post('/webhook', webhookOf(agent));
-  if (token === undefined) routes.get('/status', (c) => c.json(agent.status)).route('/', ownerRoutes(agent));
+  if (token === undefined)
+    routes
+      .get('/status', (c) => c.json(agent.status))
+      .route('/', ownerRoutes(agent))
+      .route('/', timelineRoutes(agent));
   const message = `The routes are POST / for A2A, POST /webhook and GET ${CARD}.`;
   return routes.notFound((c) => c.json({ error: { code: 'usage', message } }, 404));
 }

@@ -1,4 +1,5 @@
 // The agent's process: start up, serve, and shut down.
+
 import { addAbortListener, once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
@@ -9,6 +10,7 @@ import { DRAIN_SIGNAL, daemonOf } from '../agent/lifecycle.ts';
 import { type Log, openLog } from '../agent/log.ts';
 import { loadSettings, type Settings } from '../agent/settings.ts';
 import { openToolbox } from '../agent/toolbox.ts';
+import type { WatchEntry } from '../agent/watch-entry.ts';
 import { type Daemon, type Launch, reportFailure } from '../base/daemon.ts';
 import { type Failure, failureOf, MurError, messageOf, systemCode } from '../base/errors.ts';
 import { offerListener, SUCCESSOR, takeListener } from '../base/handover.ts';
@@ -27,12 +29,17 @@ const SERVERS_WAIT_MS = 10_000;
 /** These limit only the receiving of a request, never the wait for its answer. */
 const RECEIVING = { headersTimeout: 10_000, requestTimeout: 600_000, connectionsCheckingInterval: 5000 };
 
+/** Starts an agent's watches, and gives the function that stops them. */
+type StartWatches = (agent: Agent, entries: WatchEntry[], log: Log) => () => Promise<void>;
+
 /** What lasts as long as the process. */
 interface Life {
   folder: AgentFolder;
   daemon: Daemon;
   log: Log;
   settings: Settings;
+  /** Absent for an agent without watches. */
+  startWatches?: StartWatches;
   /** Aborts when running turns are to be canceled. */
   stopped: AbortSignal;
   /** Resolves when the process is told to end, in either way. */
@@ -45,7 +52,7 @@ interface Exposed {
 }
 
 /** Returns when the agent has been told to end, and has finished or canceled its turns. */
-export async function serve(folder: AgentFolder): Promise<void> {
+export async function serve(folder: AgentFolder, loadWatches: () => Promise<StartWatches>): Promise<void> {
   const daemon = daemonOf(folder);
   // `start` gives its child a channel, and points its stderr at the log already.
   const log = openLog(daemon.logPath, !process.send);
@@ -59,7 +66,7 @@ export async function serve(folder: AgentFolder): Promise<void> {
         `Stop it with: mur agent stop ${folder.name}`,
       );
     }
-    await run(folder, daemon, log);
+    await run(folder, daemon, log, loadWatches);
   } catch (error) {
     if (process.send && claimed) log(`could not start: ${messageOf(error)}`);
     await reportFailure(error);
@@ -67,7 +74,12 @@ export async function serve(folder: AgentFolder): Promise<void> {
   }
 }
 
-async function run(folder: AgentFolder, daemon: Daemon, log: Log): Promise<void> {
+async function run(
+  folder: AgentFolder,
+  daemon: Daemon,
+  log: Log,
+  loadWatches: () => Promise<StartWatches>,
+): Promise<void> {
   const stopped = new AbortController();
   for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => stopped.abort());
   process.on(DRAIN_SIGNAL, () => {});
@@ -78,7 +90,8 @@ async function run(folder: AgentFolder, daemon: Daemon, log: Log): Promise<void>
   tuneSharp();
   const settings = await loadSettings(folder);
   for (const line of [...settings.warnings, ...settings.model.envAddresses]) log(line);
-  await serveUntilReplaced({ folder, daemon, log, settings, stopped: stopped.signal, told });
+  const startWatches = settings.profile.watches.length ? await loadWatches() : undefined;
+  await serveUntilReplaced({ folder, daemon, log, settings, startWatches, stopped: stopped.signal, told });
 }
 
 function signaled(...signals: string[]): Promise<undefined> {
@@ -88,7 +101,7 @@ function signaled(...signals: string[]): Promise<undefined> {
 /** When the new process of a restart does not start, this one takes its place, with the settings that it had. */
 async function serveUntilReplaced(life: Life, onReady?: () => void): Promise<void> {
   const { folder, daemon, log, settings, stopped, told } = life;
-  const { transport, limits } = settings.profile;
+  const { transport, limits, watches } = settings.profile;
   const toolbox = await openToolbox(folder, settings.profile, askAgent, log);
   const gate = new Gate(daemon.socketPath);
   const restart = new RestartRoute();
@@ -105,6 +118,7 @@ async function serveUntilReplaced(life: Life, onReady?: () => void): Promise<voi
     };
     if (transport.http) exposed = await listenOnTcp(serverOf({ token: tokenOf(folder) }), transport.http, folder, log);
     await atMost(SERVERS_WAIT_MS, Promise.race([told, toolbox.tools()]));
+    const stopWatches = life.startWatches?.(agent, watches, log);
     await daemon.listen(serverOf({ restart }));
     log(`started as process ${process.pid} with the model ${settings.model.key}`);
     onReady?.();
@@ -116,7 +130,7 @@ async function serveUntilReplaced(life: Life, onReady?: () => void): Promise<voi
       if (launch) server.requestTimeout = 0;
       else server.close();
     }
-    const drained = gate.drain(() => agent.idle());
+    const drained = Promise.all([stopWatches?.(), gate.drain(() => agent.idle())]);
     await atMost(
       limits.turn_timeout_secs * 1000,
       unlessAborted(drained, stopped).catch(() => {}),

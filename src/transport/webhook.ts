@@ -5,6 +5,7 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import * as z from 'zod';
 import type { Agent } from '../agent/agent.ts';
 import type { Submission } from '../agent/submission.ts';
+import { WEBHOOK } from '../agent/watch-entry.ts';
 import { type ErrorCode, failureOf, MurError } from '../base/errors.ts';
 import { isObject } from '../base/json-schema.ts';
 import { decodeText, parseJson } from '../base/text.ts';
@@ -68,7 +69,9 @@ export function webhookOf(agent: Agent): (c: Call) => Promise<Response> {
         // With the picture named in the query, an empty body is no failed snapshot.
         const isBare = !body.length && query.has('image_url');
         const post = isBare ? { values: [], files: [] } : await postIn(body, c.req.header('content-type') ?? '');
-        return agent.submit(await submissionOf({ ...post, values: [...withoutPassword(query), ...post.values] }));
+        const submission = await submissionOf({ ...post, values: [...withoutPassword(query), ...post.values] });
+        const event = { watch: WEBHOOK, source: 'post', at: new Date().toISOString() } as const;
+        return agent.submit({ ...(c.var.isPoster ? confined(submission) : submission), event });
       });
       const turn = finishedOf(await done);
       const status = turn.error ? (STATUSES[turn.error.code] ?? BAD_GATEWAY) : 200;
@@ -84,6 +87,14 @@ export function webhookOf(agent: Agent): (c: Call) => Promise<Response> {
 /** A URL ends up in logs, so a PDF's password counts only in the body. A camera may put its own in the query. */
 function withoutPassword(query: URLSearchParams): Post['values'] {
   return [...query].filter(([name]) => name !== 'password');
+}
+
+/** The post token's holder can read nothing: no conversation, no file, and no host that the agent may reach. */
+function confined(submission: Submission): Submission {
+  if (!submission.contextId && submission.parts.every(({ type }) => type !== 'link'))
+    return { ...submission, reach: 'message' };
+  const remedy = "Send the picture itself and no context, or use the agent's full token.";
+  throw new MurError('usage', 'The post token allows neither "context" nor a link in "image_url".', remedy);
 }
 
 /** The bytes count before the stated type, which `curl --data-binary` gives as that of a form. */

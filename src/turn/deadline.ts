@@ -43,6 +43,6 @@ export class Deadline {
 
 /** A caller may say in its own words why it cancels. */
 export function cancellationOf(reason: unknown): MurError {
-  const isWorded = reason instanceof MurError && reason.code === 'canceled';
+  const isWorded = reason instanceof MurError && ['canceled', 'not-asked'].includes(reason.code);
   return isWorded ? reason : new MurError('canceled', CANCELED);
 }

@@ -15,6 +15,7 @@ import type {
   Summary,
   TableQuestion,
   Thread,
+  TimelinePage,
   TurnSteps,
 } from '../transport/owner-api.ts';
 import type { TableRequests } from '../transport/owner-requests.ts';
@@ -34,6 +35,7 @@ export type {
   Summary,
   TableQuestion,
   Thread,
+  TimelinePage,
   TurnSteps,
 };
 
@@ -170,3 +172,7 @@ export type LiveMessage =
   /** The turn's events follow, from its first. */
   | { type: 'replay'; id: string }
   | { type: 'event'; id: string; event: PageEvent };
+
+/** The keys of a watch in the profile that the page can set. */
+export type NewWatch = Record<'id' | 'source' | 'ask', string> &
+  Partial<Record<'fields' | 'when' | 'region' | 'ntfy' | 'out', string>>;

@@ -1,4 +1,5 @@
 // The page's API: a client of the agents, like the commands.
+
 import { type Context, Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
@@ -22,6 +23,7 @@ import { wordedForPage } from './remedy.ts';
 import { setupRoutes } from './setup.ts';
 import { switchModel } from './switch-model.ts';
 import { tableRoutes } from './table/routes.ts';
+import { watchRoutes } from './watches.ts';
 
 interface OfAgent {
   Variables: { folder: AgentFolder; conversations: ConversationsClient };
@@ -53,6 +55,7 @@ export function apiRoutes(): Hono {
       return c.json(await overview());
     })
     .route('/', conversationRoutes(originals))
+    .route('/', watchRoutes(originals))
     .route('/turns', turnRoutes(originals))
     .route('/tables', tableRoutes(originals))
     .route('/', pictureRoutes(originals))

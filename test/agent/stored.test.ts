@@ -1,11 +1,13 @@
 // What earlier releases stored. The homes in test/fixtures are never edited; a new format adds one.
+
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect } from 'vitest';
 import { fixture, numbered } from '../support/draw.ts';
 import { sha256 } from '../support/stand-in.ts';
-import { fates, ROOT, test } from '../support/world.ts';
+import { fates, ROOT, serving, test } from '../support/world.ts';
 
 test('a home of format 1 opens whole, and goes on', async ({ world }) => {
   cpSync(join(ROOT, 'test/fixtures/home-v1'), world.murPath(), { recursive: true });
@@ -18,6 +20,7 @@ test('a home of format 1 opens whole, and goes on', async ({ world }) => {
   expect(JSON.parse(await printed('agent', 'expose', 'expert', '--json'))).toEqual({
     url: 'http://127.0.0.1:8420/',
     token: 'not-a-secret',
+    postToken: expect.any(String),
   });
 
   const { turns } = JSON.parse(await printed('agent', 'history', 'eye', 'kept', '--json'));
@@ -38,7 +41,7 @@ test('a home of format 1 opens whole, and goes on', async ({ world }) => {
   expect(world.server.last.pictures).toHaveLength(3);
 });
 
-test.for([2, 3, 4])('a home of format %i opens whole, and goes on', async (version, { world }) => {
+test.for([2, 3, 4, 5])('a home of format %i opens whole, and goes on', async (version, { world }) => {
   cpSync(join(ROOT, `test/fixtures/home-v${version}`), world.murPath(), { recursive: true });
   world.model();
   expect((await world.mur(['agent', 'start', 'eye'])).stderr).toBe('');
@@ -55,6 +58,22 @@ test.for([2, 3, 4])('a home of format %i opens whole, and goes on', async (versi
   await world.send(['And now?', '--context', 'kept']);
   expect(world.server.last.text).toMatch(/A number, and[\s\S]*Stopped half[\s\S]*Killed half[\s\S]*And now\?/);
   expect(world.server.last.pictures.map(sha256)).toEqual(turns.map(({ images }) => images[0].sent[0].sha256));
+});
+
+test('a timeline of format 5 opens whole, and its unsent notification goes out', async ({ world }) => {
+  cpSync(join(ROOT, 'test/fixtures/home-v5'), world.murPath(), { recursive: true });
+  world.model();
+  const { stdout } = await world.mur(['agent', 'events', 'door']);
+  expect(stdout).toMatch(/porch +A courier\.\n.*porch +GAP until now\. The agent was not running\./);
+  const posts = [];
+  const url = await serving(async (request, response) => {
+    if (request.method === 'POST') posts.push(await json(request));
+    response.end();
+  });
+  const watches = [{ id: 'porch', source: url, ask: 'Who is this?', notify: url }];
+  world.file(world.murPath('agents/door/profile.yaml'), JSON.stringify({ watches }));
+  await world.mur(['agent', 'start', 'door']);
+  await expect.poll(() => posts[0]?.text, { timeout: 30_000 }).toBe('A courier.');
 });
 
 test.for([1, 2, 3, 4])('a text.db of format %i gives its text and hits, with no reader', async (version, { world }) => {

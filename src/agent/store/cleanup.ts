@@ -12,6 +12,11 @@ export interface Retention {
   max_bytes?: number;
 }
 
+/** For a camera's events, as far as the profile's `retention` is silent. */
+export const CAMERA_RETENTION = { days: 30, max_bytes: 2e9 };
+
+const OF_CAMERAS = "FROM events WHERE source = 'camera'";
+
 /** Each conversation that has no turn running, as its last turn. */
 const AT_REST = `SELECT context_id FROM turns AS last
   WHERE NOT EXISTS (SELECT 1 FROM turns WHERE context_id = last.context_id AND seq > last.seq)
@@ -65,6 +70,20 @@ export class Cleanup {
     let cut = 0;
     while (this.#bytes() > max_bytes && this.#delete(first)) cut = 1;
     return gone + cut;
+  }
+
+  /** Gives how many went. */
+  cameraEvents({ days = CAMERA_RETENTION.days, max_bytes = CAMERA_RETENTION.max_bytes }: Retention): number {
+    const db = this.#db;
+    const { oldest } = db.prepare(`SELECT min(at) AS oldest ${OF_CAMERAS}`).get();
+    if (!oldest) return 0;
+    const newestFirst = `SELECT at, sum((SELECT sum(bytes) FROM uses WHERE turn_id = id)) OVER (ORDER BY at DESC) AS filled`;
+    const overflow = db.prepare(`SELECT max(at) AS at FROM (${newestFirst} ${OF_CAMERAS}) WHERE filled > ?`);
+    const bySize = (this.#bytes() > max_bytes && Date.parse(overflow.get(max_bytes).at)) || 0;
+    const cutoff = new Date(Math.max(bySize, Date.now() - days * DAY_MS)).toISOString();
+    return oldest > cutoff
+      ? 0
+      : this.#delete(`state != 'working' AND id IN (SELECT id ${OF_CAMERAS} AND at <= ?)`, cutoff);
   }
 
   /** The files go before the transaction ends, so a turn that claims one either keeps it or writes it anew. */

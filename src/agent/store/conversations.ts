@@ -15,7 +15,9 @@ import { detachedWarning, LOST, lossWarning, lostTurn } from './lost.ts';
 import { MIGRATIONS } from './migrations.ts';
 import { parseRecord, serializeRecord } from './record-format.ts';
 import { HAS_VALUES, Tables } from './tables.ts';
+import { Timeline, type TimelineFilter } from './timeline.ts';
 import type { Asked, StoredTurn } from './turn.ts';
+import { WatchState } from './watch-state.ts';
 
 export interface Summary {
   contextId: string;
@@ -47,6 +49,12 @@ const MATCHES = `(:contextId IS NULL OR context_id = :contextId)
 /** The words of a turn's question, its files' names and its answer. */
 const SAID = `concat_ws(' ', record ->> 'text', record ->> 'partialText',
   (SELECT group_concat(coalesce(value ->> 'text', value ->> 'filename'), ' ') FROM json_each(asked, '$.parts')))`;
+/** A watch's events are on the timeline, and would flood a list of conversations. */
+const IS_TALK = "NOT EXISTS (SELECT 1 FROM events WHERE events.id = turns.id AND source != 'post')";
+/** A context's id, unless it was made up by us. */
+const NAME = "iif(context_id GLOB '????????-????-????-????-????????????', '', context_id)";
+/** A webhook's post that named no conversation. */
+const IS_LONE_POST = `(${NAME} = '' AND EXISTS (SELECT 1 FROM events WHERE events.id = turns.id))`;
 /** The turns of a conversation that belong to no table. */
 const OUTSIDE_TABLES = `FROM turns WHERE context_id = :contextId
   AND NOT EXISTS (SELECT 1 FROM table_rows WHERE id = row_id AND table_id IS NOT NULL)`;
@@ -63,6 +71,7 @@ const WRITING = { tries: 20, ms: 50 };
 export class Conversations {
   readonly cleanup: Cleanup;
   readonly tables: Tables;
+  readonly timeline: Timeline;
   readonly #folder: AgentFolder;
   readonly #db: Database;
   readonly #inode?: number;
@@ -78,6 +87,7 @@ export class Conversations {
     this.#inode = this.#inodeNow();
     this.cleanup = new Cleanup(this.#db, this.#pictures);
     this.tables = new Tables(this.#db);
+    this.timeline = new Timeline(this.#db);
     if (hasRun) this.#claimLost();
   }
 
@@ -121,7 +131,23 @@ export class Conversations {
     this.#db.prepare('INSERT OR IGNORE INTO reads VALUES (?, ?)').run(turnId, sha256);
   }
 
-  save({ id, contextId, state, updatedAt, asked, record, rowId }: StoredTurn): void {
+  stateOf(watch: string): WatchState {
+    return new WatchState(this.#db, watch);
+  }
+
+  save(turn: StoredTurn): void {
+    const { event } = turn.asked;
+    if (!event) {
+      this.#write(turn);
+      return;
+    }
+    this.#db.inTransaction(() => {
+      this.#write(turn);
+      this.timeline.index(turn, event);
+    });
+  }
+
+  #write({ id, contextId, state, updatedAt, asked, record, rowId }: StoredTurn): void {
     this.#db
       .prepare(
         `INSERT INTO turns (id, context_id, state, updated_at, asked, record, row_id) VALUES (?, ?, ?, ?, ?, ?, ?)
@@ -147,21 +173,28 @@ export class Conversations {
   get revision(): string {
     const query = `SELECT (SELECT count(*) FROM turns), (SELECT count(*) FROM turns WHERE state = 'working'),
       (SELECT max(updated_at) FROM turns)`;
-    return [...Object.values(this.#db.prepare(query).get()), this.tables.changes].join();
+    return [...Object.values(this.#db.prepare(query).get()), this.tables.changes, this.timeline.revision].join();
   }
 
-  /** The most recent first. With `words`, those that have them all in one turn's question, file names or answer. */
-  summaries({ words = '', offset = 0, limit = -1 } = {}): { conversations: Summary[]; total: number } {
+  /** The most recent first. With `words`, those that have them all in their name and one turn's question, file names or answer. */
+  summaries({ words = '', offset = 0, limit = -1, withPosts = true } = {}): {
+    conversations: Summary[];
+    total: number;
+  } {
     const rows = this.#db
       .prepare(
         `SELECT contextId, turns, updatedAt, asked, total FROM (
            SELECT context_id AS contextId, count(*) AS turns, max(updated_at) AS updatedAt, min(seq) AS first,
              count(*) OVER () AS total
-           FROM turns WHERE :words = '' OR context_id IN (SELECT context_id FROM turns WHERE has_words(${SAID}, :words))
+           FROM turns WHERE ${IS_TALK} AND (:withPosts OR NOT ${IS_LONE_POST}) AND (:words = ''
+             OR context_id IN (SELECT context_id FROM turns WHERE ${IS_TALK} AND has_words(${NAME} || ' ' || ${SAID}, :words)))
            GROUP BY context_id ORDER BY updatedAt DESC, first DESC LIMIT :limit OFFSET :offset
          ) JOIN turns ON seq = first ORDER BY updatedAt DESC, first DESC`,
       )
-      .all({ words, offset, limit }) as (Omit<Summary, 'title'> & { asked: string; total: number })[];
+      .all({ words, offset, limit, withPosts: Number(withPosts) }) as (Omit<Summary, 'title'> & {
+      asked: string;
+      total: number;
+    })[];
     const conversations = rows.map(({ asked, total: _, ...rest }) => ({ ...rest, title: titleOf(JSON.parse(asked)) }));
     return { conversations, total: rows[0]?.total ?? 0 };
   }
@@ -186,7 +219,8 @@ export class Conversations {
 
   /** What was asked in any conversation, the newest first, and without their records. */
   latest(limit = -1): StoredTurn[] {
-    const query = `SELECT ${HEAD}, NULL AS record FROM turns WHERE id != ? ORDER BY updated_at DESC, seq DESC LIMIT ?`;
+    const query = `SELECT ${HEAD}, NULL AS record FROM turns WHERE id != ? AND ${IS_TALK}
+      ORDER BY updated_at DESC, seq DESC LIMIT ?`;
     return (this.#db.prepare(query).all(LOST, limit) as Columns[]).map(turnOf);
   }
 
@@ -207,12 +241,25 @@ export class Conversations {
     const history = rows.map(({ record }) => parseRecord(record));
     const [{ total }] = this.#db.prepare(`SELECT count(*) AS total ${before}`).all(contextId, id);
     const withPicture = (imageId: string): TurnRecord | undefined => {
-      const row = this.#db
-        .prepare(`SELECT record ${before} AND instr(record, ?)`)
-        .get(contextId, id, `"picture":{"id":${JSON.stringify(imageId)}`);
+      const row = this.#db.prepare(`SELECT record ${before} AND instr(record, ?)`).get(contextId, id, holding(imageId));
       return row && parseRecord(row.record);
     };
     return { history, older: { count: total - history.length, withPicture } };
+  }
+
+  /** The last `limit` finished turns that match and are no events, in order. */
+  search({ words = '', since, until }: TimelineFilter, limit: number): StoredTurn[] {
+    const span = { since: since?.toISOString() ?? '', until: until?.toISOString() ?? 'Z' };
+    return this.#select(
+      `state != 'working' AND updated_at BETWEEN :since AND :until AND id NOT IN (SELECT id FROM events)
+       AND has_words(${SAID}, :words) ORDER BY updated_at DESC LIMIT :limit`,
+      { ...span, words, limit },
+    ).reverse();
+  }
+
+  /** The latest turn of any conversation that holds this picture. */
+  withPicture(imageId: string): TurnRecord | undefined {
+    return this.#select('instr(record, ?) ORDER BY seq DESC LIMIT 1', holding(imageId))[0]?.record;
   }
 
   /** The turns that are still working, with their drafts. */
@@ -278,6 +325,11 @@ export class Conversations {
     const rows = this.#db.prepare(`SELECT ${COLUMNS} FROM turns WHERE ${where}`).all(...values) as Columns[];
     return rows.map(turnOf);
   }
+}
+
+/** What the stored record of a turn with this picture contains. */
+function holding(imageId: string): string {
+  return `"picture":{"id":${JSON.stringify(imageId)}`;
 }
 
 function turnOf({ asked, record, rowId, ...rest }: Columns): StoredTurn {

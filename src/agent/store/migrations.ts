@@ -77,4 +77,55 @@ export const MIGRATIONS: Migration[] = [
     );
     deriveTables(db);
   },
+  `-- The turns that are on the timeline. \`words\` is for searching, and \`due_at\` is when to ask the model (again).
+   CREATE TABLE events (
+     id      TEXT NOT NULL UNIQUE REFERENCES turns (id) ON DELETE CASCADE,
+     watch   TEXT NOT NULL,
+     at      TEXT NOT NULL,
+     source  TEXT NOT NULL,
+     file    TEXT,
+     key     TEXT,
+     words   TEXT NOT NULL,
+     tries   INTEGER NOT NULL DEFAULT 0,
+     due_at  INTEGER,
+     told_at INTEGER
+   ) STRICT;
+   CREATE INDEX events_by_time ON events (at);
+   CREATE INDEX events_by_source ON events (source, at);
+   CREATE INDEX events_by_key ON events (key) WHERE key IS NOT NULL;
+   CREATE INDEX due_events ON events (watch, at) WHERE due_at IS NOT NULL;
+   CREATE INDEX told_events ON events (watch, told_at) WHERE told_at IS NOT NULL;
+
+   CREATE TABLE gaps (
+     id     TEXT PRIMARY KEY,
+     watch  TEXT NOT NULL,
+     at     TEXT NOT NULL,
+     until  TEXT,
+     cause  TEXT NOT NULL,
+     reason TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX open_gaps ON gaps (watch) WHERE until IS NULL;
+
+   -- Up to \`watched_at\`, the gaps are known to be complete.
+   CREATE TABLE watches (
+     watch        TEXT PRIMARY KEY,
+     since        TEXT NOT NULL,
+     watched_at   TEXT NOT NULL,
+     silence_told INTEGER NOT NULL DEFAULT 0
+   ) STRICT;
+
+   -- The contents and versions of files that need no event. They outlive their events.
+   CREATE TABLE seen (watch TEXT NOT NULL, key TEXT NOT NULL, PRIMARY KEY (watch, key)) STRICT, WITHOUT ROWID;
+
+   -- Notifications and rows that are still to be sent. \`item\` is an event or a gap.
+   CREATE TABLE outbox (
+     seq    INTEGER PRIMARY KEY AUTOINCREMENT,
+     watch  TEXT NOT NULL,
+     target TEXT NOT NULL,
+     item   TEXT NOT NULL,
+     file   TEXT,
+     tries  INTEGER NOT NULL DEFAULT 0,
+     due_at INTEGER NOT NULL DEFAULT 0
+   ) STRICT;
+   CREATE INDEX outbox_by_item ON outbox (item);`,
 ];

@@ -13,6 +13,18 @@ export interface Asked extends QuestionOptions {
   requireImages?: boolean;
   isRetry?: boolean;
   standalone?: boolean;
+  event?: EventFacts;
+}
+
+/** What puts a turn on the timeline. */
+export interface EventFacts {
+  watch: string;
+  source: 'camera' | 'folder' | 'post';
+  /** ISO 8601. */
+  at: string;
+  file?: string;
+  /** Stands for the file's content. */
+  key?: string;
 }
 
 export type AskedPart =

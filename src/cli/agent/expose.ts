@@ -11,9 +11,9 @@ export async function expose(name: string, options: ExposeRequest & { off?: bool
     printChange(folder, `${name} is served on its socket alone.`);
     return;
   }
-  const { url, token, isPublic, changed } = await exposeAgent(folder, options);
-  if (options.json) printJson({ url, token });
-  else printTable(Object.entries({ url, token }));
+  const { url, token, postToken, isPublic, changed } = await exposeAgent(folder, options);
+  if (options.json) printJson({ url, token, postToken });
+  else printTable(Object.entries({ url, token, 'post token': postToken }));
 
   if (isPublic) {
     tell(

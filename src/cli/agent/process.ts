@@ -29,7 +29,7 @@ export async function status(name: string): Promise<void> {
     import('../model/address.ts'),
   ]);
   const profile = readProfile(folder);
-  const { model_ref, entitlements, mcp_servers, transport } = profile.value;
+  const { model_ref, entitlements, mcp_servers, transport, watches } = profile.value;
   const registry = new Registry();
   const key = model_ref ?? registry.defaultKey;
   const entry = registry.entries.get(key);
@@ -50,6 +50,7 @@ export async function status(name: string): Promise<void> {
     ...(address ? [['address', address]] : []),
     ['may read', entitlements.filesystem.read.join(', ') || 'nothing'],
     ...mcp_servers.map((server) => [`mcp ${server.name}`, mcpState(server.name, live)]),
+    ...(watches.length ? (await import('./watch.ts')).statusRows(folder, live && (live.watches ?? [])) : []),
     ['socket', daemon.socketPath],
     ...(transport.http ? [['exposed', urlOf(transport.http)]] : []),
     ['disk use', formatBytes(diskUse(folder.path))],
@@ -79,7 +80,10 @@ export async function restart(name: string): Promise<void> {
 
 export async function run(name: string): Promise<void> {
   const folder = AgentFolder.existing(name);
-  await (await import('../../transport/serve.ts')).serve(folder);
+  await (await import('../../transport/serve.ts')).serve(
+    folder,
+    async () => (await import('../../watch/index.ts')).startWatches,
+  );
   // Idle connections to a model's server would keep the process alive.
   process.exit();
 }

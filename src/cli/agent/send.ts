@@ -68,6 +68,10 @@ async function compose(written: string, options: SendOptions): Promise<OutgoingM
   if (view.at && !images.length) throw new MurError('usage', '--at goes with --image.', 'Attach the video.');
   checkPictureCount(images.length);
   if (images.includes('')) throw new MurError('usage', 'The path after --image is empty.', 'Name a file.');
+  if (images.some((image) => /^rtsps?:\/\//i.test(image))) {
+    const remedy = "Give the camera's snapshot URL, or have the agent watch the stream: mur agent watch add --help";
+    throw new MurError('usage', '--image cannot take an RTSP stream, which is live and has no end.', remedy);
+  }
   // The agent checks these.
   const own: OutgoingMessage['metadata'] = isObject(message.metadata) ? message.metadata : {};
   const questionOptions = questionOptionsOf(options, own);

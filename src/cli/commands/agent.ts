@@ -3,6 +3,7 @@ import { examples } from './help.ts';
 import { defineAgentMcp } from './mcp.ts';
 import { age, atOption, pages, passwordOption, region, repeated, wholeNumber, withAnswerFormat } from './options.ts';
 import { definePerm } from './perm.ts';
+import { defineWatch } from './watch.ts';
 
 const setup = (): Promise<typeof import('../agent/setup.ts')> => import('../agent/setup.ts');
 const control = (): Promise<typeof import('../agent/process.ts')> => import('../agent/process.ts');
@@ -22,6 +23,7 @@ export function defineAgent(program: Command): void {
     );
   defineTalk(agent);
   defineHistory(agent);
+  defineWatch(agent);
   defineSetup(agent);
   defineProcess(agent);
   definePerm(agent.command('perm').description('say what an agent may read, fetch and ask'));
@@ -136,10 +138,15 @@ function defineProcess(agent: Command): void {
     .option('--port <port>', 'the port', wholeNumber(1))
     .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
     .option('--new-token', 'replace the token')
-    .option('--json', 'print {url, token}')
+    .option('--json', 'print {url, token, postToken}')
     .addOption(new Option('--off', 'stop serving over TCP').conflicts(['port', 'host', 'newToken', 'json']))
     .addHelpText('after', examples('mur agent expose door --port 8420', 'mur agent expose door --json | jq -r .token'))
     .action(async (name, options) => (await import('../agent/expose.ts')).expose(name, options));
+  agent
+    .command('install-service <name>')
+    .description('write the systemd or launchd file that keeps an agent running, also over a reboot')
+    .option('--dry-run', 'print the file, and write nothing')
+    .action(async (name, options) => (await import('../agent/service.ts')).install(name, options));
   agent
     .command('logs <name>')
     .description("print the end of an agent's log")

@@ -5,7 +5,7 @@ import { type Size, scaled } from '../../image/geometry.ts';
 const SAMPLE_EDGE = 320;
 /** Each pixel of a sample is the mean of at least this many across, which evens out a sensor's noise. */
 const LEAST_SHRINK = 4;
-const BLOCK = 4;
+export const BLOCK = 4;
 /** In levels of 255. Noise is measured on each pair, as what nine values in ten stay within. */
 const LIMIT = { least: 16, timesNoise: 3, most: 64 };
 /** For the mean of a block, in which a faint change over a wide area shows. */

@@ -88,7 +88,8 @@ async function takeMessage(
 ): Promise<void> {
   if (!SENDS.includes(String(method)) || !isObject(params)) return;
   const submission = await readMessage(params.message);
-  context.state.set(SUBMISSION, isRemote ? { ...submission, cwd: undefined } : submission);
+  const reach = submission.via?.length ? undefined : 'history';
+  context.state.set(SUBMISSION, isRemote ? { ...submission, cwd: undefined } : { ...submission, reach });
   const role = isLegacyJsonRpcMethod(method) ? 'user' : 'ROLE_USER';
   params.message = { ...(params.message as object), kind: 'message', role, parts: [] };
 }

@@ -10,6 +10,7 @@ import type {
   LastQuestion,
   QuestionList,
   Thread,
+  TimelinePage,
   TurnList,
   TurnSteps,
 } from '../owner-api.ts';
@@ -66,6 +67,10 @@ export class ConversationsClient {
   /** Runs one of the actions of owner-tables.ts. */
   changeTable<Name extends keyof TableRequests>(action: Name, request: TableRequests[Name]): Promise<void> {
     return this.#post(`/${action}`, request);
+  }
+
+  timeline(query: Record<string, string>): Promise<TimelinePage> {
+    return this.#get(`/timeline?${new URLSearchParams(query)}`);
   }
 
   turn(id: string): Promise<TurnSteps> {

@@ -3,6 +3,8 @@ import type { Summary } from '../../api.ts';
 import { go, linkTo, openOverlay, place } from '../state/route.ts';
 import { IconButton } from '../widgets/icon-button.tsx';
 
+/** An id that nobody chose, and that so is no name. */
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 const TIME = new Intl.DateTimeFormat([], { dateStyle: 'medium', timeStyle: 'short' });
 
 export function ConversationRow({ summary, isTabStop }: { summary: Summary; isTabStop: boolean }): JSX.Element {
@@ -25,7 +27,10 @@ export function ConversationRow({ summary, isTabStop }: { summary: Summary; isTa
         onKeyDown={({ key }) => key === 'Delete' && askToDelete()}
       >
         <span>{title}</span>
-        <time dateTime={updatedAt}>{TIME.format(new Date(updatedAt))}</time>
+        <time dateTime={updatedAt}>
+          {!UUID.test(context) && `${context} · `}
+          {TIME.format(new Date(updatedAt))}
+        </time>
       </a>
       <IconButton class="small" icon="trash" label={`Delete ${title}`} tabIndex={-1} onClick={askToDelete} />
     </li>

@@ -4,6 +4,7 @@ import { overlay } from '../state/route.ts';
 import { turns } from '../state/thread.ts';
 import { Checker } from '../table/checker.tsx';
 import { ConfirmRemove } from '../table/confirm-remove.tsx';
+import { Timeline } from '../timeline/timeline.tsx';
 import { Picker } from '../viewer/picker.tsx';
 import { SourceViewer } from '../viewer/source-viewer.tsx';
 import { Viewer } from '../viewer/viewer.tsx';
@@ -20,6 +21,8 @@ export function Overlays(): JSX.Element | null {
           <NewAgent />
         </Dialog>
       );
+    case 'timeline':
+      return <Timeline />;
     case 'setup':
       return <Setup declined={turns.value?.filter(({ id }) => shown.declined?.includes(id)) ?? []} />;
     case 'delete':

@@ -37,6 +37,10 @@ export function Sidebar(): JSX.Element {
             <Icon name="edit" />
             New conversation
           </button>
+          <button type="button" class="framed" onClick={() => openOverlay({ kind: 'timeline' })}>
+            <Icon name="picture" />
+            Timeline
+          </button>
           <search>
             <Icon name="search" />
             <input

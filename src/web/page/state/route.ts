@@ -8,6 +8,7 @@ import type { Attachment } from './attachments.ts';
 export type Overlay =
   | { kind: 'menu' }
   | { kind: 'new-agent' }
+  | { kind: 'timeline' }
   /** `declined` has the ids of the turns to ask again with the new model. */
   | { kind: 'setup'; declined?: string[] }
   | { kind: 'delete'; context: string; title: string }

@@ -1,0 +1,151 @@
+// What happened when, and when nothing was watched. An event is a turn that has a row in `events`.
+
+import { randomUUID } from 'node:crypto';
+import type { Database } from '../../base/database.ts';
+import { folded } from '../../text/folded.ts';
+import type { Gap, TimelineEvent, TimelineItem } from '../timeline-item.ts';
+import { parseRecord } from './record-format.ts';
+import type { EventFacts, StoredTurn } from './turn.ts';
+
+export interface TimelineFilter {
+  watch?: string;
+  since?: Date;
+  until?: Date;
+  /** An event must have them all. Gaps are listed whatever the words, since anything may have happened in one. */
+  words?: string;
+  /** Only the newest so many events, and as many gaps. */
+  limit?: number;
+}
+
+/** `fault`: the source failed. `stopped`: the agent was not running. */
+export type GapCause = 'fault' | 'stopped';
+
+export const NOT_RUNNING = 'The agent was not running.';
+
+const EVENTS = `SELECT id, watch, at, file, context_id AS contextId, iif(state = 'working', NULL, record) AS record
+  FROM events JOIN turns USING (id)`;
+const GAPS = "SELECT id, 'gap' AS kind, watch, at, until, reason FROM gaps";
+const OF_WATCH = '(:watch IS NULL OR watch = :watch)';
+
+export class Timeline {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** The oldest first. */
+  list({ watch, since, until, words = '', limit = -1 }: TimelineFilter = {}): TimelineItem[] {
+    const span = { watch: watch ?? null, since: since?.toISOString() ?? '', until: until?.toISOString() ?? 'Z', limit };
+    const events = this.#db
+      .prepare(
+        `${EVENTS} WHERE ${OF_WATCH} AND at BETWEEN :since AND :until
+         AND NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(words, value))
+         ORDER BY at DESC, events.rowid DESC LIMIT :limit`,
+      )
+      .all({ ...span, words: JSON.stringify(folded(words).match(/\S+/g) ?? []) });
+    const gaps = this.#db
+      .prepare(
+        `${GAPS} WHERE ${OF_WATCH} AND at <= :until AND ifnull(until, 'Z') >= :since ORDER BY at DESC LIMIT :limit`,
+      )
+      .all(span);
+    return [...events.map(eventOf), ...gaps.map(gapOf)].reverse().sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  }
+
+  get(id: string): TimelineItem | undefined {
+    const event = this.#db.prepare(`${EVENTS} WHERE id = ?`).get(id);
+    const gap = !event && this.#db.prepare(`${GAPS} WHERE id = ?`).get(id);
+    return event ? eventOf(event) : gap ? gapOf(gap) : undefined;
+  }
+
+  /** Each watch that has run, with the time of its first start. */
+  beginnings(): { watch: string; since: string }[] {
+    return this.#db.prepare('SELECT watch, since FROM watches ORDER BY watch').all();
+  }
+
+  /** Changes when a gap opens or closes. */
+  get revision(): string {
+    return Object.values(this.#db.prepare('SELECT count(*), count(until) FROM gaps').get()).join();
+  }
+
+  /** Called whenever an event's turn is saved. A watch's event is due to be asked until it has been settled. */
+  index({ id, updatedAt, record }: StoredTurn, { watch, at, source, file, key }: EventFacts): void {
+    const words = folded([file, record?.data === undefined ? record?.text : wordsIn(record.data)].join(' '));
+    this.#db
+      .prepare(
+        `INSERT INTO events (id, watch, at, source, file, key, words, due_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+         ON CONFLICT (id) DO UPDATE SET words = excluded.words, file = excluded.file`,
+      )
+      .run(id, watch, at, source, file ?? null, key ?? null, words, source === 'post' ? null : Date.parse(updatedAt));
+  }
+
+  /** Notes that the watch worked up to `at`. */
+  markWatched(watch: string, at: Date): void {
+    this.#db
+      .prepare(
+        'INSERT INTO watches (watch, since, watched_at) VALUES (?1, ?2, ?2) ON CONFLICT DO UPDATE SET watched_at = ?2',
+      )
+      .run(watch, at.toISOString());
+  }
+
+  /** Ends the watch's open gap, and begins one at the same moment if there is a `next`. */
+  turnOver(watch: string, at: Date, next?: { cause: GapCause; reason: string }): string | undefined {
+    const [id, time] = [next && randomUUID(), at.toISOString()];
+    this.#db.inTransaction(() => {
+      this.#db.prepare('UPDATE gaps SET until = max(at, ?) WHERE watch = ? AND until IS NULL').run(time, watch);
+      if (next)
+        this.#db.prepare('INSERT INTO gaps VALUES (?, ?, ?, NULL, ?, ?)').run(id, watch, time, next.cause, next.reason);
+      this.markWatched(watch, at);
+    });
+    return id;
+  }
+
+  /** For an agent that was killed: each watch has a gap from when it was last known to work. */
+  noteStopped(): void {
+    const unnoted = this.#db.prepare(
+      `SELECT watch, watched_at AS at FROM watches
+       WHERE watch NOT IN (SELECT watch FROM gaps WHERE until IS NULL AND cause = 'stopped')`,
+    );
+    for (const { watch, at } of unnoted.all())
+      this.turnOver(watch, new Date(at), { cause: 'stopped', reason: NOT_RUNNING });
+  }
+
+  /** Ends the record of the watches that the profile no longer has. Their events and gaps stay. */
+  retireAllBut(kept: string[]): void {
+    for (const { watch } of this.beginnings().filter((it) => !kept.includes(it.watch))) {
+      this.turnOver(watch, new Date());
+      for (const table of ['watches', 'outbox']) this.#db.prepare(`DELETE FROM ${table} WHERE watch = ?`).run(watch);
+    }
+  }
+}
+
+type EventRow = Pick<TimelineEvent, 'id' | 'watch' | 'at' | 'contextId'> & {
+  file: string | null;
+  record: string | null;
+};
+
+function eventOf({ id, watch, at, file, contextId, record }: EventRow): TimelineEvent {
+  const {
+    text,
+    data,
+    evidence,
+    unsure,
+    guess,
+    images = [],
+    error,
+  } = record ? parseRecord(record) : ({} as Partial<TimelineEvent>);
+  const answer = { text: text || undefined, data, evidence, unsure, guess };
+  return { id, kind: 'event', watch, at, file: file ?? undefined, contextId, ...answer, images, error };
+}
+
+function gapOf(row: Omit<Gap, 'until'> & { until: string | null }): Gap {
+  return { ...row, until: row.until ?? undefined };
+}
+
+/** A field's name counts only where it is true or filled in, so that "parcel" does not find `parcel: false`. */
+function wordsIn(data: unknown): string {
+  if (data === null || typeof data === 'boolean') return '';
+  if (typeof data !== 'object') return String(data);
+  const filled = Object.entries(data).filter(([, value]) => value || value === 0);
+  return filled.map(([name, value]) => `${Array.isArray(data) ? '' : name} ${wordsIn(value)}`).join(' ');
+}

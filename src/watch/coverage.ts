@@ -1,0 +1,99 @@
+// When a watch was really watching. All other time becomes a gap, so that "nothing happened" is never a guess.
+import type { Log } from '../agent/log.ts';
+import { type GapCause, NOT_RUNNING, type Timeline } from '../agent/store/timeline.ts';
+import { SECOND } from '../base/duration.ts';
+
+/** After `kill -9`, the gap starts at most this much too early. */
+const MARK_EVERY_MS = 5 * SECOND;
+/** Between two ticks, this much time means that the process did not run. */
+const JUMP_MS = 20 * SECOND;
+const JUMPED = 'The machine was asleep, or its clock jumped ahead.';
+
+interface Outage {
+  since: Date;
+  cause: GapCause;
+  reason: string;
+  /** Absent until the gap has been written, which a full disk delays. */
+  gapId?: string;
+}
+
+export class Coverage {
+  readonly #timeline: Timeline;
+  readonly #watch: string;
+  readonly #log: Log;
+  /** Absent until the source has worked in this process. Until then, the gap of the last stop is open. */
+  #watchedAt?: Date;
+  #outage?: Outage;
+  #markedAt = Number.NEGATIVE_INFINITY;
+  #tickedAt = Date.now();
+
+  constructor(timeline: Timeline, watch: string, log: Log) {
+    this.#timeline = timeline;
+    this.#watch = watch;
+    this.#log = log;
+  }
+
+  get outage(): Readonly<Outage> | undefined {
+    return this.#outage;
+  }
+
+  /** Gives whether this ended a gap. Throws when that cannot be stored, and the gap then goes on. */
+  watching(): boolean {
+    this.#checkClock();
+    const isBack = Boolean(this.#outage) || !this.#watchedAt;
+    const now = new Date();
+    if (isBack) {
+      this.#writeGap();
+      this.#timeline.turnOver(this.#watch, now);
+      if (this.#outage) this.#log('watching again');
+    }
+    [this.#watchedAt, this.#outage] = [now, undefined];
+    return isBack;
+  }
+
+  /** The gap starts when the source last worked, and keeps its first reason. */
+  failed(reason: string): void {
+    if (reason !== this.#outage?.reason) this.#log(reason);
+    if (this.#outage?.gapId && this.#outage.cause === 'fault') this.#outage.reason = reason;
+    else this.#begin('fault', reason);
+  }
+
+  stopped(): void {
+    if (this.#watchedAt || this.#outage) this.#begin('stopped', NOT_RUNNING);
+  }
+
+  /** To be called about once a second. */
+  tick(): void {
+    this.#checkClock();
+    this.#writeGap();
+    const at = this.#outage ? new Date() : this.#watchedAt;
+    if (!at || performance.now() - this.#markedAt < MARK_EVERY_MS) return;
+    // A command that read the timeline during a restart may have opened a gap.
+    if (this.#outage) this.#timeline.markWatched(this.#watch, at);
+    else this.#timeline.turnOver(this.#watch, at);
+    this.#markedAt = performance.now();
+  }
+
+  #checkClock(): void {
+    const step = Date.now() - this.#tickedAt;
+    this.#tickedAt += step;
+    if (step < -JUMP_MS) this.#log(`the clock was turned back by ${Math.round(-step / SECOND)} s`);
+    if (step > JUMP_MS && this.#watchedAt && !this.#outage) this.#begin('stopped', JUMPED);
+  }
+
+  #begin(cause: GapCause, reason: string): void {
+    const before = this.#outage;
+    const since = before ? (before.gapId ? new Date() : before.since) : (this.#watchedAt ?? new Date());
+    this.#outage = { since, cause, reason };
+    try {
+      this.#writeGap();
+    } catch {
+      // The next tick tries again, and reports it.
+    }
+  }
+
+  #writeGap(): void {
+    const outage = this.#outage;
+    if (outage) outage.gapId ??= this.#timeline.turnOver(this.#watch, outage.since, outage);
+  }
+}

@@ -1,0 +1,105 @@
+// An RTSP stream, which ffmpeg decodes and thins out to a few JPEGs.
+import { spawn } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { WatchEntry } from '../../agent/watch-entry.ts';
+import { afterExit, signalGroup } from '../../base/after-exit.ts';
+import { parseDuration, SECOND } from '../../base/duration.ts';
+import { NO_FFMPEG } from '../../media/video/ffmpeg.ts';
+import { cameraTrigger } from '../camera/camera.ts';
+import { NoAnswer, type Trigger } from '../trigger.ts';
+
+const USUAL_EVERY = '500ms';
+/** Of a still scene, ffmpeg sends a frame only this often, since encoding one costs more than decoding a second. */
+const STILL_MS = 5 * SECOND;
+/** Beside the time between frames. A stream starts only at its next key frame. */
+const STALL_MS = 15 * SECOND;
+const LOG_LENGTH = 4096;
+
+/** ffmpeg's own words hold the URL with its login, so they are never passed on. */
+const FAULTS: [RegExp, () => Error][] = [
+  [/\b40[13]\b.*(Unauthorized|Forbidden)/, () => new Error('The camera refused the login.')],
+  [/\b404\b.*Not Found/i, () => new NoAnswer('The camera has no stream at this path (RTSP 404).')],
+  [/Connection refused/, () => new NoAnswer('The camera did not answer (ECONNREFUSED).')],
+  [/resolve hostname/, () => new NoAnswer("The camera's name is not known (ENOTFOUND).")],
+  [/No route to host|unreachable/, () => new NoAnswer('The camera did not answer (EHOSTUNREACH).')],
+  [
+    /matches no streams|decoder .*not found|no decoder/i,
+    () => new Error('The stream has no video that ffmpeg can decode.'),
+  ],
+];
+
+export function rtspTrigger(url: URL, entry: WatchEntry): Trigger {
+  const everyMs = parseDuration(entry.every ?? USUAL_EVERY) ?? 0;
+  return cameraTrigger(entry, (signal) => framesOf(url, everyMs, signal));
+}
+
+/** While ffmpeg sends nothing because nothing changes, the last frame comes again. */
+async function* framesOf(url: URL, everyMs: number, signal: AbortSignal): AsyncGenerator<Buffer> {
+  const child = spawn('ffmpeg', argumentsFor(url, everyMs), {
+    stdio: ['ignore', 'pipe', 'pipe'],
+    env: { ...process.env, FFREPORT: undefined },
+    detached: true,
+  });
+  if (child.pid) child.once('exit', afterExit('kill -s KILL -- "-$1"', `${child.pid}`));
+  let log = '';
+  let fault: Error | undefined;
+  child.stderr.on('data', (chunk) => {
+    log = (log + chunk).slice(-LOG_LENGTH);
+  });
+  child.on('error', () => {
+    fault = NO_FFMPEG;
+  });
+  child.on('close', () => {
+    fault ??= FAULTS.find(([words]) => words.test(log))?.[1]() ?? new NoAnswer("The camera's stream ended.");
+  });
+
+  let latest: Buffer | undefined;
+  let cameAt = performance.now();
+  child.stdout.on(
+    'data',
+    jpegSplitter((jpeg) => {
+      [latest, cameAt] = [jpeg, performance.now()];
+    }),
+  );
+  try {
+    while (!fault) {
+      const silence = performance.now() - cameAt;
+      if (silence > Math.max(STILL_MS, 2 * everyMs) + STALL_MS) {
+        throw new NoAnswer(`The camera sent no picture for ${Math.round(silence / SECOND)} s.`);
+      }
+      if (latest) yield latest;
+      await sleep(Math.min(everyMs, SECOND) / 2, undefined, { signal });
+    }
+    throw fault;
+  } finally {
+    if (child.exitCode === null && !child.signalCode) signalGroup(child, 'SIGKILL');
+  }
+}
+
+function argumentsFor(url: URL, everyMs: number): string[] {
+  const dropped = Math.max(1, Math.floor(STILL_MS / everyMs) - 1);
+  const filters = `fps=${SECOND}/${everyMs},mpdecimate=max=${dropped}`;
+  return [
+    ['-nostdin', '-hide_banner', '-nostats', '-loglevel', 'error'],
+    // Each further thread of the decoder holds a frame back.
+    ['-rtsp_transport', 'tcp', '-allowed_media_types', 'video', '-thread_type', 'slice', '-i', url.href],
+    ['-map', '0:v:0', '-filter_threads', '1', '-vf', filters, '-c:v', 'mjpeg', '-pix_fmt', 'yuvj420p', '-q:v', '4'],
+    // With image2pipe, ffmpeg would fill in the frames that were dropped.
+    ['-threads', '1', '-flush_packets', '1', '-f', 'image2', '-update', '1', 'pipe:1'],
+  ].flat();
+}
+
+const END_OF_JPEG = Buffer.from([0xff, 0xd9]);
+
+/** Splits what ffmpeg writes into JPEGs. Those have no thumbnail inside, so the first end marker is theirs. */
+function jpegSplitter(onJpeg: (jpeg: Buffer) => void): (chunk: Buffer) => void {
+  let held = Buffer.alloc(0);
+  return (chunk) => {
+    let from = Math.max(0, held.length - 1);
+    held = Buffer.concat([held, chunk]);
+    for (let end = held.indexOf(END_OF_JPEG, from); end >= 0; end = held.indexOf(END_OF_JPEG, from)) {
+      onJpeg(held.subarray(0, end + END_OF_JPEG.length));
+      [held, from] = [held.subarray(end + END_OF_JPEG.length), 0];
+    }
+  };
+}

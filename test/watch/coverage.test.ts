@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { afterEach, expect, vi } from 'vitest';
+import { MIGRATIONS } from '../../src/agent/store/migrations.ts';
+import { Timeline } from '../../src/agent/store/timeline.ts';
+import { Database } from '../../src/base/database.ts';
+import { Coverage } from '../../src/watch/coverage.ts';
+import { test } from '../support/world.ts';
+
+afterEach(() => vi.useRealTimers());
+
+function open(world) {
+  vi.useFakeTimers({ toFake: ['Date'], now: 0 });
+  const db = new Database(join(world.home, 'test.db'), MIGRATIONS);
+  const timeline = new Timeline(db);
+  const coverage = new Coverage(timeline, 'porch', () => {});
+  coverage.watching();
+  const gaps = () => timeline.list().map(({ at, until, reason }) => [Date.parse(at), Date.parse(until), reason]);
+  return { db, coverage, gaps };
+}
+
+test('a clock that jumps ahead leaves a gap, and one that is turned back none', ({ world }) => {
+  const { coverage, gaps } = open(world);
+  for (const now of [3_600_000, 1000, 2000]) {
+    vi.setSystemTime(now);
+    coverage.watching();
+  }
+  expect(gaps()).toEqual([[0, 3_600_000, 'The machine was asleep, or its clock jumped ahead.']]);
+});
+
+test('a gap that cannot be written is written later, from its true start', ({ world }) => {
+  const { db, coverage, gaps } = open(world);
+  db.exec('PRAGMA query_only = ON');
+  vi.setSystemTime(1000);
+  coverage.failed('The disk is full.');
+  expect(() => coverage.watching()).toThrow();
+  db.exec('PRAGMA query_only = OFF');
+  vi.setSystemTime(9000);
+  coverage.watching();
+  expect(gaps()).toEqual([[0, 9000, 'The disk is full.']]);
+});

@@ -1,0 +1,23 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { hasMediamtx, streamClip } from '../../scripts/mediamtx.mjs';
+import { addWatch, PATIENT, person, timeline, yard } from '../support/watch.ts';
+import { test } from '../support/world.ts';
+
+test.skipIf(!hasMediamtx())('an RTSP stream gives events, and a gap when it ends', async ({ world }) => {
+  world.model();
+  world.agent();
+  const empty = await yard();
+  const input = Buffer.concat([...Array(25).fill(empty), ...Array(6).fill(await yard(person(300)))]);
+  const clip = join(world.home, 'clip.mp4');
+  const encoding = ['-c:v', 'libx264', '-preset', 'ultrafast', '-g', '5', '-pix_fmt', 'yuv420p'];
+  execFileSync('ffmpeg', ['-v', 'error', '-f', 'mjpeg', '-framerate', '5', '-i', '-', ...encoding, clip], { input });
+  const stream = await streamClip(clip, world.home);
+  onTestFinished(stream.close);
+  await addWatch(world, 'drive', stream.url);
+  await world.mur(['agent', 'start', 'eye']);
+  await expect.poll(() => world.server.last?.pictures.length, PATIENT).toBe(1);
+  stream.close();
+  await expect.poll(async () => (await timeline(world, 'gap'))[0]?.reason, PATIENT).toMatch(/^The camera/);
+});
