@@ -1,6 +1,7 @@
 // Measures mur beside its baselines, in one run. Usage: npm run bench -- [NAME…]
 import { builtin, declining, ollama, peak, pytorch } from './builtin.mjs';
 import { contents, markitdown } from './contents.mjs';
+import { folder, scenes } from './folder.mjs';
 import { crowd, growth, soak } from './load.mjs';
 import { ocr, rapidocr } from './ocr.mjs';
 import { peers } from './peers.mjs';
@@ -18,6 +19,7 @@ const usual = {
   ...pictures,
   text,
   find,
+  folder,
   evidence,
   contents,
   video,
@@ -32,8 +34,8 @@ const usual = {
   ocr,
   peak,
 };
-/** These install another program, so they run only when they are named. */
-const measures = { ...usual, rapidocr, markitdown, row, ollama, pytorch, peers };
+/** These install another program or need files of yours, so they run only when they are named. */
+const measures = { ...usual, scenes, rapidocr, markitdown, row, ollama, pytorch, peers };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(usual);
 const shown = (value, unit) => `${Number(value.toPrecision(3))} ${unit}`.trim();
 

@@ -8,7 +8,7 @@ import { typeset } from '../typeset.mjs';
 import { medians, timed } from './rig.mjs';
 
 const run = (command, args, env) => promisify(execFile)(command, args, { env, maxBuffer: 2 ** 26 });
-const WALK = `const fs = require('fs'), folder = process.argv[1];
+export const WALK = `const fs = require('fs'), folder = process.argv[1];
   for (const name of fs.readdirSync(folder, { recursive: true })) fs.statSync(folder + '/' + name);`;
 
 /** Lines of twelve made-up words. */
