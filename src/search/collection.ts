@@ -136,7 +136,7 @@ export class Collection {
 
   async #update(walk: Walk): Promise<void> {
     for (const { name, error } of walk.unreadable) this.skipped.push({ file: name, reason: unreadable(error).message });
-    const { hashes, gone } = indexedFiles(walk);
+    const { hashes, gone } = indexedFiles(walk, 'loss');
     const unread: WalkedFile[] = [];
     for (const file of walk.files) {
       const sha256 = hashes.get(file.path);

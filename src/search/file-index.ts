@@ -2,7 +2,7 @@
 
 import { existsSync, realpathSync } from 'node:fs';
 import { sep } from 'node:path';
-import { installedOcr } from '../engine/models/ocr/index.ts';
+import { chosenLanguages, installedOcr } from '../engine/models/ocr/index.ts';
 import { isOnDisk } from '../files/identity.ts';
 import type { Walk, WalkedFile } from '../files/walk.ts';
 import { textCache } from '../text/cache.ts';
@@ -17,17 +17,20 @@ export interface Indexed {
 
 type FileRow = [path: string, version: string, sha256: string | null, isWhole: number];
 
-export function indexedFiles({ files, roots, missing }: Walk): Indexed {
+/** A file with the gap that the caller `tells` of is left out, so that it is opened and told of at each search. */
+export function indexedFiles({ files, roots, missing }: Walk, tells: keyof Gaps): Indexed {
   const versions = new Map(files.map(({ path, version }) => [path, version]));
   const single = files.map(({ path }) => path).filter((path) => !roots.some((root) => path.startsWith(root)));
   const folders = [...roots, ...missing.map((path) => path + sep)];
   const ranges = [...folders.map((it) => [it, `${it}\u{10ffff}`]), ...[...single, ...missing].map((it) => [it, it])];
+  const whole = `SELECT sha256 FROM documents WHERE ${isCurrent('?3')} AND ${tells} IS NULL`;
+  const ocr = ocrInUse();
   // One JSON text crosses from SQLite several times faster than its rows would.
   const rows = textCache.read((db): FileRow[] => {
     const query = db.prepare(`SELECT json_group_array(
-        json_array(path, version, sha256, sha256 IS NULL OR sha256 IN (${currentDocuments()}))
+        json_array(path, version, sha256, sha256 IS NULL OR sha256 IN (${whole}))
       ) AS json FROM files WHERE path >= ?1 AND path <= ?2`);
-    return ranges.flatMap((range) => JSON.parse(query.get(...range).json));
+    return ranges.flatMap((range) => JSON.parse(query.get(...range, ocr).json));
   });
   const unchanged = rows?.filter(([path, version, , isWhole]) => isWhole && versions.get(path) === version);
   return {
@@ -57,15 +60,24 @@ function forgetUnlessOnDisk(hashes: string[]): void {
   });
 }
 
-export function hasDocument(sha256: string): boolean {
-  return Boolean(textCache.read((db) => db.prepare(`${currentDocuments()} AND sha256 = ?`).get(sha256)));
+/** Why some of a document could not be read; and the same, where that is more than a smudged line. */
+export interface Gaps {
+  fault?: string;
+  loss?: string;
+}
+
+/** `undefined` unless it is indexed. */
+export function indexedDocument(sha256: string): Gaps | undefined {
+  const sql = `SELECT fault, loss FROM documents WHERE ${isCurrent('?2')} AND sha256 = ?1`;
+  const row = textCache.read((db) => db.prepare(sql).get(sha256, ocrInUse()));
+  return row && { fault: row.fault ?? undefined, loss: row.loss ?? undefined };
 }
 
 /** It counts only if all of its `pages` are there. */
-export function addDocument(sha256: string, pages: number, by: PageLines['by']): void {
-  const sql =
-    'REPLACE INTO documents SELECT ?1, ?2 WHERE (SELECT count(*) FROM pages WHERE sha256 = ?1 AND page > 0) = ?3';
-  textCache.write((db) => db.prepare(sql).run(sha256, by, pages));
+export function addDocument(sha256: string, pages: number, by: PageLines['by'], { fault, loss }: Gaps = {}): void {
+  const sql = `REPLACE INTO documents SELECT ?1, ?2, ?4, ?5, ?6
+    WHERE (SELECT count(*) FROM pages WHERE sha256 = ?1 AND page > 0) = ?3`;
+  textCache.write((db) => db.prepare(sql).run(sha256, by, pages, fault ?? null, loss ?? null, ocrInUse()));
 }
 
 /** The text of what the file held before is deleted. */
@@ -86,7 +98,14 @@ export function noteReadFile(name: string, sha256: string): void {
   });
 }
 
-/** What Tesseract read is read again once PP-OCR is installed. */
-function currentDocuments(): string {
-  return `SELECT sha256 FROM documents WHERE ${installedOcr() === 'ppocr' ? "by != 'tesseract'" : 'true'}`;
+/**
+ * What Tesseract read is read again once PP-OCR is installed, and a document with a fault once OCR is set up otherwise.
+ * `ocr` is the parameter that holds `ocrInUse()`.
+ */
+function isCurrent(ocr: string): string {
+  return `${installedOcr() === 'ppocr' ? "by != 'tesseract'" : 'true'} AND (fault IS NULL OR ocr = ${ocr})`;
+}
+
+function ocrInUse(): string {
+  return [installedOcr(), ...chosenLanguages()].join();
 }

@@ -12,7 +12,7 @@ import { describeFaults, type FileOptions, isNearlyWhole, publicLines, readChose
 import type { PageResult } from '../text/page-results.ts';
 import type { PageLines } from '../text/result.ts';
 import type { ReadOptions } from '../text/text-page.ts';
-import { addDocument, addFile, hasDocument } from './file-index.ts';
+import { addDocument, addFile, type Gaps, indexedDocument } from './file-index.ts';
 import { firstAppearances, type Hit, hitsIn } from './match.ts';
 import { addPages, type IndexedPage, type PageEntry, pageById, pageIdsOf } from './page-index.ts';
 import { entryOf } from './page-text.ts';
@@ -30,12 +30,9 @@ interface FileResult<Read> {
   fault?: string;
 }
 
-interface Indexing {
+interface Indexing extends Gaps {
   /** The index holds all of it. */
   isIndexed: boolean;
-  /** Why some of it could not be read; and the same, where that is more than a smudged line. */
-  fault?: string;
-  loss?: string;
 }
 
 export async function* searchUnread(
@@ -124,10 +121,11 @@ export async function indexSource(
   // A long log would push everything else out of the index, and is searched as quickly without it.
   const isLongText = source.type === TEXT && source.byteLength > MAX_INDEXED_TEXT_BYTES;
   const isForIndex = !options.pages && !options.region && !options.at && !isLongText;
-  const known = isForIndex && hasDocument(sha256) ? pageIdsOf(sha256).map(pageById) : undefined;
+  const gaps = isForIndex ? indexedDocument(sha256) : undefined;
+  const known = gaps && pageIdsOf(sha256).map(pageById);
   if (known?.every((page) => page !== undefined)) {
     for (const page of known) onPage(page);
-    return { isIndexed: true };
+    return { ...gaps, isIndexed: true };
   }
 
   const termsOf = termSplitter();
@@ -137,22 +135,24 @@ export async function indexSource(
   let pages = 0;
   for await (const result of readChosen(source, options)) {
     pages++;
-    const { page, fault } = result;
+    const { page, fault, isLasting } = result;
     if (fault) failed.push(result);
-    if (!page) continue;
-    if (page.by !== 'file' && by !== 'tesseract') by = page.by;
-    const read = { inner: page.inner, page: page.page, at: page.at, isDrawn: page.width > 0, lines: publicLines(page) };
+    // A page of which nothing is legible is still a picture that can be shown or described.
+    if (!page && !isLasting) continue;
+    if (page && page.by !== 'file' && by !== 'tesseract') by = page.by;
+    const read: IndexedPage = page
+      ? { inner: page.inner, page: page.page, at: page.at, isDrawn: page.width > 0, lines: publicLines(page) }
+      : { inner: result.inner, page: result.number, isDrawn: source.isDocument || !(await source.video()), lines: [] };
     onPage(read);
     // A page that is left out keeps its document from counting as read.
-    if (isForIndex && !fault && !page.hasUnreadStamps && !page.isProtected) entries.push(entryOf(read, pages, termsOf));
+    const isLeftOut = (fault && !isLasting) || page?.hasUnreadStamps || page?.isProtected;
+    if (isForIndex && !isLeftOut) entries.push(entryOf(read, pages, termsOf));
     if (entries.length === PAGES_A_WRITE) addPages(sha256, entries.splice(0));
   }
   if (entries.length) addPages(sha256, entries);
-  if (isForIndex && !failed.length) addDocument(sha256, pages, by);
   const lost = failed.filter((result) => !isNearlyWhole(result));
-  return {
-    isIndexed: isForIndex && hasDocument(sha256),
-    fault: describeFaults(source, failed),
-    loss: describeFaults(source, lost),
-  };
+  const found = { fault: describeFaults(source, failed), loss: describeFaults(source, lost) };
+  const isSettled = isForIndex && failed.every(({ isLasting }) => isLasting);
+  if (isSettled) addDocument(sha256, pages, by, found);
+  return { ...found, isIndexed: isSettled && indexedDocument(sha256) !== undefined };
 }

@@ -15,7 +15,7 @@ export async function* search(
 ): AsyncGenerator<Searched & { name: string }> {
   for (const { name, error } of walk.unreadable) yield { name, hits: [], fault: unreadable(error).message };
 
-  const { hashes, gone } = indexedFiles(walk);
+  const { hashes, gone } = indexedFiles(walk, 'fault');
   const held = new Set([...hashes.values()].filter((sha256) => sha256 !== null));
   const release = textCache.hold(held);
   try {

@@ -10,6 +10,8 @@ export interface PageResult {
   number: number;
   page?: TextPage;
   fault?: string;
+  /** The fault lies in the page, as an illegible line does, so the same OCR would meet it again. */
+  isLasting?: true;
   /** The path inside the file, for one that is attached to it. */
   inner?: string;
 }
@@ -21,6 +23,7 @@ export async function resultOf(number: number, reading: Promise<TextPage>): Prom
       number,
       page: unread && !page.lines.length ? undefined : page,
       fault: unread?.message ?? picturesFault(page),
+      ...(unread?.code === 'image-withheld' && { isLasting: true }),
     };
   } catch (error) {
     if (error instanceof Unshowable) return { number, fault: error.message };

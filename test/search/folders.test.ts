@@ -1,9 +1,10 @@
 // A question about a folder, through the built command. The hub has nothing, so words alone rank.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { beforeEach, expect } from 'vitest';
 import { png } from '../support/draw.ts';
-import { typedPdf } from '../support/pdf.ts';
+import { onePage, print, typedPdf } from '../support/pdf.ts';
 import { serving, test } from '../support/world.ts';
 
 const NARROW = { context_window: 8000, max_tokens: 500, vision: { max_images: 2 } };
@@ -133,6 +134,19 @@ test("a deleted file's words leave both full-text indexes", async ({ world }) =>
   rmSync(path);
   await world.mur(['find', '--meaning', '9x7qz', '.'], { exit: 1 });
   expect(readFileSync(world.murPath('text.db'), 'latin1')).not.toMatch(/9x7|x7q|7qz/);
+});
+
+test('a document with one damaged page is indexed with its fault, and not read again', async ({ world }) => {
+  world.file('a.pdf', onePage(`${print('(Boiler warranty)')} BT (open`));
+  const find = () => world.mur(['find', 'warranty', 'a.pdf']);
+  expect((await find()).stderr).toMatch(/not searched in full.*damaged/);
+  const index = new DatabaseSync(world.murPath('text.db'));
+  index.exec("UPDATE pages SET lines = replace(lines, 'Boiler', 'Indexed')");
+  index.close();
+  expect(await find()).toMatchObject({
+    stdout: 'a.pdf:1: Indexed warranty\n',
+    stderr: expect.stringMatching(/not searched in full.*damaged/),
+  });
 });
 
 test('--limit cuts the hits of a plain find too, whose query may hold any character', async ({ world }) => {
