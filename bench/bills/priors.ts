@@ -24,7 +24,7 @@ export const PRIORS: Record<Kind, Weights> = {
   total: priors(
     `labelledTotal labelledFinal labelledExactly labelledLoosely labelledPaid labelledPrice lastTotal largest recurs sumOfLines
     gross settled rounded typeSize hasCurrency`,
-    `labelledPart summand reduced net tax unsettled tendered unrounded belowSubtotal noCents mended neverLast inTable
+    `labelledPart summand reduced net tax unsettled tendered unrounded belowSubtotal noCents lacksCents mended neverLast inTable
     inSentence suggested zero`,
   ),
 };

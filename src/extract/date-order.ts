@@ -34,7 +34,7 @@ export function dateOrdersOf(dates: DateOnLine[], lines: string[], chosen?: Date
   const orders = [...countriesIn(lines)].map((it) =>
     MIXED.includes(it) ? undefined : MONTH_FIRST.includes(it) ? 'mdy' : 'dmy',
   );
-  const soundsAmerican = lines.some((text) => AMERICAN.test(text));
+  const soundsAmerican = lines.some((text) => AMERICAN.test(text)) && !lines.some((text) => /\bVAT\b/.test(text));
   const isAmerican = orders.includes('mdy')
     ? soundsAmerican || !orders.includes('dmy')
     : soundsAmerican && !orders.includes('dmy');

@@ -51,6 +51,8 @@ const FORMS = [
   String.raw`${START}(?<day>\d\d?)(?<mark>[-/.])(?<month>\d\d?)\k<mark>(?<buddhist>25[3-9]\d)${END}`,
   String.raw`(?<!\d)${LONG_YEAR} ?[-/.年년] ?(?<month>\d\d?) ?[-/.月월] ?(?<day>\d\d?)(?:[日일]|${END})`,
   String.raw`(?:${START}|(?<=\d{4}-|[./]\d\d-))(?<first>\d\d?) ?(?<mark>[-/.]) ?(?<second>\d\d?) ?\k<mark> ?${YEAR}(?:${END}|(?=-\d\d?[./]))`,
+  // Between the other parts of a reference, as in `K1/28.07.2021/27662`.
+  String.raw`(?<=\d[/-])(?<first>\d\d)(?<mark>\.)(?<second>\d\d)\.${LONG_YEAR}(?!\d)`,
   `${START}${DAY}${GAP}${MONTH}${GAP}${YEAR}${END}`,
   String.raw`(?<!\p{L})${MONTH}${GAP}${DAY}[\s,./'’-]{1,3}${YEAR}${END}`,
   `${START}${LONG_YEAR}${GAP}${MONTH}${GAP}${DAY}${END}`,

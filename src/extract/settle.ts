@@ -56,9 +56,7 @@ export function proposedFields(
     const proposal = propose(field, kindOf(field), document);
     const [best] = proposal.candidates;
     if (!(best || proposal.isAbsent) || !takes(field, best ? written(best, field) : null)) continue;
-    // The amount that has the field's label may be in what was not read.
-    const mayBeMissed = !best || (typeof best.value === 'number' && !best.isLabelled);
-    const unread: Doubt | undefined = isUnread && mayBeMissed ? { kind: 'unread' } : undefined;
+    const unread: Doubt | undefined = isUnread && !best ? { kind: 'unread' } : undefined;
     proposed.set(key, { ...proposal, field, doubt: proposal.doubt ?? unread });
   }
   return proposed;

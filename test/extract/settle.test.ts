@@ -206,3 +206,17 @@ test('where some text could not be read, what was read still counts, and a null 
     { value: null, doubt: { kind: 'unread' } },
   ]);
 });
+
+test('two words of a name that differ in one letter both stay', () => {
+  expect(valuesOf('HUMBLE TUMBLE\n4 Mill Lane\nHumble pie    4.50\nTotal    4.50', 'vendor').vendor).toBe(
+    'HUMBLE TUMBLE',
+  );
+});
+
+test.for([
+  ['No. K1/28.07.2021/27662', '2021-07-28'],
+  ["Oct09'19 06:58PM", '2019-10-09'],
+  ['Samstag, 07. MErz 2020', '2020-03-07'],
+])('the date in "%s" is %s', ([line, date]) => {
+  expect(valuesOf(`${line}\nTotal    4.50`, 'date:date')).toEqual({ date });
+});

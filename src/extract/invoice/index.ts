@@ -66,8 +66,8 @@ function proposeTotal({ name }: Field, document: ParsedDocument): Proposal {
   const isBeside = (it: Amount): boolean => it.number.label === first.item.number.label && !first.checks.confirmed;
   const isLabelled = (it: Amount): boolean =>
     it === first.item || isBeside(it)
-      ? isTotal(it)
-      : isPlainTotal(it) && it.number.kind === 'money' && !it.tags.has('net');
+      ? isTotal(it) || it.tags.has('total')
+      : isPlainTotal(it) && it.number.kind === 'money' && !it.tags.has('net') && !it.unknown.length;
   // A payment is often printed with a minus.
   const read = (it: Amount): number => (isTotal(it) ? numberOf(it.number) : Math.abs(numberOf(it.number)));
   const weighed = candidatesOf(ranked, (it) => ({ place: it.number, value: read(it), isLabelled: isLabelled(it) }));
@@ -91,9 +91,9 @@ function proposeTotal({ name }: Field, document: ParsedDocument): Proposal {
 }
 
 /** A lone total that the bill's other amounts speak against was probably misread. The fit has too few to learn this. */
-function contradiction({ features, checks }: Ranked<Amount>): Doubt | undefined {
+function contradiction({ features }: Ranked<Amount>): Doubt | undefined {
   const { belowSubtotal, unsettled, recurs, sumOfLines } = features;
   if (recurs || sumOfLines) return undefined;
-  if (checks.lacksCents) return { kind: 'no-cents' };
+  if (features.lacksCents) return { kind: 'no-cents' };
   return belowSubtotal ? { kind: 'below-subtotal' } : unsettled ? { kind: 'not-what-was-paid' } : undefined;
 }

@@ -38,10 +38,17 @@ export function spellingOf(pages: DocumentPage[]): (place: TextLocation) => Spel
     if (!place.page.fromPixels) return { name: textAt(place), isContested: false };
     const printed = withoutLookAlikes(textAt(place));
     const own = wordsIn(printed, 1);
+    // Two words of one name may differ in a letter.
+    const letters = new Set(own.map((it) => it.letters));
     let isContested = false;
     const name = printed.replace(WORD, (text) => {
       const word = own.find((it) => it.text === text);
-      const [best, second] = word ? spellingsOf(word, all) : [];
+      const [best, second] = word
+        ? spellingsOf(
+            word,
+            all.filter((it) => it.letters === word.letters || !letters.has(it.letters)),
+          )
+        : [];
       if (!best || !second) return text;
       isContested ||= second.weight > CONTESTED * best.weight;
       return best.letters === word?.letters ? text : inCaseOf(text, best.text);

@@ -89,6 +89,7 @@ function optionsOf(document: ParsedDocument): Option<Amount>[] {
       typeSize: Math.min(1, Math.max(0, ...all.slice(0, 10).map(({ number }) => Math.log2(typeSizeOf(number))))),
       hasCurrency: has(({ number }) => Boolean(number.hasCurrency)),
       noCents: isOnly(({ number }) => number.kind !== 'money'),
+      lacksCents: hasCents && !has(({ number }) => /\D\d\d$/.test(textAt(number))),
       mended: isOnly(({ number }) => Boolean(number.isMended)),
       neverLast: isOnly(({ isLast }) => !isLast),
       inTable: isOnly(({ isInTable }) => isInTable),
@@ -100,7 +101,6 @@ function optionsOf(document: ParsedDocument): Option<Amount>[] {
     const checks = {
       confirmed: addsUp || all.length > 1,
       labelled: has(isTotal),
-      lacksCents: hasCents && !has(({ number }) => /[.,]\d\d$/.test(textAt(number))),
       unsureOcr: all.length === 1 ? Math.min(1, 5 * (1 - confidenceOf(item.number))) : 0,
     };
     return { item, features, checks };
