@@ -19,7 +19,7 @@ export const PRIORS: Record<Kind, Weights> = {
   ),
   date: priors(
     'labelled hasTime recurs first',
-    'labelledOther farFromCommonest old bare inSentence besideAmount laterPage',
+    'labelledOther farFromCommonest unlikelyYear bare inSentence besideAmount laterPage',
   ),
   total: priors(
     `labelledTotal labelledFinal labelledExactly labelledLoosely labelledPaid labelledPrice lastTotal largest recurs sumOfLines

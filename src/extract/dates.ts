@@ -53,7 +53,8 @@ const FORMS = [
   String.raw`(?:${START}|(?<=\d{4}-|[./]\d\d-))(?<first>\d\d?) ?(?<mark>[-/.]) ?(?<second>\d\d?) ?\k<mark> ?${YEAR}(?:${END}|(?=-\d\d?[./]))`,
   // Between the other parts of a reference, as in `K1/28.07.2021/27662`.
   String.raw`(?<=\d[/-])(?<first>\d\d)(?<mark>\.)(?<second>\d\d)\.${LONG_YEAR}(?!\d)`,
-  `${START}${DAY}${GAP}${MONTH}${GAP}${YEAR}${END}`,
+  // In `Table 1  Aug 31, 18`, the 1 is no day.
+  String.raw`${START}${DAY}${GAP}${MONTH}${GAP}${YEAR}${END}(?!(?<!\d{4}), (?:20)?\d\d(?![\d:.]))`,
   String.raw`(?<!\p{L})${MONTH}${GAP}${DAY}[\s,./'’-]{1,3}${YEAR}${END}`,
   `${START}${LONG_YEAR}${GAP}${MONTH}${GAP}${DAY}${END}`,
   String.raw`(?<!\w)(?<year>20\d\d)(?<month>\d\d)(?<day>\d\d)(?!\w)`,

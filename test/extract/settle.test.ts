@@ -18,6 +18,11 @@ const valuesOf = (print, fields) =>
 test.for([
   ['what is left after change', 'Total    9.00\nTotal due    8.10\nCash    10.00\nChange    1.90', 8.1],
   ['the rounded sum', 'Total    9.02\nRounding    -0.02\nTotal    9.00', 9],
+  [
+    'the rounded sum, though the other recurs',
+    'Soup    8.22\nSubtotal    8.22\nTotal    8.22\nRounding    -0.02\nTotal    8.20',
+    8.2,
+  ],
   ['not that of the tax table', 'Total    10.60\nGST summary\nTotal    10.00    0.60', 10.6],
   ['a misread label', 'Subtotal    7.00\nTO1AL    7.49', 7.49],
   ['on a later page', 'Subtotal    30.00\fVAT    4.73\nTotal EUR    34,73', 34.73],
@@ -216,6 +221,7 @@ test('two words of a name that differ in one letter both stay', () => {
 test.for([
   ['No. K1/28.07.2021/27662', '2021-07-28'],
   ["Oct09'19 06:58PM", '2019-10-09'],
+  ['Table 1  Aug 31, 18 01:00 PM', '2018-08-31'],
   ['Samstag, 07. MErz 2020', '2020-03-07'],
 ])('the date in "%s" is %s', ([line, date]) => {
   expect(valuesOf(`${line}\nTotal    4.50`, 'date:date')).toEqual({ date });

@@ -46,7 +46,8 @@ export function proposeIssueDate(document: ParsedDocument): Proposal {
     }),
   );
   if (!candidates.length) return { candidates, isAbsent: isBill(document) };
-  return { candidates, doubt: isSure ? undefined : doubtAmong(candidates.slice(1), { kind: 'weak-date' }) };
+  const isSettled = isSure && !ranked[0]?.checks.unlikely;
+  return { candidates, doubt: isSettled ? undefined : doubtAmong(candidates.slice(1), { kind: 'weak-date' }) };
 }
 
 export function proposeDueDate(document: ParsedDocument): Proposal {

@@ -40,7 +40,7 @@ function optionsOf(document: ParsedDocument): Option<LocatedDate>[] {
       first: day === days[0],
       latest: day === latest && days.length > 1,
       farFromCommonest: isFarFrom(day, commonest),
-      old: day < FIRST_LIKELY_YEAR,
+      unlikelyYear: day < FIRST_LIKELY_YEAR || Date.parse(day) > Date.now() + YEAR_MS,
       fullYear: all.some((it) => textAt(it).includes(day.slice(0, 4))),
       bare: all.every(({ isBare }) => isBare),
       inSentence: all.every((it) => it.label.words.split(' ').length > MAX_LINE_WORDS),
@@ -49,7 +49,7 @@ function optionsOf(document: ParsedDocument): Option<LocatedDate>[] {
     };
     const checks = {
       recurs: all.length > 1,
-      unlikely: features.bare || features.old,
+      unlikely: features.bare || features.unlikelyYear,
       unsureOcr: all.length === 1 ? Math.min(1, 5 * (1 - confidenceOf(item))) : 0,
     };
     return { item, features, checks };

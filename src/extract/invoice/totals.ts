@@ -12,8 +12,12 @@ const MAX_LINE_WORDS = 6;
 /** One option for each size of amount, at the place that says best that it is the total. */
 export const totals: Ranker<Amount> = { optionsOf, winnerOf };
 
-/** A label that says "total" gives way to the sums or to an amount that recurs, and never to mere size. */
+/** What is paid is the rounded sum. A label that says "total" gives way to the sums or to an amount that recurs, and never to mere size. */
 function winnerOf(best: Ranked<Amount>, ranked: Ranked<Amount>[]): Ranked<Amount> {
+  const rounded = ranked.find(
+    ({ item, features }) => features.rounded && Math.abs(item.cents - best.item.cents) <= MAX_ROUNDING,
+  );
+  if (rounded && best.features.unrounded) return rounded;
   const labelled = ranked.filter(({ item, features }) => features.labelledExactly && item.cents && !features.noCents);
   const settled = labelled.find(({ features }) => features.settled);
   if (settled && !best.features.settled && !best.features.recurs) return settled;
@@ -36,7 +40,7 @@ function optionsOf(document: ParsedDocument): Option<Amount>[] {
   const hasDiscount = money.some(({ meaning }) => meaning === 'discount');
   const hasRounding = money.some(({ meaning }) => meaning === 'rounding');
   const roundsTo = (from: number, to: number): boolean =>
-    hasRounding &&
+    (hasRounding || labelled.some(({ cents }) => cents === to)) &&
     from % 5 !== 0 &&
     to % 5 === 0 &&
     Math.abs(from - to) <= MAX_ROUNDING &&
