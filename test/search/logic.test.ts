@@ -113,3 +113,13 @@ test.each([
   const parts = [textPart('How many trials were run?'), { type: 'attachment', name: 'a.pdf', content: report }];
   expect((await builtIn(answer).ask('', {}, { parts })).unsure).toBe(unsure);
 });
+
+test.each([
+  ['Visitors decide within five seconds', undefined],
+  ['Visitors decide within twenty-five seconds', true],
+  ['Visitors decide within five hundred seconds', true],
+])('a number that is spelled out bears out its digits: %s', async (line, unsure) => {
+  const files = { 'a.pdf': typedPdf([line]) };
+  const record = await builtIn('5 seconds.').ask('When do visitors decide?', files, { options: { evidence: true } });
+  expect([record.unsure, record.sources?.[0].status]).toEqual([unsure, unsure ? undefined : 'found']);
+});

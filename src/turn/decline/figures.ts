@@ -1,6 +1,7 @@
 // Finds the numbers and codes of an answer that a text does not have.
 import { numbersIn } from '../../extract/numbers.ts';
 import { folded } from '../../text/folded.ts';
+import { withDigits } from './number-words.ts';
 
 const LIST_MARKER = /^\s*\d{1,2}[.)]\s/gm;
 /** A run with a digit in it, such as `1,250.00`, `3:45` or `HB-20931`. */
@@ -18,7 +19,7 @@ export function figuresIn(answer: string): string[] {
 /** Numbers compare by value, so `8.05` is in `8,05 €` and `4` is not in `4.25`. Codes compare by their characters. */
 export function notIn(text: string, figures: string[]): string[] {
   if (!figures.length) return [];
-  const lines = text.split('\n');
+  const lines = withDigits(text).split('\n');
   const values = new Set(lines.flatMap((line) => numbersIn(line, { fromPixels: true }).flatMap((it) => it.readings)));
   const plain = folded(text);
   return figures.filter((figure) => {

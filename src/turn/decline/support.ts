@@ -1,5 +1,6 @@
 // Whether a text bears an answer out. This does not depend on the model, so it can outweigh the model's doubt.
 import { termSplitter } from '../../search/terms.ts';
+import { withDigits } from './number-words.ts';
 
 const SENTENCE_END = /(?<=[.?!]["”)]?)\s+/;
 const MAX_SENTENCE_WORDS = 60;
@@ -9,7 +10,8 @@ const MIN_SHARED_TERMS = 2;
 
 /** Whether the answer is quoted from the sentence that has the most of the question's words. */
 export function isQuotedFromBestSentence(answer: string, question: string, text: string): boolean {
-  const termsOf = termSplitter();
+  const split = termSplitter();
+  const termsOf = (words: string): string[] => split(withDigits(words));
   const asked = new Set(termsOf(question));
   const news = termsOf(answer).filter((term) => !asked.has(term));
   const sentences = text

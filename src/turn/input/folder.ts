@@ -29,7 +29,7 @@ export async function withFolder(start: TurnState, turn: Turn, traits: Traits): 
   if (!folder) return start;
   const { signal, onProgress, onRead } = turn;
   const query = queryOf(start, turn);
-  const given = new Map(folder.walk.files.flatMap(({ path, isGiven }) => (isGiven ? [[path, true]] : [])));
+  const given = new Set(folder.walk.files.flatMap(({ path, isGiven }) => (isGiven ? path : [])));
   const open = async (path: string) =>
     folder.files.open(given.has(path) ? await folder.files.locate(path) : { path, found: true });
   const collection = await Collection.open(query, folder.walk, {
@@ -56,9 +56,10 @@ export async function withFolder(start: TurnState, turn: Turn, traits: Traits): 
     ...skippedNotices(searched),
     ...(whyNoMeaning ? [{ kind: 'text', text: wordsAloneText(whyNoMeaning) } as const] : []),
   ];
-  const [only, ...others] = folder.names;
   const advice: Notice[] =
-    !isWhole && ASKS_FOR_ALL.test(query) ? [{ kind: 'only-a-part', folder: others.length ? undefined : only }] : [];
+    !isWhole && ASKS_FOR_ALL.test(query)
+      ? [{ kind: 'only-a-part', folders: folder.names.slice(0, MAX_NAMED).filter(isFolder) }]
+      : [];
   // A question with no agent has no record to keep them in, and its user reads them before the answer.
   if (turn.request.folder) for (const notice of notices) turn.onEvent({ type: 'notice', notice });
   const state = withUserParts(withoutNamed(start, folder.names), [

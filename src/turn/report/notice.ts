@@ -26,7 +26,7 @@ export type Notice =
   // A folder.
   | { kind: 'searched'; files: number; passages: number; usedFiles: number; isWhole: boolean }
   | { kind: 'not-searched'; files: SkippedFile[]; more: number }
-  | { kind: 'only-a-part'; folder?: string }
+  | { kind: 'only-a-part'; folders: string[] }
   // This turn and the earlier ones.
   | { kind: 'excluded' }
   | { kind: 'earlier-excluded' }
@@ -94,7 +94,7 @@ export function noticeText(notice: Notice): string {
         ...(notice.more ? [`  And ${notice.more} more.`] : []),
       ].join('\n');
     case 'only-a-part': {
-      const files = notice.folder ? `${shellWord(notice.folder)} -r` : 'FILE…';
+      const files = notice.folders.length ? `${notice.folders.map(shellWord).join(' ')} -r` : 'FILE…';
       const command = `mur look "Read this." ${files} --each --fields 'vendor, date:date, total:number' --csv`;
       return `A sum, a count or a list from this part may be incomplete. To read every file into a table:\n  ${command}`;
     }

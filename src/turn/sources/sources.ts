@@ -11,6 +11,7 @@ import type { FoundPage } from '../../search/collection.ts';
 import type { AnswerSource } from '../../search/result.ts';
 import { termSplitter } from '../../search/terms.ts';
 import { readPage } from '../../text/read-page.ts';
+import { withDigits, wordFor } from '../decline/number-words.ts';
 import { lastWithPictures } from '../input/history.ts';
 import { typedWords } from '../input/nameless.ts';
 import { readPictureText } from '../input/picture-text.ts';
@@ -79,9 +80,20 @@ function holdsAny(claims: Wanted[]): (page: DocumentPage) => boolean {
 function matchesOf(claim: Wanted, document: ParsedDocument): Match[] {
   // A year is printed as a part of a date.
   const isYear = YEAR.test(claim.text);
-  return locate(claim, document).filter(
+  const word = wordFor(claim.text);
+  const spelled = word ? locate({ text: word }, document).filter(({ place }) => spellsOut(place, claim.text)) : [];
+  return [...locate(claim, document), ...spelled].filter(
     ({ place, doubts }) =>
       (isYear && textAt(place) === claim.text) || !doubts.some(({ kind }) => OTHER_VALUE.includes(kind)),
+  );
+}
+
+/** Whether its line has the word as a number of its own, and not in "twenty-five". */
+function spellsOut({ page, pieces: [{ line }] }: Match['place'], digits: string): boolean {
+  return (
+    withDigits(page.lines[line]?.text.replace(/\d/g, '') ?? '')
+      .match(/\d+/g)
+      ?.includes(digits) ?? false
   );
 }
 
