@@ -22,7 +22,8 @@ async function eventsOf(shots, region?) {
     const visit = visits.see({ bytes: Buffer.alloc(0), sample: { ...samples.get(key), region }, at: new Date(ms), ms });
     if (visit) events.push([visit.ms / 1000, second]);
   }
-  return events;
+  const unfinished = visits.interrupt();
+  return unfinished ? [...events, [unfinished.ms / 1000]] : events;
 }
 
 const times = (count, shot) => Array.from({ length: count }, (_, i) => (typeof shot === 'function' ? shot(i) : shot));
@@ -47,6 +48,7 @@ test.each([
   ['dusk', times(20, (i) => ['', 1 - i / 30]), []],
   ['a jump in exposure', [...empty(2), ...times(40, ['', 1.4])], []],
   ["a cloud's shadow", [...empty(2), ...times(5, SHADOW), ...empty(5)], []],
+  ['a camera that shakes', times(9, (i) => `<rect x="0" y="${200 + 2 * (i % 2)}" width="640" height="40"/>`), []],
   ['a clock', times(9, (i) => `<rect x="${20 + 30 * (i % 3)}" y="10" width="90" height="20" fill="white"/>`), []],
 ])('the events of %s', async (_, shots, events) => {
   expect(await eventsOf(shots)).toEqual(events);

@@ -1,4 +1,4 @@
-// What stands out of a fixed camera's picture against an earlier one, leaving aside light, noise and a clock. Pure.
+// What stands out of a fixed camera's picture against an earlier one, leaving aside light, noise, shaking and a clock. Pure.
 import type { Region, Size } from '../../image/geometry.ts';
 import { BLOCK, type Thumbnail } from '../../media/video/change.ts';
 
@@ -20,6 +20,8 @@ export interface Foreground {
 
 /** How much darker or brighter than the rest a block may get through a shadow or a patch of sun. */
 const MAX_LOCAL_GAIN = 1.35;
+/** How far wind or a slammed door may shift the picture, in the sample's pixels. */
+const MAX_SHAKE = 0.6;
 /** In levels of 255. Noise is the median block's residual. */
 const LIMIT = { least: 9, timesNoise: 2, timesUnrest: 3 };
 /** The smallest thing that counts: so many blocks that touch, and this share of the region. */
@@ -57,18 +59,36 @@ function residualsOf({ rgb, width, height }: Sample, background: ArrayLike<numbe
   const addDifference = (from: number, to: number): void => {
     for (let at = from; at < to; at++) off += Math.abs((rgb[at] ?? 0) - Math.min(255, gain * (background[at] ?? 0)));
   };
+  // Each value may lie anywhere between the background's own and those of a slightly shifted background.
+  const addDifferenceIfShaken = (from: number, to: number): void => {
+    for (let at = from; at < to; at++) {
+      const own = background[at] ?? 0;
+      const around = [-3, 3, -3 * width, 3 * width].map(
+        (step) => own + MAX_SHAKE * ((background[at + step] ?? own) - own),
+      );
+      const [least, most] = [Math.min(255, gain * Math.min(own, ...around)), gain * Math.max(own, ...around)];
+      off += Math.max(0, least - (rgb[at] ?? 0), (rgb[at] ?? 0) - most);
+    }
+  };
   for (let block = 0; block < gains.length; block++) {
     now = then = 1;
     forRowsOf(block, width, addLight);
     gains[block] = now / then;
   }
+  const meanOf = (block: number, add: (from: number, to: number) => void): number => {
+    off = 0;
+    forRowsOf(block, width, add);
+    return off / (3 * BLOCK ** 2);
+  };
   // Past a factor of 3 the lens was covered or a lamp came on, which is worth an event.
   const overall = Math.min(3, Math.max(1 / 3, median(gains)));
   return gains.map((own, block) => {
     gain = Math.min(overall * MAX_LOCAL_GAIN, Math.max(overall / MAX_LOCAL_GAIN, own));
-    off = 0;
-    forRowsOf(block, width, addDifference);
-    return off / (3 * BLOCK ** 2);
+    const residual = meanOf(block, addDifference);
+    if (residual <= LIMIT.least) return residual;
+    // An edge that has shifted changes the block's own gain, though the light is the same.
+    gain = overall;
+    return Math.max(LIMIT.least, Math.min(residual, meanOf(block, addDifferenceIfShaken)));
   });
 }
 
