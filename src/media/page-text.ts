@@ -18,7 +18,7 @@ export interface FileWord extends Segment {
 export interface EmbeddedText {
   /** In the file's order, then fields and notes. Only what the page shows, and nothing garbled. */
   words: FileWord[];
-  /** `partial`: some print has no usable text. `garbled`: much of it has none. `none`: the page has no print. */
+  /** `partial`: some of the writing has no usable text. `garbled`: much of it has none. `none`: the page has no writing. */
   verdict: 'sound' | 'partial' | 'garbled' | 'none';
   /** The words that the page shows, and `words` lacks because they are garbled, or has with a `NAMELESS`. */
   unreadable: Region[];
@@ -26,7 +26,7 @@ export interface EmbeddedText {
   isScanned: boolean;
   /** Some of the page's drawing commands cannot be read, so any of its text may be missing. */
   isDamaged: boolean;
-  /** The pictures and stamps on the page, which may hold print of their own. */
+  /** The pictures and stamps on the page, which may hold text of their own. */
   images: Region[];
   /** The straight lines that it draws, such as a table's borders. */
   rules?: Region[];
