@@ -17,7 +17,9 @@ export interface PlainText {
 
 export async function readPlainPages(source: Source, numbers: number[], options: ReadOptions): Promise<PlainText> {
   const keyOf = (page: number): string => [source.sha256, page, options.depth].join();
-  const texts = new Map(numbers.map((page) => [page, recent.get(keyOf(page))]));
+  // Only a caller that can open the file gets what another has read of it.
+  const isOpen = await source.pageCount().catch(() => 0);
+  const texts = new Map(numbers.map((page) => [page, isOpen ? recent.get(keyOf(page)) : undefined]));
   const unknown = numbers.filter((page) => texts.get(page) === undefined);
   let fault: string | undefined;
   for await (const result of readPages(source, unknown, options)) {

@@ -85,13 +85,16 @@ export async function* readFiles<Read>(
 }
 
 /** Nothing for a file in a folder that is of no kind that we read, or is a private key. */
-async function sourceOf({ path, isGiven }: WalkedFile, { open, signal }: SearchOptions): Promise<Source | undefined> {
+async function sourceOf(
+  { path, isGiven }: WalkedFile,
+  { open, signal, passwords }: SearchOptions,
+): Promise<Source | undefined> {
   const isMeant = isGiven || hasPictureName(path);
   const head = isMeant ? undefined : await readHead(await open(path));
   if (head && !isPicture(sniff(head)) && (!head.length || head.includes(0))) return undefined;
   try {
     const content = await contentOf(await open(path));
-    const source = await Source.of(content, {}, signal);
+    const source = await Source.of(content, { passwords }, signal);
     source.checkName(path);
     return !isGiven && source.type === TEXT && isPrivateKey(path, await inMemory(content)) ? undefined : source;
   } catch (error) {

@@ -3,7 +3,6 @@ import { innerPath } from '../files/inner-path.ts';
 import type { Walk } from '../files/walk.ts';
 import { formatRegion } from '../image/geometry.ts';
 import type { Selection } from '../media/picture.ts';
-import { WHOLE } from '../media/video/time-range.ts';
 import { compact } from '../search/match.ts';
 import { describePassedOver } from '../search/passed-over.ts';
 import type { Searched } from '../search/types.ts';
@@ -74,13 +73,17 @@ async function* resultsFor(
 ): AsyncGenerator<Searched & { name: string }> {
   if (!walked) {
     const { searchSource } = await import('../search/read-files.ts');
-    // A selection is never indexed, and the text of a file with a password must not be.
-    const at = selection.at ?? (passwords?.length ? WHOLE : undefined);
-    yield { name, ...(await searchSource(query, await open(), { ...selection, at, signal, onProgress })) };
+    yield { name, ...(await searchSource(query, await open(), { ...selection, signal, onProgress })) };
     return;
   }
   const { search } = await import('../search/search.ts');
-  yield* search(query, walked, { open: (path) => files.open({ path, found: true }), signal, onProgress, onRead });
+  yield* search(query, walked, {
+    open: (path) => files.open({ path, found: true }),
+    signal,
+    passwords,
+    onProgress,
+    onRead,
+  });
 }
 
 function linesFor({ name, hits, fault }: Searched & { name: string }, query: string): string[] {

@@ -17,6 +17,17 @@ function prepare(world) {
   world.file('post.zip', Buffer.from(zipSync({ 'pay.pdf': LOCKED, 'note.txt': Buffer.from('For June') })));
 }
 
+test('find reads it with the password, inside a ZIP too, and leaves nothing for a search without', async ({
+  world,
+}) => {
+  prepare(world);
+  const { stdout } = await world.mur(['find', 'net pay', '.', ...WRONG, ...RIGHT]);
+  expect(stdout).toBe('./pay.pdf:2: Net pay 2,917.45\n./post.zip!/pay.pdf:2: Net pay 2,917.45\n');
+  expectNothingKept(world);
+  const without = await world.mur(['find', 'net pay', '.'], { exit: 1 });
+  expect(without).toMatchObject({ stdout: '', stderr: expect.stringContaining('needs a password') });
+});
+
 test('look sends it, and names a wrong password', async ({ world }) => {
   prepare(world);
   const { images } = JSON.parse(

@@ -40,6 +40,7 @@ export function defineText(program: Command): void {
       }),
     )
     .option('--limit <n>', 'print at most this many places (default with --meaning: 10)', wholeNumber(1))
+    .addOption(passwordOption())
     .option('--json', 'print a JSON line for each hit, with its box')
     .addHelpText(
       'after',

@@ -8,10 +8,11 @@ import { compact } from '../../search/match.ts';
 import { describePassedOver } from '../../search/passed-over.ts';
 import { search } from '../../search/search.ts';
 import { EXIT, interruption } from '../exit.ts';
+import { type PasswordFlags, passwordsOf } from '../passwords.ts';
 import { showProgress } from '../report.ts';
 import { print, printJson, setStatus, tell, tellAll } from '../terminal.ts';
 
-interface FindOptions {
+interface FindOptions extends PasswordFlags {
   json?: boolean;
   lang?: string;
   meaning?: boolean;
@@ -22,14 +23,15 @@ interface FindOptions {
 export async function find(
   query: string,
   paths: string[],
-  { json, lang, meaning, scenes, limit }: FindOptions,
+  { json, lang, meaning, scenes, limit, password }: FindOptions,
 ): Promise<void> {
   useLanguages(lang);
   if (!compact(query)) throw new MurError('usage', 'There is nothing to find.', 'Give a word or a number.');
+  const passwords = await passwordsOf({ password });
   const signal = interruption();
   const walked = await walk(paths);
   const passedOver: string[] = [];
-  const options = { open: openPath, signal, onProgress: showProgress };
+  const options = { open: openPath, passwords, signal, onProgress: showProgress };
   const results = meaning
     ? (await import('./find-meaning.ts')).findByMeaning(query, walked, { limit, scenes }, options)
     : search(query, walked, options);
