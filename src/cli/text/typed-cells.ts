@@ -77,8 +77,5 @@ function decimalMarkOf(texts: string[]): DecimalMark | undefined {
   const count = (pattern: RegExp): number => figures.filter((figure) => pattern.test(figure)).length;
   const points = count(/^[\d,]+\.(?:\d\d?|\d{4,})$|^0\.\d+$|,\d{3}[,.]\d/);
   const commas = count(/^[\d.]+,(?:\d\d?|\d{4,})$|^0,\d+$|\.\d{3}[,.]\d/);
-  if (points !== commas) return points > commas ? '.' : ',';
-  // Among whole numbers, a mark before three digits groups thousands.
-  const [byComma, byPoint] = [count(/^\d+,\d{3}$/), count(/^\d+\.\d{3}$/)];
-  return count(/^\d{2,3}$/) && !(byComma && byPoint) ? (byComma ? '.' : byPoint ? ',' : undefined) : undefined;
+  return points === commas ? undefined : points > commas ? '.' : ',';
 }
