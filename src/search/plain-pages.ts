@@ -1,5 +1,6 @@
 // The text of a document's pages without its boxes, for choosing among them.
 import { LRUCache } from 'lru-cache';
+import { tablesOverPages } from '../media/lines/tables/index.ts';
 import { markdownOf } from '../media/lines/tables/written.ts';
 import type { Source } from '../media/source.ts';
 import { readPages } from '../text/file-text.ts';
@@ -22,8 +23,9 @@ export async function readPlainPages(source: Source, numbers: number[], options:
   const texts = new Map(numbers.map((page) => [page, isOpen ? recent.get(keyOf(page)) : undefined]));
   const unknown = numbers.filter((page) => texts.get(page) === undefined);
   let fault: string | undefined;
+  const tablesOn = tablesOverPages();
   for await (const result of readPages(source, unknown, options)) {
-    const text = markdownOf(result.page?.lines ?? []);
+    const text = result.page ? markdownOf(result.page.lines, tablesOn(result.page)) : '';
     texts.set(result.number, text);
     if (result.fault) fault = result.fault;
     else recent.set(keyOf(result.number), text);

@@ -35,6 +35,7 @@ export function joinedRows(parts: TablePart<unknown>[]): Cell[][] {
 /** It repeats the header, or has none and the same columns. */
 function continues(first: Table, next: Table): boolean {
   const [above = [], below = []] = [first.rows[0], next.rows[0]];
+  if (next.carriedHeadings) return true;
   if (above.length !== below.length) return false;
   if (next.hasHeader) return headingsOf(above) === headingsOf(below);
   const cellsAt = ({ rows }: Table, column: number): Region[] => rows.flatMap((cells) => cells[column]?.box ?? []);

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { count } from '../base/format.ts';
 import { innerPath } from '../files/inner-path.ts';
 import { noVideo } from '../image/unshowable.ts';
+import { tablesOverPages } from '../media/lines/tables/index.ts';
 import { markdownOf } from '../media/lines/tables/written.ts';
 import { describeOmissions } from '../media/omissions.ts';
 import { writePages } from '../media/page-ranges.ts';
@@ -44,10 +45,11 @@ export const readTextTool: BuiltInTool = defineTool({
       const parts: string[] = [];
       let [bytes, scans, hasText] = [0, 0, false];
       let lastTime: number | undefined;
+      const tablesOn = tablesOverPages();
       for await (const { number, page, fault } of results) {
         const missing =
           fault ?? (page?.hasUnreadStamps ? 'Its small pictures, such as stamps, were not read.' : undefined);
-        const text = wrapped(markdownOf(page?.lines ?? []), maxBytes >> 3);
+        const text = wrapped(page ? markdownOf(page.lines, tablesOn(page)) : '', maxBytes >> 3);
         const start = text
           ? excerpt(text, parts.length ? 1 : (args.offset ?? 1), Number.POSITIVE_INFINITY, maxBytes)
           : undefined;

@@ -263,3 +263,71 @@ describe('checking', () => {
     expect(doubts(priced(['Tea', null]), pages)).toEqual(['0/price: filled-cell']);
   });
 });
+
+describe('statements', () => {
+  const FIELDS = 'description, paid out:number, paid in:number';
+  const page = (rows, indent = '') =>
+    rows
+      .map(
+        ([date, name, ...sums]) =>
+          indent + date.padEnd(12) + name.padEnd(20) + sums.map((it) => it.padStart(12)).join(''),
+      )
+      .join('\n');
+  const entries = (...rows) =>
+    rows.map(([description, out, paid]) => ({ description, 'paid out': out, 'paid in': paid }));
+  const HEADER = ['Date', 'Description', 'Paid out', 'Paid in', 'Balance'];
+  const FIRST = [
+    ['01.03.2024', 'Rent', '500.00', '', '500.00'],
+    ['02.03.2024', 'Salary', '', '2000.00', '2500.00'],
+    ['03.03.2024', 'Food', '30.00', '', '2470.00'],
+  ];
+  const SECOND = [
+    ['04.03.2024', 'Refund', '', '20.00', '2490.00'],
+    ['05.03.2024', 'Bonus', '', '100.00', '2590.00'],
+    ['06.03.2024', 'Interest', '', '1.00', '2591.00'],
+  ];
+  const first = [
+    ['Rent', 500, null],
+    ['Salary', null, 2000],
+    ['Food', 30, null],
+  ];
+  const second = [
+    ['Refund', null, 20],
+    ['Bonus', null, 100],
+    ['Interest', null, 1],
+  ];
+  const opening = page([HEADER, ...FIRST]);
+
+  test('later pages without a header keep the columns of the first', () => {
+    const pages = typed(opening, page(SECOND), page([['07.03.2024', 'Fee', '2.00', '', '2589.00']]));
+    const all = [...first, ...second, ['Fee', 2, null]];
+    expect(read(FIELDS, pages)).toEqual(all);
+    expect(doubts(entries(...all), pages)).toEqual([]);
+    expect(doubts(entries(...first), pages)).toEqual(['missing-rows']);
+    expect(doubts(entries(...all.with(3, ['Refund', 20, null])), pages)).toContain('3/paid out: other-column');
+  });
+
+  test.each([5, 12])('a page that is set %i letters aside is not joined, and marks the list', (indent) => {
+    const pages = typed(opening, page(SECOND, ' '.repeat(indent)));
+    expect(doubts(entries(...first), pages)).toEqual(['unjoined-rows']);
+    expect(doubts(entries(...first, ...second), pages)).toEqual(['unjoined-rows']);
+  });
+
+  test('a page of terms is no part of the table', () => {
+    const pages = typed(opening, 'Terms from 01.04.2024\nA reminder costs 5.00\nClosing balance 03.03.2024  2470.00');
+    expect(doubts(entries(...first), pages)).toEqual([]);
+  });
+
+  test.each([
+    ['Saldo', FIRST],
+    ['Jäljellä', FIRST],
+    ['Saldo', FIRST.toReversed()],
+  ])('under headings that we do not know, the balance (%s) tells in from out', (balance, rows) => {
+    const pages = typed(page([['Päivä', 'Selite', 'Otot', 'Panot', balance], ...rows]));
+    expect(doubts(entries(...first), pages)).toEqual([]);
+    expect(doubts(entries(...first.with(1, ['Salary', 2000, null])), pages)).toEqual([
+      '1/paid out: other-column',
+      '1/paid in: filled-cell',
+    ]);
+  });
+});

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { typedTables } from '../../src/cli/text/typed-cells.ts';
 import { linesOfFile } from '../../src/media/lines/file-lines.ts';
 import { turnedBack } from '../../src/media/lines/placed.ts';
-import { tablesOf } from '../../src/media/lines/tables/index.ts';
+import { tablesOf, tablesOverPages } from '../../src/media/lines/tables/index.ts';
 import { alignedTextOf, markdownOf } from '../../src/media/lines/tables/written.ts';
 import { joinedRows, joinTables } from '../../src/text/joined-tables.ts';
 import { passagesFor } from '../../src/turn/strategy/passages.ts';
@@ -308,7 +308,7 @@ describe('over pages', () => {
   const joined = (...pages) =>
     joinTables(
       pages.map((lines, i) => ({ page: i + 1, lines })),
-      ({ lines }) => tablesOf(lines),
+      tablesOverPages(),
     ).map((parts) => textsOf(joinedRows(parts)));
   const body = STATEMENT.slice(1);
 
@@ -316,6 +316,20 @@ describe('over pages', () => {
     expect(joined(pageWith(STATEMENT), pageWith(STATEMENT), pageWith(body))).toEqual([
       [...STATEMENT, ...body, ...body],
     ]);
+  });
+
+  test('a page without a header keeps a column that is empty on it, and its headings in Markdown', () => {
+    const rest = [['03.05.2025', 'Refund from\nQuay Motors', '', '20.00', '2,021.80']];
+    const all = [...STATEMENT, ...rest];
+    const { words } = setTable(all, { align: 'llrrr' });
+    const { bottom } = setTable(STATEMENT);
+    const pages = [words.filter(({ box }) => box.y < bottom), words.filter(({ box }) => box.y >= bottom)].map((it) =>
+      linesOfFile(it),
+    );
+    expect(joined(...pages)).toEqual([all.map((row) => row.map((text) => text.replace('\n', ' ')))]);
+    const tablesOn = tablesOverPages();
+    const [, second] = pages.map((lines, i) => markdownOf(lines, tablesOn({ page: i + 1, lines })));
+    expect(second).toMatch(/Paid out \| Paid in .*Quay Motors \| {2}\| 20.00 /s);
   });
 
   test('but not under another, or after a page of prose', () => {
@@ -335,7 +349,7 @@ test.each([
   ],
   [
     ['1,234', '87'],
-    [1234, 87],
+    ['1,234', 87],
   ],
   [
     ['1.234', '2.500'],
@@ -363,4 +377,16 @@ test.each([
   ],
 ])('in a workbook, the column %j is %j', (texts, values) => {
   expect(typedTables([texts.map((text) => [text])])[0].map(([{ value }]) => value)).toEqual(values);
+});
+
+test('whole numbers do not show whether 1.250 has decimals', () => {
+  const rows = [
+    ['1.250', '12'],
+    ['2.500', '30'],
+  ];
+  expect(
+    typedTables([rows])[0]
+      .flat()
+      .map(({ value }) => value),
+  ).toEqual(['1.250', 12, '2.500', 30]);
 });

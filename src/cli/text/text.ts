@@ -3,7 +3,7 @@ import { count } from '../../base/format.ts';
 import { useLanguages } from '../../engine/models/ocr/index.ts';
 import { innerPath } from '../../files/inner-path.ts';
 import { tuneSharp } from '../../image/tuning.ts';
-import { type Table, tablesOf } from '../../media/lines/tables/index.ts';
+import { type Table, tablesOverPages } from '../../media/lines/tables/index.ts';
 import { alignedTextOf, markdownOf } from '../../media/lines/tables/written.ts';
 import { formatMoment } from '../../media/video/time-range.ts';
 import { publicPage, readFileText } from '../../text/file-text.ts';
@@ -75,10 +75,11 @@ async function outputFor({ json, markdown, tables, out }: TextOptions): Promise<
 }
 
 function textOutput(textOf: typeof markdownOf): Output {
+  const tablesOn = tablesOverPages();
   let previous: string | undefined;
   return {
     onPage({ page, at, inner, lines }, file) {
-      const words = textOf(lines);
+      const words = textOf(lines, tablesOn({ page, at, lines }));
       // A frame is chosen for any change, such as a pointer that moves.
       if (at !== undefined && page > 1 && words === previous) return;
       if (previous !== undefined) printPageBreak();
@@ -106,9 +107,10 @@ async function tablesOutput(out: string | undefined): Promise<Output> {
   if (out) await refuseExisting(out);
   const pages: { page: number; tables: Table[] }[] = [];
   const files: FoundTable[][] = [];
+  const tablesOn = tablesOverPages();
   let total = 0;
   return {
-    onPage: ({ page, lines }) => pages.push({ page, tables: tablesOf(lines) }),
+    onPage: (page) => pages.push({ page: page.page, tables: tablesOn(page) }),
     onFile({ file, error }) {
       const found = joinTables(pages.splice(0), ({ tables }) => tables).map((parts) => ({
         rows: joinedRows(parts).map((cells) => cells.map((cell) => cell.text)),

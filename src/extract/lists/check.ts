@@ -9,7 +9,7 @@ import { type Candidate, candidatesIn, formsOfValue, holds, type Pair, pairRows,
 import { bestListing, isSignedByColumn, type ListField } from './read.ts';
 import { boxOfRow, closingAmount, type Listing, type ListPage, type Row, textOfRow } from './rows.ts';
 import { addsUp, sumOf } from './sums.ts';
-import { tableListings } from './tables.ts';
+import { type TableListing, tableListings, unjoinedRow } from './tables.ts';
 import { tillListings } from './till.ts';
 import { roleOf } from './vocabulary.ts';
 
@@ -52,12 +52,13 @@ export function checkList<Page extends ListPage>(
   const pairs = pairRows(forms, candidatesIn(pages, tables));
   const keys = [...new Set(items.flatMap(Object.keys))];
   const columns = new Map(
-    tables.map(({ headings }) => {
+    tables.map(({ headings, roles }) => {
       const ownColumns = (key: string): number[] =>
         columnsOf(
           key,
           headings,
           keys.filter((it) => it !== key),
+          roles,
         );
       return [headings, new Map(keys.map((key) => [key, ownColumns(key)]))];
     }),
@@ -74,6 +75,10 @@ export function checkList<Page extends ListPage>(
   const rows = pairs.flatMap((pair) => pair?.row ?? []);
   const sources = new Set<unknown>(rows.map(({ source }) => source));
   const table = tables.find((it) => 2 * rows.filter((row) => row.table === it).length > rows.length);
+  // Most of a long list's rows may be on the pages that were not joined.
+  const begun = table ?? tables.find((it) => it.isStatement && rows.some((row) => row.table === it));
+  const unjoined = begun && unjoinedRow(begun, tables, pages);
+  if (unjoined) return { values, list: findingAt(unjoined, { kind: 'unjoined-rows', page: unjoined.page.page }) };
   if (table?.isStatement)
     return { values, list: missingRows(expected(table.items, keys, table).filter((row) => !sources.has(row))) };
   const listings = table ? [table] : tills.filter(({ lines }) => [...lines].some((line) => sources.has(line)));
@@ -121,7 +126,7 @@ function checkValue<Page extends ListPage>(
     holding.find((it) => (own.length ? !wanted.figures.length && !isOthers(it) : !isOthers(it) || !isWhole(row, it)));
   if (column === undefined) return at(first, { kind: 'other-column', heading: table?.headings[first] ?? '' });
   if (isRepeated) return at(column, { kind: 'repeated-row', row: name });
-  const isSigned = isSignedByColumn(key, table?.headings[column] ?? '');
+  const isSigned = isSignedByColumn(key, table?.roles[column]);
   return { ...at(column), ...(isSigned && { isSignedByColumn: true }) };
 }
 
@@ -142,10 +147,13 @@ function amountOfLine({ cells, own, page }: Candidate<ListPage>, key: string): n
 }
 
 /** A list of only what was paid out need not have the rows of what was paid in. */
-function expected<Page extends ListPage>(rows: Row<Page>[], keys: string[], { headings }: Listing): Row<Page>[] {
-  const isMoney = (column: number): boolean =>
-    !['date', 'description', 'code'].includes(roleOf(headings[column] ?? '') ?? '');
-  const asked = keys.flatMap((key) => columnsOf(key, headings)).filter(isMoney);
+function expected<Page extends ListPage>(
+  rows: Row<Page>[],
+  keys: string[],
+  { headings, roles }: TableListing<Page>,
+): Row<Page>[] {
+  const isMoney = (column: number): boolean => !['date', 'description', 'code'].includes(roles[column] ?? '');
+  const asked = keys.flatMap((key) => columnsOf(key, headings, [], roles)).filter(isMoney);
   return asked.length ? rows.filter((row) => filledColumn(row, asked) !== undefined) : rows;
 }
 

@@ -5,6 +5,7 @@ export type ListDoubt =
   | { kind: 'other-column'; heading: string }
   | { kind: 'filled-cell'; text: string }
   | { kind: 'wrong-sum'; sum: number; printed: number }
+  | { kind: 'unjoined-rows'; page: number }
   | { kind: 'missing-rows'; count: number; first: string };
 
 export function listDoubtText(doubt: ListDoubt): string {
@@ -19,6 +20,8 @@ export function listDoubtText(doubt: ListDoubt): string {
       return `Its row has "${doubt.text}" there.`;
     case 'wrong-sum':
       return `Its amounts add up to ${doubt.sum.toFixed(2)}, but the document has ${doubt.printed.toFixed(2)}.`;
+    case 'unjoined-rows':
+      return `Its table seems to go on in other columns on page ${doubt.page}, so rows may be missing or mixed up.`;
     case 'missing-rows':
       return `It lacks the row "${doubt.first}"${doubt.count > 1 ? `, and ${doubt.count - 1} more` : ''}.`;
   }

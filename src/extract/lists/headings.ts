@@ -8,10 +8,18 @@ const RELATED: Partial<Record<Role, Role[]>> = {
   amount: ['amount', 'price', 'debit', 'credit'],
 };
 
-/** The likeliest first. None, if no heading is known to mean the field. `siblings` are the list's other fields. */
-export function columnsOf(name: string, headings: string[], siblings: string[] = []): number[] {
-  const where = (test: (heading: string) => boolean): number[] =>
-    [...headings.keys()].filter((column) => test(headings[column] ?? ''));
+/**
+ * The likeliest first. None, if no column is known to mean the field. `siblings` are the list's other fields, and
+ * `known` the roles of the columns.
+ */
+export function columnsOf(
+  name: string,
+  headings: string[],
+  siblings: string[] = [],
+  known: (Role | undefined)[] = headings.map(roleOf),
+): number[] {
+  const where = (test: (heading: string, role?: Role) => boolean): number[] =>
+    [...headings.keys()].filter((column) => test(headings[column] ?? '', known[column]));
   const words = wordsIn(name);
   const same = where((heading) => words !== '' && wordsIn(heading) === words);
   if (same.length) return same;
@@ -22,7 +30,7 @@ export function columnsOf(name: string, headings: string[], siblings: string[] =
     words.split(' ').every((it) => wordsIn(heading).split(' ').includes(it));
   const named = where((heading) => isFree(heading) && hasWords(heading) && (!role || roleOf(heading) === role));
   if (!role) return named;
-  const withRole = (wanted: Role): number[] => where((heading) => isFree(heading) && roleOf(heading) === wanted);
+  const withRole = (wanted: Role): number[] => where((heading, its) => isFree(heading) && its === wanted);
   // Beside a count or a line's total, a price is that of one piece.
   const isOfOne = role === 'price' && siblings.some((other) => ['quantity', 'amount'].includes(roleOf(other) ?? ''));
   const roles: Role[] = isOfOne ? ['unitPrice', 'price', 'amount'] : (RELATED[role] ?? [role]);

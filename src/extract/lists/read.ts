@@ -8,7 +8,7 @@ import { type Listing, type ListPage, numbersOf, type Row } from './rows.ts';
 import { addsUp, sumOf } from './sums.ts';
 import { amountColumn, tableListings } from './tables.ts';
 import { tillListings } from './till.ts';
-import { readLabel, roleOf } from './vocabulary.ts';
+import { type Role, readLabel, roleOf } from './vocabulary.ts';
 
 export interface ListField {
   key: string;
@@ -124,10 +124,10 @@ function cellValue(
   const hasDecimals = decimalMark && text.slice(number.start, number.end).includes(decimalMark);
   const readings = hasDecimals ? [String(Math.min(...number.readings.map(Number)))] : number.readings;
   const value = numberOf({ ...number, readings });
-  return isSignedByColumn(key, headings[column] ?? '') ? -Math.abs(value) : value;
+  return isSignedByColumn(key, roleOf(headings[column] ?? '')) ? -Math.abs(value) : value;
 }
 
 /** One field for both columns of a statement has what was paid out as negative. */
-export function isSignedByColumn(key: string, heading: string): boolean {
-  return roleOf(heading) === 'debit' && roleOf(key) === 'amount';
+export function isSignedByColumn(key: string, column: Role | undefined): boolean {
+  return column === 'debit' && roleOf(key) === 'amount';
 }

@@ -1,15 +1,20 @@
 // The listings of a document's tables.
+import type { Line } from '../../media/lines/line.ts';
 import { figureKindOf } from '../../media/lines/tables/figures.ts';
-import { tablesOf } from '../../media/lines/tables/index.ts';
+import { tablesOverPages } from '../../media/lines/tables/index.ts';
 import { joinTables, type TablePart } from '../../text/joined-tables.ts';
+import { datesIn } from '../dates.ts';
 import { numberOf } from '../numbers.ts';
-import { type Entry, entryOf, type Listing, type ListPage, numbersOf, type Row, signed } from './rows.ts';
+import { rolesOf } from './balance.ts';
+import { type Entry, entryOf, type Listing, type ListPage, numbersOf, type Row, signed, textOfRow } from './rows.ts';
 import { sortEntries } from './sums.ts';
-import { readLabel, roleOf } from './vocabulary.ts';
+import { type Role, readLabel, roleOf } from './vocabulary.ts';
 
 export interface TableListing<Page extends ListPage> extends Listing<Page> {
   /** All rows under the header, with the sums. */
   rows: Row<Page>[];
+  /** Of each column. The balance of a credit card rises with what is paid out, so these only check, and never read. */
+  roles: (Role | undefined)[];
   /** It has columns for money in and out, or a balance. */
   isStatement: boolean;
 }
@@ -18,7 +23,7 @@ export interface TableListing<Page extends ListPage> extends Listing<Page> {
 const SUM_LINES = 12;
 
 export function tableListings<Page extends ListPage>(pages: Page[]): TableListing<Page>[] {
-  return joinTables(pages, ({ lines }) => tablesOf(lines))
+  return joinTables(pages, tablesOverPages())
     .filter(([first]) => first?.table.hasHeader)
     .map(listingOf);
 }
@@ -29,9 +34,9 @@ function listingOf<Page extends ListPage>(parts: TablePart<Page>[]): TableListin
     parts.flatMap(({ page, table }) => table.rows.slice(table.hasHeader ? 1 : 0).map((cells) => ({ page, cells }))),
   );
   const lines = new Set(parts.flatMap(({ page, table }) => page.lines.slice(table.start, table.end)));
-  const roles = headings.map(roleOf);
+  const roles = rolesOf(headings, rows);
   const isStatement = roles.includes('balance') || (roles.includes('debit') && roles.includes('credit'));
-  const listing = { headings, rows, lines, isStatement };
+  const listing = { headings, roles, rows, lines, isStatement };
   const column = amountColumn(headings, rows);
   if (isStatement || column === undefined) {
     const isMoved = ({ cells }: Row): boolean =>
@@ -49,6 +54,31 @@ function listingOf<Page extends ListPage>(parts: TablePart<Page>[]): TableListin
   }));
   const { items, sums, extras } = sortEntries([...entries, ...entriesBelow(parts)]);
   return { ...listing, items: items.flatMap((i) => priced[i] ?? []), sums, extras };
+}
+
+/** The first line after a table's page that looks like one of its rows, though it could not be given its columns. */
+export function unjoinedRow<Page extends ListPage>(
+  table: TableListing<Page>,
+  tables: TableListing<Page>[],
+  pages: Page[],
+): Row<Page> | undefined {
+  const [first, last] = [table.rows[0]?.page, table.rows.at(-1)?.page];
+  if (!last || table.sums.length || !table.items.length) return undefined;
+  const next = pages[pages.indexOf(last) + 1];
+  const amountsIn = (text: string, page: Page): number =>
+    numbersOf(text, page).filter(({ kind }) => kind === 'money').length;
+  const least = table.items.reduce((min, row) => Math.min(min, amountsIn(textOfRow(row), row.page)), Infinity);
+  const isDated = 2 * table.items.filter((row) => datesIn(textOfRow(row)).length).length > table.items.length;
+  if (least < (isDated ? 1 : 2)) return undefined;
+  // A page's heading may be taken for the header of the rows below it.
+  const others = tables.filter((it) => it === table || !table.isStatement || it.headings.filter(roleOf).length > 1);
+  const isRow = (line: Line, page: Page): boolean =>
+    amountsIn(line.text, page) >= least &&
+    (!isDated || datesIn(line.text).length > 0) &&
+    !readLabel(line.text).isCertain &&
+    !others.some(({ lines }) => lines.has(line));
+  const rest = [...(last === first ? [] : [last]), ...(next?.page === last.page + 1 ? [next] : [])];
+  return rest.flatMap((page) => page.lines.flatMap((it) => (isRow(it, page) ? { page, cells: it.phrases } : [])))[0];
 }
 
 /** The column of line totals: the last that is headed so, or else the last with amounts of money. */

@@ -1,6 +1,7 @@
 // A small model misreads small text, so OCR reads it first.
 
 import type { ParsedDocument } from '../../extract/document.ts';
+import { tablesOverPages } from '../../media/lines/tables/index.ts';
 import { markdownOf } from '../../media/lines/tables/written.ts';
 import { isWithheld } from '../../media/picture.ts';
 import { mapPictures, type PicturePart, picturesOf } from '../../models/conversation.ts';
@@ -39,9 +40,10 @@ function isWorthReading({ picture, document }: PicturePart): boolean {
 function textFor({ pages }: ParsedDocument, question: string): string {
   // Most of a frame's lines were in an earlier frame too.
   const seen = new Set<string>();
+  const tablesOn = tablesOverPages();
   const plain = pages.map(({ page, at, lines }) => {
     const fresh = at === undefined ? lines : lines.filter(({ text }) => !seen.has(text) && seen.add(text));
-    return { page, text: markdownOf(fresh) };
+    return { page, text: markdownOf(fresh, tablesOn({ page, at, lines: fresh })) };
   });
   const words = plain.reduce((sum, { text }) => sum + (text.match(/\p{L}{2,}/gu)?.length ?? 0), 0);
   return words < MIN_WORDS

@@ -19,7 +19,11 @@ export interface Fit {
 
 export class Columns {
   /** From left to right. They do not overlap. */
-  spans: Span[] = [];
+  spans: Span[];
+
+  constructor(spans: Span[] = []) {
+    this.spans = spans;
+  }
 
   fit({ pieces: whole, line, height }: Strip): Fit {
     const pieces = whole.flatMap((piece) => this.#cut(piece, line.degrees ?? 0, whole.length > 1));

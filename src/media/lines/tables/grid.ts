@@ -26,10 +26,11 @@ const FIGURE_SHARE = 0.6;
 /** In heights of a line. The lines of one heading are closer. */
 const HEADER_PITCH = 1.45;
 
-export function gridOf(whole: Strip[]): Grid {
+/** With `carried` columns, which are those of the previous page, the lines have no header. */
+export function gridOf(whole: Strip[], carried?: Span[]): Grid {
   const strips = cutAtNarrowGutters(whole);
-  const firstValue = firstValueIn(strips);
-  const columns = columnsOf(strips, Math.max(0, firstValue));
+  const firstValue = carried ? 0 : firstValueIn(strips);
+  const columns = carried ? new Columns(carried) : columnsOf(strips, Math.max(0, firstValue));
   const lines = strips.map((strip, i): GridLine => {
     const cells = columns.spans.map((): Piece[] => []);
     const { pieces } = columns.fit(strip);

@@ -2,12 +2,13 @@
 import { enclosing, type Region, union } from '../../../image/geometry.ts';
 import type { Line } from '../line.ts';
 import { isRightToLeft, turnedBack } from '../placed.ts';
-import { type GridLine, gridOf } from './grid.ts';
+import { continuedRun, layoutOf } from './continued.ts';
+import { type Grid, type GridLine, gridOf } from './grid.ts';
 import { judge } from './judge.ts';
 import { type Span, type Strip, stripOf } from './pieces.ts';
 import { hasRuledRows, rowsOf } from './rows.ts';
 import { type Run, tablesInRuns } from './runs.ts';
-import type { Cell, Table } from './table.ts';
+import { type Cell, type Table, textsOf } from './table.ts';
 
 export type { Cell, Table };
 
@@ -20,6 +21,18 @@ export function tablesOf(lines: Line[]): Table[] {
   return tables;
 }
 
+/** Gives a `tablesOf` for pages that come in order. A table that goes on without its header keeps its columns. */
+export function tablesOverPages(): (page: { page: number; at?: number; lines: Line[] }) => Table[] {
+  let last: { page: number; table?: Table } | undefined;
+  return ({ page, at, lines }) => {
+    // A video's frame does not go on from the one before.
+    const earlier = at === undefined && last?.page === page - 1 ? last.table : undefined;
+    const tables = earlier ? tablesAfter(earlier, lines) : tablesOf(lines);
+    last = { page, table: tables.at(-1) };
+    return tables;
+  };
+}
+
 /** For a file that states its tables, so that none has to be found. */
 export function declareTables(lines: Line[], tables: Table[]): void {
   found.set(lines, tables);
@@ -29,19 +42,47 @@ function findTables(lines: Line[]): Table[] {
   // Most pages are prose. A row whose cells are so close that they make one phrase still ends in a figure.
   const mayBeRow = ({ phrases, text }: Line): boolean => phrases.length > 1 || /\d/.test(text.slice(-1));
   if (lines.filter(mayBeRow).length < 2) return [];
-  // Codes come last, and are no rows.
-  const strips = lines.filter(({ isCode }) => !isCode).map(stripOf);
+  const strips = stripsOf(lines);
   return tablesInRuns(strips, (run) => tableOf(strips.slice(run.start, run.end), run));
+}
+
+/** Codes come last, and are no rows. */
+function stripsOf(lines: Line[]): Strip[] {
+  return lines.filter(({ isCode }) => !isCode).map(stripOf);
 }
 
 function tableOf(strips: Strip[], run: Run): Table | undefined {
   const grid = gridOf(strips);
-  const rows = rowsOf(grid).map((row) => grid.columns.map((span, column) => cellOf(row, column, span)));
+  const rows = cellsOf(grid);
   const verdict = judge(rows, grid, hasRuledRows(grid.lines, grid));
   if (verdict === 'no-table') return undefined;
-  if (isRightToLeft(strips.map(({ line }) => line.text).join(''))) for (const cells of rows) cells.reverse();
+  const layout = layoutOf(rows, grid.columns, grid.figures, strips[0]?.line.degrees ?? 0);
+  return { ...bodyOf(strips, rows), hasHeader: verdict === 'headed', layout, ...run };
+}
+
+/** Taken alone, a page would lose a column that is empty on it, and a row or two would be no table. */
+function tablesAfter(earlier: Table, lines: Line[]): Table[] {
+  const own = tablesOf(lines);
+  const { layout } = earlier;
+  if (!layout) return own;
+  const all = stripsOf(lines);
+  const run = continuedRun(all, own, layout);
+  if (!run) return own;
+  const strips = all.slice(run.start, run.end);
+  const body = bodyOf(strips, cellsOf(gridOf(strips, layout.columns)));
+  const carriedHeadings = earlier.carriedHeadings ?? textsOf(earlier)[0]?.map((it) => (earlier.hasHeader ? it : ''));
+  return [{ ...body, hasHeader: false, carriedHeadings, layout, ...run }, ...own.filter((it) => it.start >= run.end)];
+}
+
+function cellsOf(grid: Grid): Cell[][] {
+  return rowsOf(grid).map((row) => grid.columns.map((span, column) => cellOf(row, column, span)));
+}
+
+/** With the cells in reading order. */
+function bodyOf(strips: Strip[], rows: Cell[][]): Pick<Table, 'box' | 'rows'> {
+  const isReversed = isRightToLeft(strips.map(({ line }) => line.text).join(''));
   const box = strips.map(({ line }): Region => line.box).reduce(union);
-  return { box, rows, hasHeader: verdict === 'headed', ...run };
+  return { box, rows: isReversed ? rows.map((cells) => cells.toReversed()) : rows };
 }
 
 function cellOf(row: GridLine[], column: number, span: Span): Cell {

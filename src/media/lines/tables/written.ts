@@ -9,29 +9,31 @@ import { textsOf } from './table.ts';
 /** One long cell does not push the columns of all the other rows further than this. */
 const MAX_COLUMN_WIDTH = 120;
 
-export function markdownOf(lines: Line[]): string {
-  return written(lines, markdownTable, '\n\n');
+export function markdownOf(lines: Line[], tables: Table[] = tablesOf(lines)): string {
+  return written(lines, tables, markdownTable, '\n\n');
 }
 
-export function alignedTextOf(lines: Line[]): string {
-  return written(lines, alignedTable, '\n');
+export function alignedTextOf(lines: Line[], tables: Table[] = tablesOf(lines)): string {
+  return written(lines, tables, alignedTable, '\n');
 }
 
-function written(lines: Line[], write: (table: Table) => string[], separator: string): string {
+function written(lines: Line[], tables: Table[], write: (table: Table) => string[], separator: string): string {
   const parts: string[] = [];
   let done = 0;
-  for (const table of tablesOf(lines)) {
+  for (const table of tables) {
     parts.push(textOfLines(lines.slice(done, table.start)), write(table).join('\n'));
     done = table.end;
   }
   return [...parts, textOfLines(lines.slice(done))].filter(Boolean).join(separator);
 }
 
-/** Markdown needs a header, so a table without one gets an empty one. */
+/** Markdown needs a header, so a table without one gets the previous page's, or an empty one. */
 function markdownTable(table: Table): string[] {
   const texts = textsOf(table);
   const [first = []] = texts;
-  const [header, body] = table.hasHeader ? [first, texts.slice(1)] : [first.map(() => ''), texts];
+  const [header, body] = table.hasHeader
+    ? [first, texts.slice(1)]
+    : [table.carriedHeadings ?? first.map(() => ''), texts];
   return [header, first.map(() => '---'), ...body].map(markdownRow);
 }
 
