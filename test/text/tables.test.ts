@@ -332,6 +332,12 @@ describe('over pages', () => {
     expect(second).toMatch(/Paid out \| Paid in .*Quay Motors \| {2}\| 20.00 /s);
   });
 
+  test("the numbers along a chart's axis are no row of it", () => {
+    const { words } = setTable([...STATEMENT, ['', '0', '10', '20', '30']], { align: 'llrrr' });
+    const axis = words.filter(({ box }) => box.y >= setTable(STATEMENT).bottom);
+    expect(joined(pageWith(STATEMENT, { align: 'llrrr' }), linesOfFile(axis))).toEqual([STATEMENT]);
+  });
+
   test('but not under another, or after a page of prose', () => {
     expect(joined(pageWith(STATEMENT), pageWith(withCell(0, 2, 'Fees')))).toHaveLength(2);
     expect(joined(pageWith(STATEMENT), linesOfFile(wordsAt(0, 0, 'Notes')), pageWith(STATEMENT))).toHaveLength(2);

@@ -18,8 +18,16 @@ export function continuedRun(strips: Strip[], own: Table[], layout: Layout): Run
   const free = strips.slice(0, own.find(({ hasHeader }) => hasHeader)?.start);
   const pieces = free.map((strip) => columns.fit(strip).pieces);
   const kinds = free.map((strip, i) => kindOf(pieces[i] ?? [], strip, layout));
-  const isFull = (i: number): boolean => 2 * (pieces[i]?.length ?? 0) > layout.columns.length;
-  const first = kinds.findIndex((kind, i) => kind === 'row' && isFull(i));
+  const opens = (row: Piece[], at: number): boolean => {
+    const filled = new Set(row.map((piece) => columns.under(piece)[0]));
+    // The whole numbers along a chart's axis, or in prose, line up with some column by chance.
+    const isTelling = ({ phrase }: Piece): boolean => (figureKindOf(phrase.text) ?? 'whole') !== 'whole';
+    const isInTable = own.some(({ start, end }) => start <= at && at < end);
+    return (
+      2 * filled.size > layout.columns.length && (isInTable || (filled.size === row.length && row.some(isTelling)))
+    );
+  };
+  const first = pieces.findIndex((row, at) => kinds[at] === 'row' && opens(row, at));
   if (first < 0) return undefined;
 
   let end = first + 1;
@@ -48,7 +56,12 @@ function kindOf(pieces: Piece[], { height }: Strip, { columns, figures }: Layout
 }
 
 /** The layout of a table with these cells, from left to right. */
-export function layoutOf(rows: Table['rows'], columns: Span[], ofFigures: number[], degrees: number): Layout {
+export function layoutOf(
+  rows: Table['rows'],
+  columns: Span[],
+  ofFigures: number[],
+  degrees: number,
+): Omit<Layout, 'isReversed'> {
   const figures = columns.map((_, column) => {
     const cells = rows.flatMap((row) => (row[column]?.text ? row[column] : []));
     // A column with nothing under its heading may have figures on the next page.

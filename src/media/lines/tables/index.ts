@@ -8,7 +8,7 @@ import { judge } from './judge.ts';
 import { type Span, type Strip, stripOf } from './pieces.ts';
 import { hasRuledRows, rowsOf } from './rows.ts';
 import { type Run, tablesInRuns } from './runs.ts';
-import { type Cell, type Table, textsOf } from './table.ts';
+import { type Cell, type Layout, type Table, textsOf } from './table.ts';
 
 export type { Cell, Table };
 
@@ -56,8 +56,9 @@ function tableOf(strips: Strip[], run: Run): Table | undefined {
   const rows = cellsOf(grid);
   const verdict = judge(rows, grid, hasRuledRows(grid.lines, grid));
   if (verdict === 'no-table') return undefined;
-  const layout = layoutOf(rows, grid.columns, grid.figures, strips[0]?.line.degrees ?? 0);
-  return { ...bodyOf(strips, rows), hasHeader: verdict === 'headed', layout, ...run };
+  const isReversed = isRightToLeft(strips.map(({ line }) => line.text).join(''));
+  const layout = { ...layoutOf(rows, grid.columns, grid.figures, strips[0]?.line.degrees ?? 0), isReversed };
+  return { ...bodyOf(strips, rows, layout), hasHeader: verdict === 'headed', layout, ...run };
 }
 
 /** Taken alone, a page would lose a column that is empty on it, and a row or two would be no table. */
@@ -69,7 +70,7 @@ function tablesAfter(earlier: Table, lines: Line[]): Table[] {
   const run = continuedRun(all, own, layout);
   if (!run) return own;
   const strips = all.slice(run.start, run.end);
-  const body = bodyOf(strips, cellsOf(gridOf(strips, layout.columns)));
+  const body = bodyOf(strips, cellsOf(gridOf(strips, layout.columns)), layout);
   const carriedHeadings = earlier.carriedHeadings ?? textsOf(earlier)[0]?.map((it) => (earlier.hasHeader ? it : ''));
   return [{ ...body, hasHeader: false, carriedHeadings, layout, ...run }, ...own.filter((it) => it.start >= run.end)];
 }
@@ -79,8 +80,7 @@ function cellsOf(grid: Grid): Cell[][] {
 }
 
 /** With the cells in reading order. */
-function bodyOf(strips: Strip[], rows: Cell[][]): Pick<Table, 'box' | 'rows'> {
-  const isReversed = isRightToLeft(strips.map(({ line }) => line.text).join(''));
+function bodyOf(strips: Strip[], rows: Cell[][], { isReversed }: Layout): Pick<Table, 'box' | 'rows'> {
   const box = strips.map(({ line }): Region => line.box).reduce(union);
   return { box, rows: isReversed ? rows.map((cells) => cells.toReversed()) : rows };
 }

@@ -10,6 +10,8 @@ export interface Layout {
   columns: Span[];
   /** For each column, where its cells stand. Undefined for a column of words. */
   figures: (Span[] | undefined)[];
+  /** Its cells are read from right to left. */
+  isReversed: boolean;
 }
 
 export interface Table {
