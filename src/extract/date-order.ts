@@ -19,8 +19,12 @@ const ORDERS: DateOrder[] = ['dmy', 'mdy'];
 const MONTH_FIRST = ['US', 'PR', 'GU', 'VI', 'AS', 'MP', 'PH'];
 /** These write both orders, or the year first. All others write the day first. */
 const MIXED = ['CA', 'CN', 'JP', 'KR', 'TW', 'ZA'];
-/** Dollars, a sales tax or a tip. Other countries have these too, so they only guide a guess. */
-const AMERICAN = /(?<![A-Z])\$ ?\d|\b(?:tax|gratuity)\W* {2}\d/i;
+const DOLLARS = /(?<![A-Z])\$ ?\d/;
+const WITH_DOLLAR_SIGN = ['AU', 'NZ', 'SG', 'HK', 'MX', 'AR', 'CL', 'CO', 'BR', 'MY'];
+/** Other countries have this too, so it only guides a guess. */
+const SALES_TAX = /\b(?:tax|gratuity)\W* {2}\d/i;
+const ADDRESSEE = /\b(?:bill(?:ed)?|ship(?:ped)?|sold|deliver|invoice) to\b|\b(?:billing|shipping|delivery) address/i;
+const ADDRESS_LINES = 4;
 const WEEKDAY_LANGUAGES = 'en de fr es it pt nl sv da pl cs'.split(' ');
 /** A Sunday. */
 const WEEK_START = Date.UTC(2000, 0, 2);
@@ -31,14 +35,25 @@ export function dateOrdersOf(dates: DateOnLine[], lines: string[], chosen?: Date
   const ambiguous = dates.filter(({ readings: { dmy, mdy } }) => dmy && mdy && dmy !== mdy);
   const dateOrder = orderOf(dates) ?? theOnly(ambiguous.flatMap(orderByWeekday)) ?? chosen;
   if (dateOrder || !ambiguous.length) return { dateOrder };
-  const orders = [...countriesIn(lines)].map((it) =>
-    MIXED.includes(it) ? undefined : MONTH_FIRST.includes(it) ? 'mdy' : 'dmy',
+  const countries = [...countriesIn(lines)];
+  const orders = countries.map((it) => (MIXED.includes(it) ? undefined : MONTH_FIRST.includes(it) ? 'mdy' : 'dmy'));
+  const has = (pattern: RegExp): boolean => lines.some((text) => pattern.test(text));
+  const soundsAmerican = (has(DOLLARS) || has(SALES_TAX)) && !has(/\bVAT\b/);
+  const signs = [soundsAmerican, orders.includes('mdy'), !orders.includes('dmy')];
+  // Dollars speak against a country that has none, and the customer's country alone says nothing of the writer's.
+  const isContradicted =
+    has(DOLLARS) && orders.includes('dmy') && !countries.some((it) => WITH_DOLLAR_SIGN.includes(it));
+  const isWriters = !has(ADDRESSEE) || countriesIn(withoutAddressee(lines)).size > 0;
+  return {
+    dateOrder: isWriters && !isContradicted ? theOnly(orders) : undefined,
+    likelyDateOrder: signs.filter(Boolean).length > 1 ? 'mdy' : undefined,
+  };
+}
+
+function withoutAddressee(lines: string[]): string[] {
+  return lines.filter(
+    (_, i) => !lines.slice(Math.max(0, i - ADDRESS_LINES), i + 1).some((text) => ADDRESSEE.test(text)),
   );
-  const soundsAmerican = lines.some((text) => AMERICAN.test(text)) && !lines.some((text) => /\bVAT\b/.test(text));
-  const isAmerican = orders.includes('mdy')
-    ? soundsAmerican || !orders.includes('dmy')
-    : soundsAmerican && !orders.includes('dmy');
-  return { dateOrder: theOnly(orders), likelyDateOrder: isAmerican ? 'mdy' : undefined };
 }
 
 function theOnly(orders: (DateOrder | undefined)[]): DateOrder | undefined {

@@ -60,6 +60,8 @@ export interface ParsedDocument extends DateOrders {
 
 const NO_LABEL: Label = { text: '', words: '', isAbove: false };
 const CURRENCIES = new RegExp(CURRENCY, 'gu');
+/** The currencies whose amounts have three decimals. */
+const MILLS = /\b(?:BHD|IQD|JOD|KWD|LYD|OMR|TND)\W{0,8}\d+[.,]\d{3}\b|\d[.,]\d{3} ?(?:BHD|IQD|JOD|KWD|LYD|OMR|TND)\b/;
 /** Further left, text is no label any more. */
 const MAX_LABEL_LENGTH = 120;
 
@@ -69,7 +71,8 @@ const usualHeights = new WeakMap<DocumentPage, number>();
 export function documentOf(pages: DocumentPage[], dateOrder?: DateOrder): ParsedDocument {
   const dates = withYearFirst(pages.flatMap(datesOn));
   const onLines = dates.map((date) => ({ ...date, line: date.page.lines[date.pieces[0].line]?.text ?? '' }));
-  const numbers = pages.flatMap(numbersOn);
+  const inMills = pages.some(({ lines }) => lines.some(({ text }) => MILLS.test(text)));
+  const numbers = pages.flatMap(numbersOn).map((number) => (inMills ? withMills(number) : number));
   const [mark, otherMark] = new Set(numbers.flatMap((number) => textAt(number).match(/[.,](?=\d\d$)/) ?? []));
   return {
     pages,
@@ -83,6 +86,11 @@ export function documentOf(pages: DocumentPage[], dateOrder?: DateOrder): Parsed
     ),
     decimalMark: otherMark ? undefined : mark,
   };
+}
+
+function withMills(number: LocatedNumber): LocatedNumber {
+  if (number.kind === 'part' || number.kind === 'percent' || !/[.,]\d{3}$/.test(textAt(number))) return number;
+  return { ...number, kind: 'money', readings: number.readings.toSorted((a, b) => Number(a) - Number(b)).slice(0, 1) };
 }
 
 function byReading(numbers: LocatedNumber[]): Map<string, LocatedNumber[]> {

@@ -27,7 +27,7 @@ export type Doubt =
   | { kind: 'other-reading' | 'ambiguous'; text: string; readings: string[] }
   /** `labelled` is the line that has the field's own label. */
   | { kind: 'other-label'; label: string; labelled?: string }
-  | { kind: 'differs' | 'rival'; text: string }
+  | { kind: 'differs' | 'rival' | 'one-of-several'; text: string }
   /** A null, while `text` is a line that may hold the value. */
   | { kind: 'omitted' | 'maybe-omitted'; text: string }
   /** The built-in model `said` one value, and the rules chose `text`. */
@@ -47,6 +47,8 @@ export function doubtText(doubt: Doubt): string {
       return `The text has "${doubt.text}".`;
     case 'rival':
       return `It might also be "${doubt.text}".`;
+    case 'one-of-several':
+      return `It is one of several such lines. Another has "${doubt.text}".`;
     case 'omitted':
       return `It is null, but the text has "${doubt.text}".`;
     case 'maybe-omitted':

@@ -4,6 +4,7 @@ import { asDate, daysOf } from './dates.ts';
 import { describePlace, type ParsedDocument, type TextLocation, textAt } from './document.ts';
 import type { Doubt } from './doubt.ts';
 import type { Field, Value } from './fields.ts';
+import { doubtAboutSeller } from './invoice/index.ts';
 import { isCustomer } from './invoice/letterhead.ts';
 import { amountSubject, isOtherAmount, textSubject } from './invoice/subjects.ts';
 import { locate, type Match, otherReading, type Wanted } from './locate/locate.ts';
@@ -24,7 +25,6 @@ const UNSIGNED = ['discount', 'paid', 'change'];
 const BALANCE = /balance|saldo|solde|kontostand/;
 /** Fields that ask for what is struck out. */
 const FORMER = /\b(old|original|former|previous|regular|list|was|struck|crossed|rrp|msrp|uvp)\b/;
-const NO_PROPOSAL: Proposal = { candidates: [] };
 
 /** The best first. */
 export function verdictsOn(field: Value, documents: ParsedDocument[]): Verdict[] {
@@ -75,9 +75,10 @@ function wantedOf(field: Value): Wanted {
   return date ? { text, date } : isNumber ? { text, number } : { text };
 }
 
-function proposalFor(field: Value, { date, number }: Wanted, document: ParsedDocument): Proposal {
-  // A bill has several true names, such as its brand and its firm, so one of them says nothing against another.
-  if (field.row || (!date && !number && textSubject(field) === 'seller')) return NO_PROPOSAL;
+function proposalFor(field: Value, { text, date, number }: Wanted, document: ParsedDocument): Proposal {
+  if (field.row) return { candidates: [] };
+  if (!date && !number && textSubject(field) === 'seller')
+    return { candidates: [], doubt: doubtAboutSeller(text, document) };
   return propose(field, date ? 'date' : number ? 'number' : 'text', document);
 }
 
@@ -131,7 +132,8 @@ function objection(
 ): Doubt | undefined {
   const { place, label } = match;
   if (field.row) return undefined;
-  if (!date && !number && textSubject(field) === 'seller') return isCustomer(place) ? { kind: 'customer' } : undefined;
+  if (!date && !number && textSubject(field) === 'seller')
+    return isCustomer(place) ? { kind: 'customer' } : proposal.doubt;
   const underOther = (own?: Candidate): Doubt => ({
     kind: 'other-label',
     label: label.text,
@@ -144,6 +146,12 @@ function objection(
       ? underOther(labelled)
       : undefined;
 
+  if (agreed && proposal.doubt?.kind === 'one-of-several') {
+    return {
+      kind: 'one-of-several',
+      text: textAt((proposal.candidates.find(({ value }) => value !== agreed.value) ?? agreed).place),
+    };
+  }
   // The sums may favour an amount, but the field's own label with another value is always worth a look.
   if (agreed) return agreed.isLabelled || !labelled ? undefined : underOther(labelled);
   if (labelled) return underOther(best?.isLabelled ? best : labelled);

@@ -316,3 +316,32 @@ test("the sums do not clear a value where the field's own label has another", ()
   const bill = 'Soup    30.00\nWine    41.00\nTotal    11.00\nVisa    71.00';
   expect(checkOne(bill, 'total:number', 71).detail).toMatch(/also has "Total 11.00"/);
 });
+
+test.for(['RM 214', 'Moms Diner', 'EURO DELI', 'Ship to: Austin, TX 78701', 'Berlin office +49 30 30348015'])(
+  'beside dollars, "%s" settles no date',
+  (line) => {
+    const bill = `Date    03/04/2024\nTotal    $18.00\n${line}`;
+    expect(['2024-03-04', '2024-04-03'].map((day) => checkOne(bill, 'date:date', day).status)).not.toContain('found');
+  },
+);
+
+test.for([
+  ['Colgate Total    5.25\nCoupon    -1.00\nTotal    4.25', 'total:number', 5.25, 4.25],
+  ['Previous total    80.00\nPayment    -80.00\nNew charges    65.00\nPlease pay    65.00', 'total:number', 80, 65],
+  ['Tea    1.250\nCake    2.500\nTotal KWD    3.750', 'total:number', 3750, 3.75],
+  ['Soup    20.00\nGST    1.00\nQST    2.00\nTotal tax    3.00\nTotal    23.00', 'tax:number', 1, 3],
+  [
+    'Vorab-Beleg\nTrattoria Lupo\nHafenweg 3\n24103 Kiel\nBirra    4,00\nSumme    4,00',
+    'vendor',
+    'Vorab-Beleg',
+    'Trattoria Lupo',
+  ],
+  ['Trattoria Lupo\nHafenweg 3\n24103 Kiel\nBirra    4,00\nSumme    4,00', 'vendor', 'Birra', 'Trattoria Lupo'],
+])('in %j, the %s %s is marked', ([bill, field, wrong, right]) => {
+  expect([wrong, right].map((value) => checkOne(bill, field, value).status === 'found')).toEqual([false, true]);
+});
+
+test('one of two lines of tax is not the tax, unless the field names it', () => {
+  const bill = 'Soup    20.00\nGST    1.00\nQST    2.00\nTotal    23.00';
+  expect(['tax', 'gst'].map((name) => checkOne(bill, `${name}:number`, 1).status)).toEqual(['doubtful', 'found']);
+});

@@ -226,3 +226,8 @@ test.for([
 ])('the date in "%s" is %s', ([line, date]) => {
   expect(valuesOf(`${line}\nTotal    4.50`, 'date:date')).toEqual({ date });
 });
+
+test('a long label of shipping is read', () => {
+  const bill = 'Blanket    64.00\nShipping via UPS Ground    8.00\nTotal    72.00';
+  expect(valuesOf(bill, 'shipping:number')).toEqual({ shipping: 8 });
+});

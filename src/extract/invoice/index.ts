@@ -7,14 +7,18 @@ import { type Candidate, labelledCandidates, type Proposal } from '../proposal.t
 import { type Amount, amountsOf, isTotal } from './amounts.ts';
 import { isBill, rankDates, rankSellers, rankTotals } from './fitted.ts';
 import { meaningOfDate } from './issue-dates.ts';
+import { hasLegalForm, isSameName, keyOf } from './legal-forms.ts';
 import { proposePart } from './parts.ts';
 import type { Ranked } from './ranking.ts';
+import type { Seller } from './seller-features.ts';
 import { sellers } from './sellers.ts';
 import type { AmountSubject } from './subjects.ts';
 import { isPlainTotal } from './totals.ts';
 
 /** A candidate with these odds against the likeliest is worth naming beside it. */
 const RIVAL_ODDS = 0.15;
+/** With these, it may be another true name of the seller. */
+const NAME_ODDS = 0.01;
 
 function candidatesOf<Item>(ranked: Ranked<Item>[], read: (item: Item) => Omit<Candidate, 'odds'>): Candidate[] {
   return ranked.map(({ item, share }) => ({ ...read(item), odds: Math.min(1, share / (ranked[0]?.share ?? 1)) }));
@@ -33,6 +37,21 @@ export function proposeSeller(document: ParsedDocument): Proposal {
   const candidates = candidatesOf(ranked, ({ place, name }) => ({ place, value: name, isLabelled: false }));
   const rivals = candidates.filter((_, i) => !sellers.agree?.(best.item, ranked[i]?.item ?? best.item));
   return { candidates, doubt: isSure ? undefined : doubtAmong(rivals, { kind: 'weak-seller' }) };
+}
+
+/** A bill has several true names, such as its brand and its firm. So a name is doubted only if it is none of them. */
+export function doubtAboutSeller(name: string, document: ParsedDocument): Doubt | undefined {
+  if (!isBill(document)) return undefined;
+  const { ranked } = rankSellers(document);
+  const [best] = ranked;
+  if (!best || best.score < 0 || hasLegalForm(name)) return undefined;
+  const key = keyOf(name);
+  const { stackLarge, stackEndsPlainly } = best.features;
+  const isHalf = stackLarge && !stackEndsPlainly && key !== best.item.key && best.item.key.includes(key);
+  const isLikely = ({ item, share, features }: Ranked<Seller>): boolean =>
+    isSameName(item.key, key) &&
+    (share >= NAME_ODDS * best.share || Boolean(features.legalForm || features.firstPlausible));
+  return isHalf || !ranked.some(isLikely) ? { kind: 'rival', text: best.item.name } : undefined;
 }
 
 export function proposeIssueDate(document: ParsedDocument): Proposal {

@@ -30,6 +30,9 @@ export interface AmountLabel extends Reading<AmountTag> {
 const AMOUNT_RULES: [AmountMeaning, ...AmountTag[]][] = [
   ['subtotal', 'subtotal'],
   ['subtotal', 'excluding'],
+  ['subtotal', 'previous', 'total'],
+  ['subtotal', 'previous', 'final'],
+  ['subtotal', 'previous', 'balance'],
   ['final', 'total', 'rounded'],
   ['final', 'amount', 'rounded'],
   ['final', 'total', 'including'],

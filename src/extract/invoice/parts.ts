@@ -11,7 +11,7 @@ import type { AmountSubject } from './subjects.ts';
 import { sumsOf } from './sums.ts';
 
 /** "Ground shipping" is shipping, but a longer label is the name of an item. */
-const MAX_UNKNOWN_WORDS = 2;
+const MAX_UNKNOWN_WORDS = 3;
 
 export function proposePart({ name }: Field, subject: AmountSubject, document: ParsedDocument): Proposal {
   const amounts = amountsOf(document);
@@ -23,7 +23,7 @@ export function proposePart({ name }: Field, subject: AmountSubject, document: P
     (it.number.kind === 'money' || !hasCents);
   const remoteness = ({ number: { label }, isInTable }: Amount): number =>
     2 * Number(isInTable || label.isAbove) + Number(!hasWordsOf(name, label.words));
-  const own = amounts.filter(isOwn).sort((a, b) => remoteness(a) - remoteness(b));
+  const own = narrowed(amounts.filter(isOwn), name).sort((a, b) => remoteness(a) - remoteness(b));
   const read = (number: LocatedNumber): number =>
     subject === 'discount' ? Math.abs(numberOf(number)) : numberOf(number);
   const [best] = own;
@@ -34,10 +34,19 @@ export function proposePart({ name }: Field, subject: AmountSubject, document: P
     read,
   );
   const rival = own.find((it) => it.cents !== best.cents && !it.isInTable);
+  if (rival && subject === 'tax') return { candidates, doubt: { kind: 'one-of-several', text: textAt(rival.number) } };
   if (rival) return { candidates, doubt: { kind: 'rival', text: textAt(rival.number) } };
   const total = rankTotals(document).ranked[0]?.item;
   const isTooLarge = (subject === 'tip' || subject === 'tax') && total && total !== best && best.cents >= total.cents;
   return { candidates, doubt: isTooLarge ? { kind: 'not-below-total' } : undefined };
+}
+
+/** Of several lines, those that have the field's very words, such as "GST". Failing that, their sum if it is printed. */
+function narrowed(own: Amount[], name: string): Amount[] {
+  const sums = own.filter(({ tags, isInTable }) => tags.has('total') && !isInTable);
+  const named = own.filter(({ number }) => hasWordsOf(name, number.label.words));
+  const namedSums = named.filter((it) => sums.includes(it));
+  return [namedSums, name === 'tax' ? [] : named, sums].find(({ length }) => length) ?? own;
 }
 
 /** No label says so, but the label may be in a language that the vocabulary lacks. */
@@ -58,9 +67,9 @@ function unlabelledPart(subject: AmountSubject, document: ParsedDocument): Propo
   const [from, to] = [amounts.findIndex(({ meaning }) => meaning === 'subtotal'), amounts.indexOf(total)];
   const isForeign = !amounts.some(({ meaning }) => meaning);
   const between = amounts.slice(from >= 0 ? from : isForeign ? 0 : to, to);
-  const unexplained = between.findLast(
-    (it) => unknown.includes(it) && !sums.tax.has(it.cents) && it.number.label.words,
-  );
+  const unexplained =
+    amounts.find(({ meaning, tags }) => !meaning && tags.has(subject)) ??
+    between.findLast((it) => unknown.includes(it) && !sums.tax.has(it.cents) && it.number.label.words);
   const doubt: Doubt | undefined = unexplained && {
     kind: 'maybe-omitted',
     text: describePlace(unexplained.number).text ?? '',

@@ -21,7 +21,10 @@ function winnerOf(best: Ranked<Amount>, ranked: Ranked<Amount>[]): Ranked<Amount
   const labelled = ranked.filter(({ item, features }) => features.labelledExactly && item.cents && !features.noCents);
   const settled = labelled.find(({ features }) => features.settled);
   if (settled && !best.features.settled && !best.features.recurs) return settled;
-  return best.features.labelledTotal || best.checks.confirmed ? best : (labelled[0] ?? best);
+  // An item's name may have the word too.
+  const isItem = best.features.reduced || best.features.summand;
+  const stands = best.features.labelledExactly || best.checks.confirmed || (best.features.labelledTotal && !isItem);
+  return stands ? best : (labelled[0] ?? best);
 }
 
 function optionsOf(document: ParsedDocument): Option<Amount>[] {
@@ -35,7 +38,7 @@ function optionsOf(document: ParsedDocument): Option<Amount>[] {
   const largest = largestOf(money.filter(({ cents }) => !sums.tendered.has(cents)));
   const labelled = money.filter((it) => isPlainTotal(it) && it.cents);
   const [largestLabelled, lastLabelled] = [largestOf(labelled), labelled.at(-1)];
-  const subtotal = money.find(({ meaning }) => meaning === 'subtotal')?.cents ?? 0;
+  const subtotal = money.find(({ meaning, tags }) => meaning === 'subtotal' && !tags.has('previous'))?.cents ?? 0;
   const hasCents = money.some(({ cents, number }) => cents % 100 && number.page.fromPixels);
   const hasDiscount = money.some(({ meaning }) => meaning === 'discount');
   const hasRounding = money.some(({ meaning }) => meaning === 'rounding');

@@ -2,13 +2,13 @@
 
 export const AMOUNT_WORDS = {
   /** OCR knows only some Greek letters, and gives Latin ones for the others. */
-  total: `total, totals, totaal, totale, totalt, totali, ttl, tl, tot, sum, summe, summa, suma, somme, gesamt, insgesamt,
+  total: `total, totals, totaal, totale, totalt, totali, ttl, tl, sum, summe, summa, suma, somme, gesamt, insgesamt,
     ukupno, skupaj, celkem, spolu, celkom, razem, toplam, osszesen, yhteensa, i alt, kokku, is viso, viso, kopa, jumlah,
     итого, всего, συνολο, σynoλo, σynoao, ynoao, zynono, eynono, 合计, 合計, 总计, 總計, 总额, 總額, 總數, 합계`,
   /** May be that of an item, or of a payment. */
   amount: 'amount, amt, betrag, bedrag, montant, importe, importo, import, belopp, belop, iznos, kwota, castka, valor',
   /** What is to be paid. */
-  final: `grand total, payable, due, owed, owing, to pay, zu zahlen, zu bezahlen, endbetrag, endsumme, gesamtbetrag,
+  final: `grand total, payable, due, owed, owing, to pay, please pay, zu zahlen, zu bezahlen, endbetrag, endsumme, gesamtbetrag,
     rechnungsbetrag, rechnungssumme, zahlbetrag, a payer, ttc, te betalen, factuurbedrag, a pagar, da pagare, do zaplaty,
     att betala, at betale, a betale, za platiti, za placanje, sveukupno, k platbe, k uhrade, moketi, tasuda, maksettava,
     fizetendo, к оплате, πληρωτεο, 应付, 應付`,
@@ -20,6 +20,8 @@ export const AMOUNT_WORDS = {
     'ex, excl, exc, exclude, excluded, excluding, exclusive, exclusief, exkl, ohne, zzgl, before, without, hors, ht, sin',
   including: `inc, incl, inkl, include, included, includes, including, inclusive, inclusief, inklusive, incluido, inclus,
     with, w, after`,
+  /** Of an earlier bill or page. */
+  previous: 'previous, prior, last, brought forward, carried forward, ubertrag, vorig, vorige, precedent, anterior',
   rounded: 'rounded',
   rounding: 'round, rounding, rnd, adj, adjustment, rundung, arrondi, afronding, redondeo, avrundning, zaokrouhleni',
   count: 'qty, quantity, item, items, count, number of, pcs, point, points, pts, anzahl, menge, aantal, punkte, guests',
@@ -40,7 +42,7 @@ export const AMOUNT_WORDS = {
     carte, cb, regle, paye, paiement, contant, betaald, betaling, efectivo, tarjeta, entregado, contanti, dinheiro, kort,
     kontant, kop, karta, gotowka, hotovost, kartica, gotovina, kaart, grynais, tunai, μετρητα, 現金, 现金`,
   /** A ticket has one of these, and no total. */
-  price: `price, fare, fee, toll, cost, charge, charged, spent, preis, fahrpreis, gebuhr, entgelt, maut, prix, tarif, tariff,
+  price: `price, fare, fee, toll, cost, charge, charged, spent, preis, fahrpreis, gebuhr, entgelt, maut, prix, tarif, tarief, tariff,
     prijs, precio, pvp, tarifa, prezzo, preco, pris, cena, cijena, kaina, hind, τιμη`,
   suggestion: 'suggested, suggestion, suggestions, recommended, guide, calculated',
   /** After a word for tax, the heading of a table in which "total" sums up the tax and not the bill. */
