@@ -47,6 +47,8 @@ export interface Strategy {
   readsScans: boolean;
   /** How many pages go as pictures when not all of a document does. */
   maxRankedPages: number;
+  /** Whether it can keep the passages of several files apart. A model that gets no names cannot. */
+  tellsFilesApart: boolean;
   /** What it gets of the text of a document's pages, which come most wanted first. */
   documentText(pages: PlainPage[], question: string, traits: Traits): PageExcerpt[];
   /** Adds OCR's text of the pictures, for a model that would misread them. */

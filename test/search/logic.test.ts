@@ -1,8 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { folderOf } from '../../src/look/folder.ts';
 import { textPart } from '../../src/models/conversation.ts';
 import { addDocument } from '../../src/search/file-index.ts';
 import { hitsIn } from '../../src/search/match.ts';
@@ -12,6 +13,7 @@ import { rankPages } from '../../src/search/ranking.ts';
 import { TextCache, textCache } from '../../src/text/cache.ts';
 import { claimsOf } from '../../src/turn/sources/claims.ts';
 import { typedPdf } from '../support/pdf.ts';
+import { serving } from '../support/world.ts';
 import { ScriptedModel, says, Talk } from '../turn/script.ts';
 
 function inNewHome() {
@@ -122,4 +124,16 @@ test.each([
   const files = { 'a.pdf': typedPdf([line]) };
   const record = await builtIn('5 seconds.').ask('When do visitors decide?', files, { options: { evidence: true } });
   expect([record.unsure, record.sources?.[0].status]).toEqual([unsure, unsure ? undefined : 'found']);
+});
+
+test('the built-in model, which gets no names, gets the passages of one file alone', async () => {
+  const talk = builtIn('An answer.');
+  vi.stubEnv('HF_ENDPOINT', await serving((_, response) => response.writeHead(404).end()));
+  const paths = ['Alder', 'Birch'].map((seller) => {
+    const path = join(process.env.MUR_HOME, `${seller}.txt`);
+    writeFileSync(path, `${seller} invoice number 1\n${'Terms of sale apply\n'.repeat(60)}`);
+    return path;
+  });
+  const { searched } = await talk.ask('What is the Birch invoice number?', {}, { folder: await folderOf(paths) });
+  expect(searched.used).toEqual([{ file: paths[1], pages: [1] }]);
 });

@@ -71,7 +71,8 @@ export async function choosePages(
   const limit = Math.min(PAGES.most, Math.max(PAGES.least, Math.floor(traits.contextWindow / PAGES.tokensEach)));
   const { pages, whyNoMeaning } = await collection.rank(limit);
   // A question such as "What is all this?" matches nothing, and gets the start of the folder.
-  const best = pages.length ? pages : first.pages;
+  const matching = pages.length ? pages : first.pages;
+  const best = matching.filter(({ file }) => strategy.tellsFilesApart || file === matching[0]?.file);
   return {
     chosen: choose(best, Math.min(slots, MAX_PICTURES), room * MAX_SHARE_OF_A_PAGE),
     isWhole: false,

@@ -13,6 +13,7 @@ export const capableModel: Strategy = {
   reportsBareNames: false,
   readsScans: false,
   maxRankedPages: Number.POSITIVE_INFINITY,
+  tellsFilesApart: true,
   documentText: (pages, _, traits) => textsWithin(pages, textRoom(traits)),
   withOcrText: async (state) => state,
   systemPrompt: ({ system, request }) =>

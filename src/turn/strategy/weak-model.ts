@@ -23,6 +23,7 @@ export const weakModel: Strategy = {
   reportsBareNames: true,
   readsScans: true,
   maxRankedPages: 1,
+  tellsFilesApart: false,
   documentText: (pages, question) => passagesFor(pages, question),
   withOcrText: async (state, turn) => (await import('./read-for-model.ts')).readForModel(state, turn),
   systemPrompt: ({ system }) => system?.own ?? '',
