@@ -9,7 +9,7 @@ import type { TurnRecord } from '../turn/types.ts';
 const MAX_CONVERSATIONS = 10_000;
 const MAX_COPY_BYTES = 32 * 2 ** 20;
 /** Their results quote files. */
-const READING_TOOLS = ['read_text', 'find_text', 'compare_images'];
+const READING_TOOLS = ['read_text', 'find_text', 'search_files', 'compare_images'];
 const NOT_KEPT = notePart(
   'This result was not stored, since it may quote a file with a password. Call the tool again.',
 );

@@ -60,6 +60,11 @@ export function bearsOnText(omission: { kind: string }): boolean {
   return !isLeftOut(omission) || !ONLY_LOOKS.includes(omission.part);
 }
 
+/** Whether the file itself has text there, which a search does not look at. */
+export function holdsText(omission: { kind: string }): boolean {
+  return isLeftOut(omission) && /^(hidden-|objects|damaged-parts|large-parts|cut-off-mail)/.test(omission.part);
+}
+
 function isLeftOut(omission: { kind: string }): omission is LeftOut {
   return omission.kind === 'left-out';
 }

@@ -26,6 +26,7 @@ import { termSplitter } from './terms.ts';
 import type { SearchOptions } from './types.ts';
 
 export interface FoundPage extends PlainPage, Omit<IndexedPage, 'inner'> {
+  isProtected?: boolean;
   /** As the user would write it, and as it is opened. Both may lead into a file. */
   file: string;
   path: string;
@@ -170,7 +171,9 @@ export class Collection {
       if (read?.isIndexed) this.#addIndexed(read.sha256, file);
       else if (read?.pages.length) {
         this.files++;
-        this.#addLoose(read.pages.map((page) => foundPage(page, file, read.sha256)));
+        this.#addLoose(
+          read.pages.map((page) => ({ ...foundPage(page, file, read.sha256), isProtected: read.isProtected })),
+        );
       }
     }
   }

@@ -20,10 +20,11 @@ export interface Control {
   onProgress?: OnProgress;
 }
 
-/** Without a hash, its vectors are never stored. */
+/** Without a hash, or from a file with a password, its vectors are never stored. */
 export interface OwnedText {
   text: string;
   sha256?: string;
+  isProtected?: boolean;
 }
 
 /** One question, to which texts are compared. */
@@ -183,8 +184,8 @@ function storedVectors({ sha256, text }: OwnedText): Int8Array | undefined {
 }
 
 function storeVectors(embedded: { owner: OwnedText; data: Int8Array }[]): boolean {
-  const rows = embedded.flatMap(({ owner: { sha256, text }, data }) =>
-    sha256 ? [[sha256, digestOf(text), Buffer.from(data.buffer, data.byteOffset, data.length)]] : [],
+  const rows = embedded.flatMap(({ owner: { sha256, text, isProtected }, data }) =>
+    sha256 && !isProtected ? [[sha256, digestOf(text), Buffer.from(data.buffer, data.byteOffset, data.length)]] : [],
   );
   if (!rows.length) return true;
   // The binding takes an empty blob for NULL.

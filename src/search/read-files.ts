@@ -6,6 +6,8 @@ import type { WalkedFile } from '../files/walk.ts';
 import { Unshowable } from '../image/unshowable.ts';
 import { hasPictureName, isPicture, sniff } from '../media/file-type.ts';
 import { TEXT } from '../media/kinds/text.ts';
+import { holdsText, mergeLeftOut } from '../media/left-out.ts';
+import { describeOmissions, type Omission } from '../media/omissions.ts';
 import { contentOf, inMemory, readHead } from '../media/read.ts';
 import { Source } from '../media/source.ts';
 import { describeFaults, type FileOptions, isNearlyWhole, publicLines, readChosen } from '../text/file-text.ts';
@@ -19,6 +21,7 @@ import { entryOf } from './page-text.ts';
 import { termSplitter } from './terms.ts';
 import type { Searched, SearchOptions } from './types.ts';
 
+const TEXT_NAME = /\.(txt|md|csv|tsv|json)$/i;
 const MAX_INDEXED_TEXT_BYTES = 2 ** 20;
 /** A full-text index takes many pages at once far quicker than one by one. */
 const PAGES_A_WRITE = 32;
@@ -33,6 +36,8 @@ interface FileResult<Read> {
 interface Indexing extends Gaps {
   /** The index holds all of it. */
   isIndexed: boolean;
+  /** Some of it needed a password, so nothing that comes of its text may be stored. */
+  isProtected?: boolean;
 }
 
 export async function* searchUnread(
@@ -91,14 +96,16 @@ async function sourceOf(
 ): Promise<Source | undefined> {
   const isMeant = isGiven || hasPictureName(path);
   const head = isMeant ? undefined : await readHead(await open(path));
-  if (head && !isPicture(sniff(head)) && (!head.length || head.includes(0))) return undefined;
+  // A text file in another encoding is named, with the cause.
+  const isText = TEXT_NAME.test(path) && Boolean(head?.length);
+  if (head && !isText && !isPicture(sniff(head)) && (!head.length || head.includes(0))) return undefined;
   try {
     const content = await contentOf(await open(path));
     const source = await Source.of(content, { passwords }, signal);
     source.checkName(path);
     return !isGiven && source.type === TEXT && isPrivateKey(path, await inMemory(content)) ? undefined : source;
   } catch (error) {
-    if (!isMeant && error instanceof Unshowable && error.reason === 'not-an-image') return undefined;
+    if (!isMeant && !isText && error instanceof Unshowable && error.reason === 'not-an-image') return undefined;
     throw error;
   }
 }
@@ -134,12 +141,16 @@ export async function indexSource(
   const termsOf = termSplitter();
   const failed: PageResult[] = [];
   const entries: PageEntry[] = [];
+  const unsearched: Omission[] = [];
   let by: PageLines['by'] = 'file';
   let pages = 0;
+  let isProtected = false;
   for await (const result of readChosen(source, options)) {
     pages++;
     const { page, fault, isLasting } = result;
     if (fault) failed.push(result);
+    isProtected ||= Boolean(page?.isProtected);
+    unsearched.push(...(page?.omissions ?? []).filter(holdsText));
     // A page of which nothing is legible is still a picture that can be shown or described.
     if (!page && !isLasting) continue;
     if (page && page.by !== 'file' && by !== 'tesseract') by = page.by;
@@ -154,8 +165,9 @@ export async function indexSource(
   }
   if (entries.length) addPages(sha256, entries);
   const lost = failed.filter((result) => !isNearlyWhole(result));
-  const found = { fault: describeFaults(source, failed), loss: describeFaults(source, lost) };
+  const faults = [describeFaults(source, failed) ?? [], describeOmissions(mergeLeftOut(unsearched), 'terminal')].flat();
+  const found = { fault: faults.join(' ') || undefined, loss: describeFaults(source, lost) };
   const isSettled = isForIndex && failed.every(({ isLasting }) => isLasting);
   if (isSettled) addDocument(sha256, pages, by, found);
-  return { ...found, isIndexed: isSettled && indexedDocument(sha256) !== undefined };
+  return { ...found, isProtected, isIndexed: isSettled && indexedDocument(sha256) !== undefined };
 }

@@ -19,7 +19,7 @@ export const searchFilesTool: BuiltInTool = defineTool({
   args: Args,
   async run({ query, path }, context) {
     if (!query.trim()) return failure('The query is empty.');
-    const { files, signal, onProgress, onRead, maxTextBytes } = context;
+    const { files, signal, onProgress, onRead, maxTextBytes, passwords } = context;
     return withTarget({ path }, context, async ({ name, place, open }) => {
       if (!place) return failure('Give the path of a folder or a file.');
       // This throws the refusal, or says that there is no such file.
@@ -32,6 +32,7 @@ export const searchFilesTool: BuiltInTool = defineTool({
       const walked = await walk([place.path], { allows: (it) => files.allows(it) });
       const collection = await Collection.open(query, walked, {
         open: (it) => files.open(it === place.path ? place : { path: it, found: true }),
+        passwords,
         signal,
         onProgress,
         onRead,

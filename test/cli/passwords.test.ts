@@ -28,6 +28,13 @@ test('find reads it with the password, inside a ZIP too, and leaves nothing for 
   expect(without).toMatchObject({ stdout: '', stderr: expect.stringContaining('needs a password') });
 });
 
+test('a question about its folder reads it, and keeps nothing', async ({ world }) => {
+  prepare(world);
+  await world.mur(['look', 'How much?', '.', ...RIGHT]);
+  expect(world.server.last.text).toContain('2,917.45');
+  expectNothingKept(world);
+});
+
 test('look sends it, and names a wrong password', async ({ world }) => {
   prepare(world);
   const { images } = JSON.parse(

@@ -217,6 +217,16 @@ test('find names the file inside, from the index too, and keeps no private key',
   db.close();
 });
 
+test('find names what it did not search: hidden files inside, and text that is not UTF-8', async ({ world }) => {
+  world.file('a.zip', zip({ '.env': 'larch', 'n.txt': 'oak' }));
+  world.file('b.csv', Buffer.from('\ufefflarch', 'utf16le'));
+  for (const _ of ['read', 'indexed']) {
+    const { stderr } = await world.mur(['find', 'larch', '.'], { exit: 1 });
+    expect(stderr).toMatch(/a\.zip not searched.*1 hidden file/);
+    expect(stderr).toMatch(/b\.csv not searched.*UTF-8/);
+  }
+});
+
 test('text and evidence give no box for a file that is not drawn', async ({ world }) => {
   world.model();
   world.file('bill.txt', 'Subtotal  10.00\r\nTotal  12.00\r\n');

@@ -34,6 +34,8 @@ export async function withFolder(start: TurnState, turn: Turn, traits: Traits): 
     folder.files.open(given.has(path) ? await folder.files.locate(path) : { path, found: true });
   const collection = await Collection.open(query, folder.walk, {
     open,
+    // An agent would store the passages with its conversation.
+    passwords: turn.request.folder && turn.loader.passwords,
     signal,
     onProgress,
     onRead,
