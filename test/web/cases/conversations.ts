@@ -34,7 +34,7 @@ export function conversations(test) {
     await page.getByText('1–50 of 205').waitFor();
 
     await page.getByLabel('Agent', { exact: true }).focus();
-    for (let presses = 0; presses < 9; presses++) await page.keyboard.press('Tab');
+    for (let presses = 0; presses < 10; presses++) await page.keyboard.press('Tab');
     expect(await focusOf(page)).toBe('Message');
     await page.getByLabel('Agent', { exact: true }).press('Tab');
     await page.keyboard.press('Enter');
