@@ -24,7 +24,7 @@ export const addWatch = (world, id, source, flags = [], options?) =>
 
 export async function timeline(world, kind, ...flags) {
   const { stdout } = await world.mur(['agent', 'events', 'eye', '--json', ...flags]);
-  const items = stdout.split('\n').filter(Boolean);
+  const items = stdout.split('\n').slice(0, -1);
   return items.map((line) => JSON.parse(line)).filter((item) => item.kind === kind);
 }
 

@@ -4,13 +4,12 @@ import type { TimelineItem } from '../../agent/timeline-item.ts';
 import { wordsOfItem } from '../../agent/timeline-words.ts';
 import type { WatchStatus } from '../../agent/watch-entry.ts';
 import { formatTime } from '../../base/format.ts';
-import { jsonLine } from '../../base/text.ts';
 import { shortName } from '../../files/inner-path.ts';
 import type { Region } from '../../image/geometry.ts';
 import { needsRestart } from '../../manage/agents.ts';
 import { addWatch, listWatches, readTimeline, removeWatch } from '../../manage/watches.ts';
 import { hintsOnFields } from '../../turn/answer/fields.ts';
-import { print, printJson, printTable, setStatus, tell, tellAll } from '../terminal.ts';
+import { printJson, printTable, setStatus, tell, tellAll } from '../terminal.ts';
 import { printChange } from './change.ts';
 
 interface AddFlags {
@@ -52,7 +51,7 @@ export async function remove(name: string, id: string): Promise<void> {
 
 export function events(name: string, flags: TimelineFilter & { search?: string; json?: boolean }): void {
   const items = readTimeline(AgentFolder.existing(name), { ...flags, words: flags.search });
-  if (flags.json) for (const item of items) print(jsonLine(item));
+  if (flags.json) for (const item of items) printJson(item);
   else if (items.length) printTable([['TIME', 'WATCH', 'WHAT'], ...items.map(rowOf)]);
   else tell('There are no such events.');
 }
