@@ -50,12 +50,11 @@ export function readFileTool(oversize: 'error' | 'fit'): BuiltInTool {
         return settled(showing(await admit(bytes, origin)));
       }
       // A mail is text too. The pictures in it stay unopened.
-      const markup = kindOf(type)?.shownAs === 'contents' ? decodeText(bytes) : undefined;
+      const kind = kindOf(type);
+      const markup = kind?.shownAs === 'contents' && !kind.refine ? decodeText(bytes) : undefined;
       if (markup) return { ...lines(withoutEncoded(markup), offset, limit), paths: [place.path] };
-      if (type && kindOf(type) && !type.isText) {
-        const whole = await kindOf(type)
-          ?.refine?.(bytes)
-          .catch(() => undefined);
+      if (type && kind && !type.isText) {
+        const whole = await kind.refine?.(bytes).catch(() => undefined);
         return forViewImage(origin, bytes.length, (whole ?? type).label);
       }
 
