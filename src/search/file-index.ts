@@ -23,12 +23,12 @@ export function indexedFiles({ files, roots, missing }: Walk, tells: keyof Gaps)
   const single = files.map(({ path }) => path).filter((path) => !roots.some((root) => path.startsWith(root)));
   const folders = [...roots, ...missing.map((path) => path + sep)];
   const ranges = [...folders.map((it) => [it, `${it}\u{10ffff}`]), ...[...single, ...missing].map((it) => [it, it])];
-  const whole = `SELECT sha256 FROM documents WHERE ${isCurrent('?3')} AND ${tells} IS NULL`;
+  const whole = `SELECT 1 FROM documents WHERE documents.sha256 = files.sha256 AND ${isCurrent('?3')} AND ${tells} IS NULL`;
   const ocr = ocrInUse();
   // One JSON text crosses from SQLite several times faster than its rows would.
   const rows = textCache.read((db): FileRow[] => {
     const query = db.prepare(`SELECT json_group_array(
-        json_array(path, version, sha256, sha256 IS NULL OR sha256 IN (${whole}))
+        json_array(path, version, sha256, sha256 IS NULL OR EXISTS (${whole}))
       ) AS json FROM files WHERE path >= ?1 AND path <= ?2`);
     return ranges.flatMap((range) => JSON.parse(query.get(...range, ocr).json));
   });

@@ -89,7 +89,7 @@ export async function* readFiles<Read>(
   }
 }
 
-/** Nothing for a file in a folder that is of no kind that we read, or is a private key. */
+/** Nothing for a file in a folder that is of no kind that we read. Nor for a private key, which must not be indexed. */
 async function sourceOf(
   { path, isGiven }: WalkedFile,
   { open, signal, passwords }: SearchOptions,
@@ -103,7 +103,7 @@ async function sourceOf(
     const content = await contentOf(await open(path));
     const source = await Source.of(content, { passwords }, signal);
     source.checkName(path);
-    return !isGiven && source.type === TEXT && isPrivateKey(path, await inMemory(content)) ? undefined : source;
+    return source.type === TEXT && isPrivateKey(path, await inMemory(content)) ? undefined : source;
   } catch (error) {
     if (!isMeant && !isText && error instanceof Unshowable && error.reason === 'not-an-image') return undefined;
     throw error;

@@ -212,6 +212,7 @@ test('find names the file inside, from the index too, and keeps no private key',
     expect(stderr).toContain('key.txt');
   }
   expect((await world.mur(['find', 'larch', 'a.zip!/m.eml'])).stdout).toContain('a.zip!/m.eml!/bill.pdf:2:');
+  await world.mur(['find', 'larch', 'key.txt'], { exit: 1 });
   const db = new DatabaseSync(world.murPath('text.db'));
   expect(JSON.stringify(db.prepare('SELECT lines FROM pages').all())).not.toContain('larchlarch');
   db.close();
