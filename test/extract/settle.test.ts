@@ -161,6 +161,10 @@ describe('a name', () => {
     expect(sellerOf(`${line}\nTern Bakery`).value).toBe('Tern Bakery');
   });
 
+  test('does not take in a title that stands beside it', () => {
+    expect(sellerOf('INVOICE.        Tern Bakery Ltd').value).toBe('Tern Bakery Ltd');
+  });
+
   test('with a misread letter takes the spelling that is printed again', () => {
     expect(sellerOf('Blua Heron', 1, 'Thank you for visiting Blue Heron').value).toBe('Blue Heron');
   });

@@ -5,6 +5,7 @@ import type { CharRange } from '../char-range.ts';
 import { type DocumentPage, type Piece, phraseSpans, sharesColumn, type TextLocation } from '../document.ts';
 import { findWords } from '../locate/words.ts';
 import { hasLegalForm, keyOf, legalFormEnd, withoutLegalForm } from './legal-forms.ts';
+import { isTitle } from './letterhead.ts';
 import { BEFORE_NAME, entriesOf, SHARED_HOSTS } from './vocabulary.ts';
 
 export interface Name extends TextLocation {
@@ -38,8 +39,9 @@ export function namesOn(page: DocumentPage): Name[] {
     if ((line >= MAX_LINES && line < count - MAX_LINES) || row.text.length > MAX_LINE_LENGTH) return [];
     const named = (cutFrom: Name['cutFrom'], span: CharRange): Name => ({ page, pieces: [{ line, ...span }], cutFrom });
     const spans: CharRange[] = phraseSpans(row);
-    // OCR parts the words of a logo, whose gaps are wide.
-    if (spans.length > 1 && line < STACK.within && /^[\p{sc=Latin} &'’.-]+$/u.test(row.text))
+    // OCR parts the words of a logo, whose gaps are wide. A title beside a name is no word of it.
+    const hasTitle = row.phrases.some(({ text }) => isTitle(text));
+    if (spans.length > 1 && !hasTitle && line < STACK.within && /^[\p{sc=Latin} &'’.-]+$/u.test(row.text))
       spans.push({ start: 0, end: row.text.length });
     const isGreeted = GREETING.exec(page.lines[line - 1]?.text ?? '');
     const followsGreeting = isGreeted && isGreeted.index + isGreeted[0].length === isGreeted.input.length;
