@@ -5,7 +5,7 @@ import { hasMediamtx, streamClip } from '../../scripts/mediamtx.mjs';
 import { addWatch, PATIENT, person, timeline, yard } from '../support/watch.ts';
 import { test } from '../support/world.ts';
 
-test.skipIf(!hasMediamtx())('an RTSP stream gives events, and a gap when it ends', async ({ world }) => {
+test.skipIf(!hasMediamtx())('an RTSP stream gives events and then a gap, and hides its login', async ({ world }) => {
   world.model();
   world.agent();
   const empty = await yard();
@@ -15,9 +15,16 @@ test.skipIf(!hasMediamtx())('an RTSP stream gives events, and a gap when it ends
   execFileSync('ffmpeg', ['-v', 'error', '-f', 'mjpeg', '-framerate', '5', '-i', '-', ...encoding, clip], { input });
   const stream = await streamClip(clip, world.home);
   onTestFinished(stream.close);
-  await addWatch(world, 'drive', stream.url);
+  await addWatch(world, 'drive', stream.url.replace('//', "//viewer:it's-secret@"));
   await world.mur(['agent', 'start', 'eye']);
   await expect.poll(() => world.server.last?.pictures.length, PATIENT).toBe(1);
+  const [{ pid }] = await world.agents();
+  const children = execFileSync('ps', ['-A', '-ww', '-o', 'ppid=,args='], { encoding: 'utf8' })
+    .split('\n')
+    .filter((line) => Number.parseInt(line, 10) === pid)
+    .join('\n');
+  expect(children).toContain('ffmpeg');
+  if (!/^ffmpeg version n?4\./.test(execFileSync('ffmpeg', ['-version']))) expect(children).not.toContain('secret');
   stream.close();
   await expect.poll(async () => (await timeline(world, 'gap'))[0]?.reason, PATIENT).toMatch(/^The camera/);
 });

@@ -14,9 +14,18 @@ const STILL_MS = 5 * SECOND;
 /** Beside the time between frames. A stream starts only at its next key frame. */
 const STALL_MS = 15 * SECOND;
 const LOG_LENGTH = 4096;
+const RTSP_OPTIONS = { rtsp_transport: 'tcp', allowed_media_types: 'video' };
+const OLD_FFMPEG = new Error('Before version 5, ffmpeg takes no options in a playlist.');
+
+/** How ffmpeg is told of the stream. */
+interface Input {
+  args: string[];
+  stdin?: string;
+}
 
 /** ffmpeg's own words hold the URL with its login, so they are never passed on. */
 const FAULTS: [RegExp, () => Error][] = [
+  [/unknown keyword 'option'/, () => OLD_FFMPEG],
   [/\b40[13]\b.*(Unauthorized|Forbidden)/, () => new Error('The camera refused the login.')],
   [/\b404\b.*Not Found/i, () => new NoAnswer('The camera has no stream at this path (RTSP 404).')],
   [/Connection refused/, () => new NoAnswer('The camera did not answer (ECONNREFUSED).')],
@@ -30,17 +39,38 @@ const FAULTS: [RegExp, () => Error][] = [
 
 export function rtspTrigger(url: URL, entry: WatchEntry): Trigger {
   const everyMs = parseDuration(entry.every ?? USUAL_EVERY) ?? 0;
-  return cameraTrigger(entry, (signal) => framesOf(url, everyMs, signal));
+  return cameraTrigger(entry, async function* (signal) {
+    try {
+      yield* framesOf(piped(url), everyMs, signal);
+    } catch (error) {
+      if (error !== OLD_FFMPEG) throw error;
+      yield* framesOf(onCommandLine(url), everyMs, signal);
+    }
+  });
+}
+
+/** A playlist of one, which keeps the login out of the list of processes. */
+function piped({ href }: URL): Input {
+  const options = Object.entries(RTSP_OPTIONS).map(([name, value]) => `option ${name} ${value}\n`);
+  return {
+    args: ['-f', 'concat', '-safe', '0', '-protocol_whitelist', 'pipe,rtsp,rtsps,rtp,tcp,tls', '-i', 'pipe:0'],
+    stdin: `file '${href.replaceAll("'", "'\\''")}'\n${options.join('')}`,
+  };
+}
+
+function onCommandLine({ href }: URL): Input {
+  return { args: [...Object.entries(RTSP_OPTIONS).flatMap(([name, value]) => [`-${name}`, value]), '-i', href] };
 }
 
 /** While ffmpeg sends nothing because nothing changes, the last frame comes again. */
-async function* framesOf(url: URL, everyMs: number, signal: AbortSignal): AsyncGenerator<Buffer> {
-  const child = spawn('ffmpeg', argumentsFor(url, everyMs), {
-    stdio: ['ignore', 'pipe', 'pipe'],
+async function* framesOf(input: Input, everyMs: number, signal: AbortSignal): AsyncGenerator<Buffer> {
+  const child = spawn('ffmpeg', argumentsFor(input, everyMs), {
     env: { ...process.env, FFREPORT: undefined },
     detached: true,
   });
   if (child.pid) child.once('exit', afterExit('kill -s KILL -- "-$1"', `${child.pid}`));
+  // The reason for an early end comes with `close`.
+  child.stdin.on('error', () => {}).end(input.stdin);
   let log = '';
   let fault: Error | undefined;
   child.stderr.on('data', (chunk) => {
@@ -76,13 +106,13 @@ async function* framesOf(url: URL, everyMs: number, signal: AbortSignal): AsyncG
   }
 }
 
-function argumentsFor(url: URL, everyMs: number): string[] {
+function argumentsFor(input: Input, everyMs: number): string[] {
   const dropped = Math.max(1, Math.floor(STILL_MS / everyMs) - 1);
   const filters = `fps=${SECOND}/${everyMs},mpdecimate=max=${dropped}`;
   return [
     ['-nostdin', '-hide_banner', '-nostats', '-loglevel', 'error'],
     // Each further thread of the decoder holds a frame back.
-    ['-rtsp_transport', 'tcp', '-allowed_media_types', 'video', '-thread_type', 'slice', '-i', url.href],
+    ['-thread_type', 'slice', ...input.args],
     ['-map', '0:v:0', '-filter_threads', '1', '-vf', filters, '-c:v', 'mjpeg', '-pix_fmt', 'yuvj420p', '-q:v', '4'],
     // With image2pipe, ffmpeg would fill in the frames that were dropped.
     ['-threads', '1', '-flush_packets', '1', '-f', 'image2', '-update', '1', 'pipe:1'],
