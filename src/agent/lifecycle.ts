@@ -6,6 +6,8 @@ import type { AgentFolder } from './folder.ts';
 /** Asks an agent to end once its turns have. SIGTERM cancels them. */
 export const DRAIN_SIGNAL = 'SIGUSR2';
 export const STOP_GRACE_MS = 10_000;
+/** Set in a service's file. The service manager starts the agent again whenever it ends. */
+export const SERVICE_VARIABLE = 'MUR_SERVICE';
 
 export function daemonOf(folder: AgentFolder): Daemon {
   return new Daemon(folder.daemonStem);

@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { AgentFolder } from '../agent/folder.ts';
-import { DRAIN_SIGNAL, daemonOf, launchOf } from '../agent/lifecycle.ts';
+import { DRAIN_SIGNAL, daemonOf, launchOf, SERVICE_VARIABLE } from '../agent/lifecycle.ts';
 import { readProfile } from '../agent/profile.ts';
 import { shellWord } from '../base/format.ts';
 import { homePath } from '../base/home.ts';
@@ -17,9 +17,9 @@ const STOP_SECONDS = 60;
 export interface Service {
   path: string;
   text: string;
-  /** The commands that switch it on, and the one that restarts it. */
+  /** The commands that switch it on, and the one that stops it. */
   enable: string[];
-  restart: string;
+  stop: string;
 }
 
 interface Job {
@@ -36,7 +36,7 @@ export function serviceOf(folder: AgentFolder, platform: NodeJS.Platform = proce
   return (platform === 'darwin' ? launchd : systemd)({
     name: folder.name,
     command: [execPath, ...args],
-    variables: [['MUR_HOME', homePath()], ...kept],
+    variables: [['MUR_HOME', homePath()], [SERVICE_VARIABLE, '1'], ...kept],
     stopSeconds: readProfile(folder).value.limits.turn_timeout_secs + STOP_SECONDS,
     logPath: daemonOf(folder).logPath,
   });
@@ -74,7 +74,7 @@ WantedBy=default.target
     path: join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'systemd/user', `${unit}.service`),
     text,
     enable: ['systemctl --user daemon-reload', `systemctl --user enable --now ${unit}`, 'loginctl enable-linger'],
-    restart: `systemctl --user restart ${unit}`,
+    stop: `systemctl --user stop ${unit}`,
   };
 }
 
@@ -113,6 +113,6 @@ function launchd({ name, command, variables, stopSeconds, logPath }: Job): Servi
     path,
     text,
     enable: [`launchctl bootstrap gui/$(id -u) ${shellWord(path)}`],
-    restart: `launchctl kill TERM gui/$(id -u)/${label}`,
+    stop: `launchctl bootout gui/$(id -u)/${label}`,
   };
 }

@@ -15,6 +15,8 @@ const Origin = z.object({
 });
 
 export class RestartRoute {
+  /** Told by `GET /restart`. A service manager would kill a successor that it did not start itself. */
+  readonly isService: boolean;
   readonly asked: Promise<Launch>;
   readonly #outcome: Promise<Failure | undefined>;
   #isAsked = false;
@@ -22,7 +24,8 @@ export class RestartRoute {
   /** Tells the command that the new process is ready, or why there is none. */
   answer: (failure?: Failure) => void = () => {};
 
-  constructor() {
+  constructor(isService: boolean) {
+    this.isService = isService;
     this.asked = new Promise((resolve) => {
       this.#ask = resolve;
     });

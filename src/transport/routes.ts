@@ -29,7 +29,10 @@ export function routesOf(agent: Agent, name: string, gate: Gate, access: Access)
     });
   }
   // Mounted before the gate, whose drain would wait for this very request.
-  if ('restart' in access) routes.post('/restart', access.restart.handler);
+  if ('restart' in access) {
+    routes.get('/restart', (c) => c.json({ isService: access.restart.isService }));
+    routes.post('/restart', access.restart.handler);
+  }
   routes.use(gate.middleware);
   const startedAt = new Date().toUTCString();
   routes.get(CARD, etag(), (c) => {

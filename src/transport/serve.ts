@@ -6,7 +6,7 @@ import { getRequestListener } from '@hono/node-server';
 import { Agent } from '../agent/agent.ts';
 import { type Exposure, tokenOf, urlOf } from '../agent/exposure.ts';
 import type { AgentFolder } from '../agent/folder.ts';
-import { DRAIN_SIGNAL, daemonOf } from '../agent/lifecycle.ts';
+import { DRAIN_SIGNAL, daemonOf, SERVICE_VARIABLE } from '../agent/lifecycle.ts';
 import { type Log, openLog } from '../agent/log.ts';
 import { loadSettings, type Settings } from '../agent/settings.ts';
 import { openToolbox } from '../agent/toolbox.ts';
@@ -38,6 +38,7 @@ interface Life {
   daemon: Daemon;
   log: Log;
   settings: Settings;
+  isService: boolean;
   /** Absent for an agent without watches. */
   startWatches?: StartWatches;
   /** Aborts when running turns are to be canceled. */
@@ -87,11 +88,14 @@ async function run(
   process.umask(0o077);
   // One turn's stray failure must not end all the others.
   process.on('unhandledRejection', (error) => log(`unexpected: ${messageOf(error)}`));
+  const isService = Boolean(process.env[SERVICE_VARIABLE]);
+  // An agent that this one starts is no service.
+  delete process.env[SERVICE_VARIABLE];
   tuneSharp();
   const settings = await loadSettings(folder);
   for (const line of [...settings.warnings, ...settings.model.envAddresses]) log(line);
   const startWatches = settings.profile.watches.length ? await loadWatches() : undefined;
-  await serveUntilReplaced({ folder, daemon, log, settings, startWatches, stopped: stopped.signal, told });
+  await serveUntilReplaced({ folder, daemon, log, settings, isService, startWatches, stopped: stopped.signal, told });
 }
 
 function signaled(...signals: string[]): Promise<undefined> {
@@ -104,7 +108,7 @@ async function serveUntilReplaced(life: Life, onReady?: () => void): Promise<voi
   const { transport, limits, watches } = settings.profile;
   const toolbox = await openToolbox(folder, settings.profile, askAgent, log);
   const gate = new Gate(daemon.socketPath);
-  const restart = new RestartRoute();
+  const restart = new RestartRoute(life.isService);
   const servers: Server[] = [];
   let exposed: Exposed | undefined;
   let launch: Launch | undefined;

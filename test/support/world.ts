@@ -57,8 +57,8 @@ export class World {
     this.file(this.murPath('agents/eye/profile.yaml'), JSON.stringify({ entitlements, ...profile }));
   }
 
-  spawn(args, { script = join(ROOT, 'dist/mur.cjs'), cwd = this.pics } = {}) {
-    return spawn(process.execPath, [script, ...args], { cwd, env: this.env });
+  spawn(args, { script = join(ROOT, 'dist/mur.cjs'), cwd = this.pics, env = this.env } = {}) {
+    return spawn(process.execPath, [script, ...args], { cwd, env });
   }
 
   /** Runs a command to its end, and checks the exit code unless that is `null`. */

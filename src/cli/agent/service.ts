@@ -13,5 +13,5 @@ export function install(name: string, { dryRun }: { dryRun?: boolean }): void {
   const steps = [`mur agent stop ${name}`, ...service.enable].map((command) => `  ${command}`);
   print(`Wrote ${service.path}. Switch it on with:\n\n${steps.join('\n')}\n`);
   print(`A service has none of this terminal's variables. Put any key into ${homePath('env')}, as NAME=value.`);
-  print(`From then on, restart it with: ${service.restart}`);
+  print(`From then on it starts again whenever it ends. To stop it, use: ${service.stop}`);
 }
