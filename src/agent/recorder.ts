@@ -8,6 +8,7 @@ import type { Notice } from '../turn/report/notice.ts';
 import { failedWith } from '../turn/report/record.ts';
 import type { TurnRecord } from '../turn/types.ts';
 import type { Log } from './log.ts';
+import { steadyClock } from './steady-clock.ts';
 import type { Retention } from './store/cleanup.ts';
 import type { Conversations } from './store/conversations.ts';
 import type { Asked, StoredTurn } from './store/turn.ts';
@@ -18,6 +19,7 @@ export class Recorder {
   readonly #log: Log;
   /** Turns that have ended and could not be written yet. */
   readonly #unsaved = new Set<StoredTurn>();
+  readonly #clock = steadyClock();
 
   constructor(conversations: Conversations, retention: Retention, log: Log) {
     this.#conversations = conversations;
@@ -98,7 +100,8 @@ export class Recorder {
     const { cleanup } = this.#conversations;
     try {
       const isSet = days !== undefined || max_bytes !== undefined;
-      const touched = cleanup.cameraEvents(this.#retention) + (isSet ? cleanup.beyond(this.#retention) : 0);
+      const time = this.#clock();
+      const touched = cleanup.cameraEvents(this.#retention, time) + (isSet ? cleanup.beyond(this.#retention, time) : 0);
       if (touched) this.#log(`retention deleted from ${count(touched, 'conversation')}`);
     } catch (error) {
       this.#log(`retention failed: ${messageOf(error)}`);

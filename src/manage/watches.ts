@@ -23,7 +23,7 @@ const ONLY_FOR = { folder: ['existing', 'out'], camera: ['every', 'region'] } as
 
 export interface ListedWatch {
   id: string;
-  /** Without its login. */
+  /** Of a URL, only the scheme and the host. */
   source: string;
   ask: string;
   /** The keys of its targets. Their addresses are often secrets. */

@@ -7,13 +7,13 @@ import type { WatchEntry } from '../agent/watch-entry.ts';
 import { MINUTE } from '../base/duration.ts';
 import { type ErrorCode, MurError, messageOf } from '../base/errors.ts';
 import { identityOf } from '../batch/sheet/content.ts';
-import { fileAttachment } from '../look/looker.ts';
 import { textPart } from '../models/conversation.ts';
 import { AnswerFormat } from '../turn/answer/answer-format.ts';
 import type { RequestPart, TurnRecord } from '../turn/types.ts';
+import { hashedAttachment } from './hashed-file.ts';
 import type { Outbox } from './outbox.ts';
 import { optionsOf } from './question.ts';
-import type { Occurrence } from './trigger.ts';
+import type { FoundFile, Occurrence } from './trigger.ts';
 import { sourceKindOf } from './triggers/index.ts';
 
 const CAMERA_PER_HOUR = 60;
@@ -44,6 +44,7 @@ export class Asker {
   /** Resolves once the event is stored, and throws if it cannot be. A file waits for its turn, and a camera never. */
   async take({ at, files, file }: Occurrence): Promise<void> {
     while (file && (this.#asking.has(file.key) || this.#isBusy)) await Promise.race(this.#asking.values());
+    if (file && !file.isCurrent()) return;
     const earlier = file && this.#state.eventWith(file.key);
     if (file && this.#state.hasSeen(file.key)) {
       this.#state.atomically(() => {
@@ -52,8 +53,9 @@ export class Asker {
       });
       return;
     }
-    // The agent ended before it had an answer to this file.
-    const resumed = earlier?.isOpen ? earlier : undefined;
+    // The agent ended before it had an answer to this content, or could not open it.
+    const isUnanswered = earlier && (earlier.isOpen || failedToOpen(this.#agent.conversations.get(earlier.id)?.record));
+    const resumed = isUnanswered ? earlier : undefined;
     const event: EventFacts = {
       watch: this.#entry.id,
       source: sourceKindOf(this.#entry),
@@ -62,7 +64,7 @@ export class Asker {
       key: file?.key,
     };
     const parts = async (): Promise<RequestPart[]> => [...files, textPart(this.#entry.ask)];
-    await this.#ask(resumed?.id ?? randomUUID(), event, parts, { version: file?.version, isNew: !resumed });
+    await this.#ask(resumed?.id ?? randomUUID(), event, parts, { found: file, isNew: !resumed });
   }
 
   /** Asks again about the events whose time has come. */
@@ -91,8 +93,8 @@ export class Asker {
 
   /** The file itself while it is the same, since a kill may have come before its copy was stored. */
   async #partsAgain(turn: StoredTurn, { file, key }: EventFacts): Promise<RequestPart[]> {
-    const isThere = file && (await identityOf(file)).sha256 === key;
-    return isThere ? [fileAttachment(file), textPart(this.#entry.ask)] : this.#agent.partsOf(turn);
+    const isThere = file && key && (await identityOf(file)).sha256 === key;
+    return isThere ? [hashedAttachment(file, key), textPart(this.#entry.ask)] : this.#agent.partsOf(turn);
   }
 
   /** Resolves when the turn has begun. */
@@ -100,12 +102,12 @@ export class Asker {
     id: string,
     event: EventFacts,
     partsOf: () => Promise<RequestPart[]>,
-    { version, isNew }: { version?: string; isNew: boolean },
+    { found, isNew }: { found?: FoundFile; isNew: boolean },
   ): Promise<void> {
     const refusal = isNew ? this.#overLimit(event) : undefined;
     const begun = this.#submit(id, event, partsOf, refusal);
     const ended = begun
-      .then(async ({ done }) => this.#settle(await done, event, version))
+      .then(async ({ done }) => this.#settle(await done, event, found))
       .catch((error: unknown) => {
         // The event stays due. Asking at once would pay for answers that cannot be stored.
         this.fault = `An answer could not be stored: ${messageOf(error)}`;
@@ -150,7 +152,7 @@ export class Asker {
     return new MurError('not-asked', problem, 'Raise --max-per-hour, or narrow the watch with --region.');
   }
 
-  #settle({ id, record }: StoredTurn, { key, file }: EventFacts, version?: string): void {
+  #settle({ id, record }: StoredTurn, { key, file }: EventFacts, found?: FoundFile): void {
     const code = record?.error?.code;
     this.#agent.saveEnded();
     const progress = this.#state.progressOf(id);
@@ -159,19 +161,26 @@ export class Asker {
     const tries = progress.tries + Number(code !== 'not-asked');
     const isRetried = isWorthRetrying(record, tries);
     if (isRetried || !code) this.fault = record.error && `The last event has no answer: ${record.error.message}`;
+    // A video stays on disk, and counts as damaged when it is moved while it is decoded.
+    const isUnread = failedToOpen(record) || (code === 'image-withheld' && !isRetried && found?.isCurrent() === false);
     this.#state.atomically(() => {
       this.#state.settle(
         id,
         tries,
         isRetried ? Date.now() + Math.min(MAX_WAIT_MS, MINUTE * 2 ** (tries - 1)) : undefined,
       );
-      this.#state.markSeen([key, version].filter((it) => it !== undefined));
+      if (!isUnread) this.#state.markSeen([key, found?.version].filter((it) => it !== undefined));
       if (code && progress.tries) return;
       this.#outbox.addEvent(id);
       if (file) this.#outbox.addRow(id, file);
     });
     this.#outbox.flush();
   }
+}
+
+function failedToOpen(record?: TurnRecord): boolean {
+  const { images = [] } = record ?? {};
+  return images.some((it) => it.status === 'withheld' && ['not-found', 'not-permitted'].includes(it.reason));
 }
 
 function isWorthRetrying({ error, images }: TurnRecord, tries: number): boolean {

@@ -3,7 +3,7 @@ import type { Log } from '../agent/log.ts';
 import { type GapCause, NOT_RUNNING, type Timeline } from '../agent/store/timeline.ts';
 import { SECOND } from '../base/duration.ts';
 
-/** After `kill -9`, the gap starts at most this much too early. */
+/** After `kill -9`, the gap starts at most this much too early, or with the visit that was under way. */
 const MARK_EVERY_MS = 5 * SECOND;
 /** Between two ticks, this much time means that the process did not run. */
 const JUMP_MS = 20 * SECOND;
@@ -23,6 +23,8 @@ export class Coverage {
   readonly #log: Log;
   /** Absent until the source has worked in this process. Until then, the gap of the last stop is open. */
   #watchedAt?: Date;
+  /** The start of an event that is only in memory. A kill would lose it, so the stored mark stays there. */
+  #pendingSince?: Date;
   #outage?: Outage;
   #markedAt = Number.NEGATIVE_INFINITY;
   #tickedAt = Date.now();
@@ -38,7 +40,8 @@ export class Coverage {
   }
 
   /** Gives whether this ended a gap. Throws when that cannot be stored, and the gap then goes on. */
-  watching(): boolean {
+  watching(pendingSince?: Date): boolean {
+    this.#pendingSince = pendingSince;
     this.#checkClock();
     const isBack = Boolean(this.#outage) || !this.#watchedAt;
     const now = new Date();
@@ -66,7 +69,7 @@ export class Coverage {
   tick(): void {
     this.#checkClock();
     this.#writeGap();
-    const at = this.#outage ? new Date() : this.#watchedAt;
+    const at = this.#outage ? new Date() : (this.#pendingSince ?? this.#watchedAt);
     if (!at || performance.now() - this.#markedAt < MARK_EVERY_MS) return;
     // A command that read the timeline during a restart may have opened a gap.
     if (this.#outage) this.#timeline.markWatched(this.#watch, at);

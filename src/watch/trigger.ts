@@ -5,16 +5,29 @@ import type { Attachment } from '../turn/types.ts';
 export interface Occurrence {
   at: Date;
   files: Attachment[];
-  /** For a file: its path, a `key` for its content, and a `version` that stands for this content at this path. */
-  file?: { path: string; key: string; version: string };
+  file?: FoundFile;
+}
+
+export interface FoundFile {
+  path: string;
+  /** Stands for its content. */
+  key: string;
+  /** Stands for this content at this path. */
+  version: string;
+  /** False once it has been moved or changed. The trigger then finds it anew. */
+  isCurrent(): boolean;
 }
 
 export interface TriggerContext {
   signal: AbortSignal;
-  /** To be called whenever the source is seen to work. */
-  onWatching(): void;
+  /** To be called whenever the source is seen to work. `pendingSince` is the start of an event not yet yielded. */
+  onWatching(pendingSince?: Date): void;
+  /** In place of `onWatching`, while a part of the source fails. That is a gap, though events still come. */
+  onFault(reason: string): void;
   /** Whether a file's `version` has been dealt with, so that it need not be read again. */
   hasSeen(version: string): boolean;
+  /** Keeps a key for `hasSeen`, until the watch is added anew. */
+  markSeen(key: string): void;
   /** How many pictures of one event the model takes. */
   maxPictures: number;
 }

@@ -68,8 +68,10 @@ export class Watch {
     const { capabilities, isEmbedded } = this.#agent.model;
     const context: TriggerContext = {
       signal,
-      onWatching: () => this.#onWatching(),
+      onWatching: (pendingSince) => this.#onWatching(pendingSince),
+      onFault: (reason) => this.#coverage.failed(reason),
       hasSeen: (version) => this.#state.hasSeen(version),
+      markSeen: (key) => this.#state.markSeen([key]),
       // The built-in model describes one picture better than several.
       maxPictures: isEmbedded ? 1 : capabilities.traits.maxImages,
     };
@@ -97,8 +99,8 @@ export class Watch {
     } while (!this.#stop.signal.aborted);
   }
 
-  #onWatching(): void {
-    if (this.#coverage.watching()) this.#state.setSilenceTold(false);
+  #onWatching(pendingSince?: Date): void {
+    if (this.#coverage.watching(pendingSince)) this.#state.setSilenceTold(false);
     this.#failures = 0;
   }
 

@@ -15,7 +15,7 @@ function open(world) {
   const coverage = new Coverage(timeline, 'porch', () => {});
   coverage.watching();
   const gaps = () => timeline.list().map(({ at, until, reason }) => [Date.parse(at), Date.parse(until), reason]);
-  return { db, coverage, gaps };
+  return { db, timeline, coverage, gaps };
 }
 
 test('a clock that jumps ahead leaves a gap, and one that is turned back none', ({ world }) => {
@@ -25,6 +25,30 @@ test('a clock that jumps ahead leaves a gap, and one that is turned back none', 
     coverage.watching();
   }
   expect(gaps()).toEqual([[0, 3_600_000, 'The machine was asleep, or its clock jumped ahead.']]);
+});
+
+test('after a kill, the gap includes the visit that was under way', ({ world }) => {
+  const { timeline, coverage, gaps } = open(world);
+  vi.setSystemTime(15_000);
+  coverage.watching(new Date(2000));
+  coverage.tick();
+  timeline.noteStopped();
+  expect(gaps()).toEqual([[2000, Number.NaN, 'The agent was not running.']]);
+});
+
+test('a watch that is removed and added again has a gap between', ({ world }) => {
+  const { timeline, coverage, gaps } = open(world);
+  coverage.stopped();
+  vi.setSystemTime(1000);
+  timeline.retireAllBut([]);
+  vi.setSystemTime(900_000);
+  const again = new Coverage(timeline, 'porch', () => {});
+  again.watching();
+  again.tick();
+  expect(gaps()).toEqual([
+    [0, 1000, 'The agent was not running.'],
+    [1000, 900_000, 'The watch had been removed.'],
+  ]);
 });
 
 test('a gap that cannot be written is written later, from its true start', ({ world }) => {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { buffer, json } from 'node:stream/consumers';
 import { DatabaseSync } from '@photostructure/sqlite';
@@ -68,6 +68,45 @@ test('a folder gives one event and one row for each whole content, also over kil
   );
   expect(world.server.requests.map(toolsOf)).toEqual([[], [], [], []]);
   expect(JSON.parse((await agent(world, 'history', '--json')).stdout)).toEqual([]);
+});
+
+test('a file that is renamed or overwritten while it waits is asked about as it then is', async ({ world }) => {
+  prepare(world);
+  const pictures = await Promise.all([0, 70, 140, 210, 280, 350].map((x) => yard(person(x))));
+  for (const [i, picture] of pictures.slice(0, 5).entries()) world.file(`${i}.jpg`, picture);
+  await addWatch(world, 'inbox', world.pics, ['--existing']);
+  const gates = [0, 1, 2, 3].map(() => world.server.gate());
+  await agent(world, 'start');
+  await Promise.all(gates.map(({ reached }) => reached));
+  renameSync(join(world.pics, '4.jpg'), join(world.pics, 'moved.jpg'));
+  world.file('4.jpg', pictures[5]);
+  for (const gate of gates) gate.open();
+  const events = (await settled(world, 6)).slice(4);
+  expect(events.map(({ file, images }) => [basename(file), images[0].original.bytes])).toEqual([
+    ['4.jpg', pictures[5].length],
+    ['moved.jpg', pictures[4].length],
+  ]);
+});
+
+test('a file that could not be opened is asked about under its new name, as the same event', async ({ world }) => {
+  prepare(world);
+  await addWatch(world, 'inbox', world.pics);
+  const gate = world.server.gate();
+  const [path, away] = [world.file('a.jpg', await yard()), join(world.home, 'away.jpg')];
+  await agent(world, 'start');
+  await gate.reached;
+  process.kill((await world.agents())[0].pid, 'SIGKILL');
+  await expect.poll(() => timeline(world, 'gap'), PATIENT).toHaveLength(1);
+  renameSync(path, away);
+  rmSync(world.murPath('agents/eye', 'pictures', createHash('sha256').update(readFileSync(away)).digest('hex')), {
+    force: true,
+  });
+  await agent(world, 'start');
+  const first = async () => (await timeline(world, 'event'))[0];
+  await expect.poll(first, PATIENT).toMatchObject({ images: [{ reason: 'not-found' }] });
+  const { id } = await first();
+  renameSync(away, join(world.pics, 'b.jpg'));
+  await expect.poll(first, PATIENT).toMatchObject({ id, file: join(world.pics, 'b.jpg'), text: 'An answer.' });
 });
 
 test('a folder that disappears is a gap, and what came meanwhile is caught up', async ({ world }) => {
@@ -236,4 +275,18 @@ test("the service's own command and signal let a running turn finish", async ({ 
     .toContain('ending once');
   gate.open();
   expect([(await turn).text, (await closed)[0]]).toEqual(['At last.', 0]);
+});
+
+test('a service is restarted by its manager, and starts no successor itself', async ({ world }) => {
+  prepare(world);
+  expect((await agent(world, 'install-service', '--dry-run')).stdout).toContain('"MUR_SERVICE=1"');
+  const launch = () => world.spawn(['agent', 'run', 'eye'], { env: { ...world.env, MUR_SERVICE: '1' } });
+  const closed = once(launch(), 'close');
+  await expect.poll(() => existsSync(world.murPath('agents/eye/agent.sock')), PATIENT).toBe(true);
+  const restarted = agent(world, 'restart');
+  await closed;
+  expect((await world.agents())[0].status).toBe('stopped');
+  const { pid } = launch();
+  expect((await restarted).stdout).toContain('eye is running.');
+  expect((await world.agents())[0].pid).toBe(pid);
 });

@@ -15,6 +15,7 @@ export interface Retention {
 /** For a camera's events, as far as the profile's `retention` is silent. */
 export const CAMERA_RETENTION = { days: 30, max_bytes: 2e9 };
 
+const DELETED = 'The events of this time have been deleted.';
 const OF_CAMERAS = "FROM events WHERE source = 'camera'";
 
 /** Each conversation that has no turn running, as its last turn. */
@@ -51,39 +52,55 @@ export class Cleanup {
   }
 
   /** Gives how many conversations went. */
-  olderThan(ageMs: number): number {
-    const cutoff = new Date(Math.max(0, Date.now() - ageMs)).toISOString();
-    const gone = this.#delete(`context_id IN (${AT_REST} AND updated_at < ?)`, cutoff);
+  olderThan(ageMs: number, now: number = Date.now()): number {
+    const cutoff = new Date(Math.max(0, now - ageMs)).toISOString();
+    const gone = this.#expire(`context_id IN (${AT_REST} AND updated_at < ?)`, cutoff);
     if (gone) this.#db.checkpoint();
     return gone;
   }
 
   /** Gives how many conversations went, or lost their first turns. */
-  beyond({ days, max_bytes = Number.POSITIVE_INFINITY }: Retention): number {
-    let gone = days === undefined ? 0 : this.olderThan(days * DAY_MS);
+  beyond({ days, max_bytes = Number.POSITIVE_INFINITY }: Retention, now: number = Date.now()): number {
+    let gone = days === undefined ? 0 : this.olderThan(days * DAY_MS, now);
     const oldest = `context_id = (${AT_REST} AND context_id IS NOT (SELECT context_id FROM turns WHERE seq = ${NEWEST})
       ORDER BY updated_at LIMIT 1)`;
-    while (this.#bytes() > max_bytes && this.#delete(oldest)) gone++;
+    while (this.#bytes() > max_bytes && this.#expire(oldest)) gone++;
 
     // A camera may talk in one conversation for ever. That loses its first turns, but never its last.
     const first = `seq = (SELECT min(seq) FROM turns WHERE state != 'working' AND seq != ${NEWEST})`;
     let cut = 0;
-    while (this.#bytes() > max_bytes && this.#delete(first)) cut = 1;
+    while (this.#bytes() > max_bytes && this.#expire(first)) cut = 1;
     return gone + cut;
   }
 
   /** Gives how many went. */
-  cameraEvents({ days = CAMERA_RETENTION.days, max_bytes = CAMERA_RETENTION.max_bytes }: Retention): number {
+  cameraEvents(
+    { days = CAMERA_RETENTION.days, max_bytes = CAMERA_RETENTION.max_bytes }: Retention,
+    now: number,
+  ): number {
     const db = this.#db;
     const { oldest } = db.prepare(`SELECT min(at) AS oldest ${OF_CAMERAS}`).get();
     if (!oldest) return 0;
     const newestFirst = `SELECT at, sum((SELECT sum(bytes) FROM uses WHERE turn_id = id)) OVER (ORDER BY at DESC) AS filled`;
     const overflow = db.prepare(`SELECT max(at) AS at FROM (${newestFirst} ${OF_CAMERAS}) WHERE filled > ?`);
     const bySize = (this.#bytes() > max_bytes && Date.parse(overflow.get(max_bytes).at)) || 0;
-    const cutoff = new Date(Math.max(bySize, Date.now() - days * DAY_MS)).toISOString();
+    const cutoff = new Date(Math.max(bySize, now - days * DAY_MS)).toISOString();
     return oldest > cutoff
       ? 0
-      : this.#delete(`state != 'working' AND id IN (SELECT id ${OF_CAMERAS} AND at <= ?)`, cutoff);
+      : this.#expire(`state != 'working' AND id IN (SELECT id ${OF_CAMERAS} AND at <= ?)`, cutoff);
+  }
+
+  /** Each watch gets one gap, from its start to the last event that went, so that no deleted time passes for quiet. */
+  #expire(where: string, ...values: string[]): number {
+    this.#db
+      .prepare(
+        `INSERT INTO gaps SELECT 'deleted-' || watch, watch, ifnull(since, min(at)), max(at), 'deleted', '${DELETED}'
+         FROM events LEFT JOIN watches USING (watch)
+         WHERE source != 'post' AND id IN (SELECT id FROM turns WHERE ${where}) GROUP BY watch
+         ON CONFLICT (id) DO UPDATE SET until = max(until, excluded.until)`,
+      )
+      .run(...values);
+    return this.#delete(where, ...values);
   }
 
   /** The files go before the transaction ends, so a turn that claims one either keeps it or writes it anew. */

@@ -11,16 +11,17 @@ export interface TimelineFilter {
   watch?: string;
   since?: Date;
   until?: Date;
-  /** An event must have them all. Gaps are listed whatever the words, since anything may have happened in one. */
+  /** An event must have them all. Gaps and events without an answer are always listed, since they may hide anything. */
   words?: string;
   /** Only the newest so many events, and as many gaps. */
   limit?: number;
 }
 
-/** `fault`: the source failed. `stopped`: the agent was not running. */
-export type GapCause = 'fault' | 'stopped';
+/** `fault`: the source failed. `stopped`: the agent was not running. `deleted`: its events were too old. */
+export type GapCause = 'fault' | 'stopped' | 'deleted';
 
 export const NOT_RUNNING = 'The agent was not running.';
+const REMOVED = 'The watch had been removed.';
 
 const EVENTS = `SELECT id, watch, at, file, context_id AS contextId, iif(state = 'working', NULL, record) AS record
   FROM events JOIN turns USING (id)`;
@@ -40,7 +41,7 @@ export class Timeline {
     const events = this.#db
       .prepare(
         `${EVENTS} WHERE ${OF_WATCH} AND at BETWEEN :since AND :until
-         AND NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(words, value))
+         AND (state != 'completed' OR NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(words, value)))
          ORDER BY at DESC, events.rowid DESC LIMIT :limit`,
       )
       .all({ ...span, words: JSON.stringify(folded(words).match(/\S+/g) ?? []) });
@@ -70,7 +71,8 @@ export class Timeline {
 
   /** Called whenever an event's turn is saved. A watch's event is due to be asked until it has been settled. */
   index({ id, updatedAt, record }: StoredTurn, { watch, at, source, file, key }: EventFacts): void {
-    const words = folded([file, record?.data === undefined ? record?.text : wordsIn(record.data)].join(' '));
+    const { text, data, guess } = record ?? {};
+    const words = folded([file, data === undefined ? (guess ?? text) : wordsIn(data)].join(' '));
     this.#db
       .prepare(
         `INSERT INTO events (id, watch, at, source, file, key, words, due_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
@@ -92,6 +94,7 @@ export class Timeline {
   turnOver(watch: string, at: Date, next?: { cause: GapCause; reason: string }): string | undefined {
     const [id, time] = [next && randomUUID(), at.toISOString()];
     this.#db.inTransaction(() => {
+      this.#noteReturn(watch, time);
       this.#db.prepare('UPDATE gaps SET until = max(at, ?) WHERE watch = ? AND until IS NULL').run(time, watch);
       if (next)
         this.#db.prepare('INSERT INTO gaps VALUES (?, ?, ?, NULL, ?, ?)').run(id, watch, time, next.cause, next.reason);
@@ -116,6 +119,16 @@ export class Timeline {
       this.turnOver(watch, new Date());
       for (const table of ['watches', 'outbox']) this.#db.prepare(`DELETE FROM ${table} WHERE watch = ?`).run(watch);
     }
+  }
+
+  /** For a watch that was removed and is back. Its last gap ended when it was retired. */
+  #noteReturn(watch: string, time: string): void {
+    if (this.#db.prepare('SELECT 1 FROM watches WHERE watch = ?').get(watch)) return;
+    const { retired } = this.#db.prepare('SELECT max(until) AS retired FROM gaps WHERE watch = ?').get(watch);
+    if (!retired || retired >= time) return;
+    this.#db
+      .prepare("INSERT INTO gaps VALUES (?, ?, ?, ?, 'stopped', ?)")
+      .run(randomUUID(), watch, retired, time, REMOVED);
   }
 }
 

@@ -32,7 +32,7 @@ export function cameraTrigger({ id, region: written }: WatchEntry, frames: Frame
         for await (const bytes of frames(signal)) {
           const isRepeat = bytes === last?.bytes;
           if (!last || !isRepeat) last = { bytes, sample: await sampler.sample(bytes) };
-          if (!isRepeat) onWatching();
+          if (!isRepeat) onWatching(visits.pendingSince);
           if (!isRepeat || visits.isUnderWay)
             yield* occurrences(visits.see({ ...last, at: new Date(), ms: performance.now() }));
         }
@@ -41,6 +41,7 @@ export function cameraTrigger({ id, region: written }: WatchEntry, frames: Frame
         yield* occurrences(visits.interrupt());
         throw error;
       }
+      yield* occurrences(visits.interrupt());
     },
   };
 }

@@ -73,6 +73,11 @@ export class Visits {
     return Boolean(this.#presence);
   }
 
+  /** The start of the visit that has not been given out yet. */
+  get pendingSince(): Date | undefined {
+    return this.#visit?.at;
+  }
+
   /** Gives a visit when it has ended, and each minute while it goes on. */
   see(frame: Frame): Visit | undefined {
     const { sample, ms } = frame;

@@ -1,5 +1,5 @@
 // A folder's new files, each once it is whole. The system's notices only hasten the scan, since shares send none.
-import { statSync } from 'node:fs';
+import { type Stats, statSync } from 'node:fs';
 import { basename, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { watch } from 'chokidar';
@@ -11,7 +11,9 @@ import { identityOf } from '../../batch/sheet/content.ts';
 import { fullPath, versionOf } from '../../files/identity.ts';
 import { type WalkedFile, walk } from '../../files/walk.ts';
 import { fileAttachment } from '../../look/looker.ts';
+import { hashedAttachment } from '../hashed-file.ts';
 import type { Occurrence, Trigger, TriggerContext } from '../trigger.ts';
+import { checkMount } from './mount.ts';
 import { isUnfinished } from './unfinished.ts';
 
 const TICK_MS = 250;
@@ -24,6 +26,8 @@ const QUIET_MS = SECOND;
 const PATIENCE_MS = MINUTE;
 /** The names that programs give a file while they write it. */
 const TEMPORARY = /\.(part|partial|crdownload|download|tmp|temp|filepart)$/i;
+/** An entry that has just gone, or a link that leads nowhere. */
+const ABSENT = ['ENOENT', 'ENOTDIR', 'ELOOP'];
 
 interface Listed {
   version: string;
@@ -35,6 +39,8 @@ export class FolderTrigger implements Trigger {
   readonly #root: string;
   readonly #sheet?: string;
   #files = new Map<string, Listed>();
+  /** What the last scan could not read. */
+  #fault?: string;
 
   constructor(root: string, sheet?: string) {
     this.#root = expandTilde(root);
@@ -53,15 +59,24 @@ export class FolderTrigger implements Trigger {
     return keys;
   }
 
-  async *events({ signal, onWatching, hasSeen }: TriggerContext): AsyncGenerator<Occurrence> {
+  async *events(context: TriggerContext): AsyncGenerator<Occurrence> {
+    const { signal, onWatching, onFault, hasSeen } = context;
     const identity = this.#identity();
+    checkMount(this.#root, context);
+    // Files that could not be opened during a fault get another try.
+    this.#files.clear();
+    const report = (): void => (this.#fault ? onFault(this.#fault) : onWatching());
     let hasChanged = true;
     let [earliest, latest] = [0, 0];
-    const ignored = (path: string): boolean => path !== this.#root && basename(path).startsWith('.');
+    const noteChange = (): void => {
+      hasChanged = true;
+    };
+    // chokidar would hold a system watch for each file. A folder's own watch tells of its files, as `raw`.
+    const ignored = (path: string, stats?: Stats): boolean =>
+      path !== this.#root && (basename(path).startsWith('.') || stats?.isDirectory() === false);
     const watcher = watch(this.#root, { ignoreInitial: true, ignored })
-      .on('all', () => {
-        hasChanged = true;
-      })
+      .on('all', noteChange)
+      .on('raw', noteChange)
       // Such as the system's limit on watched files. The rescan still finds everything.
       .on('error', () => {});
     try {
@@ -76,13 +91,13 @@ export class FolderTrigger implements Trigger {
           earliest = performance.now() + PAUSE_PER_MS * (performance.now() - began);
           latest = Math.max(earliest, began + RESCAN_MS);
         }
-        onWatching();
+        report();
         for (const [path, file] of this.#files) {
           if (file.state === 'done' || signal.aborted || !(await isReady(path, file))) continue;
           yield* occurrencesIn(path, file.version, (version) => signal.aborted || hasSeen(version));
           // A file that changed while it was read is found again by its new version.
-          file.state = 'done';
-          onWatching();
+          if (isUnchanged(path, file)) file.state = 'done';
+          report();
         }
       }
     } finally {
@@ -106,6 +121,12 @@ export class FolderTrigger implements Trigger {
     if (unlisted) throw this.#unreadable(unlisted.error);
     // A link must not lead the watch to files outside the folder that it was given.
     const isInside = (path: string): boolean => !relative(roots[0] ?? '', path).startsWith('../');
+    // Only root may read the `lost+found` of a disk.
+    const missed = unreadable.find(
+      ({ name, error }) =>
+        !ABSENT.includes(systemCode(error) ?? '') && basename(name) !== 'lost+found' && isInside(fullPath(name)),
+    );
+    this.#fault = missed && `${missed.name} cannot be read (${systemCode(missed.error)}). The rest is watched.`;
     return files.filter(({ name, path }) => !TEMPORARY.test(name) && isInside(path));
   }
 
@@ -136,15 +157,19 @@ async function isReady(path: string, file: Listed): Promise<boolean> {
 
 /** Starts the wait anew for a file that has changed. */
 function isUnchanged(path: string, file: Listed): boolean {
-  let version = '';
-  try {
-    version = versionOf(statSync(path));
-  } catch {
-    // It has gone, and the next scan drops it.
-  }
+  const version = versionAt(path);
   if (version && version === file.version) return true;
   Object.assign(file, { version, since: performance.now(), state: 'new' });
   return false;
+}
+
+/** Empty for a file that has gone, which the next scan drops. */
+function versionAt(path: string): string {
+  try {
+    return versionOf(statSync(path));
+  } catch {
+    return '';
+  }
 }
 
 /** One for a picture or a document, and one for each file inside a ZIP or a mail. */
@@ -153,10 +178,12 @@ async function* occurrencesIn(
   outerVersion: string,
   hasSeen: TriggerContext['hasSeen'],
 ): AsyncGenerator<Required<Occurrence>> {
+  const isCurrent = (): boolean => versionAt(outer) === outerVersion;
   for (const path of await filesForModel(outer)) {
     const version = `${path} ${outerVersion}`;
     if (hasSeen(version)) continue;
-    const key = (await identityOf(path)).sha256 ?? version;
-    yield { at: new Date(), files: [fileAttachment(path)], file: { path, key, version } };
+    const { sha256 } = await identityOf(path);
+    const attachment = sha256 ? hashedAttachment(path, sha256) : fileAttachment(path);
+    yield { at: new Date(), files: [attachment], file: { path, key: sha256 ?? version, version, isCurrent } };
   }
 }

@@ -40,9 +40,13 @@ export async function openTrigger(entry: WatchEntry): Promise<Trigger> {
   throw new MurError('usage', `${entry.source} holds no URL.`, "Put the camera's whole URL there, with its login.");
 }
 
-/** A source without its login and its query, in which some cameras take the password. */
+/** Of a URL only the scheme and the host, since cameras take the password in the login, the path or the query. */
 export function shownSource(source: string): string {
-  return URL_START.test(source) ? source.replace(/\/\/.*@/s, '//').replace(/[?#].*/s, '?…') : source;
+  const [scheme] = URL_START.exec(source) ?? [];
+  if (!scheme) return source;
+  const url = URL.canParse(source) ? new URL(source) : undefined;
+  // After an unescaped sign in a password, a part of the login passes for the host.
+  return url && !(url.pathname + url.search + url.hash).includes('@') ? `${scheme}${url.host}/…` : `${scheme}…`;
 }
 
 function kindOf(source: string): TriggerKind {
