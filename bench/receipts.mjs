@@ -82,7 +82,7 @@ function decimal(cents, locale) {
 }
 
 /** Random choices from a hash of the seed and a counter. */
-function dice(seed) {
+export function dice(seed) {
   let rolls = 0;
   const roll = () => createHash('sha256').update(`${seed} ${rolls++}`).digest().readUInt32LE();
   const between = (least, most) => least + (roll() % (most - least + 1));

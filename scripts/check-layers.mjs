@@ -18,6 +18,7 @@ const LAYERS = [
   'tools',
   'extract',
   'search',
+  'mask',
   'text',
   'access',
   'models',

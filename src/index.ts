@@ -41,6 +41,8 @@ export interface LookOptions extends SelectionOptions, PasswordOptions {
   evidence?: boolean;
   /** How to read `03/04/2024` where the document does not show it. */
   dateOrder?: 'dmy' | 'mdy';
+  /** Mask keys, passwords, card numbers and other secrets before the model gets anything. */
+  redact?: boolean;
   /** Ends the call with the error `canceled`. */
   signal?: AbortSignal;
 }

@@ -3,6 +3,7 @@ import { builtin, declining, ollama, peak, pytorch } from './builtin.mjs';
 import { contents, markitdown } from './contents.mjs';
 import { folder, scenes } from './folder.mjs';
 import { crowd, growth, soak } from './load.mjs';
+import { masking, presidio } from './masking.mjs';
 import { ocr, rapidocr } from './ocr.mjs';
 import { peers } from './peers.mjs';
 import * as pictures from './pictures.mjs';
@@ -35,7 +36,7 @@ const usual = {
   peak,
 };
 /** These install another program or need files of yours, so they run only when they are named. */
-const measures = { ...usual, scenes, rapidocr, markitdown, row, ollama, pytorch, peers };
+const measures = { ...usual, scenes, masking, presidio, rapidocr, markitdown, row, ollama, pytorch, peers };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(usual);
 const shown = (value, unit) => `${Number(value.toPrecision(3))} ${unit}`.trim();
 

@@ -36,14 +36,25 @@ export async function writeClipboard(written: string): Promise<'system' | 'termi
     process.stdout.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
     return 'terminal';
   }
-  // On Linux the command leaves a process behind that holds the text, and must outlive our terminal.
+  await copyWith(command, args, text);
+  return 'system';
+}
+
+export async function copyPicture(png: Buffer): Promise<void> {
+  const [command, ...args] = copyCommand();
+  if (!command) throw new MurError('usage', 'There is no display here, and so no clipboard.', 'Give --out a file.');
+  if (command === 'pbcopy') return copyWith('osascript', [], `set the clipboard to «data PNGf${png.toString('hex')}»`);
+  return copyWith(command, [...args, '-t', 'image/png'], png);
+}
+
+async function copyWith(command: string, args: string[], content: string | Buffer): Promise<void> {
+  // On Linux the command leaves a process behind that holds the content, and must outlive our terminal.
   const child = spawn(command, args, { stdio: ['pipe', 'ignore', 'ignore'], detached: true, timeout: PATIENCE_MS });
-  child.stdin.on('error', () => {}).end(text);
+  child.stdin.on('error', () => {}).end(content);
   const [code] = await once(child, 'exit').catch(() => {
     throw new MurError('usage', `Copying needs ${command}.`, `Install ${PACKAGES[command] ?? command}.`);
   });
   if (code !== 0) throw new MurError('usage', `${command} could not reach the clipboard.`);
-  return 'system';
 }
 
 function copyCommand(): string[] {

@@ -38,7 +38,8 @@ export function receiptLine(receipt: Receipt): string {
         : ` → ${formatSize(first)}`;
   const how = { delivered: '', ready: ' (ready, not sent)', described: ` (described by ${receipt.describedBy})` };
   const shown = isDrawn(original) ? ` ${formatSize(original)}${length}${went}` : '';
-  return `✓ ${name}${shown}${how[status]}${note ? `. ${note}` : ''}`;
+  const redacted = receipt.changes.includes('redacted') ? ', redacted' : '';
+  return `✓ ${name}${shown}${redacted}${how[status]}${note ? `. ${note}` : ''}`;
 }
 
 /** A message's texts, and its files by name. */

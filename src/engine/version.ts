@@ -4,7 +4,7 @@ import { homePath } from '../base/home.ts';
 import { readTextFile } from '../base/text.ts';
 
 /** Raise this whenever the engine's requests or answers change. */
-const VERSION = 5;
+const VERSION = 6;
 
 const stampPath = (): string => homePath('engine.version');
 

@@ -23,9 +23,10 @@ import { Model } from '../models/model.ts';
 import { toolsFor } from '../tools/table.ts';
 import type { Tool } from '../tools/tool.ts';
 import { AnswerFormat } from '../turn/answer/answer-format.ts';
+import { readingFor } from '../turn/masking.ts';
 import type { QuestionOptions } from '../turn/question.ts';
 import { runTurn } from '../turn/turn.ts';
-import type { Attachment, TurnEvent } from '../turn/types.ts';
+import type { Attachment, RequestPart, TurnEvent } from '../turn/types.ts';
 import { type GivenFile, sortedOut } from './given.ts';
 import { type RawAnswer, type RawResult, rawResultOf } from './raw-result.ts';
 import { makeSaveFolder, savePictures } from './save.ts';
@@ -41,6 +42,8 @@ export interface LookerSettings {
   /** The two files are compared, and the model gets their differences. */
   diff?: boolean;
   passwords?: Passwords;
+  /** Mask secrets, whatever the model's entry says. */
+  redact?: boolean;
 }
 
 export class Looker {
@@ -60,7 +63,7 @@ export class Looker {
 
   static async create(settings: LookerSettings): Promise<Looker> {
     const format = await AnswerFormat.of(settings.options);
-    const model = new Model(new Registry().choose(settings.model));
+    const model = new Model(new Registry().choose(settings.model), { redact: settings.redact });
     if (settings.save) await makeSaveFolder(settings.save);
     // What a dry run shows is what would be sent, and for a model without vision that goes to its describer.
     const recipient = (!model.capabilities.traits.sees && model.describer) || model;
@@ -83,7 +86,9 @@ export class Looker {
     const loader = this.newLoader();
     const limits = fitLimitsOf(model.capabilities.traits);
     const { files, folder } = diff ? { files: given } : await sortedOut(given, model.capabilities.traits);
-    const shown = diff ? await (await import('./compared.ts')).comparedParts(files, loader, limits) : files;
+    const compared = async (): Promise<RequestPart[]> =>
+      (await import('./compared.ts')).comparedParts(files, loader, limits);
+    const shown = diff ? await readingFor(model, compared) : files;
     const fitted = new Map<ImageRef, Fit>();
     const record = await runTurn(
       {

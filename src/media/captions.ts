@@ -64,6 +64,9 @@ function howShown(fit: Fit): string[] {
   } else if (images.length > 1)
     lines.push(`It is long, so it comes as ${images.length} overlapping tiles in reading order.`);
   if (first && first.scale !== 1) lines.push(`Shown at a scale of ${Number(first.scale.toPrecision(3))}.`);
+  if (fit.changes.includes('redacted')) {
+    lines.push('Any solid grey boxes in it are masks over secrets, and no part of it. Do not guess what they cover.');
+  }
   if (fit.textIsPartial) {
     lines.push("Some of the file's text is garbled and left out. Read that from the picture.");
   }

@@ -1,6 +1,7 @@
 import type { FitLimits } from '../image/limits.ts';
 import { noVideo } from '../image/unshowable.ts';
-import { type Fit, fit } from './fit.ts';
+import { type Fit, fit, type ShownPage } from './fit.ts';
+import type { Masker } from './masker.ts';
 import type { View } from './picture.ts';
 import type { Source } from './source.ts';
 import type { Control, KeyFrames } from './video/video.ts';
@@ -12,10 +13,13 @@ export async function fitView(
   limits: FitLimits,
   control: Control = {},
   chosen?: KeyFrames,
+  masker?: Masker,
 ): Promise<Fit> {
+  const shown: ShownPage = (page, place, region) => masker?.page(page, { source, place, region }, control) ?? page;
   const { page = 1, at } = view;
   const video = page === 1 && (at || !(await source.has('pages'))) ? await source.video(control.signal) : undefined;
-  if (video) return (await import('./video/fit-frames.ts')).fitFrames(source, video, view, limits, control, chosen);
+  if (video)
+    return (await import('./video/fit-frames.ts')).fitFrames(source, video, view, limits, control, chosen, shown);
   if (at?.[0]) throw noVideo();
-  return fit(source, view, limits);
+  return fit(source, view, limits, shown);
 }

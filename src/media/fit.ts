@@ -10,6 +10,7 @@ import { whyUndecodable } from './decoders/failures.ts';
 import type { Page } from './decoders/page.ts';
 import { linesOfFile } from './lines/file-lines.ts';
 import { markdownOf } from './lines/tables/written.ts';
+import type { PagePlace } from './masker.ts';
 import type { FileType } from './media.ts';
 import type { Omission } from './omissions.ts';
 import type { View } from './picture.ts';
@@ -56,13 +57,26 @@ export interface Fit {
   textIsPartial: boolean;
 }
 
+/** A page or a frame as the model may see it. */
+export type ShownPage = (page: Page, place: PagePlace['place'], region?: Region) => Page | Promise<Page>;
+
 /** Throws `Unshowable`. The picture is decoded once, and that is also the check that it is sound. */
-export async function fit(source: Source, view: View, limits: FitLimits): Promise<Fit> {
+export async function fit(
+  source: Source,
+  view: View,
+  limits: FitLimits,
+  shown: ShownPage = (page) => page,
+): Promise<Fit> {
   const number = view.page ?? 1;
   const page = await source.page(number);
   const region = view.region && clip(view.region, page.size);
   const layout = layOut(page, region, limits);
-  const { images, changes, omissions } = await render(page, source.type, layout, limits).catch((error: unknown) => {
+  const { images, changes, omissions } = await render(
+    await shown(page, number, region),
+    source.type,
+    layout,
+    limits,
+  ).catch((error: unknown) => {
     throw whyUndecodable(error, source.type);
   });
   const pageText = region ? undefined : await source.text(number);

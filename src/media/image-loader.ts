@@ -10,6 +10,7 @@ import { DiskFile } from './disk-file.ts';
 import type { Fit } from './fit.ts';
 import { fitView } from './fit-view.ts';
 import { Locked, type Passwords } from './locked.ts';
+import type { Masker } from './masker.ts';
 import { type ImageRef, type Origin, type Picture, type View, withholdFor } from './picture.ts';
 import { contentOf, type FileContent, type OpenedFile } from './read.ts';
 import type { ImageFacts } from './receipt.ts';
@@ -109,14 +110,17 @@ export class ImageLoader {
     return admitted.catch((error: unknown) => ({ picture: withholdFor(origin, error) }));
   }
 
-  /** Throws `Unshowable` only when the stored original has gone, or is locked again. */
-  async fit(image: ImageRef, limits: FitLimits, control: Control = {}): Promise<Fit> {
+  /** Throws `Unshowable` only when the stored original has gone, is locked again, or cannot be masked. */
+  async fit(image: ImageRef, limits: FitLimits, control: Control = {}, masker?: Masker): Promise<Fit> {
     if (image.isProtected) await this.#checkUnlocked(image, control);
     const stored = (): Promise<Source> => this.sourceOf(image, control.signal);
-    const anew = (source: Source): Promise<Fit> => fitView(source, image.view, limits, control, image.keyFrames);
+    const anew = (source: Source): Promise<Fit> =>
+      fitView(source, image.view, limits, control, image.keyFrames, masker);
     // The frames of a view are always the same, unless a question has named some.
     const content = image.sha256 + (image.keyFrames?.added ? image.keyFrames.times.join() : '');
-    return this.#fitOnce(content, image.view, limits, () => this.#decode(stored, control, anew));
+    return this.#fitOnce(masker ? `${content} masked` : content, image.view, limits, () =>
+      this.#decode(stored, control, anew),
+    );
   }
 
   /** Stores the very bytes that a model gets, for a person to see later. */

@@ -6,7 +6,7 @@ import type { Omission } from './omissions.ts';
 
 /** What was done to a picture on its way. */
 export type Change =
-  'upright' | 'resized' | 'converted' | 'flattened' | 'padded' | 'cropped' | 'tiled' | 'metadata-removed';
+  'upright' | 'resized' | 'converted' | 'flattened' | 'padded' | 'cropped' | 'tiled' | 'metadata-removed' | 'redacted';
 
 export interface ImageFacts {
   mimeType: string;

@@ -9,6 +9,7 @@ import { DiskFile, type FileContent } from './disk-file.ts';
 import { hasMediaName, kindOf, sizeLimitOf, sniff } from './file-type.ts';
 import { TEXT } from './kinds/text.ts';
 import type { Passwords } from './locked.ts';
+import { activeMasker } from './masker.ts';
 import type { FileType, Media } from './media.ts';
 import { Nesting } from './nesting.ts';
 import type { Omission } from './omissions.ts';
@@ -121,8 +122,11 @@ export class Source {
   }
 
   /** Empty for a file that is drawn. */
-  contents(number: number): Promise<ContentsPage> {
-    return this.#use((media) => media.contents?.page(within(media, number)) ?? { blocks: [], omissions: [] });
+  async contents(number: number): Promise<ContentsPage> {
+    const page = await this.#use(
+      (media) => media.contents?.page(within(media, number)) ?? { blocks: [], omissions: [] },
+    );
+    return { ...page, blocks: activeMasker()?.blocks(page.blocks) ?? page.blocks };
   }
 
   /** What its contents leave out of the file as a whole. */

@@ -51,12 +51,15 @@ export class Model {
   #startsInReasoning = false;
   #probing?: Promise<void>;
 
-  constructor({ key, entry, overlooked = [], describer, warnings = [] }: Choice) {
+  /** With `redact`, as if its entry had `vision.redact`. A describer would put secrets into words, so it gets none either. */
+  constructor({ key, entry, overlooked = [], describer, warnings = [] }: Choice, { redact = false } = {}) {
+    const traits = traitsOf(entry);
+    const redacts = redact || traits.redacts;
     this.warnings = warnings;
     this.key = key;
     this.entry = entry;
-    this.describer = describer && new Model({ ...describer, warnings });
-    this.capabilities = new Capabilities(traitsOf(entry));
+    this.describer = describer && new Model({ ...describer, warnings }, { redact: redacts });
+    this.capabilities = new Capabilities({ ...traits, redacts });
     this.overlooked = overlooked;
     this.#address = addressOf(entry);
     this.#adapter = ADAPTERS[this.#address.api];

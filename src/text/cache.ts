@@ -1,8 +1,10 @@
 // What has been read, by the hash of the file. It can all be read again, so a fault here costs only time.
+
 import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { Database, isDamage } from '../base/database.ts';
 import { homePath, makePrivateFolder } from '../base/home.ts';
 import type { OnProgress } from '../base/progress.ts';
+import { activeMasker } from '../media/masker.ts';
 
 const FILE = 'text.db';
 /** An empty file, which is there until the user has been told. */
@@ -159,6 +161,8 @@ export class TextCache {
 
   /** The same for a change that takes room. Past the limit, what was read first is deleted, unless it is held. */
   add(change: (db: Database) => void): boolean {
+    // Text that is read for masking may hold a secret that was missed, or lack what other readers need.
+    if (activeMasker()) return false;
     return Boolean(this.read((db) => this.#makeRoom(db))) && this.write(change);
   }
 

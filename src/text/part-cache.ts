@@ -1,6 +1,8 @@
 // Where the result of reading a part of a page is kept.
+
 import { LRUCache } from 'lru-cache';
 import type { OnProgress } from '../base/progress.ts';
+import { activeMasker } from '../media/masker.ts';
 import type { Source } from '../media/source.ts';
 
 interface Entry<Result> {
@@ -8,7 +10,7 @@ interface Entry<Result> {
   set(result: Result): void;
 }
 
-/** As JSON. What is read of a file with a password is never written to disk. */
+/** As JSON. What is read of a file with a password, or for a model that gets no secrets, is never written to disk. */
 const inMemory = new LRUCache<string, string>({ maxSize: 16 * 2 ** 20, sizeCalculation: (json) => json.length });
 
 /** Throws `Unshowable` for a locked file, so that only a caller with its password gets what another has read. */
@@ -19,7 +21,7 @@ export async function cacheOf<Result>(
 ): Promise<Entry<Result>> {
   const { sha256, inner } = source.cacheKey;
   const key = [...(inner ? [inner] : []), ...part].join();
-  if (await source.isProtected()) {
+  if ((await source.isProtected()) || activeMasker()) {
     return {
       get: () => JSON.parse(inMemory.get(sha256 + key) ?? 'null') ?? undefined,
       set: (result) => inMemory.set(sha256 + key, JSON.stringify(result)),

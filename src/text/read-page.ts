@@ -6,6 +6,7 @@ import { enclosing, holdsCentreOf, intersection, type Region } from '../image/ge
 import { clip } from '../image/layout.ts';
 import { type Page, withSharedDrawing } from '../media/decoders/page.ts';
 import { linesOfFile } from '../media/lines/file-lines.ts';
+import { activeMasker } from '../media/masker.ts';
 import { type EmbeddedText, type FileWord, NAMELESS } from '../media/page-text.ts';
 import type { Source } from '../media/source.ts';
 import type { Frame } from '../media/video/video.ts';
@@ -38,11 +39,26 @@ interface Reading {
 
 /** Throws `Unshowable`. Having no OCR is no error: the page then has the file's text, and `unread`. */
 export async function readPage(source: Source, number: number, options: ReadOptions = {}): Promise<TextPage> {
-  const { depth = 'stamps', signal } = options;
-  signal?.throwIfAborted();
+  options.signal?.throwIfAborted();
   if (await source.has('contents')) {
     return (await import('./read-contents.ts')).readContentsPage(source, number, options, readPage);
   }
+  return maskedIfAsked(options, (asked) => readDrawnPage(source, number, asked));
+}
+
+/** For masking, all of the page is read, since a region may hold half of a secret. */
+async function maskedIfAsked(
+  options: ReadOptions,
+  read: (options: ReadOptions) => Promise<TextPage>,
+): Promise<TextPage> {
+  const masker = activeMasker();
+  if (!masker) return read(options);
+  const page = await read({ ...options, region: undefined });
+  return { ...page, lines: masker.lines(page.lines, options.region && clip(options.region, page)) };
+}
+
+async function readDrawnPage(source: Source, number: number, options: ReadOptions): Promise<TextPage> {
+  const { depth = 'stamps' } = options;
   const [page, own, isProtected] = await Promise.all([
     source.page(number).then(withSharedDrawing),
     source.text(number),
@@ -113,7 +129,11 @@ async function readWords(
 }
 
 /** The same for a frame of a video, which is the `number`th to be read. */
-export async function readFrame(
+export function readFrame(source: Source, frame: Frame, number: number, options: ReadOptions): Promise<TextPage> {
+  return maskedIfAsked(options, (asked) => readDrawnFrame(source, frame, number, asked));
+}
+
+async function readDrawnFrame(
   source: Source,
   { at, track, page: picture }: Frame,
   number: number,

@@ -18,6 +18,7 @@ import { withNamedMoments } from './input/named-moments.ts';
 import { hasUnopenedPicture, openAllNamed, openNamedPictures } from './input/open-named.ts';
 import { withOwnText } from './input/own-text.ts';
 import { readQuestion } from './input/question.ts';
+import { readingFor } from './masking.ts';
 import { changedReceipts } from './report/receipts.ts';
 import { recordOf } from './report/record.ts';
 import { traitsWith } from './request/adjustments.ts';
@@ -41,7 +42,7 @@ export async function runTurn(request: TurnRequest, setting: TurnSetting): Promi
     return state;
   };
 
-  const error = await loop(turn, commit)
+  const error = await readingFor(turn.model, () => loop(turn, commit))
     .finally(() => turn.loader.store.flush())
     .then(
       () => undefined,

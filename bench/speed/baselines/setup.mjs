@@ -13,6 +13,7 @@ const MODEL_FILES = [
 ];
 const PYTHON_PACKAGES = {
   markitdown: ['markitdown[docx]==0.1.10'],
+  presidio: ['presidio-image-redactor==0.0.62'],
   rapidocr: ['rapidocr==3.10.0', 'onnxruntime==1.30.0'],
   pytorch: ['torch==2.13.0', 'transformers==5.27.1', 'pillow', 'gguf==0.19.0'],
 };

@@ -16,6 +16,7 @@ export function defineLook(program: Command): void {
     .option('--region <x,y,w,h>', 'zoom into this part, in pixels of the upright original', region)
     .addOption(langOption())
     .addOption(passwordOption())
+    .option('--redact', 'mask keys, passwords, card numbers and other secrets before the model gets anything')
     .addOption(new Option('--diff', 'compare two pictures first, and show what differs').conflicts(['each', 'region']));
   withAnswerFormat(look)
     .option('--json', 'print the answer, the receipts and the usage as JSON')

@@ -30,6 +30,7 @@ export interface LookOptions extends QuestionFlags, SelectionOptions, EachOption
   each?: boolean;
   clipboard?: boolean;
   diff?: boolean;
+  redact?: boolean;
   lang?: string;
 }
 

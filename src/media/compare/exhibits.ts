@@ -2,9 +2,12 @@
 
 import { grown, type Region } from '../../image/geometry.ts';
 import type { FitLimits } from '../../image/limits.ts';
+import type { Pixels } from '../../image/pixels.ts';
+import { Unshowable } from '../../image/unshowable.ts';
+import { activeMasker } from '../masker.ts';
 import type { Origin, View } from '../picture.ts';
 import type { Source } from '../source.ts';
-import type { Side } from './compare.ts';
+import type { PageComparison, Side } from './compare.ts';
 import type { Comparison } from './compare-files.ts';
 import { marked, pagesToMark } from './mark.ts';
 import { linesFor, notesOn, verdictOf } from './wording.ts';
@@ -38,8 +41,9 @@ export async function exhibitsOf(comparison: Comparison, { maxEdge, maxTiles }: 
   const overviews = toMark.slice(0, Math.min(MAX_MARKED_PAGES, Math.max(1, Math.floor(maxTiles / 3))));
   for (const it of overviews) {
     const [what, name] = hasPages ? [`Page ${it.page} of B`, `differences-${it.page}.png`] : ['B', 'differences.png'];
-    const content = await marked(comparison, it, maxEdge);
-    exhibits.push(`${what}, with numbered boxes drawn round the regions:`, { source: b.source, name, content });
+    const content = await overviewOf(comparison, it, maxEdge);
+    if (content)
+      exhibits.push(`${what}, with numbered boxes drawn round the regions:`, { source: b.source, name, content });
   }
   // Many added pages must not crowd out the changes on the others.
   const firstWhole = regions.find(({ isWholePage }) => isWholePage);
@@ -56,4 +60,21 @@ export async function exhibitsOf(comparison: Comparison, { maxEdge, maxTiles }: 
     }
   }
   return exhibits;
+}
+
+/** Marks may cross a secret and keep OCR from reading it, so masks come first. Nothing where they cannot. */
+async function overviewOf(comparison: Comparison, it: PageComparison, maxEdge: number): Promise<Buffer | undefined> {
+  const masker = activeMasker();
+  if (!masker) return marked(comparison, it, maxEdge);
+  const source = comparison.b.file;
+  try {
+    const page = await masker.page(await source.page(it.page), { source, place: it.page });
+    const { width, height } = await it.pixelsOfB();
+    const pixelsOfB = (): Promise<Pixels> => page.draw({ x: 0, y: 0, ...page.size }, { width, height });
+    return await marked(comparison, { ...it, pixelsOfB }, maxEdge);
+  } catch (error) {
+    // The close-ups meet the same fault, and get the receipts.
+    if (error instanceof Unshowable) return undefined;
+    throw error;
+  }
 }

@@ -3,6 +3,8 @@ import type { Segment } from '../segment.ts';
 
 export interface Word extends Segment {
   isStruck?: true;
+  /** Where OCR was asked for it: the middle of each character, as a share of the word's length. */
+  letters?: number[];
 }
 
 /** Words that follow one another closely: a line of one column, a label, or a table's cell. */

@@ -3,7 +3,7 @@
 import { clip, layOut } from '../../image/layout.ts';
 import type { FitLimits } from '../../image/limits.ts';
 import { whyUndecodable } from '../decoders/failures.ts';
-import { type Fit, type Rendered, render } from '../fit.ts';
+import { type Fit, type Rendered, render, type ShownPage } from '../fit.ts';
 import type { Omission } from '../omissions.ts';
 import type { View } from '../picture.ts';
 import type { Source } from '../source.ts';
@@ -18,7 +18,8 @@ export async function fitFrames(
   view: View,
   limits: FitLimits,
   control: Control,
-  chosen?: KeyFrames,
+  chosen: KeyFrames | undefined,
+  shown: ShownPage,
 ): Promise<Fit> {
   const { size, seconds } = video;
   const region = view.region && clip(view.region, size);
@@ -28,7 +29,7 @@ export async function fitFrames(
     const frames: Rendered[] = [];
     const times = timesWithin(keyFrames, limits.maxFrames ?? 1);
     for await (const { at, page } of video.frames(times, control.signal)) {
-      const frame = await render(page, source.type, layout, limits);
+      const frame = await render(await shown(page, `${at} s`, region), source.type, layout, limits);
       frames.push({ ...frame, images: frame.images.map((image) => ({ ...image, at })) });
     }
     return {

@@ -31,6 +31,8 @@ export interface Traits {
   coverAll: boolean;
   /** OCR has read the text already, so a picture goes whole and in low detail. */
   lowDetail: boolean;
+  /** Secrets are masked in all that it gets. */
+  redacts: boolean;
   /** Where a tool's picture goes: in the result, in a user message after it, or nowhere. */
   toolImages: 'native' | 'relay' | 'text';
   types: readonly WireType[];
@@ -71,6 +73,7 @@ const SAFE: Traits = {
   isSmallModel: false,
   coverAll: false,
   lowDetail: false,
+  redacts: false,
   toolImages: 'relay',
   types: ANY_SERVER_TYPES,
   maxEdge: 2000,
@@ -178,6 +181,7 @@ export function traitsOf(entry: Described): Traits {
     callsTools: usual.callsTools && has('tools'),
     toolImages: toolImages === 'native' && !canBeNative ? 'relay' : toolImages,
     types: (official && PROVIDERS[provider]?.types) || usual.types,
+    redacts: vision?.redact ?? false,
     maxEdge: vision?.max_edge ?? usual.maxEdge,
     maxImages: vision?.max_images ?? usual.maxImages,
     maxRequestBytes: vision?.max_request_bytes ?? usual.maxRequestBytes,

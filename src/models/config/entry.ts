@@ -44,6 +44,7 @@ export const Entry = z.looseObject({
       max_images: positive.optional(),
       max_request_bytes: positive.optional(),
       tool_images: word(['native', 'relay', 'text']).optional(),
+      redact: z.boolean().optional(),
       describer: z.string().optional(),
     })
     .optional(),

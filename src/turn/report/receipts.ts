@@ -17,7 +17,7 @@ type Receipts = TurnState['receipts'];
 /** The receipts after a plan. They cover the turn's own pictures, and those of `earlier` that the plan sends. */
 export function receiptsAfter(
   before: Receipts,
-  { current, fits, withheld, described }: Plan,
+  { current, fits, withheld, described, isRedacted }: Plan,
   status: 'ready' | 'delivered',
   earlier: ImageRef[] = [],
 ): Receipts {
@@ -29,7 +29,7 @@ export function receiptsAfter(
     if (isWithheld(picture) || before.get(picture)?.status === 'delivered') continue;
     const fit = fits.get(part);
     const receipt = isFilePart(part)
-      ? fileReceipt(part, status)
+      ? fileReceipt(part, status, isRedacted ? ['redacted'] : [])
       : fit
         ? receiptFor(picture, fit, status)
         : (described.get(part)?.receipt ?? withheld.get(part));

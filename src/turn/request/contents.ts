@@ -3,7 +3,7 @@ import { baseName, count } from '../../base/format.ts';
 import { fileHeadline } from '../../media/captions.ts';
 import { describeOmissions, type Omission } from '../../media/omissions.ts';
 import { pagesWithin } from '../../media/page-ranges.ts';
-import type { PageCoverage, SentReceipt } from '../../media/receipt.ts';
+import type { Change, PageCoverage, SentReceipt } from '../../media/receipt.ts';
 import {
   type Content,
   type FileItem,
@@ -59,12 +59,16 @@ function unfoldedFile({ picture, contents }: FilePart, callsTools: boolean): Con
   return [...parts, textPart([...lines, `[end of ${picture.id}]`].join('\n').trimStart())];
 }
 
-export function fileReceipt({ picture, contents }: FilePart, status: SentReceipt['status']): SentReceipt {
+export function fileReceipt(
+  { picture, contents }: FilePart,
+  status: SentReceipt['status'],
+  changes: Change[],
+): SentReceipt {
   const { id, source, name, original } = picture;
   const omissions = omissionsOf(contents);
   const note = describeOmissions(omissions, 'terminal').join(' ');
   const pages = coverageOf(contents);
-  return { id, source, name, status, original, sent: [], pages, changes: [], ...(note && { note, omissions }) };
+  return { id, source, name, status, original, sent: [], pages, changes, ...(note && { note, omissions }) };
 }
 
 function coverageOf({ count, ranges, items }: SentContents): PageCoverage {

@@ -6,10 +6,12 @@ import type { Traits } from '../../models/capabilities/providers.ts';
 import { picturesOf } from '../../models/conversation.ts';
 import type { Tool } from '../../tools/tool.ts';
 import { earlierMessages, undelivered } from '../input/history.ts';
+import { maskerFor } from '../masking.ts';
 import { earlierPictureNotices, onlyTextNotices } from '../report/plan-notices.ts';
 import { receiptsAfter } from '../report/receipts.ts';
 import { type Turn, type TurnState, withNotices } from '../state.ts';
 import { adjustedMessages, adjustmentNotices } from './adjustments.ts';
+import { maskedMessages } from './masked-prompt.ts';
 import { type Plan, planRequest } from './plan.ts';
 
 export interface NextRequest {
@@ -25,10 +27,11 @@ export async function planNext(state: TurnState, turn: Turn, limits: Traits, too
   const { adjustments } = state;
   const system = strategy.systemPrompt(turn);
   const specs = tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
+  const masker = await maskerFor(model);
   const plan = await planRequest({
     modelKey: model.key,
     traits,
-    loader: { fit: (image, fitLimits) => turn.loader.fit(image, fitLimits, turn) },
+    loader: { fit: (image, fitLimits) => turn.loader.fit(image, fitLimits, turn, masker) },
     history: strategy.recalled(earlierMessages(turn, adjustments.excludesFailed), state.messages),
     current: state.messages,
     unread: turn.older?.count,
@@ -47,7 +50,9 @@ export async function planNext(state: TurnState, turn: Turn, limits: Traits, too
     schema: schema && model.capabilities.takesSchema(schema) ? schema : undefined,
     detail: traits.lowDetail ? 'low' : undefined,
   };
-  return { traits, plan, prompt: strategy.checked(prompt, state, turn) };
+  const checked = strategy.checked(prompt, state, turn);
+  if (!masker) return { traits, plan, prompt: checked };
+  return { traits, plan, prompt: { ...checked, messages: maskedMessages(checked.messages, plan.current, masker) } };
 }
 
 /** The state once a request is planned: its pictures are `ready`, or withheld. */

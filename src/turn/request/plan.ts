@@ -38,6 +38,8 @@ export interface Plan {
   /** How many of the fitted pictures came before this request. */
   oldPictures: number;
   droppedPictures: number;
+  /** Secrets are masked in its text too. */
+  isRedacted: boolean;
   /** Estimates of the request's size, and of the part that is the turn's own text. */
   bytes: { total: number; ownText: number };
 }
@@ -66,6 +68,7 @@ export async function planRequest(input: PlanInput): Promise<Plan> {
     described: new Map(),
     oldPictures: 0,
     droppedPictures: 0,
+    isRedacted: traits.redacts,
     bytes: { total: bytes, ownText: ownBytes },
   };
   const old = candidatesIn(earlier, input, plan);

@@ -29,7 +29,11 @@ export async function readPage(page: Page, options: OcrOptions): Promise<OcrResu
     return ask(ocr, opaque(await page.draw(region, size)), signal);
   });
   const result = await unlessAborted(reading, signal);
-  const placed = <Piece extends OcrWord>(piece: Piece): Piece => ({ ...piece, box: onPage(piece.box, size, region) });
+  const placed = <Piece extends OcrWord>({ letters, ...piece }: Piece): Omit<Piece, 'letters'> => ({
+    ...piece,
+    box: onPage(piece.box, size, region),
+    ...(options.withLetters && { letters }),
+  });
   return {
     ...result,
     unread: result.unread.map((box) => onPage(box, size, region)),

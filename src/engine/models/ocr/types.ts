@@ -4,6 +4,8 @@ import type { Region } from '../../../image/geometry.ts';
 export interface OcrWord {
   text: string;
   box: Region;
+  /** The middle of each character, as a share of the word's length. Only PP-OCR gives it. */
+  letters?: number[];
 }
 
 /** One run of text. A row of a table is usually several. */
@@ -28,6 +30,8 @@ export interface OcrOptions {
   region?: Region;
   /** The region is a stamp or a logo, whose text is not small, and which may be on every page. */
   isStamp?: boolean;
+  /** Keep each word's `letters`. */
+  withLetters?: boolean;
   signal?: AbortSignal;
   onProgress?: OnProgress;
 }

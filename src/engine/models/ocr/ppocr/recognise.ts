@@ -80,6 +80,7 @@ function wordOf(characters: Character[], strip: Strip, scale: number): OcrWord {
   const [first = 0, last = 0] = [middles[0], middles.at(-1)];
   const pitch = middles.length > 1 ? (last - first) / (middles.length - 1) : strip.thickness / 2;
   const reach = 0.7 * pitch;
-  const stretch = stretchOf(strip, Math.max(0, first - reach), Math.min(strip.length, last + reach));
-  return { text: characters.map(({ text }) => text).join(''), box: boundsOf(stretch) };
+  const [from, to] = [Math.max(0, first - reach), Math.min(strip.length, last + reach)];
+  const letters = middles.map((middle) => Math.round((1000 * (middle - from)) / (to - from)) / 1000);
+  return { text: characters.map(({ text }) => text).join(''), box: boundsOf(stretchOf(strip, from, to)), letters };
 }

@@ -1,0 +1,12 @@
+"""Answers each line `[PATH, OUT]` once Presidio's image redactor, with its defaults, has written OUT."""
+import json
+import sys
+
+from PIL import Image
+from presidio_image_redactor import ImageRedactorEngine
+
+engine = ImageRedactorEngine()
+for line in sys.stdin:
+    path, out = json.loads(line)
+    engine.redact(Image.open(path).convert('RGB')).save(out)
+    print('null', flush=True)
