@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import temml from 'temml';
-import type { MathToken } from './lexer.ts';
+import type { MathToken } from './math.ts';
 
 /** TeX as MathML, built node by node. What is no TeX after all shows as it was written. */
 export function Formula({ token: { raw, tex, isDisplay } }: { token: MathToken }): JSX.Element {

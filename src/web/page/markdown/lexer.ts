@@ -1,27 +1,11 @@
 // Markdown as models write it. Where its rules would swallow something that was meant to be read, the text wins.
 import { Marked, type Token, type TokenizerExtension, type Tokens } from 'marked';
+import { emphasisAt } from './emphasis.ts';
+import { mathAt } from './math.ts';
 
-export interface MathToken extends Tokens.Generic {
-  type: 'math';
-  tex: string;
-  isDisplay: boolean;
-}
-
-const DISPLAY_MATH = /^(?:\$\$([^$]+)\$\$|\\\[([\s\S]+?)\\\])/;
-/** `$5 and $10` are prices: a formula has no space inside its dollars, and no digit after them. */
-const INLINE_MATH = /^(?:\\\((.+?)\\\)|\$(?!\s)((?:\\.|[^$\\\n])+)(?<!\s)\$(?!\d))/;
 const MATH_BLOCK_START = /\n(?:\$\$|\\\[)\n/;
-const LOOKS_LIKE_TEX = /[\\^_=<>]|^[a-z](?![a-z]{2})/i;
-
-function mathAt(source: string, forms: RegExp[]): MathToken | undefined {
-  for (const form of forms) {
-    const [raw, first, second] = form.exec(source) ?? [];
-    const tex = first ?? second;
-    const isDisplay = form === DISPLAY_MATH;
-    if (raw && tex && (isDisplay || first || LOOKS_LIKE_TEX.test(tex))) return { type: 'math', raw, tex, isDisplay };
-  }
-  return undefined;
-}
+/** How many tokens back a rule looks. */
+const LOOK_BACK = 12;
 
 const extensions: TokenizerExtension[] = [
   // As a block too, since a line of a formula may look like a list or a heading's underline.
@@ -29,33 +13,57 @@ const extensions: TokenizerExtension[] = [
     name: 'math',
     level: 'block',
     start: (source) => MATH_BLOCK_START.exec(source)?.index,
-    tokenizer: (source) => mathAt(source, [DISPLAY_MATH]),
+    tokenizer: (source) => {
+      const math = mathAt(source);
+      return math?.isDisplay ? math : undefined;
+    },
   },
   {
     name: 'math',
     level: 'inline',
     start: (source) => /\$|\\[[(]/.exec(source)?.index,
-    tokenizer: (source) => mathAt(source, [DISPLAY_MATH, INLINE_MATH]),
+    tokenizer: (source, before) => mathAt(source, textOf(before)) ?? escapeAt(source, textOf(before)),
   },
-  // In `2*3*4` and `x**2 + y**2` the stars are operators.
   {
-    name: 'operator',
+    name: 'emphasis',
     level: 'inline',
-    tokenizer: (source, before) => {
-      const [raw] = /^\*+(?=[\w(])/.exec(source) ?? [];
-      return raw && /[a-z\d)\]]$/i.test(before.at(-1)?.raw ?? '') ? { type: 'escape', raw, text: raw } : undefined;
+    tokenizer(source, before) {
+      const emphasis = emphasisAt(source, textOf(before));
+      return emphasis && { ...emphasis, tokens: this.lexer.inlineTokens(emphasis.text) };
     },
   },
-  // `__init__` is a name.
+  // `handlers[0](event)` is a call, and no link.
   {
-    name: 'identifier',
+    name: 'index',
     level: 'inline',
-    tokenizer: (source) => {
-      const [raw] = /^__[a-z\d]+__/.exec(source) ?? [];
-      return raw ? { type: 'escape', raw, text: raw } : undefined;
-    },
+    tokenizer: (source, before) =>
+      /^\[[^\]]*\]\((?!https?:)/.test(source) && /[\w)\]]$/.test(textOf(before)) ? escaped('[') : undefined,
   },
 ];
+
+function textOf(tokens: Token[]): string {
+  return tokens
+    .slice(-LOOK_BACK)
+    .map(({ raw }) => raw)
+    .join('');
+}
+
+/**
+ * A backslash stays, as in `C:\Users\bob\.ssh` and `find -exec rm {} \;`. It goes only where it can be nothing but
+ * Markdown's: around `\*a phrase\*`, and in a price outside a shell's quotes.
+ */
+function escapeAt(source: string, before: string): Tokens.Escape | undefined {
+  const [pair] = /^\\[!-/:-@[-`{-~]/.exec(source) ?? [];
+  if (!pair) return undefined;
+  const line = before.slice(before.lastIndexOf('\n') + 1);
+  const isQuoted = /["']/.test(line.replace(/\b'\b/g, '').replace(/"[^"]*"|'[^']*'/g, ''));
+  const [plain] = /^\\\$(?=\d)|^\\([*_])\p{L}[\p{L} ]*\\\1(?![\w\\]|\.\w)/u.exec(source) ?? [];
+  return plain && /(?:^|[\s(])$/.test(before) && !isQuoted ? escaped(plain, plain.replaceAll('\\', '')) : escaped(pair);
+}
+
+function escaped(raw: string, text = raw): Tokens.Escape {
+  return { type: 'escape', raw, text };
+}
 
 /** Each gives `false` to let the usual rule apply, and `undefined` to rule it out. */
 const marked = new Marked({
@@ -63,6 +71,15 @@ const marked = new Marked({
   breaks: true,
   extensions,
   tokenizer: {
+    emStrong: () => undefined,
+    // A command goes on in the next line after a backslash.
+    br: (source) => (source.startsWith('\\') ? undefined : false),
+    // A link would take the backslashes out of a path.
+    link: (source) => (/^!?\[[^\]]*\]\((?!https?:)[^)]*\\/.test(source) ? undefined : false),
+    // `vector<std::string>` has no address.
+    autolink: (source) => (/^<(?:https?:|mailto:|[^\s:>]+@)/i.test(source) ? false : undefined),
+    // `* * * * * backup.sh` is a line of a crontab.
+    list: (source) => (/^\*(?: [\d*][\d*/,-]*){4} /.test(source) ? undefined : false),
     // `[Total]: 45.00` would define a link, and show nothing.
     def: () => undefined,
     // `20~25°C and 10~15°C` are ranges.

@@ -4,7 +4,8 @@ import { type ComponentChildren, h, type JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { CodeBlock } from './code-block.tsx';
 import { Formula } from './formula.tsx';
-import { lex, type MathToken } from './lexer.ts';
+import { lex } from './lexer.ts';
+import type { MathToken } from './math.ts';
 
 const PLAIN_TAGS = { paragraph: 'p', blockquote: 'blockquote', strong: 'strong', em: 'em', del: 'del' };
 const ENTITY = /&(#\d+|#x[\da-f]+|[a-z][a-z\d]*);/gi;
@@ -81,7 +82,11 @@ function itemOf({ task, checked, tokens }: Tokens.ListItem, value?: number): JSX
 
 /** The browser has the table of entities. It is given nothing but the entity. */
 function decoded(text: string): string {
-  return text.replace(ENTITY, (it) => new DOMParser().parseFromString(`<p>${it}`, 'text/html').body.textContent ?? it);
+  return text.replace(ENTITY, (entity) => {
+    const character = new DOMParser().parseFromString(`<p>${entity}`, 'text/html').body.textContent;
+    // Of `&region;` a browser would read the start, as `®`.
+    return character && !/.;$/.test(character) ? character : entity;
+  });
 }
 
 /** An address that is not safe to follow is still there to be read. */
