@@ -7,10 +7,10 @@ import { Database } from '../../base/database.ts';
 import { makePrivateFolder } from '../../base/home.ts';
 import type { FileContent } from '../../media/read.ts';
 import { DiskStore, readStored, type Store, UNFINISHED } from '../../media/store.ts';
-import { folded } from '../../text/folded.ts';
 import type { TurnRecord, TurnSetting } from '../../turn/types.ts';
 import type { AgentFolder } from '../folder.ts';
 import { Cleanup } from './cleanup.ts';
+import { hasWords } from './has-words.ts';
 import { detachedWarning, LOST, lossWarning, lostTurn } from './lost.ts';
 import { MIGRATIONS } from './migrations.ts';
 import { parseRecord, serializeRecord } from './record-format.ts';
@@ -287,6 +287,10 @@ export class Conversations {
     this.#db.checkpoint();
   }
 
+  close(): void {
+    this.#db.close();
+  }
+
   #claim(turnId: string, sha256: string, bytes: number): void {
     this.#db.prepare('INSERT OR IGNORE INTO uses VALUES (?, ?, ?)').run(turnId, sha256, bytes);
   }
@@ -339,16 +343,6 @@ function turnOf({ asked, record, rowId, ...rest }: Columns): StoredTurn {
     record: record ? parseRecord(record) : undefined,
     rowId: rowId ?? undefined,
   };
-}
-
-/** SQLite's own matching knows the cases of ASCII alone. */
-function hasWords(text: string, words: string): number {
-  const within = folded(text);
-  return Number(
-    folded(words)
-      .split(/\s+/)
-      .every((word) => within.includes(word)),
-  );
 }
 
 function titleOf({ parts }: Asked): string {
