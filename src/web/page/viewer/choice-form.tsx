@@ -19,7 +19,7 @@ interface Props {
   selection: Selection;
   /** What is wrong with what was typed. */
   slip: string;
-  /** For while nothing is chosen. */
+  /** Empty once something is chosen. */
   hint: string;
   children: ComponentChildren;
 }
@@ -35,7 +35,7 @@ export function ChoiceForm({ attachment, selection, slip, hint, children }: Prop
     <form class="choice" onSubmit={(event) => (slip ? event.preventDefault() : finish(event, selection))}>
       {children}
       <p role="status" class={slip ? 'note' : 'muted'}>
-        {slip || describeSelection(selection) || hint}
+        {slip || [describeSelection(selection), hint].filter(Boolean).join(' · ')}
       </p>
       <div class="row">
         <button type="button" class="framed" onClick={(event) => finish(event, {})}>
@@ -52,18 +52,20 @@ export function ChoiceForm({ attachment, selection, slip, hint, children }: Prop
 interface FieldProps {
   label: string;
   typed: string;
+  /** What an empty field means. */
+  placeholder: string;
   isInvalid: boolean;
   onType(written: string): void;
 }
 
-/** Where pages or a time are typed. Empty means all. */
-export function ChoiceField({ label, typed, isInvalid, onType }: FieldProps): JSX.Element {
+/** Where pages or a time are typed. */
+export function ChoiceField({ label, typed, placeholder, isInvalid, onType }: FieldProps): JSX.Element {
   return (
     <label>
       {label}
       <input
         value={typed}
-        placeholder="All"
+        placeholder={placeholder}
         aria-invalid={isInvalid}
         onInput={(event) => onType(event.currentTarget.value)}
       />

@@ -19,6 +19,7 @@ export function Pager({ pages: { page, count, turnTo } }: { pages: Pages }): JSX
         min={1}
         max={count}
         value={page}
+        onInput={({ currentTarget: field }) => field.value && field.validity.valid && turnTo(field.valueAsNumber)}
         onChange={(event) => turnTo(event.currentTarget.valueAsNumber)}
       />
       <small>of {count}</small>

@@ -15,13 +15,22 @@ export function PagesChoice({ attachment, sha256, pages, zoom }: ChoiceProps): J
   const { page, size } = pages;
   const chosen = selection.pages ? pagesWithin(pages.count, selection.pages) : [];
   const region = (selection.page ?? 1) === page ? selection.region : undefined;
+  // With nothing ticked, typed or dragged, "this" is the page that is open.
+  const meant =
+    selection.pages || selection.region ? selection : { page: pages.count > 1 || page > 1 ? page : undefined };
   const slip = typed.trim() && !chosen.length ? `${PAGES_FORM} There are ${count(pages.count, 'page')}.` : '';
-  const hint = `${pages.count > 1 ? 'Tick pages, or drag' : 'Drag'} over a region.`;
+  const drag = matchMedia('(pointer: coarse)').matches ? 'hold and drag' : 'drag';
+  const hint = `To choose a region, ${drag} over it.${pages.count > 1 ? ' Or tick pages.' : ''}`;
 
   const choosePages = (written: string): void => {
     const ranges = parsePages(written);
     setTyped(written);
     setSelection(ranges ? { pages: rangesOf(pagesWithin(pages.count, ranges)) } : {});
+  };
+  const typePages = (written: string): void => {
+    choosePages(written);
+    const [first] = pagesWithin(pages.count, parsePages(written)?.slice(-1) ?? []);
+    if (first) pages.turnTo(first);
   };
   const toggle = (one: number): void =>
     choosePages(
@@ -39,8 +48,21 @@ export function PagesChoice({ attachment, sha256, pages, zoom }: ChoiceProps): J
         {pages.count > 1 && <PageRail sha256={sha256} pages={pages} chosen={chosen} onToggle={toggle} />}
         <RegionPane sha256={sha256} pages={pages} zoom={zoom} region={region} onChange={chooseRegion} />
       </div>
-      <ChoiceForm attachment={attachment} selection={selection} slip={slip} hint={hint}>
-        {pages.count > 1 && <ChoiceField label="Pages" typed={typed} isInvalid={Boolean(slip)} onType={choosePages} />}
+      <ChoiceForm
+        attachment={attachment}
+        selection={meant}
+        slip={slip}
+        hint={selection.pages || selection.region ? '' : hint}
+      >
+        {pages.count > 1 && (
+          <ChoiceField
+            label="Pages"
+            typed={typed}
+            placeholder={String(page)}
+            isInvalid={Boolean(slip)}
+            onType={typePages}
+          />
+        )}
         {size && <RegionFields size={size} region={region} onChange={chooseRegion} />}
       </ChoiceForm>
     </>

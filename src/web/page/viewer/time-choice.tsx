@@ -34,8 +34,13 @@ export function TimeChoice({ attachment, sha256, pages, zoom }: ChoiceProps): JS
         <RegionPane sha256={sha256} pages={pages} zoom={zoom} region={region} onChange={setRegion} />
       </div>
       <Scrubber pages={pages} span={stretch} onSeek={scrub} />
-      <ChoiceForm attachment={attachment} selection={{ at: span, region }} slip={slip} hint="Scrub to a moment.">
-        <ChoiceField label="Time" typed={typed} isInvalid={Boolean(slip)} onType={type} />
+      <ChoiceForm
+        attachment={attachment}
+        selection={{ at: span, region }}
+        slip={slip}
+        hint={span || region ? '' : 'Scrub to a moment.'}
+      >
+        <ChoiceField label="Time" typed={typed} placeholder="All" isInvalid={Boolean(slip)} onType={type} />
         <div class="ends">
           <button type="button" class="framed" onClick={() => choose([at, to > at ? to : seconds])}>
             From here
