@@ -3,7 +3,7 @@ import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } f
 import { MurError, messageOf } from './errors.ts';
 
 /** With `auto_vacuum` and `secure_delete`, what is forgotten leaves the file, and the file shrinks. */
-const SETTINGS = `PRAGMA auto_vacuum = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;
+const SETTINGS = `PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;
   PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL`;
 
 /** SQLite's binding gives its errors no code of their own, so this goes by SQLite's words. */
@@ -82,6 +82,8 @@ export class Database {
       const cause = `${path} was written by a newer mur (format ${version()}).`;
       throw new MurError('bad-config', cause, 'Upgrade mur to open it.');
     }
+    // Setting this writes to the file, even when it is set already.
+    if (!this.prepare('PRAGMA auto_vacuum').all()[0].auto_vacuum) this.#db.exec('PRAGMA auto_vacuum = FULL');
     this.#db.exec(SETTINGS);
     if (version() === migrations.length) return;
     this.inTransaction(() => {

@@ -3,19 +3,16 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
 import type { Agent } from '../agent/agent.ts';
-import { askedParts } from '../agent/retry.ts';
-import type { StoredTurn } from '../agent/store/turn.ts';
 import { cancel } from '../agent/table-actions.ts';
 import { failureOf, MurError } from '../base/errors.ts';
 import { parseJson } from '../base/text.ts';
 import { Unshowable } from '../image/unshowable.ts';
 import { inMemory } from '../media/read.ts';
-import { QuestionOptions } from '../turn/question.ts';
-import { stepsOf } from '../turn/report/record-steps.ts';
 import { Password } from './a2a/message.ts';
 import type { Call, Caller } from './caller.ts';
-import type { ConversationList, QuestionList, Thread, TurnList, TurnSteps } from './owner-api.ts';
+import type { ConversationList, QuestionList, TurnList } from './owner-api.ts';
 import { tableRoutes } from './owner-tables.ts';
+import { threadOf, withSteps } from './owner-thread.ts';
 import { withBody } from './request-body.ts';
 
 const Limit = z.coerce.number().int().positive().optional();
@@ -64,17 +61,7 @@ export function ownerRoutes(agent: Agent): Hono<Caller> {
         const turns = conversations.turns(c.req.query('context') ?? '', limitOf(c));
         return c.json<TurnList>({ turns: turns.map(withSteps) });
       })
-      .get('/thread', (c) => {
-        const contextId = c.req.query('context') ?? '';
-        const { turns, hasEarlier } = conversations.thread(contextId, limitOf(c));
-        const { tables } = conversations;
-        return c.json<Thread>({
-          turns: turns.map(withSteps),
-          hasEarlier,
-          tables: tables.inConversation(contextId),
-          corrections: tables.correctionsIn(contextId),
-        });
-      })
+      .get('/thread', (c) => c.json(threadOf(conversations, c.req.query('context') ?? '', limitOf(c))))
       .post('/stop', async (c) => {
         await cancel(agent.liveTurns.filter(({ turn }) => turn.contextId === c.req.query('context')));
         return c.json({});
@@ -96,15 +83,6 @@ export function ownerRoutes(agent: Agent): Hono<Caller> {
         return c.json({ error: failure }, failure.code === 'usage' ? 400 : error instanceof MurError ? 404 : 500);
       })
   );
-}
-
-function withSteps(turn: StoredTurn): TurnSteps {
-  const { id, asked, record, rowId } = turn;
-  const { isRetry = record?.replacesLast, standalone } = asked;
-  const { schema, ...options } = QuestionOptions.parse(asked);
-  const { data, evidence, error } = record ?? {};
-  const steps = record && stepsOf(record);
-  return { id, asked: askedParts(turn), steps, isRetry, standalone, rowId, schema, options, data, evidence, error };
 }
 
 function limitOf(c: Call): number | undefined {

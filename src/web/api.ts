@@ -55,8 +55,12 @@ export interface AgentFacts {
   caveat?: string;
   /** The folders that it may read. */
   folders: string[];
-  /** Present while it runs. It changes with its conversations. */
-  revision?: string;
+  /** All the paths that it may read, files too. */
+  grants: string[];
+  /** Present while it runs. */
+  pid?: number;
+  /** It changes with its conversations. */
+  revision: string;
 }
 
 export interface ModelChoice extends Omit<Candidate, 'baseUrl'> {
@@ -101,7 +105,7 @@ export interface MessageOptions extends QuestionOptions {
   standalone?: boolean;
 }
 
-/** An attachment's bytes are the form's next file, unless one of its last three fields is set. */
+/** An attachment's bytes are the form's next file, unless one of its last four fields is set. */
 export interface AttachmentOptions {
   name: string;
   view?: Selection;
@@ -110,6 +114,8 @@ export interface AttachmentOptions {
   /** The page's server has them. */
   inside?: InnerFile;
   tooLarge?: number;
+  /** Nobody has them: they did not arrive with the question that is asked again. */
+  isMissing?: boolean;
 }
 
 /** A file inside a ZIP or a mail that was uploaded. */

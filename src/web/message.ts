@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { otherMentions, pictureMentions } from '../access/mentions.ts';
 import { plainPath } from '../access/paths.ts';
 import { MurError } from '../base/errors.ts';
+import { Unshowable } from '../image/unshowable.ts';
 import { Selection } from '../media/selection.ts';
 import type { OutgoingMessage } from '../transport/client/client.ts';
 import type { ConversationsClient } from '../transport/client/conversations.ts';
@@ -23,6 +24,7 @@ const Options: z.ZodType<MessageOptions> = z.object({
         sha256: z.hash('sha256').optional(),
         inside: z.object({ sha256: z.hash('sha256'), path: z.string() }).optional(),
         tooLarge: z.number().optional(),
+        isMissing: z.boolean().optional(),
       }),
     )
     .optional(),
@@ -74,12 +76,13 @@ function questionIn(form: FormData): TableQuestion {
 
 function filesIn(form: FormData, holders: Holders): Promise<object[]> {
   const uploads = form.getAll('file').filter((file) => typeof file !== 'string');
-  const outgoing = ({ name, view, sha256, inside, tooLarge }: AttachmentOptions): OutgoingFile => ({
+  const outgoing = ({ name, view, sha256, inside, tooLarge, isMissing }: AttachmentOptions): OutgoingFile => ({
     name,
     view,
     read: async (limit) => {
       if (tooLarge) throw limit.errorFor?.(tooLarge) ?? limit.error;
-      if (sha256) return holders.conversations.picture(sha256);
+      if (isMissing) throw new Unshowable('not-found', 'It did not arrive the first time. Attach it again.');
+      if (sha256) return holders.conversations.picture(sha256).catch(asWithheld);
       if (inside) return holders.originals.readInner(inside);
       const upload = uploads.shift();
       if (!upload) throw new MurError('usage', `The form has no file for ${name}.`);
@@ -87,6 +90,13 @@ function filesIn(form: FormData, holders: Holders): Promise<object[]> {
     },
   });
   return fileParts((optionsIn(form).attachments ?? uploads).map(outgoing), textIn(form));
+}
+
+/** A stored file that is gone or damaged costs only itself. */
+function asWithheld(error: unknown): never {
+  throw error instanceof MurError && error.code === 'image-withheld'
+    ? new Unshowable('not-found', error.message)
+    : error;
 }
 
 /** A relative path starts at the agent's first grant, unless it leads to a file from where `mur web` was run. */

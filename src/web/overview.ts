@@ -1,6 +1,8 @@
 import { AgentFolder } from '../agent/folder.ts';
+import { daemonOf } from '../agent/lifecycle.ts';
 import { grantsOf, ownModelOf } from '../agent/profile.ts';
 import { isFolder } from '../files/identity.ts';
+import { revisionOnDisk } from '../manage/conversations-reader.ts';
 import { Registry } from '../models/config/registry.ts';
 import { AgentClient } from '../transport/client/client.ts';
 import { SMALL_MODEL } from '../turn/report/notice.ts';
@@ -11,7 +13,9 @@ export async function overview(): Promise<Overview> {
   const { entries, defaultKey } = new Registry();
   const agents = AgentFolder.all().map(async (folder): Promise<AgentFacts> => {
     const chosen = ownModelOf(folder) ?? defaultKey;
-    const { model = chosen, revision } = (await new AgentClient(folder).status()) ?? {};
+    const status = await new AgentClient(folder).status();
+    const { model = chosen, revision = revisionOnDisk(folder) } = status ?? {};
+    const grants = grantsOf(folder);
     const entry = entries.get(model);
     return {
       name: folder.name,
@@ -19,7 +23,9 @@ export async function overview(): Promise<Overview> {
       describer: entry?.vision?.describer,
       nextModel: model === chosen ? undefined : chosen,
       caveat: entry?.provider === 'embedded' ? SMALL_MODEL : undefined,
-      folders: grantsOf(folder).filter(isFolder),
+      folders: grants.filter(isFolder),
+      grants,
+      pid: status && daemonOf(folder).pid(),
       revision,
     };
   });

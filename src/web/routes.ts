@@ -4,14 +4,17 @@ import { type Context, Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
 import { AgentFolder } from '../agent/folder.ts';
+import { startAgent } from '../agent/lifecycle.ts';
 import { restartAgent } from '../agent/restart.ts';
 import { parseJson } from '../base/text.ts';
 import { createAgent } from '../manage/agents.ts';
+import { ConversationsReader } from '../manage/conversations-reader.ts';
 import { Region } from '../media/selection.ts';
 import type { Source } from '../media/source.ts';
 import { AgentClient } from '../transport/client/client.ts';
-import { ConversationsClient } from '../transport/client/conversations.ts';
+import type { ConversationsClient } from '../transport/client/conversations.ts';
 import type { PageEvent, TurnSteps } from './api.ts';
+import { deliveryRoutes } from './deliveries.ts';
 import { follow } from './follow.ts';
 import { grantRefused } from './grant.ts';
 import { messageIn } from './message.ts';
@@ -42,9 +45,10 @@ export function apiRoutes(): Hono {
   const agent = new Hono<OfAgent>()
     .use((c, next) => {
       c.set('folder', AgentFolder.existing(c.req.param('name') ?? ''));
-      c.set('conversations', new ConversationsClient(c.var.folder));
+      c.set('conversations', new ConversationsReader(c.var.folder));
       return next();
     })
+    .post('/start', async (c) => c.json(await startAgent(c.var.folder)))
     .post('/restart', async (c) => {
       await restartAgent(c.var.folder);
       return c.json(await overview());
@@ -64,6 +68,7 @@ export function apiRoutes(): Hono {
     });
 
   return new Hono()
+    .route('/', deliveryRoutes())
     .get('/agents', async (c) => c.json(await overview()))
     .post('/agents', async (c) => {
       const { name, model } = NewAgent.parse(await c.req.json());

@@ -139,9 +139,11 @@ test('/retry sends a message that never arrived, and not the one before it', asy
 });
 
 test('/copy copies the Markdown, through the terminal where there is no display', async ({ world }) => {
-  const text = '**Café**\n\n```sh\nls\n```';
+  const [first, rest] = ['**Café**', '```sh\nls\n```'];
+  const text = `${first}\n\n${rest}`;
   const remote = await openChat(world);
-  const gate = world.server.gate({ text });
+  world.server.steps.push({ text: first, calls: [['list_dir', { path: '.' }]] });
+  const gate = world.server.gate({ text: rest });
   typeLines(remote, 'Hello.', '/copy');
   await remote.shows('Queued: /copy');
   gate.open();

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { schemaOfFields } from '../../src/turn/answer/fields.ts';
+import { deliveryRoutes } from '../../src/web/deliveries.ts';
 import { fieldsOf } from '../../src/web/fields.ts';
 import { parseTyped, spellingOf } from '../../src/web/page/table/spelling.ts';
 import { withoutLine, withValue } from '../../src/web/table/corrections.ts';
@@ -23,6 +24,16 @@ test('the fields that an edit starts with give the schema that was asked', () =>
     }),
     SEEDED,
   );
+});
+
+test('the question whether a message arrived waits for the request that carries it', async () => {
+  const answers = [];
+  const app = deliveryRoutes().post('/turns', () => new Promise((answer) => answers.push(answer)));
+  for (const id of ['a', 'b']) void app.request(`/turns?delivery=${id}`, { method: 'POST' });
+  const arrivals = ['a', 'b', 'c'].map(async (id) => (await app.request(`/deliveries/${id}`)).json());
+  expect(await arrivals[2]).toBe(false);
+  for (const [i, status] of [200, 400].entries()) answers[i](new Response('', { status }));
+  expect(await Promise.all(arrivals)).toEqual([true, false, false]);
 });
 
 test('a typed value is read as people write it, or refused with the cause', () => {

@@ -1,4 +1,5 @@
 // A chat with one agent, however it is drawn: the conversation, what is attached, and the commands.
+
 import { randomUUID } from 'node:crypto';
 import type { AgentFolder } from '../../agent/folder.ts';
 import { readProfile } from '../../agent/profile.ts';
@@ -13,6 +14,7 @@ import { ConversationsClient } from '../../transport/client/conversations.ts';
 import { fileParts, type OutgoingFile } from '../../transport/client/file-parts.ts';
 import type { AskedPart, TurnSteps } from '../../transport/owner-api.ts';
 import type { Finished } from '../../transport/summary.ts';
+import { answerOf } from '../../turn/report/steps.ts';
 import type { TurnEvent } from '../../turn/types.ts';
 import { readClipboard, writeClipboard } from '../clipboard.ts';
 import { type Command, commandList } from './commands.ts';
@@ -158,10 +160,9 @@ export class Session {
   }
 
   async #copy(): Promise<string> {
-    const steps = (await this.lastTurns(TURNS_SEARCHED)).flatMap((turn) => turn.steps ?? []);
-    const answer = steps.findLast((step) => step.type === 'text');
+    const answer = (await this.lastTurns(TURNS_SEARCHED)).map(answerOf).findLast(Boolean);
     if (!answer) throw new MurError('usage', 'There is no answer to copy yet.');
-    const by = await writeClipboard(answer.text);
+    const by = await writeClipboard(answer);
     return by === 'system' ? 'Copied the last answer.' : 'Asked the terminal to copy the last answer. Not all do.';
   }
 

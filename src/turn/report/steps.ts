@@ -65,6 +65,12 @@ export function brokenOff(live: Step[], failure?: Failure): Step[] {
   return [...heard, ...failed(failure)];
 }
 
+/** All that the model wrote in a turn, before its calls and after them. Of an answer that is data, only the JSON. */
+export function answerOf({ steps = [], data }: { steps?: Step[]; data?: unknown }): string {
+  const texts = steps.flatMap((step) => (step.type === 'text' ? step.text.trim() || [] : []));
+  return (data === undefined ? texts : texts.slice(-1)).join('\n\n');
+}
+
 export function shownOf(receipt: Receipt, picture: Picture): Shown {
   return isWithheld(picture) ? { receipt } : { receipt, sha256: picture.sha256, view: picture.view };
 }

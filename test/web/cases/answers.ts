@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { png, svg } from '../../support/draw.ts';
+import { cutPng, png, svg } from '../../support/draw.ts';
 import { serving } from '../../support/world.ts';
 import { answered, ask, attach, button, eventually, message, pasted } from '../harness.ts';
 
@@ -16,6 +16,10 @@ const WRITTEN = [
   ['A &amp; B &lt;i&gt; &#8364; `&amp;`', 'A & B <i> € &amp;'],
   ['|a|\n|-|\n|1|lost|'],
   ['$\\nosuch{x}$'],
+  ['=SUM($B2:$D2) and PATH=$JAVA_HOME/bin:$PATH'],
+  ['\\[Submit\\]'],
+  ['C:\\Users\\bob\\.ssh, a=1&region;'],
+  ['**合计：**45元', '合计：45元'],
 ];
 
 export function answers(test) {
@@ -73,17 +77,17 @@ export function answers(test) {
     expect([await page.title(), asked]).toEqual(['eye · mur', []]);
   });
 
-  test('the Markdown and each code block are copied', async ({ site: { open, model } }) => {
+  test('the Markdown on both sides of a call, and each code block, are copied', async ({ site: { open, model } }) => {
     const page = await open();
     const text = '**Two** ways:\n\n```sh\nls -l\n```\n\n```\nif a < b:\n  pass\n```';
-    model.steps.push({ text });
+    model.steps.push({ text: 'First this.', calls: [['list_dir', { path: '.' }]] }, { text });
     await ask(page, 'How?');
     await answered(page, 'ways');
     await button(page, 'Copy the code').last().click();
     expect(await pasted(page)).toBe('if a < b:\n  pass');
     await button(page, 'Copied').waitFor({ state: 'detached' });
     await button(page, 'Copy the answer').click();
-    expect(await pasted(page)).toBe(text);
+    expect(await pasted(page)).toBe(`First this.\n\n${text}`);
   });
 
   test('a retry and an edit take the place of the last turn, with its picture', async ({ site }) => {
@@ -110,6 +114,33 @@ export function answers(test) {
     expect(await page.locator('.answer:visible').allInnerTexts()).toEqual(['Best.']);
     await page.getByText('An earlier attempt').first().click();
     expect(await page.locator('.answer:visible').allInnerTexts()).toEqual(['Wrong.', 'Best.']);
+  });
+
+  test('an edit loses neither its rewrite nor a withheld file, and all such files are named', async ({ site }) => {
+    const { open, world, model, send } = site;
+    await send('eye', 'Earlier.', '--context', 'withheld');
+    const page = await open('agent=eye&context=withheld');
+    const files = { 'cut.png': await cutPng(), 'a.png': await png(), 'big.png': Buffer.alloc(51e6), 'text.png': 'x' };
+    await attach(page, ...Object.entries(files).map(([name, bytes]) => world.file(name, bytes)));
+    await ask(page, 'What?');
+    const unseen = 'The model did not see cut.png, big.png, text.png. The cause is above.';
+    await answered(page, unseen);
+
+    const edit = button(page, 'Edit the question');
+    await edit.first().press('Enter');
+    await edit.last().click();
+    await button(page, 'Remove big.png').waitFor();
+    await page.getByText('It did not arrive: attach it again').waitFor();
+    await message(page).fill('Rewritten.');
+    await edit.last().click();
+    await edit.first().press('Enter');
+    await page.getByText('You are editing another question.').waitFor();
+    expect([await message(page).inputValue(), await page.locator('.chip').count()]).toEqual(['Rewritten.', 4]);
+    model.steps.push({ text: 'Only one.' });
+    await message(page).press('Enter');
+    await answered(page, 'Only one.');
+    expect(await page.locator('article').last().innerText()).toContain(unseen);
+    expect(model.last.text).toMatch(/Rewritten.*big\.png.*did not arrive/s);
   });
 
   test('an earlier question is asked again as a new one', async ({ site: { open, model, send } }) => {

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { png } from '../../support/draw.ts';
+import { png, svg } from '../../support/draw.ts';
 import { answered, ask, attach, button, eventually, focusOf, message } from '../harness.ts';
 
 export function composer(test) {
@@ -40,6 +40,59 @@ export function composer(test) {
     await page.reload();
     await answered(page);
     expect(await draft()).toEqual(['', 0]);
+  });
+
+  test.for(['message', 'table'])('a %s is not a draft again after a reload on its way', async (kind, { site }) => {
+    const { open, world, model } = site;
+    const page = await open();
+    await attach(page, world.file('a.png', await png()));
+    if (kind === 'table') {
+      await button(page, 'Fields').click();
+      await page.getByLabel('Fields to read').fill('colour');
+      model.otherwise = () => ({ text: '{"colour":"An answer."}' });
+    }
+    // The request goes out, and the page never hears its answer.
+    await page.evaluate(() => {
+      const { fetch } = window;
+      window.fetch = (url, init) => fetch(url, init).then((it) => (/delivery=/.test(url) ? new Promise(() => {}) : it));
+    });
+    await ask(page, `One ${kind}.`);
+    await eventually(() => model.last?.text).toContain(`One ${kind}.`);
+    await page.reload();
+    await answered(page);
+    expect([await message(page).inputValue(), await page.locator('.chip').count()]).toEqual(['', 0]);
+    expect(await page.locator('.question p').allInnerTexts()).toEqual([`One ${kind}.`]);
+  });
+
+  test('on a phone, four files are in sight, and a swipe scrolls a long picture', async ({ site }) => {
+    const { open, world, browserName } = site;
+    const page = await open();
+    await page.setViewportSize({ width: 375, height: 667 });
+    const long = svg(400, 4000, '<rect width="400" height="4000" fill="teal"/>');
+    await attach(page, ...[1, 2, 3, 4].map((n) => world.file(`Screenshot of the order ${n}.svg`, long)));
+    await page.getByText('4 files').waitFor();
+    expect(await page.getByLabel('Attached').evaluate((it) => it.scrollHeight - it.clientHeight)).toBe(0);
+
+    // Only Chromium can be given a finger.
+    if (browserName !== 'chromium') return;
+    await button(page, /^Screenshot of the order 4/).click();
+    await page.locator('.drag').waitFor();
+    const browser = await page.context().newCDPSession(page);
+    const touch = (type, ...touchPoints) => browser.send('Input.dispatchTouchEvent', { type, touchPoints });
+    const slide = async () => {
+      for (const step of [1, 2, 3, 4]) await touch('touchMove', { x: 100 + 10 * step, y: 400 - 40 * step });
+      await touch('touchEnd');
+    };
+    const scrolled = () => page.locator('.pane').evaluate(({ scrollTop }) => scrollTop);
+    await touch('touchStart', { x: 100, y: 400 });
+    await page.locator('.drag[data-drawing=true]').waitFor();
+    await slide();
+    const region = await page.locator('.chosen').getAttribute('style');
+    expect(await scrolled()).toBe(0);
+    // The swipe's events go out together, so that a slow machine makes no hold of it.
+    await Promise.all([touch('touchStart', { x: 100, y: 400 }), touch('touchMove', { x: 100, y: 370 }), slide()]);
+    await eventually(scrolled).toBeGreaterThan(0);
+    expect(await page.locator('.chosen').getAttribute('style')).toBe(region);
   });
 
   test('a text file is a chip, in the draft and in the question', async ({ site: { open, world, model } }) => {

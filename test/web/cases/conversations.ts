@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { expect } from 'vitest';
 import { numbered } from '../../support/draw.ts';
 import { sha256 } from '../../support/stand-in.ts';
@@ -27,6 +27,10 @@ export function conversations(test) {
     expect(new Set(seen).size).toBe(205);
 
     await page.getByLabel('Search conversations').fill('creme cafe');
+    await eventually(() => titles(page)).toEqual(['number 3']);
+    await page.getByLabel('Search conversations').fill('"creme cafe"');
+    await page.getByText('No conversation has those words.').waitFor();
+    await page.getByLabel('Search conversations').fill('number “Café creme”');
     await eventually(() => titles(page)).toEqual(['number 3']);
     await page.getByLabel('Search conversations').fill('%');
     await page.getByText('No conversation has those words.').waitFor();
@@ -65,6 +69,31 @@ export function conversations(test) {
     expect(existsSync(world.murPath('agents/eye/pictures', sha256(picture)))).toBe(false);
     await other.getByText('eye has no such conversation').waitFor();
     await (await open('agent=nosuch')).getByText('There is no agent “nosuch”').waitFor();
+  });
+
+  test('those of an agent that cannot start are read and deleted, here and in a terminal', async ({ site }) => {
+    const { open, world, newAgent, send } = site;
+    const agent = newAgent();
+    const picture = world.file('a.png', await numbered(7));
+    for (const name of ['one', 'two']) await send(agent, `Of ${name}.`, '--context', name, '--image', picture);
+    await world.mur(['agent', 'stop', agent]);
+    world.file(world.murPath('agents', agent, 'profile.yaml'), 'model_ref: nosuch');
+    const page = await open(`agent=${agent}&context=one`);
+    await answered(page);
+    await widthOf(page.locator('.receipt img')).toBe(64);
+    expect(await page.getByRole('alert').innerText()).toContain('nosuch');
+    // Reading must not look like a change, or the page would load again each second.
+    const changedAt = () => statSync(world.murPath('agents', agent, 'conversations.db')).mtimeMs;
+    const before = changedAt();
+    await page.getByLabel('Search conversations').fill('two');
+    await eventually(() => titles(page)).toEqual(['Of two.']);
+    expect(changedAt()).toBe(before);
+    await world.mur(['agent', 'forget', agent, 'two']);
+    await eventually(() => titles(page)).toEqual([]);
+    await button(page, 'Delete this conversation').click();
+    await button(page, 'Delete').click();
+    await page.getByText(`Show ${agent} a picture`).waitFor();
+    expect(readdirSync(world.murPath('agents', agent, 'pictures'))).toEqual([]);
   });
 
   test("a slow list never lands under another agent's name", async ({ site: { open, world, newAgent, send } }) => {

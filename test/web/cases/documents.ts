@@ -15,9 +15,12 @@ export function documents(test) {
     await shownPage(page).toEqual(RED);
     await page.keyboard.press('ArrowRight');
     await shownPage(page).toEqual(GREEN);
+    await page.getByLabel('Page', { exact: true }).fill('4');
+    await shownPage(page).toEqual(YELLOW);
     await page.getByLabel('Pages', { exact: true }).fill('9');
     await page.getByText('There are 4 pages.').waitFor();
     await page.getByLabel('Pages', { exact: true }).fill('2-3');
+    await shownPage(page).toEqual(GREEN);
     await page.getByLabel('Choose page 3').uncheck();
     await page.getByLabel('Choose page 4').check();
     await button(page, 'Ask about this').click();
@@ -34,6 +37,20 @@ export function documents(test) {
     await button(page, 'Next page').click();
     await shownPage(page).toEqual(YELLOW);
     expect(await bytesBehind(page.getByAltText('What was sent'))).toEqual(model.last.pictures[1]);
+  });
+
+  test('with nothing ticked, the question is about the page that is open', async ({ site: { open, world, model } }) => {
+    const page = await open();
+    await attach(page, world.file('report.pdf', report()));
+    for (const number of [3, 2]) {
+      await button(page, /^report.pdf/).click();
+      await button(page, `Show page ${number}`).click();
+      await button(page, 'Ask about this').click();
+      await button(page, new RegExp(`^report.pdf\\s*page ${number}$`)).waitFor();
+    }
+    await ask(page, 'What is there?');
+    await answered(page);
+    expect(await Promise.all(model.last.pictures.map(cornerOf))).toEqual([GREEN]);
   });
 
   test('a region of a document that was sent earlier is dragged, or typed', async ({ site }) => {

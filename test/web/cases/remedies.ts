@@ -11,7 +11,7 @@ export function remedies(test) {
     const agent = newAgent();
     const folder = world.file('../scans/one.txt', 'x').replace('/one.txt', '');
     const list = { calls: [['list_dir', { path: folder }]] };
-    model.steps.push(list, { text: 'I may not.' }, list, { text: 'There is one.' });
+    model.steps.push(list, { text: 'I may not.' }, { text: 'Fine.' }, list, { text: 'There is one.' });
     const page = await open(`agent=${agent}`);
     await ask(page, 'What is in my scans?');
     await answered(page, 'I may not.');
@@ -19,9 +19,12 @@ export function remedies(test) {
       `list_dir ${folder} Refused\n\n${agent} may not read it until you allow that.`,
     );
     await page.reload();
+    await ask(page, 'Never mind.');
+    await answered(page, 'Fine.');
     expect(await page.locator('.grant p').innerText()).toBe(`Let ${agent} read ${folder} from now on?`);
     await button(page, ALLOW).click();
     await answered(page, 'There is one.');
+    await page.locator('.grant').waitFor({ state: 'detached' });
     expect(model.last.text).toMatch(/scans: 1 entries.*\none\.txt\t/);
     expect((await world.mur(['agent', 'perm', 'show', agent])).stdout).toContain(folder);
   });
@@ -81,5 +84,12 @@ export function remedies(test) {
     await page.getByRole('alert').waitFor({ state: 'detached' });
     await page.keyboard.press('Enter');
     await answered(page);
+
+    // The same for an agent that was open before it lost its key.
+    await world.mur(['agent', 'stop', command.split(' ').at(-1)]);
+    await ask(page, 'Again.');
+    await page.getByRole('alert').getByText('has no key').waitFor();
+    await world.mur(command.split(' ').slice(1));
+    await page.getByRole('alert').waitFor({ state: 'detached' });
   });
 }

@@ -17,7 +17,10 @@ const PLAIN_PIXELS = /^image\/(png|jpeg|gif|webp)$/;
 export function AttachmentChip({ attachment }: { attachment: Attachment }): JSX.Element {
   const name = baseName(attachment.name);
   const isRead = kindOf(typeByName(name))?.shownAs === 'contents';
-  const canOpen = !isRead && (Boolean(attachment.sha256) || (hasPictureName(name) && !isTooLarge(attachment)));
+  const canOpen =
+    !isRead &&
+    !attachment.isMissing &&
+    (Boolean(attachment.sha256) || (hasPictureName(name) && !isTooLarge(attachment)));
   const remove = ({ currentTarget }: JSX.TargetedEvent<HTMLElement>): void => {
     const chip = currentTarget.parentElement;
     const neighbour = (chip?.nextElementSibling ?? chip?.previousElementSibling)?.lastElementChild;
@@ -31,6 +34,7 @@ export function AttachmentChip({ attachment }: { attachment: Attachment }): JSX.
       <span>
         <span>{name}</span>
         {isTooLarge(attachment) && <small class="note">Over 50 MB: write its path instead</small>}
+        {attachment.isMissing && <small class="note">It did not arrive: attach it again</small>}
         {canOpen && <small>{describeSelection(attachment.view) || 'All of it · choose a part'}</small>}
       </span>
     </>

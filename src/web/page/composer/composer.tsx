@@ -1,5 +1,6 @@
 // Where a message is written, and files are dropped, pasted or chosen.
 import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { canSend, send } from '../state/asking.ts';
 import { attachFiles, changeDraft, draft } from '../state/draft.ts';
 import { canStop, isSending, stop } from '../state/sending.ts';
@@ -18,6 +19,8 @@ export function Composer(): JSX.Element {
   const { attachments, fields, edits } = draft.value;
   const isDragging = useIncomingFiles();
   useEscape();
+  const chips = useRef<HTMLUListElement>(null);
+  useLayoutEffect(() => chips.current?.scrollTo(0, chips.current.scrollHeight), [attachments.at(-1)?.id]);
   const submit = (event: Event): void => {
     event.preventDefault();
     focusMessage();
@@ -36,7 +39,7 @@ export function Composer(): JSX.Element {
     <form class="composer" aria-label="Ask" aria-busy={isSending.value} onSubmit={submit}>
       {isDragging && <div class="drop">Drop to attach</div>}
       {edits && <EditNotice id={edits} />}
-      <ul aria-label="Attached" hidden={!attachments.length}>
+      <ul ref={chips} aria-label="Attached" hidden={!attachments.length}>
         {attachments.map((attachment) => (
           <AttachmentChip key={attachment.id} attachment={attachment} />
         ))}
@@ -55,6 +58,7 @@ export function Composer(): JSX.Element {
           <Icon name="table" />
           Fields
         </button>
+        {attachments.length > 2 && <small>{attachments.length} files</small>}
         {/* Stop never takes the place of Send, where a second click would land on it. */}
         <span class="last row">
           {canStop.value && (

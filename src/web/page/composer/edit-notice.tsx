@@ -1,12 +1,14 @@
 import type { JSX } from 'preact';
 import { count } from '../../../base/format.ts';
 import { discardDraft, draftKey } from '../state/draft.ts';
+import { actionFault } from '../state/faults.ts';
 import { lastId, tables } from '../state/thread.ts';
 import { focusMessage } from './focus.ts';
 
 export function EditNotice({ id }: { id: string }): JSX.Element {
   const cancel = (): void => {
     discardDraft(draftKey.value);
+    actionFault.value = '';
     focusMessage();
   };
   return (

@@ -34,6 +34,7 @@ const at = (agent: string): string => `/agents/${encodeURIComponent(agent)}`;
 export const getOverview = (signal?: AbortSignal): Promise<Overview> => get(urlOf('/agents'), signal);
 export const postAgent = (name: string, model: string): Promise<Overview> =>
   post(urlOf('/agents'), JSON.stringify({ name, model }));
+export const postStart = (agent: string): Promise<unknown> => post(urlOf(`${at(agent)}/start`));
 export const postRestart = (agent: string): Promise<Overview> => post(urlOf(`${at(agent)}/restart`));
 export const postModel = (agent: string, key: string): Promise<Overview> => post(urlOf(`${at(agent)}/model`, { key }));
 
@@ -56,8 +57,11 @@ export const postPassword = ({ agent, context }: Route, password: string): Promi
 export const postGrant = (agent: string, id: string, path: string): Promise<unknown> =>
   post(urlOf(`${at(agent)}/turns/${id}/grant`, { path }));
 
-export function postTurn({ agent, context }: Route, message: Message): Promise<TurnSteps> {
-  return post(urlOf(`${at(agent)}/turns`), formOf(message, { context }));
+/** Whether the agent got the request that had this `delivery`. It waits for one that is still on its way. */
+export const getArrival = (delivery: string): Promise<boolean> => get(urlOf(`/deliveries/${delivery}`));
+
+export function postTurn({ agent, context }: Route, message: Message, delivery?: string): Promise<TurnSteps> {
+  return post(urlOf(`${at(agent)}/turns`, { delivery }), formOf(message, { context }));
 }
 
 /** `message` has the question or the file, for an action that takes one. */
@@ -66,8 +70,12 @@ export function postTable<Action extends TableAction>(
   action: Action,
   request: TableRequest<Action>,
   message: Message = {},
+  delivery?: string,
 ): Promise<unknown> {
-  return post(urlOf(`${at(agent)}/tables/${action}`), formOf(message, { request: JSON.stringify(request) }));
+  return post(
+    urlOf(`${at(agent)}/tables/${action}`, { delivery }),
+    formOf(message, { request: JSON.stringify(request) }),
+  );
 }
 
 export async function getSheet(agent: string, query: SheetQuery): Promise<Blob> {

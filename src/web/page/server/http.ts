@@ -1,7 +1,7 @@
 // Requests to the page's own server.
 import { signal } from '@preact/signals';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import { messageOf } from '../../../base/errors.ts';
+import { MurError, messageOf } from '../../../base/errors.ts';
 
 type Query = Record<string, string | number | undefined>;
 
@@ -27,7 +27,8 @@ export async function request(url: string, init?: RequestInit): Promise<Response
   if (init?.signal?.reason?.name !== 'AbortError') isReachable.value = Boolean(response);
   if (response?.ok) return response;
   const answer = await response?.json().catch(() => undefined);
-  throw new Error(answer?.error?.message ?? (response?.status === 401 ? REPLACED : UNREACHABLE));
+  if (answer?.error) throw new MurError(answer.error.code, answer.error.message);
+  throw new Error(response?.status === 401 ? REPLACED : UNREACHABLE);
 }
 
 export async function get<Result>(url: string, until?: AbortSignal): Promise<Result> {

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { agent, startAgent, startFault } from '../state/agents.ts';
 import { listLoader } from '../state/conversations.ts';
 import { actionFault, liveFault } from '../state/faults.ts';
 import { reload } from '../state/sending.ts';
@@ -8,7 +9,7 @@ import { Prose } from '../widgets/prose.tsx';
 
 /** One fault at a time, the deepest first, since it is the cause of the others. */
 export function Banner(): JSX.Element | null {
-  const loadFault = threadLoader.fault.value || listLoader.fault.value;
+  const loadFault = (agent.value && startFault.value) || threadLoader.fault.value || listLoader.fault.value;
   const text = liveFault.value || actionFault.value || loadFault;
   if (!text) return null;
   const dismiss = (): void => {
@@ -22,7 +23,7 @@ export function Banner(): JSX.Element | null {
       {text === liveFault.value ? (
         <small>Trying again…</small>
       ) : text === loadFault ? (
-        <button type="button" class="framed" onClick={reload}>
+        <button type="button" class="framed" onClick={() => startAgent().then(reload)}>
           Try again
         </button>
       ) : (

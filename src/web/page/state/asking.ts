@@ -1,16 +1,17 @@
 // What starts turns: sending the draft, asking again, editing and granting.
 
-import { batch, computed } from '@preact/signals';
+import { computed } from '@preact/signals';
 import { fieldsOf, textIn } from '../../fields.ts';
 import { postGrant, postPassword, postTable, postTurn, type Route } from '../server/calls.ts';
 import { asMessage, attachmentsIn, checkReadable, release } from './attachments.ts';
-import { type Draft, discardDraft, draft, draftAt, draftKey, keyOf, messageOf, saveDraft } from './draft.ts';
-import { go, place } from './route.ts';
+import { clearSent, deliver, takeDraft } from './delivery.ts';
+import { beginEdit, type Draft, draft, messageOf } from './draft.ts';
+import { place } from './route.ts';
 import { rowFilesOf } from './row-files.ts';
 import { asking, isSending } from './sending.ts';
 import { addRows } from './table-actions.ts';
 import { lastId, type ThreadTable, type ThreadTurn, tables } from './thread.ts';
-import { keepFiles, rowOf, upload } from './uploads.ts';
+import { rowOf, upload } from './uploads.ts';
 
 /** The table whose question the draft changes. */
 const editedTable = computed(() => tables.value.find(({ id, question }) => question && id === draft.value.edits));
@@ -53,63 +54,41 @@ export function grantAndAskAgain(turn: ThreadTurn, path: string): Promise<void> 
 }
 
 export function edit(turn: ThreadTurn): void {
-  const key = keyOf(place.value, 'edit');
-  discardDraft(key);
-  saveDraft(key, { ...questionOf(turn), attachments: attachmentsIn(turn.asked), edits: turn.id });
-}
-
-/** The draft as it is now, and where it goes. `clear` is for when the agent has it. Until then it can be sent again. */
-function takeDraft(): { written: Draft; to: Route; clear(): void } {
-  const [from, written, key] = [place.value, draft.value, draftKey.value];
-  const to = { ...from, context: from.context || crypto.randomUUID() };
-  const clear = (): void => {
-    const added = draftAt(key).attachments.filter(({ id }) => !written.attachments.some((sent) => sent.id === id));
-    batch(() => {
-      saveDraft(key, undefined);
-      saveDraft(written.edits ? key : keyOf(to), { text: '', attachments: added });
-      if (!from.context && place.value === from) go(to, { replace: true });
-    });
-  };
-  return { written, to, clear };
+  beginEdit(turn.id, () => ({ ...questionOf(turn), attachments: attachmentsIn(turn.asked) }));
 }
 
 async function sendMessage(): Promise<void> {
-  const { written, to, clear } = takeDraft();
+  const [written, sent] = [draft.value, takeDraft()];
   const replace = Boolean(written.edits) && written.edits === lastId.value;
-  await postTurn(to, { ...messageOf(written), replace, ...(await asMessage(written.attachments)) });
-  written.attachments.forEach(release);
-  clear();
+  const message = { ...messageOf(written), replace, ...(await asMessage(written.attachments)) };
+  await deliver(sent, () => postTurn(sent.to, message, sent.id));
 }
 
 async function createTable(signal: AbortSignal): Promise<void> {
-  const { written, to, clear } = takeDraft();
+  const [written, sent] = [draft.value, takeDraft()];
+  const { to, id: table } = sent;
   await checkReadable(written.attachments);
-  const table = crypto.randomUUID();
   const attachments = await rowFilesOf(to.agent, table, written.attachments);
   const [first, rest] = [attachments.slice(0, 1), attachments.slice(1)];
   const request = { table, context: to.context, rows: attachments.map(rowOf) };
-  await postTable(to.agent, 'create-table', request, { ...messageOf(written), ...(await asMessage(first)) });
-  written.attachments.filter((it) => !rest.includes(it)).forEach(release);
-  keepFiles(to, rest);
-  clear();
+  const message = { ...messageOf(written), ...(await asMessage(first)) };
+  await deliver({ ...sent, rows: rest }, () => postTable(to.agent, 'create-table', request, message, sent.id));
   await upload(to, table, rest, signal);
 }
 
 /** Files that are attached to the new question become rows. */
 async function changeTable(table: ThreadTable, signal: AbortSignal): Promise<void> {
-  const { written, to, clear } = takeDraft();
+  const [written, sent] = [draft.value, takeDraft()];
+  const { to } = sent;
   await postTable(to.agent, 'change-question', { table: table.id }, messageOf(written));
   const files = await rowFilesOf(to.agent, table.id, written.attachments);
   await addRows(to, table, files);
-  written.attachments.filter((it) => !files.includes(it)).forEach(release);
-  clear();
+  clearSent({ ...sent, rows: files });
   await upload(to, table.id, files, signal);
 }
 
 async function repeat(at: Route, turn: ThreadTurn): Promise<unknown> {
   if (turn.id === lastId.value) return postTurn(at, { retry: true });
-  const lost = turn.asked.flatMap((part) => ('filename' in part && !part.sha256 ? part.filename : []));
-  if (lost.length) throw new Error(`${lost.join(', ')} did not arrive the first time. Attach it again.`);
   const attachments = attachmentsIn(turn.asked);
   const files = await asMessage(attachments);
   attachments.forEach(release);

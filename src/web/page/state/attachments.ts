@@ -17,6 +17,8 @@ export interface Attachment {
   /** Of a file that the agent has stored. */
   sha256?: string;
   inside?: InnerFile;
+  /** Of a file of an earlier question that never reached the agent. It goes as withheld again. */
+  isMissing?: boolean;
 }
 
 const files = new Map<string, File>();
@@ -34,10 +36,13 @@ export function storedAttachment(name: string, sha256: string, view?: Selection)
   return { id: crypto.randomUUID(), name, sha256, view };
 }
 
-/** The files of an earlier question, as far as they arrived. */
+/** The files of an earlier question. */
 export function attachmentsIn(asked: AskedPart[]): Attachment[] {
   return asked.flatMap((part) => {
-    if ('filename' in part) return part.sha256 ? storedAttachment(part.filename, part.sha256, part.view) : [];
+    if ('filename' in part) {
+      const { filename: name, sha256, view } = part;
+      return sha256 ? storedAttachment(name, sha256, view) : { id: crypto.randomUUID(), name, isMissing: true };
+    }
     // The first line is mur's, and names the file.
     return part.textFile ? attachmentOf(new File([part.text.replace(/^.*\n/, '')], part.textFile)) : [];
   });
@@ -65,7 +70,9 @@ export async function fileOf({ id, name }: Attachment): Promise<File> {
 export async function asMessage(attachments: Attachment[]): Promise<Pick<Message, 'attachments' | 'files'>> {
   return {
     attachments: attachments.map((it) => ({ ...it, tooLarge: isTooLarge(it) ? it.size : undefined })),
-    files: await Promise.all(attachments.filter((it) => !it.sha256 && !it.inside && !isTooLarge(it)).map(fileOf)),
+    files: await Promise.all(
+      attachments.filter((it) => !it.sha256 && !it.inside && !it.isMissing && !isTooLarge(it)).map(fileOf),
+    ),
   };
 }
 

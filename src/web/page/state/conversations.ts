@@ -2,6 +2,7 @@
 import { batch, computed, signal } from '@preact/signals';
 import type { ConversationList } from '../../api.ts';
 import { getConversations, postForget } from '../server/calls.ts';
+import { afterStart } from './agents.ts';
 import { discardDrafts } from './draft.ts';
 import { Loader } from './loader.ts';
 import { agentName, closeOverlay, go, place } from './route.ts';
@@ -15,7 +16,7 @@ export const list = signal<ConversationList>();
 
 export const listLoader = new Loader(
   computed(() => ({ agent: agentName.value, words: words.value, offset: offset.value })),
-  ({ agent, ...query }) => getConversations(agent, { ...query, limit: PAGE_SIZE }),
+  ({ agent, ...query }) => afterStart(() => getConversations(agent, { ...query, limit: PAGE_SIZE })),
   (fresh) => {
     // The last row of a later page has been deleted.
     if (!fresh.conversations.length && offset.value) offset.value -= PAGE_SIZE;

@@ -5,7 +5,9 @@ import type { QuestionOptions } from '../../../turn/question.ts';
 import type { MessageOptions } from '../../api.ts';
 import type { Route } from '../server/calls.ts';
 import { type Attachment, attachmentOf, release } from './attachments.ts';
+import { actionFault } from './faults.ts';
 import { place } from './route.ts';
+import { store, stored } from './storage.ts';
 
 /** In the key, so that a draft of another shape is never read as this one. */
 const VERSION = 1;
@@ -19,6 +21,8 @@ export interface Draft extends QuestionOptions {
   together?: boolean;
   /** The id of the turn or the table whose question this is a new version of. */
   edits?: string;
+  /** The edit is still as it was opened, so nothing is lost with it. */
+  isUntouched?: boolean;
 }
 
 const EMPTY: Draft = { text: '', attachments: [] };
@@ -27,9 +31,9 @@ const changed = signal<ReadonlyMap<string, Draft | undefined>>(new Map());
 
 /**
  * An edit has a key of its own, so that the draft beneath it is still there afterwards. Under `rows` are the files of
- * a table that are not uploaded yet, each with the id of its row.
+ * a table that are not uploaded yet, each with the id of its row. Under `sent` is the note of a delivery.
  */
-export function keyOf({ agent, context }: Route, kind: 'new' | 'edit' | 'rows' = 'new'): string {
+export function keyOf({ agent, context }: Route, kind: 'new' | 'edit' | 'rows' | 'sent' = 'new'): string {
   return JSON.stringify(['draft', VERSION, agent, context, kind]);
 }
 
@@ -37,22 +41,12 @@ export const draftKey = computed(() => keyOf(place.value, draftAt(keyOf(place.va
 export const draft = computed(() => draftAt(draftKey.value));
 
 export function draftAt(key: string): Draft {
-  if (changed.value.has(key)) return changed.value.get(key) ?? EMPTY;
-  try {
-    return JSON.parse(localStorage.getItem(key) ?? 'null') ?? EMPTY;
-  } catch {
-    return EMPTY;
-  }
+  return (changed.value.has(key) ? changed.value.get(key) : stored<Draft>(key)) ?? EMPTY;
 }
 
 export function saveDraft(key: string, next?: Draft): void {
   changed.value = new Map(changed.value).set(key, next);
-  try {
-    if (next && JSON.stringify(next) !== JSON.stringify(EMPTY)) localStorage.setItem(key, JSON.stringify(next));
-    else localStorage.removeItem(key);
-  } catch {
-    // The browser's storage is full or turned off. The draft lasts until a reload.
-  }
+  store(key, JSON.stringify(next) === JSON.stringify(EMPTY) ? undefined : next);
 }
 
 /** For when another tab has changed it. */
@@ -61,7 +55,21 @@ export function rereadDraft(key: string): void {
 }
 
 export function changeDraft(change: Partial<Draft>): void {
-  saveDraft(draftKey.value, { ...draft.value, ...change });
+  saveDraft(draftKey.value, { ...draft.value, ...change, isUntouched: undefined });
+}
+
+/** Opens a question in the composer. An edit that is under way is never thrown away for it. */
+export function beginEdit(id: string, questionOf: () => Draft): void {
+  const key = keyOf(place.value, 'edit');
+  const { edits, isUntouched } = draftAt(key);
+  actionFault.value = '';
+  if (edits === id) return;
+  if (edits && !isUntouched) {
+    actionFault.value = 'You are editing another question. Send that first, or press Cancel.';
+    return;
+  }
+  discardDraft(key);
+  saveDraft(key, { ...questionOf(), edits: id, isUntouched: true });
 }
 
 export function attachFiles(files: Iterable<File>): void {
@@ -86,7 +94,7 @@ export function discardDraft(key: string): void {
 }
 
 export function discardDrafts(of: Route): void {
-  for (const kind of ['rows', 'edit', 'new'] as const) discardDraft(keyOf(of, kind));
+  for (const kind of ['sent', 'rows', 'edit', 'new'] as const) discardDraft(keyOf(of, kind));
 }
 
 /** The text, the fields and the options of a draft, without what only the composer needs. */
@@ -94,6 +102,7 @@ export function messageOf({
   attachments,
   together,
   edits,
+  isUntouched,
   fields,
   ...rest
 }: Partial<Draft>): MessageOptions & { text?: string } {

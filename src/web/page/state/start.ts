@@ -3,10 +3,11 @@ import { computed, effect, untracked } from '@preact/signals';
 import type { LiveMessage, Overview } from '../../api.ts';
 import { Connection } from '../server/connection.ts';
 import { isReachable, UNREACHABLE } from '../server/http.ts';
-import { agent, overview, takeOverview } from './agents.ts';
+import { agent, overview, startAgent, startFault, takeOverview } from './agents.ts';
 import { listLoader, resetList } from './conversations.ts';
+import { resumeDelivery } from './delivery.ts';
 import { rereadDraft } from './draft.ts';
-import { actionFault, liveFault } from './faults.ts';
+import { actionFault, clearAgentsFault, liveFault } from './faults.ts';
 import { agentName, go, place, readLocation } from './route.ts';
 import { reload } from './sending.ts';
 import { hear, resetThread, runningId, threadLoader } from './thread.ts';
@@ -29,8 +30,10 @@ export function start(): void {
     if (now && actionFault.value === UNREACHABLE) actionFault.value = '';
   });
   const exists = computed(() => Boolean(agent.value));
+  computed(() => agent.value?.pid).subscribe((pid) => pid && clearAgentsFault());
   effect(() => void (exists.value && listLoader.load()));
   effect(() => void (exists.value && threadLoader.load()));
+  place.subscribe(() => void resumeDelivery());
 
   const connection = new Connection({ onMessage, onDown });
   effect(() => {
@@ -56,9 +59,10 @@ function onOverview(fresh: Overview): void {
   liveFault.value = '';
   takeOverview(fresh);
 
-  // Loading starts an agent, so one that has been stopped is left alone.
-  const revision = agent.value?.revision;
-  if (!before || !revision) return;
-  if (actionFault.value === listLoader.fault.value) actionFault.value = '';
-  if (revision !== before.revision || listLoader.fault.value || threadLoader.fault.value) void reload();
+  const now = agent.value;
+  if (!before || !now) return;
+  if (now.pid) startFault.value = '';
+  else if (startFault.value === UNREACHABLE) void startAgent();
+  const hasFailed = listLoader.fault.value || threadLoader.fault.value;
+  if (now.revision !== before.revision || (now.pid && hasFailed)) void reload();
 }

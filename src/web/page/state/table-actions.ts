@@ -5,7 +5,7 @@ import { fieldsOf } from '../../fields.ts';
 import { isUnfinished } from '../../table/table.ts';
 import { postTable, type Route } from '../server/calls.ts';
 import { type Attachment, asMessage, attachmentOf, release } from './attachments.ts';
-import { discardDraft, discardDrafts, keyOf, saveDraft } from './draft.ts';
+import { beginEdit, discardDrafts } from './draft.ts';
 import { attempt } from './faults.ts';
 import { go, place } from './route.ts';
 import { rowFilesOf } from './row-files.ts';
@@ -89,9 +89,7 @@ export function finish(table: ThreadTable): Promise<void> {
 /** Opens the table's question in the composer. */
 export function editQuestion({ id, question }: ThreadTable): void {
   const { schema, evidence, ...options } = question?.options ?? {};
-  const key = keyOf(place.value, 'edit');
-  discardDraft(key);
-  saveDraft(key, { ...options, text: question?.text ?? '', fields: fieldsOf(schema), attachments: [], edits: id });
+  beginEdit(id, () => ({ ...options, text: question?.text ?? '', fields: fieldsOf(schema), attachments: [] }));
 }
 
 /** Resolves once the agent has stored it. Without a `correction`, the field is the model's again. */

@@ -5,6 +5,7 @@ import { advanced, concluded, type Step } from '../../../turn/report/steps.ts';
 import type { LiveMessage, PageEvent, Thread, TurnSteps } from '../../api.ts';
 import type { Row, Table } from '../../table/table.ts';
 import { getThread } from '../server/calls.ts';
+import { afterStart } from './agents.ts';
 import { blocksOf } from './blocks.ts';
 import { Loader } from './loader.ts';
 import { place } from './route.ts';
@@ -43,7 +44,7 @@ export const pictures = computed(
 
 export const threadLoader = new Loader(
   computed(() => ({ ...place.value, limit: limit.value })),
-  async (query) => (query.context ? getThread(query, query.limit) : EMPTY),
+  async (query) => (query.context ? afterStart(() => getThread(query, query.limit)) : EMPTY),
   (stored) => {
     const known = new Map(turns.value?.map((turn) => [turn.id, turn]));
     turns.value = stored.turns.map((turn) => merged(known.get(turn.id), turn));

@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
 import { grantablePath } from '../../../turn/report/grantable.ts';
+import { answerOf } from '../../../turn/report/steps.ts';
 import { focusMessage } from '../composer/focus.ts';
+import { isGranted } from '../state/agents.ts';
 import { askAgain, edit, grantAndAskAgain } from '../state/asking.ts';
 import { agentName } from '../state/route.ts';
 import { lastId, type ThreadTurn } from '../state/thread.ts';
@@ -11,15 +13,18 @@ import { AskStronger } from './ask-stronger.tsx';
 import { PasswordForm } from './password-form.tsx';
 
 export function TurnActions({ turn }: { turn: ThreadTurn }): JSX.Element {
-  const answer = turn.steps.findLast((step) => step.type === 'text')?.text;
+  const answer = answerOf(turn);
   const refused = new Set(turn.steps.flatMap((step) => grantablePath(step, agentName.value) ?? []));
+  const isLast = turn.id === lastId.value;
+  // A grant from the terminal reaches a running agent only through this button, so the last turn keeps it.
+  const offered = [...refused].filter((path) => isLast || !isGranted(path));
   const then = (action: () => unknown) => (): void => {
     focusMessage();
     action();
   };
   return (
     <>
-      {[...refused].map((path) => (
+      {offered.map((path) => (
         <div key={path} class="grant">
           <Icon name="lock" />
           <p>
@@ -30,9 +35,9 @@ export function TurnActions({ turn }: { turn: ThreadTurn }): JSX.Element {
           </button>
         </div>
       ))}
-      {turn.id === lastId.value && <PasswordForm turns={[turn]} />}
+      {isLast && <PasswordForm turns={[turn]} />}
       <AskStronger turns={[turn]} />
-      <div class="actions" data-last={turn.id === lastId.value}>
+      <div class="actions" data-last={isLast}>
         {answer && <CopyButton label="Copy the answer" text={answer} />}
         <IconButton class="small" icon="retry" label="Retry" onClick={then(() => askAgain(turn))} />
         <IconButton class="small" icon="edit" label="Edit the question" onClick={then(() => edit(turn))} />

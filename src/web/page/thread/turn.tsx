@@ -21,9 +21,8 @@ interface Props {
 }
 
 export function TurnView({ turn, table, isReplaced }: Props): JSX.Element {
-  const unseen = farAbove(turn.steps).flatMap((step) =>
-    step.type === 'receipt' && step.receipt.status === 'withheld' ? baseName(step.receipt.name) : [],
-  );
+  // The line names all of them or none, since a file that it left out would seem to have been seen.
+  const unseen = unseenIn(farAbove(turn.steps)).length ? unseenIn(turn.steps) : [];
   // Fields take the place of their JSON, which is not shown on its way either.
   const isJson = table && (turn.state === 'running' || Boolean(turn.data));
   const json = isJson && turn.steps.findLast(({ type }) => type === 'text');
@@ -51,6 +50,13 @@ function keyOf(step: Step): string | undefined {
   return step.type === 'receipt' && step.receipt.status !== 'withheld'
     ? step.receipt.id + step.receipt.name
     : undefined;
+}
+
+function unseenIn(steps: Step[]): string[] {
+  return steps.flatMap((step) => {
+    if (step.type === 'notice' && step.notice.kind === 'file-not-shown') return baseName(step.notice.name);
+    return step.type === 'receipt' && step.receipt.status === 'withheld' ? baseName(step.receipt.name) : [];
+  });
 }
 
 /** The steps that a long answer, or many more steps, may have pushed out of sight. */
