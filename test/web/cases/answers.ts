@@ -141,6 +141,10 @@ export function answers(test) {
     await answered(page, 'Only one.');
     expect(await page.locator('article').last().innerText()).toContain(unseen);
     expect(model.last.text).toMatch(/Rewritten.*big\.png.*did not arrive/s);
+    await edit.last().click();
+    await attach(page, world.file('big.png', await png()));
+    await page.getByText('It did not arrive: attach it again').waitFor({ state: 'detached' });
+    expect(await page.locator('.chip').count()).toBe(4);
   });
 
   test('an earlier question is asked again as a new one', async ({ site: { open, model, send } }) => {

@@ -94,6 +94,8 @@ export function conversations(test) {
     await button(page, 'Delete').click();
     await page.getByText(`Show ${agent} a picture`).waitFor();
     expect(readdirSync(world.murPath('agents', agent, 'pictures'))).toEqual([]);
+    await world.mur(['agent', 'set-model', agent, 'eyes']);
+    await page.getByRole('alert').waitFor({ state: 'detached' });
   });
 
   test("a slow list never lands under another agent's name", async ({ site: { open, world, newAgent, send } }) => {

@@ -1,6 +1,7 @@
 // What is written and not sent, for each conversation of each agent. It outlasts a reload.
 
 import { computed, signal } from '@preact/signals';
+import { baseName } from '../../../base/format.ts';
 import type { QuestionOptions } from '../../../turn/question.ts';
 import type { MessageOptions } from '../../api.ts';
 import type { Route } from '../server/calls.ts';
@@ -72,8 +73,13 @@ export function beginEdit(id: string, questionOf: () => Draft): void {
   saveDraft(key, { ...questionOf(), edits: id, isUntouched: true });
 }
 
+/** A file takes the place of a missing one of its name. */
 export function attachFiles(files: Iterable<File>): void {
-  changeDraft({ attachments: [...draft.value.attachments, ...[...files].map((file) => attachmentOf(file))] });
+  const added = [...files].map((file) => attachmentOf(file));
+  const kept = draft.value.attachments.filter(
+    ({ name, isMissing }) => !isMissing || !added.some((it) => it.name === baseName(name)),
+  );
+  changeDraft({ attachments: [...kept, ...added] });
 }
 
 /** Adds it, or puts it in the place of the one with its id. */

@@ -62,7 +62,7 @@ function onOverview(fresh: Overview): void {
   const now = agent.value;
   if (!before || !now) return;
   if (now.pid) startFault.value = '';
-  else if (startFault.value === UNREACHABLE) void startAgent();
+  else if (startFault.value === UNREACHABLE || (startFault.value && now.model !== before.model)) void startAgent();
   const hasFailed = listLoader.fault.value || threadLoader.fault.value;
   if (now.revision !== before.revision || (now.pid && hasFailed)) void reload();
 }

@@ -19,8 +19,8 @@ export function PagesChoice({ attachment, sha256, pages, zoom }: ChoiceProps): J
   const meant =
     selection.pages || selection.region ? selection : { page: pages.count > 1 || page > 1 ? page : undefined };
   const slip = typed.trim() && !chosen.length ? `${PAGES_FORM} There are ${count(pages.count, 'page')}.` : '';
-  const drag = matchMedia('(pointer: coarse)').matches ? 'hold and drag' : 'drag';
-  const hint = `To choose a region, ${drag} over it.${pages.count > 1 ? ' Or tick pages.' : ''}`;
+  const drag = matchMedia('(pointer: coarse)').matches ? 'Hold and drag' : 'Drag';
+  const hint = `${drag} for a region${pages.count > 1 ? ', or tick pages' : ''}.`;
 
   const choosePages = (written: string): void => {
     const ranges = parsePages(written);
