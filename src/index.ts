@@ -4,6 +4,7 @@ import type { Region } from './image/geometry.ts';
 import type { LookResult, PreparedImage } from './look/result.ts';
 import type { FileText } from './text/result.ts';
 
+export type { Output } from './media/output.ts';
 export type { Receipt } from './media/receipt.ts';
 export type { AnswerSource, SearchReport } from './search/result.ts';
 export type { FileText, LookResult, PreparedImage, Region };
@@ -43,6 +44,8 @@ export interface LookOptions extends SelectionOptions, PasswordOptions {
   dateOrder?: 'dmy' | 'mdy';
   /** Mask keys, passwords, card numbers and other secrets before the model gets anything. */
   redact?: boolean;
+  /** A folder for the pictures that the model puts into its answer. Each of `outputs` then has its `path`. */
+  outputs?: string;
   /** Ends the call with the error `canceled`. */
   signal?: AbortSignal;
 }

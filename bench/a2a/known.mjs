@@ -2,7 +2,8 @@
 export const KNOWN = {
   '1.0': [
     {
-      reason: 'The case wants a file, data or a bare message for an answer, and ours is a task with text.',
+      reason:
+        'The case wants a text file, data or a bare message for an answer, and ours is a task with text and pictures.',
       cases: ['TestFileArtifact', 'TestFileUrlArtifact', 'TestDataArtifact', 'TestMessageResponse'],
     },
     {

@@ -9,10 +9,13 @@ import { count } from '../base/format.ts';
 import { collectPiledGarbage } from '../base/memory.ts';
 import type { FileContent } from '../media/disk-file.ts';
 import { FitCache, ImageLoader } from '../media/image-loader.ts';
+import type { Output } from '../media/output.ts';
+import { inMemory } from '../media/read.ts';
 import type { Model } from '../models/model.ts';
 import { textCache } from '../text/cache.ts';
 import type { McpStatus } from '../tools/mcp/server.ts';
 import { cancellationOf } from '../turn/deadline.ts';
+import { checkNotDenied } from '../turn/input/denied.ts';
 import { modelNotices } from '../turn/report/model-notices.ts';
 import type { Notice } from '../turn/report/notice.ts';
 import { runTurn } from '../turn/turn.ts';
@@ -183,6 +186,12 @@ export class Agent {
   /** An original, or what a model was sent. Throws `Unshowable` when it is gone. */
   async picture(sha256: string): Promise<FileContent> {
     return this.#fitCache.protectedImages.get(sha256) ?? this.conversations.picture(sha256);
+  }
+
+  /** The bytes of a picture of this turn's reply. Throws `Unshowable` when it is gone, or its file is denied by now. */
+  async output({ record }: StoredTurn, { sha256 }: Output): Promise<Buffer> {
+    checkNotDenied(sha256, record?.messages ?? [], new Files(this.#settings.entitlements));
+    return inMemory(await this.picture(sha256));
   }
 
   /** Cancels every turn, and any that is submitted from now on. */

@@ -8,6 +8,7 @@ import type { Progress } from '../base/progress.ts';
 import type { Evidence } from '../extract/result.ts';
 import { shortName } from '../files/inner-path.ts';
 import { formatSize, sameSize } from '../image/geometry.ts';
+import type { Output } from '../media/output.ts';
 import type { Receipt } from '../media/receipt.ts';
 import { isDrawn } from '../media/receipt.ts';
 import { formatMoment } from '../media/video/time-range.ts';
@@ -15,6 +16,7 @@ import type { AnswerSource } from '../search/result.ts';
 import { noticeText } from '../turn/report/notice.ts';
 import { placeOfSource } from '../turn/sources/wording.ts';
 import type { TurnEvent } from '../turn/types.ts';
+import { outputLines } from './outputs.ts';
 import { complain, endLine, setStatus, tell, write } from './terminal.ts';
 
 const BAR_WIDTH = 24;
@@ -68,18 +70,21 @@ export function sourceLines(sources: AnswerSource[] = []): string[] {
 
 export function tellOutcome({
   images,
+  outputs = [],
   evidence,
   sources,
   notices = [],
   error,
 }: {
   images: Receipt[];
+  outputs?: Output[];
   evidence?: Evidence;
   sources?: AnswerSource[];
   notices?: string[];
   error?: Failure;
 }): void {
   for (const line of sourceLines(sources)) tell(line);
+  for (const line of outputs.flatMap(outputLines)) tell(line);
   for (const receipt of images) tell(receiptLine(receipt), receipt.status === 'withheld' ? 'red' : 'green');
   for (const line of markedLines(evidence)) tell(line, 'red');
   for (const notice of notices) tell(notice);
@@ -121,8 +126,8 @@ export class TurnView {
   }
 
   readonly onEvent = (event: TurnEvent): void => {
-    // Receipts are told at the end, when they are final.
-    if (event.type === 'receipt' || event.type === 'tool-failed') return;
+    // Receipts and outputs are told at the end, when they are final.
+    if (event.type === 'receipt' || event.type === 'output' || event.type === 'tool-failed') return;
     if (event.type === 'text') {
       if (!this.#streams) return;
       setStatus('');

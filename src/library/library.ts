@@ -34,6 +34,7 @@ const LookCall = z.object({
     password,
     model: z.string().optional(),
     redact: z.boolean().optional(),
+    outputs: z.string().optional(),
     signal: z.instanceof(AbortSignal).optional(),
   }),
 });
@@ -58,9 +59,16 @@ export async function prepareImage(call: unknown): Promise<PreparedImage> {
 
 export async function look(call: unknown): Promise<LookResult> {
   const { question, inputs, options } = checked(LookCall, call);
-  const { model, redact, signal, pages, region, at, password: passwords, ...questionOptions } = options;
+  const { model, redact, outputs, signal, pages, region, at, password: passwords, ...questionOptions } = options;
   try {
-    const looker = await Looker.create({ model, redact, passwords, options: questionOptions });
+    const looker = await Looker.create({
+      model,
+      redact,
+      outputs,
+      listsOutputs: true,
+      passwords,
+      options: questionOptions,
+    });
     const files = inputs.map((input, i) => attachmentOf(input, i, { pages, region, at }));
     const result = worded(await looker.ask(question, files, () => {}, signal));
     const warnings = [...looker.model.warnings, ...(looker.format?.warnings ?? [])];

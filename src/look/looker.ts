@@ -5,7 +5,8 @@ import type { Fit } from '../media/fit.ts';
 import { ImageLoader } from '../media/image-loader.ts';
 import type { Passwords } from '../media/locked.ts';
 import { openPath } from '../media/open-path.ts';
-import type { ImageRef, Selection } from '../media/picture.ts';
+import type { Output } from '../media/output.ts';
+import type { ImageRef, Selection, View } from '../media/picture.ts';
 import { isDrawn } from '../media/receipt.ts';
 import { WHOLE } from '../media/video/time-range.ts';
 import { fitLimitsOf } from '../models/capabilities/providers.ts';
@@ -25,11 +26,13 @@ import type { Tool } from '../tools/tool.ts';
 import { AnswerFormat } from '../turn/answer/answer-format.ts';
 import { readingFor } from '../turn/masking.ts';
 import type { QuestionOptions } from '../turn/question.ts';
+import { outputsIn } from '../turn/report/outputs.ts';
 import { runTurn } from '../turn/turn.ts';
 import type { Attachment, RequestPart, TurnEvent } from '../turn/types.ts';
 import { type GivenFile, sortedOut } from './given.ts';
 import { type RawAnswer, type RawResult, rawResultOf } from './raw-result.ts';
 import { makeSaveFolder, savePictures } from './save.ts';
+import { saveOutputs } from './save-outputs.ts';
 
 const LIMITS = { maxSteps: DEFAULT_LIMITS.max_steps, timeoutSecs: DEFAULT_LIMITS.turn_timeout_secs };
 
@@ -39,6 +42,10 @@ export interface LookerSettings {
   dryRun?: boolean;
   /** A folder for exactly what is sent. */
   save?: string;
+  /** A folder for the pictures that the model puts into its answer. */
+  outputs?: string;
+  /** The caller gets the result as data, which lists such pictures even without that folder. */
+  listsOutputs?: boolean;
   /** The two files are compared, and the model gets their differences. */
   diff?: boolean;
   passwords?: Passwords;
@@ -65,6 +72,7 @@ export class Looker {
     const format = await AnswerFormat.of(settings.options);
     const model = new Model(new Registry().choose(settings.model), { redact: settings.redact });
     if (settings.save) await makeSaveFolder(settings.save);
+    if (settings.outputs !== undefined) await makeSaveFolder(settings.outputs, '--outputs');
     // What a dry run shows is what would be sent, and for a model without vision that goes to its describer.
     const recipient = (!model.capabilities.traits.sees && model.describer) || model;
     return new Looker(settings.dryRun ? recipient : await model.unlock(), format, settings);
@@ -89,6 +97,12 @@ export class Looker {
     const compared = async (): Promise<RequestPart[]> =>
       (await import('./compared.ts')).comparedParts(files, loader, limits);
     const shown = diff ? await readingFor(model, compared) : files;
+    const { outputs: outputFolder, listsOutputs } = this.#settings;
+    const mayShow = outputFolder !== undefined || Boolean(listsOutputs && !format);
+    const tools = async (messages: Message[]): Promise<Tool[]> => [
+      ...(await (folder ? toolsFor('look-folder') : toolsNeeded(messages))),
+      ...(mayShow && (folder || isGivenWhole(messages)) ? await toolsFor('look-outputs') : []),
+    ];
     const fitted = new Map<ImageRef, Fit>();
     const record = await runTurn(
       {
@@ -105,13 +119,17 @@ export class Looker {
         sentAt: new Date(),
         onEvent,
         onFitted: (image, fit) => fitted.set(image, fit),
-        tools: diff ? undefined : folder ? () => toolsFor('look-folder') : toolsNeeded,
+        tools: diff ? undefined : tools,
         loader,
         ...LIMITS,
       },
     );
     if (save) await savePictures(save, fitted);
-    return rawResultOf(record, dryRun ? null : format ? record.data : record.text, model.key);
+    const result = rawResultOf(record, dryRun ? null : format ? record.data : record.text, model.key);
+    const outputs = outputsIn(record.messages);
+    if (!outputs.length) return result;
+    const bytesOf = (output: Output): Promise<Buffer> => loader.bytesOf(output);
+    return { ...result, outputs: outputFolder ? await saveOutputs(outputFolder, outputs, bytesOf) : outputs };
   }
 
   /** Adds evidence to an earlier answer about this file, and asks no model. Gives it back as it is where that fails. */
@@ -131,7 +149,16 @@ export class Looker {
   }
 }
 
-/** A lone picture needs no tools. Nor does a file of which the user has chosen what the model may see. */
+/** Where the user has chosen what the model may see, `show_image` would get it the rest. */
+function isGivenWhole(messages: Message[]): boolean {
+  const isWhole = ({ page, region, at = WHOLE }: View): boolean => !page && !region && `${at}` === `${WHOLE}`;
+  const given = messages.slice(0, 1).flatMap(picturesOf);
+  const isChosen = given.some(({ contents, document }) => (contents ?? document)?.ranges);
+  const refs = imageRefsIn(messages.slice(0, 1));
+  return !isChosen && refs.some(({ original }) => isDrawn(original)) && refs.every(({ view }) => isWhole(view));
+}
+
+/** A lone picture needs no tools to be read. Nor does a file of which the user has chosen what the model may see. */
 async function toolsNeeded(messages: Message[]): Promise<Tool[]> {
   const hasPages = documentsIn(messages).some(({ document }) => document.count > 1 && !document.ranges);
   const files = messages.flatMap(picturesOf).filter(isFilePart);

@@ -1,6 +1,8 @@
 // What `mur look --json` prints and the library gives. Public, so it imports nothing but other public shapes.
+
 import type { Failure } from '../base/errors.ts';
 import type { Evidence } from '../extract/result.ts';
+import type { Output } from '../media/output.ts';
 import type { Receipt } from '../media/receipt.ts';
 import type { AnswerSource, SearchReport } from '../search/result.ts';
 
@@ -18,6 +20,8 @@ export interface Answered<Answer = unknown> {
   /** With a folder, or with `evidence` and no schema: where the answer's numbers, dates and quotes are printed. */
   sources?: AnswerSource[];
   images: Receipt[];
+  /** The pictures that the model has put into its answer. */
+  outputs?: Output[];
   /** The model's key. */
   model: string;
   usage: { input_tokens: number; output_tokens: number };
@@ -29,6 +33,7 @@ export interface Answered<Answer = unknown> {
 export interface Unanswered {
   error: Failure;
   images: Receipt[];
+  outputs?: Output[];
   answer?: undefined;
 }
 

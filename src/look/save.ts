@@ -13,13 +13,13 @@ const EXTENSIONS: Record<string, string> = {
 };
 
 /** Called before the model is asked, so that a wrong folder costs no answer. */
-export async function makeSaveFolder(folder: string): Promise<void> {
+export async function makeSaveFolder(folder: string, flag = '--save'): Promise<void> {
   try {
     await mkdir(folder, { recursive: true });
     await access(folder, constants.W_OK);
   } catch (error) {
     const cause = `Cannot save pictures in ${folder} (${systemCode(error) ?? messageOf(error)}).`;
-    throw new MurError('usage', cause, 'Give --save a folder that you may write to.');
+    throw new MurError('usage', cause, `Give ${flag} a folder that you may write to.`);
   }
 }
 

@@ -10,7 +10,7 @@ import { MurError, messageOf } from '../base/errors.ts';
 import { Unshowable } from '../image/unshowable.ts';
 import { savedName } from '../look/save.ts';
 import { sniff } from '../media/file-type.ts';
-import { isWithheld } from '../media/picture.ts';
+import { type ImageRef, isWithheld } from '../media/picture.ts';
 import { readStored, writeContent } from '../media/store.ts';
 import { picturesOf } from '../models/conversation.ts';
 import { textCache } from '../text/cache.ts';
@@ -94,5 +94,10 @@ function turnsIn(conversations: Conversations, { name }: AgentFolder, contextId:
 function originalsOf(folder: AgentFolder, { id, record }: StoredTurn): [string, string][] {
   if (id === LOST) return new Conversations(folder).lostPictures().map((sha256) => [sha256, 'lost']);
   const pictures = record?.messages.flatMap(picturesOf) ?? [];
-  return pictures.flatMap(({ picture }) => (isWithheld(picture) ? [] : [[picture.sha256, picture.name]]));
+  // What was drawn of a file with a password was never stored.
+  const isStored = ({ isProtected, original }: ImageRef): boolean =>
+    !isProtected || !original.mimeType.startsWith('image/');
+  return pictures.flatMap(({ picture }) =>
+    isWithheld(picture) || !isStored(picture) ? [] : [[picture.sha256, picture.name]],
+  );
 }

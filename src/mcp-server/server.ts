@@ -13,6 +13,7 @@ import { expandTilde } from '../base/home.ts';
 import { packageVersion } from '../base/install.ts';
 import { tuneSharp } from '../image/tuning.ts';
 import { ImageLoader } from '../media/image-loader.ts';
+import { SHOW_IMAGE } from '../media/output.ts';
 import { type ImageRef, isWithheld } from '../media/picture.ts';
 import { MemoryStore } from '../media/store.ts';
 import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
@@ -79,7 +80,8 @@ function toolContexts(
       open: (content) => loader.open(content, signal),
       admit: async (content, origin, view) => {
         const picture = await loader.admit(content, origin, fitLimitsOf(traits), view, { signal });
-        if (!isWithheld(picture)) seen.set(picture.id, picture);
+        // An output has no file that its id could lead back to.
+        if (!isWithheld(picture) && origin.source !== SHOW_IMAGE) seen.set(picture.id, picture);
         return picture;
       },
       show: async (content, origin, view) => {

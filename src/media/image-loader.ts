@@ -12,7 +12,7 @@ import { fitView } from './fit-view.ts';
 import { Locked, type Passwords } from './locked.ts';
 import type { Masker } from './masker.ts';
 import { type ImageRef, type Origin, type Picture, type View, withholdFor } from './picture.ts';
-import { contentOf, type FileContent, type OpenedFile } from './read.ts';
+import { contentOf, type FileContent, inMemory, type OpenedFile } from './read.ts';
 import type { ImageFacts } from './receipt.ts';
 import { hash, Source } from './source.ts';
 import { MemoryStore, type Store } from './store.ts';
@@ -44,7 +44,7 @@ export class FitCache {
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ images }) => images.reduce((size, { base64 }) => size + base64.length, 1),
   });
-  /** What was sent of files with a password, by its hash. The store never gets it. */
+  /** What was sent or shown of files with a password, by its hash. The store never gets it. */
   readonly protectedImages = new LRUCache<string, Buffer>({
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ length }) => length,
@@ -85,9 +85,19 @@ export class ImageLoader {
   }
 
   /** A stored original, of any turn. Throws `Unshowable` when it has gone. */
-  async sourceOf({ sha256 }: Pick<ImageRef, 'sha256'>, signal?: AbortSignal): Promise<Source> {
+  async sourceOf(
+    { sha256, isProtected }: Pick<ImageRef, 'sha256' | 'isProtected'>,
+    signal?: AbortSignal,
+  ): Promise<Source> {
+    const drawing = isProtected && this.#fitCache.protectedImages.get(sha256);
+    if (drawing) return new Source(drawing, { sha256, isFromProtected: true });
     const known = { sha256, passwords: this.passwords };
     return this.#documents.get(sha256) ?? this.#held(await Source.of(await this.store.get(sha256, signal), known));
+  }
+
+  /** Throws `Unshowable` when it has gone. */
+  async bytesOf({ sha256 }: { sha256: string }): Promise<Buffer> {
+    return this.#fitCache.protectedImages.get(sha256) ?? inMemory(await this.store.get(sha256));
   }
 
   /** Never throws for a bad picture. `limits` are those of the model that is about to get it. */
@@ -167,7 +177,8 @@ export class ImageLoader {
 
   #stored(file: Source, { source, name }: Origin, original: ImageFacts, view: View): ImageRef {
     const { sha256 } = file;
-    file.saveTo(this.store);
+    if (file.unstorable) this.#fitCache.protectedImages.set(sha256, file.unstorable);
+    else file.saveTo(this.store);
     return { id: idOf(sha256, view), source, name, sha256, original, view } as ImageRef;
   }
 

@@ -28,6 +28,8 @@ interface Known {
   outermost?: string;
   /** For it, and for the files inside it. */
   passwords?: Passwords;
+  /** It was drawn from a file with a password, and is as secret as that. */
+  isFromProtected?: boolean;
 }
 
 /**
@@ -38,6 +40,8 @@ export class Source {
   readonly sha256: string;
   readonly type: FileType;
   readonly byteLength: number;
+  /** The bytes of a drawing of a file with a password, which only memory may hold. */
+  readonly unstorable?: Buffer;
   readonly #content: FileContent;
   readonly #nesting: Nesting;
   readonly #outermost?: string;
@@ -56,6 +60,7 @@ export class Source {
     this.sha256 = known.sha256 ?? hash(head);
     this.type = type;
     this.byteLength = byteLength;
+    this.unstorable = known.isFromProtected ? head : undefined;
     this.#content = content;
     this.#nesting = nesting;
     this.#outermost = known.outermost;
@@ -89,6 +94,7 @@ export class Source {
 
   /** Whether it took a password to open. Throws `Locked` when none of those given does. */
   async isProtected(): Promise<boolean> {
+    if (this.unstorable) return true;
     return this.isDocument && this.#use((media) => media.isProtected ?? false);
   }
 

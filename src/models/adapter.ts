@@ -2,6 +2,7 @@
 
 import type { JsonSchema } from '../base/json-schema.ts';
 import type { FittedImage } from '../media/fit.ts';
+import { SHOW_IMAGE } from '../media/output.ts';
 import type { AssistantMessage, Message, TextPart } from './conversation.ts';
 
 export interface ToolSpec {
@@ -25,6 +26,11 @@ export interface Prompt {
   detail?: 'low' | 'high';
   /** Has the built-in model's engine answer this briefly, and say how likely the answer is to be right. */
   question?: string;
+}
+
+/** Whether it has tools that its answer may need. `show_image` alone is an extra, and seldom called. */
+export function needsTools({ tools }: Prompt): boolean {
+  return tools.some(({ name }) => name !== SHOW_IMAGE);
 }
 
 export interface Usage {

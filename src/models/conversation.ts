@@ -4,6 +4,7 @@ import { isObject } from '../base/json-schema.ts';
 import type { Grant } from '../image/unshowable.ts';
 import type { PageExcerpt } from '../media/join-pages.ts';
 import type { Omission } from '../media/omissions.ts';
+import type { Output } from '../media/output.ts';
 import type { PageRange } from '../media/page-ranges.ts';
 import { type ImageRef, isWithheld, type Picture } from '../media/picture.ts';
 import type { SentReceipt } from '../media/receipt.ts';
@@ -22,8 +23,10 @@ export interface TextPart {
 export interface PicturePart {
   type: 'picture';
   picture: Picture;
-  /** Where an attachment's `file:` link led. */
+  /** Where an attachment's `file:` link led, or the file that an output was drawn from. */
   path?: string;
+  /** Set when the model has put the picture into its reply. */
+  output?: Pick<Output, 'marks' | 'note'>;
   /** It came with more pictures than one request takes, so only its id was sent. */
   overBudget?: true;
   /** It came with too many bytes of other pictures, and was shrunk to this. Later requests repeat those bytes. */

@@ -60,7 +60,7 @@ export function hitsIn({ inner, page, at, lines }: SearchedPage, query: string):
 }
 
 /** `250` is not in `1,250.00` or `250,000`, but is in `250.00`. A date or a version is no number, so its parts count. */
-function cutsNumber(text: string, start: number, end: number): boolean {
+export function cutsNumber(text: string, start: number, end: number): boolean {
   const from = text.lastIndexOf('\n', start) + 1;
   const to = text.indexOf('\n', end);
   return [...text.slice(from, to < 0 ? undefined : to).matchAll(FIGURE)].some(({ 0: figure, index }) => {

@@ -3,6 +3,7 @@ import { messageOf } from '../base/errors.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../image/limits.ts';
 import { Unshowable } from '../image/unshowable.ts';
 import type { Bytes } from '../media/image-loader.ts';
+import { legendOf, type Output, SHOW_IMAGE } from '../media/output.ts';
 import { type View, withhold } from '../media/picture.ts';
 import type { Receipt } from '../media/receipt.ts';
 import { type Content, picturePart, textPart } from '../models/conversation.ts';
@@ -19,11 +20,14 @@ export interface AgentRequest {
 }
 
 /** How to reach another agent is for a higher room to know. */
-export type AskAgent = (
-  agent: string,
-  question: AgentRequest,
-  signal: AbortSignal,
-) => Promise<{ text: string; images: Receipt[]; error?: { message: string } }>;
+export type AskAgent = (agent: string, question: AgentRequest, signal: AbortSignal) => Promise<AgentAnswer>;
+
+interface AgentAnswer {
+  text: string;
+  images: Receipt[];
+  outputs: (Output & { content: Bytes })[];
+  error?: { message: string };
+}
 
 const Args = z.object({
   agent: z.string(),
@@ -57,13 +61,16 @@ export function askAgentTool(self: string, allowed: readonly string[], ask: AskA
       const answer = await ask(agent, { text, files, via }, context.signal).catch((error: unknown) => ({
         text: '',
         images: files.map(({ name }) => withhold({ source: SOURCE, name }, 'turn-failed', `${agent} was not reached.`)),
+        outputs: [],
         error: { message: messageOf(error) },
       }));
       const words = answer.error
         ? `${agent} gave no answer: ${answer.error.message}`
         : `${agent} answers:\n${answer.text}`;
+      const sent = answer.images.filter(({ source, id }) => source !== SHOW_IMAGE || !id);
+      const shown = await Promise.all(answer.outputs.map((output) => handedOver(output, agent, context)));
       return {
-        parts: [textPart(words), ...answer.images.map((it) => fateOf(it, agent))],
+        parts: [textPart(words), ...sent.map((it) => fateOf(it, agent)), ...shown.flat()],
         isError: Boolean(answer.error),
       };
     },
@@ -79,6 +86,17 @@ async function fileOf(image: string, { recall, files }: ToolContext): Promise<Ag
   }
   const place = await files.locate(image);
   return { name: place.path, content: () => files.read(place) };
+}
+
+async function handedOver(
+  output: AgentAnswer['outputs'][number],
+  agent: string,
+  { admit }: ToolContext,
+): Promise<Content[]> {
+  const { name, content, note } = output;
+  const about = `[${agent} shows you ${name}. Your user sees it only if you show it with show_image.]`;
+  const picture = await admit(content, { source: SOURCE, name });
+  return [textPart([about, ...legendOf(output), ...(note ? [note] : [])].join('\n')), picturePart(picture)];
 }
 
 /** What the other agent did not get is withheld here too, so that this model and its user both know. */

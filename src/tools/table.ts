@@ -7,8 +7,9 @@ import type { BuiltInTool } from './tool.ts';
 /**
  * `owner` is an agent's turn that its owner began.
  * `look` offers some tools for a document or a video, and others for several pictures or a folder.
+ * `look-outputs` is a `look` whose caller takes pictures in the reply.
  */
-export type Offer = 'agent' | 'owner' | 'mcp' | 'look-document' | 'look-several' | 'look-folder';
+export type Offer = 'agent' | 'owner' | 'mcp' | 'look-document' | 'look-several' | 'look-folder' | 'look-outputs';
 
 /** What an agent's profile says of its tools. */
 interface ToolSettings {
@@ -68,6 +69,12 @@ const TOOLS: Record<string, ToolEntry> = {
     subject: [],
     showsView: true,
     load: async () => (await import('./compare-images.ts')).compareImagesTool,
+  },
+  show_image: {
+    offers: ['agent', 'mcp', 'look-outputs'],
+    subject: ['path', 'id'],
+    showsView: true,
+    load: async () => (await import('./show-image.ts')).showImageTool,
   },
   search_history: {
     offers: ['owner'],

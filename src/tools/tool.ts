@@ -31,8 +31,18 @@ export interface ToolContext {
   admit(input: Input, origin: Origin, view?: View): Promise<Picture>;
   /** The same, but a file that is not drawn gives its contents. */
   show(input: Input, origin: Origin, view?: View): Promise<PicturePart>;
-  /** A picture of this conversation. `opened` is for `admit`, and saves opening it again. */
-  recall(id: string): { name: string; view: View; content: Bytes; opened?: Input } | undefined;
+  recall(id: string): Recalled | undefined;
+}
+
+/** A picture of this conversation. */
+export interface Recalled {
+  name: string;
+  view: View;
+  content: Bytes;
+  /** For `admit`, and saves opening it again. */
+  opened?: Input;
+  /** The file that it came from under the entitlements. None for bytes that the user sent. */
+  path?: string;
 }
 
 /** For an id that `recall` does not know. */

@@ -2,4 +2,4 @@
 export const VERSION_HEADER = 'mur-version';
 
 /** Raise this whenever the routes or types of owner-api.ts change. */
-export const OWNER_VERSION = '3';
+export const OWNER_VERSION = '4';

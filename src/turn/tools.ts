@@ -6,9 +6,10 @@ import { unlessAborted } from '../base/waiting.ts';
 import type { ImageRef } from '../media/picture.ts';
 import { inMemory } from '../media/read.ts';
 import { fitLimitsOf, type Traits } from '../models/capabilities/providers.ts';
-import { imageRefsIn, type ToolCall, type ToolMessage } from '../models/conversation.ts';
+import { imageRefsIn, type Message, type ToolCall, type ToolMessage } from '../models/conversation.ts';
 import { failure, type Tool, type ToolContext, type ToolResult } from '../tools/tool.ts';
 import { admissionOf, admitView } from './input/admit.ts';
+import { originOf } from './input/denied.ts';
 import { withoutNamed } from './input/open-named.ts';
 import type { Notice } from './report/notice.ts';
 import { failedCall, stepOfCall } from './report/record-steps.ts';
@@ -68,8 +69,9 @@ async function runCall({ name, args }: ToolCall, tools: Tool[], context: ToolCon
 function toolContext(state: TurnState, turn: Turn): ToolContext {
   const { files, signal, loader, history, older } = turn;
   const traits = traitsWith(turn.model, state.adjustments);
+  const recent = (): Message[] => [...history.flatMap(({ messages }) => messages), ...state.messages];
   const find = (id: string): ImageRef | undefined => {
-    const known = imageRefsIn([...history.flatMap(({ messages }) => messages), ...state.messages]);
+    const known = imageRefsIn(recent());
     // Where there are no files to open, a name can only mean an attachment.
     const isIt = (image: ImageRef): boolean =>
       image.id === id || (!turn.opensNamedFiles && basename(image.name) === basename(id));
@@ -98,6 +100,7 @@ function toolContext(state: TurnState, turn: Turn): ToolContext {
       return {
         name,
         view,
+        path: originOf(image, [...(older?.withPicture(id)?.messages ?? []), ...recent()]),
         content: async () => inMemory(await loader.store.get(sha256, signal)),
         opened: () => loader.sourceOf(image, signal),
       };

@@ -19,6 +19,7 @@ import { hasUnopenedPicture, openAllNamed, openNamedPictures } from './input/ope
 import { withOwnText } from './input/own-text.ts';
 import { readQuestion } from './input/question.ts';
 import { readingFor } from './masking.ts';
+import { addedOutputs } from './report/outputs.ts';
 import { changedReceipts } from './report/receipts.ts';
 import { recordOf } from './report/record.ts';
 import { traitsWith } from './request/adjustments.ts';
@@ -36,6 +37,7 @@ export async function runTurn(request: TurnRequest, setting: TurnSetting): Promi
   const turn = turnOf(request, setting);
   let latest = EMPTY_STATE;
   const commit: Commit = (state) => {
+    for (const output of addedOutputs(latest.messages, state.messages)) turn.onEvent({ type: 'output', output });
     for (const shown of changedReceipts(latest, state)) turn.onEvent({ type: 'receipt', ...shown });
     latest = state;
     turn.onChange?.(() => recordOf(state, turn));

@@ -8,6 +8,7 @@ import type { Walk } from '../files/walk.ts';
 import type { Grant } from '../image/unshowable.ts';
 import type { Fit } from '../media/fit.ts';
 import type { ImageLoader, Input } from '../media/image-loader.ts';
+import type { Output } from '../media/output.ts';
 import type { ImageRef, Selection, View } from '../media/picture.ts';
 import type { Receipt } from '../media/receipt.ts';
 import type { Usage } from '../models/adapter.ts';
@@ -102,6 +103,8 @@ export type TurnEvent =
   /** The text so far was only a remark on the way to this call. */
   | { type: 'tool'; callId: string; name: string; subject: string; view?: View }
   | { type: 'tool-failed'; callId: string; failure: ToolFailure }
+  /** The model has put a picture into its reply. */
+  | { type: 'output'; output: Output }
   /** A picture has come, or its status has changed. */
   | ({ type: 'receipt' } & Shown);
 

@@ -1,5 +1,6 @@
 // The chat in a terminal, and the clipboard of a real X server.
-import { chmodSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from 'vitest';
 import { openChat, openDisplay } from '../support/chat.ts';
@@ -103,6 +104,26 @@ test('Ctrl+V attaches the clipboard, and a terminal that can is sent the picture
   await chat.enter('What?');
   await expect.poll(chat.raw, { timeout: 30_000 }).toContain('\x1b_Ga=T');
   expect(world.server.last.pictures).toEqual([await png()]);
+});
+
+test('a picture of an answer is drawn where the terminal can, and named elsewhere; /save writes it', async ({
+  world,
+}) => {
+  const marks = [{ box: { x: 20, y: 20, width: 40, height: 30 }, label: 'The fuse' }];
+  const show = { calls: [['show_image', { path: world.file('a.png', await png()), marks }]] };
+  const plain = await openChat(world);
+  world.server.steps.push(show);
+  await plain.enter('Where?');
+  await plain.shows('1. The fuse');
+  await plain.shows('/pictures/');
+  await plain.shows('An answer.');
+  await plain.enter('/save kept');
+  await plain.shows('Saved ');
+  const [saved] = readdirSync(join(world.pics, 'kept'));
+  expect(readFileSync(join(world.pics, 'kept', saved))).toEqual(world.server.last.pictures[0]);
+
+  const kitty = await openChat(world, ['--resume'], ['-u', 'TMUX', 'TERM=xterm-kitty', 'KITTY_WINDOW_ID=1']);
+  await expect.poll(kitty.raw, { timeout: 30_000 }).toContain('\x1b_Ga=T');
 });
 
 test('look --clipboard takes a picture or a copied file, and exits 3 without one', async ({ world }) => {

@@ -243,7 +243,7 @@ test('a limit on the number of tools is learnt, and the user told', async ({ wor
     status: 400,
     message: "Invalid 'tools': array too long. Expected an array with maximum length 2",
   });
-  expect((await world.send('Go.')).notices).toEqual([expect.stringContaining('first 2 of its 8 tools')]);
+  expect((await world.send('Go.')).notices).toEqual([expect.stringContaining('first 2 of its 9 tools')]);
   expect(world.server.last.body.tools).toHaveLength(2);
 });
 

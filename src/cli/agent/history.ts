@@ -13,6 +13,7 @@ import {
 import { callsOf, textOf } from '../../models/conversation.ts';
 import { textCache } from '../../text/cache.ts';
 import { finishedOf, summaryOf } from '../../transport/summary.ts';
+import { outputLines } from '../outputs.ts';
 import { receiptLine, showProgress, wordsOf } from '../report.ts';
 import { print, printJson, printTable, tell } from '../terminal.ts';
 
@@ -67,7 +68,7 @@ function list(folder: AgentFolder, json: boolean | undefined): void {
 }
 
 function transcriptOf(turn: StoredTurn): string {
-  const { asked, state, text, partialText, images, notices, error } = finishedOf(turn);
+  const { asked, state, text, partialText, images, outputs = [], notices, error } = finishedOf(turn);
   const remarks = turn.record?.messages.flatMap((message) =>
     message.role === 'assistant' && callsOf(message).length ? textOf(message.parts, '').trim() : [],
   );
@@ -77,6 +78,7 @@ function transcriptOf(turn: StoredTurn): string {
     ...(remarks ?? []),
     partialText,
     state === 'completed' ? text : `(${state}) ${error?.message ?? ''}`.trim(),
+    ...outputs.flatMap(outputLines),
     ...images.map(receiptLine),
     ...notices,
   ];

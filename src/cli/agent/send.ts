@@ -1,15 +1,19 @@
 import { resolve } from 'node:path';
 import { AgentFolder } from '../../agent/folder.ts';
-import { MurError } from '../../base/errors.ts';
+import { failureOf, MurError } from '../../base/errors.ts';
 import { isObject } from '../../base/json-schema.ts';
 import { parseJson } from '../../base/text.ts';
+import { makeSaveFolder } from '../../look/save.ts';
+import { saveOutputs } from '../../look/save-outputs.ts';
 import { readPath } from '../../media/open-path.ts';
 import type { Selection } from '../../media/picture.ts';
 import { checkPictureCount, malformed } from '../../transport/a2a/message-errors.ts';
 import { AgentClient, type OutgoingMessage } from '../../transport/client/client.ts';
+import { ConversationsClient } from '../../transport/client/conversations.ts';
 import { fileParts } from '../../transport/client/file-parts.ts';
-import { summaryOf } from '../../transport/summary.ts';
+import { type Finished, summaryOf } from '../../transport/summary.ts';
 import { exitCodeFor, interruption } from '../exit.ts';
+import { withStoredPath } from '../outputs.ts';
 import { type PasswordFlags, passwordsOf } from '../passwords.ts';
 import { TurnView, tellOutcome } from '../report.ts';
 import { type QuestionFlags, questionOptionsOf } from '../schema-option.ts';
@@ -23,18 +27,31 @@ export interface SendOptions extends QuestionFlags, SelectionOptions, PasswordFl
   retry?: boolean;
   requireImages?: boolean;
   text?: boolean;
+  outputs?: string;
 }
 
 export async function send(name: string, written: string | undefined, options: SendOptions): Promise<void> {
   checkRetry(written, options);
-  const client = new AgentClient(AgentFolder.existing(name));
+  const folder = AgentFolder.existing(name);
   const message = await compose(written === '-' ? await readStdinText() : (written ?? ''), options);
+  if (options.outputs !== undefined) await makeSaveFolder(options.outputs, '--outputs');
   const view = new TurnView({ showsText: Boolean(options.text) });
-  const turn = await client.send(message, view.onEvent, interruption());
-  view.end(options.text ? turn.text : undefined);
+  const answered = await new AgentClient(folder).send(message, view.onEvent, interruption());
+  view.end(options.text ? answered.text : undefined);
+  const turn = await withSavedOutputs(answered, folder, options.outputs);
   if (!options.text) printJson(summaryOf(turn));
-  tellOutcome(turn);
+  tellOutcome({ ...turn, outputs: turn.outputs?.map((output) => withStoredPath(output, folder)) });
   process.exitCode = exitCodeFor(turn.error);
+}
+
+/** A picture that cannot be written fails the command, and the answer is still given. */
+async function withSavedOutputs(turn: Finished, folder: AgentFolder, target?: string): Promise<Finished> {
+  if (!target || !turn.outputs) return turn;
+  const conversations = new ConversationsClient(folder);
+  return saveOutputs(target, turn.outputs, ({ sha256 }) => conversations.picture(sha256)).then(
+    (outputs) => ({ ...turn, outputs }),
+    (error: unknown) => ({ ...turn, error: turn.error ?? failureOf(error) }),
+  );
 }
 
 function checkRetry(written: string | undefined, { retry, context }: SendOptions): void {

@@ -8,6 +8,7 @@ export const COMMANDS = [
   },
   { name: 'retry', description: 'ask the last question again' },
   { name: 'copy', description: 'copy the last answer' },
+  { name: 'save', argumentHint: '[FOLDER]', description: 'save the pictures of the last answer that has any' },
   { name: 'guess', description: 'show what the built-in model guessed, when it declined' },
   { name: 'new', description: 'start a new conversation' },
   { name: 'resume', argumentHint: '[WORDS]', description: 'go on with an earlier conversation' },

@@ -1,7 +1,9 @@
 // The chat where nothing can be redrawn: a line is a turn. A script may be writing them, so nothing is granted here.
+
 import { createInterface } from 'node:readline';
 import { failureOf } from '../../base/errors.ts';
 import { EXIT, interruption } from '../exit.ts';
+import { withStoredPath } from '../outputs.ts';
 import { TurnView, tellOutcome } from '../report.ts';
 import { complain, tell } from '../terminal.ts';
 import { commandIn } from './commands.ts';
@@ -16,11 +18,12 @@ export async function chatByLines(session: Session): Promise<void> {
     const command = commandIn(line);
     if (command?.name === 'exit' || signal.aborted) break;
     try {
-      if (command?.name === 'retry') await takeTurn(await session.retry(), signal);
+      if (command?.name === 'retry') await takeTurn(session, await session.retry(), signal);
       else if (command) {
         const said = await session.obey(command);
         if (said) tell(said, 'dim');
-      } else if (line) await takeTurn(session.request({ text: line, files: session.attached.splice(0) }), signal);
+      } else if (line)
+        await takeTurn(session, session.request({ text: line, files: session.attached.splice(0) }), signal);
     } catch (error) {
       complain(failureOf(error));
       process.exitCode = EXIT.failed;
@@ -31,10 +34,10 @@ export async function chatByLines(session: Session): Promise<void> {
   lines.close();
 }
 
-async function takeTurn(request: Request, signal: AbortSignal): Promise<void> {
+async function takeTurn({ folder }: Session, request: Request, signal: AbortSignal): Promise<void> {
   const view = new TurnView({ showsText: true });
   const turn = await request.send(view.onEvent, signal);
   view.end(turn.text);
-  tellOutcome(turn);
+  tellOutcome({ ...turn, outputs: turn.outputs?.map((output) => withStoredPath(output, folder)) });
   if (turn.error) process.exitCode = EXIT.failed;
 }

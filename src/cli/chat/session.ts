@@ -1,11 +1,14 @@
 // A chat with one agent, however it is drawn: the conversation, what is attached, and the commands.
 
 import { randomUUID } from 'node:crypto';
+import { plainPath } from '../../access/paths.ts';
 import type { AgentFolder } from '../../agent/folder.ts';
 import { readProfile } from '../../agent/profile.ts';
 import { restartAgent } from '../../agent/restart.ts';
 import { MurError } from '../../base/errors.ts';
 import { Unshowable } from '../../image/unshowable.ts';
+import { makeSaveFolder } from '../../look/save.ts';
+import { saveOutputs } from '../../look/save-outputs.ts';
 import { setAgentModel } from '../../manage/agents.ts';
 import { NO_USAGE } from '../../models/adapter.ts';
 import { Registry } from '../../models/config/registry.ts';
@@ -116,6 +119,8 @@ export class Session {
         return '';
       case 'copy':
         return this.#copy();
+      case 'save':
+        return this.#save(argument);
       case 'guess':
         return this.#guess();
       case 'new':
@@ -164,6 +169,17 @@ export class Session {
     if (!answer) throw new MurError('usage', 'There is no answer to copy yet.');
     const by = await writeClipboard(answer);
     return by === 'system' ? 'Copied the last answer.' : 'Asked the terminal to copy the last answer. Not all do.';
+  }
+
+  async #save(written: string): Promise<string> {
+    const turns = await this.lastTurns(TURNS_SEARCHED);
+    const shown = turns.map(({ steps = [] }) => steps.flatMap((step) => (step.type === 'output' ? step.output : [])));
+    const outputs = shown.findLast(({ length }) => length);
+    if (!outputs) throw new MurError('usage', 'No recent answer has a picture to save.');
+    const folder = written ? plainPath(written) : '.';
+    await makeSaveFolder(folder, '/save');
+    const saved = await saveOutputs(folder, outputs, ({ sha256 }) => this.conversations.picture(sha256));
+    return saved.map(({ path }) => `Saved ${path}`).join('\n');
   }
 
   async #guess(): Promise<string> {

@@ -5,12 +5,14 @@ import { messageOf } from '../../base/errors.ts';
 import { count } from '../../base/format.ts';
 import { shortName } from '../../files/inner-path.ts';
 import { formatSize } from '../../image/geometry.ts';
+import { type Output, SHOW_IMAGE } from '../../media/output.ts';
 import type { Receipt } from '../../media/receipt.ts';
 import type { AskedPart } from '../../transport/owner-api.ts';
 import { CANCELED } from '../../turn/deadline.ts';
 import { foldable, grouped, type ReceiptStep } from '../../turn/report/inner-steps.ts';
 import { noticeText } from '../../turn/report/notice.ts';
 import type { Step, ToolStep } from '../../turn/report/steps.ts';
+import { outputLines, withStoredPath } from '../outputs.ts';
 import { receiptLine, sourceLines, toolLine, wordsOf } from '../report.ts';
 import { withChatRemedy } from './permission.ts';
 import type { Session } from './session.ts';
@@ -24,6 +26,8 @@ import {
   indented,
   line,
   markdown,
+  PICTURE_SIZES,
+  type PictureSize,
   picture,
   red,
   Spacer,
@@ -31,15 +35,13 @@ import {
   yellow,
 } from './widgets.ts';
 
-const THUMBNAIL_EDGE = 640;
-
 export class TurnBlock extends Container {
   readonly #head: Component[];
   readonly #session: Session;
   readonly #redraw: () => void;
   readonly #drawn = new WeakMap<Step, Component>();
-  /** By the hash of what was sent. Each is filled when its picture has loaded. */
-  readonly #thumbnails = new Map<string, Container>();
+  /** By the use and the hash of a picture. Each is filled when that has loaded. */
+  readonly #frames = new Map<string, Container>();
   readonly #names: Map<string, string>;
 
   /** `names` has the file's name for each picture's id. The blocks of a chat share it, and add to it. */
@@ -92,6 +94,8 @@ export class TurnBlock extends Container {
         return line(step.text === CANCELED ? 'Canceled.' : step.text, dim);
       case 'receipt':
         return this.#receipt(step.receipt);
+      case 'output':
+        return this.#output(step.output);
     }
   }
 
@@ -113,19 +117,34 @@ export class TurnBlock extends Container {
     if (receipt.id) this.#names.set(receipt.id, basename(receipt.name));
     if (receipt.status === 'withheld') return line(receiptLine(receipt), red);
     if (receipt.status === 'ready') return line(`… ${shortName(receipt.name)} is on its way`, dim);
-    const [first] = canShowPictures() ? receipt.sent : [];
+    const [first] = canShowPictures() && receipt.source !== SHOW_IMAGE ? receipt.sent : [];
     return stack(line(receiptLine(receipt), green), ...(first ? [this.#thumbnail(first.sha256)] : []));
   }
 
   #thumbnail(sha256: string): Component {
-    const known = this.#thumbnails.get(sha256);
+    return this.#once(`sent ${sha256}`, sha256, (bytes) => pictureOf(bytes, PICTURE_SIZES.thumbnail));
+  }
+
+  #output(output: Output): Component {
+    return this.#once(`output ${output.sha256}`, output.sha256, async (bytes) => {
+      const named = canShowPictures() ? output : withStoredPath(output, this.#session.folder);
+      return stack(
+        ...(canShowPictures() ? [await pictureOf(bytes, PICTURE_SIZES.large)] : []),
+        line(outputLines(named).join('\n')),
+        line('/save writes it into this folder.', dim),
+      );
+    });
+  }
+
+  #once(key: string, sha256: string, draw: (bytes: Buffer) => Promise<Component>): Component {
+    const known = this.#frames.get(key);
     if (known) return known;
     const frame = new Container();
-    this.#thumbnails.set(sha256, frame);
+    this.#frames.set(key, frame);
     void this.#session.conversations
       .picture(sha256)
-      .then(thumbnailOf)
-      .then(picture, (error: unknown) => line(messageOf(error), yellow))
+      .then(draw)
+      .catch((error: unknown) => line(messageOf(error), yellow))
       .then((shown) => {
         frame.addChild(shown);
         this.#redraw();
@@ -142,12 +161,13 @@ function foldedLine(steps: ReceiptStep[]): Component {
 }
 
 /** Kitty takes nothing but PNG. */
-async function thumbnailOf(bytes: Buffer): Promise<Buffer> {
+async function pictureOf(bytes: Buffer, size: PictureSize): Promise<Component> {
   const { default: sharp } = await import('sharp');
-  return sharp(bytes)
-    .resize(THUMBNAIL_EDGE, THUMBNAIL_EDGE, { fit: 'inside', withoutEnlargement: true })
+  const png = await sharp(bytes)
+    .resize(size.edge, size.edge, { fit: 'inside', withoutEnlargement: true })
     .png()
     .toBuffer();
+  return picture(png, size);
 }
 
 function stack(...components: Component[]): Component {

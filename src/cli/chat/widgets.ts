@@ -9,7 +9,13 @@ export { type Component, Container, isKeyRelease, matchesKey, Spacer } from '@ea
 
 export type Style = (text: string) => string;
 
-const PICTURE_CELLS = { maxWidthCells: 40, maxHeightCells: 12 };
+/** `edge` is in pixels. */
+export const PICTURE_SIZES = {
+  thumbnail: { edge: 640, maxWidthCells: 40, maxHeightCells: 12 },
+  large: { edge: 1600, maxWidthCells: 100, maxHeightCells: 28 },
+};
+
+export type PictureSize = (typeof PICTURE_SIZES)['large'];
 
 const styled =
   (on: number, off: number): Style =>
@@ -163,6 +169,6 @@ export function canShowPictures(): boolean {
   return tui.getCapabilities().images !== null;
 }
 
-export function picture(png: Buffer): tui.Component {
-  return new tui.Image(png.toString('base64'), 'image/png', { fallbackColor: dim }, PICTURE_CELLS);
+export function picture(png: Buffer, size: PictureSize): tui.Component {
+  return new tui.Image(png.toString('base64'), 'image/png', { fallbackColor: dim }, size);
 }

@@ -1,7 +1,17 @@
 import { type Command, Option } from 'commander';
 import { examples } from './help.ts';
 import { defineAgentMcp } from './mcp.ts';
-import { age, atOption, pages, passwordOption, region, repeated, wholeNumber, withAnswerFormat } from './options.ts';
+import {
+  age,
+  atOption,
+  outputsOption,
+  pages,
+  passwordOption,
+  region,
+  repeated,
+  wholeNumber,
+  withAnswerFormat,
+} from './options.ts';
 import { definePerm } from './perm.ts';
 import { defineWatch } from './watch.ts';
 
@@ -52,6 +62,7 @@ function defineTalk(agent: Command): void {
       new Option('--retry', 'with --context: ask its last question again, with its pictures').conflicts('image'),
     )
     .option('--require-images', 'fail, with exit code 3, when an attached or named picture is withheld')
+    .addOption(outputsOption())
     .option('--text', 'print the reply alone');
   withAnswerFormat(send)
     .addHelpText(

@@ -1,6 +1,15 @@
 import { type Command, Option } from 'commander';
 import { examples } from './help.ts';
-import { atOption, langOption, pages, passwordOption, region, wholeNumber, withAnswerFormat } from './options.ts';
+import {
+  atOption,
+  langOption,
+  outputsOption,
+  pages,
+  passwordOption,
+  region,
+  wholeNumber,
+  withAnswerFormat,
+} from './options.ts';
 
 export function defineLook(program: Command): void {
   const look = program
@@ -26,6 +35,7 @@ export function defineLook(program: Command): void {
         .conflicts(['dryRun', 'diff']),
     )
     .option('--save <dir>', 'write exactly what is sent into this folder')
+    .addOption(outputsOption().conflicts(['each', 'diff']))
     .option('--dry-run', 'call no model')
     .option('--each', 'ask about each file alone, and print a JSON line for each')
     .option('--jobs <n>', 'with --each: how many at a time (default: 4, or 2 for the built-in model)', wholeNumber(1))
@@ -40,6 +50,7 @@ export function defineLook(program: Command): void {
         'mur look "What does the small print say?" contract.pdf --page 3 --region 0,700,595,140',
         'mur look "When does the warranty end?" ~/Documents',
         'mur look "What goes wrong?" recording.mp4 --at 0:30-0:45',
+        'mur look "Where is the reset button?" panel.jpg --outputs .',
         'mur look "What changed?" before.png after.png --diff',
         `mur look "vendor and total" receipts --each -r --fields 'vendor, total:number' --out r.xlsx`,
       ),

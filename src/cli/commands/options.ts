@@ -36,6 +36,10 @@ export function passwordOption(): Option {
   return new Option('--password <ref>', help).argParser(repeated);
 }
 
+export function outputsOption(): Option {
+  return new Option('--outputs <dir>', 'write the pictures that the model shows into this folder');
+}
+
 export function atOption(): Option {
   const parse = (value: string): TimeRange => {
     const span = parseSpan(value);

@@ -27,6 +27,7 @@ export interface LookOptions extends QuestionFlags, SelectionOptions, EachOption
   model?: string;
   json?: boolean;
   save?: string;
+  outputs?: string;
   each?: boolean;
   clipboard?: boolean;
   diff?: boolean;
@@ -124,7 +125,12 @@ async function lookerFor(options: LookOptions, passwords: Passwords): Promise<Lo
     );
   }
   if (!options.model && !options.dryRun && !options.json) await offerModelsOnFirstRun();
-  const looker = await Looker.create({ ...options, passwords, options: questionOptionsOf(options) });
+  const looker = await Looker.create({
+    ...options,
+    passwords,
+    listsOutputs: options.json && !options.each,
+    options: questionOptionsOf(options),
+  });
   tellAll([...looker.model.warnings, ...looker.model.envAddresses]);
   const notices = options.dryRun ? [] : modelNotices(looker.model);
   for (const notice of notices) tell(noticeText(notice));

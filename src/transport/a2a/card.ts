@@ -36,12 +36,12 @@ export function cardOf(
     ...(!version?.startsWith('1.') && legacy),
     capabilities: { streaming: true, pushNotifications: false },
     defaultInputModes: MEDIA_TYPES.map(({ mimeType }) => mimeType),
-    defaultOutputModes: ['text/plain'],
+    defaultOutputModes: ['text/plain', 'image/png', 'image/jpeg'],
     skills: [
       {
         id: 'look',
         name: 'Look at pictures',
-        description: `Answers questions about up to ${MAX_PICTURES_A_MESSAGE} pictures a message. Receipts are in the task's metadata.images.`,
+        description: `Answers questions about up to ${MAX_PICTURES_A_MESSAGE} pictures a message. Receipts are in the task's metadata.images. It can show pictures too, with marks, as file artifacts.`,
         tags: ['vision', 'images'],
       },
     ],

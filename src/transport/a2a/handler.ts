@@ -1,5 +1,6 @@
 // A2A's operations on an agent's turns. The SDK's default handler keeps a second copy of every task, clones it
 // for each streamed word, and stops recording when the caller hangs up; here the stored turn is the task.
+
 import {
   AgentCard,
   type CancelTaskRequest,
@@ -24,6 +25,7 @@ import type { Agent, LiveTurn } from '../../agent/agent.ts';
 import type { StoredTurn } from '../../agent/store/turn.ts';
 import type { Submission } from '../../agent/submission.ts';
 import { MurError } from '../../base/errors.ts';
+import { outputArtifacts } from './artifacts.ts';
 import { cardOf } from './card.ts';
 import { TaskStream, taskOf } from './task.ts';
 
@@ -46,23 +48,23 @@ export class Handler implements A2ARequestHandler {
 
   async sendMessage(request: SendMessageRequest, context: ServerCallContext): Promise<Task> {
     const { turn, done } = await this.#submit(request, context);
-    const { returnImmediately, historyLength } = request.configuration ?? {};
-    return taskOf(returnImmediately ? turn : await done, historyLength);
+    const { returnImmediately, historyLength, acceptedOutputModes } = request.configuration ?? {};
+    return this.#whole(returnImmediately ? turn : await done, historyLength, acceptedOutputModes);
   }
 
   async *sendMessageStream(request: SendMessageRequest, context: ServerCallContext): AsyncGenerator<StreamResponse> {
-    yield* follow(await this.#submit(request, context), request.configuration?.historyLength);
+    yield* this.#follow(await this.#submit(request, context), request.configuration);
   }
 
   async *resubscribe({ id }: SubscribeToTaskRequest): AsyncGenerator<StreamResponse> {
     const live = this.#agent.live(this.#find(id).id);
     if (!live) throw new UnsupportedOperationError(`Task ${id} has ended.`);
-    yield* follow(live);
+    yield* this.#follow(live);
   }
 
   async getTask({ id, historyLength }: GetTaskRequest): Promise<Task> {
     checkHistoryLength(historyLength);
-    return taskOf(this.#find(id), historyLength);
+    return this.#whole(this.#find(id), historyLength);
   }
 
   async cancelTask({ id }: CancelTaskRequest): Promise<Task> {
@@ -70,7 +72,7 @@ export class Handler implements A2ARequestHandler {
     live?.cancel();
     const turn = live ? await live.done : this.#find(id);
     if (turn.state !== 'canceled') throw new TaskNotCancelableError(`Task ${id} has ended.`);
-    return taskOf(turn);
+    return this.#whole(turn);
   }
 
   async listTasks(request: ListTasksRequest): Promise<ListTasksResponse> {
@@ -92,9 +94,12 @@ export class Handler implements A2ARequestHandler {
       since: after ? new Date(after).toISOString() : undefined,
     };
     const { turns, total } = this.#agent.conversations.list(filter, offset, pageSize);
-    const tasks = turns.map((turn) => taskOf(turn, request.historyLength));
+    const { includeArtifacts, historyLength } = request;
+    const tasks = turns.map((turn) =>
+      includeArtifacts ? this.#whole(turn, historyLength) : { ...taskOf(turn, historyLength), artifacts: [] },
+    );
     return {
-      tasks: request.includeArtifacts ? tasks : tasks.map((task) => ({ ...task, artifacts: [] })),
+      tasks: await Promise.all(tasks),
       pageSize,
       totalSize: total,
       nextPageToken: offset + pageSize < total ? String(offset + pageSize) : '',
@@ -121,6 +126,21 @@ export class Handler implements A2ARequestHandler {
     });
   }
 
+  async #whole(turn: StoredTurn, historyLength?: number, accepted?: string[]): Promise<Task> {
+    return taskOf(turn, historyLength, await outputArtifacts(this.#agent, turn, accepted));
+  }
+
+  async *#follow(
+    { turn, events, done }: LiveTurn,
+    wishes?: SendMessageRequest['configuration'],
+  ): AsyncGenerator<StreamResponse> {
+    const stream = new TaskStream(turn);
+    yield { payload: { $case: 'task', value: taskOf(turn, wishes?.historyLength) } };
+    for await (const event of events.follow()) yield* stream.during(event);
+    const ended = await done;
+    yield* stream.atEnd(ended, await outputArtifacts(this.#agent, ended, wishes?.acceptedOutputModes));
+  }
+
   #find(id: string): StoredTurn {
     const turn = this.#agent.conversations.get(id);
     if (!turn) throw new TaskNotFoundError(`There is no task ${id}.`);
@@ -134,11 +154,4 @@ function checkHistoryLength(length = 0): void {
 
 function noPush(): Promise<never> {
   return Promise.reject(new PushNotificationNotSupportedError());
-}
-
-async function* follow({ turn, events, done }: LiveTurn, historyLength?: number): AsyncGenerator<StreamResponse> {
-  const stream = new TaskStream(turn);
-  yield { payload: { $case: 'task', value: taskOf(turn, historyLength) } };
-  for await (const event of events.follow()) yield* stream.during(event);
-  yield* stream.atEnd(await done);
 }

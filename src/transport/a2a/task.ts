@@ -1,5 +1,5 @@
 // A turn, as A2A's tasks and stream events.
-import { StreamResponse, Task } from '@a2a-js/sdk';
+import { type Artifact, StreamResponse, Task } from '@a2a-js/sdk';
 import type { StoredTurn, TurnState } from '../../agent/store/turn.ts';
 import { noticeText } from '../../turn/report/notice.ts';
 import { outcomeOf } from '../../turn/report/outcome.ts';
@@ -18,7 +18,7 @@ const answer = (text: string): { artifactId: string; parts: { text: string }[] }
   parts: [{ text }],
 });
 
-export function taskOf(turn: StoredTurn, historyLength?: number): Task {
+export function taskOf(turn: StoredTurn, historyLength?: number, outputs: Artifact[] = []): Task {
   const { id, contextId, state, asked, record } = turn;
   // The user's files appear by name alone: their bytes are never sent back.
   const parts = asked.parts.map((part) =>
@@ -28,7 +28,7 @@ export function taskOf(turn: StoredTurn, historyLength?: number): Task {
   const status = statusOf(turn);
   const history = state === 'completed' ? [question, status.message] : [question];
   const text = record?.error ? record.partialText : record?.text;
-  return Task.fromJSON({
+  const task = Task.fromJSON({
     id,
     contextId,
     status,
@@ -36,9 +36,10 @@ export function taskOf(turn: StoredTurn, historyLength?: number): Task {
     artifacts: text === undefined ? [] : [answer(text)],
     metadata: metadataOf(turn),
   });
+  return { ...task, artifacts: [...task.artifacts, ...outputs] };
 }
 
-/** Turns one turn's events into a stream whose single artifact ends up as the answer. */
+/** Turns one turn's events into a stream whose first artifact ends up as the answer. Its pictures follow at the end. */
 export class TaskStream {
   readonly #ids: { taskId: string; contextId: string };
   #streamed = '';
@@ -62,10 +63,14 @@ export class TaskStream {
     }
   }
 
-  *atEnd(turn: StoredTurn): Generator<StreamResponse> {
+  *atEnd(turn: StoredTurn, outputs: Artifact[]): Generator<StreamResponse> {
     const { text = '', error } = turn.record ?? {};
     if (!error) {
       yield this.#streamed.trim() === text ? this.#artifact('', true, true) : this.#artifact(text, false, true);
+    }
+    for (const artifact of outputs) {
+      const value = { ...this.#ids, artifact, append: false, lastChunk: true, metadata: undefined };
+      yield { payload: { $case: 'artifactUpdate', value } };
     }
     yield StreamResponse.fromJSON({
       statusUpdate: { ...this.#ids, status: statusOf(turn), metadata: metadataOf(turn) },

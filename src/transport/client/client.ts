@@ -36,7 +36,7 @@ interface WireTask {
 
 interface WireEvent {
   task?: WireTask;
-  artifactUpdate?: { artifact: { parts: WirePart[] }; append?: boolean };
+  artifactUpdate?: { artifact: { artifactId: string; parts: WirePart[] }; append?: boolean };
   statusUpdate?: {
     status: { state: string; message?: { parts: WirePart[] } };
     metadata: StatusMetadata | TaskMetadata;
@@ -56,7 +56,9 @@ export class AgentClient {
 
   /** Aborting `signal` cancels the turn, which still ends with a result. */
   send(message: OutgoingMessage, onEvent: (event: TurnEvent) => void, signal: AbortSignal): Promise<Finished> {
-    return this.#follow(this.#post('SendStreamingMessage', paramsOf(message)), onEvent, signal);
+    // Whoever wants the pictures of the reply fetches them by their hash.
+    const params = { ...paramsOf(message), configuration: { acceptedOutputModes: ['text/plain'] } };
+    return this.#follow(this.#post('SendStreamingMessage', params), onEvent, signal);
   }
 
   /** Gives the turn's id, and does not wait for its end. */
@@ -105,7 +107,7 @@ export class AgentClient {
         if (opened) {
           task = opened;
           canceling = signal && addAbortListener(signal, () => void this.cancel(opened.id));
-        } else if (artifactUpdate) {
+        } else if (artifactUpdate?.artifact.artifactId === 'answer') {
           if (written && !artifactUpdate.append) onEvent({ type: 'restart' });
           const text = artifactUpdate.artifact.parts[0]?.text ?? '';
           written = Boolean(text) || (written && Boolean(artifactUpdate.append));

@@ -1,15 +1,16 @@
 // A deny rule also holds for what earlier turns read from that path. Their records stay; the model gets notes instead.
+
 import { isAbsolute } from 'node:path';
 import type { Files } from '../../access/files.ts';
 import { plainPath } from '../../access/paths.ts';
-import { isWithheld, withhold } from '../../media/picture.ts';
+import { Unshowable } from '../../image/unshowable.ts';
+import { type ImageRef, isWithheld, withhold } from '../../media/picture.ts';
 import {
   argumentsOf,
   type Content,
   callsOf,
   type Message,
   notePart,
-  type PicturePart,
   picturePart,
   picturesOf,
   type ToolMessage,
@@ -40,19 +41,42 @@ export function withoutDenied({ history = [], older, files }: TurnSetting): Earl
   return { history: allowed, older: older && { ...older, withPicture }, deniedNotices };
 }
 
+/** The path by which deny rules know a picture of these messages. */
+export function originOf(image: ImageRef, messages: Message[]): string | undefined {
+  return pathOf(image, originsIn(messages));
+}
+
+/** Throws `Unshowable` for an output of these messages whose file is denied by now. */
+export function checkNotDenied(sha256: string, messages: Message[], files: Files): void {
+  const path = originsIn(messages).get(sha256);
+  if (path && isAbsolute(path) && files.denies(path)) throw new Unshowable('not-permitted', DETAIL);
+}
+
+/** By hash, for the pictures whose name is not their path: attachments and outputs. Nothing when the user sent the bytes. */
+type Origins = Map<string, string | undefined>;
+
+function originsIn(messages: Message[]): Origins {
+  const origins: Origins = new Map();
+  for (const { picture, path, output } of messages.flatMap(picturesOf)) {
+    if (isWithheld(picture) || (picture.source !== 'message' && !output)) continue;
+    origins.set(picture.sha256, path ?? origins.get(picture.sha256));
+  }
+  return origins;
+}
+
+function pathOf({ sha256, name }: ImageRef, origins: Origins): string | undefined {
+  return origins.has(sha256) ? origins.get(sha256) : name;
+}
+
 class Filter {
   /** The paths whose content was taken out. */
   readonly denied = new Set<string>();
   readonly #files: Files;
-  /** For each attached file's hash: the path of its `file:` link, or nothing when the user sent its bytes. */
-  readonly #attached = new Map<string, string | undefined>();
+  readonly #origins: Origins;
 
   constructor(files: Files, history: TurnRecord[]) {
     this.#files = files;
-    for (const { picture, path } of history.flatMap(({ messages }) => messages.flatMap(picturesOf))) {
-      if (isWithheld(picture) || picture.source !== 'message') continue;
-      this.#attached.set(picture.sha256, path ?? this.#attached.get(picture.sha256));
-    }
+    this.#origins = originsIn(history.flatMap(({ messages }) => messages));
   }
 
   apply(record: TurnRecord): TurnRecord {
@@ -69,14 +93,8 @@ class Filter {
     if (part.type === 'text') {
       return isDenied || this.#denies(part.path) ? notePart(`A file's content is left out here. ${DETAIL}`) : part;
     }
-    if (isWithheld(part.picture) || !(isDenied || this.#denies(this.#pathOf(part)))) return part;
+    if (isWithheld(part.picture) || !(isDenied || this.#denies(pathOf(part.picture, this.#origins)))) return part;
     return picturePart(withhold(part.picture, 'not-permitted', DETAIL));
-  }
-
-  #pathOf({ picture }: PicturePart): string | undefined {
-    return !isWithheld(picture) && this.#attached.has(picture.sha256)
-      ? this.#attached.get(picture.sha256)
-      : picture.name;
   }
 
   #denies(path: string | undefined): boolean {

@@ -1,11 +1,20 @@
 // Makes steps from a turn's record and its tool calls. Apart from steps.ts, so that the page bundles no tool.
+
 import { isObject } from '../../base/json-schema.ts';
 import type { Picture, View } from '../../media/picture.ts';
 import { Region } from '../../media/selection.ts';
 import { parseSpan } from '../../media/video/time-range.ts';
-import { callsOf, picturesOf, type ToolCall, type ToolMessage, textOf } from '../../models/conversation.ts';
+import {
+  callsOf,
+  type Message,
+  picturesOf,
+  type ToolCall,
+  type ToolMessage,
+  textOf,
+} from '../../models/conversation.ts';
 import { displayOf } from '../../tools/table.ts';
 import type { TurnRecord } from '../types.ts';
+import { outputsIn } from './outputs.ts';
 import { advanced, type EventOf, failed, isSame, type Step, shownOf } from './steps.ts';
 
 const MAX_SUBJECT_LENGTH = 300;
@@ -20,10 +29,15 @@ export function stepsOf(record: TurnRecord): Step[] {
       .filter((receipt) => isSame(receipt, picture) && untold.delete(receipt))
       .map((receipt) => ({ type: 'receipt', ...shownOf(receipt, picture) }));
 
+  const unshown = new Set(outputsIn(messages).map(({ id }) => id));
+  const put = (message: Message): Step[] =>
+    outputsIn([message]).flatMap((output) => (unshown.delete(output.id) ? { type: 'output', output } : []));
+
   let steps: Step[] = [];
   for (const message of messages) {
     if (message.role === 'tool' && message.isError) steps = advanced(steps, failedCall(message));
-    if (message.role !== 'assistant') steps.push(...picturesOf(message).flatMap(({ picture }) => told(picture)));
+    if (message.role !== 'assistant')
+      steps.push(...put(message), ...picturesOf(message).flatMap(({ picture }) => told(picture)));
     else if (callsOf(message).length) {
       steps.push(...said(textOf(message.parts, '').trim()), ...callsOf(message).map(stepOfCall));
     }

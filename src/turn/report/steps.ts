@@ -7,14 +7,14 @@ import type { Receipt } from '../../media/receipt.ts';
 import type { AnswerSource } from '../../search/result.ts';
 import type { Shown, ToolFailure, TurnEvent } from '../types.ts';
 
-const FILE_TOOLS = ['read_file', 'view_image'];
+const FILE_TOOLS = ['read_file', 'view_image', 'show_image'];
 
 export type EventOf<Type> = Extract<TurnEvent, { type: Type }>;
 
 export type ToolStep = EventOf<'tool'> & { failure?: ToolFailure };
 
 export type Step =
-  | EventOf<'text' | 'receipt' | 'notice'>
+  | EventOf<'text' | 'receipt' | 'notice' | 'output'>
   | ToolStep
   /** mur's words in place of an answer of the built-in model, which is the `guess`. */
   | { type: 'declined'; text: string; guess: string }

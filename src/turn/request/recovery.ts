@@ -1,6 +1,6 @@
 // When a server refuses a request, works out what to change, so that the turn goes on with all that is not at fault.
 
-import type { Refusal } from '../../models/adapter.ts';
+import { needsTools, type Refusal } from '../../models/adapter.ts';
 import {
   isOverflow,
   refusesReasoning,
@@ -40,6 +40,10 @@ export async function recover(refusal: Refusal, now: Adjustments, refused: Refus
   if (prompt.schema && refusesSchema(refusal)) {
     model.capabilities.refuseSchema(prompt.schema);
     return now;
+  }
+  // An extra must not cost the answer, on a server that objects to tools in words that we do not know.
+  if (prompt.tools.length && !needsTools(prompt) && /tool|function/i.test(refusal.message)) {
+    return { ...now, turnLimits: { ...now.turnLimits, callsTools: false } };
   }
   const adjusted =
     (refusesReasoning(refusal) && withoutReasoning(now, plan)) ||

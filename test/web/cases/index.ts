@@ -8,6 +8,7 @@ import { corrections } from './corrections.ts';
 import { documents } from './documents.ts';
 import { endings } from './endings.ts';
 import { live } from './live.ts';
+import { outputs } from './outputs.ts';
 import { receipts } from './receipts.ts';
 import { remedies } from './remedies.ts';
 import { setup } from './setup.ts';
@@ -24,6 +25,7 @@ export function cases(test) {
     documents,
     containers,
     sources,
+    outputs,
     videos,
     tables,
     corrections,

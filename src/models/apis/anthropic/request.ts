@@ -1,5 +1,6 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Prompt, PromptMessage, PromptPart, Target, Thinking } from '../../adapter.ts';
+import { needsTools } from '../../adapter.ts';
 import { type AssistantMessage, argumentsOf } from '../../conversation.ts';
 import { outputFormatOf } from './schema.ts';
 
@@ -18,7 +19,7 @@ interface Merged {
 export function body(prompt: Prompt, { model, thinking }: Target): Anthropic.MessageCreateParamsStreaming {
   const { system, tools, schema } = prompt;
   // Writing to the cache costs extra, so only where a next request is likely: in an agent's turn.
-  const cache_control = tools.length ? CACHE : undefined;
+  const cache_control = needsTools(prompt) ? CACHE : undefined;
   const messages = messagesOf(prompt.messages);
   // The last mark writes the cache. The one before finds what the last request wrote, however many blocks came since.
   for (const { content } of messages.filter(({ role }) => role === 'user').slice(-2)) {

@@ -5,6 +5,7 @@ import { turns } from '../state/thread.ts';
 import { Checker } from '../table/checker.tsx';
 import { ConfirmRemove } from '../table/confirm-remove.tsx';
 import { Timeline } from '../timeline/timeline.tsx';
+import { OutputViewer } from '../viewer/output-viewer.tsx';
 import { Picker } from '../viewer/picker.tsx';
 import { SourceViewer } from '../viewer/source-viewer.tsx';
 import { Viewer } from '../viewer/viewer.tsx';
@@ -29,6 +30,8 @@ export function Overlays(): JSX.Element | null {
       return <ConfirmDelete context={shown.context} title={shown.title} />;
     case 'viewer':
       return <Viewer shown={shown.shown} />;
+    case 'output':
+      return <OutputViewer output={shown.output} />;
     case 'source':
       return <SourceViewer source={shown.source} />;
     case 'checker':

@@ -1,5 +1,7 @@
 // Which agent and conversation is open, and what lies over it. Both are in the browser's history, so Back undoes them.
+
 import { batch, computed, signal } from '@preact/signals';
+import type { Output } from '../../../media/output.ts';
 import type { AnswerSource } from '../../../search/result.ts';
 import type { Shown } from '../../../turn/types.ts';
 import type { Route } from '../server/calls.ts';
@@ -13,6 +15,7 @@ export type Overlay =
   | { kind: 'setup'; declined?: string[] }
   | { kind: 'delete'; context: string; title: string }
   | { kind: 'viewer'; shown: Shown }
+  | { kind: 'output'; output: Output }
   | { kind: 'source'; source: AnswerSource }
   | { kind: 'remove-row'; tableId: string; rowId: string }
   | { kind: 'checker'; tableId: string; rowId?: string; pointer?: string }

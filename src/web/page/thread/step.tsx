@@ -9,6 +9,7 @@ import { Failure } from '../widgets/failure.tsx';
 import { Prose } from '../widgets/prose.tsx';
 import { Declined } from './declined.tsx';
 import { pageNoticeText } from './notice.ts';
+import { OutputView } from './output.tsx';
 import { FileReceipt, ReceiptCard } from './receipt.tsx';
 import { Sources } from './sources.tsx';
 import { ToolLine } from './tool-line.tsx';
@@ -28,6 +29,8 @@ export function StepView({ step: given }: { step: Step }): JSX.Element {
       return <Declined text={step.text} guess={step.guess} />;
     case 'sources':
       return <Sources sources={step.sources} />;
+    case 'output':
+      return <OutputView output={step.output} />;
     case 'tool':
       return <ToolLine step={step} refusal={refusal} />;
     case 'receipt': {

@@ -47,6 +47,7 @@ export function TurnView({ turn, table, isReplaced }: Props): JSX.Element {
 
 /** With a key, a picture is not fetched again when the turn ends, which would start a stopped agent. */
 function keyOf(step: Step): string | undefined {
+  if (step.type === 'output') return step.output.id;
   return step.type === 'receipt' && step.receipt.status !== 'withheld'
     ? step.receipt.id + step.receipt.name
     : undefined;

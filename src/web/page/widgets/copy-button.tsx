@@ -5,10 +5,14 @@ import { IconButton } from './icon-button.tsx';
 
 const CONFIRM_MS = 1500;
 
-export function CopyButton({ label, text }: { label: string; text: string }): JSX.Element {
+type Props = { label: string } & ({ text: string } | { picture(): Promise<Blob> });
+
+export function CopyButton({ label, ...content }: Props): JSX.Element {
   const [isCopied, setCopied] = useState(false);
   const copy = async (): Promise<void> => {
-    await navigator.clipboard.writeText(text);
+    if ('text' in content) await navigator.clipboard.writeText(content.text);
+    // Given as a promise, since Safari allows the write only during the click.
+    else await navigator.clipboard.write([new ClipboardItem({ 'image/png': content.picture() })]);
     setCopied(true);
     setTimeout(() => setCopied(false), CONFIRM_MS);
   };
