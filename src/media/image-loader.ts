@@ -10,7 +10,7 @@ import { DiskFile } from './disk-file.ts';
 import type { Fit } from './fit.ts';
 import { fitView } from './fit-view.ts';
 import { Locked, type Passwords } from './locked.ts';
-import type { Masker } from './masker.ts';
+import { alreadyMasked, type Masker } from './masker.ts';
 import { type ImageRef, type Origin, type Picture, type View, withholdFor } from './picture.ts';
 import { contentOf, type FileContent, inMemory, type OpenedFile } from './read.ts';
 import type { ImageFacts } from './receipt.ts';
@@ -125,7 +125,14 @@ export class ImageLoader {
     if (image.isProtected) await this.#checkUnlocked(image, control);
     const stored = (): Promise<Source> => this.sourceOf(image, control.signal);
     const anew = (source: Source): Promise<Fit> =>
-      fitView(source, image.view, limits, control, image.keyFrames, masker);
+      fitView(
+        source,
+        image.view,
+        limits,
+        control,
+        image.keyFrames,
+        masker && image.isMasked ? alreadyMasked(masker) : masker,
+      );
     // The frames of a view are always the same, unless a question has named some.
     const content = image.sha256 + (image.keyFrames?.added ? image.keyFrames.times.join() : '');
     return this.#fitOnce(masker ? `${content} masked` : content, image.view, limits, () =>

@@ -23,6 +23,11 @@ export interface Masker {
   lines(lines: Line[], region?: Region): Line[];
 }
 
+/** For a picture that has its masks already. OCR would take them for print that it cannot read. */
+export function alreadyMasked(masker: Masker): Masker {
+  return { ...masker, page: async (page) => ({ ...page, changes: [...page.changes, 'redacted'] }) };
+}
+
 const active = new AsyncLocalStorage<Masker>();
 
 /**

@@ -41,6 +41,8 @@ export interface ImageRef extends Origin {
   keyFrames?: KeyFrames;
   /** It took a password to open, so neither its text nor its drawn pages may be stored. */
   isProtected?: true;
+  /** We drew it from a masked page, so it need not be read for secrets again. */
+  isMasked?: true;
 }
 
 export type Picture = ImageRef | WithheldReceipt;

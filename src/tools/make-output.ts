@@ -47,7 +47,8 @@ export async function makeOutput(
   const marks = asked.map((mark, i) => located(mark, i + 1, region ?? { x: 0, y: 0, ...still.page.size }, text));
   // A region or a frame may cut a secret, which OCR would then not know. So masks come first.
   const place = still.at === undefined ? (view.page ?? 1) : (`${still.at} s` as const);
-  const page = (await activeMasker()?.page(still.page, { source, place, region }, context)) ?? still.page;
+  const masker = activeMasker();
+  const page = (await masker?.page(still.page, { source, place, region }, context)) ?? still.page;
   const { data, mimeType, omissions } = await drawOutput(page, region, marks).catch((error: unknown) => {
     throw whyUndecodable(error, source.type);
   });
@@ -66,7 +67,10 @@ export async function makeOutput(
   const note = describeOmissions(omissions, 'terminal').join(' ');
   const output = { ...(marks.length > 0 && { marks }), ...(note && { note }) };
   return {
-    parts: [textPart(lines.join('\n')), { type: 'picture', picture, path, output }],
+    parts: [
+      textPart(lines.join('\n')),
+      { type: 'picture', picture: { ...picture, ...(masker && { isMasked: true }) }, path, output },
+    ],
     isError: false,
     settles: target.place?.path,
     paths: path ? [path] : [],

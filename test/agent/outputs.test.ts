@@ -42,10 +42,14 @@ test('send lists and writes what the model got, replaces no file, and forget del
 
 test('words are framed wherever they are printed; a wrong mark or file shows nothing', async ({ world }) => {
   await withPicture(world);
-  const path = world.file('b.pdf', typedPdf(['Cover', 'Total 1,250.00\nTax 12.50\nTotal due']));
+  const path = world.file(
+    'b.pdf',
+    typedPdf(['Cover', 'Total 1,250.00\nTax 12.50\nTotal due\nAnn Lee\nann.lee@example.com']),
+  );
   const marking = (mark) => show({ path, page: 2, marks: [mark] });
   const turn = await world.use(
     marking({ text: 'total' }),
+    marking({ text: 'Ann Lee' }),
     ...[{ text: '250' }, { text: '1250' }, { text: 'Tax 12.05' }, { box: { ...CORNER, x: 900 } }, {}].map(marking),
     show({ path, page: 3 }),
     show({ path: world.file('../secret.png', await png()) }),
@@ -53,10 +57,11 @@ test('words are framed wherever they are printed; a wrong mark or file shows not
   expect(turn.outputs.map(({ name, marks }) => [name, marks[0].boxes.length])).toEqual([
     ['b-page-2-marked.png', 2],
     ['b-page-2-marked.png', 1],
+    ['b-page-2-marked.png', 1],
   ]);
   // 1250 is on the first line, and is not the 12.50 of the second.
-  expect(turn.outputs[1].marks[0].boxes[0].y).toBeCloseTo(turn.outputs[0].marks[0].boxes[0].y, -1);
-  expect(fates(turn)).toEqual(['delivered', 'delivered', 'not-permitted']);
+  expect(turn.outputs[2].marks[0].boxes[0].y).toBeCloseTo(turn.outputs[0].marks[0].boxes[0].y, -1);
+  expect(fates(turn)).toEqual(['delivered', 'delivered', 'delivered', 'not-permitted']);
   for (const words of ['"250" are not printed', '"Tax 12.05" are not', 'lies outside', 'either a box', 'no page 3']) {
     expect(world.server.last.text).toContain(words);
   }

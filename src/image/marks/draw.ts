@@ -41,7 +41,11 @@ export async function drawMarks(picture: Pixels, marks: Mark[]): Promise<Pixels>
   for (const { box } of framed) sheet.ring(out(box, FRAME.gap), out(box, FRAME.edge), WHITE);
   for (const { box, frame } of framed) sheet.ring(out(box, FRAME.colourFrom), frame, MARK_COLOUR);
   for (const { leader } of badges) if (leader) sheet.fill(expanded(leader, 1), MARK_COLOUR);
-  // A frame may have run over the box beside it.
+  // A frame may have run over the box beside it. A hairline then parts the two, if there is a pixel between them.
+  for (const { box, frame } of framed) {
+    if (framed.some((other) => other.box !== box && overlaps(other.box, frame)))
+      sheet.ring(box, expanded(box, 1), MARK_COLOUR);
+  }
   for (const { box } of framed) sheet.copy(picture, box);
   // Within another box it would now be gone, so there it is a hairline.
   for (const [i, { box }] of framed.entries()) {
