@@ -14,6 +14,9 @@ const folded = (text) =>
     .replace(/[il]/g, '1')
     .replaceAll('o', '0');
 
+/** A lone bracket or comma is no word. */
+export const isOtherWord = ({ isSecret, text }) => !isSecret && folded(text) !== '';
+
 /** The secrets of which some run is in one of the `texts`, and in none of the other words. */
 export function readable(pieces, texts) {
   const others = folded(pieces.map(({ isSecret, text }) => (isSecret ? '' : text)).join(''));
@@ -46,7 +49,7 @@ export async function byPixels(pieces, original, masked) {
     return changed / (ink || 1);
   };
   return {
-    covered: pieces.filter((piece) => !piece.isSecret && changedShare(piece) > COVERED),
+    covered: pieces.filter((piece) => isOtherWord(piece) && changedShare(piece) > COVERED),
     showing: pieces.filter((piece) => piece.isSecret && changedShare(piece) < 0.99),
   };
 }

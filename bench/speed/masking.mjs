@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import sharp from 'sharp';
-import { byPixels, readable } from '../masking/score.mjs';
+import { byPixels, isOtherWord, readable } from '../masking/score.mjs';
 import { screenshots } from '../masking/screenshots.mjs';
 import { startScript } from './baselines/setup.mjs';
 import { cpuTimeOf } from './cpu-time.mjs';
@@ -69,7 +69,7 @@ async function* scores(rig, shots) {
     }
   }
   const pieces = done.flatMap((shot) => shot.pieces);
-  const [secrets, words] = [true, false].map((wanted) => pieces.filter(({ isSecret }) => isSecret === wanted));
+  const [secrets, words] = [pieces.filter(({ isSecret }) => isSecret), pieces.filter(isOtherWord)];
   const without = (some) => secrets.filter((secret) => !some.includes(secret));
   yield share('screenshots with a result', done, shots);
   yield share('secrets that neither engine reads', without(faults.readable), secrets);

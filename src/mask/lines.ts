@@ -14,7 +14,7 @@ interface Hit extends Secret {
   degrees: number;
 }
 
-/** In heights of a line: how far a box reaches past its letters. */
+/** In heights of a line: how far a box reaches past its letters. PP-OCR's boxes are high enough as they are. */
 const MARGIN = { along: 0.15, across: 0.06 };
 const MAX_SKEW = 3;
 
@@ -72,7 +72,7 @@ function hitsIn(lines: Line[], moreRules?: Rule[]): Hit[][] {
 function boxOf({ word, phrase, degrees, start, end }: Hit): Region {
   const { box, text } = word;
   const { height: lineHeight } = upright(box, degrees);
-  const [along, across] = [MARGIN.along * lineHeight, MARGIN.across * lineHeight];
+  const [along, across] = [MARGIN.along * lineHeight, word.letters ? 0 : MARGIN.across * lineHeight];
   // Where its letters are is not known for turned text, or for a form's field, whose box is the field's.
   if (Math.abs(degrees) > MAX_SKEW || /\s/.test(text) || phrase.box.height > phrase.box.width) {
     const margin = MARGIN.along * Math.min(box.width, box.height, lineHeight);

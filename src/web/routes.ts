@@ -17,6 +17,7 @@ import type { PageEvent, TurnSteps } from './api.ts';
 import { deliveryRoutes } from './deliveries.ts';
 import { follow } from './follow.ts';
 import { grantRefused } from './grant.ts';
+import { maskedCopyOf, masksOf } from './masks.ts';
 import { messageIn } from './message.ts';
 import { Originals } from './originals.ts';
 import { overview } from './overview.ts';
@@ -148,6 +149,8 @@ function pictureRoutes(originals: Originals): Hono<OfAgent> {
     .get(`/sent/${SHA256}`, async (c) => sentOf(await c.var.conversations.picture(c.req.param('sha256'))))
     .post('/originals', async (c) => c.json(await originals.upload(Buffer.from(await c.req.arrayBuffer()))))
     .get(`/originals/${SHA256}`, async (c) => originalOf(await sourceOf(c), numbersOf(c)))
+    .get(`/originals/${SHA256}/masks`, async (c) => masksOf(await sourceOf(c), c.req.raw.signal))
+    .post(`/originals/${SHA256}/masked`, async (c) => maskedCopyOf(await sourceOf(c), await c.req.json()))
     .get(`/originals/${SHA256}/attached`, async (c) => c.json(await originals.attachedTo(c.req.param('sha256'))))
     .get(`/originals/${SHA256}/facts`, async (c) => c.json(await factsOf(await sourceOf(c), numbersOf(c))));
 }

@@ -5,7 +5,7 @@ import { lead, type Secret } from './secret.ts';
 const DIGIT_LIKE: Record<string, string> = { O: '0', o: '0', D: '0', I: '1', l: '1', Z: '2', S: '5', B: '8' };
 const LETTER_LIKE: Record<string, string> = { 0: 'O', 1: 'I', l: 'I', 2: 'Z', 5: 'S', 8: 'B' };
 
-const CARD_START = /(?<![A-Za-z\d]|\d[.,])[2-6][\dOoIlSB]{1,18}|(?<=[a-z]{3})[2-6]\d{3}(?= \d{4})/g;
+const CARD_START = /(?<![A-Za-z\d]|\d[.,]|[\da-f]{4}-)[2-6][\dOoIlSB]{1,18}|(?<=[a-z]{3})[2-6]\d{3}(?= \d{4})/g;
 const CARD_GROUP = /(?: {1,2}|[-.\t]|[ -]?(?:\r?\n|\v))([\dOoIlSB]{1,18})(?![A-Za-z\d])/y;
 /** Visa, Mastercard and Mir, American Express, Diners, JCB, and Discover, UnionPay and Maestro. */
 const ISSUED = /^(?:4\d{15}(?:\d{3})?|(?:5\d|2[2-7])\d{14}|3[47]\d{13}|3[0689]\d{12}|35\d{14}|6\d{15,18})$/;
@@ -34,7 +34,7 @@ function endOfCard(text: string, start: number, first: string): number | undefin
     const number = digits.replace(/\D/g, (letter) => DIGIT_LIKE[letter] ?? letter);
     if (number.length >= 14 && !/^[A-Za-z\d]/.test(text.slice(end, end + 1))) {
       // Numbers in a table's cells, or one under another, pass the check one time in ten.
-      const isOnePiece = !/\t|\n.*\n/s.test(text.slice(start, end));
+      const isOnePiece = !/\t|[\n\v].*[\n\v]/s.test(text.slice(start, end)) && !endsInOtherNumber(text, start, end);
       const isValid = ISSUED.test(number) && passesLuhn(number);
       const isWhole = number.length >= 15 && !/^[ -]\d{1,3}(?![\d/])/.test(text.slice(end, end + 5));
       if (isValid ? isOnePiece || isLabelled() : isWhole && isLabelled()) return end;
@@ -45,6 +45,11 @@ function endOfCard(text: string, start: number, first: string): number | undefin
     [digits, end] = [digits + group, end + matched.length];
   }
   return undefined;
+}
+
+/** Its last line is the start of a longer number, so the lines are two numbers and not one that wraps. */
+function endsInOtherNumber(text: string, start: number, end: number): boolean {
+  return /[\n\v]/.test(text.slice(start, end)) && /^[ -]\d{4}\b(?![-./])/.test(text.slice(end, end + 6));
 }
 
 function passesLuhn(number: string): boolean {

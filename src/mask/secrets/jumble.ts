@@ -5,8 +5,9 @@ import { lead, type Span, WRAP } from './secret.ts';
 export const KEY_SIGN = String.raw`[\w+~\u00c0-\u04ff-]`;
 
 const NEXT = new RegExp(String.raw`^([./|]{1,3}| |[./]?(?:\r?\n|\v) {0,12}[./]?)(${KEY_SIGN}+(?:={1,2}(?![^\s"',]))?)`);
-const PREVIOUS = new RegExp(`(?<!${KEY_SIGN})(${KEY_SIGN}+)([./|]{1,3}| |[./]?\\v[./]?)$`);
+const PREVIOUS = new RegExp(`(?<!${KEY_SIGN})(${KEY_SIGN}+)([./|]{1,3}| |[./]?\\v[./]?|(?<=-)\\n)$`);
 const WORD = /^[A-Z]?[a-z]+$/;
+const PEM_LINE = /^-*(END|BEGIN)$|^KEY-*$/;
 /** How far a key is followed in one step. */
 const REACH = 400;
 
@@ -28,8 +29,8 @@ export function withTail(text: string, { start, end }: Span): Span {
     if (!matched) return { start, end };
     const after = text.slice(end + matched.length, end + matched.length + 2);
     const isName = /^(=[^\s=]|:)/.test(after);
-    const isProse = WORD.test(piece) && (piece.length > 4 || /^[ ,]/.test(after));
-    if (isName || !belongs(piece, gap, isProse)) return { start, end };
+    const isProse = WORD.test(piece) && !/^["'`]/.test(after) && (piece.length > 5 || /^[ ,]/.test(after));
+    if (isName || !belongs(piece, wrapAfter(text[end - 1], gap), isProse)) return { start, end };
     end += matched.length;
   }
 }
@@ -38,12 +39,18 @@ export function withTail(text: string, { start, end }: Span): Span {
 export function withHead(text: string, { start, end }: Span): Span {
   for (;;) {
     const [matched, piece = '', gap = ''] = PREVIOUS.exec(lead(text, start, REACH)) ?? [];
-    if (!matched || !belongs(piece, gap, WORD.test(piece))) return { start, end };
+    if (!matched || !belongs(piece, wrapAfter(piece.at(-1), gap), WORD.test(piece))) return { start, end };
     start -= matched.length;
   }
 }
 
+/** A browser breaks a long word after a hyphen, however much room its line has left. */
+function wrapAfter(sign: string | undefined, gap: string): string {
+  return sign === '-' && gap === '\n' ? WRAP : gap;
+}
+
 function belongs(piece: string, gap: string, isProse: boolean): boolean {
+  if (PEM_LINE.test(piece)) return false;
   if (gap.includes(WRAP)) return !isProse;
   if (/\s/.test(gap)) return isJumbled(piece) || (gap !== ' ' && piece.endsWith('='));
   return !/^[a-z]{3,}$/.test(piece) && (piece.length < 12 || isJumbled(piece));

@@ -16,7 +16,7 @@ const LEAST_UNKNOWN = 30;
 /** What comes before random characters that anyone may see. */
 const PUBLIC_LEAD = /(?:sha\d+:|h1:|base64,|(?:ssh-\w+|nistp\d+) |(?:\b|_)(?:id|etag|nonce|hash)["']?[:=\t] ?["']?)$/i;
 const PUBLIC_START = /^(?:sha\d+-|(?:cus|pi|ch|sub|req|msg|call|toolu|chatcmpl|price|prod|evt)[_-])/;
-const PEM = /BEG[Il1]N ?([A-Z\d ]{0,24}?(?:KEY|CERT[Il1]F[Il1]CATE))(?: BLOCK)?[-—– ]*/g;
+const PEM = /BEG[Il1]N([^\n\t\v]{0,24}?(?:KEY|CERT[Il1]F[Il1]CATE))(?: BLOCK)?[-—– ]*/g;
 const MAX_PEM_LENGTH = 14_000;
 
 export function* prefixedKeys(text: string): Iterable<Secret> {
@@ -62,7 +62,7 @@ function pemBlocks(text: string): { start: number; end: number; isPrivate: boole
   return [...text.matchAll(PEM)].flatMap((match) => {
     const { end: start } = spanOf(match);
     const body = text.slice(start, start + MAX_PEM_LENGTH);
-    const length = body.search(/(?<![-—–])[-—–]* ?END ?[A-Z\d ]{0,24}(?:KEY|CERT)/);
+    const length = body.search(/[-—–][-—– ]{0,9}END[^\n\t\v]{0,24}(?:KEY|CERT)|\bEND [^\n\t\v]{0,24}(?:KEY|CERT)/);
     const [isPrivate, isClosed] = [!/PUBL|CERT/.test(match[1] ?? ''), length >= 0];
     if (!isPrivate && (!isClosed || /BEG[Il1]N/.test(body.slice(0, length)))) return [];
     return { start, end: start + (isClosed ? length : body.length), isPrivate, isClosed };

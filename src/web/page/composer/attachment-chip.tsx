@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { baseName } from '../../../base/format.ts';
 import { hasPictureName, kindOf, typeByName } from '../../../media/file-type.ts';
+import { MaskButton } from '../mask/mask-button.tsx';
 import { type Attachment, fileOf, isTooLarge } from '../state/attachments.ts';
 import { detach } from '../state/draft.ts';
 import { openOverlay } from '../state/route.ts';
@@ -48,6 +49,7 @@ export function AttachmentChip({ attachment }: { attachment: Attachment }): JSX.
       ) : (
         <div>{face}</div>
       )}
+      <MaskButton attachment={attachment} />
       <IconButton class="small" icon="close" label={`Remove ${name}`} onClick={remove} />
     </li>
   );

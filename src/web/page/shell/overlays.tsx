@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { MaskEditor } from '../mask/mask-editor.tsx';
 import { Setup } from '../setup/setup.tsx';
 import { overlay } from '../state/route.ts';
 import { turns } from '../state/thread.ts';
@@ -22,6 +23,8 @@ export function Overlays(): JSX.Element | null {
           <NewAgent />
         </Dialog>
       );
+    case 'mask':
+      return <MaskEditor attachment={shown.attachment} />;
     case 'timeline':
       return <Timeline />;
     case 'setup':

@@ -11,6 +11,7 @@ export type Overlay =
   | { kind: 'menu' }
   | { kind: 'new-agent' }
   | { kind: 'timeline' }
+  | { kind: 'mask'; attachment: Attachment }
   /** `declined` has the ids of the turns to ask again with the new model. */
   | { kind: 'setup'; declined?: string[] }
   | { kind: 'delete'; context: string; title: string }

@@ -1,0 +1,174 @@
+// Masking through the commands, with the real OCR model.
+import { spawnSync } from 'node:child_process';
+import { existsSync, linkSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { describe, expect } from 'vitest';
+import { openDisplay } from '../support/chat.ts';
+import { film } from '../support/film.ts';
+import { docx, para, run, zip } from '../support/office.ts';
+import { typedPdf } from '../support/pdf.ts';
+import { API_KEY, CARD, cellsAt, isMasked, screenOf, withOcr } from '../support/secrets.ts';
+import { fates, serving, test as worldTest } from '../support/world.ts';
+
+const LINES = [`Card ${CARD} of Ada`, `DEPLOY=${API_KEY.slice(0, 26)}`, API_KEY.slice(26), 'Order 4021 is ready'];
+const SECRETS = [cellsAt(0, 5, 24), cellsAt(1, 7, 33), cellsAt(2, 0, 14)];
+const KEPT = [cellsAt(0, 0, 4), cellsAt(0, 28, 31), cellsAt(1, 0, 6), cellsAt(3, 0, 19)];
+const LEAK = /4242|Zt4mQ8|A6eUx1/;
+
+const test = worldTest.extend({
+  shot: async ({ world }, use) => {
+    world.model('chat', { vision: { redact: true } }, { plain: world.entry('chat') });
+    world.agent();
+    await withOcr(world);
+    await use(world.file('shot.png', await screenOf(LINES)));
+    await world.mur(['model', 'unload']);
+  },
+});
+
+const pixelsIn = (picture, { x, y, width, height }) =>
+  sharp(picture).extract({ left: x, top: y, width, height }).removeAlpha().raw().toBuffer();
+
+async function expectMasked(picture, original) {
+  for (const box of SECRETS) expect(await isMasked(picture, box)).toBe(true);
+  for (const box of KEPT) expect((await pixelsIn(picture, box)).equals(await pixelsIn(original, box))).toBe(true);
+}
+
+function expectNothingCached(world) {
+  const files = ['text.db', 'text.db-wal'].map((name) => world.murPath(name)).filter(existsSync);
+  for (const path of files) expect(readFileSync(path, 'latin1')).not.toMatch(/4242 4242|Zt4mQ8/);
+}
+
+describe('mur redact', () => {
+  test('covers the secrets alone, on both lines of one that wraps, and keeps none', async ({ world, shot }) => {
+    const { stdout, stderr } = await world.mur(['redact', shot, '--out', 'clean.png', '--json']);
+    expect(JSON.parse(stdout).masked.map(({ kind, page }) => [kind, page])).toEqual([
+      ['card', 1],
+      ['key', 1],
+      ['key', 1],
+    ]);
+    await expectMasked(join(world.pics, 'clean.png'), shot);
+    expect(stdout + stderr).not.toMatch(LEAK);
+    expectNothingCached(world);
+  });
+
+  test('takes the clipboard and fills it, and covers words and regions', async ({ world, shot }) => {
+    await (await openDisplay(world))('image/png', readFileSync(shot));
+    await world.mur(['redact', '--clipboard', '--text', 'order 4021', '--region', '0,0,10,10']);
+    const paste = ['-selection', 'clipboard', '-out', '-target', 'image/png'];
+    const { stdout: pasted } = spawnSync('xclip', paste, { env: world.env });
+    for (const box of [...SECRETS, cellsAt(3, 0, 10), { x: 0, y: 0, width: 10, height: 10 }]) {
+      expect(await isMasked(pasted, box)).toBe(true);
+    }
+    expect(await isMasked(pasted, cellsAt(3, 14, 15))).toBe(false);
+  });
+
+  test('makes a PDF of pictures, with every page', async ({ world, shot: _ }) => {
+    const path = world.file('a.pdf', typedPdf(['Dear Ada', `Pay with ${CARD} today`]));
+    const { stdout } = await world.mur(['redact', path, '--out', 'b.pdf', '--json']);
+    expect(JSON.parse(stdout).masked).toMatchObject([{ kind: 'card', page: 2 }]);
+    const { pages } = JSON.parse((await world.mur(['text', 'b.pdf', '--json'])).stdout);
+    expect(pages).toMatchObject([{ width: 595, height: 842, by: 'ppocr' }, { by: 'ppocr' }]);
+    expect(pages[1].lines.map(({ text }) => text).join(' ')).toMatch(/^Pay with\D*today$/);
+  });
+
+  test('writes nothing when it cannot do all that was asked', async ({ world, shot }) => {
+    linkSync(shot, join(world.pics, 'twin.png'));
+    const russian = world.file('ru.png', await screenOf(['Итого к оплате 1500 рублей', 'Оплата заказа не прошла']));
+    const refusals = [
+      [[shot, '--out', 'twin.png'], 2, 'would replace'],
+      [[shot], 2, 'nowhere to go'],
+      [[shot, '--out', 'out.gif'], 2, '.webp or .pdf'],
+      [[world.file('two.pdf', typedPdf(['a', 'b'])), '--out', 'out.png'], 2, '2 pages'],
+      [[world.file('a.docx', docx(para(run('a')))), '--out', 'out.png'], 3, 'Export it as a PDF'],
+      [[shot, '--out', 'out.png', '--region', '900,0,5,5'], 3, 'outside'],
+      [[shot, '--out', 'out.png', '--text', 'Ada', '--text', 'Bruno'], 3, '--text number 2 were not found'],
+      [[russian, '--out', 'out.png'], 3, 'script'],
+    ];
+    for (const [args, exit, words] of refusals) {
+      expect((await world.mur(['redact', ...args], { exit })).stderr).toContain(words);
+    }
+    expect(existsSync(join(world.pics, 'out.png'))).toBe(false);
+  });
+});
+
+describe('a model that gets no secrets', () => {
+  test("gets a video's frames and the files inside a file masked", async ({ world, shot }) => {
+    const clip = await film(world, 'clip.mp4', [[readFileSync(shot), 1]]);
+    const files = { 'shot.png': readFileSync(shot), 'notes.txt': Buffer.from(`Sales: ${CARD}`) };
+    const { stdout } = await world.mur([
+      'look',
+      'What?',
+      clip,
+      world.file('all.zip', zip(files)),
+      '--model',
+      'plain',
+      '--redact',
+      '--json',
+    ]);
+    for (const { changes } of JSON.parse(stdout).images) expect(changes).toContain('redacted');
+    const { pictures, text } = world.server.last;
+    expect(pictures.length).toBeGreaterThan(1);
+    for (const picture of pictures) expect(await isMasked(picture, cellsAt(0, 6, 23))).toBe(true);
+    expect(text).toContain('Sales: [masked card]');
+    expect(text).toContain('are masks');
+  });
+
+  test('gets no part of one through any tool', async ({ world, shot }) => {
+    const half = cellsAt(0, 15, 31);
+    const region = { ...half, y: half.y - 8, height: half.height + 16 };
+    const before = world.file('before.png', await screenOf(LINES.with(0, LINES[0].replace('2 of', '7 of'))));
+    const pem = world.file(
+      'a.txt',
+      '-----BEGIN PRIVATE KEY-----\nMIGHZt4mQ8vXw2NcR7yL\nA6eUx1==\n-----END PRIVATE KEY-----',
+    );
+    world.file('docs/long.txt', `${CARD} ${'and so on '.repeat(9)}needle ${'and so on '.repeat(30)}`);
+    await world.use(
+      ['view_image', { path: shot, region }],
+      ['read_text', { path: shot, region }],
+      ['read_file', { path: pem, offset: 3 }],
+      ['find_text', { query: 'needle', path: join(world.pics, 'docs') }],
+      ['compare_images', { a: before, b: shot }],
+    );
+    const { pictures, text } = world.server.last;
+    expect(text).not.toMatch(LEAK);
+    for (const words of ['[masked card] of Ada', '[masked private-key]', 'needle']) expect(text).toContain(words);
+    expect(await isMasked(pictures[0], { x: 0, y: 8, width: 100, height: half.height })).toBe(true);
+    expect(await isMasked(pictures[1], cellsAt(0, 5, 20))).toBe(true);
+    expectNothingCached(world);
+  });
+
+  test('gets none of what another model saw and said before', async ({ world, shot }) => {
+    world.model('chat');
+    await withOcr(world);
+    world.server.steps.push({ text: `It is ${CARD}.` });
+    await world.send(['Which card?', '--image', shot, '--context', 'talk']);
+    expect(await isMasked(world.server.last.pictures[0], SECRETS[0])).toBe(false);
+
+    world.model('chat', { vision: { redact: true } });
+    await withOcr(world);
+    await world.mur(['agent', 'restart', 'eye']);
+    await world.send([`And ${API_KEY}?`, '--context', 'talk']);
+    await expectMasked(world.server.last.pictures[0], shot);
+    expect(world.server.last.text).toMatch(/It is \[masked card\]\..*And \[masked key\]\?/s);
+  });
+
+  test('has its describer get none either', async ({ world, shot }) => {
+    world.model('chat', { capabilities: ['tools'], vision: { describer: 'other' } }, { other: world.entry('chat') });
+    await withOcr(world);
+    await world.mur(['look', 'What?', shot, '--redact']);
+    await expectMasked(world.server.requests[0].pictures[0], shot);
+  });
+
+  worldTest('gets no picture without OCR, and still gets text', async ({ world }) => {
+    world.model('chat', { vision: { redact: true } });
+    world.agent();
+    const nothing = await serving((_, response) => response.writeHead(404).end());
+    Object.assign(world.env, { HF_ENDPOINT: nothing, npm_config_registry: nothing });
+    const files = [world.file('a.png', await screenOf(LINES)), world.file('a.txt', `Sales: ${CARD}`)];
+    const task = await world.send(['What?', ...files.flatMap((path) => ['--image', path])]);
+    expect(fates(task)).toEqual(['unsupported', 'delivered']);
+    expect(world.server.last.pictures).toEqual([]);
+    expect(world.server.last.text).toMatch(/\[image not shown.*cannot be masked.*Sales: \[masked card\]/s);
+  });
+});
