@@ -128,11 +128,11 @@ export class Source {
   }
 
   /** Empty for a file that is drawn. */
-  async contents(number: number): Promise<ContentsPage> {
-    const page = await this.#use(
-      (media) => media.contents?.page(within(media, number)) ?? { blocks: [], omissions: [] },
-    );
-    return { ...page, blocks: activeMasker()?.blocks(page.blocks) ?? page.blocks };
+  contents(number: number): Promise<ContentsPage> {
+    return this.#use(async (media) => {
+      const page = (await media.contents?.page(within(media, number))) ?? { blocks: [], omissions: [] };
+      return { ...page, blocks: activeMasker()?.blocks(page.blocks) ?? page.blocks };
+    });
   }
 
   /** What its contents leave out of the file as a whole. */

@@ -3,7 +3,6 @@ import { decodeText } from '../base/text.ts';
 import { ALL_WIRE_TYPES, MAX_IMAGE_BYTES } from '../image/limits.ts';
 import { DiskFile } from '../media/disk-file.ts';
 import { hasPictureName, kindOf, sniff } from '../media/file-type.ts';
-import { activeMasker } from '../media/masker.ts';
 import type { FileType } from '../media/media.ts';
 import { HTML, LFS_POINTER } from '../media/other-types.ts';
 import { type Origin, withhold, withholdFor } from '../media/picture.ts';
@@ -91,7 +90,7 @@ function forViewImage(origin: Origin, length: number, label: string): ToolResult
 }
 
 function lines(text: string, offset: number, limit: number): ToolResult {
-  const part = excerpt(activeMasker()?.text(text) ?? text, offset, limit, MAX_TEXT_BYTES);
+  const part = excerpt(text, offset, limit, MAX_TEXT_BYTES);
   if (!part) return failure(`The file ends before line ${offset}.`);
   const next = part.midLine ? `The rest of line ${offset} cannot be read. For any lines after it` : 'To go on';
   const more = part.cutAt ? `\n[Cut at 512 KiB. ${next}, call read_file with offset ${part.cutAt}.]` : '';

@@ -1,3 +1,4 @@
+import { activeMasker } from '../media/masker.ts';
 import { decodeText } from '../base/text.ts';
 import { withoutPictures } from '../media/embedded-base64.ts';
 import { sniff } from '../media/file-type.ts';
@@ -20,7 +21,8 @@ export function textIn(bytes: Buffer): string | undefined {
 
 /** `limit` lines from line `offset` on, within `maxBytes`; `undefined` when the text has no such line. */
 export function excerpt(whole: string, offset: number, limit: number, maxBytes: number): Excerpt | undefined {
-  const text = withoutPictures(whole);
+  const plain = withoutPictures(whole);
+  const text = activeMasker()?.text(plain) ?? plain;
   const start = skipLines(text, 0, offset - 1);
   if (start >= text.length && offset > 1) return undefined;
   const wanted = text.slice(start, skipLines(text, start, limit));

@@ -133,7 +133,8 @@ describe('a model that gets no secrets', () => {
     const { pictures, text } = world.server.last;
     expect(text).not.toMatch(LEAK);
     for (const words of ['[masked card] of Ada', '[masked private-key]', 'needle']) expect(text).toContain(words);
-    expect(await isMasked(pictures[0], { x: 0, y: 8, width: 100, height: half.height })).toBe(true);
+    const zoom = await sharp(pictures[0]).resize(region.width).toBuffer();
+    expect(await isMasked(zoom, { x: 0, y: 10, width: 100, height: 15 })).toBe(true);
     expect(await isMasked(pictures[1], cellsAt(0, 5, 20))).toBe(true);
     expectNothingCached(world);
   });

@@ -34,11 +34,9 @@ test('a picture is masked before it is sent, with the boxes that the user keeps 
   }
   await page.keyboard.press('Enter');
   await page.getByText(/^3 boxes/).waitFor();
-  if (process.env.SHOT) await page.screenshot({ path: `${process.env.SHOT}-1.png` });
   await button(page, 'Use the masked copy').click();
 
   await button(page, 'Remove form-masked.png').waitFor();
-  if (process.env.SHOT) await page.screenshot({ path: `${process.env.SHOT}-2.png` });
   await ask(page, 'What is this?');
   await answered(page);
   await world.mur(['model', 'unload']);

@@ -11,11 +11,11 @@ const CARD_GROUP = /(?: {1,2}|[-.\t]|[ -]?(?:\r?\n|\v))([\dOoIlSB]{1,18})(?![A-Z
 const ISSUED = /^(?:4\d{15}(?:\d{3})?|(?:5\d|2[2-7])\d{14}|3[47]\d{13}|3[0689]\d{12}|35\d{14}|6\d{15,18})$/;
 /** After how many digits a card's number is printed with a gap. */
 const CARD_GAPS = [4, 8, 10, 12, 16];
-const CARD_LABEL = /(?:card|visa|amex|karte\w*|carte|tarjeta)(?:[ _]?(?:number|no\.?|#))?\W{0,6}$/i;
+const CARD_LABEL = /(?<!\[masked )(?:card|visa|amex|karte\w*|carte|tarjeta)(?:[ _]?(?:number|no\.?|#))?\W{0,6}$/i;
 
 const IBAN_START = /(?<![A-Z\d])[A-Z][A-Zl01]\v?[\dOIlSB]\v?[\dOIlSB]|\b[a-z]{2}\d\d/g;
 const IBAN_SIGN = /(?:[ -]| ?(?:\r?\n|\v))?([A-Za-z\d])/y;
-const IBAN_LABEL = /(?:[Il1]BAN|account|konto)\W{0,6}$/i;
+const IBAN_LABEL = /(?<!\[masked )(?:[Il1]BAN|account|konto)\W{0,6}$/i;
 
 export function* cards(text: string): Iterable<Secret> {
   let done = 0;

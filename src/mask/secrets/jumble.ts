@@ -4,11 +4,11 @@ import { lead, type Span, WRAP } from './secret.ts';
 /** The characters of keys, with the letters that OCR takes them for. Dots and slashes only join such pieces. */
 export const KEY_SIGN = String.raw`[\w+~\u00c0-\u04ff-]`;
 
-const NEXT = new RegExp(String.raw`^([./|]{1,3}| |[./]?(?:\r?\n|\v) {0,12}[./]?)(${KEY_SIGN}+(?:={1,2}(?![^\s"',]))?)`);
+const NEXT = new RegExp(String.raw`([./|]{1,3}| |[./]?(?:\r?\n|\v) {0,12}[./]?)(${KEY_SIGN}+(?:={1,2}(?![^\s"',]))?)`, 'y');
 const PREVIOUS = new RegExp(`(?<!${KEY_SIGN})(${KEY_SIGN}+)([./|]{1,3}| |[./]?\\v[./]?|(?<=-)\\n)$`);
 const WORD = /^[A-Z]?[a-z]+$/;
-const PEM_LINE = /^-*(END|BEGIN)$|^KEY-*$/;
-/** How far a key is followed in one step. */
+const PEM_LINE = /^-*(END|BEGIN)$|^(KEY|CERTIFICATE)-*$/;
+/** The longest piece before a key that is looked at. */
 const REACH = 400;
 
 /** Random letters and digits change their class at about 45% of places, and names in camel case at about 15%. */
@@ -22,10 +22,16 @@ export function isJumbled(text: string): boolean {
   return hasBothCases && !isHex && changes >= Math.max(2, 0.21 * length) && count(/[a-z]{4,}/g) < 0.45 * length;
 }
 
+/** Weaker than `isJumbled`, for a text that a prefix or its neighbour has already given away. */
+export function hasCapitalsThroughout(text: string): boolean {
+  return /[a-z]/.test(text) && text.replace(/[^A-Z]/g, '').length >= text.length / 6;
+}
+
 /** With the pieces after it that belong to it. */
 export function withTail(text: string, { start, end }: Span): Span {
   for (;;) {
-    const [matched, gap = '', piece = ''] = NEXT.exec(text.slice(end, end + REACH)) ?? [];
+    NEXT.lastIndex = end;
+    const [matched, gap = '', piece = ''] = NEXT.exec(text) ?? [];
     if (!matched) return { start, end };
     const after = text.slice(end + matched.length, end + matched.length + 2);
     const isName = /^(=[^\s=]|:)/.test(after);
@@ -35,10 +41,10 @@ export function withTail(text: string, { start, end }: Span): Span {
   }
 }
 
-/** With the pieces before it that belong to it. */
-export function withHead(text: string, { start, end }: Span): Span {
+/** With the pieces before it that belong to it, back to `limit` at most. */
+export function withHead(text: string, { start, end }: Span, limit: number): Span {
   for (;;) {
-    const [matched, piece = '', gap = ''] = PREVIOUS.exec(lead(text, start, REACH)) ?? [];
+    const [matched, piece = '', gap = ''] = PREVIOUS.exec(lead(text, start, Math.min(REACH, start - limit))) ?? [];
     if (!matched || !belongs(piece, wrapAfter(piece.at(-1), gap), WORD.test(piece))) return { start, end };
     start -= matched.length;
   }
@@ -53,5 +59,5 @@ function belongs(piece: string, gap: string, isProse: boolean): boolean {
   if (PEM_LINE.test(piece)) return false;
   if (gap.includes(WRAP)) return !isProse;
   if (/\s/.test(gap)) return isJumbled(piece) || (gap !== ' ' && piece.endsWith('='));
-  return !/^[a-z]{3,}$/.test(piece) && (piece.length < 12 || isJumbled(piece));
+  return !/^[a-z]{3,}$/.test(piece) && (piece.length < 12 || hasCapitalsThroughout(piece));
 }

@@ -1,5 +1,5 @@
 // Keys that have no label. One wrong letter defeats a vendor's exact pattern, so these rules go by the rough shape.
-import { isJumbled, KEY_SIGN, withHead, withTail } from './jumble.ts';
+import { hasCapitalsThroughout, isJumbled, KEY_SIGN, withHead, withTail } from './jumble.ts';
 import { lead, type Secret, spanOf } from './secret.ts';
 
 const PREFIXES = [
@@ -9,7 +9,8 @@ const PREFIXES = [
 ];
 const PREFIXED = new RegExp(String.raw`(?<![A-Za-z\d])(?:${PREFIXES.join('|')})\v?${KEY_SIGN}+`, 'g');
 const AWS_ID = /(?<![A-Za-z\d])A[KS][Il1]A(?:[ \v]?[A-Z\dlo]){15,17}(?![A-Za-z\d])/g;
-const PIECE = new RegExp(`${KEY_SIGN}{8,}={0,2}`, 'g');
+const PIECE = new RegExp(`${KEY_SIGN}+={0,2}`, 'g');
+const LEAST_PIECE = 8;
 const LEAST_PREFIXED = 19;
 /** Shorter random strings are mostly the ids of things. */
 const LEAST_UNKNOWN = 30;
@@ -20,10 +21,13 @@ const PEM = /BEG[Il1]N([^\n\t\v]{0,24}?(?:KEY|CERT[Il1]F[Il1]CATE))(?: BLOCK)?[-
 const MAX_PEM_LENGTH = 14_000;
 
 export function* prefixedKeys(text: string): Iterable<Secret> {
+  let done = 0;
   for (const match of text.matchAll(PREFIXED)) {
+    if (match.index < done) continue;
     const span = withTail(text, spanOf(match));
+    done = span.end;
     const key = text.slice(span.start, span.end);
-    if (key.length >= LEAST_PREFIXED && (isJumbled(key) || /\d.*\d.*\d/.test(key))) yield { kind: 'key', ...span };
+    if (key.length >= LEAST_PREFIXED && (hasCapitalsThroughout(key.slice(4)) || /\d.*\d.*\d/.test(key))) yield { kind: 'key', ...span };
   }
   for (const match of text.matchAll(AWS_ID)) yield { kind: 'key', ...spanOf(match) };
 }
@@ -33,8 +37,8 @@ export function* randomKeys(text: string): Iterable<Secret> {
   const publicBlocks = pemBlocks(text).filter(({ isPrivate }) => !isPrivate);
   let done = 0;
   for (const match of text.matchAll(PIECE)) {
-    if (match.index < done || !isJumbled(match[0])) continue;
-    const { start, end } = withHead(text, withTail(text, spanOf(match)));
+    if (match.index < done || match[0].length < LEAST_PIECE || !isJumbled(match[0])) continue;
+    const { start, end } = withHead(text, withTail(text, spanOf(match)), done);
     done = end;
     const isPublic =
       PUBLIC_LEAD.test(lead(text, start)) ||
@@ -59,12 +63,12 @@ export function* privateKeys(text: string): Iterable<Secret> {
 
 /** The bodies of the blocks. A public one counts only when it is closed, since it would excuse what follows it. */
 function pemBlocks(text: string): { start: number; end: number; isPrivate: boolean; isClosed: boolean }[] {
-  return [...text.matchAll(PEM)].flatMap((match) => {
+  return [...text.matchAll(PEM)].flatMap((match, i, all) => {
     const { end: start } = spanOf(match);
-    const body = text.slice(start, start + MAX_PEM_LENGTH);
+    const body = text.slice(start, Math.min(start + MAX_PEM_LENGTH, all[i + 1]?.index ?? text.length));
     const length = body.search(/[-—–][-—– ]{0,9}END[^\n\t\v]{0,24}(?:KEY|CERT)|\bEND [^\n\t\v]{0,24}(?:KEY|CERT)/);
     const [isPrivate, isClosed] = [!/PUBL|CERT/.test(match[1] ?? ''), length >= 0];
-    if (!isPrivate && (!isClosed || /BEG[Il1]N/.test(body.slice(0, length)))) return [];
+    if (!isPrivate && !isClosed) return [];
     return { start, end: start + (isClosed ? length : body.length), isPrivate, isClosed };
   });
 }

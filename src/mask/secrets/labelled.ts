@@ -7,13 +7,13 @@ const PASSWORD_LABELS = [
   'kennwort|mot de passe|contraseña|senha|wachtwoord|lösenord|hasło|пароль|密码|密碼|パスワード|비밀번호',
 ];
 const KEY_LABELS = [
-  'secret|t[o0]ken|credentials?|bearer|authorization: (?:basic|token)|[_-]auth',
   '(?:ap[il1]|access|secret|private|licen[cs]e|account|signing|encryption|master|recovery)[ _-]?key|[_-]key',
+  'secret|t[o0]ken|credentials?|bearer|authorization: (?:basic|token)|[_-]auth|(?<![a-z])key',
 ];
 /** A label, what may end it, the sign that assigns, and the gap before the value. */
 const labelled = (labels: string[]): RegExp =>
   new RegExp(
-    String.raw`(?:${labels.join('|')})(?![a-z])(?: (?:for|of|to) [^\s:]+(?: [^\s:]+)?| \([^)\n]{1,30}\))?["'*]{0,2}` +
+    String.raw`(?:${labels.join('|')})(?![a-z])(?: (?:for|of) [^\s:]+(?: [^\s:]+)?| \([^)\n]{1,30}\))?["'*]{0,2}` +
       String.raw`(?<sign> {0,20}(?:=>|:=|[:=：])\*{0,2}| (?:is|was|to|ist|est)\b:?)?(?<gap>[ \t|]{0,80}(?:\r?\n|\v)? {0,20})`,
     'gi',
   );
@@ -28,7 +28,8 @@ const VALUE = /^(?:(["'`“])(?<quoted>[^\n\t]{1,200}?)(?:\1|”)|["'`“]?(?<ba
 const NO_VALUE =
   /^(?:(?:must|should|is|the|your|at|not?|yes|none|null|nil|true|false|undefined|required|optional|str|string|forgot|change|reset|show|hide|edit|enter|invalid|incorrect|password)[.,;:?)]*$|\[masked|\$[{(]|\$[A-Z_]+$|\{\{|<\w|~?\/\w+\/|https?:|[\w.]+\(|(?:process|os|self|this)\.|(?:env|file|cmd|keychain):)/i;
 const DATE_OR_TIME = /^\d{1,4}[-./:]\d{1,2}[-./:]\d{1,4}/;
-const MAX_VALUE = 4000;
+/** The rest of a longer key is found as random characters. */
+const MAX_VALUE = 256;
 
 interface Value extends Span {
   text: string;
@@ -38,12 +39,10 @@ interface Value extends Span {
 }
 
 export function* passwords(text: string): Iterable<Secret> {
-  for (const label of text.matchAll(PASSWORD)) {
-    const value = valueAfter(text, label);
-    if (!value) continue;
+  for (const [label, value] of valuesAfter(PASSWORD, text)) {
     const isCode = /^(pin|cv|passcode)/i.test(label[0]);
     // Tests pass, and a chip has pins.
-    const isWeakLabel = /^(pass|pin)\b/i.test(label[0]);
+    const isWeakLabel = /^(pass\b(?!=)|pin\b)/i.test(label[0]);
     const isSecret =
       (isCode && /^\d{3,8}\b/.test(value.text)) ||
       (value.isAssigned && !isWeakLabel) ||
@@ -58,16 +57,22 @@ export function* passwords(text: string): Iterable<Secret> {
 }
 
 export function* labelledKeys(text: string): Iterable<Secret> {
-  for (const label of text.matchAll(KEY)) {
-    const value = valueAfter(text, label);
-    if (!value) continue;
+  for (const [label, value] of valuesAfter(KEY, text)) {
     const length = value.isQuoted ? value.text.length : value.text.search(/[&,;"'<)]|$/);
     const { start, end } = withTail(text, { start: value.start, end: value.start + length });
     const key = text.slice(start, end);
     const isMixed = (/\d/.test(key) && /[a-z]/i.test(key)) || isJumbled(key);
-    const isLong = key.length >= (value.isAssigned ? 8 : 16);
+    // Any value of a map or a cache has a "key".
+    const isLong = key.length >= (/^key/i.test(label[0]) ? 24 : value.isAssigned ? 8 : 16);
     const isPhrase = value.isAssigned && /^secret/i.test(label[0]) && looksLikePassword(key);
     if (isLong && (isMixed || isPhrase) && !DATE_OR_TIME.test(key)) yield { kind: 'key', start, end };
+  }
+}
+
+function* valuesAfter(labels: RegExp, text: string): Iterable<[RegExpExecArray, Value]> {
+  for (const label of text.matchAll(labels)) {
+    const value = valueAfter(text, label);
+    if (value) yield [label, value];
   }
 }
 

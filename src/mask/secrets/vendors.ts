@@ -22,7 +22,11 @@ const LEFT_OUT = /privatekey|basicauth|database-connection-string|filter-comment
 
 const SCANNERS = (rules as unknown as Scanner[]).filter(({ meta }) => !LEFT_OUT.test(meta.id));
 
+/** No key is shorter, and most cells of a table need not be scanned. */
+const LONG_WORD = /\S{16}/;
+
 export function vendorKeys(content: string): Secret[] {
+  if (!LONG_WORD.test(content)) return [];
   const found: Secret[] = [];
   const report = ({ range: [from, end] }: { range: [number, number] }): void => {
     const name = /^["']?\w+["']?\s*[:=]\s*(?!\/\/)/.exec(content.slice(from, end))?.[0] ?? '';

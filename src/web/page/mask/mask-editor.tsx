@@ -102,13 +102,13 @@ function Editor({ attachment, sha256, pages: { page, size, fault }, zoom }: Prop
       </Pane>
       <div class="choice">
         {size && <RegionFields size={size} region={pending} onChange={setPending} />}
-        <button type="button" class="framed" aria-disabled={!pending} onClick={addPending}>
+        <button type="button" class="framed" aria-disabled={!pending || undefined} onClick={addPending}>
           Add box
         </button>
         <p role="status" class="muted">
           {masks.isSearching ? 'Looking for secrets…' : statusOf(masks.all.length, onPage.length)}
         </p>
-        <button type="button" class="primary" aria-disabled={isBusy} onClick={isBusy ? undefined : keep}>
+        <button type="button" class="primary" aria-disabled={isBusy || undefined} onClick={isBusy ? undefined : keep}>
           Use the masked copy
         </button>
       </div>
