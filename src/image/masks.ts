@@ -23,3 +23,14 @@ export function paintMasks<Drawn extends Pixels>(pixels: Drawn, shown: Region, b
   }
   return { ...pixels, data };
 }
+
+/** Whether a line of text has a mask in it, at least as long as the line is high. JPEG may have shifted its colour. */
+export function holdsMask({ data, width, height, channels }: Pixels): boolean {
+  const rows = [0.3, 0.5, 0.7].map((share) => Math.floor(share * height));
+  const isGrey = (at: number): boolean => data.subarray(at, at + 3).every((value) => Math.abs(value - GREY) <= 4);
+  let run = 0;
+  for (let x = 0; x < width && run < height; x++) {
+    run = rows.every((y) => isGrey((y * width + x) * channels)) ? run + 1 : 0;
+  }
+  return run >= height;
+}

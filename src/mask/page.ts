@@ -1,8 +1,8 @@
 // Finds what to cover on a page. It covers what it reads and reads the result, until no secret is left.
 import { type OcrOptions, type OcrResult, recognisePage } from '../engine/models/ocr/index.ts';
 import { chooseBackdrop } from '../image/colour/backdrop.ts';
-import { enclosing, intersection, type Region, type Size, union } from '../image/geometry.ts';
-import { paintMasks } from '../image/masks.ts';
+import { enclosing, intersection, type Region, type Size, scaled, union } from '../image/geometry.ts';
+import { holdsMask, paintMasks } from '../image/masks.ts';
 import { flatten } from '../image/pixels.ts';
 import { Unshowable } from '../image/unshowable.ts';
 import { type Page, withSharedDrawing } from '../media/decoders/page.ts';
@@ -64,7 +64,7 @@ export async function findMasks(original: Page, options: MaskOptions = {}): Prom
       onProgress,
     });
     const found: Mask[] = secretBoxes(linesBeside(masks, ocr), moreRules);
-    if (reading === 1 && !closeUp) found.push(...unreadIn(ocr, masks, own));
+    if (reading === 1 && !closeUp) found.push(...(await unreadIn(page, ocr, masks, own)));
     if (!add(found)) return masks.sort((a, b) => a.box.y - b.box.y || a.box.x - b.box.x);
   }
   throw new Unmaskable('A secret can still be read after masking.');
@@ -111,11 +111,19 @@ function linesBeside(masks: Mask[], { fragments, degrees }: OcrResult): Line[] {
   return linesOfFile([], [{ phrases, degrees }]);
 }
 
-function unreadIn({ fragments, unread }: OcrResult, masks: Mask[], own?: EmbeddedText): Mask[] {
+async function unreadIn(
+  page: Page,
+  { fragments, unread }: OcrResult,
+  masks: Mask[],
+  own?: EmbeddedText,
+): Promise<Mask[]> {
   const known = [...(own?.words ?? []), ...masks.map(({ box }) => ({ text: '', box }))];
   const boxes = unread.filter((box) => isUnknown(box, known));
   const area = (some: Size[]): number => some.reduce((sum, { width, height }) => sum + width * height, 0);
-  if (area(boxes) > MAX_UNREAD_SHARE * area([...unread, ...fragments.map(({ box }) => box)])) {
+  // In a picture that was masked before, OCR may take a mask for letters that it lacks.
+  const foreign: Region[] = [];
+  for (const box of boxes) if (!holdsMask(await page.draw(box, scaled(box, 1)))) foreign.push(box);
+  if (area(foreign) > MAX_UNREAD_SHARE * area([...unread, ...fragments.map(({ box }) => box)])) {
     throw new Unmaskable(whySkipped());
   }
   return boxes.map((box) => ({ kind: 'unread', box }));

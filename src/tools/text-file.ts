@@ -1,7 +1,7 @@
-import { activeMasker } from '../media/masker.ts';
 import { decodeText } from '../base/text.ts';
 import { withoutPictures } from '../media/embedded-base64.ts';
 import { sniff } from '../media/file-type.ts';
+import { activeMasker } from '../media/masker.ts';
 
 export const MAX_TEXT_BYTES = 512 * 1024;
 

@@ -50,6 +50,8 @@ describe('mur redact', () => {
     await expectMasked(join(world.pics, 'clean.png'), shot);
     expect(stdout + stderr).not.toMatch(LEAK);
     expectNothingCached(world);
+    // Its masks are no foreign script.
+    await world.mur(['redact', 'clean.png', '--out', 'again.png']);
   });
 
   test('takes the clipboard and fills it, and covers words and regions', async ({ world, shot }) => {

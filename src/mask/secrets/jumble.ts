@@ -4,7 +4,10 @@ import { lead, type Span, WRAP } from './secret.ts';
 /** The characters of keys, with the letters that OCR takes them for. Dots and slashes only join such pieces. */
 export const KEY_SIGN = String.raw`[\w+~\u00c0-\u04ff-]`;
 
-const NEXT = new RegExp(String.raw`([./|]{1,3}| |[./]?(?:\r?\n|\v) {0,12}[./]?)(${KEY_SIGN}+(?:={1,2}(?![^\s"',]))?)`, 'y');
+const NEXT = new RegExp(
+  String.raw`([./|]{1,3}| |[./]?(?:\r?\n|\v) {0,12}[./]?)(${KEY_SIGN}+(?:={1,2}(?![^\s"',]))?)`,
+  'y',
+);
 const PREVIOUS = new RegExp(`(?<!${KEY_SIGN})(${KEY_SIGN}+)([./|]{1,3}| |[./]?\\v[./]?|(?<=-)\\n)$`);
 const WORD = /^[A-Z]?[a-z]+$/;
 const PEM_LINE = /^-*(END|BEGIN)$|^(KEY|CERTIFICATE)-*$/;

@@ -27,7 +27,8 @@ export function* prefixedKeys(text: string): Iterable<Secret> {
     const span = withTail(text, spanOf(match));
     done = span.end;
     const key = text.slice(span.start, span.end);
-    if (key.length >= LEAST_PREFIXED && (hasCapitalsThroughout(key.slice(4)) || /\d.*\d.*\d/.test(key))) yield { kind: 'key', ...span };
+    if (key.length >= LEAST_PREFIXED && (hasCapitalsThroughout(key.slice(4)) || /\d.*\d.*\d/.test(key)))
+      yield { kind: 'key', ...span };
   }
   for (const match of text.matchAll(AWS_ID)) yield { kind: 'key', ...spanOf(match) };
 }
