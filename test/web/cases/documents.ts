@@ -15,7 +15,8 @@ export function documents(test) {
     await shownPage(page).toEqual(RED);
     await page.keyboard.press('ArrowRight');
     await shownPage(page).toEqual(GREEN);
-    await page.getByLabel('Page', { exact: true }).fill('4');
+    await page.getByLabel('Page', { exact: true }).press('ControlOrMeta+A');
+    await page.keyboard.type('4');
     await shownPage(page).toEqual(YELLOW);
     await page.getByLabel('Pages', { exact: true }).fill('9');
     await page.getByText('There are 4 pages.').waitFor();
