@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { hasMediamtx, streamClip } from '../../scripts/mediamtx.mjs';
+import { argumentsFor } from '../../src/watch/triggers/rtsp.ts';
 import { addWatch, PATIENT, person, timeline, yard } from '../support/watch.ts';
 import { test } from '../support/world.ts';
 
@@ -27,4 +28,9 @@ test.skipIf(!hasMediamtx())('an RTSP stream gives events and then a gap, and hid
   if (!/^ffmpeg version n?4\./.test(execFileSync('ffmpeg', ['-version']))) expect(children).not.toContain('secret');
   stream.close();
   await expect.poll(async () => (await timeline(world, 'gap'))[0]?.reason, PATIENT).toMatch(/^The camera/);
+});
+
+test.skipIf(!hasMediamtx())('of a still scene, ffmpeg encodes one frame in five seconds', () => {
+  const jpegs = execFileSync('ffmpeg', argumentsFor({ args: ['-f', 'lavfi', '-i', 'color=s=64x64:d=20'] }, 500));
+  expect(jpegs.toString('latin1').split('\xff\xd9').slice(1)).toHaveLength(4);
 });

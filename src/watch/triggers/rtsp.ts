@@ -106,15 +106,15 @@ async function* framesOf(input: Input, everyMs: number, signal: AbortSignal): As
   }
 }
 
-function argumentsFor(input: Input, everyMs: number): string[] {
+export function argumentsFor(input: Input, everyMs: number): string[] {
   const dropped = Math.max(1, Math.floor(STILL_MS / everyMs) - 1);
-  const filters = `fps=${SECOND}/${everyMs},mpdecimate=max=${dropped}`;
+  // The frames are numbered anew, or ffmpeg would fill the holes with copies and encode each.
+  const filters = `fps=${SECOND}/${everyMs},mpdecimate=max=${dropped},setpts=N`;
   return [
     ['-nostdin', '-hide_banner', '-nostats', '-loglevel', 'error'],
     // Each further thread of the decoder holds a frame back.
     ['-thread_type', 'slice', ...input.args],
     ['-map', '0:v:0', '-filter_threads', '1', '-vf', filters, '-c:v', 'mjpeg', '-pix_fmt', 'yuvj420p', '-q:v', '4'],
-    // With image2pipe, ffmpeg would fill in the frames that were dropped.
     ['-threads', '1', '-flush_packets', '1', '-f', 'image2', '-update', '1', 'pipe:1'],
   ].flat();
 }
