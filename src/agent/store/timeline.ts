@@ -22,6 +22,8 @@ export type GapCause = 'fault' | 'stopped' | 'deleted';
 
 export const NOT_RUNNING = 'The agent was not running.';
 const REMOVED = 'The watch had been removed.';
+/** In place of an event's words, which are in lower case. It spares a search from reading the turns. */
+const UNANSWERED = 'UNANSWERED';
 
 const EVENTS = `SELECT id, watch, at, file, context_id AS contextId, iif(state = 'working', NULL, record) AS record
   FROM events JOIN turns USING (id)`;
@@ -38,13 +40,15 @@ export class Timeline {
   /** The oldest first. */
   list({ watch, since, until, words = '', limit = -1 }: TimelineFilter = {}): TimelineItem[] {
     const span = { watch: watch ?? null, since: since?.toISOString() ?? '', until: until?.toISOString() ?? 'Z', limit };
+    const wanted = (folded(words).match(/\S+/g) ?? []).toSorted((a, b) => b.length - a.length);
+    // The longest word rules out most events, at far less cost than the whole list.
     const events = this.#db
       .prepare(
-        `${EVENTS} WHERE ${OF_WATCH} AND at BETWEEN :since AND :until
-         AND (state != 'completed' OR NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(words, value)))
+        `${EVENTS} WHERE ${OF_WATCH} AND at BETWEEN :since AND :until AND (words = '${UNANSWERED}'
+           OR instr(words, :longest) AND NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(words, value)))
          ORDER BY at DESC, events.rowid DESC LIMIT :limit`,
       )
-      .all({ ...span, words: JSON.stringify(folded(words).match(/\S+/g) ?? []) });
+      .all({ ...span, longest: wanted[0] ?? '', words: JSON.stringify(wanted) });
     const gaps = this.#db
       .prepare(
         `${GAPS} WHERE ${OF_WATCH} AND at <= :until AND ifnull(until, 'Z') >= :since ORDER BY at DESC LIMIT :limit`,
@@ -70,9 +74,10 @@ export class Timeline {
   }
 
   /** Called whenever an event's turn is saved. A watch's event is due to be asked until it has been settled. */
-  index({ id, updatedAt, record }: StoredTurn, { watch, at, source, file, key }: EventFacts): void {
+  index({ id, state, updatedAt, record }: StoredTurn, { watch, at, source, file, key }: EventFacts): void {
     const { text, data, guess } = record ?? {};
-    const words = folded([file, data === undefined ? (guess ?? text) : wordsIn(data)].join(' '));
+    const answer = data === undefined ? (guess ?? text) : wordsIn(data);
+    const words = state === 'completed' ? folded([file, answer].join(' ')) : UNANSWERED;
     this.#db
       .prepare(
         `INSERT INTO events (id, watch, at, source, file, key, words, due_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
