@@ -5,7 +5,7 @@ import { lead, type Secret } from './secret.ts';
 const DIGIT_LIKE: Record<string, string> = { O: '0', o: '0', D: '0', I: '1', l: '1', Z: '2', S: '5', B: '8' };
 const LETTER_LIKE: Record<string, string> = { 0: 'O', 1: 'I', l: 'I', 2: 'Z', 5: 'S', 8: 'B' };
 
-const CARD_START = /(?<![A-Za-z\d]|\d[.,]|[\da-f]{4}-)[2-6][\dOoIlSB]{1,18}|(?<=[a-z]{3})[2-6]\d{3}(?= \d{4})/g;
+const CARD_START = /(?<!(?<!\\)[A-Za-z]|\d\.?|[\da-f]{4}-)[2-6][\dOoIlSB]{1,18}|(?<=[a-z]{3})[2-6]\d{3}(?= \d{4})/g;
 const CARD_GROUP = /(?: {1,2}|[-.\t]|[ -]?(?:\r?\n|\v))([\dOoIlSB]{1,18})(?![A-Za-z\d])/y;
 /** Visa, Mastercard and Mir, American Express, Diners, JCB, and Discover, UnionPay and Maestro. */
 const ISSUED = /^(?:4\d{15}(?:\d{3})?|(?:5\d|2[2-7])\d{14}|3[47]\d{13}|3[0689]\d{12}|35\d{14}|6\d{15,18})$/;
@@ -68,7 +68,8 @@ export function* ibans(text: string): Iterable<Secret> {
       [iban, end] = [iban + sign[1], IBAN_SIGN.lastIndex];
     }
     if (iban.length < length - 1 || iban.replace(/\D/g, '').length < length / 3) continue;
-    const isWhole = iban.length === length && !/[A-Za-z\d]/.test(text[end] ?? '');
+    // OCR may have dropped the space before the next word.
+    const isWhole = iban.length === length && !(/^[A-Z]/.test(head) ? /[A-Z\d]/ : /\w/).test(text[end] ?? '');
     const isValid = isWhole && readingsOf(iban).some(passesMod97);
     if (isValid || IBAN_LABEL.test(lead(text, start))) {
       yield { kind: 'iban', start, end: end + text.slice(end, end + 3).search(/\D|$/) };

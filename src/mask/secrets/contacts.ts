@@ -15,7 +15,7 @@ const LOGIN = /:\/\/[^\s/]*$/;
 const INTERNATIONAL = /(?<![\w+])\(?\+ ?[1-9](?:[ ().\u00a0–-]{0,2}[\n\v]?[\dO]){6,18}/g;
 /** North American numbers, and those that start with a trunk prefix, as most others do. */
 const NATIONAL =
-  /(?<![\w.+-]|\d )(?:(?:1[ -])?(?:\([2-9]\d\d\)\s?|[2-9]\d\d[-.][\n\v]?)[2-9]\d\d[-. ][\n\v]?\d{4}|\(?0[1-9]\d{0,3}\)?(?:(?:\s| ?\/ ?)\d{2,8}){1,4}|0[1-9]\d{0,2}-\d{3,4}-\d{4})(?![\w-]|[.,:/]\d)/g;
+  /(?<![\w.+-]|\d )(?:(?:1[ -])?(?:\([2-9]\d\d\)\s?|[2-9]\d\d[-.][\n\v]?)[2-9]\d\d[-. ][\n\v]?\d{4}|\(?0[1-9]\d{0,3}\)?(?:(?:\s| ?\/ ?)\d{2,8}){1,4}|0[1-9]\d{0,2}-\d{3,4}-\d{4})(?![\w-]|[.:/]\d)/g;
 const LABELLED =
   /\b(?:(?:tele)?phone|tel|telefon|téléphone|mobile?|cell|fax|whatsapp|call(?: us| me)?(?: on| at)?)(?:[ _](?:number|no))?[\s.:="'|]{1,6}(\(?\d(?:[ ().-]{0,2}\v?\d){6,13})(?![\d:])/gi;
 const DATE = /^\d{4}-\d\d-\d\d|^\d\d[-./]\d\d[-./]\d{4}/;

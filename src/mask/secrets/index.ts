@@ -1,3 +1,4 @@
+import { secretColumns } from './columns.ts';
 import { cards, ibans } from './accounts.ts';
 import { emails, phones } from './contacts.ts';
 import { prefixedKeys, privateKeys, randomKeys } from './keys.ts';
@@ -9,6 +10,7 @@ import { vendorKeys } from './vendors.ts';
 const RULES: Rule[] = [
   privateKeys,
   passwords,
+  secretColumns,
   vendorKeys,
   prefixedKeys,
   labelledKeys,

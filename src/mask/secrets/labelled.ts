@@ -13,20 +13,20 @@ const KEY_LABELS = [
 /** A label, what may end it, the sign that assigns, and the gap before the value. */
 const labelled = (labels: string[]): RegExp =>
   new RegExp(
-    String.raw`(?:${labels.join('|')})(?![a-z])(?: (?:for|of) [^\s:]+(?: [^\s:]+)?| \([^)\n]{1,30}\))?["'*]{0,2}` +
-      String.raw`(?<sign> {0,20}(?:=>|:=|[:=：])\*{0,2}| (?:is|was|to|ist|est)\b:?)?(?<gap>[ \t|]{0,80}(?:\r?\n|\v)? {0,20})`,
+    String.raw`(?:${labels.join('|')})(?![a-z])(?: (?:for|of) [^\s:]+(?: [^\s:]+)?| \([^)\n]{1,30}\))?[\\"'*]{0,2}` +
+      String.raw`(?<sign> {0,20}(?:=>|:=|[:=：]|>(?=\S))\*{0,2}| (?:is|was|to|ist|est)\b:?)?(?<gap>[ \t|]{0,80}(?:\r?\n|\v)? {0,20})`,
     'gi',
   );
 const [PASSWORD, KEY] = [labelled(PASSWORD_LABELS), labelled(KEY_LABELS)];
 /** In an address, in curl's and MySQL's options, and in the QR code of a wireless network. */
 const EMBEDDED =
-  /(?<=:\/\/[^\s:/@]{0,64}:)[^ \t\n/]{1,200}(?=@)|(?<=curl .{0,200}(?:-u|--user) [^\s:]{1,64}:)\S+|(?<=mysql\w{0,5} .{0,200}-p)\S{4,}|(?<=WIFI:.{0,200}\bP:)[^;\n]+/g;
+  /(?<=:\/\/[^\s:/@]{0,64}:)[^ \t\n/]{1,200}(?=@)|(?<=curl .{0,200}(?:-u|--user) [^\s:]{1,64}:)\S+|(?<=mysql\w{0,5} .{0,200}(?<=\s)-p)\S{4,}|(?<=WIFI:.{0,200}\bP:)[^;\n]+/g;
 const MAY_BE_EMBEDDED = /:\/\/|curl |mysql|WIFI:/;
 
-const VALUE = /^(?:(["'`“])(?<quoted>[^\n\t]{1,200}?)(?:\1|”)|["'`“]?(?<bare>[^ \t\n\r\v]+))/;
+const VALUE = /^(?:(?<quote>\\?["'`]|“)(?<quoted>[^\n\t]{1,200}?)(?:\1|”)|["'`“]?(?<bare>(?:(?!<\/)[^ \t\n\r\v])+))/;
 /** What follows a label in forms, messages and code, and is no secret. */
 const NO_VALUE =
-  /^(?:(?:must|should|is|the|your|at|not?|yes|none|null|nil|true|false|undefined|required|optional|str|string|forgot|change|reset|show|hide|edit|enter|invalid|incorrect|password)[.,;:?)]*$|\[masked|\$[{(]|\$[A-Z_]+$|\{\{|<\w|~?\/\w+\/|https?:|[\w.]+\(|(?:process|os|self|this)\.|(?:env|file|cmd|keychain):)/i;
+  /^(?:(?:must|should|is|the|your|at|not?|yes|none|null|nil|true|false|undefined|required|optional|str|string|forgot|change|reset|show|hide|edit|enter|invalid|incorrect|password)[.,;:?)]*$|\[masked|\$[{(]|\$[A-Z_]+$|\{\{|<\w|~?\/\w+\/|https?:|[a-z_.]+\(|(?:process|os|self|this)\.|(?:env|file|cmd|keychain):)/i;
 const DATE_OR_TIME = /^\d{1,4}[-./:]\d{1,2}[-./:]\d{1,4}/;
 /** The rest of a longer key is found as random characters. */
 const MAX_VALUE = 256;
@@ -43,9 +43,11 @@ export function* passwords(text: string): Iterable<Secret> {
     const isCode = /^(pin|cv|passcode)/i.test(label[0]);
     // Tests pass, and a chip has pins.
     const isWeakLabel = /^(pass\b(?!=)|pin\b)/i.test(label[0]);
+    // In the cell beside its label. A heading there would have a capital.
+    const isLoneWord = label[0].endsWith('\t') && /^[a-z]{6,}(?=$|[\t\n\v])/.test(text.slice(value.start, value.end + 1));
     const isSecret =
       (isCode && /^\d{3,8}\b/.test(value.text)) ||
-      (value.isAssigned && !isWeakLabel) ||
+      ((value.isAssigned || isLoneWord) && !isWeakLabel) ||
       (looksLikePassword(value.text) && (value.isAssigned || !isWeakLabel));
     if (!isSecret) continue;
     yield { kind: 'password', start: value.start, end: value.isQuoted ? value.end : endOfPassword(text, value) };
@@ -80,12 +82,12 @@ function valueAfter(text: string, label: RegExpExecArray): Value | undefined {
   const { sign = '', gap = '' } = label.groups ?? {};
   const { end: from } = spanOf(label);
   const match = sign || gap ? VALUE.exec(text.slice(from, from + MAX_VALUE)) : null;
-  const { quoted, bare = '' } = match?.groups ?? {};
+  const { quote = '', quoted, bare = '' } = match?.groups ?? {};
   const value = quoted ?? bare;
   // A row of dots or stars is hidden already.
   if (!match || NO_VALUE.test(value) || !/[\p{L}\d]/u.test(value)) return undefined;
-  const start = from + match[0].length - value.length - (quoted ? 1 : 0);
-  const isAssigned = /[:=：]/.test(sign) && !/[\n\v]/.test(gap);
+  const start = from + match[0].length - value.length - quote.length;
+  const isAssigned = /[:=：>]/.test(sign) && !/[\n\v]/.test(gap);
   return { text: value, start, end: start + value.length, isAssigned, isQuoted: quoted !== undefined };
 }
 
