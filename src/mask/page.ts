@@ -39,6 +39,8 @@ export class Unmaskable extends Unshowable {
   }
 }
 
+/** Tesseract drops the lines that it is unsure of in silence, and those are often keys. */
+const NEEDS_PPOCR = 'That takes PP-OCR, and only Tesseract is installed. To get it: mur model pull reader';
 const MAX_READINGS = 4;
 /** Of the text's area. Up to this much that cannot be read is covered, and more fails the page. */
 const MAX_UNREAD_SHARE = 0.1;
@@ -63,6 +65,7 @@ export async function findMasks(original: Page, options: MaskOptions = {}): Prom
       signal,
       onProgress,
     });
+    if (ocr.by !== 'ppocr') throw new Unmaskable(NEEDS_PPOCR);
     const found: Mask[] = secretBoxes(linesBeside(masks, ocr), moreRules);
     if (reading === 1 && !closeUp) found.push(...(await unreadIn(page, ocr, masks, own)));
     if (!add(found)) return masks.sort((a, b) => a.box.y - b.box.y || a.box.x - b.box.x);

@@ -1,10 +1,15 @@
 // Masking through the commands, with the real OCR model.
 import { spawnSync } from 'node:child_process';
-import { existsSync, linkSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, linkSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect } from 'vitest';
+import { cachePath } from '../../src/base/home.ts';
+import { npmPackages, TESSERACT } from '../../src/engine/host/pull/install.ts';
+import { supply, withCacheLock } from '../../src/engine/host/pull/supply.ts';
+import { tesseractFolder } from '../../src/engine/layout.ts';
 import { openDisplay } from '../support/chat.ts';
+import { fixture } from '../support/draw.ts';
 import { film } from '../support/film.ts';
 import { docx, para, run, zip } from '../support/office.ts';
 import { typedPdf } from '../support/pdf.ts';
@@ -72,6 +77,27 @@ describe('mur redact', () => {
     const { pages } = JSON.parse((await world.mur(['text', 'b.pdf', '--json'])).stdout);
     expect(pages).toMatchObject([{ width: 595, height: 842, by: 'ppocr' }, { by: 'ppocr' }]);
     expect(pages[1].lines.map(({ text }) => text).join(' ')).toMatch(/^Pay with\D*today$/);
+  });
+
+  test('covers a code by what it holds', async ({ world, shot: _ }) => {
+    await world.mur(['redact', world.file('a.pdf', fixture('codes.pdf')), '--out', 'b.png', '--text', 'RF18 5390']);
+    const { stdout } = await world.mur(['text', 'b.png']);
+    expect(stdout).toContain('[EAN-13]');
+    expect(stdout).not.toContain('[QR code]');
+  });
+
+  worldTest('does not trust Tesseract', async ({ world }) => {
+    const quietly = { onProgress: () => {} };
+    await withCacheLock(quietly, () => supply([npmPackages(TESSERACT)], quietly));
+    world.env.MUR_CACHE = join(world.home, 'cache');
+    const link = join(world.env.MUR_CACHE, relative(cachePath(), tesseractFolder()));
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(tesseractFolder(), link);
+    const { stderr } = await world.mur(['redact', world.file('a.png', await screenOf(LINES)), '--out', 'b.png'], {
+      exit: 3,
+    });
+    await world.mur(['model', 'unload']);
+    expect(stderr).toContain('That takes PP-OCR');
   });
 
   test('writes nothing when it cannot do all that was asked', async ({ world, shot }) => {

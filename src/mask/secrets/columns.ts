@@ -18,7 +18,8 @@ export function* secretColumns(text: string): Iterable<Secret> {
       continue;
     }
     table = undefined;
-    const delimiter = line[0].length < MAX_HEADER_LENGTH && MAY_HAVE_HEADING.test(line[0]) && /[,;|]/.exec(line[0])?.[0];
+    const delimiter =
+      line[0].length < MAX_HEADER_LENGTH && MAY_HAVE_HEADING.test(line[0]) && /[,;|]/.exec(line[0])?.[0];
     if (!delimiter) continue;
     const headings = fieldsOf(line, delimiter).map(({ value }) => value);
     const kinds = headings.map(kindUnder);

@@ -1,5 +1,5 @@
-import { secretColumns } from './columns.ts';
 import { cards, ibans } from './accounts.ts';
+import { secretColumns } from './columns.ts';
 import { emails, phones } from './contacts.ts';
 import { prefixedKeys, privateKeys, randomKeys } from './keys.ts';
 import { labelledKeys, passwords } from './labelled.ts';

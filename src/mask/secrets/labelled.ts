@@ -44,7 +44,8 @@ export function* passwords(text: string): Iterable<Secret> {
     // Tests pass, and a chip has pins.
     const isWeakLabel = /^(pass\b(?!=)|pin\b)/i.test(label[0]);
     // In the cell beside its label. A heading there would have a capital.
-    const isLoneWord = label[0].endsWith('\t') && /^[a-z]{6,}(?=$|[\t\n\v])/.test(text.slice(value.start, value.end + 1));
+    const isLoneWord =
+      label[0].endsWith('\t') && /^[a-z]{6,}(?=$|[\t\n\v])/.test(text.slice(value.start, value.end + 1));
     const isSecret =
       (isCode && /^\d{3,8}\b/.test(value.text)) ||
       ((value.isAssigned || isLoneWord) && !isWeakLabel) ||
