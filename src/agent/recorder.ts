@@ -13,6 +13,8 @@ import type { Retention } from './store/cleanup.ts';
 import type { Conversations } from './store/conversations.ts';
 import type { Asked, StoredTurn } from './store/turn.ts';
 
+const INTERRUPTED: Failure = { code: 'interrupted', message: 'The agent ended during this turn.' };
+
 export class Recorder {
   readonly #conversations: Conversations;
   readonly #retention: Retention;
@@ -30,8 +32,7 @@ export class Recorder {
 
   /** Ends the turns that the agent's last process left unfinished, each with its last draft. */
   endInterrupted(): StoredTurn[] {
-    const error: Failure = { code: 'interrupted', message: 'The agent ended during this turn.' };
-    return this.#conversations.unfinished().map((turn) => this.fail(turn, error));
+    return this.#conversations.unfinished().map((turn) => this.fail(turn, INTERRUPTED));
   }
 
   /** Records the gap since the agent's last process, and ends the watches that it had and this one has not. */
@@ -65,7 +66,7 @@ export class Recorder {
 
   /** For a turn that did not run to an end of its own. */
   fail(turn: StoredTurn, error: Failure): StoredTurn {
-    return this.finish(turn, turn.record ? failedWith(turn.record, error) : failedRecord(turn, error));
+    return this.finish(turn, failedRecord(turn, error));
   }
 
   finish(turn: StoredTurn, ended: TurnRecord): StoredTurn {
@@ -117,7 +118,13 @@ function withNotice(record: TurnRecord, notice: Notice): TurnRecord {
   return { ...record, notices: [...record.notices, notice] };
 }
 
-function failedRecord({ asked }: StoredTurn, error: Failure): TurnRecord {
+/** A turn that a crash left open, as the agent's next start will record it. */
+export function interrupted(turn: StoredTurn): StoredTurn {
+  return { ...turn, state: 'failed', record: failedRecord(turn, INTERRUPTED) };
+}
+
+function failedRecord({ asked, record }: StoredTurn, error: Failure): TurnRecord {
+  if (record) return failedWith(record, error);
   const images = asked.parts.flatMap((part) =>
     'filename' in part ? [turnFailed({ source: 'message', name: part.filename })] : [],
   );

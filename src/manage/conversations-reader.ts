@@ -3,6 +3,7 @@
 import { statSync } from 'node:fs';
 import type { AgentFolder } from '../agent/folder.ts';
 import { daemonOf } from '../agent/lifecycle.ts';
+import { interrupted } from '../agent/recorder.ts';
 import { Conversations } from '../agent/store/conversations.ts';
 import { MurError } from '../base/errors.ts';
 import { Unshowable } from '../image/unshowable.ts';
@@ -10,7 +11,7 @@ import { inMemory } from '../media/read.ts';
 import { readStored } from '../media/store.ts';
 import { ConversationsClient } from '../transport/client/conversations.ts';
 import type { ConversationList, ConversationQuery, Thread } from '../transport/owner-api.ts';
-import { threadOf } from '../transport/owner-thread.ts';
+import { threadOf, withSteps } from '../transport/owner-thread.ts';
 
 export class ConversationsReader extends ConversationsClient {
   readonly #folder: AgentFolder;
@@ -27,7 +28,11 @@ export class ConversationsReader extends ConversationsClient {
 
   override async thread(context: string, limit?: number): Promise<Thread> {
     if (this.#isRunning()) return super.thread(context, limit);
-    return this.#fromDisk((stored) => threadOf(stored, context, limit));
+    return this.#fromDisk((stored) => {
+      const ended = new Map(stored.unfinished().map((turn) => [turn.id, withSteps(interrupted(turn))]));
+      const thread = threadOf(stored, context, limit);
+      return { ...thread, turns: thread.turns.map((turn) => ended.get(turn.id) ?? turn) };
+    });
   }
 
   override async forget(context: string): Promise<void> {

@@ -5,7 +5,7 @@ import { advanced, concluded, type Step } from '../../../turn/report/steps.ts';
 import type { LiveMessage, PageEvent, Thread, TurnSteps } from '../../api.ts';
 import type { Row, Table } from '../../table/table.ts';
 import { getThread } from '../server/calls.ts';
-import { afterStart } from './agents.ts';
+import { afterStart, agent } from './agents.ts';
 import { blocksOf } from './blocks.ts';
 import { Loader } from './loader.ts';
 import { place } from './route.ts';
@@ -86,6 +86,8 @@ function after(turn: ThreadTurn, event: PageEvent): ThreadTurn {
 function merged(known: ThreadTurn | undefined, stored: TurnSteps): ThreadTurn {
   if (!stored.steps) return known ?? { ...stored, steps: [], state: 'running' };
   if (known?.state === 'stored') return known;
+  // The live connection tells more of a crash that this page has seen, and a killed agent's last draft may lag.
+  if (known && stored.error?.code === 'interrupted' && !agent.value?.pid) return known;
   const told = new Set(stored.steps.map((step) => JSON.stringify(step)));
   const heard = known?.steps.filter((step) => !told.has(JSON.stringify(step))) ?? [];
   return { ...stored, steps: concluded(heard, stored.steps), state: 'stored' };
