@@ -104,13 +104,19 @@ function addMask(masks: Mask[], { kind, box: exact }: Mask, whole: Region): bool
   return !same;
 }
 
-/** Each mask stands as a word, so that a label does not take the word after it for its value. */
+/** Each mask stands as a word, so that a label does not take the word after it, or under it, for its value. */
 function linesBeside(masks: Mask[], { fragments, degrees }: OcrResult): Line[] {
   const covers = masks.map(({ box }) => ({ text: '[masked]', box }));
-  const phrases: Phrase[] = [
-    ...fragments.flatMap((fragment) => withoutKnown(fragment, covers)),
-    ...covers.map((word) => ({ ...word, words: [word] })),
-  ];
+  const phrases: Phrase[] = fragments.flatMap((fragment) => withoutKnown(fragment, covers));
+  for (const cover of covers) {
+    const { x, y, height } = cover.box;
+    const justBefore = { x: x - height, y: y + height / 2, width: height, height: 0 };
+    const at = phrases.findIndex(({ box }) => box.x < x && intersection(box, justBefore));
+    const { words = [], box = cover.box } = phrases[at] ?? {};
+    const joined = [...words, cover];
+    const phrase = { text: joined.map(({ text }) => text).join(' '), box: union(box, cover.box), words: joined };
+    phrases[at < 0 ? phrases.length : at] = phrase;
+  }
   return linesOfFile([], [{ phrases, degrees }]);
 }
 

@@ -39,7 +39,9 @@ export function withTail(text: string, { start, end }: Span): Span {
     const after = text.slice(end + matched.length, end + matched.length + 2);
     const isName = /^(=[^\s=]|:)/.test(after);
     const isProse = WORD.test(piece) && !/^["'`]/.test(after) && (piece.length > 5 || /^[ ,]/.test(after));
-    if (isName || !belongs(piece, wrapAfter(text[end - 1], gap), isProse)) return { start, end };
+    // A key that has filled a whole line is cut anywhere, so its end may look like a word.
+    const hasFilledLine = gap.includes(WRAP) && text.slice(start, end).includes(WRAP);
+    if (isName || !belongs(piece, wrapAfter(text[end - 1], gap), isProse && !hasFilledLine)) return { start, end };
     end += matched.length;
   }
 }

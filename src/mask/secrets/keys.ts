@@ -52,6 +52,7 @@ export function* randomKeys(text: string): Iterable<Secret> {
 export function* privateKeys(text: string): Iterable<Secret> {
   for (const { start, end, isClosed } of pemBlocks(text).filter(({ isPrivate }) => isPrivate)) {
     for (const cell of text.slice(start, end).matchAll(/\S(?:[^\t\n\v\r]*\S)?/g)) {
+      if (cell[0].startsWith('[masked')) continue;
       const isBase64 = /^[A-Za-z\d+/]{16,}|^[A-Za-z\d+/]+=+$/.test(cell[0]) || isJumbled(cell[0]);
       const isLast = isClosed && !text.slice(start + cell.index + cell[0].length, end).trim();
       const at = start + cell.index;

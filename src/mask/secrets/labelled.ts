@@ -94,7 +94,7 @@ function valueAfter(text: string, label: RegExpExecArray): Value | undefined {
 
 function looksLikePassword(written: string): boolean {
   const word = written.replace(/[.,;:?)]+$/, '');
-  if (word.length < 6 || DATE_OR_TIME.test(word) || /^\w+[=:]\S/.test(word)) return false;
+  if (word.length < 6 || DATE_OR_TIME.test(word) || /^[a-z_]+[=:]/i.test(written)) return false;
   return /\d/.test(word) ? !/^\d+-[a-z]+$/.test(word) : /[a-z][A-Z]|\w[!#$%*+^_]|\w-\w+-\w/.test(word);
 }
 
