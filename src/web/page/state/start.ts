@@ -19,6 +19,8 @@ export function start(): void {
   effect(() => {
     const [first] = overview.value?.agents ?? [];
     if (first && !agentName.value) go({ agent: first.name, context: '' }, { replace: true });
+  });
+  effect(() => {
     document.title = agentName.value ? `${agentName.value} · mur` : 'mur';
   });
   agentName.subscribe(resetList);
