@@ -34,16 +34,26 @@ const program = new Command('mur')
       'mur model list',
     ),
   );
-defineSetup(program);
+
+program.commandsGroup('Ask a model:');
 defineLook(program);
 defineChat(program);
+defineWeb(program);
+
+program.commandsGroup('Read, search, compare and mask files:');
 defineText(program);
 defineDiff(program);
 defineRedact(program);
+
+program.commandsGroup('Run agents, or give eyes to another program:');
 defineAgent(program);
-defineModel(program);
-defineWeb(program);
 defineMcp(program);
+
+program.commandsGroup('Choose a model:');
+defineSetup(program);
+defineModel(program);
+
+program.commandsGroup('Help:').helpCommand(true);
 
 // A reader such as `head` may leave early, which is no failure.
 process.stdout.on('error', (error) => {

@@ -31,13 +31,23 @@ export function defineAgent(program: Command): void {
         'mur agent cli car-eye',
       ),
     );
-  defineTalk(agent);
-  defineHistory(agent);
-  defineWatch(agent);
+
+  agent.commandsGroup('Set one up:');
   defineSetup(agent);
-  defineProcess(agent);
   definePerm(agent.command('perm').description('say what an agent may read, fetch and ask'));
   defineAgentMcp(agent.command('mcp').description('give an agent the tools of MCP servers'));
+
+  agent.commandsGroup('Talk to it:');
+  defineTalk(agent);
+  defineHistory(agent);
+
+  agent.commandsGroup('Watch a camera or a folder:');
+  defineWatch(agent);
+
+  agent.commandsGroup('Run it:');
+  defineProcess(agent);
+
+  agent.commandsGroup('Help:').helpCommand(true);
 }
 
 function defineTalk(agent: Command): void {

@@ -14,7 +14,7 @@ import {
 export function defineLook(program: Command): void {
   const look = program
     .command('look')
-    .description('ask once about pictures, with no agent to set up')
+    .description('ask once about pictures, documents or a folder, with no agent to set up')
     .argument('<question>')
     .argument('[file...]', 'pictures, documents or videos; a folder is searched; - is stdin')
     .addOption(new Option('--clipboard', "look at the clipboard's picture").conflicts('each'))

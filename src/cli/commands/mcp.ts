@@ -44,7 +44,7 @@ export function defineAgentMcp(command: Command): void {
 export function defineMcp(program: Command): void {
   program
     .command('mcp')
-    .description('offer view_image to other agent programs')
+    .description('let other agent programs view pictures and read documents, over MCP')
     .command('serve')
     .description('be an MCP server on stdio')
     .requiredOption('--allow-read <dir...>', 'the folders that it may read')
