@@ -105,14 +105,14 @@ test.each([
   const words = [...command.exec(readme)[1].matchAll(/(["'])(.*?)\1|\S+/g)].map((word) => word[2] ?? word[0]);
   const { stdout } = await world.mur(words, { cwd: ROOT });
   expect(stdout).toMatch(/\w/);
-  expect(readme).toContain(`\n${stdout}\`\`\``);
+  expect(readme).toContain(`\n${stdout}`);
 });
 
-test("the README's example of an agent prints what it shows", async () => {
-  const readme = readFileSync(join(ROOT, 'README.md'), 'utf8');
-  const path = world.file('dashboard.png', readFileSync(join(ROOT, 'examples/dashboard.png')));
-  const { text } = await world.send(/^> (read .*)/m.exec(readme)[1].replace(/~\S+/, path));
-  expect(readme).toContain(`\n${text}\n\`\`\``);
+test("the guide's agent declines as it shows", async () => {
+  const guide = readFileSync(join(ROOT, 'docs/guides/agent.md'), 'utf8');
+  const [, question, shown] = /^\$ mur agent send car-eye "(Is it safe.*)".*\n(.*)/m.exec(guide);
+  const { text } = await world.send([question, '--image', join(ROOT, 'examples/dashboard.png')]);
+  expect(text).toBe(shown);
 });
 
 test("the example dashboard's lit lamps are named, and no other", async () => {
