@@ -29,6 +29,7 @@ const withoutWatches = {
 const BUNDLES = [
   { name: 'look', words: 'look', action: '../look/look.ts' },
   { name: 'send', words: 'agent send', action: '../agent/send.ts', plugins: [withoutDecoders] },
+  { name: 'text', words: 'text', action: '../text/text.ts' },
   { name: 'find', words: 'find', action: '../text/find.ts' },
   { name: 'diff', words: 'diff', action: '../diff/diff.ts' },
   { name: 'run', words: 'agent run', action: '../agent/process.ts', plugins: [withoutWatches] },

@@ -26,7 +26,7 @@ export const compareImagesTool: BuiltInTool = defineTool({
       import('../text/changed-text.ts'),
     ]);
     const candidates = await Promise.all([a, b].map((given) => candidateOf(given, context)));
-    const result = await compare(candidates, page ?? context.recall(b)?.view.page, context.signal);
+    const result = await compare(candidates, page ?? context.recall(b)?.view.page, { signal: context.signal });
     if (Array.isArray(result)) {
       const outOfRange = result.find((receipt) => receipt.outOfRange);
       if (outOfRange) return failure(`Nothing was compared. ${outOfRange.name}: ${outOfRange.detail}`);

@@ -35,7 +35,7 @@ export async function diff(files: [string, string], { page, json, out, text, pas
   tuneSharp();
   const loader = ImageLoader.inMemory(await passwordsOf({ password }));
   const candidates = files.map((name) => ({ source: 'message', name, open: () => loader.open(inputOf(name)) }));
-  const compared = await compare(candidates, page);
+  const compared = await compare(candidates, page, { mayBlock: true });
   if (Array.isArray(compared)) {
     const error = { code: 'image-withheld', message: 'Nothing was compared.' };
     if (json) printJson({ error, images: compared });

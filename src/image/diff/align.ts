@@ -24,7 +24,8 @@ const MAX_MOVED_ROWS = 200;
 
 /** The pictures have one width. Space that only makes up for an earlier shift is left out. */
 export function alignRows(pixelsA: Pixels, pixelsB: Pixels): Stretch[] {
-  const [a, b] = [signaturesOf(pixelsA), signaturesOf(pixelsB)];
+  const a = signaturesOf(pixelsA);
+  const b = signaturesOf(pixelsB, { pixels: pixelsA, signatures: a });
   fadeFixedColumns(a, b);
   const isSpace = ({ kind, rows, ...from }: Stretch): boolean =>
     kind === 'added' ? isEven(b, from.b, rows) : isEven(a, from.a, rows);
@@ -35,14 +36,19 @@ export function alignRows(pixelsA: Pixels, pixelsB: Pixels): Stretch[] {
   });
 }
 
-function signaturesOf({ data, width, height, channels }: Pixels): Plane {
+/** Most rows of a screen repeat the one above, or that of the `other` picture, and take its signature. */
+function signaturesOf(pixels: Pixels, other?: { pixels: Pixels; signatures: Plane }): Plane {
+  const { width, height, channels } = pixels;
   const columns = Math.ceil(width / SEGMENT);
   const means = new Uint8Array(columns * height);
-  const rowAt = (y: number): Uint8Array => data.subarray(y * width * channels, (y + 1) * width * channels);
+  const rowOf = ({ data }: Pixels, y: number): Uint8Array =>
+    data.subarray(y * width * channels, (y + 1) * width * channels);
+  if (other) means.set(other.signatures.data.subarray(0, means.length));
   for (let y = 0; y < height; y++) {
-    // Most rows of a screen repeat the one above.
-    if (y && !Buffer.compare(rowAt(y), rowAt(y - 1))) means.copyWithin(y * columns, (y - 1) * columns, y * columns);
-    else signRow(rowAt(y), channels, means.subarray(y * columns));
+    const row = rowOf(pixels, y);
+    if (other && !Buffer.compare(row, rowOf(other.pixels, y))) continue;
+    if (y && !Buffer.compare(row, rowOf(pixels, y - 1))) means.copyWithin(y * columns, (y - 1) * columns, y * columns);
+    else signRow(row, channels, means.subarray(y * columns));
   }
   return { width: columns, height, data: means };
 }
@@ -58,18 +64,28 @@ function signRow(row: Uint8Array, channels: number, means: Uint8Array): void {
 
 /** A sidebar that stayed in place must not hold back the rows beside it. */
 function fadeFixedColumns(a: Plane, b: Plane): void {
-  const { width } = a;
-  const shared = Math.min(a.data.length, b.data.length);
-  const step = (one: number = 0, other: number = 0): number => Math.max(0, Math.abs(one - other) - SLACK);
-  for (let x = 0; x < width; x++) {
-    let [change, detail] = [0, 0];
-    for (let at = x + width; at < shared; at += width) {
-      change += step(a.data[at], b.data[at]);
-      detail += step(b.data[at - width], b.data[at]);
-    }
-    if (change > detail / 2) continue;
-    for (const { data } of [a, b]) for (let at = x; at < data.length; at += width) data[at] = (data[at] ?? 0) >> 2;
+  const rows = Math.min(a.height, b.height) - 1;
+  const [change, detail] = [columnDistances(a, 1, b, 1, rows), columnDistances(b, 0, b, 1, rows)];
+  const bits = change.map((sum, x) => (sum > (detail[x] ?? 0) / 2 ? 0 : 2));
+  for (const { data, width } of [a, b]) {
+    for (let at = 0; at < data.length; at++) data[at] = (data[at] ?? 0) >> (bits[at % width] ?? 0);
   }
+}
+
+/** `distance`, for each column by itself. */
+function columnDistances(a: Plane, rowA: number, b: Plane, rowB: number, rows: number): Uint32Array {
+  const { width } = a;
+  const sums = new Uint32Array(width);
+  for (let row = 0; row < rows; row++) {
+    const one = a.data.subarray((rowA + row) * width, (rowA + row + 1) * width);
+    const other = b.data.subarray((rowB + row) * width, (rowB + row + 1) * width);
+    if (!Buffer.compare(one, other)) continue;
+    for (let x = 0; x < width; x++) {
+      const step = Math.abs((one[x] ?? 0) - (other[x] ?? 0));
+      if (step > SLACK) sums[x] = (sums[x] ?? 0) + step - SLACK;
+    }
+  }
+  return sums;
 }
 
 /** Between `rows` rows of each. It stops counting at `enough`. */

@@ -2,7 +2,7 @@
 import type { Pixels } from '../pixels.ts';
 import { blurred, emptyPlane, type Plane, type Planes, planesOf } from './planes.ts';
 import { markShades } from './shades.ts';
-import { fewChangedStrips, stacked, unstacked } from './strips.ts';
+import { changedWindows, cutOut, paste } from './windows.ts';
 
 /** A JPEG's block, over which its noise spreads. */
 const BLOCK = 8;
@@ -27,9 +27,11 @@ type Noise = typeof NOISE.noisy.luma;
  * its strokes moved to the nearest pixel, so then both are blurred a little, and an edge may move by a whole one.
  */
 export function changedPixels(a: Pixels, b: Pixels, isRescaled: boolean): Plane {
-  const strips = isRescaled ? undefined : fewChangedStrips(a, b);
-  if (!strips) return maskOf(a, b, isRescaled ? 'rescaled' : 'noisy');
-  return unstacked(maskOf(stacked(a, strips), stacked(b, strips), 'clean'), strips, b.height);
+  const windows = isRescaled ? undefined : changedWindows(a, b);
+  if (!windows) return maskOf(a, b, isRescaled ? 'rescaled' : 'noisy');
+  const mask = emptyPlane(b.width, b.height);
+  for (const window of windows) paste(maskOf(cutOut(a, window), cutOut(b, window), 'clean'), mask, window);
+  return mask;
 }
 
 function maskOf(pixelsA: Pixels, pixelsB: Pixels, pair: keyof typeof NOISE): Plane {

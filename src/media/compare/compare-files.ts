@@ -4,7 +4,7 @@ import type { Difference } from '../../image/diff/differences.ts';
 import type { Region } from '../../image/geometry.ts';
 import { withholdFor } from '../picture.ts';
 import type { WithheldReceipt } from '../receipt.ts';
-import { type Candidate, comparePage, type PageComparison, type Side } from './compare.ts';
+import { type Candidate, type CompareOptions, comparePage, type PageComparison, type Side } from './compare.ts';
 
 export interface Change extends Difference {
   page: number;
@@ -33,10 +33,10 @@ export interface Comparison {
 export async function compare(
   candidates: Candidate[],
   page?: number,
-  signal?: AbortSignal,
+  { signal, mayBlock }: CompareOptions = {},
 ): Promise<Comparison | WithheldReceipt[]> {
   const pair = candidates.map(openedOnce);
-  const first = await comparePage(pair, page ?? 1, { keepsPixels: true });
+  const first = await comparePage(pair, page ?? 1, { keepsPixels: true, mayBlock });
   if (Array.isArray(first)) return first;
   const { a, b } = first;
   const hasPages = a.file.isDocument || b.file.isDocument;
@@ -48,7 +48,7 @@ export async function compare(
   for (let number = 2; number <= last; number++) {
     signal?.throwIfAborted();
     if (number <= Math.min(a.pages, b.pages)) {
-      const compared = await comparePage(pair, number, { keepsPixels: false });
+      const compared = await comparePage(pair, number, { keepsPixels: false, mayBlock });
       if (Array.isArray(compared)) return compared;
       pages.push(compared);
     } else {

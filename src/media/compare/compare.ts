@@ -48,11 +48,17 @@ export interface Candidate extends Origin {
   open(): Promise<Source>;
 }
 
+export interface CompareOptions {
+  signal?: AbortSignal;
+  /** Nothing else waits for this thread, so a large pair need not be copied to another. */
+  mayBlock?: boolean;
+}
+
 /** Gives receipts instead when either cannot be read. Pixels that are not kept are drawn again when needed. */
 export async function comparePage(
   pair: Candidate[],
   page: number,
-  { keepsPixels }: { keepsPixels: boolean },
+  { keepsPixels, mayBlock }: CompareOptions & { keepsPixels: boolean },
 ): Promise<PageComparison | WithheldReceipt[]> {
   const opened = await Promise.all(pair.map((it) => sideOf(it, page).catch((error) => withholdFor(it, error))));
   const [drawnA, drawnB] = opened;
@@ -63,7 +69,7 @@ export async function comparePage(
   const [a, b] = await Promise.all([matched(drawnA, drawnB, backdrop), matched(drawnB, drawnA, backdrop)]);
   const job: Parameters<typeof differences> = [a.pixels, b.pixels, a.density !== b.density];
   const found =
-    b.pixels.width * b.pixels.height > WORKER_PIXELS
+    !mayBlock && b.pixels.width * b.pixels.height > WORKER_PIXELS
       ? await (await import('../decoders/pool.ts')).inWorker('diff', job)
       : differences(...job);
   const regions = found.map((it) => ({ ...it, box: onPage(it.box, b), boxInA: onPage(it.boxInA, a) }));
