@@ -6,10 +6,15 @@ import type { Pixels } from '../../image/pixels.ts';
 import type { Code } from './codes.ts';
 import type { Lock, PageJob } from './pdf/document.ts';
 import type { Losses } from './pdf/losses.ts';
+import type { PackedText } from './pdf/packed-text.ts';
 import type { Simplified } from './svg/simplify.ts';
 
 // libheif reports bad files on the console, which would end up among our results on stdout.
 console.log = console.error = console.warn = () => {};
+
+type PdfTasks = typeof import('./pdf/tasks.ts');
+/** Importing it again for each page would go through the loader each time. */
+let pdfTasks: PdfTasks | undefined;
 
 export interface Job {
   bytes: Uint8Array;
@@ -60,8 +65,9 @@ export function pdfPageCount({ file }: Pick<PageJob, 'file'>): Promise<number | 
   return withPdfium(({ pageCount }) => pageCount(file));
 }
 
-export function pdfPageSize(job: PageJob): Promise<Size> {
-  return withPdfium(({ pageSize }) => pageSize(job));
+/** Of `count` pages from that of the job. One that cannot be read has none. */
+export function pdfPageSizes({ file, index, count }: PageJob & { count: number }): Promise<(Size | undefined)[]> {
+  return withPdfium(({ pageSize }) => Array.from({ length: count }, (_, i) => pageSize({ file, index: index + i })));
 }
 
 export function pdfDrawing(job: PageJob & { box: Region; canvas: Size }): Promise<Pixels & Losses> {
@@ -76,19 +82,18 @@ export function pdfPictures(job: PageJob & { box: Region; canvas: Size }): Promi
   );
 }
 
-/** As JSON, which passes between threads faster than its many small objects. */
-export function pdfText(job: PageJob): Promise<string> {
-  return withPdfium(({ withPage, textOf }) => JSON.stringify(withPage(job, textOf)));
+export function pdfText(job: PageJob): Promise<PackedText> {
+  return withPdfium(({ withPage, textOf, packed }) => packed(withPage(job, textOf)));
 }
 
 /**
  * A crash in PDFium leaves its heap broken for every later file. Left uncaught, it ends this thread, and the pool
  * fails only this job. A plain `Error` is our own word on a bad file.
  */
-async function withPdfium<Result>(use: (tasks: typeof import('./pdf/tasks.ts')) => Result): Promise<Result> {
-  const tasks = await import('./pdf/tasks.ts');
+async function withPdfium<Result>(use: (tasks: PdfTasks) => Result): Promise<Result> {
+  pdfTasks ??= await import('./pdf/tasks.ts');
   try {
-    return use(tasks);
+    return use(pdfTasks);
   } catch (error) {
     if (error instanceof Error && error.name === 'Error') throw error;
     return new Promise(() =>

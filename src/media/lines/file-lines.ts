@@ -35,7 +35,7 @@ function phrasesOf(words: FileWord[], degrees: number): Phrase[] {
   const phrases: Phrase[] = [];
   let before: Edges | undefined;
   for (const { text, box, from, isStruck } of words) {
-    const word = { text, box, ...(isStruck && { isStruck }) };
+    const word = isStruck ? { text, box, isStruck } : { text, box };
     const edges = upright(box, degrees);
     const phrase = phrases.at(-1);
     if (phrase && before && !from && adjoins(before, edges)) {

@@ -78,8 +78,8 @@ export function pageCount(file: PdfFile): number | Lock {
 }
 
 /** Does not parse what is on the page. */
-export function pageSize({ file, index }: PageJob): Size {
-  if (!pdfium.FPDF_GetPageSizeByIndexF(opened(file).document, index, OUT)) throw missing(index);
+export function pageSize({ file, index }: PageJob): Size | undefined {
+  if (!pdfium.FPDF_GetPageSizeByIndexF(opened(file).document, index, OUT)) return undefined;
   return { width: floatOut(0), height: floatOut(1) };
 }
 
@@ -87,8 +87,8 @@ export function withPage<Result>(job: PageJob, use: (page: OpenPage) => Result):
   const open = opened(job.file);
   const { document, form, source } = open;
   const size = pageSize(job);
-  const page = pdfium.FPDF_LoadPage(document, job.index);
-  if (!page) throw missing(job.index);
+  const page = size && pdfium.FPDF_LoadPage(document, job.index);
+  if (!page) throw new Error(`page ${job.index + 1} cannot be read`);
   pdfium.FORM_OnAfterLoadPage(page, form);
   try {
     return use({ document, form, page, index: job.index, source, size, matrix: displayMatrix(page) });
@@ -128,8 +128,4 @@ function load({ bytes, password = '' }: PdfFile): OpenDocument {
     allocations: [data, formInfo],
     lastPage: 0,
   };
-}
-
-function missing(index: number): Error {
-  return new Error(`page ${index + 1} cannot be read`);
 }

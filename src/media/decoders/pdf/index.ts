@@ -1,19 +1,21 @@
 // A PDF, as the main thread sees it. The files beside this one run in the workers, which keep the document open.
-import { sameSize, scaled } from '../../../image/geometry.ts';
+import { type Size, sameSize, scaled } from '../../../image/geometry.ts';
 import { checkPageCount, checkPixels } from '../../../image/limits.ts';
 import { cutShort, Unshowable, undecodable } from '../../../image/unshowable.ts';
 import { Locked, type Passwords } from '../../locked.ts';
 import type { Media, MediaFile } from '../../media.ts';
 import type { PdfPart } from '../../omissions.ts';
-import type { EmbeddedText } from '../../page-text.ts';
 import { whyUndecodable } from '../failures.ts';
 import { openJpeg } from '../native.ts';
 import type { Page } from '../page.ts';
 import { inWorker } from '../pool.ts';
 import type { PdfFile } from './document.ts';
+import { unpacked } from './packed-text.ts';
 
 /** A page's size is in points, 72 an inch. Small print needs twice as many pixels. */
 const READABLE_SCALE = 2;
+/** A call to a worker costs as much as measuring this many pages. */
+const SIZES_A_CALL = 16;
 const OTHER_HANDLER =
   'The PDF is encrypted with a certificate or protected by DRM. Open it in the program that has its key, and save a copy without the protection.';
 
@@ -25,10 +27,11 @@ export async function openPdf({ bytes, sha256, passwords = [] }: MediaFile): Pro
   const { file, pages } = await unlocked({ sha256, bytes: shared }, passwords);
   if (!pages) throw undecodable('PDF', 'none of its pages can be read');
   checkPageCount(pages);
+  const sizeOf = pageSizes(file);
   return {
     isProtected: file.password !== undefined,
-    pages: { count: pages, page: (number) => openPage(file, number - 1) },
-    text: async (number): Promise<EmbeddedText> => JSON.parse(await inWorker('pdfText', { file, index: number - 1 })),
+    pages: { count: pages, page: async (number) => openPage(file, number - 1, await sizeOf(number - 1)) },
+    text: async (number) => unpacked(await inWorker('pdfText', { file, index: number - 1 })),
   };
 }
 
@@ -43,8 +46,21 @@ async function unlocked(plain: PdfFile, passwords: Passwords): Promise<{ file: P
   throw new Locked(passwords.length ? 'wrong' : 'missing');
 }
 
-async function openPage(file: PdfFile, index: number): Promise<Page> {
-  const size = scaled(await inWorker('pdfPageSize', { file, index }), 1);
+function pageSizes(file: PdfFile): (index: number) => Promise<Size> {
+  const batches = new Map<number, Promise<(Size | undefined)[]>>();
+  return async (index) => {
+    const first = index - (index % SIZES_A_CALL);
+    // A page that fails the call must not cost its neighbours, which are then measured alone.
+    const batch =
+      batches.get(first) ?? inWorker('pdfPageSizes', { file, index: first, count: SIZES_A_CALL }).catch(() => []);
+    batches.set(first, batch);
+    const size = (await batch)[index - first] ?? (await inWorker('pdfPageSizes', { file, index, count: 1 }))[0];
+    if (!size) throw new Error(`page ${index + 1} cannot be read`);
+    return scaled(size, 1);
+  };
+}
+
+function openPage(file: PdfFile, index: number, size: Size): Page {
   checkPixels(size);
   return {
     size,

@@ -34,15 +34,20 @@ type Name =
 export type CFunction = (...args: number[]) => number;
 
 /** The package's types leave most of this out. */
-const module = (await PDFiumModule({})) as unknown as {
+const module = withQuickLookups(await PDFiumModule({})) as unknown as {
   HEAPU8: Uint8Array;
   HEAPU32: Uint32Array;
   HEAPF32: Float32Array;
   HEAPF64: Float64Array;
   wasmExports: Record<Name, CFunction> & { __indirect_function_table: { set(slot: number, value: unknown): void } };
 };
-export const pdfium: Record<Name, CFunction> = { ...module.wasmExports };
+export const pdfium: Record<Name, CFunction> = withQuickLookups({ ...module.wasmExports });
 pdfium.FPDF_InitLibrary();
+
+/** V8 keeps an object with hundreds of properties as a hash table, unless it is a prototype. */
+function withQuickLookups<Properties extends object>(properties: Properties): Properties {
+  return Object.create(properties);
+}
 
 /** A view that is good until the next call into PDFium, which may move the heap. */
 export function bytesAt(pointer: number, length: number): Buffer {

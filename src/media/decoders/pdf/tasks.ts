@@ -3,6 +3,7 @@ import { useSystemFonts } from './system-fonts.ts';
 
 export { pageCount, pageSize, withPage } from './document.ts';
 export { lossesIn } from './losses.ts';
+export { packed } from './packed-text.ts';
 export { render, renderWithoutText } from './render.ts';
 export { textOf } from './text.ts';
 
