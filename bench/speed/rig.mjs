@@ -115,7 +115,8 @@ export class Rig {
       env: this.env,
       maxBuffer: 2 ** 26,
     });
-    const { stderr } = await run.catch((error) => (error.code === 3 ? error : Promise.reject(error)));
+    const expected = args[0] === 'diff' ? 1 : 3;
+    const { stderr } = await run.catch((error) => (error.code === expected ? error : Promise.reject(error)));
     const [seconds, kilobytes] = stderr.trim().split('\n').at(-1).split(' ').map(Number);
     return { seconds, megabytes: (kilobytes * 1024) / 1e6 };
   }

@@ -76,4 +76,15 @@ export async function* diff(rig) {
     await findsThem(() => run(process.execPath, [PIXELMATCH, a, b], { env: rig.env }), 66),
   ]);
   yield { what: 'two 1920×1080 screenshots', ours, base, beside: 'pixelmatch with pngjs', unit: 'ms' };
+
+  const dense = async (name, screen) =>
+    rig.file(
+      name,
+      await drawScreen({ ...screen, scale: 3.1 })
+        .png()
+        .toBuffer(),
+    );
+  const small = await rig.weigh('diff', a, b, '--no-text');
+  const large = await rig.weigh('diff', await dense('c.png', FULL_HD), await dense('d.png', changed), '--no-text');
+  yield { what: 'the peak memory at 20 MP', ours: large.megabytes, base: small.megabytes, beside: '2 MP', unit: 'MB' };
 }

@@ -15,7 +15,8 @@ export async function fitView(
   chosen?: KeyFrames,
   masker?: Masker,
 ): Promise<Fit> {
-  const shown: ShownPage = (page, place, region) => masker?.page(page, { source, place, region }, control) ?? page;
+  const shown: ShownPage | undefined =
+    masker && ((page, place, region) => masker.page(page, { source, place, region }, control));
   const { page = 1, at } = view;
   const video = page === 1 && (at || !(await source.has('pages'))) ? await source.video(control.signal) : undefined;
   if (video)

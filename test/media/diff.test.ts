@@ -3,6 +3,8 @@ import sharp from 'sharp';
 import { expect } from 'vitest';
 import { BUTTON, drawScreen, FIRST_ROW, orders, ROW_HEIGHT } from '../../bench/screen.mjs';
 import { differences } from '../../src/image/diff/differences.ts';
+import { changedWindows } from '../../src/image/diff/windows.ts';
+import { grown, intersection } from '../../src/image/geometry.ts';
 import { pixelsOf } from '../../src/image/pixels.ts';
 import { cutPng, pdf, QUARTERS } from '../support/draw.ts';
 import { typedPdf } from '../support/pdf.ts';
@@ -90,6 +92,21 @@ test('a blot anywhere is found, and nothing else is', async () => {
     expect(found[0].box.width).toBeLessThanOrEqual(side + 4);
   };
   fc.assert(fc.property(fc.nat(450), fc.nat(270), fc.integer({ min: 4, max: 30 }), isFound), { seed: 1, numRuns: 30 });
+});
+
+test('the windows hold every pixel that differs, with a margin, and do not overlap', async () => {
+  const page = await pixelsOf(drawScreen({ width: 333, height: 1001, rows: orders(21) }));
+  const dots = fc.array(fc.record({ x: fc.nat(page.width - 1), y: fc.nat(page.height - 1) }), { maxLength: 6 });
+  const areHeld = (changed) => {
+    const data = Buffer.from(page.data);
+    for (const { x, y } of changed) data[3 * (y * page.width + x)]++;
+    const windows = changedWindows(page, { ...page, data });
+    for (const dot of changed) {
+      const around = grown({ ...dot, width: 1, height: 1 }, 16, page);
+      expect(windows.filter((box) => holds({ box }, dot)).map((box) => intersection(box, around))).toEqual([around]);
+    }
+  };
+  fc.assert(fc.property(dots, areHeld), { seed: 1, numRuns: 50 });
 });
 
 test('documents are compared page by page, with the words that changed', async ({ world }) => {

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, onTestFinished, vi } from 'vitest';
 import { cachePath } from '../../src/base/home.ts';
+import { fitView } from '../../src/media/fit-view.ts';
 import { Source } from '../../src/media/source.ts';
 import { namedTimes } from '../../src/media/video/named-times.ts';
 import { Shots } from '../../src/media/video/shots.ts';
@@ -118,6 +119,20 @@ onEachFfmpeg('frames', ({ isCurrent }) => {
       levels.push(Math.round(data[0] / 100));
     }
     expect(levels).toEqual(times.map((_, i) => i % 3));
+  });
+
+  test('frames that were kept during the scan are those that a second decode gives', async ({ world }) => {
+    vi.stubEnv('PATH', world.env.PATH);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const source = new Source(readFileSync(await film(world, 'a.mp4', await scenes(1.03, 0.4, 1))));
+    const frames = vi.spyOn(await source.video(), 'frames');
+    const limits = { types: ['image/jpeg'], maxEdge: 2000, maxBytes: 2 ** 20, maxTiles: 1, maxFrames: 8 };
+    for (const view of [{}, { at: [0.37, 2.41] }]) {
+      const scanned = await fitView(source, view, limits);
+      expect(scanned.images).toHaveLength(4);
+      expect(frames.mock.lastCall[0]).toEqual([]);
+      expect(await fitView(source, view, limits, {}, scanned.keyFrames)).toEqual(scanned);
+    }
   });
 
   test('of two video tracks the default one is shown, and the other is told of', async ({ world }) => {

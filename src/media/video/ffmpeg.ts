@@ -20,8 +20,17 @@ export interface Job {
   /** Options for the input, and for the output, which goes to stdout. */
   input?: string[];
   output: string[];
+  side?: Side;
   logLevel?: 'error' | 'info';
   signal?: AbortSignal;
+}
+
+/** A second output, which is read in pieces of one length while the caller reads the first. */
+export interface Side {
+  output: string[];
+  length: number;
+  /** The record is overwritten afterwards. */
+  take(record: Buffer): Promise<void>;
 }
 
 const MAX_LOG_LENGTH = 256 * 1024;
@@ -43,10 +52,13 @@ const STALLED = new Unshowable(
 /** A filter that logs each frame's number at the level of errors. That shows progress where no frame is put out. */
 export const HEARTBEAT = "select='1+print(n,16)'";
 const HEARTBEAT_LINE = /^(\[.*\] )?\d+\.0{6}$/;
+const MARK_LINE = /^(?:\[.*\] )?(\d+)\.50{5}$/;
 
 export class Ffmpeg {
   /** The start of what it has written to stderr. */
   log = '';
+  /** The numbers that a filter has logged with a half added, to tell which frames it passed. */
+  readonly marks: number[] = [];
   readonly #footage: Footage;
   readonly #job: Job;
 
@@ -57,7 +69,7 @@ export class Ffmpeg {
 
   /** Starts it, and ends it when the caller stops reading. How it exits is not judged: a cut file gives what it has. */
   async *output(): AsyncGenerator<Buffer> {
-    const { input = [], output, logLevel = 'error', signal } = this.#job;
+    const { input = [], output, side, logLevel = 'error', signal } = this.#job;
     const { content, demuxer } = this.#footage;
     await using file = await (Buffer.isBuffer(content) ? openUnnamedCopy(content) : content.open());
     if (signal?.aborted) throw canceled();
@@ -66,9 +78,10 @@ export class Ffmpeg {
       // ffmpeg gets a descriptor and no name, and is told the container, so no file can pass for a playlist.
       ['-protocol_whitelist', 'file', '-f', demuxer, ...input, '-i', 'file:/dev/fd/3'],
       [...output, 'pipe:1'],
+      side ? [...side.output, 'pipe:4'] : [],
     ];
     const child = spawn('ffmpeg', args.flat(), {
-      stdio: ['ignore', 'pipe', 'pipe', file.fd],
+      stdio: ['ignore', 'pipe', 'pipe', file.fd, side ? 'pipe' : 'ignore'],
       env: { ...process.env, AV_LOG_FORCE_NOCOLOR: '1', FFREPORT: undefined },
       // A process group of its own, since `ffmpeg` may be a script that starts the real one.
       detached: true,
@@ -81,7 +94,9 @@ export class Ffmpeg {
     let stalled = 0;
     let isAwaited = true;
     createInterface(stderr).on('line', (line) => {
-      if (HEARTBEAT_LINE.test(line)) stalled = 0;
+      const mark = MARK_LINE.exec(line)?.[1];
+      if (mark) this.marks.push(Number(mark));
+      else if (HEARTBEAT_LINE.test(line)) stalled = 0;
       else if (this.log.length < MAX_LOG_LENGTH) this.log += `${line}\n`;
     });
     const stop = (): void => {
@@ -90,6 +105,9 @@ export class Ffmpeg {
     // Ticks and not a clock, so that time in which the machine sleeps is no stall.
     const watchdog = setInterval(() => isAwaited && ++stalled >= MAX_STALL_SECONDS && stop(), 1000);
     signal?.addEventListener('abort', stop);
+    const sideRead = side && readSide(child.stdio[4] as Readable, side);
+    // It is not awaited if the caller stops early.
+    sideRead?.catch(stop);
     try {
       for await (const chunk of stdout) {
         isAwaited = false;
@@ -99,6 +117,7 @@ export class Ffmpeg {
       const error = await ended;
       if (signal?.aborted) throw canceled();
       if (error) throw ['ENOENT', 'EACCES'].includes(systemCode(error) ?? '') ? NO_FFMPEG : error;
+      await sideRead;
       if (stalled >= MAX_STALL_SECONDS) throw STALLED;
       if (child.signalCode) throw new Error(`ffmpeg was ended by ${child.signalCode}`);
     } finally {
@@ -108,21 +127,9 @@ export class Ffmpeg {
     }
   }
 
-  /** The output in pieces of one length, each a buffer of its own. */
-  async *records(length: number): AsyncGenerator<Buffer> {
-    let record = Buffer.allocUnsafe(length);
-    let filled = 0;
-    for await (const chunk of this.output()) {
-      for (let at = 0; at < chunk.length; ) {
-        const copied = chunk.copy(record, filled, at);
-        at += copied;
-        filled += copied;
-        if (filled < length) continue;
-        yield record;
-        record = Buffer.allocUnsafe(length);
-        filled = 0;
-      }
-    }
+  /** The output in pieces of one length, all in one buffer. New ones would keep the garbage collector busy. */
+  records(length: number): AsyncGenerator<Buffer> {
+    return recordsOf(this.output(), length);
   }
 
   async *lines(): AsyncGenerator<string[]> {
@@ -147,5 +154,24 @@ export class Ffmpeg {
     if (/moov atom not found/.test(this.log)) return new Error('it has no index, so it was probably cut off');
     const [first] = this.log.replace(/^(\[.*? @ \w+\] )+|file:\/dev\/fd\/3: /gm, '').split('\n');
     return new Error(first || 'no frame can be decoded');
+  }
+}
+
+async function readSide(pipe: Readable, { length, take }: Side): Promise<void> {
+  for await (const record of recordsOf(pipe, length)) await take(record);
+}
+
+async function* recordsOf(chunks: AsyncIterable<Buffer>, length: number): AsyncGenerator<Buffer> {
+  const record = Buffer.allocUnsafe(length);
+  let filled = 0;
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; ) {
+      const copied = chunk.copy(record, filled, at);
+      at += copied;
+      filled += copied;
+      if (filled < length) continue;
+      yield record;
+      filled = 0;
+    }
   }
 }

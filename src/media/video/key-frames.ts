@@ -6,7 +6,7 @@ import { OutOfRange } from '../../image/unshowable.ts';
 import { hasChanged, sampleSizeFor, type Thumbnail, thumbnailOf } from './change.ts';
 import { Shots } from './shots.ts';
 import { formatMoment, type TimeRange, WHOLE } from './time-range.ts';
-import type { Control, KeyFrames, Video } from './video.ts';
+import type { Control, Keeper, KeyFrames, Video } from './video.ts';
 
 /** Shorter work needs no bar. */
 const PROGRESS_MS = 2000;
@@ -16,6 +16,7 @@ export async function keyFramesOf(
   video: Video,
   { at: [from, until] = WHOLE, region }: { at?: TimeRange; region?: Region },
   { signal, onProgress }: Control,
+  keeper?: Keeper,
 ): Promise<KeyFrames> {
   if (from > video.seconds) {
     const cause = `There is no ${formatMoment(from)}. The video is ${formatMoment(video.seconds)} long.`;
@@ -33,7 +34,7 @@ export async function keyFramesOf(
   let [told, hasBar] = [performance.now(), false];
   let shown: Thumbnail | undefined;
   let previous = { at: from, rgb: new Uint8Array(0) as Uint8Array, isDamaged: false };
-  for await (const { at, rgb, isDamaged = false } of video.samples([from, to], box, size, signal)) {
+  for await (const { at, rgb, isDamaged = false } of video.samples([from, to], box, size, signal, keeper)) {
     if (Buffer.compare(rgb, previous.rgb)) {
       const thumbnail = thumbnailOf(rgb, size);
       // Against the start of the shot, so that a slow drift adds up.

@@ -3,14 +3,13 @@ import { cicpToSrgb } from '../../image/colour/cicp.ts';
 import { type Region, type Size, sameSize } from '../../image/geometry.ts';
 import { cropped, type Pixels, pipelineOf, pixelsOf, resized } from '../../image/pixels.ts';
 import type { Page } from '../decoders/page.ts';
-import { Ffmpeg, type Footage, HEARTBEAT } from './ffmpeg.ts';
+import { Ffmpeg, type Footage, HEARTBEAT, type Side } from './ffmpeg.ts';
 import { type Probe, probe } from './probe.ts';
+import { selectLikely, selectNumbers, selectSamples } from './selects.ts';
 import { inMilliseconds, type TimeRange } from './time-range.ts';
-import type { Frame, Sample, Video } from './video.ts';
+import type { Frame, Keeper, Sample, Video } from './video.ts';
 
 const SAMPLES_A_SECOND = 10;
-/** A frame between two samples becomes one too if it differs this much from the frame before, by ffmpeg's measure. */
-const SUDDEN = 0.04;
 /** Starting ffmpeg again takes about as long as decoding this many pixels of one second each. */
 const RESTART_PIXEL_SECONDS = 5_000_000;
 
@@ -37,6 +36,7 @@ async function* samplesOf(
   box: Region,
   size: Size,
   signal?: AbortSignal,
+  keeper?: Keeper,
 ): AsyncGenerator<Sample> {
   const crop = sameSize(box, movie.size)
     ? []
@@ -47,15 +47,30 @@ async function* samplesOf(
   const count = 1 + step * Math.ceil(inMilliseconds((to - from) * SAMPLES_A_SECOND));
   const shrink = [...crop, scale(size, 'area'), 'format=rgb24'];
   // Shrinking costs most, so the frames that are passed over come as repeats of the one before.
-  const filters = step > 1 ? [`select='not(mod(n,${step}))+gt(scene,${SUDDEN})'`, ...shrink, `fps=${rate}`] : shrink;
-  const ffmpeg = decoding(movie, { from, rate, length: count + step, count, filters, format: 'rgb24', signal });
+  const filters = step > 1 ? [selectSamples(step), ...shrink, `fps=${rate}`] : shrink;
+  const kept: ((at: number) => void)[] = [];
+  // A kept frame must be just what `framesOf` would give. At a low rate, decoding again costs little.
+  const side =
+    keeper && step > 1 && movie.hasUsualPixels
+      ? {
+          filters: wholeFrames(movie, selectLikely(step, count - 1, keeper.most)),
+          length: 3 * movie.size.width * movie.size.height,
+          take: async (data: Buffer) =>
+            void kept.push(await keeper.take(pageOf({ ...movie.size, channels: 3, data }, movie))),
+        }
+      : undefined;
+  const ffmpeg = decoding(movie, { from, rate, length: count + step, count, filters, format: 'rgb24', side, signal });
   let index = 0;
-  for await (const rgb of ffmpeg.records(3 * size.width * size.height)) {
+  let rgb = Buffer.alloc(0);
+  for await (const record of ffmpeg.records(3 * size.width * size.height)) {
+    if (!record.equals(rgb)) rgb = Buffer.from(record);
     const at = Math.min(to, inMilliseconds(from + index++ / rate));
     yield { at, rgb, isDamaged: ffmpeg.log !== '' };
   }
   ffmpeg.checkFrameSize();
   if (index < count) throw ffmpeg.failure;
+  if (kept.length !== ffmpeg.marks.length) return;
+  for (const [i, mark] of ffmpeg.marks.entries()) kept[i]?.(Math.min(movie.last, inMilliseconds(from + mark / rate)));
 }
 
 /** Groups the times that are quicker reached by decoding on than by seeking. */
@@ -75,27 +90,24 @@ async function* framesOf(movie: Movie, times: number[], signal?: AbortSignal): A
   const { size, last, footage } = movie;
   const from = Math.min(times[0] ?? 0, last);
   const picks = times.map((at) => Math.round((at - (times[0] ?? 0)) * 1000));
-  const filters = [`select='${isOneOf(picks)}'`, 'setpts=N', scale(size, 'bicubic+accurate_rnd+full_chroma_int')];
+  const filters = wholeFrames(movie, selectNumbers(picks));
   const length = 1 + (picks.at(-1) ?? 0);
   const channels = footage.demuxer === 'apng' ? 4 : 3;
   const format = channels === 4 ? 'rgba' : 'rgb24';
   const ffmpeg = decoding(movie, { from, rate: 1000, length, count: times.length, filters, format, signal });
   const pending = [...times];
-  for await (const data of ffmpeg.records(channels * size.width * size.height)) {
+  for await (const record of ffmpeg.records(channels * size.width * size.height)) {
     yield {
       at: pending.shift() ?? last,
       track: movie.track.index || undefined,
-      page: pageOf({ ...size, channels, data }, movie),
+      page: pageOf({ ...size, channels, data: Buffer.from(record) }, movie),
     };
   }
   if (pending.length) throw ffmpeg.failure;
 }
 
-/** An expression for "the frame's number is among these", which ascend. A tree, since ffmpeg limits the depth to 100. */
-function isOneOf(numbers: number[]): string {
-  if (numbers.length < 2) return `eq(n,${numbers[0]})`;
-  const half = numbers.length >> 1;
-  return `if(lt(n,${numbers[half]}),${isOneOf(numbers.slice(0, half))},${isOneOf(numbers.slice(half))})`;
+function wholeFrames({ size }: Movie, select: string): string[] {
+  return [select, 'setpts=N', scale(size, 'bicubic+accurate_rnd+full_chroma_int')];
 }
 
 interface Decoding {
@@ -108,15 +120,16 @@ interface Decoding {
   /** How many of them come out. */
   count: number;
   format: 'rgb24' | 'rgba';
+  /** Other filters, which get the same frames. */
+  side?: Omit<Side, 'output'> & { filters: string[] };
   signal?: AbortSignal;
 }
 
 /** Going by what shows at a moment, and not by the number of a frame, keeps times true at a variable rate. */
 function decoding({ footage, track, seekPoints }: Movie, job: Decoding): Ffmpeg {
-  const { from, rate, length, filters, count, format, signal } = job;
+  const { from, rate, length, filters, count, format, side, signal } = job;
   const seeks = seekPoints.some((point) => point > 0 && point <= from);
   const clock = [
-    HEARTBEAT,
     // The last frame stays up, as in a player.
     'tpad=stop=-1:stop_mode=clone',
     'settb=AVTB',
@@ -125,7 +138,11 @@ function decoding({ footage, track, seekPoints }: Movie, job: Decoding): Ffmpeg 
     // From ffmpeg 7, a limit on the output alone does not end the endless padding.
     `trim=end_frame=${length}`,
   ];
-  const graph = [...clock, ...filters].join();
+  const outputOf = (graph: string[]): string[] =>
+    [
+      ['-map', `0:V:${track.index}`, '-vf', graph.join()],
+      ['-r', `${rate}`, '-pix_fmt', format, '-f', 'rawvideo'],
+    ].flat();
   return new Ffmpeg(footage, {
     // A window that is resized while it is recorded would start the filters, and so the clock, again.
     input: [
@@ -135,10 +152,8 @@ function decoding({ footage, track, seekPoints }: Movie, job: Decoding): Ffmpeg 
       '-start_at_zero',
       ...(seeks ? ['-noaccurate_seek', '-ss', `${from}`] : []),
     ],
-    output: [
-      ['-map', `0:V:${track.index}`, '-vf', graph],
-      ['-r', `${rate}`, '-frames:v', `${count}`, '-pix_fmt', format, '-f', 'rawvideo'],
-    ].flat(),
+    output: [...outputOf([HEARTBEAT, ...clock, ...filters]), '-frames:v', `${count}`],
+    side: side && { ...side, output: outputOf([...clock, ...side.filters]) },
     signal,
   });
 }

@@ -14,6 +14,8 @@ export interface Probe extends Pick<Video, 'size' | 'seconds' | 'last' | 'hasSou
   /** The shortest time for which two frames in a row show. */
   twoFrames: number;
   isRotated: boolean;
+  /** ffmpeg can measure how its frames differ without first converting them. */
+  hasUsualPixels: boolean;
   cicp: Cicp;
 }
 
@@ -77,6 +79,7 @@ export async function probe(footage: Footage, signal?: AbortSignal, index = 0): 
     seekPoints,
     twoFrames,
     isRotated: degrees !== 0,
+    hasUsualPixels: /^.*, yuvj?420p(10le)?[(,]/.test(stream),
     cicp: cicpOf(stream.split('\n')[0] ?? ''),
   };
 }

@@ -23,9 +23,17 @@ export interface Video {
   /** Which of its video tracks this is, from 0. */
   track: { index: number; count: number };
   /** Small copies of `box` through the span, in order. What shows for a tenth of a second is among them, and a flash. */
-  samples(span: TimeRange, box: Region, size: Size, signal?: AbortSignal): AsyncIterable<Sample>;
+  samples(span: TimeRange, box: Region, size: Size, signal?: AbortSignal, keeper?: Keeper): AsyncIterable<Sample>;
   /** What shows at each of the times, which ascend. */
   frames(times: number[], signal?: AbortSignal): AsyncIterable<Frame>;
+}
+
+/** Takes whole frames as a scan passes them, so that they need not be decoded again. The decoder guesses which. */
+export interface Keeper {
+  /** How many changes it has use for. */
+  most: number;
+  /** Must not throw, or hold the page. What it gives is called with the frame's time when the scan has ended well. */
+  take(page: Page): Promise<(at: number) => void>;
 }
 
 export interface Sample {
