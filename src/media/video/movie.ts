@@ -7,7 +7,7 @@ import { Ffmpeg, type Footage, HEARTBEAT, type Side } from './ffmpeg.ts';
 import { type Probe, probe } from './probe.ts';
 import { selectLikely, selectNumbers, selectSamples } from './selects.ts';
 import { inMilliseconds, type TimeRange } from './time-range.ts';
-import type { Frame, Keeper, Sample, Video } from './video.ts';
+import type { Frame, Keeper, Kept, Sample, Video } from './video.ts';
 
 const SAMPLES_A_SECOND = 10;
 /** Starting ffmpeg again takes about as long as decoding this many pixels of one second each. */
@@ -48,17 +48,10 @@ async function* samplesOf(
   const shrink = [...crop, scale(size, 'area'), 'format=rgb24'];
   // Shrinking costs most, so the frames that are passed over come as repeats of the one before.
   const filters = step > 1 ? [selectSamples(step), ...shrink, `fps=${rate}`] : shrink;
-  const kept: ((at: number) => void)[] = [];
-  // A kept frame must be just what `framesOf` would give. At a low rate, decoding again costs little.
-  const side =
-    keeper && step > 1 && movie.hasUsualPixels
-      ? {
-          filters: wholeFrames(movie, selectLikely(step, count - 1, keeper.most)),
-          length: 3 * movie.size.width * movie.size.height,
-          take: async (data: Buffer) =>
-            void kept.push(await keeper.take(pageOf({ ...movie.size, channels: 3, data }, movie))),
-        }
-      : undefined;
+  const kept: Kept[] = [];
+  // Only where changes are measured anyway, and on pixels as they are: a kept frame must be what `framesOf` gives.
+  const keeps = keeper && step > 1 && movie.hasUsualPixels;
+  const side = keeps ? sideFor(movie, selectLikely(step, count - 1, keeper.most), keeper, kept) : undefined;
   const ffmpeg = decoding(movie, { from, rate, length: count + step, count, filters, format: 'rgb24', side, signal });
   let index = 0;
   let rgb = Buffer.alloc(0);
@@ -71,6 +64,17 @@ async function* samplesOf(
   if (index < count) throw ffmpeg.failure;
   if (kept.length !== ffmpeg.marks.length) return;
   for (const [i, mark] of ffmpeg.marks.entries()) kept[i]?.(Math.min(movie.last, inMilliseconds(from + mark / rate)));
+}
+
+function sideFor(movie: Movie, select: string, keeper: Keeper, kept: Kept[]): Decoding['side'] {
+  const { size } = movie;
+  return {
+    filters: wholeFrames(movie, select),
+    length: 3 * size.width * size.height,
+    async take(data) {
+      kept.push(await keeper.take(pageOf({ ...size, channels: 3, data }, movie)));
+    },
+  };
 }
 
 /** Groups the times that are quicker reached by decoding on than by seeking. */

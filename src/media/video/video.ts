@@ -32,9 +32,12 @@ export interface Video {
 export interface Keeper {
   /** How many changes it has use for. */
   most: number;
-  /** Must not throw, or hold the page. What it gives is called with the frame's time when the scan has ended well. */
-  take(page: Page): Promise<(at: number) => void>;
+  /** Must not throw, or hold the page. */
+  take(page: Page): Promise<Kept>;
 }
+
+/** Is told the frame's time, once the scan has ended well. */
+export type Kept = (at: number) => void;
 
 export interface Sample {
   at: number;

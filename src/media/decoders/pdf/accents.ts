@@ -22,6 +22,8 @@ const COMBINING = new Map(
 );
 /** The blocks of the combining accents, and of Hebrew and Arabic. */
 const isInMarkBlocks = (code: number): boolean => (code >= 0x300 && code < 0x370) || (code >= 0x590 && code < 0x700);
+/** Most of any page, and no accent. */
+const isOtherAscii = (code: number): boolean => code < 0x5e || (code > 0x60 && code < 0x7e);
 /** An accent that is a text object of its own comes after all of the object that has its letter. */
 const MAX_DISTANCE = 120;
 const DOTTED: Record<string, string> = { ı: 'i', ȷ: 'j' };
@@ -51,6 +53,7 @@ export function accentsOf(
 
   for (let index = 0; index < codes.length; index++) {
     const code = codes[index] ?? 0;
+    if (isOtherAscii(code)) continue;
     const combining = COMBINING.get(code);
     if (!(combining || (isInMarkBlocks(code) && /\p{Mn}/u.test(characterAt(index)))) || isSpelled(index)) continue;
     const box = boxAt(index);

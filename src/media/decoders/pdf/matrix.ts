@@ -27,6 +27,13 @@ export function matrixOut(outer: Matrix): Matrix {
   return [x(0), y(0), x(2), y(2), x(4) + e, y(4) + f];
 }
 
+/** The direction of writing that `matrixOut` would show, clockwise from left to right. */
+export function degreesOut(outer: Matrix): number {
+  const across = floatOut(0) * outer[0] + floatOut(1) * outer[2];
+  const down = floatOut(0) * outer[1] + floatOut(1) * outer[3];
+  return (Math.round((Math.atan2(down, across) * 180) / Math.PI) + 360) % 360;
+}
+
 /** The box around the rectangle at `OUT`, which is two opposite corners. */
 export function boxOut(matrix: Matrix): Region {
   return boxOf(floatOut(0), floatOut(1), floatOut(2), floatOut(3), matrix);

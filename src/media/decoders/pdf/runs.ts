@@ -37,6 +37,7 @@ export function runsOf(open: OpenPage, textPage: number, visibility: Visibility)
   const visible = visibility.texts(glyphCheck(textPage, codes));
   const spans = takeSpans(open, visible.keys());
   const accents = accentsOf(textPage, codes, matrix, spans);
+  const hasAccents = accents.placed.size > 0;
   const given = new Set<ActualText>();
   const runs: Run[] = [];
   let follows: Run['follows'] = 'line';
@@ -61,9 +62,12 @@ export function runsOf(open: OpenPage, textPage: number, visibility: Visibility)
     const isRaised = index < raisedEnd;
     if (isRaised) follows = 'run';
     if (owner !== object) {
-      [object, font, shown, span] = [owner, pdfium.FPDFTextObj_GetFont(owner), visible.get(owner), spans.get(owner)];
+      object = owner;
+      font = pdfium.FPDFTextObj_GetFont(owner);
+      shown = visible.get(owner);
+      span = spans.get(owner);
     }
-    if (accents.placed.has(index) || (span && given.has(span))) {
+    if ((hasAccents && accents.placed.has(index)) || (span && given.has(span))) {
       isInDoubt = true;
       continue;
     }
@@ -74,7 +78,7 @@ export function runsOf(open: OpenPage, textPage: number, visibility: Visibility)
       continue;
     }
     const endsLine = !span && code === LINE_END_HYPHEN && pdfium.FPDFText_IsHyphen(textPage, index) > 0;
-    const accented = accents.letters.get(index);
+    const accented = hasAccents ? accents.letters.get(index) : undefined;
     const plain = isRaised ? superscriptOf(code) : endsLine ? '-' : characterOf(code);
     const text = span?.text ?? accented ?? plain;
     const isCluster = Boolean(span ?? accented) || (code >= FIRST_MARK && MARK.test(text));

@@ -20,6 +20,7 @@ export function codesOf(textPage: number): Uint32Array {
 }
 
 export function characterOf(code: number): string {
+  if (code <= 0xffff) return String.fromCharCode(code);
   return code > 0x10ffff ? '\ufffd' : String.fromCodePoint(code);
 }
 
@@ -38,15 +39,23 @@ export interface Shape {
 /** `undefined` for text at an angle, whose box says little. */
 export function shapeOf(textPage: number, index: number): Shape | undefined {
   pdfium.FPDFText_GetMatrix(textPage, index, OUT);
-  const [a, b, c, d] = [floatOut(0), floatOut(1), floatOut(2), floatOut(3)];
-  const isLevel = Math.abs(b) < Math.abs(a) / 100;
-  if (!isLevel && Math.abs(a) > Math.abs(b) / 100) return undefined;
+  const isLevel = Math.abs(floatOut(1)) < Math.abs(floatOut(0)) / 100;
+  if (!isLevel && Math.abs(floatOut(0)) > Math.abs(floatOut(1)) / 100) return undefined;
+  // The axes along the line and across it: 0 is x, and 1 is y.
+  const along = isLevel ? 0 : 1;
+  const across = 1 - along;
+  const size = pdfium.FPDFText_GetFontSize(textPage, index);
+  const unitAlong = size * floatOut(along);
+  const unitAcross = size * floatOut(2 + across);
   pdfium.FPDFText_GetCharBox(textPage, index, OUT, OUT + 8, OUT + 16, OUT + 24);
   pdfium.FPDFText_GetCharOrigin(textPage, index, OUT + 32, OUT + 40);
-  const xs = [doubleOut(0) - doubleOut(4), doubleOut(1) - doubleOut(4)];
-  const ys = [doubleOut(2) - doubleOut(5), doubleOut(3) - doubleOut(5)];
-  const size = pdfium.FPDFText_GetFontSize(textPage, index);
-  const heights = (isLevel ? ys : xs).map((height) => height / (size * (isLevel ? d : c)));
-  const [from = 0, to = 0] = (isLevel ? xs : ys).map((length) => length / (size * (isLevel ? a : b)));
-  return { top: Math.max(...heights), bottom: Math.min(...heights), width: Math.abs(to - from) };
+  const one = edgeOut(across, 0) / unitAcross;
+  const other = edgeOut(across, 1) / unitAcross;
+  const width = Math.abs(edgeOut(along, 1) / unitAlong - edgeOut(along, 0) / unitAlong);
+  return { top: Math.max(one, other), bottom: Math.min(one, other), width };
+}
+
+/** How far an edge of the box at `OUT` is from the origin that follows it. */
+function edgeOut(axis: number, end: 0 | 1): number {
+  return doubleOut(2 * axis + end) - doubleOut(4 + axis);
 }

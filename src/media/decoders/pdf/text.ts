@@ -4,7 +4,7 @@ import { type Annotation, withAnnotations } from './annotations.ts';
 import type { OpenPage } from './document.ts';
 import { hasDamagedDrawing } from './drawing.ts';
 import { garbledFonts, knownText, mappedFonts } from './garbled.ts';
-import { matrixOut } from './matrix.ts';
+import { degreesOut } from './matrix.ts';
 import { OBJECT, objectsOf } from './objects.ts';
 import { patternsOf } from './patterns.ts';
 import { OUT, pdfium } from './pdfium.ts';
@@ -61,15 +61,15 @@ function wordsOf(
       last.box = union(last.box, box);
     } else {
       pdfium.FPDFText_GetMatrix(textPage, run.start, OUT);
-      const [across, down] = matrixOut(matrix);
-      const degrees = (Math.round((Math.atan2(down, across) * 180) / Math.PI) + 360) % 360;
+      const degrees = degreesOut(matrix);
       last = degrees ? { text, box, degrees } : { text, box };
       words.push(last);
     }
   }
+  const flawed = words.filter(({ text }) => text.includes(NAMELESS));
   return {
-    words: inSpokenOrder(words.filter(({ text }) => !isAllNameless(text))),
-    unreadable: [...unreadable, ...words.flatMap(({ text, box }) => (text.includes(NAMELESS) ? [box] : []))],
+    words: inSpokenOrder(flawed.length ? words.filter(({ text }) => !isAllNameless(text)) : words),
+    unreadable: [...unreadable, ...flawed.map(({ box }) => box)],
     isScanned: 2 * runs.filter(({ isOverlay }) => isOverlay).length > runs.length,
   };
 }
@@ -80,7 +80,7 @@ function isAllNameless(text: string): boolean {
 
 /** Word processors write their bullets as private characters. */
 function isIcon({ text, font }: Run, garbled: Set<number>): boolean {
-  return !garbled.has(font) && /^\p{Co}$/u.test(text);
+  return text.length <= 2 && !garbled.has(font) && /^\p{Co}$/u.test(text);
 }
 
 function verdictOn(readable: number, unreadable: number): EmbeddedText['verdict'] {
