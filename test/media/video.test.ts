@@ -135,6 +135,17 @@ onEachFfmpeg('frames', ({ isCurrent }) => {
     }
   });
 
+  test('a window that shrinks while it is recorded is shown', async ({ world }) => {
+    world.model();
+    const parts = [
+      await film(world, 'large.ts', [[await png(1280, 720, SCENES[0]), 0.5]]),
+      await film(world, 'small.ts', [[await png(160, 90, SCENES[1]), 0.5]]),
+    ];
+    const joined = world.file('joined.ts', Buffer.concat(parts.map((part) => readFileSync(part))));
+    const { pictures } = await look(world, await ffmpeg(world, 'a.mkv', '-i', joined, '-c', 'copy'));
+    expect(await scenesIn(pictures)).toEqual([0, 1, 1]);
+  });
+
   test('of two video tracks the default one is shown, and the other is told of', async ({ world }) => {
     world.model();
     const [first, second] = await scenes(4, 1);

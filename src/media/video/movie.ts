@@ -12,6 +12,8 @@ import type { Frame, Keeper, Kept, Sample, Video } from './video.ts';
 const SAMPLES_A_SECOND = 10;
 /** Starting ffmpeg again takes about as long as decoding this many pixels of one second each. */
 const RESTART_PIXEL_SECONDS = 5_000_000;
+/** Keeps the first frame's size. ffmpeg measures a change at that size, and crashes if a window has shrunk since. */
+const SAME_SIZE = 'scale=iw:ih';
 
 export async function openMovie(footage: Footage, signal?: AbortSignal): Promise<Video> {
   const probed = await probe(footage, signal);
@@ -47,7 +49,7 @@ async function* samplesOf(
   const count = 1 + step * Math.ceil(inMilliseconds((to - from) * SAMPLES_A_SECOND));
   const shrink = [...crop, scale(size, 'area'), 'format=rgb24'];
   // Shrinking costs most, so the frames that are passed over come as repeats of the one before.
-  const filters = step > 1 ? [selectSamples(step), ...shrink, `fps=${rate}`] : shrink;
+  const filters = step > 1 ? [SAME_SIZE, selectSamples(step), ...shrink, `fps=${rate}`] : shrink;
   const kept: Kept[] = [];
   // Only where changes are measured anyway, and on pixels as they are: a kept frame must be what `framesOf` gives.
   const keeps = keeper && step > 1 && movie.hasUsualPixels;
@@ -130,10 +132,12 @@ interface Decoding {
 }
 
 /** Going by what shows at a moment, and not by the number of a frame, keeps times true at a variable rate. */
-function decoding({ footage, track, seekPoints }: Movie, job: Decoding): Ffmpeg {
+function decoding({ footage, track, seekPoints, hasUsualPixels }: Movie, job: Decoding): Ffmpeg {
   const { from, rate, length, filters, count, format, side, signal } = job;
   const seeks = seekPoints.some((point) => point > 0 && point <= from);
   const clock = [
+    // For all that may be kept during a scan, so that it comes out the same when it is decoded again.
+    ...(hasUsualPixels ? [SAME_SIZE] : []),
     // The last frame stays up, as in a player.
     'tpad=stop=-1:stop_mode=clone',
     'settb=AVTB',
