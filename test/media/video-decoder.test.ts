@@ -13,7 +13,12 @@ const clip = (world) => ffmpeg(world, 'a.mp4', '-f', 'lavfi', '-i', 'testsrc2=16
 /** Puts an `ffmpeg` on the PATH that starts a process which never answers. Gives a way to get that one's id. */
 function hangingFfmpeg(world) {
   const pidFile = world.file('../ffmpeg.pid', '');
-  const script = world.file('../bin/ffmpeg', `#!/bin/sh\ntrap '' INT TERM\nsleep 600 &\necho $! >${pidFile}\nwait\n`);
+  // More than a pipe holds, so it goes on only when it is read, and its guard has been started.
+  const whenRead = 'head -c 1000000 /dev/zero >&2';
+  const script = world.file(
+    '../bin/ffmpeg',
+    `#!/bin/sh\ntrap '' INT TERM\n${whenRead}\nsleep 600 &\necho $! >${pidFile}\nwait\n`,
+  );
   chmodSync(script, 0o755);
   world.env.PATH = `${dirname(script)}:${world.env.PATH}`;
   return () => Number(readFileSync(pidFile, 'utf8'));
