@@ -4,6 +4,7 @@ import { zipSync } from 'fflate';
 import { expect } from 'vitest';
 import { openChat } from '../support/chat.ts';
 import { expectNothingKept, LOCKED, PASSWORD } from '../support/locked.ts';
+import { typedPdf } from '../support/pdf.ts';
 import { sha256 } from '../support/stand-in.ts';
 import { test } from '../support/world.ts';
 
@@ -37,6 +38,24 @@ test('it opens for one conversation, until the agent stops, and only the locked 
   expect(world.server.last.text).not.toContain('2,917');
   await world.send(['--retry', '--context', 'mine', ...UNLOCK]);
   expect(world.server.last.pictures).toHaveLength(2);
+});
+
+test.for([
+  ['a model', {}],
+  ['a describer', { capabilities: ['tools'], vision: { describer: 'other' } }],
+])('its page with the differences marked reaches %s, and is not stored', async ([, entry], { world }) => {
+  world.env.PDF = PASSWORD;
+  world.model('chat', entry, { other: world.entry('chat') });
+  world.agent();
+  const open = typedPdf(['Draft']);
+  const files = { a: world.file('draft.pdf', open), b: world.file('pay.pdf', LOCKED), page: 1 };
+  world.server.steps.push({ calls: [['compare_images', files]] });
+  const { images } = await world.send(['What changed?', ...UNLOCK]);
+  const marked = images.find(({ name }) => name === 'differences-1.png');
+  expect(marked.status).toBe(entry.vision ? 'described' : 'delivered');
+  const ofDraft = images.filter(({ name }) => name === files.a).flatMap(({ sent }) => sent.map((it) => it.sha256));
+  const allowed = [sha256(LOCKED), sha256(open), ...ofDraft];
+  expect(readdirSync(world.murPath('agents/eye/pictures')).filter((name) => !allowed.includes(name))).toEqual([]);
 });
 
 test('a retry with the right password opens it, after one with a wrong one', async ({ world }) => {

@@ -6,7 +6,7 @@ import type { Pixels } from '../../image/pixels.ts';
 import { Unshowable } from '../../image/unshowable.ts';
 import { activeMasker } from '../masker.ts';
 import type { Origin, View } from '../picture.ts';
-import type { Source } from '../source.ts';
+import { Source } from '../source.ts';
 import type { PageComparison, Side } from './compare.ts';
 import type { Comparison } from './compare-files.ts';
 import { marked, pagesToMark } from './mark.ts';
@@ -18,7 +18,7 @@ const MAX_MARKED_PAGES = 3;
 /** A changed digit means little without its number and its label. */
 const CONTEXT = 80;
 
-export type Exhibit = string | (Origin & { content: Buffer | Source; view?: View });
+export type Exhibit = string | (Origin & { content: Source; view?: View });
 
 export async function exhibitsOf(comparison: Comparison, { maxEdge, maxTiles }: FitLimits): Promise<Exhibit[]> {
   const { a, b, pages, regions, hasPages } = comparison;
@@ -41,9 +41,10 @@ export async function exhibitsOf(comparison: Comparison, { maxEdge, maxTiles }: 
   const overviews = toMark.slice(0, Math.min(MAX_MARKED_PAGES, Math.max(1, Math.floor(maxTiles / 3))));
   for (const it of overviews) {
     const [what, name] = hasPages ? [`Page ${it.page} of B`, `differences-${it.page}.png`] : ['B', 'differences.png'];
-    const content = await overviewOf(comparison, it, maxEdge);
-    if (content)
-      exhibits.push(`${what}, with numbered boxes drawn round the regions:`, { source: b.source, name, content });
+    const drawn = await overviewOf(comparison, it, maxEdge);
+    if (!drawn) continue;
+    const content = new Source(drawn, { isFromProtected: await b.file.isProtected() });
+    exhibits.push(`${what}, with numbered boxes drawn round the regions:`, { source: b.source, name, content });
   }
   // Many added pages must not crowd out the changes on the others.
   const firstWhole = regions.find(({ isWholePage }) => isWholePage);

@@ -2,6 +2,7 @@
 
 import type { PageRange } from '../../media/page-ranges.ts';
 import { type ImageRef, isWithheld, withhold } from '../../media/picture.ts';
+import type { Source } from '../../media/source.ts';
 import { type Description, mapPictures, picturesOf, textPart } from '../../models/conversation.ts';
 import { type Turn, type TurnState, withNotices, withUsage } from '../state.ts';
 import { strategyFor } from '../strategy/index.ts';
@@ -20,9 +21,9 @@ export async function describePictures(start: TurnState, turn: Turn, runTurn: Ru
     .flatMap(picturesOf)
     .filter(({ contents }) => !contents)) {
     if (isWithheld(picture) || description || state.undescribed.has(picture) || turn.signal.aborted) continue;
-    const { name, sha256 } = picture;
     const view = { ...picture.view, pages: document?.shown.map((page): PageRange => [page, page]) };
-    const attachment = { type: 'attachment', name, view, content: turn.loader.stored(sha256) } as const;
+    const content = (): Promise<Source> => turn.loader.sourceOf(picture, turn.signal);
+    const attachment = { type: 'attachment', name: picture.name, view, content } as const;
     const request = { parts: [attachment, textPart(prompt)], requireImages: true, isDescription: true };
     const record = await runTurn(request, settingFor(describer, turn));
     if (record.error?.code !== 'canceled') state = withDescription(state, picture, record, describer.key);
