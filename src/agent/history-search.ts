@@ -1,5 +1,6 @@
 // What `search_history` finds in an agent's timeline and conversations, and which pictures that opens to a turn.
 import { formatLocalTime, formatTime } from '../base/format.ts';
+import { activeMasker } from '../media/masker.ts';
 import type { Receipt } from '../media/receipt.ts';
 import { textOf } from '../models/conversation.ts';
 import type { HistoryQuery } from '../tools/search-history.ts';
@@ -85,7 +86,8 @@ function turnLine({ updatedAt, asked, record }: StoredTurn): string {
 }
 
 /** Quoted, so that words which a camera saw cannot pass for a line of the result. */
-function brief(text: string): string {
+function brief(whole: string): string {
+  const text = activeMasker()?.text(whole) ?? whole;
   return JSON.stringify(text.length > MOST.characters ? `${text.slice(0, MOST.characters)}…` : text);
 }
 

@@ -22,5 +22,5 @@ export async function fitView(
   if (video)
     return (await import('./video/fit-frames.ts')).fitFrames(source, video, view, limits, control, chosen, shown);
   if (at?.[0]) throw noVideo();
-  return fit(source, view, limits, shown);
+  return fit(source, view, limits, shown, masker);
 }

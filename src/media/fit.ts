@@ -10,7 +10,7 @@ import { whyUndecodable } from './decoders/failures.ts';
 import type { Page } from './decoders/page.ts';
 import { linesOfFile } from './lines/file-lines.ts';
 import { markdownOf } from './lines/tables/written.ts';
-import type { PagePlace } from './masker.ts';
+import type { Masker, PagePlace } from './masker.ts';
 import type { FileType } from './media.ts';
 import type { Omission } from './omissions.ts';
 import type { View } from './picture.ts';
@@ -66,6 +66,7 @@ export async function fit(
   view: View,
   limits: FitLimits,
   shown: ShownPage = (page) => page,
+  masker?: Pick<Masker, 'lines'>,
 ): Promise<Fit> {
   const number = view.page ?? 1;
   const page = await source.page(number);
@@ -80,6 +81,7 @@ export async function fit(
     throw whyUndecodable(error, source.type);
   });
   const pageText = region ? undefined : await source.text(number);
+  const lines = pageText && linesOfFile(pageText.words, [], pageText.rules);
   return {
     original: { mimeType: source.type.mimeType, bytes: source.byteLength, ...page.size },
     view: { page: number, region },
@@ -87,7 +89,7 @@ export async function fit(
     images,
     changes,
     omissions: [...(await otherPages(source, number)), ...(page.omissions ?? []), ...omissions, ...leftOutBy(layout)],
-    text: pageText && markdownOf(linesOfFile(pageText.words, [], pageText.rules)),
+    text: lines && markdownOf(masker?.lines(lines) ?? lines),
     textIsPartial: Boolean(pageText?.unreadable.length),
   };
 }

@@ -5,6 +5,7 @@ import { sep } from 'node:path';
 import { chosenLanguages, installedOcr } from '../engine/models/ocr/index.ts';
 import { isOnDisk } from '../files/identity.ts';
 import type { Walk, WalkedFile } from '../files/walk.ts';
+import { activeMasker } from '../media/masker.ts';
 import { textCache } from '../text/cache.ts';
 import type { PageLines } from '../text/result.ts';
 
@@ -17,8 +18,14 @@ export interface Indexed {
 
 type FileRow = [path: string, version: string, sha256: string | null, isWhole: number];
 
+/** Not while masking: the index has lost each word's place, and a label above a value may be all that gives it away. */
+export function mayUseIndex(): boolean {
+  return !activeMasker();
+}
+
 /** A file with the gap that the caller `tells` of is left out, so that it is opened and told of at each search. */
 export function indexedFiles({ files, roots, missing }: Walk, tells: keyof Gaps): Indexed {
+  if (!mayUseIndex()) return { hashes: new Map(), gone: [] };
   const versions = new Map(files.map(({ path, version }) => [path, version]));
   const single = files.map(({ path }) => path).filter((path) => !roots.some((root) => path.startsWith(root)));
   const folders = [...roots, ...missing.map((path) => path + sep)];

@@ -1,6 +1,5 @@
 // The pages in text.db, and the two full-text indexes that find them.
 
-import { activeMasker } from '../media/masker.ts';
 import { textCache } from '../text/cache.ts';
 import type { TextLine } from '../text/result.ts';
 import { firstAppearances, type Hit, hitsIn, indexForm, type SearchedPage } from './match.ts';
@@ -51,16 +50,8 @@ export function pageById(id: number): IndexedPage | undefined {
     if (!row) return undefined;
     const lines: TextLine[] = JSON.parse(row.lines);
     const place = { inner: row.inner_path ?? undefined, page: row.number, at: row.at ?? undefined };
-    return { ...place, isDrawn: Boolean(row.is_drawn), lines: maskedIfAsked(lines) };
+    return { ...place, isDrawn: Boolean(row.is_drawn), lines };
   });
-}
-
-/** The index may hold a page from a search without masking. */
-function maskedIfAsked(lines: TextLine[]): TextLine[] {
-  const masked = activeMasker()
-    ?.text(lines.map(({ text }) => text.replaceAll('\n', ' ')).join('\n'))
-    .split('\n');
-  return masked ? lines.map((line, i) => ({ ...line, text: masked[i] ?? '' })) : lines;
 }
 
 export function pageIdsOf(sha256: string): number[] {

@@ -14,7 +14,7 @@ import { describeFaults, type FileOptions, isNearlyWhole, publicLines, readChose
 import type { PageResult } from '../text/page-results.ts';
 import type { PageLines } from '../text/result.ts';
 import type { ReadOptions } from '../text/text-page.ts';
-import { addDocument, addFile, type Gaps, indexedDocument } from './file-index.ts';
+import { addDocument, addFile, type Gaps, indexedDocument, mayUseIndex } from './file-index.ts';
 import { firstAppearances, type Hit, hitsIn } from './match.ts';
 import { addPages, type IndexedPage, type PageEntry, pageById, pageIdsOf } from './page-index.ts';
 import { entryOf } from './page-text.ts';
@@ -130,7 +130,7 @@ export async function indexSource(
   const { sha256 } = source;
   // A long log would push everything else out of the index, and is searched as quickly without it.
   const isLongText = source.type === TEXT && source.byteLength > MAX_INDEXED_TEXT_BYTES;
-  const isForIndex = !options.pages && !options.region && !options.at && !isLongText;
+  const isForIndex = mayUseIndex() && !options.pages && !options.region && !options.at && !isLongText;
   const gaps = isForIndex ? indexedDocument(sha256) : undefined;
   const known = gaps && pageIdsOf(sha256).map(pageById);
   if (known?.every((page) => page !== undefined)) {

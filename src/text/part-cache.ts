@@ -21,14 +21,13 @@ export async function cacheOf<Result>(
 ): Promise<Entry<Result>> {
   const { sha256, inner } = source.cacheKey;
   const key = [...(inner ? [inner] : []), ...part].join();
-  if ((await source.isProtected()) || activeMasker()) {
-    return {
-      get: () => JSON.parse(inMemory.get(sha256 + key) ?? 'null') ?? undefined,
-      set: (result) => inMemory.set(sha256 + key, JSON.stringify(result)),
-    };
-  }
+  const held: Entry<Result> = {
+    get: () => JSON.parse(inMemory.get(sha256 + key) ?? 'null') ?? undefined,
+    set: (result) => inMemory.set(sha256 + key, JSON.stringify(result)),
+  };
+  if (await source.isProtected()) return held;
   const { textCache } = await import('./cache.ts');
-  return {
+  const stored: Entry<Result> = {
     get() {
       const known = textCache.part<Result>(sha256, key);
       textCache.tellNotice(onProgress);
@@ -36,4 +35,5 @@ export async function cacheOf<Result>(
     },
     set: (result) => textCache.keepPart(sha256, key, result),
   };
+  return activeMasker() ? { get: () => held.get() ?? stored.get(), set: held.set } : stored;
 }

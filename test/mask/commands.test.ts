@@ -12,7 +12,7 @@ import { openDisplay } from '../support/chat.ts';
 import { fixture } from '../support/draw.ts';
 import { film } from '../support/film.ts';
 import { docx, para, run, zip } from '../support/office.ts';
-import { typedPdf } from '../support/pdf.ts';
+import { onePage, print, typedPdf } from '../support/pdf.ts';
 import { API_KEY, CARD, cellsAt, isMasked, screenOf, withOcr } from '../support/secrets.ts';
 import { fates, serving, test as worldTest } from '../support/world.ts';
 
@@ -165,6 +165,29 @@ describe('a model that gets no secrets', () => {
     expect(await isMasked(zoom, { x: 0, y: 10, width: 100, height: 15 })).toBe(true);
     expect(await isMasked(pictures[1], cellsAt(0, 5, 20))).toBe(true);
     expectNothingCached(world);
+  });
+
+  test('gets none that only its place on the page gives away, also from the index', async ({ world, shot: _ }) => {
+    const cells = [print('(Password)'), print('(Network)', 220), print('(Tr0ub4dor)', 20, 174)];
+    const path = world.file('docs/wifi.pdf', onePage([...cells, print('(guests)', 220, 174)].join('')));
+    expect((await world.mur(['find', 'guests', 'docs'])).stdout).toContain('Tr0ub4dor');
+    for (const call of [
+      ['view_image', { path, page: 1 }],
+      ['find_text', { query: 'guests', path: dirname(path) }],
+    ]) {
+      await world.use(call);
+      expect.soft(world.server.last.text).toMatch(/\[masked password\]\W+guests/);
+      expect.soft(world.server.last.text).not.toContain('Tr0ub4dor');
+    }
+  });
+
+  worldTest('gets none that a search of its history cuts or quotes', async ({ world }) => {
+    world.model('chat', { vision: { redact: true } });
+    world.agent();
+    await world.send(`Log in. Password:\nTr0ub4dor ${'so '.repeat(153)}${CARD}`);
+    await world.use(['search_history', {}]);
+    expect(world.server.last.text).toContain('Log in.');
+    expect(world.server.last.text).not.toMatch(/Tr0ub4dor|4242/);
   });
 
   test('gets none of what another model saw and said before', async ({ world, shot }) => {
