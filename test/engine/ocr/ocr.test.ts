@@ -138,6 +138,16 @@ describe('PP-OCR', () => {
       expect((await machine.read(picture)).texts, name).toEqual(LINES);
     expect((await machine.read(drawNote({ ink: '#fff' }))).texts).toEqual([]);
 
+    // The longest lines are on a slip that lies upside down, and must not turn the page.
+    const slip = await drawLines(
+      ['Please keep this slip for your own records', 'Goods may be returned within thirty days'],
+      { width: 700 },
+    );
+    const menu = ['Lentil soup', 'Garden salad', 'Fresh bread', 'Green tea', 'Plum cake', 'Apple juice'];
+    const withSlip = sharp(await drawLines(menu, { width: 700 })).extend({ bottom: 130, background: '#fff' });
+    withSlip.composite([{ input: await sharp(slip).rotate(180).toBuffer(), top: 330, left: 0 }]);
+    expect((await machine.read(withSlip.png().toBuffer())).texts.slice(0, menu.length)).toEqual(menu);
+
     const { lines } = await machine.read(note, '--region', '20,145,380,60');
     expect(lines).toMatchObject([{ text: LINES[2], box: { y: expect.toSatisfy((y) => y >= 145 && y < 165) } }]);
 

@@ -34,6 +34,12 @@ export async function directionOf(strips: Strip[], read: ReadStrip): Promise<num
   return lead < 0 ? axis + Math.PI : axis;
 }
 
+/** The share of the strips along `direction` that read better the other way up. */
+export function flippedShare(readings: Reading[], direction: number): number {
+  const along = readings.filter(({ strip, isTexture }) => !isTexture && isLong(strip) && runsAlong(strip, direction));
+  return along.filter(({ strip }) => Math.cos(strip.angle - direction) < 0).length / (along.length || 1);
+}
+
 export function runsAlong(strip: Strip, angle: number): boolean {
   return Math.cos(2 * (strip.angle - angle)) >= 0;
 }

@@ -12,7 +12,7 @@ import type { OcrResult } from '../types.ts';
 import { PUBLISHED } from '../weights.ts';
 import { parseAlphabet } from './ctc.ts';
 import { findStrips } from './detect.ts';
-import { directionOf, isLong, type ReadStrip, runsAlong } from './direction.ts';
+import { directionOf, flippedShare, isLong, type ReadStrip, runsAlong } from './direction.ts';
 import { type FallbackOcr, isForeign, separateForeign, UNSURE } from './foreign.ts';
 import { networkOf } from './network.ts';
 import { type Reading, recognise } from './recognise.ts';
@@ -20,6 +20,15 @@ import { rewriteRecogniser } from './rewrite.ts';
 
 /** From this confidence on, a long strip is taken to run as the page does. */
 const SURE = 0.8;
+/** With a larger share of its strips upside down, a page is read the other way up too. */
+const MOST_FLIPPED = 0.3;
+
+/** One reading of all strips. */
+interface Pass {
+  direction: number;
+  readings: Reading[];
+  flipped: number;
+}
 
 export interface Ppocr {
   read(page: Raster, signal: AbortSignal, fallback?: FallbackOcr): Promise<OcrResult>;
@@ -36,12 +45,7 @@ export async function loadPpocr(weights: Weights): Promise<Ppocr> {
     async read(page, signal, fallback) {
       const read: ReadStrip = (strip) => recognise(networkOf(recognition, signal), alphabet, page, strip);
       const strips = await findStrips(networkOf(detection, signal), page);
-      const direction = await directionOf(strips, read);
-      const readings: Reading[] = [];
-      for (const strip of strips) {
-        readings.push(await readBestWay(strip, direction, read));
-        collectPiledGarbage();
-      }
+      const { readings, direction } = await readStrips(strips, read);
       return separateForeign(readings, direction, fallback);
     },
     async release() {
@@ -49,6 +53,23 @@ export async function loadPpocr(weights: Weights): Promise<Ppocr> {
       await recognition.release();
     },
   };
+}
+
+/** The samples that chose the direction may have been the back of the page, or a slip that lies on it. */
+async function readStrips(strips: Strip[], read: ReadStrip): Promise<Pass> {
+  const first = await readAlong(await directionOf(strips, read), strips, read);
+  if (first.flipped <= MOST_FLIPPED) return first;
+  const second = await readAlong(first.direction + Math.PI, strips, read);
+  return second.flipped < first.flipped ? second : first;
+}
+
+async function readAlong(direction: number, strips: Strip[], read: ReadStrip): Promise<Pass> {
+  const readings: Reading[] = [];
+  for (const strip of strips) {
+    readings.push(await readBestWay(strip, direction, read));
+    collectPiledGarbage();
+  }
+  return { direction, readings, flipped: flippedShare(readings, direction) };
 }
 
 /** Most text runs as the page does. A note in the margin or a chart's label may not. */
