@@ -18,8 +18,8 @@ export const PRIORS: Record<Kind, Weights> = {
     isLabel besideAmount stackUneven isTown partOfEchoed partOfLogo partOfFirm`,
   ),
   date: priors(
-    'labelled hasTime recurs first',
-    'labelledOther farFromCommonest unlikelyYear bare inSentence besideAmount laterPage',
+    'labelled labelledEnd hasTime recurs first',
+    'labelledOther labelledStart farFromCommonest unlikelyYear bare inSentence besideAmount laterPage',
   ),
   total: priors(
     `labelledTotal labelledFinal labelledExactly labelledLoosely labelledPaid labelledPrice lastTotal largest recurs sumOfLines

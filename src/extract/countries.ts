@@ -40,11 +40,14 @@ const SIGNS: [string, RegExp][] = [
   ['PL', /\d ?zł|\bPLN\b/],
   ['CZ', /Kč|\bCZK\b/],
   ['GR', /\b[AΑ]\.?[ΦO0]\.?[MΜ]\W{0,3}\d{8}|ΑΦΜ/u],
+  ['PH', /₱|\bVATable\b/i],
   ['BR', /\bR\$ ?\d|\bCNPJ\b/],
   [EUROPE, /€ ?\d|\d ?€|\bEUR\b|\d +E(?:uro|URO)\b|\bE(?:uro|URO)\W+\d+[.,]\d\d/],
 ];
 /** A VAT number or an IBAN starts with its country. */
 const TAX_NUMBER = /\b(?:VAT|TVA|IVA|UID|DI[CČ]|IBAN)\b.{0,16}?\b([A-Z]{2})U? ?\d[\d ]{7}/u;
+/** An American firm may have one too, so it counts only where nothing else shows a country. */
+const BARE_VAT_NUMBER = /\bVAT\W{0,2}(?:reg\w*\W{0,2})?(?:no|nr|number|id)\b\W{0,3}\d[\d ]{6}/i;
 const INTERNATIONAL_PHONE = /\+ ?\d[\d ()./-]{7,18}\d/g;
 const AMERICAN_PHONE = /(?<![\d-])(?:\(\d{3}\) ?|\d{3}[-.])\d{3}[-.]\d{4}(?![\d-])/g;
 /** The US and Canada share these. */
@@ -61,7 +64,7 @@ export function countriesIn(lines: string[]): Set<string> {
     ...phoneCountries(text),
     ...namedCountry(AFTER_POSTCODE.exec(text)?.[1] ?? (/\d{4}/.test(lines[i - 1] ?? '') ? text : '')),
   ]);
-  return new Set(countries);
+  return new Set(!countries.length && lines.some((text) => BARE_VAT_NUMBER.test(text)) ? [EUROPE] : countries);
 }
 
 function phoneCountries(text: string): string[] {

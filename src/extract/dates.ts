@@ -56,6 +56,8 @@ const FORMS = [
   // In `Table 1  Aug 31, 18`, the 1 is no day.
   String.raw`${START}${DAY}${GAP}${MONTH}${GAP}${YEAR}${END}(?!(?<!\d{4}), (?:20)?\d\d(?![\d:.]))`,
   String.raw`(?<!\p{L})${MONTH}${GAP}${DAY}[\s,./'’-]{1,3}${YEAR}${END}`,
+  // OCR drops the apostrophe of `Aug28'23`. The time after it tells that 2023 is not meant as a year.
+  String.raw`(?<!\p{L})${MONTH}(?<day>\d\d)(?<year>\d\d)(?= {1,2}\d\d?:\d\d)`,
   `${START}${LONG_YEAR}${GAP}${MONTH}${GAP}${DAY}${END}`,
   String.raw`(?<!\w)(?<year>20\d\d)(?<month>\d\d)(?<day>\d\d)(?!\w)`,
   String.raw`(?<!\w)(?<first>\d\d)(?<second>\d\d)(?<year>20\d\d)(?!\w)`,

@@ -6,6 +6,7 @@ import { type ParsedDocument, textAt } from './document.ts';
 import type { Doubt } from './doubt.ts';
 import { branchesOf, type Field, fieldOf } from './fields.ts';
 import { isSameName, keyOf } from './invoice/legal-forms.ts';
+import { textSubject } from './invoice/subjects.ts';
 import { wordsOf } from './labels.ts';
 import { asNumber, numberOf } from './numbers.ts';
 import type { Candidate, Proposal } from './proposal.ts';
@@ -77,6 +78,8 @@ export function settle({ field, candidates, doubt }: Proposed, opinion?: Opinion
     const whole = doubt && String(read.value).length > String(value).length ? written(read, field) : value;
     return { value: whole, doubt: doubt?.kind === 'zero-total' ? doubt : undefined };
   }
+  // Asked for a seller, the model is as sure of a waiter, a dish or the customer.
+  if (textSubject(field) === 'seller') return { value, doubt };
   if (!doubt && confidence < LEAST_CONFIDENCE.toDispute) return { value };
   const disputed: Doubt = { kind: 'disputed', said: textAt(read.place), text: textAt(best.place) };
   return { value: doubt ? written(read, field) : value, doubt: disputed };

@@ -270,6 +270,7 @@ describe('03/04/2024', () => {
     ['Falmouth TR11 3HH', APRIL],
     ['Tel +46 8 141 104', APRIL],
     ['VAT No: BE 0748754975', APRIL],
+    ['VAT Reg. No. 220 4302 31', APRIL],
     ['Total    18,00 €', APRIL],
     ['Total    $18.00', undefined],
     ['Toronto, ON M5B 2L7', undefined],

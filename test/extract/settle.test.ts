@@ -40,6 +40,7 @@ test.for([
   ['Atelier Roux SARL', 'Adresse de facturation\nDupont SARL\n\nAtelier Roux SARL\n3 rue du Port'],
   ['Hotel Nordlicht', 'Hotel Nordlicht - Hafenweg 3 - 24103 Kiel\nKunz Beratung GmbH\nRingstrasse 14\n10117 Berlin'],
   ['Mash Bar (West End)', 'Mash Bar (West\nEnd)\n91 Shandwick Road'],
+  ['UAB "Baltas kiras"', 'UAB "Baltas kiras"\nPilies g. 4, Vilnius'],
   ['The Butcher', 'The Butcher\nEnjoy Your Meal!\nTel 020 555 0100'],
   ['Blue Door Trading Ltd', 'Blue Door\nTrading Ltd\n4 Mill Lane'],
 ])('the seller is %s', ([vendor, head]) => {
@@ -191,6 +192,13 @@ describe("the model's opinion", () => {
     });
   });
 
+  test('puts no waiter in the place of the seller', () => {
+    const bill = typedDocument('Harbour Books Ltd\n12 Quay Street\nAshley Marsh\nTotal    4.50');
+    const seller = proposedFields(schemaOfFields('vendor'), [bill]).get('vendor');
+    expect(seller.candidates.map(({ value }) => value)).toContain('Ashley Marsh');
+    expect(settleField(seller, { value: 'Ashley Marsh', confidence: 0.9 })).toEqual({ value: 'Harbour Books Ltd' });
+  });
+
   test('counts for nothing if it is a guess, or is not printed', () => {
     expect(settleField(SURE, { value: 50, confidence: 0.1 })).toEqual({ value: 21.4 });
     expect(settleField(SURE, { value: 77, confidence: 0.9 })).toEqual({ value: 21.4 });
@@ -216,6 +224,23 @@ test('where some text could not be read, what was read still counts, and a null 
   ]);
 });
 
+test('a total that is one digit from the payment is doubted', () => {
+  expect(settle('Soup    9.00\nStew    15.00\nTotal    24.08\nCard    24.00', 'total:number')).toEqual({
+    total: { value: 24.08, doubt: { kind: 'rival', text: '24.00' } },
+  });
+});
+
+test('a misread logo gives way to the name that the web address spells', () => {
+  const bill = 'NORTH\nSTSR DINER\nNORTHSTAR DINER\n4 Mill Lane\nwww.northstardiner.com\nTotal    4.50';
+  expect(valuesOf(bill, 'vendor').vendor).toBe('NORTHSTAR DINER');
+});
+
+test("a hotel's bill is not dated by the arrival", () => {
+  const stay = 'Arrival date    5/10/2019 1:46 PM\nDeparture date    5/13/2019\n5/13/2019';
+  const nights = '5/10/2019  Room    90.00\n5/11/2019  Room    90.00\n5/12/2019  Room    90.00';
+  expect(valuesOf(`${stay}\n${nights}\nTotal    270.00`, 'date:date')).toEqual({ date: '2019-05-13' });
+});
+
 test('two words of a name that differ in one letter both stay', () => {
   expect(valuesOf('HUMBLE TUMBLE\n4 Mill Lane\nHumble pie    4.50\nTotal    4.50', 'vendor').vendor).toBe(
     'HUMBLE TUMBLE',
@@ -225,6 +250,7 @@ test('two words of a name that differ in one letter both stay', () => {
 test.for([
   ['No. K1/28.07.2021/27662', '2021-07-28'],
   ["Oct09'19 06:58PM", '2019-10-09'],
+  ['Chk 1883  Aug2823 02:45P', '2023-08-28'],
   ['Table 1  Aug 31, 18 01:00 PM', '2018-08-31'],
   ['Samstag, 07. MErz 2020', '2020-03-07'],
 ])('the date in "%s" is %s', ([line, date]) => {

@@ -1,4 +1,5 @@
 // The proposer for bills: receipts, invoices and tickets.
+import { distance } from 'fastest-levenshtein';
 import { dayOf, isStruck, type ParsedDocument, textAt } from '../document.ts';
 import type { Doubt } from '../doubt.ts';
 import type { Field } from '../fields.ts';
@@ -106,7 +107,9 @@ function proposeTotal({ name }: Field, document: ParsedDocument): Proposal {
   const isSettled = isSure && isBacked && value === read(first.item);
   return {
     candidates,
-    doubt: value ? (contradiction(first) ?? (isSettled ? undefined : weak)) : { kind: 'zero-total' },
+    doubt: value
+      ? (contradiction(first) ?? otherPayment(first, ranked) ?? (isSettled ? undefined : weak))
+      : { kind: 'zero-total' },
   };
 }
 
@@ -116,4 +119,13 @@ function contradiction({ features }: Ranked<Amount>): Doubt | undefined {
   if (recurs || sumOfLines) return undefined;
   if (features.lacksCents) return { kind: 'no-cents' };
   return belowSubtotal ? { kind: 'below-subtotal' } : unsettled ? { kind: 'not-what-was-paid' } : undefined;
+}
+
+/** Where a lone total and the payment differ in one digit, OCR probably misread one of them. */
+function otherPayment({ item, checks, features }: Ranked<Amount>, ranked: Ranked<Amount>[]): Doubt | undefined {
+  if (checks.confirmed || features.rounded || !item.number.page.fromPixels) return undefined;
+  const paid = ranked.find(
+    (it) => it.features.labelledPaid && !it.features.tendered && distance(`${it.item.cents}`, `${item.cents}`) === 1,
+  );
+  return paid && { kind: 'rival', text: textAt(paid.item.number) };
 }

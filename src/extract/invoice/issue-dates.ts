@@ -1,7 +1,7 @@
 // Which of a bill's dates is its own. That one often has no label, but a time of day, and is printed again.
 import { confidenceOf, dayOf, isStruck, type LocatedDate, lineOf, type ParsedDocument, textAt } from '../document.ts';
 import { dateMeaning } from './meanings.ts';
-import type { Option, Ranker } from './ranking.ts';
+import type { Option, Ranked, Ranker } from './ranking.ts';
 
 /** A date in a line of more words is part of a sentence. */
 const MAX_LINE_WORDS = 4;
@@ -10,7 +10,13 @@ const YEAR_MS = 365 * 24 * 3600 * 1000;
 const FIRST_LIKELY_YEAR = '2000';
 
 /** One option for each day, at the place that says best that it is the bill's. */
-export const issueDates: Ranker<LocatedDate> = { optionsOf };
+export const issueDates: Ranker<LocatedDate> = { optionsOf, winnerOf };
+
+/** A stay is billed at its end, though its start comes first and has a time of day. */
+function winnerOf(best: Ranked<LocatedDate>, ranked: Ranked<LocatedDate>[]): Ranked<LocatedDate> {
+  const isStart = best.features.labelledStart && !best.features.labelled;
+  return (isStart && ranked.find(({ features }) => features.labelledEnd && features.recurs)) || best;
+}
 
 export function meaningOfDate({ label }: LocatedDate): ReturnType<typeof dateMeaning> {
   return dateMeaning(label.words);
@@ -34,7 +40,9 @@ function optionsOf(document: ParsedDocument): Option<LocatedDate>[] {
     const features = {
       bias: 1,
       labelled: all.some((it) => meaningOfDate(it) === 'issued' && !it.label.isHeading),
-      labelledOther: all.every((it) => ['due', 'other'].includes(meaningOfDate(it) ?? '')),
+      labelledOther: all.every((it) => (meaningOfDate(it) ?? 'issued') !== 'issued'),
+      labelledStart: days.length > 1 && all.some((it) => meaningOfDate(it) === 'start'),
+      labelledEnd: all.some((it) => meaningOfDate(it) === 'end'),
       hasTime: all.some(hasTime),
       recurs: Math.log(Math.min(all.length, 4)),
       first: day === days[0],

@@ -1,4 +1,5 @@
 // The legal form in a firm's name, such as "Ltd" or "GmbH & Co. KG".
+import { distance } from 'fastest-levenshtein';
 import { lettersOf } from '../locate/words.ts';
 import { entriesOf, LEGAL_FORMS, SHORT_LEGAL_FORMS } from './vocabulary.ts';
 
@@ -13,6 +14,7 @@ const FORMS = [
   new RegExp(String.raw`(?:(?<!\p{L})|(?=sdn|gmbh))(?:${ANY_CASE})(?!\p{L})\.?`, 'giu'),
   new RegExp(String.raw`(?<=\p{L}{2},? )(?:${CAPITALS})(?= ?$| ?[,(/]| [-&])`, 'gu'),
 ];
+const LETTERS_AN_ERROR = 6;
 /** Lithuania and Latvia put the form first. */
 const LEADING_FORM = /^(?:UAB|SIA) /;
 
@@ -39,4 +41,10 @@ export function keyOf(name: string): string {
 export function isSameName(a: string, b: string): boolean {
   const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
   return shorter.length > 3 ? longer.includes(shorter) : shorter !== '' && longer.startsWith(shorter);
+}
+
+/** By their keys: OCR may have made one of the other. */
+export function isMisreading(a: string, b: string): boolean {
+  const allowed = Math.floor(Math.min(a.length, b.length) / LETTERS_AN_ERROR);
+  return a !== b && Math.abs(a.length - b.length) <= allowed && distance(a, b) <= allowed;
 }

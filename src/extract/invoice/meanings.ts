@@ -88,7 +88,7 @@ export function labelOfAmount({ label, page }: LocatedNumber): AmountLabel {
 
 export function dateMeaning(words: string): DateMeaning | undefined {
   const { tags } = dates.read(words);
-  return (['due', 'other', 'issued'] as const).find((meaning) => tags.has(meaning));
+  return (['due', 'other', 'start', 'end', 'issued'] as const).find((meaning) => tags.has(meaning));
 }
 
 export function textMeaning(words: string): TextMeaning | undefined {

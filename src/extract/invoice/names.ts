@@ -31,7 +31,10 @@ const SEPARATOR = / [-–—*/] |\s*[|·•]\s*|, |[:=] ?| ?#(?= ?\d)| ?\((?=[^)
 const RUNNING_TEXT = /^(?:\p{Ll}+ )+(?=\p{Lu}.* )/u;
 /** OCR reads a star or an emblem as a lone Chinese character. */
 const LETTER = String.raw`(?!(?<!\S)\p{sc=Han}(?!\S))[\p{L}\d]`;
-const TRIMMED = new RegExp(String.raw`${LETTER}(?:.*(?:${LETTER}|(?<=\(.*)\)|(?<=\.\p{L})\.))?`, 'u');
+const TRIMMED = new RegExp(
+  String.raw`${LETTER}(?:.*(?:${LETTER}|(?<=\(.*)\)|(?<=\S ["“„].*)["”“]|(?<=\.\p{L})\.))?`,
+  'u',
+);
 
 export function namesOn(page: DocumentPage): Name[] {
   const count = page.lines.length;

@@ -2,7 +2,7 @@
 import { datesIn } from '../dates.ts';
 import { type ParsedDocument, type TextLocation, textAt, typeSizeOf } from '../document.ts';
 import { wordsOf } from '../labels.ts';
-import { hasLegalForm, isSameName, keyOf, withoutLegalForm } from './legal-forms.ts';
+import { hasLegalForm, isMisreading, isSameName, keyOf, withoutLegalForm } from './legal-forms.ts';
 import { headWords, isCustomer, isTitle } from './letterhead.ts';
 import { namesOfHosts, namesOn } from './names.ts';
 import type { Option, Ranked, Ranker } from './ranking.ts';
@@ -21,6 +21,9 @@ export const sellers: Ranker<Seller> = { optionsOf, agree: (a, b) => isSameName(
 /** A whole name is right where a part of it would be, and not the other way round. */
 function winnerOf(best: Ranked<Seller>, ranked: Ranked<Seller>[]): Ranked<Seller> {
   const { key } = best.item;
+  // A logo's letters are easily misread, and a web address spells them plainly.
+  const spelledOut = ranked.find(({ item, features }) => features.equalsHost && isMisreading(item.key, key));
+  if (spelledOut && !best.features.equalsHost && !best.features.recurs) return spelledOut;
   const isWhole = ({ item, share, features }: Ranked<Seller>): boolean =>
     item.key.length > key.length &&
     item.key.includes(key) &&

@@ -57,8 +57,10 @@ export const DATE_WORDS = {
     vervaldatum, vencimiento, vencimento, scadenza, forfallodatum, termin platnosci, splatnosti`,
   other: `order, bestelldatum, bestellung, commande, besteldatum, orderdatum, delivery, delivered, lieferdatum, lieferung,
     livraison, ship, shipped, shipping, exp, expiry, expires, expire, expiration, valid, gultig bis, until, through, thru,
-    ends, period, entry, check in, check out, arrival, arrive, departure, depart, anreise, abreise, birth, born, start, end,
-    from, to, bis, du, au, return, returned, refund`,
+    ends, period, birth, born, to, bis, du, au, refund`,
+  /** Of a stay or a hire, which is billed at its end. */
+  start: 'entry, check in, arrival, arrive, anreise, arrivee, llegada, start, from',
+  end: 'check out, departure, depart, abreise, salida, end, return, returned',
   issued: `date, dated, datum, rechnungsdatum, belegdatum, factuurdatum, dt, issue, issued, day, when, purchased, fecha,
     data, dato, kuupaev, tarikh, 日期`,
 };
