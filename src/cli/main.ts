@@ -30,7 +30,7 @@ const program = new Command('mur')
       'mur chat',
       'mur find E4021 ~/Screenshots',
       'mur agent create car-eye',
-      'mur agent cli car-eye',
+      'mur chat car-eye',
       'mur model list',
     ),
   );

@@ -19,7 +19,7 @@ test('from an empty home to a picture seen; a grant counts from the restart', as
     'env:THE_KEY',
   ];
   await world.mur(['model', 'add', 'eyes', ...entry, '--default']);
-  await world.mur(['agent', 'create', 'eye']);
+  expect((await world.mur(['agent', 'create', 'eye'])).stderr).toMatch(/allow-read eye FOLDER\n.*mur chat eye\n/);
   await world.mur(['agent', 'prompt', 'set', 'eye', 'You inspect cars.']);
   expect(statSync(world.murPath()).mode & 0o077).toBe(0);
   const question = `What is in ${world.file(world.murPath('artifacts/a.png'), await png())}?`;

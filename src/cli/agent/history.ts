@@ -64,7 +64,7 @@ function list(folder: AgentFolder, json: boolean | undefined): void {
   const rows = summaries.map((it) => [it.contextId, formatTime(it.updatedAt), String(it.turns), it.title]);
   if (json) printJson(summaries);
   else if (rows.length) printTable([['CONTEXT', 'LAST TURN', 'TURNS', 'BEGINS'], ...rows]);
-  else tell(`${folder.name} has no conversations yet. Start one with: mur agent cli ${folder.name}`);
+  else tell(`${folder.name} has no conversations yet. Start one with: mur chat ${folder.name}`);
 }
 
 function transcriptOf(turn: StoredTurn): string {

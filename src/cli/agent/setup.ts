@@ -3,7 +3,6 @@ import { AgentFolder } from '../../agent/folder.ts';
 import { readProfile, readPrompt } from '../../agent/profile.ts';
 import { MurError } from '../../base/errors.ts';
 import { shellWord } from '../../base/format.ts';
-import { homePath } from '../../base/home.ts';
 import { readTextFile } from '../../base/text.ts';
 import { createAgent, removeAgent, setAgentModel, setAgentPrompt } from '../../manage/agents.ts';
 import { cardOf } from '../../transport/a2a/card.ts';
@@ -18,8 +17,8 @@ export function create(name: string, modelKey: string | undefined): void {
   if (oldPrompt) {
     tell(`It has no system prompt. For the old one: mur agent prompt set ${name} --file ${shellWord(oldPrompt)}`);
   }
-  tell(`To let it read a folder: mur agent perm allow-read ${name} ${shellWord(homePath('artifacts'))}`, 'dim');
-  tell(`To talk to it: mur agent cli ${name}`, 'dim');
+  tell(`To let it read a folder: mur agent perm allow-read ${name} FOLDER`, 'dim');
+  tell(`To talk to it: mur chat ${name}`, 'dim');
 }
 
 export async function remove(name: string, purge: boolean): Promise<void> {

@@ -26,9 +26,9 @@ export function defineAgent(program: Command): void {
       'after',
       examples(
         'mur agent create car-eye',
-        'mur agent perm allow-read car-eye ~/.mur/artifacts',
+        'mur agent perm allow-read car-eye ~/car',
         'mur agent restart car-eye',
-        'mur agent cli car-eye',
+        'mur chat car-eye',
       ),
     );
 
