@@ -62,6 +62,21 @@ test("a deleted file's row is not given to another folder's file of that name", 
   expect(sheet.text()).toBe(`${HEADER}a.png,June,1,\n${world.pics}/in/july/a.png,July,2,\n`);
 });
 
+test("a deleted file's row keeps its place when others are added", async ({ world }) => {
+  const sheet = await desk(world, { 'b.png': bill('B', 2), 'c.png': bill('C', 3), 'e.png': bill('E', 5) });
+  await sheet.run();
+  rmSync(join(world.pics, 'in/c.png'));
+  await sheet.put('a.png', bill('A', 1));
+  await sheet.put('d.png', bill('D', 4));
+  await sheet.run();
+  expect(
+    sheet
+      .text()
+      .match(/\w(?=\.png)/g)
+      .join(''),
+  ).toBe('abcde');
+});
+
 test('a failed file that is renamed has one row', async ({ world }) => {
   const sheet = await desk(world, { 'a.png': GONE }, { out: 'r.xlsx' });
   await sheet.run({ exit: 1 });

@@ -14,7 +14,7 @@ export interface Merging {
   changeOf(name: string): Change;
   /** Whether a row is about a file, and not a person's own, such as a row of sums. */
   isFile(name: string): boolean;
-  /** A file's place in this run; -1 for the files of other runs, which come first. */
+  /** A file's place in this run; -1 for the files of other runs. */
   rankOf(name: string): number;
   /** Given when the sheet is to have the column `check`: what that says of a row that is there already. */
   checkOf?(name: string): unknown;
@@ -161,12 +161,16 @@ function renewCheck(grid: Grid, at: number, check: unknown, was: unknown): void 
 
 /**
  * Rows arrive in any order. Where a person has sorted the sheet, or has added what counts on its order,
- * only the `fresh` rows move.
+ * only the `fresh` rows move. A row whose file is not in this run stays behind the one that it followed.
  */
 function sort(grid: Grid, fresh: Set<string>, { isFile, rankOf }: Merging): void {
   const all = Array.from({ length: grid.length }, (_, row) => ({ row, name: nameAt(grid, row) }));
   const files = all.filter(({ name }) => isFile(name)).map((it) => ({ ...it, rank: rankOf(it.name) }));
-  const earlier = files.filter(({ name, rank }) => !fresh.has(name) && rank >= 0);
+  const earlier: typeof files = [];
+  for (const file of files) {
+    if (file.rank < 0) file.rank = earlier.at(-1)?.rank ?? -1;
+    if (!fresh.has(file.name)) earlier.push(file);
+  }
   const isAsWeLeftIt =
     earlier.every(({ rank }, i) => rank >= (earlier[i - 1]?.rank ?? 0)) &&
     files.every(({ row }, i) => row === i) &&
