@@ -7,7 +7,7 @@ import type { Fit, FittedImage } from './fit.ts';
 import type { PageExcerpt } from './join-pages.ts';
 import { describeOmissions } from './omissions.ts';
 import { formatPages } from './page-ranges.ts';
-import type { ImageRef, Origin } from './picture.ts';
+import { FOUND, type ImageRef, type Origin } from './picture.ts';
 import type { SentReceipt, WithheldReceipt } from './receipt.ts';
 import { formatMoment } from './video/time-range.ts';
 
@@ -111,7 +111,7 @@ export function receiptFor(image: ImageRef, fit: Fit, status: SentReceipt['statu
   }));
   const { changes, omissions, document } = fit;
   const pages = document && { pages: { count: document.count, shown: document.shown, text: document.text } };
-  const note = describeOmissions(omissions, 'terminal').join(' ');
+  const note = describeOmissions(omissions, 'terminal', source === FOUND).join(' ');
   return { id, source, name, status, original, sent, ...pages, changes, ...(note && { note, omissions }) };
 }
 

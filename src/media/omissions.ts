@@ -70,9 +70,9 @@ const SVG_PARTS = {
   scripts: 'whatever its scripts would draw',
 };
 
-/** One or two sentences for each omission. */
-export function describeOmissions(omissions: readonly Omission[], audience: Audience): string[] {
-  return omissions.map((omission) => describe(omission, audience));
+/** One or two sentences for each omission. `isFound`: a search chose the file, so no flag of that command reaches it. */
+export function describeOmissions(omissions: readonly Omission[], audience: Audience, isFound = false): string[] {
+  return omissions.map((omission) => describe(omission, audience, isFound));
 }
 
 function listed(names: string[]): string {
@@ -82,7 +82,7 @@ function listed(names: string[]): string {
 /** A longer list of pages is given as their number. The receipt's `pages` has them all. */
 const MAX_LIST_LENGTH = 90;
 
-function describePages(omission: Omit<Extract<Omission, { kind: 'some-pages' }>, 'kind'>, audience: Audience): string {
+function describePages(omission: Omit<Extract<Omission, { kind: 'some-pages' }>, 'kind'>, audience: Audience, isFound = false): string {
   const { shown, text, passages } = omission;
   const list = (pages: number[]): string =>
     formatPages(pages).length > MAX_LIST_LENGTH ? count(pages.length, 'page') : formatPages(pages);
@@ -99,18 +99,18 @@ function describePages(omission: Omit<Extract<Omission, { kind: 'some-pages' }>,
   if (new Set([...shown, ...text]).size === omission.count) return got;
   const remedy = {
     model: 'Do not guess what the rest holds.',
-    terminal: 'To choose others, give --pages.',
+    terminal: isFound ? 'For others, ask about this file alone.' : 'To choose others, give --pages.',
     page: 'To show others, name them in a question.',
   };
   return `${got} ${remedy[audience]}`;
 }
 
-function describe(omission: Omission, audience: Audience): string {
+function describe(omission: Omission, audience: Audience, isFound = false): string {
   switch (omission.kind) {
     case 'other-pages':
       return `This is ${omission.unit} ${omission.shown} of ${omission.count}.`;
     case 'some-pages':
-      return describePages(omission, audience);
+      return describePages(omission, audience, isFound);
     case 'some-text':
       return describePages({ ...omission, shown: [] }, audience);
     case 'on-pages':

@@ -1,4 +1,5 @@
 // The files under some paths, brought up to date in the index, so that their pages can be ranked for a question.
+import { basename } from 'node:path';
 import { MurError } from '../base/errors.ts';
 import { innerPath } from '../files/inner-path.ts';
 import type { Walk, WalkedFile } from '../files/walk.ts';
@@ -22,7 +23,7 @@ import {
 import { entryOf, textOfPage } from './page-text.ts';
 import { type PlainPage, type Ranked, rankPages, rankPassages } from './ranking.ts';
 import type { SkippedFile } from './result.ts';
-import { termSplitter } from './terms.ts';
+import { shareOfTerms, termSplitter } from './terms.ts';
 import type { SearchOptions } from './types.ts';
 
 export interface FoundPage extends PlainPage, Omit<IndexedPage, 'inner'> {
@@ -54,6 +55,8 @@ export interface Ranking {
 
 /** This many of the best by words, and as many by meaning, are read and ranked together. */
 const CANDIDATES = 100;
+/** With them come the first pages of this many files whose names fit. */
+const NAMED_CANDIDATES = 20;
 /** Past this, the pages that are not in the index are cut down to the best by words. */
 const MAX_LOOSE_CHARACTERS = 16 * 2 ** 20;
 export const NOT_SEARCHED = 'Files of its kind are not searched.';
@@ -64,6 +67,7 @@ export class Collection {
   readonly skipped: SkippedFile[] = [];
   readonly #question: string;
   readonly #options: CollectionOptions;
+  readonly #roots: string[];
   /** By hash. Of several copies, the first stands for all. */
   readonly #indexed = new Map<string, WalkedFile>();
   /** The pages of the files that the index does not hold whole. */
@@ -72,14 +76,15 @@ export class Collection {
   #hasDroppedPages = false;
   readonly #held = new Set<string>();
 
-  private constructor(question: string, options: CollectionOptions) {
+  private constructor(question: string, roots: string[], options: CollectionOptions) {
+    this.#roots = roots;
     this.#question = question;
     this.#options = options;
   }
 
   /** Reads only the files that are new or have changed. */
   static async open(question: string, walk: Walk, options: CollectionOptions): Promise<Collection> {
-    const collection = new Collection(question, options);
+    const collection = new Collection(question, walk.roots, options);
     await collection.#holding(() => collection.#update(walk));
     return collection;
   }
@@ -99,7 +104,7 @@ export class Collection {
   rank(limit: number): Promise<Ranking> {
     const scope: Scope = { hashes: this.#indexed, hasScenes: Boolean(this.#options.describe) };
     const most = Math.max(CANDIDATES, limit);
-    const byWords = pagesWithTerms(termSplitter()(this.#question), scope, most);
+    const byWords = [...pagesWithTerms(termSplitter()(this.#question), scope, most), ...this.#namedPages()];
     const ranked = (pages: FoundPage[]): Ranking['pages'] =>
       rankPages(pages, this.#question)
         .filter(({ score }) => score > 0)
@@ -123,6 +128,22 @@ export class Collection {
       return file && isWanted(file.path) ? ids.map((id) => ({ id, sha256 })) : [];
     });
     return this.#withLoose(keys.slice(0, CANDIDATES)).filter(({ path }) => isWanted(path));
+  }
+
+  #namedPages(): PageKey[] {
+    const shareIn = shareOfTerms(this.#question);
+    return [...this.#indexed]
+      .map(([sha256, { path }]) => ({ sha256, share: shareIn(this.#titleOf(path)) }))
+      .filter(({ share }) => share > 0)
+      .sort((a, b) => b.share - a.share)
+      .slice(0, NAMED_CANDIDATES)
+      .flatMap(({ sha256 }) => pageIdsOf(sha256).slice(0, 1).map((id) => ({ id, sha256 })));
+  }
+
+  /** Its path within the searched folder, whose own name tells no file from another. */
+  #titleOf(path: string): string {
+    const root = this.#roots.find((it) => path.startsWith(it));
+    return (root ? path.slice(root.length) : basename(path)).replace(/\.\w+$/, '');
   }
 
   async #holding<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -172,7 +193,7 @@ export class Collection {
       else if (read?.pages.length) {
         this.files++;
         this.#addLoose(
-          read.pages.map((page) => ({ ...foundPage(page, file, read.sha256), isProtected: read.isProtected })),
+          read.pages.map((page) => ({ ...this.#found(page, file, read.sha256), isProtected: read.isProtected })),
         );
       }
     }
@@ -215,13 +236,14 @@ export class Collection {
 
   #load({ id, sha256 }: PageKey): FoundPage[] {
     const [page, file] = [pageById(id), this.#indexed.get(sha256)];
-    return page && file ? [foundPage(page, file, sha256)] : [];
+    return page && file ? [this.#found(page, file, sha256)] : [];
   }
-}
 
-function foundPage({ inner, ...page }: IndexedPage, { name, path }: WalkedFile, sha256: string): FoundPage {
-  const within = (outer: string): string => (inner ? innerPath(outer, inner) : outer);
-  return { ...page, file: within(name), path: within(path), sha256, text: textOfPage(page) };
+  #found({ inner, ...page }: IndexedPage, { name, path }: WalkedFile, sha256: string): FoundPage {
+    const within = (outer: string): string => (inner ? innerPath(outer, inner) : outer);
+    const title = this.#titleOf(within(path));
+    return { ...page, file: within(name), path: within(path), title, sha256, text: textOfPage(page) };
+  }
 }
 
 /** The passage of a page that bears most on the question, and the line of it that has most of the question's words. */

@@ -1,11 +1,13 @@
 // Finds the pages and passages of a document that bear on a question: by their words (BM25), and by their meaning.
-import { termSplitter } from './terms.ts';
+import { shareOfTerms, termSplitter } from './terms.ts';
 
 export interface PlainPage {
   page: number;
   text: string;
   /** How near each of its passages is to the question in meaning, as a cosine. `withSimilarities` adds them. */
   similarities?: number[];
+  /** The name of its file, where it is ranked among the pages of others. */
+  title?: string;
 }
 
 export interface Ranked extends PlainPage {
@@ -26,7 +28,7 @@ const FUSION_OFFSET = 10;
 /** A table of contents has every subject's words, and no answer. */
 const CONTENTS_LINE = /^.*(?:\. ?){5,} *\w+$/gm;
 
-/** The best first, and equals in their own order. A page scores for all its words, and for its best passage. */
+/** The best first, and equals in their own order. A page scores for all its words, its best passage and its title. */
 export function rankPages<Page extends PlainPage>(pages: Page[], question: string): (Page & Ranked)[] {
   const passages = pages.flatMap((page, index) => passagesOf(page.text).map(({ text }) => ({ index, text })));
   const ofBestPassage = pages.map(() => 0);
@@ -34,8 +36,13 @@ export function rankPages<Page extends PlainPage>(pages: Page[], question: strin
   for (const [i, { index }] of passages.entries()) {
     ofBestPassage[index] = Math.max(ofBestPassage[index] ?? 0, ofPassages[i] ?? 0);
   }
-  const byWords = scoresOf(pages, question).map((score, i) => score + (ofBestPassage[i] ?? 0));
-  const byMeaning = pages.map(({ similarities = [] }) => similarities.reduce((a, b) => Math.max(a, b), 0));
+  const ofTitle = scoresOf(pages.map(({ title = '' }) => ({ text: title })), question);
+  const byWords = scoresOf(pages, question).map((score, i) => score + (ofBestPassage[i] ?? 0) + (ofTitle[i] ?? 0));
+  const shareIn = shareOfTerms(question);
+  // A title with every word of the question is what was meant, whatever the page says.
+  const byMeaning = pages.map(({ title = '', similarities = [] }) =>
+    shareIn(title) === 1 ? 1 : similarities.reduce((a, b) => Math.max(a, b), 0),
+  );
   return bestFirst(pages, byWords, byMeaning);
 }
 

@@ -29,6 +29,16 @@ export function termSplitter(): (text: string) => string[] {
   };
 }
 
+/** Gives a function that says how many of the question's terms a text has, from 0 to 1. */
+export function shareOfTerms(question: string): (text: string) => number {
+  const termsOf = termSplitter();
+  const asked = [...new Set(termsOf(question))];
+  return (text) => {
+    const terms = termsOf(text);
+    return asked.filter((term) => terms.includes(term)).length / (asked.length || 1);
+  };
+}
+
 function stemOf(word: string): string {
   if (STOP_WORDS.has(word)) return '';
   return /\d/.test(word) ? word : stemmer(word).slice(0, STEM_LENGTH);

@@ -47,9 +47,9 @@ test('of a large folder, both are told that the model has a part, and the answer
   fill(world);
   world.file('docs/torn.pdf', '%PDF-1.7\n');
   world.server.otherwise = () => ({ text: 'It cost 2349 and is covered until 2027-03-14, with 3 visits (page 2).' });
-  const question = 'What is the total for the boiler?';
+  const question = 'What did I spend on the boiler?';
   const { searched, sources } = await look(world, question, 'docs');
-  expect(searched).toMatchObject({ files: 13, used: [{ file: 'docs/house/boiler.pdf', pages: [2] }] });
+  expect(searched).toMatchObject({ files: 13, used: [{ file: 'docs/house/boiler.pdf', pages: [1, 2] }] });
   expect(searched.skipped.map(({ file }) => file)).toEqual(['docs/torn.pdf']);
   expect(world.server.last.text).toMatch(/13 files in docs were searched.*only a part/);
   const place = { status: 'found', file: 'docs/house/boiler.pdf', page: 2, box: expect.any(Object) };
@@ -71,6 +71,17 @@ test('of a large folder, both are told that the model has a part, and the answer
   ]) {
     expect(stderr).toMatch(words);
   }
+});
+
+test("a file is found by its name and its folder's, and its receipt names no flag that a folder refuses", async ({ world }) => {
+  world.model('chat', NARROW);
+  fill(world);
+  world.file('docs/note.txt', 'Ask for the invoice of the garage');
+  world.file('docs/garage/invoice_2.pdf', typedPdf(['Brake pads 80.00', 'Pay the garage in a week', 'Thank you']));
+  const { stdout } = await world.mur(['find', '--meaning', 'the garage invoice', 'docs', '--limit', '1']);
+  expect(stdout).toMatch(/^docs\/garage\/invoice_2\.pdf:/);
+  const { images } = await look(world, 'What is on the invoice of the garage?', 'docs');
+  expect(images[0].note).toMatch(/^Of 3 pages.*ask about this file alone\.$/);
 });
 
 test('more documents than a request takes are searched, and a picture beside them still goes', async ({ world }) => {

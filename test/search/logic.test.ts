@@ -11,6 +11,7 @@ import { addPages, candidatePages, indexedHits } from '../../src/search/page-ind
 import { entryOf } from '../../src/search/page-text.ts';
 import { rankPages } from '../../src/search/ranking.ts';
 import { TextCache, textCache } from '../../src/text/cache.ts';
+import { needsEveryFile } from '../../src/turn/input/needs-every-file.ts';
 import { claimsOf } from '../../src/turn/sources/claims.ts';
 import { typedPdf } from '../support/pdf.ts';
 import { serving } from '../support/world.ts';
@@ -136,4 +137,17 @@ test('the built-in model, which gets no names, gets the passages of one file alo
   });
   const { searched } = await talk.ask('What is the Birch invoice number?', {}, { folder: await folderOf(paths) });
   expect(searched.used).toEqual([{ file: paths[1], pages: [1] }]);
+});
+
+test.each([
+  ['What did I spend on the car?', true],
+  ['What is the total of my dentist bills?', true],
+  ['How much did I pay for water in 2023?', true],
+  ['Which invoice is the largest?', true],
+  ['List the vendors.', true],
+  ['What is the total for the boiler?', false],
+  ['What is the total on the most recent bill?', false],
+  ['How many days of notice does the contract need?', false],
+])('whether %j needs every file', (question, expected) => {
+  expect(needsEveryFile(question)).toBe(expected);
 });

@@ -16,12 +16,10 @@ import { type Turn, type TurnState, withNotices, withUserParts } from '../state.
 import type { FolderRequest } from '../types.ts';
 import { queryOf } from './documents.ts';
 import { type ChosenPage, choosePages } from './folder-pages.ts';
+import { needsEveryFile } from './needs-every-file.ts';
 import { withoutNamed } from './open-named.ts';
 
 const MAX_NAMED = 10;
-/** A question whose answer may need every file. */
-const ASKS_FOR_ALL =
-  /\b(?:sum|totals?|altogether|average|how (?:many|often)|list|all|every|each|spen[dt]|most|least)\b/i;
 
 /** For the request's folder, or those that the text names to a model that cannot search them itself. */
 export async function withFolder(start: TurnState, turn: Turn, traits: Traits): Promise<TurnState> {
@@ -59,7 +57,7 @@ export async function withFolder(start: TurnState, turn: Turn, traits: Traits): 
     ...(whyNoMeaning ? [{ kind: 'text', text: wordsAloneText(whyNoMeaning) } as const] : []),
   ];
   const advice: Notice[] =
-    !isWhole && ASKS_FOR_ALL.test(query)
+    !isWhole && needsEveryFile(query)
       ? [{ kind: 'only-a-part', folders: folder.names.slice(0, MAX_NAMED).filter(isFolder) }]
       : [];
   // A question with no agent has no record to keep them in, and its user reads them before the answer.
