@@ -6,7 +6,8 @@ import type { Walk, WalkedFile } from '../files/walk.ts';
 import { unreadable } from '../media/read.ts';
 import { textCache } from '../text/cache.ts';
 import type { TextLine } from '../text/result.ts';
-import { indexedFiles, removeFiles } from './file-index.ts';
+import { indexedDocument, indexedFiles, removeFiles } from './file-index.ts';
+import { IndexWriter, PAGES_A_WRITE } from './index-writer.ts';
 import { Meaning } from './meaning.ts';
 import {
   addPages,
@@ -22,6 +23,7 @@ import {
 } from './page-index.ts';
 import { entryOf, textOfPage } from './page-text.ts';
 import { type PlainPage, type Ranked, rankPages, rankPassages } from './ranking.ts';
+import type { FileResult, Indexing } from './read-files.ts';
 import type { SkippedFile } from './result.ts';
 import { shareOfTerms, termSplitter } from './terms.ts';
 import type { SearchOptions } from './types.ts';
@@ -51,6 +53,11 @@ export interface Ranking {
   pages: (FoundPage & Ranked)[];
   /** Why words alone ranked them. */
   whyNoMeaning?: string;
+}
+
+interface ReadFile extends Indexing {
+  sha256: string;
+  pages: IndexedPage[];
 }
 
 /** This many of the best by words, and as many by meaning, are read and ranked together. */
@@ -183,19 +190,36 @@ export class Collection {
 
   async #read(files: WalkedFile[]): Promise<void> {
     const { readFiles, indexSource } = await import('./read-files.ts');
-    const results = readFiles(files, this.#held, this.#options, async (source, options) => {
+    using writer = new IndexWriter();
+    const results = readFiles(files, this.#held, this.#options, async (source, options): Promise<ReadFile> => {
       const pages: IndexedPage[] = [];
-      return { ...(await indexSource(source, options, (page) => pages.push(page))), sha256: source.sha256, pages };
+      const indexing = await indexSource(source, writer, options, (page) => pages.push(page));
+      return { ...indexing, sha256: source.sha256, pages };
     });
-    for await (const { file, read, fault = read?.loss } of results) {
-      if (fault || !read) this.skipped.push({ file: file.name, reason: fault ?? NOT_SEARCHED });
-      if (read?.isIndexed) this.#addIndexed(read.sha256, file);
-      else if (read?.pages.length) {
-        this.files++;
-        this.#addLoose(
-          read.pages.map((page) => ({ ...this.#found(page, file, read.sha256), isProtected: read.isProtected })),
-        );
-      }
+    // Only after the write is it known whether the index had room for a file.
+    const waiting: FileResult<ReadFile>[] = [];
+    let pages = 0;
+    const settle = (): void => {
+      writer.flush();
+      for (const result of waiting.splice(0)) this.#addRead(result);
+      pages = 0;
+    };
+    for await (const result of results) {
+      waiting.push(result);
+      pages += result.read?.pages.length ?? 0;
+      if (pages >= PAGES_A_WRITE) settle();
+    }
+    settle();
+  }
+
+  #addRead({ file, read, fault = read?.loss }: FileResult<ReadFile>): void {
+    if (fault || !read) this.skipped.push({ file: file.name, reason: fault ?? NOT_SEARCHED });
+    if (read?.isSettled && indexedDocument(read.sha256)) this.#addIndexed(read.sha256, file);
+    else if (read?.pages.length) {
+      this.files++;
+      this.#addLoose(
+        read.pages.map((page) => ({ ...this.#found(page, file, read.sha256), isProtected: read.isProtected })),
+      );
     }
   }
 
@@ -217,7 +241,7 @@ export class Collection {
     for (const [i, [sha256, file]] of files.entries()) {
       const text = await describe(file);
       if (!text) continue;
-      addPages(sha256, [entryOf({ page: 1, isDrawn: true, lines: [{ text }] }, SCENE)]);
+      addPages([entryOf({ page: 1, isDrawn: true, lines: [{ text }] }, sha256, SCENE)]);
       onProgress?.({ type: 'progress', label: 'Describing pictures', done: i + 1, total: files.length, unit: 'items' });
     }
   }

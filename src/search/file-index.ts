@@ -75,16 +75,31 @@ export interface Gaps {
 
 /** `undefined` unless it is indexed. */
 export function indexedDocument(sha256: string): Gaps | undefined {
-  const sql = `SELECT fault, loss FROM documents WHERE ${isCurrent('?2')} AND sha256 = ?1`;
-  const row = textCache.read((db) => db.prepare(sql).get(sha256, ocrInUse()));
-  return row && { fault: row.fault ?? undefined, loss: row.loss ?? undefined };
+  return textCache.read((db) => {
+    const row = db.prepare('SELECT by, fault, loss FROM documents WHERE sha256 = ?').get(sha256);
+    // To find out how OCR is set up takes longer than to read a short file.
+    const dependsOnOcr = row?.fault || row?.by === 'tesseract';
+    const sql = (): string => `SELECT 1 FROM documents WHERE ${isCurrent('?2')} AND sha256 = ?1`;
+    if (!row || (dependsOnOcr && !db.prepare(sql()).get(sha256, ocrInUse()))) return undefined;
+    return { fault: row.fault ?? undefined, loss: row.loss ?? undefined };
+  });
 }
 
-/** It counts only if all of its `pages` are there. */
-export function addDocument(sha256: string, pages: number, by: PageLines['by'], { fault, loss }: Gaps = {}): void {
+export interface DocumentEntry extends Gaps {
+  sha256: string;
+  pages: number;
+  by: PageLines['by'];
+}
+
+/** Each counts only if all of its `pages` are there. */
+export function addDocuments(documents: DocumentEntry[]): void {
   const sql = `REPLACE INTO documents SELECT ?1, ?2, ?4, ?5, ?6
     WHERE (SELECT count(*) FROM pages WHERE sha256 = ?1 AND page > 0) = ?3`;
-  textCache.write((db) => db.prepare(sql).run(sha256, by, pages, fault ?? null, loss ?? null, ocrInUse()));
+  textCache.write((db) => {
+    for (const { sha256, pages, by, fault, loss } of documents) {
+      db.prepare(sql).run(sha256, by, pages, fault ?? null, loss ?? null, fault ? ocrInUse() : null);
+    }
+  });
 }
 
 /** The text of what the file held before is deleted. */

@@ -11,6 +11,7 @@ export interface IndexedPage extends SearchedPage {
 
 /** What is searched of a page. It is made by the caller, so that `find` need not load the stemmer. */
 export interface PageEntry extends IndexedPage {
+  sha256: string;
   /** From 1, through the pages of a file and then those of the files inside it. */
   index: number;
   digest: string;
@@ -27,20 +28,26 @@ export const SCENE = 0;
 /** More of a query's trigrams would narrow nothing down. */
 const MAX_TRIGRAMS = 24;
 
-export function addPages(sha256: string, pages: PageEntry[]): boolean {
+/** One statement inserts them all, since FTS5 writes a new segment for each statement, and later merges those. */
+export function addPages(pages: PageEntry[]): boolean {
+  const distinct = new Map(pages.map((page) => [`${page.sha256} ${page.index}`, page]));
   return textCache.add((db) => {
-    for (const { index, digest, inner, page, at, isDrawn, terms, lines } of pages) {
-      const compact = index === SCENE ? '' : indexForm(lines.map(({ text }) => text).join(''));
-      const json = JSON.stringify(lines.map(({ text, box }) => ({ text, box })));
+    const rows = [...distinct.values()].filter(({ sha256, index, digest }) => {
       const stored = db.prepare('SELECT id, digest FROM pages WHERE sha256 = ? AND page = ?').get(sha256, index);
       // A file with one bad page is read at each search.
-      if (stored?.digest === digest) continue;
+      if (stored?.digest === digest) return false;
       if (stored) db.prepare('DELETE FROM pages WHERE id = ?').run(stored.id);
-      db.prepare('INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)').run(
-        ...[sha256, index, digest, inner ?? null, page, at ?? null, Number(isDrawn), compact, terms.join(' '), json],
-      );
-    }
+      return true;
+    });
+    const values = rows.map(() => '(NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)').join();
+    if (values) db.prepare(`INSERT INTO pages VALUES ${values}`).run(...rows.flatMap(columnsOf));
   });
+}
+
+function columnsOf({ sha256, index, digest, inner, page, at, isDrawn, terms, lines }: PageEntry): (string | number | null)[] {
+  const compact = index === SCENE ? '' : indexForm(lines.map(({ text }) => text).join(''));
+  const json = JSON.stringify(lines.map(({ text, box }) => ({ text, box })));
+  return [sha256, index, digest, inner ?? null, page, at ?? null, Number(isDrawn), compact, terms.join(' '), json];
 }
 
 /** `undefined` when it has been deleted meanwhile. */

@@ -15,7 +15,7 @@ export function digestOf(text: string): string {
   return createHash('sha256').update(text).digest('base64url').slice(0, 16);
 }
 
-export function entryOf(page: IndexedPage, index: number, termsOf = termSplitter()): PageEntry {
+export function entryOf(page: IndexedPage, sha256: string, index: number, termsOf = termSplitter()): PageEntry {
   const text = textOfPage(page);
-  return { ...page, index, digest: digestOf(text), terms: termsOf(text) };
+  return { ...page, sha256, index, digest: digestOf(text), terms: termsOf(text) };
 }

@@ -14,28 +14,27 @@ import { describeFaults, type FileOptions, isNearlyWhole, publicLines, readChose
 import type { PageResult } from '../text/page-results.ts';
 import type { PageLines } from '../text/result.ts';
 import type { ReadOptions } from '../text/text-page.ts';
-import { addDocument, addFile, type Gaps, indexedDocument, mayUseIndex } from './file-index.ts';
+import { addFile, type Gaps, indexedDocument, mayUseIndex } from './file-index.ts';
+import { IndexWriter } from './index-writer.ts';
 import { firstAppearances, type Hit, hitsIn } from './match.ts';
-import { addPages, type IndexedPage, type PageEntry, pageById, pageIdsOf } from './page-index.ts';
+import { type IndexedPage, pageById, pageIdsOf } from './page-index.ts';
 import { entryOf } from './page-text.ts';
 import { termSplitter } from './terms.ts';
 import type { Searched, SearchOptions } from './types.ts';
 
 const TEXT_NAME = /\.(txt|md|csv|tsv|json)$/i;
 const MAX_INDEXED_TEXT_BYTES = 2 ** 20;
-/** A full-text index takes many pages at once far quicker than one by one. */
-const PAGES_A_WRITE = 32;
 
 /** Without `read` and `fault`, the file is of a kind that is not searched. */
-interface FileResult<Read> {
+export interface FileResult<Read> {
   file: WalkedFile;
   read?: Read;
   fault?: string;
 }
 
-interface Indexing extends Gaps {
-  /** The index holds all of it. */
-  isIndexed: boolean;
+export interface Indexing extends Gaps {
+  /** All of it is in the index, or was given to the writer. */
+  isSettled: boolean;
   /** Some of it needed a password, so nothing that comes of its text may be stored. */
   isProtected?: boolean;
 }
@@ -46,7 +45,8 @@ export async function* searchUnread(
   held: Set<string>,
   options: SearchOptions,
 ): AsyncGenerator<Searched & { name: string }> {
-  const results = readFiles(files, held, options, (source, reading) => searchSource(query, source, reading));
+  using writer = new IndexWriter();
+  const results = readFiles(files, held, options, (source, reading) => searchWith(writer, query, source, reading));
   for await (const { file, read, fault } of results) {
     const result: Searched = read ?? { hits: [], ...(fault ? { fault } : { isPassedOver: true }) };
     if (result.hits.length || result.fault || result.isPassedOver) yield { name: file.name, ...result };
@@ -112,9 +112,14 @@ async function sourceOf(
 
 /** Throws `Unshowable`. */
 export async function searchSource(query: string, source: Source, options: FileOptions): Promise<Searched> {
+  using writer = new IndexWriter();
+  return await searchWith(writer, query, source, options);
+}
+
+async function searchWith(writer: IndexWriter, query: string, source: Source, options: FileOptions): Promise<Searched> {
   const hits: Hit[] = [];
   let isReadInPart = false;
-  const { fault } = await indexSource(source, options, (page) => {
+  const { fault } = await indexSource(source, writer, options, (page) => {
     isReadInPart ||= page.lines.length > 0;
     for (const hit of hitsIn(page, query)) hits.push(hit);
   });
@@ -124,6 +129,7 @@ export async function searchSource(query: string, source: Source, options: FileO
 /** Gives each page to `onPage`. Throws `Unshowable`. The index holds only whole files, so a selection is read anew. */
 export async function indexSource(
   source: Source,
+  writer: IndexWriter,
   options: FileOptions,
   onPage: (page: IndexedPage) => void,
 ): Promise<Indexing> {
@@ -135,12 +141,11 @@ export async function indexSource(
   const known = gaps && pageIdsOf(sha256).map(pageById);
   if (known?.every((page) => page !== undefined)) {
     for (const page of known) onPage(page);
-    return { ...gaps, isIndexed: true };
+    return { ...gaps, isSettled: true };
   }
 
   const termsOf = termSplitter();
   const failed: PageResult[] = [];
-  const entries: PageEntry[] = [];
   const unsearched: Omission[] = [];
   let by: PageLines['by'] = 'file';
   let pages = 0;
@@ -160,14 +165,12 @@ export async function indexSource(
     onPage(read);
     // A page that is left out keeps its document from counting as read.
     const isLeftOut = (fault && !isLasting) || page?.hasUnreadStamps || page?.isProtected;
-    if (isForIndex && !isLeftOut) entries.push(entryOf(read, pages, termsOf));
-    if (entries.length === PAGES_A_WRITE) addPages(sha256, entries.splice(0));
+    if (isForIndex && !isLeftOut) writer.addPage(entryOf(read, sha256, pages, termsOf));
   }
-  if (entries.length) addPages(sha256, entries);
   const lost = failed.filter((result) => !isNearlyWhole(result));
   const faults = [describeFaults(source, failed) ?? [], describeOmissions(mergeLeftOut(unsearched), 'terminal')].flat();
   const found = { fault: faults.join(' ') || undefined, loss: describeFaults(source, lost) };
   const isSettled = isForIndex && failed.every(({ isLasting }) => isLasting);
-  if (isSettled) addDocument(sha256, pages, by, found);
-  return { ...found, isProtected, isIndexed: isSettled && indexedDocument(sha256) !== undefined };
+  if (isSettled) writer.addDocument({ sha256, pages, by, ...found });
+  return { ...found, isProtected, isSettled };
 }

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { folderOf } from '../../src/look/folder.ts';
 import { textPart } from '../../src/models/conversation.ts';
-import { addDocument } from '../../src/search/file-index.ts';
+import { addDocuments } from '../../src/search/file-index.ts';
 import { hitsIn } from '../../src/search/match.ts';
 import { addPages, candidatePages, indexedHits } from '../../src/search/page-index.ts';
 import { entryOf } from '../../src/search/page-text.ts';
@@ -54,11 +54,8 @@ test('the index gives the hits that a scan gives', () => {
   const pages = fc
     .sample(text(5, 40), { seed: 1, numRuns: 60 })
     .map((line, i) => ({ page: i + 1, isDrawn: false, lines: [{ text: line }] }));
-  addPages(
-    'a',
-    pages.map((page) => entryOf(page, page.page)),
-  );
-  addDocument('a', pages.length, 'file');
+  addPages(pages.map((page) => entryOf(page, 'a', page.page)));
+  addDocuments([{ sha256: 'a', pages: pages.length, by: 'file' }]);
   const sameHits = (query) => {
     expect(indexedHits(query, candidatePages(query).get('a'))).toEqual(pages.flatMap((page) => hitsIn(page, query)));
   };
