@@ -82,7 +82,11 @@ function listed(names: string[]): string {
 /** A longer list of pages is given as their number. The receipt's `pages` has them all. */
 const MAX_LIST_LENGTH = 90;
 
-function describePages(omission: Omit<Extract<Omission, { kind: 'some-pages' }>, 'kind'>, audience: Audience, isFound = false): string {
+function describePages(
+  omission: Omit<Extract<Omission, { kind: 'some-pages' }>, 'kind'>,
+  audience: Audience,
+  isFound = false,
+): string {
   const { shown, text, passages } = omission;
   const list = (pages: number[]): string =>
     formatPages(pages).length > MAX_LIST_LENGTH ? count(pages.length, 'page') : formatPages(pages);

@@ -144,7 +144,11 @@ export class Collection {
       .filter(({ share }) => share > 0)
       .sort((a, b) => b.share - a.share)
       .slice(0, NAMED_CANDIDATES)
-      .flatMap(({ sha256 }) => pageIdsOf(sha256).slice(0, 1).map((id) => ({ id, sha256 })));
+      .flatMap(({ sha256 }) =>
+        pageIdsOf(sha256)
+          .slice(0, 1)
+          .map((id) => ({ id, sha256 })),
+      );
   }
 
   /** Its path within the searched folder, whose own name tells no file from another. */

@@ -65,6 +65,11 @@ export class Meaning {
     return pages.map((page) => ({ ...page, similarities: this.#similarities(vectors.get(page)) }));
   }
 
+  /** For texts that are no longer than a passage. Nothing is stored. */
+  async similaritiesOf(texts: string[]): Promise<number[]> {
+    return this.#similarities(await embed(texts, this.#control.signal));
+  }
+
   /** The indexed pages that come nearest. Those without vectors get them first. */
   async nearestPages(hashes: string[], { hasScenes }: Scope, limit: number): Promise<PageKey[]> {
     const sql = `SELECT id, data FROM pages LEFT JOIN vectors USING (sha256, digest)
@@ -144,6 +149,21 @@ export async function withSimilarities(
     if (!(error instanceof MurError) || control.signal?.aborted) throw error;
     control.onProgress?.({ type: 'notice', text: wordsAloneText(error.problem) });
     return pages;
+  }
+}
+
+/** Nothing without a working model. It never waits for a download. */
+export async function similaritiesTo(
+  question: string,
+  texts: string[],
+  control: Control,
+): Promise<number[] | undefined> {
+  if (!isMeaningInstalled() || !texts.length) return undefined;
+  try {
+    return await (await Meaning.of(question, control)).similaritiesOf(texts);
+  } catch (error) {
+    if (!(error instanceof MurError) || control.signal?.aborted) throw error;
+    return undefined;
   }
 }
 

@@ -44,7 +44,17 @@ export function addPages(pages: PageEntry[]): boolean {
   });
 }
 
-function columnsOf({ sha256, index, digest, inner, page, at, isDrawn, terms, lines }: PageEntry): (string | number | null)[] {
+function columnsOf({
+  sha256,
+  index,
+  digest,
+  inner,
+  page,
+  at,
+  isDrawn,
+  terms,
+  lines,
+}: PageEntry): (string | number | null)[] {
   const compact = index === SCENE ? '' : indexForm(lines.map(({ text }) => text).join(''));
   const json = JSON.stringify(lines.map(({ text, box }) => ({ text, box })));
   return [sha256, index, digest, inner ?? null, page, at ?? null, Number(isDrawn), compact, terms.join(' '), json];

@@ -36,7 +36,10 @@ export function rankPages<Page extends PlainPage>(pages: Page[], question: strin
   for (const [i, { index }] of passages.entries()) {
     ofBestPassage[index] = Math.max(ofBestPassage[index] ?? 0, ofPassages[i] ?? 0);
   }
-  const ofTitle = scoresOf(pages.map(({ title = '' }) => ({ text: title })), question);
+  const ofTitle = scoresOf(
+    pages.map(({ title = '' }) => ({ text: title })),
+    question,
+  );
   const byWords = scoresOf(pages, question).map((score, i) => score + (ofBestPassage[i] ?? 0) + (ofTitle[i] ?? 0));
   const shareIn = shareOfTerms(question);
   // A title with every word of the question is what was meant, whatever the page says.

@@ -74,10 +74,15 @@ export interface Strategy {
 }
 
 /** What becomes of a model's answer. */
-export type Review =
+export type Review = (
   | { is: 'given'; notices: Notice[] }
   | { is: 'declined'; reason: DeclineReason }
-  | { is: 'asked-again'; secondLook: SecondLook };
+  | { is: 'asked-again'; secondLook: SecondLook }
+) & {
+  /** Where the review asked the model itself: what that took, and a better answer, which takes the first one's place. */
+  usages?: Usage[];
+  better?: Reply;
+};
 
 /** The built-in model was unsure, and is asked again with small pictures enlarged. */
 export interface SecondLook {

@@ -73,7 +73,9 @@ test('of a large folder, both are told that the model has a part, and the answer
   }
 });
 
-test("a file is found by its name and its folder's, and its receipt names no flag that a folder refuses", async ({ world }) => {
+test("a file is found by its name and its folder's, and its receipt names no flag that a folder refuses", async ({
+  world,
+}) => {
   world.model('chat', NARROW);
   fill(world);
   world.file('docs/note.txt', 'Ask for the invoice of the garage');

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { folderOf } from '../../src/look/folder.ts';
 import { textPart } from '../../src/models/conversation.ts';
 import { addDocuments } from '../../src/search/file-index.ts';
@@ -122,6 +122,39 @@ test.each([
   const files = { 'a.pdf': typedPdf([line]) };
   const record = await builtIn('5 seconds.').ask('When do visitors decide?', files, { options: { evidence: true } });
   expect([record.unsure, record.sources?.[0].status]).toEqual([unsure, unsure ? undefined : 'found']);
+});
+
+describe("the built-in model's answer from a long document", () => {
+  const filler = 'Nothing of note is said in this line of the report.\n'.repeat(40);
+  const report = typedPdf([
+    `The tender for the harbour bridge was won by Alder.\n${filler}`,
+    `Birch painted the town hall, which stands by the harbour.\n${filler}`,
+    ...Array(6).fill(filler),
+  ]);
+  /** The model says `first` with the page's picture, and of a passage alone the name that it knows there. */
+  async function answered(first, names) {
+    const talk = builtIn('');
+    talk.model.otherwise = (listener, { images, text }) => {
+      const answer = images.length ? first : (names.find((name) => text.includes(name)) ?? 'Elm');
+      return { ...says(answer)(listener), confidence: { '': answer === 'Alder' ? 0.4 : 0.9 } };
+    };
+    const question = 'Which firm won the tender for the harbour bridge, and when?';
+    return { ...(await talk.ask(question, { 'a.pdf': report })), asks: talk.model.prompts.length };
+  }
+
+  test('is the one whose sentence is nearest to the question, however sure the model is of another', async () => {
+    const { text, messages, usage, asks } = await answered('Birch', ['Alder', 'Birch']);
+    expect([text, messages.at(-1).parts]).toEqual(['Alder', [textPart('Alder')]]);
+    expect(usage.input_tokens).toBe(10 * asks);
+  });
+
+  test('is declined when it is quoted from a sentence about something else', async () => {
+    expect(await answered('Birch', ['Birch'])).toMatchObject({ unsure: true, guess: 'Birch' });
+  });
+
+  test('stands when it is sure and no quotation, since it may come from the picture', async () => {
+    expect((await answered('Larch', ['Birch'])).text).toBe('Larch');
+  });
 });
 
 test('the built-in model, which gets no names, gets the passages of one file alone', async () => {

@@ -6,7 +6,15 @@ import { declineText, FIND_A_STRONGER_ONE } from '../decline/reasons.ts';
 import { withoutTypedWords } from '../input/nameless.ts';
 import { type Notice, noticeText } from '../report/notice.ts';
 import { missingIn } from '../report/record.ts';
-import { type Commit, type Turn, type TurnState, withMessages, withNotices, withUserParts } from '../state.ts';
+import {
+  type Commit,
+  type Turn,
+  type TurnState,
+  withMessages,
+  withNotices,
+  withUsage,
+  withUserParts,
+} from '../state.ts';
 import type { AnswerFormat } from './answer-format.ts';
 import type { Form } from './form.ts';
 
@@ -23,8 +31,9 @@ export async function withAnswer(reply: Reply, start: TurnState, turn: Turn, com
   return withData(reply, format, commit(withReply(state, reply)));
 }
 
-async function withText(reply: Reply, state: TurnState, turn: Turn): Promise<TurnState> {
-  const review = await turn.strategy.review(reply, state, turn);
+async function withText(first: Reply, start: TurnState, turn: Turn): Promise<TurnState> {
+  const { better: reply = first, usages = [], ...review } = await turn.strategy.review(first, start, turn);
+  const state = usages.reduce(withUsage, start);
   if (review.is === 'asked-again') return { ...state, secondLook: review.secondLook };
   if (review.is === 'given') {
     const text = turn.strategy.preface(state) + saidIn(reply);

@@ -26,12 +26,43 @@ import { figuresIn, notIn } from './figures.ts';
 import { asksForWriting } from './intent.ts';
 import { intentOfTurn, isAboutVideo } from './prompt.ts';
 import type { DeclineReason } from './reasons.ts';
-import { isQuotedFromBestSentence } from './support.ts';
+import { proseIn, type Rereading, reread } from './reread.ts';
+import { isQuotedFromBestSentence, sentencesQuoted } from './support.ts';
 
 const MARK: Notice = { kind: 'small-model' };
+const YES_OR_NO = /^\s*(?:yes|no)\b/i;
 const COUNTED = /^\d\d?$/;
 
 export async function reviewAnswer(reply: Reply, state: TurnState, turn: Turn): Promise<Review> {
+  const rereading = await rereadIfLong(reply, state, turn);
+  if (!rereading) return reviewAsItStands(reply, state, turn);
+  const { best, isQuoted, usages } = rereading;
+  if (best && !(await lacksSource(textOf(best.parts, ''), state, turn))) {
+    return { is: 'given', notices: [MARK], better: best, usages };
+  }
+  return { ...(isQuoted ? { is: 'declined', reason: 'unsure' } : await reviewAsItStands(reply, state, turn)), usages };
+}
+
+/** For a question with one answer, about the passages of one file. */
+async function rereadIfLong(reply: Reply, state: TurnState, turn: Turn): Promise<Rereading | undefined> {
+  const [text, ...others] = state.messages.flatMap((it) => (it.role === 'user' ? it.parts.flatMap(excerptsOf) : []));
+  if (!text || others.length || !['fact', 'count'].includes(intentOfTurn(state, turn))) return undefined;
+  const [answer, question] = [textOf(reply.parts, ''), typedWords(state, turn.request)];
+  const isIn = (it: string): boolean => sentencesQuoted(answer, question, it).length > 0;
+  const isFromTable = isSureOf(reply, state) && isIn(text) && !proseIn(text).some(isIn);
+  return isFromTable || YES_OR_NO.test(answer) ? undefined : reread(reply, text, question, turn);
+}
+
+function excerptsOf(part: Content): string[] {
+  const texts = part.type === 'text' ? [part.excerpt] : part.print === undefined ? textsOf(part) : [];
+  return [texts.join('\n\n')].filter(Boolean);
+}
+
+function isSureOf({ confidence }: Reply, { secondLook }: TurnState): boolean {
+  return (confidence?.[''] ?? 0) >= LEAST_CONFIDENCE[secondLook ? 'second' : 'first'];
+}
+
+async function reviewAsItStands(reply: Reply, state: TurnState, turn: Turn): Promise<Review> {
   const intent = intentOfTurn(state, turn);
   const answer = textOf(reply.parts, '');
   if (intent === 'action' || intent === 'advice') return { is: 'declined', reason: intent };
@@ -50,9 +81,9 @@ export async function reviewAnswer(reply: Reply, state: TurnState, turn: Turn): 
     const secondLook = state.secondLook || intent === 'count' ? undefined : await secondLookAt(state, turn);
     return secondLook ? { is: 'asked-again', secondLook } : { is: 'declined', reason };
   };
-  const isSure = (reply.confidence?.[''] ?? 0) >= LEAST_CONFIDENCE[state.secondLook ? 'second' : 'first'];
   const question = typedWords(state, turn.request);
-  if (!isSure && !isQuotedFromBestSentence(answer, question, givenText(state, turn))) return doubt('unsure');
+  if (!isSureOf(reply, state) && !isQuotedFromBestSentence(answer, question, givenText(state, turn)))
+    return doubt('unsure');
   // A count from the passages of a long text is read there, and not counted in a picture.
   const isFromPassages = hasPassages(state);
   const read = figuresIn(answer).filter((figure) => isFromPassages || intent !== 'count' || !COUNTED.test(figure));

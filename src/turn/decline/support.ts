@@ -2,31 +2,47 @@
 import { termSplitter } from '../../search/terms.ts';
 import { withDigits } from './number-words.ts';
 
-const SENTENCE_END = /(?<=[.?!]["”)]?)\s+/;
+export const SENTENCE_END: RegExp = /(?<=[.?!]["”)]?\s)/;
 const MAX_SENTENCE_WORDS = 60;
 /** In a table or a bill, words that stand near one another need not belong together. Prose is mostly in lower case. */
 const MIN_LOWER_CASE_SHARE = 0.5;
 const MIN_SHARED_TERMS = 2;
 
+/** The sentences that hold all the words that the answer adds to the question. */
+export function sentencesQuoted(answer: string, question: string, text: string): string[] {
+  const termsOf = splitterWithDigits();
+  const asked = termsOf(question);
+  const news = [...termsOf(answer)].filter((term) => !asked.has(term));
+  const holdsAll = (terms: Set<string>): boolean => news.every((term) => terms.has(term));
+  return news.length ? text.split(SENTENCE_END).filter((sentence) => holdsAll(termsOf(sentence))) : [];
+}
+
 /** Whether the answer is quoted from the sentence that has the most of the question's words. */
 export function isQuotedFromBestSentence(answer: string, question: string, text: string): boolean {
-  const split = termSplitter();
-  const termsOf = (words: string): string[] => split(withDigits(words));
-  const asked = new Set(termsOf(question));
-  const news = termsOf(answer).filter((term) => !asked.has(term));
-  const sentences = text
+  const termsOf = splitterWithDigits();
+  const asked = termsOf(question);
+  const sharedBy = (sentence: string): number => [...termsOf(sentence)].filter((term) => asked.has(term)).length;
+  const most = text
     .split(SENTENCE_END)
     .filter(isProse)
-    .map((sentence) => new Set(termsOf(sentence)))
-    .map((terms) => ({ terms, shared: [...asked].filter((term) => terms.has(term)).length }));
-  const most = sentences.reduce((best, { shared }) => Math.max(best, shared), MIN_SHARED_TERMS);
-  const quotes = ({ terms, shared }: (typeof sentences)[number]): boolean =>
-    shared === most && news.every((term) => terms.has(term));
-  return news.length > 0 && sentences.some(quotes);
+    .reduce((best, sentence) => Math.max(best, sharedBy(sentence)), MIN_SHARED_TERMS);
+  return sentencesQuoted(answer, question, text).some((sentence) => isProse(sentence) && sharedBy(sentence) === most);
+}
+
+export function lowerCaseShare(text: string): number {
+  const words = wordsIn(text);
+  return words.filter((word) => /^\p{Ll}/u.test(word)).length / words.length;
 }
 
 function isProse(sentence: string): boolean {
-  const words = sentence.split(/\s+/);
-  const lower = words.filter((word) => /^\p{Ll}/u.test(word));
-  return words.length <= MAX_SENTENCE_WORDS && lower.length >= MIN_LOWER_CASE_SHARE * words.length;
+  return wordsIn(sentence).length <= MAX_SENTENCE_WORDS && lowerCaseShare(sentence) >= MIN_LOWER_CASE_SHARE;
+}
+
+function wordsIn(text: string): string[] {
+  return text.trim().split(/\s+/);
+}
+
+function splitterWithDigits(): (text: string) => Set<string> {
+  const split = termSplitter();
+  return (text) => new Set(split(withDigits(text)));
 }

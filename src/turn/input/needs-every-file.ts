@@ -1,7 +1,9 @@
 // Tells a sum, a count or a list over many files from a question about one, which has a "total" too.
 
 const PAPER = `(?:${`bill invoice receipt statement payslip order payment purchase expense cost charge transaction contract
-  letter e?mail document file paper scan report vendor supplier shop customer`.split(/\s+/).join('|')})`;
+  letter e?mail document file paper scan report vendor supplier shop customer`
+  .split(/\s+/)
+  .join('|')})`;
 
 const ALWAYS = new RegExp(
   [

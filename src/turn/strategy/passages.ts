@@ -25,8 +25,17 @@ export function passagesFor(pages: PlainPage[], question: string, most: number =
   }
   return [...chosen].map(([page, lines]) => {
     const inOrder = [...lines].sort(([a], [b]) => a - b);
-    return { page, text: inOrder.map(([, line]) => line).join('\n'), isPart: true };
+    // A blank line stands for what is left out, unless it would part a table's rows from their header.
+    const text = inOrder.map(([at, line], i) =>
+      i && !lines.has(at - 1) && !line.startsWith('| ') ? `\n${line}` : line,
+    );
+    return { page, text: text.join('\n'), isPart: true };
   });
+}
+
+/** A file's text as a small model gets it. */
+export function quoteOf(text: string): string {
+  return `From the document:\n${text}\n`;
 }
 
 /** The two lines that head the Markdown table in which a passage starts. Without them, its columns have no names. */

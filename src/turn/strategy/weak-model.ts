@@ -16,7 +16,7 @@ import { missingIn } from '../report/record.ts';
 import type { Plan } from '../request/plan.ts';
 import { joinUserMessages } from '../request/prompt.ts';
 import type { Strategy, Turn, TurnState } from '../state.ts';
-import { passagesFor } from './passages.ts';
+import { passagesFor, quoteOf } from './passages.ts';
 import { recalledTurns } from './recall.ts';
 
 export const weakModel: Strategy = {
@@ -55,7 +55,7 @@ function answerWithoutModel(state: TurnState, { history, request }: Turn, plan: 
 /** The pictures, the text of documents, then the user's words, and nothing else. */
 function namelessMessages({ messages, fits }: Plan): PromptMessage[] {
   const images = (part: PicturePart): PromptPart[] => fits.get(part)?.images ?? [];
-  const quote = (text = ''): PromptPart[] => (text ? [textPart(`From the document:\n${text}\n`)] : []);
+  const quote = (text = ''): PromptPart[] => (text ? [textPart(quoteOf(text))] : []);
   const fileText = (part: PicturePart): PromptPart[] =>
     fits.has(part) || part.contents ? quote(textsOf(part).join('\n\n')) : [];
   const foundText = (part: Content): PromptPart[] => (part.type === 'text' ? quote(part.excerpt) : []);

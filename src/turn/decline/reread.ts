@@ -1,0 +1,88 @@
+// Among several passages, a small model mixes up what they say. Asked about one, it quotes it, and is nearly as sure of
+// a wrong passage as of the right one. So each is asked about alone, and the quoted sentences decide among the answers.
+import { type Prompt, Refusal, type Reply, type Usage } from '../../models/adapter.ts';
+import { textOf, textPart } from '../../models/conversation.ts';
+import { similaritiesTo } from '../../search/meaning.ts';
+import { shareOfTerms } from '../../search/terms.ts';
+import { maskerFor } from '../masking.ts';
+import type { Turn } from '../state.ts';
+import { quoteOf } from '../strategy/passages.ts';
+import { figuresIn, notIn } from './figures.ts';
+import { lowerCaseShare, SENTENCE_END, sentencesQuoted } from './support.ts';
+
+/** The model reads a shorter text well as a whole. */
+const MIN_CHARACTERS = 1200;
+const PASSAGE_CHARACTERS = { least: 80, most: 800 };
+const MAX_PASSAGES = 6;
+const MAX_ANSWER_TOKENS = 48;
+/** Below this, a passage is a table or a bill, whose columns the model needs the picture for. */
+const MIN_LOWER_CASE_SHARE = 1 / 3;
+/** A logistic regression, fitted on 20 model-labelled questions. An answer needs a sum above 0. */
+const WEIGHTS = { bias: -4, confidence: 0.2, nearness: 8.5 };
+/** A first answer with this sum is not worth the time of checking. */
+const CONVINCING = 2;
+/** In a sentence's nearness to the question, the part of its meaning. The rest is that of its words. */
+const MEANING_SHARE = 2 / 3;
+
+export interface Rereading {
+  /** The answer that its sentence bears out best, if any is borne out. */
+  best?: Reply;
+  /** The first answer is quoted from the prose, so it stands or falls with its sentence. */
+  isQuoted: boolean;
+  usages: Usage[];
+}
+
+/** Nothing where the text is short, or is no prose. */
+export async function reread(first: Reply, text: string, question: string, turn: Turn): Promise<Rereading | undefined> {
+  const passages = text.length < MIN_CHARACTERS ? [] : proseIn(text).slice(0, MAX_PASSAGES);
+  if (!passages.length) return undefined;
+  const ofFirst = await scoreOf(first, passages, question, turn);
+  const candidates = [{ reply: first, score: ofFirst }];
+  for (const passage of ofFirst < CONVINCING ? passages : []) {
+    const reply = await askAbout(passage, question, turn);
+    candidates.push({ reply, score: await scoreOf(reply, [passage], question, turn) });
+  }
+  return {
+    best: candidates.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)[0]?.reply,
+    isQuoted: Number.isFinite(ofFirst),
+    usages: candidates.slice(1).map(({ reply }) => reply.usage),
+  };
+}
+
+/** The paragraphs, with long ones cut between sentences into even parts. */
+export function proseIn(text: string): string[] {
+  const passages = text.split(/\n{2,}/).flatMap((paragraph) => {
+    const size = paragraph.length / Math.ceil(paragraph.length / PASSAGE_CHARACTERS.most);
+    const parts: string[] = [];
+    for (const sentence of paragraph.split(SENTENCE_END)) {
+      const isOpen = (parts.at(-1)?.length ?? size) < size;
+      parts.push(isOpen ? parts.pop() + sentence : sentence);
+    }
+    return parts.map((part) => part.trim());
+  });
+  return passages.filter((it) => it.length >= PASSAGE_CHARACTERS.least && lowerCaseShare(it) >= MIN_LOWER_CASE_SHARE);
+}
+
+async function askAbout(passage: string, question: string, { model, signal }: Turn): Promise<Reply> {
+  const masker = await maskerFor(model);
+  const parts = [quoteOf(passage), question].map((text) => textPart(masker?.text(text) ?? text));
+  const prompt: Prompt = { system: '', messages: [{ role: 'user', parts }], tools: [], question };
+  return model.ask({ ...prompt, maxTokens: MAX_ANSWER_TOKENS }, { signal }).catch((error: unknown) => {
+    throw error instanceof Refusal ? model.explain(error) : error;
+  });
+}
+
+/** Minus infinity for an answer that no sentence holds, or that was cut off. */
+async function scoreOf(reply: Reply, passages: string[], question: string, turn: Turn): Promise<number> {
+  const answer = reply.stop === 'end' ? textOf(reply.parts, '') : '';
+  const sentences = passages
+    .flatMap((passage) => sentencesQuoted(answer, question, passage))
+    .filter((sentence) => !notIn(`${question}\n${sentence}`, figuresIn(answer)).length);
+  const similarities = await similaritiesTo(question, sentences, turn);
+  const nearness = sentences.map(shareOfTerms(question)).map((share, i) => {
+    return MEANING_SHARE * (similarities?.[i] ?? share) + (1 - MEANING_SHARE) * share;
+  });
+  const confidence = Math.min(Math.max(reply.confidence?.[''] ?? 0, 1e-6), 0.99);
+  const logOdds = Math.log(confidence / (1 - confidence));
+  return WEIGHTS.bias + WEIGHTS.confidence * logOdds + WEIGHTS.nearness * Math.max(...nearness);
+}
