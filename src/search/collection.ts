@@ -12,6 +12,7 @@ import { Meaning } from './meaning.ts';
 import {
   addPages,
   candidatePages,
+  hasMoreLetters,
   hasScene,
   type IndexedPage,
   type PageKey,
@@ -94,6 +95,11 @@ export class Collection {
     const collection = new Collection(question, walk.roots, options);
     await collection.#holding(() => collection.#update(walk));
     return collection;
+  }
+
+  /** Far quicker than `firstPages`, but it may miss a small excess. */
+  isLargerThan(maxBytes: number): boolean {
+    return hasMoreLetters([...this.#indexed.keys()], maxBytes);
   }
 
   /** The pages in the order of their files, until their text passes `maxBytes`. */

@@ -76,6 +76,19 @@ export function pageIdsOf(sha256: string): number[] {
   return textCache.read((db) => db.prepare(sql).all(sha256))?.map(({ id }) => id) ?? [];
 }
 
+/** Whether these documents have more letters than this. It stops counting there. */
+export function hasMoreLetters(hashes: string[], most: number): boolean {
+  const sql = 'SELECT length(compact) AS letters FROM json_each(?) CROSS JOIN pages ON sha256 = value';
+  let room = most;
+  textCache.read((db) => {
+    for (const { letters } of db.prepare(sql).iterate(JSON.stringify(hashes))) {
+      room -= letters;
+      if (room < 0) break;
+    }
+  });
+  return room < 0;
+}
+
 export function hasScene(sha256: string): boolean {
   const sql = `SELECT 1 FROM pages WHERE sha256 = ? AND page = ${SCENE}`;
   return Boolean(textCache.read((db) => db.prepare(sql).get(sha256)));

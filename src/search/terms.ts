@@ -33,7 +33,11 @@ export function termSplitter(): (text: string) => string[] {
 export function shareOfTerms(question: string): (text: string) => number {
   const termsOf = termSplitter();
   const asked = [...new Set(termsOf(question))];
+  // A stem is the start of its word, but for its last letter. Most texts are ruled out by that, far quicker than by stemming.
+  const starts = asked.map((term) => term.slice(0, -1));
   return (text) => {
+    const plain = folded(text);
+    if (!text.includes('\n') && !starts.some((start) => plain.includes(start))) return 0;
     const terms = termsOf(text);
     return asked.filter((term) => terms.includes(term)).length / (asked.length || 1);
   };

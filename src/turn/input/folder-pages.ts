@@ -59,8 +59,8 @@ export async function choosePages(
     });
   };
 
-  const first = collection.firstPages(room);
-  if (first.isWhole) {
+  const first = collection.isLargerThan(room) ? undefined : collection.firstPages(room);
+  if (first?.isWhole) {
     const all = first.pages.filter(({ text, isDrawn }) => text || isDrawn);
     const chosen = choose(rankPages(all, query), slots, room);
     if (chosen.length === all.length && chosen.every(({ text, excerpt }) => text === (excerpt?.text ?? ''))) {
@@ -71,7 +71,7 @@ export async function choosePages(
   const limit = Math.min(PAGES.most, Math.max(PAGES.least, Math.floor(traits.contextWindow / PAGES.tokensEach)));
   const { pages, whyNoMeaning } = await collection.rank(limit);
   // A question such as "What is all this?" matches nothing, and gets the start of the folder.
-  const matching = pages.length ? pages : first.pages;
+  const matching = pages.length ? pages : (first ?? collection.firstPages(room)).pages;
   const best = matching.filter(({ file }) => strategy.tellsFilesApart || file === matching[0]?.file);
   return {
     chosen: choose(best, Math.min(slots, MAX_PICTURES), room * MAX_SHARE_OF_A_PAGE),
