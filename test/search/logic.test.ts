@@ -148,6 +148,10 @@ describe("the built-in model's answer from a long document", () => {
     expect(usage.input_tokens).toBe(10 * asks);
   });
 
+  test('stands, with no more asking, when it is sure and its sentence is near', async () => {
+    expect(await answered('Won by Alder', ['Birch'])).toMatchObject({ text: 'Won by Alder', asks: 1 });
+  });
+
   test('is declined when it is quoted from a sentence about something else', async () => {
     expect(await answered('Birch', ['Birch'])).toMatchObject({ unsure: true, guess: 'Birch' });
   });

@@ -7,6 +7,7 @@ import { shareOfTerms } from '../../search/terms.ts';
 import { maskerFor } from '../masking.ts';
 import type { Turn } from '../state.ts';
 import { quoteOf } from '../strategy/passages.ts';
+import { LEAST_CONFIDENCE } from './confidence.ts';
 import { figuresIn, notIn } from './figures.ts';
 import { lowerCaseShare, SENTENCE_END, sentencesQuoted } from './support.ts';
 
@@ -19,8 +20,6 @@ const MAX_ANSWER_TOKENS = 48;
 const MIN_LOWER_CASE_SHARE = 1 / 3;
 /** A logistic regression, fitted on 20 model-labelled questions. An answer needs a sum above 0. */
 const WEIGHTS = { bias: -4, confidence: 0.2, nearness: 8.5 };
-/** A first answer with this sum is not worth the time of checking. */
-const CONVINCING = 2;
 /** In a sentence's nearness to the question, the part of its meaning. The rest is that of its words. */
 const MEANING_SHARE = 2 / 3;
 
@@ -38,7 +37,9 @@ export async function reread(first: Reply, text: string, question: string, turn:
   if (!passages.length) return undefined;
   const ofFirst = await scoreOf(first, passages, question, turn);
   const candidates = [{ reply: first, score: ofFirst }];
-  for (const passage of ofFirst < CONVINCING ? passages : []) {
+  // The first answer had all the passages to choose from, so one that is sure and borne out stands.
+  const stands = ofFirst > 0 && (first.confidence?.[''] ?? 0) >= LEAST_CONFIDENCE.first;
+  for (const passage of stands ? [] : passages) {
     const reply = await askAbout(passage, question, turn);
     candidates.push({ reply, score: await scoreOf(reply, [passage], question, turn) });
   }
