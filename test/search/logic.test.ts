@@ -161,6 +161,12 @@ describe("the built-in model's answer from a long document", () => {
   });
 });
 
+test('a sure answer from a bill needs no sentence that is near the question', async () => {
+  const terms = 'Die Ware bleibt bis zur Zahlung unser Eigentum und wird dann geliefert\n'.repeat(15);
+  const bill = typedPdf([terms, `${terms}Bitte zahlen Sie 34,73 EUR`]);
+  expect((await builtIn('34.73').ask('What is the total?', { 'a.pdf': bill })).text).toBe('34.73');
+});
+
 test('the built-in model, which gets no names, gets the passages of one file alone', async () => {
   const talk = builtIn('An answer.');
   vi.stubEnv('HF_ENDPOINT', await serving((_, response) => response.writeHead(404).end()));

@@ -31,6 +31,8 @@ import { isQuotedFromBestSentence, sentencesQuoted } from './support.ts';
 
 const MARK: Notice = { kind: 'small-model' };
 const YES_OR_NO = /^\s*(?:yes|no)\b/i;
+/** In a bill or a form, an answer stands by a label, and no sentence bears it out. */
+const MAX_PAGES_OF_A_BILL = 4;
 const COUNTED = /^\d\d?$/;
 
 export async function reviewAnswer(reply: Reply, state: TurnState, turn: Turn): Promise<Review> {
@@ -54,6 +56,7 @@ async function rereadIfLong(reply: Reply, state: TurnState, turn: Turn): Promise
 }
 
 function excerptsOf(part: Content): string[] {
+  if (part.type === 'picture' && part.document && part.document.count <= MAX_PAGES_OF_A_BILL) return [];
   const texts = part.type === 'text' ? [part.excerpt] : part.print === undefined ? textsOf(part) : [];
   return [texts.join('\n\n')].filter(Boolean);
 }
