@@ -9,7 +9,7 @@ const FIELDS = { seller: 'vendor', date: 'date', total: 'total' };
 function valuesOf(bill: Labels) {
   const args = ['look', 'Read these.', join(process.argv[2] ?? '.', bill.file), '--model', 'builtin', '--json'];
   const command = [process.env.MUR_BIN ?? 'dist/mur.cjs', ...args, '--fields', 'vendor, date:date, total:number'];
-  const { answer, evidence } = JSON.parse(spawnSync(process.execPath, command, { encoding: 'utf8' }).stdout || '{}');
+  const { answer, evidence } = JSON.parse(spawnSync(process.execPath, command, { encoding: 'utf8' }).stdout);
   return KINDS.filter((kind) => labelOf(bill, kind) !== '?').map((kind) => {
     const value = answer?.[FIELDS[kind]] ?? null;
     const isMarked = ['doubtful', 'not-found'].includes(evidence?.[`/${FIELDS[kind]}`]?.status);

@@ -116,8 +116,10 @@ test("the guide's agent declines as it shows", async () => {
 });
 
 test("the example dashboard's lit lamps are named, and no other", async () => {
-  const { stdout } = await world.mur(['look', 'Which warning lights are on?', join(ROOT, 'examples/dashboard.png')]);
-  expect(LAMPS.filter(({ words }) => words.test(stdout)).map(({ label }) => label)).toEqual(EXAMPLE);
+  const args = ['look', 'Which warning lights are on?', join(ROOT, 'examples/dashboard.png'), '--json'];
+  // The confidence is so near the limit that a processor's rounding decides whether these words are only a guess.
+  const { answer, guess = answer } = JSON.parse((await world.mur(args)).stdout);
+  expect(LAMPS.filter(({ words }) => words.test(guess)).map(({ label }) => label)).toEqual(EXAMPLE);
 });
 
 test('it declines what the picture cannot tell, and answers the follow-up from the same picture', async () => {
