@@ -116,4 +116,13 @@ describe('pages', () => {
     expect(text).toContain('ninety days');
     expect(text.length).toBeLessThan(2200);
   });
+
+  test('a blank line marks what is left out of prose, and not of a bill', () => {
+    const cut = (line) => {
+      const text = Array.from({ length: 200 }, (_, i) => line(i % 90 === 10 ? 'kettle' : `Part${i}`)).join('\n');
+      return passagesFor([{ page: 1, text }], 'kettle')[0].text;
+    };
+    expect(cut((thing) => `The tenant keeps the ${thing} clean and in good order.`)).toContain('\n\n');
+    expect(cut((thing) => `1  Steel ${thing} DELUXE  12.00  EUR 12.00`)).not.toContain('\n\n');
+  });
 });

@@ -5,7 +5,7 @@ import { withDigits } from './number-words.ts';
 export const SENTENCE_END: RegExp = /(?<=[.?!]["”)]?\s)/;
 const MAX_SENTENCE_WORDS = 60;
 /** In a table or a bill, words that stand near one another need not belong together. Prose is mostly in lower case. */
-const MIN_LOWER_CASE_SHARE = 0.5;
+export const MIN_LOWER_CASE_SHARE = 0.5;
 const MIN_SHARED_TERMS = 2;
 
 /** The sentences that hold all the words that the answer adds to the question. */
