@@ -254,7 +254,9 @@ describe('a script that PP-OCR lacks', () => {
     await world.mur(['text', world.file('a.png', await drawLines(RUSSIAN))], { exit: 3 });
     const junk = { text: 'κ 150', box: { x: 20, y: 25, width: 400, height: 32 }, confidence: 0.95, words: [] };
     const db = new DatabaseSync(world.murPath('text.db'));
-    db.prepare('UPDATE prints SET json = ?').run(JSON.stringify({ by: 'ppocr', degrees: 0, fragments: [junk] }));
+    db.prepare("UPDATE prints SET json = ? WHERE part NOT LIKE '%codes'").run(
+      JSON.stringify({ by: 'ppocr', degrees: 0, fragments: [junk] }),
+    );
     db.close();
     expect((await world.mur(['text', 'a.png'], { exit: 3 })).stdout).not.toContain('κ');
   });
