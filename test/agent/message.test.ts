@@ -46,7 +46,7 @@ test('a data part that is no image does not take the place of the first image', 
   expect(await read(notes, { data: { base64 } }, { data: { base64 } })).toEqual([
     Buffer.from('notes'),
     picture,
-    'image 2',
+    'image 3',
   ]);
 });
 

@@ -91,7 +91,12 @@ function proposeTotal({ name }: Field, document: ParsedDocument): Proposal {
       : isPlainTotal(it) && it.number.kind === 'money' && !it.tags.has('net') && !it.unknown.length;
   // A payment is often printed with a minus.
   const read = (it: Amount): number => (isTotal(it) ? numberOf(it.number) : Math.abs(numberOf(it.number)));
-  const weighed = candidatesOf(ranked, (it) => ({ place: it.number, value: read(it), isLabelled: isLabelled(it) }));
+  // An old price and a new one are alike in size, unlike a total and its tax.
+  const isAsLikely = (it: Amount): boolean => isBeside(it) && isTotal(it) && 2 * it.cents > first.item.cents;
+  const weighed = candidatesOf(
+    ranked.map((it) => (isAsLikely(it.item) ? { ...it, share: first.share } : it)),
+    (it) => ({ place: it.number, value: read(it), isLabelled: isLabelled(it) }),
+  );
   // "Amount due" is what stands under those words, though it be less than the total.
   const isNamed = (it: Amount): boolean =>
     name.includes(' ') && it.meaning === 'final' && it.number.label.words === name;
