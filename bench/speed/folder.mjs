@@ -23,14 +23,15 @@ export async function* folder(rig) {
   };
   const index = async (path) => {
     let megabytes;
-    const ms = await timed(async () => ({ megabytes } = await rig.weigh('look', QUESTION, path)));
+    // A question would index no folder that fits the model's context whole.
+    const ms = await timed(async () => ({ megabytes } = await rig.weigh('find', '--meaning', QUESTION, path)));
     return { seconds: ms / 1000, megabytes };
   };
   const [one, small, large] = [1, 1000, 10_000].map((count) => folderOf(rig, count));
   await rig.mur('find', '--meaning', QUESTION, one);
   const [few, many] = [await index(small), await index(large)];
   yield {
-    what: 'the first question about 10,000 files',
+    what: 'the first search of 10,000 files',
     ours: many.seconds,
     base: few.seconds,
     beside: '1,000',
@@ -50,7 +51,13 @@ export async function* folder(rig) {
     5,
   );
   const beside = "three walks with a stat of each, Node's start and one embedding";
-  yield { what: 'the second, to its answer', ours, base: 3 * (walk - start) + start + embedding, beside, unit: 'ms' };
+  yield {
+    what: 'a question afterwards, to its answer',
+    ours,
+    base: 3 * (walk - start) + start + embedding,
+    beside,
+    unit: 'ms',
+  };
 }
 
 /** SCENES names a folder of pictures with a `questions.json`: `[{file, accept: [WORD]}]`. Each first word is searched for. */
