@@ -5,59 +5,30 @@ import { messageOf } from '../../../base/errors.ts';
 import { baseName } from '../../../base/format.ts';
 import type { Region } from '../../../image/geometry.ts';
 import type { PageMask } from '../../../mask/redact.ts';
-import { postOriginal } from '../server/calls.ts';
 import { postMasked } from '../server/mask-calls.ts';
-import { type Attachment, attachmentOf, fileOf, release } from '../state/attachments.ts';
+import { type Attachment, attachmentOf, release } from '../state/attachments.ts';
 import { changeDraft, draft } from '../state/draft.ts';
 import { agentName, closeOverlay } from '../state/route.ts';
+import { AttachmentDialog, type OpenAttachment } from '../viewer/attachment-dialog.tsx';
 import { Original } from '../viewer/original.tsx';
-import { Pager } from '../viewer/pager.tsx';
 import { Pane } from '../viewer/pane.tsx';
 import { RegionFields } from '../viewer/region-fields.tsx';
-import { type Pages, usePages } from '../viewer/use-pages.ts';
-import { Zoom } from '../viewer/zoom.tsx';
-import { Dialog } from '../widgets/dialog.tsx';
 import { Failure } from '../widgets/failure.tsx';
-import { useLoaded } from '../widgets/use-loaded.ts';
 import { MaskBoxes } from './mask-boxes.tsx';
 import { useMasks } from './use-masks.ts';
 
 const EXTENSIONS: Record<string, string> = { 'application/pdf': 'pdf', 'image/jpeg': 'jpg', 'image/png': 'png' };
 
 export function MaskEditor({ attachment }: { attachment: Attachment }): JSX.Element {
-  const upload = useLoaded(
-    async () => attachment.sha256 ?? postOriginal(agentName.value, await fileOf(attachment)),
-    [],
-  );
-  const pages = usePages(upload.value, { page: 1 });
-  const [zoom, setZoom] = useState(1);
-  const tools = (
-    <div class="tools">
-      <Pager pages={pages} />
-      <Zoom zoom={zoom} onZoom={setZoom} />
-    </div>
-  );
+  const title = `Mask ${baseName(attachment.name)}`;
   return (
-    <Dialog title={`Mask ${baseName(attachment.name)}`} size="full" tools={tools} onKeyDown={pages.onKeyDown}>
-      {upload.value ? (
-        <Editor attachment={attachment} sha256={upload.value} pages={pages} zoom={zoom} />
-      ) : (
-        <Pane label="Preview" zoom={zoom}>
-          <Failure text={upload.fault} />
-        </Pane>
-      )}
-    </Dialog>
+    <AttachmentDialog attachment={attachment} title={title} label="Preview" start={{ page: 1 }}>
+      {(open) => <Editor {...open} />}
+    </AttachmentDialog>
   );
 }
 
-interface Props {
-  attachment: Attachment;
-  sha256: string;
-  pages: Pages;
-  zoom: number;
-}
-
-function Editor({ attachment, sha256, pages: { page, size, fault }, zoom }: Props): JSX.Element {
+function Editor({ attachment, sha256, pages: { page, size, fault }, zoom }: OpenAttachment): JSX.Element {
   const masks = useMasks(sha256);
   const [pending, showPending] = useState<Region>();
   // A drag ends in the same event that gives its last box.
