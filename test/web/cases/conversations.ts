@@ -8,7 +8,7 @@ const titles = (page) => page.locator('nav a span').allInnerTexts();
 
 export function conversations(test) {
   test('all of many are paged through and searched, and Tab passes them in one press', async ({ site }) => {
-    const { open, url, model, newAgent } = site;
+    const { open, url, world, model, newAgent } = site;
     const agent = newAgent();
     model.otherwise = ({ text }) => ({ text: /number 3$/m.test(text) ? 'Un CAFÉ crème.' : 'An answer.' });
     for (let n = 1; n <= 205; n++) {
@@ -25,6 +25,16 @@ export function conversations(test) {
       await button(page, 'Older').click({ force: true });
     }
     expect(new Set(seen).size).toBe(205);
+
+    const { pid } = (await world.agents()).find(({ name }) => name === agent);
+    process.kill(pid, 'SIGSTOP');
+    try {
+      await Promise.all([page.waitForRequest(/offset=150/), button(page, 'Newer').click()]);
+      expect(await page.locator('.pager small').innerText()).toBe('201–205 of 205');
+    } finally {
+      process.kill(pid, 'SIGCONT');
+    }
+    await page.getByText('151–200 of 205').waitFor();
 
     await page.getByLabel('Search conversations').fill('creme cafe');
     await eventually(() => titles(page)).toEqual(['number 3']);

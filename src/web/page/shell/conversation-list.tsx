@@ -7,9 +7,9 @@ import { ConversationRow } from './conversation-row.tsx';
 
 /** One stop for Tab. The arrow keys move within it. */
 export function ConversationList(): JSX.Element {
-  const { conversations = [], total = 0 } = list.value ?? {};
+  const { conversations = [], total = 0, offset: first = 0 } = list.value ?? {};
   const stop = conversations.find(({ contextId }) => contextId === place.value.context) ?? conversations[0];
-  const [first, last] = [offset.value, Math.min(total, offset.value + PAGE_SIZE)];
+  const last = Math.min(total, first + PAGE_SIZE);
   const turnTo = (next: number): void => {
     offset.value = next;
   };
