@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { messageOf } from '../../../base/errors.ts';
 import { deleteConversation } from '../state/conversations.ts';
-import { closeOverlay } from '../state/route.ts';
+import { ConfirmButtons } from '../widgets/confirm-buttons.tsx';
 import { Dialog } from '../widgets/dialog.tsx';
 import { Failure } from '../widgets/failure.tsx';
 
@@ -15,14 +15,7 @@ export function ConfirmDelete({ context, title }: { context: string; title: stri
         {title && <p class="quoted">{title}</p>}
         <p class="muted">Its questions, answers, pictures and tables are deleted for good.</p>
         <Failure text={fault} />
-        <div class="row">
-          <button type="button" class="primary danger" onClick={confirm}>
-            Delete
-          </button>
-          <button type="button" class="framed" onClick={closeOverlay}>
-            Keep it
-          </button>
-        </div>
+        <ConfirmButtons label="Delete" onConfirm={confirm} />
       </div>
     </Dialog>
   );

@@ -3,6 +3,7 @@ import { focusMessage } from '../composer/focus.ts';
 import { closeOverlay } from '../state/route.ts';
 import { removeRow } from '../state/table-actions.ts';
 import { tables } from '../state/thread.ts';
+import { ConfirmButtons } from '../widgets/confirm-buttons.tsx';
 import { Dialog } from '../widgets/dialog.tsx';
 
 export function ConfirmRemove({ tableId, rowId }: { tableId: string; rowId: string }): JSX.Element {
@@ -17,14 +18,7 @@ export function ConfirmRemove({ tableId, rowId }: { tableId: string; rowId: stri
       <div class="form">
         <p class="quoted">{row?.name}</p>
         <p class="muted">Its values, your corrections and the agent's copy of the file are deleted for good.</p>
-        <div class="row">
-          <button type="button" class="primary danger" onClick={confirm}>
-            Remove
-          </button>
-          <button type="button" class="framed" onClick={closeOverlay}>
-            Keep it
-          </button>
-        </div>
+        <ConfirmButtons label="Remove" onConfirm={confirm} />
       </div>
     </Dialog>
   );
