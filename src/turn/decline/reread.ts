@@ -9,15 +9,13 @@ import type { Turn } from '../state.ts';
 import { quoteOf } from '../strategy/passages.ts';
 import { LEAST_CONFIDENCE } from './confidence.ts';
 import { figuresIn, notIn } from './figures.ts';
-import { lowerCaseShare, SENTENCE_END, sentencesQuoted } from './support.ts';
+import { readsAsTable, SENTENCE_END, sentencesQuoted } from './support.ts';
 
 /** The model reads a shorter text well as a whole. */
 const MIN_CHARACTERS = 1200;
 const PASSAGE_CHARACTERS = { least: 80, most: 800 };
 const MAX_PASSAGES = 6;
 const MAX_ANSWER_TOKENS = 48;
-/** Below this, a passage is a table or a bill, whose columns the model needs the picture for. */
-const MIN_LOWER_CASE_SHARE = 1 / 3;
 /** A logistic regression, fitted on 20 model-labelled questions. An answer needs a sum above 0. */
 const WEIGHTS = { bias: -4, confidence: 0.2, nearness: 8.5 };
 /** In a sentence's nearness to the question, the part of its meaning. The rest is that of its words. */
@@ -50,7 +48,7 @@ export async function reread(first: Reply, text: string, question: string, turn:
   };
 }
 
-/** The paragraphs, with long ones cut between sentences into even parts. */
+/** The paragraphs, with long ones cut between sentences into even parts. For a table, the model needs the picture. */
 export function proseIn(text: string): string[] {
   const passages = text.split(/\n{2,}/).flatMap((paragraph) => {
     const size = paragraph.length / Math.ceil(paragraph.length / PASSAGE_CHARACTERS.most);
@@ -61,7 +59,7 @@ export function proseIn(text: string): string[] {
     }
     return parts.map((part) => part.trim());
   });
-  return passages.filter((it) => it.length >= PASSAGE_CHARACTERS.least && lowerCaseShare(it) >= MIN_LOWER_CASE_SHARE);
+  return passages.filter((it) => it.length >= PASSAGE_CHARACTERS.least && !readsAsTable(it));
 }
 
 async function askAbout(passage: string, question: string, { model, signal }: Turn): Promise<Reply> {

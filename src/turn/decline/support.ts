@@ -4,8 +4,8 @@ import { withDigits } from './number-words.ts';
 
 export const SENTENCE_END: RegExp = /(?<=[.?!]["”)]?\s)/;
 const MAX_SENTENCE_WORDS = 60;
-/** In a table or a bill, words that stand near one another need not belong together. Prose is mostly in lower case. */
-export const MIN_LOWER_CASE_SHARE = 0.5;
+/** Of the words in a text. Prose has at least the one share, and a table or a bill less than the other. */
+const LOWER_CASE_SHARE = { prose: 1 / 2, table: 1 / 3 };
 const MIN_SHARED_TERMS = 2;
 
 /** The sentences that hold all the words that the answer adds to the question. */
@@ -29,13 +29,23 @@ export function isQuotedFromBestSentence(answer: string, question: string, text:
   return sentencesQuoted(answer, question, text).some((sentence) => isProse(sentence) && sharedBy(sentence) === most);
 }
 
-export function lowerCaseShare(text: string): number {
+export function readsAsProse(text: string): boolean {
+  return lowerCaseShare(text) >= LOWER_CASE_SHARE.prose;
+}
+
+/** Not the opposite of `readsAsProse`: a text with many names or numbers is neither. */
+export function readsAsTable(text: string): boolean {
+  return lowerCaseShare(text) < LOWER_CASE_SHARE.table;
+}
+
+function lowerCaseShare(text: string): number {
   const words = wordsIn(text);
   return words.filter((word) => /^\p{Ll}/u.test(word)).length / words.length;
 }
 
+/** In a table or a bill, words that stand near one another need not belong together. */
 function isProse(sentence: string): boolean {
-  return wordsIn(sentence).length <= MAX_SENTENCE_WORDS && lowerCaseShare(sentence) >= MIN_LOWER_CASE_SHARE;
+  return wordsIn(sentence).length <= MAX_SENTENCE_WORDS && readsAsProse(sentence);
 }
 
 function wordsIn(text: string): string[] {

@@ -2,7 +2,7 @@
 
 import type { PageExcerpt } from '../../media/join-pages.ts';
 import { type PlainPage, rankPassages } from '../../search/ranking.ts';
-import { lowerCaseShare, MIN_LOWER_CASE_SHARE } from '../decline/support.ts';
+import { readsAsProse } from '../decline/support.ts';
 
 const MAX_CHARACTERS = 1500;
 
@@ -27,7 +27,7 @@ export function passagesFor(pages: PlainPage[], question: string, most: number =
   return [...chosen].map(([page, lines]) => {
     const inOrder = [...lines].sort(([a], [b]) => a - b);
     // In prose, a blank line stands for what is left out. In a bill or a table it would part rows that belong together.
-    const marksGaps = lowerCaseShare(inOrder.map(([, line]) => line).join(' ')) >= MIN_LOWER_CASE_SHARE;
+    const marksGaps = readsAsProse(inOrder.map(([, line]) => line).join(' '));
     const text = inOrder.map(([at, line], i) =>
       marksGaps && i && !lines.has(at - 1) && !line.startsWith('| ') ? `\n${line}` : line,
     );
