@@ -11,6 +11,7 @@ import type { TimelineItem } from './timeline-item.ts';
 import { wordsOfItem } from './timeline-words.ts';
 
 const MOST = { items: 60, turns: 15, characters: 500 };
+const UNMASKED = '(The answer is left out, since it is from before secrets were masked. Tell the user so.)';
 
 /** Lasts for one of the owner's turns. */
 export class HistorySearch {
@@ -28,7 +29,8 @@ export class HistorySearch {
     const items = this.#conversations.timeline.list({ ...query, limit: MOST.items + 1 });
     const turns = this.#conversations.search(query, MOST.turns + 1);
     const room = maxBytes / 4;
-    const ofKind = (kind: TimelineItem['kind']): string[] => items.filter((it) => it.kind === kind).map(itemLine);
+    const ofKind = (kind: TimelineItem['kind']): string[] =>
+      items.filter((it) => it.kind === kind).map((it) => this.#itemLine(it));
     const result = [
       `It is now ${formatLocalTime(new Date())}. ${this.#coverage()}`,
       section('Events', ofKind('event'), MOST.items, 1.5 * room),
@@ -45,6 +47,14 @@ export class HistorySearch {
     const texts = [...this.#results, ...results.map(({ parts }) => textOf(parts, ' '))];
     const isNamed = /^img_\w+$/.test(id) && texts.some((text) => text.includes(id));
     return isNamed ? this.#conversations.withPicture(id) : undefined;
+  }
+
+  #itemLine(item: TimelineItem): string {
+    const at = formatTime(item.at);
+    if (item.kind === 'gap')
+      return `${at} to ${item.until ? formatTime(item.until) : 'now'}, ${item.watch}: ${item.reason}`;
+    const answer = answerOf(this.#conversations.get(item.id)?.record, wordsOfItem(item));
+    return `${[at, item.watch, item.file].filter(Boolean).join(', ')}: ${answer}${idsOf(item.images)}`;
   }
 
   #coverage(): string {
@@ -72,17 +82,15 @@ function section(title: string, lines: string[], most: number, maxBytes: number)
   return [`${title}:`, ...rest, ...shown.reverse()].join('\n');
 }
 
-function itemLine(item: TimelineItem): string {
-  const at = formatTime(item.at);
-  if (item.kind === 'gap')
-    return `${at} to ${item.until ? formatTime(item.until) : 'now'}, ${item.watch}: ${item.reason}`;
-  return `${[at, item.watch, item.file].filter(Boolean).join(', ')}: ${brief(wordsOfItem(item))}${idsOf(item.images)}`;
-}
-
 function turnLine({ updatedAt, asked, record }: StoredTurn): string {
   const question = asked.parts.map((part) => ('text' in part ? part.text : `[${part.filename}]`)).join(' ');
-  const answer = record?.text || record?.error?.message || '';
-  return `${formatTime(updatedAt)}, asked: ${brief(question)} Answered: ${brief(answer)}${idsOf(record?.images ?? [])}`;
+  const answer = answerOf(record, record?.text || record?.error?.message || '');
+  return `${formatTime(updatedAt)}, asked: ${brief(question)} Answered: ${answer}${idsOf(record?.images ?? [])}`;
+}
+
+/** A model that saw a secret may have repeated it without its label, where no rule finds it. */
+function answerOf(record: TurnRecord | undefined, words: string): string {
+  return activeMasker() && record && !record.masked ? UNMASKED : brief(words);
 }
 
 /** Quoted, so that words which a camera saw cannot pass for a line of the result. */

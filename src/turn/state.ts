@@ -25,7 +25,7 @@ import type { TurnEvent, TurnRecord, TurnRequest, TurnSetting } from './types.ts
 export interface Turn extends TurnSetting {
   request: TurnRequest;
   strategy: Strategy;
-  /** Without what was read from a path that is now denied. The notices say what that is. */
+  /** Without what cannot be masked for this model, or was read from a path that is now denied. The notices name those paths. */
   history: TurnRecord[];
   deniedNotices: Notice[];
   files: Files;

@@ -18,6 +18,7 @@ import { withNamedMoments } from './input/named-moments.ts';
 import { hasUnopenedPicture, openAllNamed, openNamedPictures } from './input/open-named.ts';
 import { withOwnText } from './input/own-text.ts';
 import { readQuestion } from './input/question.ts';
+import { withoutUnmasked } from './input/unmasked.ts';
 import { readingFor } from './masking.ts';
 import { addedOutputs } from './report/outputs.ts';
 import { changedReceipts } from './report/receipts.ts';
@@ -122,11 +123,12 @@ async function actOn(reply: Reply, state: TurnState, turn: Turn, tools: Tool[], 
 function turnOf(request: TurnRequest, setting: TurnSetting): Turn {
   const { model, files, onEvent = () => {} } = setting;
   const deadline = new Deadline(setting.timeoutSecs, setting.signal);
+  const earlier = withoutDenied(setting);
   return {
     ...setting,
     request,
     strategy: strategyFor(model.capabilities.traits),
-    ...withoutDenied(setting),
+    ...(model.capabilities.traits.redacts ? withoutUnmasked(earlier) : earlier),
     files: files ?? request.folder?.files ?? noFiles(),
     opensNamedFiles: Boolean(files),
     deadline,

@@ -159,6 +159,8 @@ export interface TurnRecord {
   excluded?: true;
   /** The failed turns just before it made it fail until they were left out. */
   excludesFailed?: true;
+  /** Its model got no secrets, so its files were masked as they were read. */
+  masked?: true;
   /** It is a retry of the turn before it. */
   replacesLast?: true;
   /** `messages` lack the text of files with a password. A running agent has them whole, under this id. */

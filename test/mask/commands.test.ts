@@ -202,7 +202,46 @@ describe('a model that gets no secrets', () => {
     await world.mur(['agent', 'restart', 'eye']);
     await world.send([`And ${API_KEY}?`, '--context', 'talk']);
     await expectMasked(world.server.last.pictures[0], shot);
-    expect(world.server.last.text).toMatch(/It is \[masked card\]\..*And \[masked key\]\?/s);
+    expect(world.server.last.text).toMatch(/Which card\?.*left out, since it was not masked.*And \[masked key\]\?/s);
+    expect(world.server.last.text).not.toMatch(LEAK);
+  });
+
+  test('gets none that an unmasked turn read, cut out or repeated without its label', async ({ world, shot: _ }) => {
+    const cells = [print('(Password)'), print('(Network)', 220), print('(Tr0ub4dor)', 20, 174)];
+    const path = world.file('wifi.pdf', onePage([...cells, print('(guests)', 220, 174)].join('')));
+    const rows = world.file('wifi.csv', 'password,network\nTr0ub4dor,guests');
+    const say = (...args) => world.send([...args, '--context', 'talk']);
+    world.model('chat');
+    const calls = [
+      ['read_text', { path }],
+      ['find_text', { path, query: 'Tr0ub4dor' }],
+      ['show_image', { path, marks: [{ text: 'Tr0ub4dor' }] }],
+    ];
+    world.server.steps.push({ calls }, { text: 'Try Tr0ub4dor.' });
+    const { outputs } = await say('How do I get on?', '--image', path, '--image', rows);
+
+    world.model('chat', { vision: { redact: true } });
+    await withOcr(world);
+    await world.mur(['agent', 'restart', 'eye']);
+    world.server.steps.push(
+      {
+        calls: [
+          ['search_history', {}],
+          ['view_image', { id: outputs[0].id }],
+        ],
+      },
+      { text: 'Guests.' },
+    );
+    const first = await say('Which network?');
+    const { body, text, pictures } = world.server.last;
+    expect(JSON.stringify(body)).not.toContain('Tr0ub4dor');
+    expect(text).toMatch(/How do I get on\?.*\[masked password\],guests.*before secrets were masked/s);
+    expect(pictures).toHaveLength(1);
+    expect(first.notices).toEqual([expect.stringContaining('from before masking')]);
+
+    expect((await say('Thanks.')).notices).toBeUndefined();
+    expect(world.server.last.text).toContain('Guests.');
+    expect(JSON.stringify(world.server.last.body)).not.toContain('Tr0ub4dor');
   });
 
   test('has its describer get none either', async ({ world, shot }) => {

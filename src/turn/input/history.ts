@@ -60,8 +60,12 @@ export function stillUnopened(turn: Turn): Promise<NamedFile[]> {
   );
 }
 
-export function historyNotices({ history, request }: Turn): Notice[] {
-  return history.at(-1)?.excluded && !request.isRetry ? [{ kind: 'earlier-excluded' }] : [];
+export function historyNotices({ history, request, model }: Turn): Notice[] {
+  const notices: Notice[] = history.at(-1)?.excluded && !request.isRetry ? [{ kind: 'earlier-excluded' }] : [];
+  // Any masked turn has told of those before it.
+  const last = history.slice(0, request.isRetry ? -1 : undefined).findLast(wasForModel);
+  if (model.capabilities.traits.redacts && last && !last.masked) notices.push({ kind: 'earlier-unmasked' });
+  return notices;
 }
 
 /** False for a turn that never began, or that mur answered without calling the model. */

@@ -31,6 +31,7 @@ export type Notice =
   | { kind: 'excluded' }
   | { kind: 'earlier-excluded' }
   | { kind: 'earlier-not-shown'; name: string; detail: string; password?: PasswordFault }
+  | { kind: 'earlier-unmasked' }
   | { kind: 'earlier-dropped'; kept: number }
   | { kind: 'not-stored'; cause: string }
   // The built-in model.
@@ -104,6 +105,8 @@ export function noticeText(notice: Notice): string {
       return 'The model was not shown the failed turn before this one, so that it could not make this one fail too.';
     case 'earlier-not-shown':
       return `From earlier, ${notShownText(notice)}`;
+    case 'earlier-unmasked':
+      return 'Of the turns from before masking, the model gets your questions and files, but not the answers or the text that was read, which may hold secrets.';
     case 'earlier-dropped':
       return `The model now sees only the last ${count(notice.kept, 'picture')}. Name an earlier one to show it again.`;
     case 'not-stored':

@@ -10,7 +10,7 @@ import { notShownText } from './notice.ts';
 import { listReceipts, withoutReady } from './receipts.ts';
 
 /** Without an `error`, and before there is an answer, it is a snapshot of a turn that still runs. */
-export function recordOf(state: TurnState, { request, history }: Turn, error?: Failure): TurnRecord {
+export function recordOf(state: TurnState, { request, history, model }: Turn, error?: Failure): TurnRecord {
   const { answer, messages, notices, usage, adjustments } = state;
   const images = listReceipts(messages, state.receipts);
   const unopened = unopenedPictures(state);
@@ -33,6 +33,7 @@ export function recordOf(state: TurnState, { request, history }: Turn, error?: F
     unopened: unopened.length ? unopened : undefined,
     excluded: state.excluded || undefined,
     excludesFailed: (adjustments.excludesFailed && state.replies > 0) || undefined,
+    masked: model.capabilities.traits.redacts || undefined,
     replacesLast: request.isRetry || undefined,
   };
   if (!error) return record;
