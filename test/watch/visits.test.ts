@@ -9,7 +9,7 @@ const size = sampleSizeFor({ width: WIDTH, height: HEIGHT });
 const samples = new Map();
 
 /** Plays a shot a second, each `shapes` or `[shapes, light]`. Gives each event's first and last second. */
-async function eventsOf(shots, region?) {
+async function eventsOf(shots, region?, onVisit?) {
   const visits = new Visits();
   const events = [];
   for (const [second, shot] of shots.entries()) {
@@ -20,7 +20,9 @@ async function eventsOf(shots, region?) {
     }
     const ms = second * 1000;
     const visit = visits.see({ bytes: Buffer.alloc(0), sample: { ...samples.get(key), region }, at: new Date(ms), ms });
-    if (visit) events.push([visit.ms / 1000, second]);
+    if (!visit) continue;
+    events.push([visit.ms / 1000, second]);
+    onVisit?.(visit);
   }
   const unfinished = visits.interrupt();
   return unfinished ? [...events, [unfinished.ms / 1000]] : events;
@@ -45,6 +47,31 @@ test.each([
   ],
   ['a parcel that stays', [...empty(2), ...pacing(5, PARCEL), ...times(40, PARCEL)], [[2, 9]]],
   ['a car that parks, and is gone', [...empty(2), ...times(70, person(300)), ...empty(40)], [[2, 32]]],
+  [
+    'a start in mid-visit',
+    [...pacing(3), ...empty(4), ...pacing(3), ...empty(4)],
+    [
+      [1, 5],
+      [7, 11],
+    ],
+  ],
+  [
+    'a start with a visitor who stands',
+    [...times(9, person(300)), ...empty(4), person(300), ...empty(4)],
+    [
+      [9, 11],
+      [13, 15],
+    ],
+  ],
+  [
+    'a start with two visitors, of whom one stays longer',
+    [person(100) + person(300), ...times(4, person(300)), ...empty(4), person(400), ...empty(4)],
+    [
+      [1, 3],
+      [5, 7],
+      [9, 11],
+    ],
+  ],
   ['dusk', times(20, (i) => ['', 1 - i / 30]), []],
   ['a jump in exposure', [...empty(2), ...times(40, ['', 1.4])], []],
   ["a cloud's shadow", [...empty(2), ...times(5, SHADOW), ...empty(5)], []],
@@ -52,6 +79,14 @@ test.each([
   ['a clock', times(9, (i) => `<rect x="${20 + 30 * (i % 3)}" y="10" width="90" height="20" fill="white"/>`), []],
 ])('the events of %s', async (_, shots, events) => {
   expect(await eventsOf(shots)).toEqual(events);
+});
+
+test.each([1, 4])('of %i frames of a visit that began before the watch, none is empty', async (most) => {
+  const seconds = [];
+  await eventsOf([person(300), ...empty(9)], undefined, (visit) =>
+    seconds.push(...visit.best(most).map(({ ms }) => ms)),
+  );
+  expect(seconds).toEqual([0]);
 });
 
 test('only a change within the region counts', async () => {

@@ -28,6 +28,8 @@ const LIMIT = { least: 9, timesNoise: 2, timesUnrest: 3 };
 const SMALLEST = { blocks: 3, share: 0.004 };
 /** What stays within this share of the height from the top or the bottom is the camera's own clock or caption. */
 const CAPTION_BAND = 0.14;
+/** An outline lies between a pixel that has changed by `inside` levels, and one within `reach` that has hardly changed. */
+const OUTLINE = { inside: 30, outside: 12, reach: 2, timesSharper: 1.5 };
 
 /** `unrest` is each block's usual residual, which is high where leaves or water move. */
 export function foregroundOf(sample: Sample, background: ArrayLike<number>, unrest?: Float32Array): Foreground {
@@ -38,6 +40,30 @@ export function foregroundOf(sample: Sample, background: ArrayLike<number>, unre
     changed[i] = Number((residuals[i] ?? 0) > Math.max(limit, LIMIT.timesUnrest * (unrest?.[i] ?? 0)));
   }
   return { ...blobsIn(changed, sample), residuals, changed };
+}
+
+/**
+ * Whether what stands out has left the scene, and not come into it. Either way it has an outline, and that is sharp in the
+ * picture that holds the thing.
+ */
+export function isGhost({ rgb, width }: Sample, background: ArrayLike<number>, { changed }: Foreground): boolean {
+  const distance = (a: ArrayLike<number>, at: number, b: ArrayLike<number>, other: number): number =>
+    Math.max(...[0, 1, 2].map((channel) => Math.abs((a[at + channel] ?? 0) - (b[other + channel] ?? 0))));
+  const change = (at: number): number => distance(rgb, at, background, at);
+  let [now, then] = [0, 0];
+  const addOutline = (from: number, to: number): void => {
+    for (let at = from; at < to; at += 3) {
+      if (change(at) < OUTLINE.inside) continue;
+      for (const step of [-3, 3, -3 * width, 3 * width]) {
+        const beside = at + OUTLINE.reach * step;
+        if (beside < 0 || beside >= rgb.length || change(beside) > OUTLINE.outside) continue;
+        now += distance(rgb, at, rgb, beside);
+        then += distance(background, at, background, beside);
+      }
+    }
+  };
+  for (const [block, isChanged] of changed.entries()) if (isChanged) forRowsOf(block, width, addOutline);
+  return then > OUTLINE.timesSharper * now;
 }
 
 /** Calls `visit` with the offset of each row of a block's values. */

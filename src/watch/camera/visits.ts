@@ -2,7 +2,7 @@
 import { MINUTE, SECOND } from '../../base/duration.ts';
 import { sameSize } from '../../image/geometry.ts';
 import { hasChanged } from '../../media/video/change.ts';
-import { type Foreground, foregroundOf, forRowsOf, type Sample } from './foreground.ts';
+import { type Foreground, foregroundOf, forRowsOf, isGhost, type Sample } from './foreground.ts';
 
 export interface Frame {
   bytes: Buffer;
@@ -43,6 +43,14 @@ export class Visit {
     all.splice((all[first]?.score ?? 0) < (all[first + 1]?.score ?? 0) ? first : first + 1, 1);
   }
 
+  /** For a visitor who was in the `first` frame already, which was taken for the empty `scene`. */
+  rescore(first: Frame, scene: Sample): void {
+    for (const frame of [first, ...this.#candidates.splice(0)]) {
+      const foreground = foregroundOf(frame.sample, scene.rgb);
+      if (foreground.share || frame === first) this.add(frame, foreground);
+    }
+  }
+
   /** The best of each of `most` stretches, in order, without those that show little or the same as another. */
   best(most: number): Frame[] {
     // A visitor is largest while passing the camera, on the way in or out. A lone frame should show what came between.
@@ -62,6 +70,8 @@ export class Visit {
 
 export class Visits {
   #scene?: { sample: Sample; background: Float32Array; unrest: Float32Array };
+  /** The frame that the scene began with, for as long as a visitor may turn out to have been in it. */
+  #first?: Frame;
   /** How the scene looked before something stayed in it. A return to one of these is no event. */
   #earlier: Float32Array[] = [];
   /** From the first frame in which something stands out. `still` is the frame since which nothing has moved. */
@@ -82,15 +92,18 @@ export class Visits {
   see(frame: Frame): Visit | undefined {
     const { sample, ms } = frame;
     if (!this.#scene || !sameSize(sample, this.#scene.sample)) {
-      this.#earlier = [];
-      return this.#takeAsScene(sample);
+      const visit = this.#takeAsScene(frame);
+      [this.#earlier, this.#first] = [[], frame];
+      return visit;
     }
     const foreground = foregroundOf(sample, this.#scene.background, this.#scene.unrest);
     this.#learn(sample, foreground);
-    if (!foreground.share)
+    if (!foreground.share) {
+      if (this.#first && ms - this.#first.ms >= STILL_MS) this.#first = undefined;
       return this.#presence && ms - this.#presence.seenMs >= EMPTY_MS ? this.interrupt() : undefined;
+    }
     const isBack = this.#earlier.some((background) => !foregroundOf(sample, background, this.#scene?.unrest).share);
-    if (isBack) return this.#takeAsScene(sample);
+    if (isBack) return this.#takeAsScene(frame);
 
     const { peak = 0, still = frame } = this.#presence ?? {};
     const hasMoved = foregroundOf(sample, still.sample.rgb, this.#scene.unrest).share > 0;
@@ -99,8 +112,14 @@ export class Visits {
     this.#visit.add(frame, foreground);
 
     const stillMs = ms - this.#presence.still.ms;
+    if (this.#first && stillMs >= EMPTY_MS && isGhost(sample, this.#scene.background, foreground)) {
+      this.#visit.rescore(this.#first, sample);
+      // A return to that frame would be a visit, so it is not kept as an earlier scene.
+      this.#scene = undefined;
+      return this.#takeAsScene(frame);
+    }
     if (stillMs >= (foreground.share < LEFT_BEHIND.share * peak ? LEFT_BEHIND.ms : STILL_MS))
-      return this.#takeAsScene(sample);
+      return this.#takeAsScene(frame);
     return ms - this.#visit.ms >= MINUTE ? this.#takeVisit() : undefined;
   }
 
@@ -116,9 +135,12 @@ export class Visits {
     return visit;
   }
 
-  #takeAsScene(sample: Sample): Visit | undefined {
+  #takeAsScene(frame: Frame): Visit | undefined {
+    const { sample } = frame;
     const before = this.#scene && sameSize(sample, this.#scene.sample) ? this.#scene : undefined;
     if (before) this.#earlier = [before.background, ...this.#earlier].slice(0, MAX_EARLIER_SCENES);
+    // Another visitor, or the same one, may be in this frame too.
+    this.#first &&= frame;
     const unrest = before?.unrest ?? new Float32Array(sample.blocks.length / 3);
     this.#scene = { sample, background: Float32Array.from(sample.rgb), unrest };
     return this.interrupt();
