@@ -8,12 +8,20 @@ import { kindOf, sniff } from '../../media/file-type.ts';
 import { sampleSizeFor, thumbnailOf } from '../../media/video/change.ts';
 import type { Occurrence, Trigger } from '../trigger.ts';
 import type { Sample } from './foreground.ts';
+import type { Timing } from './pace.ts';
 import { type Visit, Visits } from './visits.ts';
 
 const MAX_FRAMES = 4;
+const STARVED = "The camera's frames came too slowly, or not at all. The network or this machine may be overloaded.";
 
-/** Throws when the camera fails. It may give the same buffer again, for a scene that has not changed. */
-export type Frames = (signal: AbortSignal) => AsyncIterable<Buffer>;
+export interface Shot {
+  /** May be the same buffer again, for a scene that has not changed. */
+  bytes: Buffer;
+  timing: Timing;
+}
+
+/** Throws when the camera fails. */
+export type Frames = (signal: AbortSignal) => AsyncIterable<Shot>;
 
 export function cameraTrigger({ id, region: written }: WatchEntry, frames: Frames): Trigger {
   const sampler = new Sampler(written ? parseRegion(written) : undefined);
@@ -21,18 +29,19 @@ export function cameraTrigger({ id, region: written }: WatchEntry, frames: Frame
   const visits = new Visits();
   return {
     async probe(signal) {
-      for await (const bytes of frames(signal)) return sampler.sample(bytes).then(() => bytes);
+      for await (const { bytes } of frames(signal)) return sampler.sample(bytes).then(() => bytes);
       return undefined;
     },
-    async *events({ signal, onWatching, maxPictures }) {
+    async *events({ signal, onWatching, onFault, maxPictures }) {
       const occurrences = (visit?: Visit): Occurrence[] =>
         visit ? [occurrenceOf(id, visit, Math.min(MAX_FRAMES, maxPictures))] : [];
       let last: { bytes: Buffer; sample: Sample } | undefined;
       try {
-        for await (const bytes of frames(signal)) {
+        for await (const { bytes, timing } of frames(signal)) {
           const isRepeat = bytes === last?.bytes;
           if (!last || !isRepeat) last = { bytes, sample: await sampler.sample(bytes) };
-          if (!isRepeat) onWatching(visits.pendingSince);
+          if (timing === 'in-time') onWatching(visits.pendingSince);
+          else if (timing === 'starved') onFault(STARVED);
           if (!isRepeat || visits.isUnderWay)
             yield* occurrences(visits.see({ ...last, at: new Date(), ms: performance.now() }));
         }

@@ -1,11 +1,14 @@
 // An RTSP stream, which ffmpeg decodes and thins out to a few JPEGs.
 import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WatchEntry } from '../../agent/watch-entry.ts';
 import { afterExit, signalGroup } from '../../base/after-exit.ts';
 import { parseDuration, SECOND } from '../../base/duration.ts';
 import { NO_FFMPEG } from '../../media/video/ffmpeg.ts';
-import { cameraTrigger } from '../camera/camera.ts';
+import { cameraTrigger, type Shot } from '../camera/camera.ts';
+import { Pace } from '../camera/pace.ts';
 import { NoAnswer, type Trigger } from '../trigger.ts';
 
 const USUAL_EVERY = '500ms';
@@ -15,6 +18,8 @@ const STILL_MS = 5 * SECOND;
 const STALL_MS = 15 * SECOND;
 const LOG_LENGTH = 4096;
 const RTSP_OPTIONS = { rtsp_transport: 'tcp', allowed_media_types: 'video' };
+/** Prints the time of each decoded frame in ms, on the fourth pipe. Later filters fill holes and drop still frames. */
+const FRAME_TIMES = "settb=1/1000,metadata=add:key=seen:value=1,metadata=print:file='pipe\\:3':direct=1";
 const OLD_FFMPEG = new Error('Before version 5, ffmpeg takes no options in a playlist.');
 
 /** How ffmpeg is told of the stream. */
@@ -63,10 +68,11 @@ function onCommandLine({ href }: URL): Input {
 }
 
 /** While ffmpeg sends nothing because nothing changes, the last frame comes again. */
-async function* framesOf(input: Input, everyMs: number, signal: AbortSignal): AsyncGenerator<Buffer> {
+async function* framesOf(input: Input, everyMs: number, signal: AbortSignal): AsyncGenerator<Shot> {
   const child = spawn('ffmpeg', argumentsFor(input, everyMs), {
     env: { ...process.env, FFREPORT: undefined },
     detached: true,
+    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
   });
   if (child.pid) child.once('exit', afterExit('kill -s KILL -- "-$1"', `${child.pid}`));
   // The reason for an early end comes with `close`.
@@ -91,13 +97,18 @@ async function* framesOf(input: Input, everyMs: number, signal: AbortSignal): As
       [latest, cameAt] = [jpeg, performance.now()];
     }),
   );
+  const pace = new Pace(everyMs);
+  createInterface(child.stdio[3] as Readable).on('line', (line) => {
+    const [, streamMs] = /\bpts:(\S+)/.exec(line) ?? [];
+    if (streamMs) pace.see(Number(streamMs), performance.now());
+  });
   try {
     while (!fault) {
       const silence = performance.now() - cameAt;
       if (silence > Math.max(STILL_MS, 2 * everyMs) + STALL_MS) {
         throw new NoAnswer(`The camera sent no picture for ${Math.round(silence / SECOND)} s.`);
       }
-      if (latest) yield latest;
+      if (latest) yield { bytes: latest, timing: pace.take(performance.now()) };
       await sleep(Math.min(everyMs, SECOND) / 2, undefined, { signal });
     }
     throw fault;
@@ -109,7 +120,7 @@ async function* framesOf(input: Input, everyMs: number, signal: AbortSignal): As
 export function argumentsFor(input: Input, everyMs: number): string[] {
   const dropped = Math.max(1, Math.floor(STILL_MS / everyMs) - 1);
   // The frames are numbered anew, or ffmpeg would fill the holes with copies and encode each.
-  const filters = `fps=${SECOND}/${everyMs},mpdecimate=max=${dropped},setpts=N`;
+  const filters = `${FRAME_TIMES},fps=${SECOND}/${everyMs},mpdecimate=max=${dropped},setpts=N`;
   return [
     ['-nostdin', '-hide_banner', '-nostats', '-loglevel', 'error'],
     // Each further thread of the decoder holds a frame back.

@@ -20,7 +20,7 @@ export function snapshotTrigger(url: URL, entry: WatchEntry): Trigger {
   return cameraTrigger(entry, async function* (signal) {
     for (;;) {
       const began = performance.now();
-      yield await fetchSnapshot(login, signal);
+      yield { bytes: await fetchSnapshot(login, signal), timing: 'in-time' };
       await sleep(Math.max(0, began + everyMs - performance.now()), undefined, { signal });
     }
   });
