@@ -13,11 +13,11 @@ import type { Receipt } from '../media/receipt.ts';
 import { isDrawn } from '../media/receipt.ts';
 import { formatMoment } from '../media/video/time-range.ts';
 import type { AnswerSource } from '../search/result.ts';
-import { noticeText } from '../turn/report/notice.ts';
+import { noticeText, notShownText } from '../turn/report/notice.ts';
 import { placeOfSource } from '../turn/sources/wording.ts';
 import type { TurnEvent } from '../turn/types.ts';
 import { outputLines } from './outputs.ts';
-import { complain, endLine, setStatus, tell, write } from './terminal.ts';
+import { complain, endLine, isOneOutput, setStatus, tell, write } from './terminal.ts';
 
 const BAR_WIDTH = 24;
 const SOURCE_WIDTH = 30;
@@ -68,26 +68,29 @@ export function sourceLines(sources: AnswerSource[] = []): string[] {
   return sources.map((source) => `  ${source.text.padEnd(width)}   ${placeOfSource(source)}`);
 }
 
-export function tellOutcome({
-  images,
-  outputs = [],
-  evidence,
-  sources,
-  notices = [],
-  error,
-}: {
+interface Outcome {
   images: Receipt[];
   outputs?: Output[];
   evidence?: Evidence;
   sources?: AnswerSource[];
   notices?: string[];
   error?: Failure;
-}): void {
+}
+
+/** `printed` is the reply on stdout. For a small model it says what was not shown, which is not told again just below. */
+export function tellOutcome(
+  { images, outputs = [], evidence, sources, notices = [], error }: Outcome,
+  printed = '',
+): void {
+  const isNews = (line: string): boolean => !(printed.includes(line) && isOneOutput());
   for (const line of sourceLines(sources)) tell(line);
   for (const line of outputs.flatMap(outputLines)) tell(line);
-  for (const receipt of images) tell(receiptLine(receipt), receipt.status === 'withheld' ? 'red' : 'green');
+  for (const receipt of images) {
+    if (receipt.status !== 'withheld') tell(receiptLine(receipt), 'green');
+    else if (isNews(notShownText(receipt))) tell(receiptLine(receipt), 'red');
+  }
   for (const line of markedLines(evidence)) tell(line, 'red');
-  for (const notice of notices) tell(notice);
+  for (const notice of notices.filter(isNews)) tell(notice);
   if (error) complain(error);
 }
 

@@ -1,4 +1,5 @@
 // All that reaches the terminal goes through here, so that no control character from outside ever does.
+import { fstatSync } from 'node:fs';
 import type { Failure } from '../base/errors.ts';
 import { jsonLine, printable } from '../base/text.ts';
 
@@ -14,6 +15,12 @@ const ERASE_LINE = '\r\x1b[K';
 let status = '';
 /** Streamed text has left the cursor in the middle of a line. */
 let midLine = false;
+
+/** Whether stdout and stderr go to the same terminal, pipe or file. */
+export function isOneOutput(): boolean {
+  const [out, err] = [fstatSync(stdout.fd), fstatSync(stderr.fd)];
+  return out.dev === err.dev && out.ino === err.ino;
+}
 
 /** A result, on stdout. */
 export function print(text: string): void {

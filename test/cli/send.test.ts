@@ -1,7 +1,8 @@
+import { spawnSync } from 'node:child_process';
 import { truncateSync } from 'node:fs';
 import { expect } from 'vitest';
 import { cutPng, numbered, png } from '../support/draw.ts';
-import { fates, test } from '../support/world.ts';
+import { fates, ROOT, test } from '../support/world.ts';
 
 const json = (...parts) => JSON.stringify({ role: 'user', parts });
 const data = (bytes) => ({ kind: 'data', mimeType: 'image/png', data: { base64: bytes.toString('base64') } });
@@ -94,6 +95,25 @@ test('no control character from a model or a file name reaches the terminal', as
   expect([stdout, stderr]).toEqual(['a[2Jb\n', '✓ c]0; .png 200×120\n']);
   const asJson = await world.mur(['agent', 'send', 'eye', 'Hi']);
   expect(asJson.stdout).toContain(String.raw`"a\u001b[2J\u009b\r\u202eb"`);
+});
+
+test("mur's reply for the built-in model is not repeated beside it, and a piped one is still told", async ({
+  world,
+}) => {
+  world.agent({ model_ref: 'builtin' });
+  const [cut, closed] = [world.file('cut.png', await cutPng()), world.file('../closed/notes.txt', 'x')];
+  const send = ['agent', 'send', 'eye', `What is in ${cut} and ${closed}?`, '--text'];
+  const { stdout, stderr } = await world.mur(send);
+  for (const output of [stdout, stderr]) expect(output.match(/not shown/g)).toHaveLength(2);
+  for (const [args, refusals] of [
+    [send, 2],
+    [['look', 'What?', cut], 1],
+  ]) {
+    const command = ['-c', '"$@" 2>&1', 'sh', process.execPath, `${ROOT}/dist/mur.cjs`, ...args];
+    expect(spawnSync('sh', command, { env: world.env, encoding: 'utf8' }).stdout.match(/not shown/g)).toHaveLength(
+      refusals,
+    );
+  }
 });
 
 test('the piped chat takes a turn a line, survives a failed one, and resumes', async ({ world }) => {

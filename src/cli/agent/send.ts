@@ -37,10 +37,11 @@ export async function send(name: string, written: string | undefined, options: S
   if (options.outputs !== undefined) await makeSaveFolder(options.outputs, '--outputs');
   const view = new TurnView({ showsText: Boolean(options.text) });
   const answered = await new AgentClient(folder).send(message, view.onEvent, interruption());
-  view.end(options.text ? answered.text : undefined);
+  const printed = options.text ? answered.text : undefined;
+  view.end(printed);
   const turn = await withSavedOutputs(answered, folder, options.outputs);
   if (!options.text) printJson(summaryOf(turn));
-  tellOutcome({ ...turn, outputs: turn.outputs?.map((output) => withStoredPath(output, folder)) });
+  tellOutcome({ ...turn, outputs: turn.outputs?.map((output) => withStoredPath(output, folder)) }, printed);
   process.exitCode = exitCodeFor(turn.error);
 }
 

@@ -38,6 +38,6 @@ async function takeTurn({ folder }: Session, request: Request, signal: AbortSign
   const view = new TurnView({ showsText: true });
   const turn = await request.send(view.onEvent, signal);
   view.end(turn.text);
-  tellOutcome({ ...turn, outputs: turn.outputs?.map((output) => withStoredPath(output, folder)) });
+  tellOutcome({ ...turn, outputs: turn.outputs?.map((output) => withStoredPath(output, folder)) }, turn.text);
   if (turn.error) process.exitCode = EXIT.failed;
 }

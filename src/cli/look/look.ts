@@ -72,7 +72,7 @@ export async function look(question: string, files: string[], options: LookOptio
     images: [],
   }));
   if (options.json) printJson(result);
-  tellOutcome(result);
+  tellOutcome(result, !options.json && 'answer' in result ? String(result.answer) : undefined);
   process.exitCode = exitCodeFor(result.error);
 }
 
