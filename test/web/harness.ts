@@ -64,7 +64,8 @@ export async function testsIn(browserName) {
       const savedBy = async (locator) => {
         const files = () => readdirSync(downloadsPath).map((name) => join(downloadsPath, name));
         const before = files();
-        const isSaved = (path) => !before.includes(path) && !/\.(part|crdownload)$/.test(path) && statSync(path).size;
+        const isSaved = (path) =>
+          !before.includes(path) && !/\/\.[^/]*$|\.(part|crdownload)$/.test(path) && statSync(path).size;
         await locator.click();
         await eventually(() => files().some(isSaved)).toBe(true);
         return readFileSync(files().find(isSaved));
@@ -87,6 +88,8 @@ export const bytesBehind = async (image) =>
   Buffer.from(await (await fetch(await image.evaluate(({ src }) => src))).arrayBuffer());
 
 export async function ask(page, text) {
+  // A dialog closes a moment after its button is pressed, and has the keyboard until then.
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
   await page.locator('.composer[aria-busy=false]').waitFor();
   await message(page).fill(text);
   await page.keyboard.press('Enter');
@@ -108,9 +111,20 @@ export async function expectNoViolations(page) {
   expect.soft(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
 }
 
-/** What the page last put on the clipboard, as it is pasted into the message. */
-export async function pasted(page) {
-  await button(page, 'Copied').first().waitFor();
+/** Presses a copy button, and waits for its "Copied", which is too brief for polling on a busy machine. */
+export async function copyWith(locator) {
+  const seen = await locator.evaluateHandle((it) => ({
+    copied: new Promise((resolve) => {
+      new MutationObserver(() => it.ariaLabel === 'Copied' && resolve()).observe(it, { attributes: true });
+    }),
+  }));
+  await locator.click();
+  await seen.evaluate(({ copied }) => copied);
+}
+
+/** What that button puts on the clipboard, as it is pasted into the message. */
+export async function pasted(page, locator) {
+  await copyWith(locator);
   await message(page).fill('');
   await page.keyboard.press('ControlOrMeta+V');
   return message(page).inputValue();

@@ -83,11 +83,9 @@ export function answers(test) {
     model.steps.push({ text: 'First this.', calls: [['list_dir', { path: '.' }]] }, { text });
     await ask(page, 'How?');
     await answered(page, 'ways');
-    await button(page, 'Copy the code').last().click();
-    expect(await pasted(page)).toBe('if a < b:\n  pass');
+    expect(await pasted(page, button(page, 'Copy the code').last())).toBe('if a < b:\n  pass');
     await button(page, 'Copied').waitFor({ state: 'detached' });
-    await button(page, 'Copy the answer').click();
-    expect(await pasted(page)).toBe(`First this.\n\n${text}`);
+    expect(await pasted(page, button(page, 'Copy the answer'))).toBe(`First this.\n\n${text}`);
   });
 
   test('a retry and an edit take the place of the last turn, with its picture', async ({ site }) => {
@@ -145,6 +143,22 @@ export function answers(test) {
     await attach(page, world.file('big.png', await png()));
     await page.getByText('It did not arrive: attach it again').waitFor({ state: 'detached' });
     expect(await page.locator('.chip').count()).toBe(4);
+  });
+
+  test('Retry is off for as long as it would do nothing', async ({ site: { open, send } }) => {
+    await send('eye', 'First?', '--context', 'busy');
+    const page = await open('agent=eye&context=busy');
+    await page.evaluate(() => {
+      const { fetch } = window;
+      const held = new Promise((release) => Object.assign(window, { release }));
+      window.fetch = (url, init) => (/delivery=/.test(url) ? held : Promise.resolve()).then(() => fetch(url, init));
+    });
+    const isOff = eventually(() => button(page, 'Retry').first().getAttribute('aria-disabled'));
+    await ask(page, 'Second?');
+    await isOff.toBe('true');
+    await page.evaluate(() => window.release());
+    await isOff.toBe(null);
+    await eventually(() => page.locator('.answer').count()).toBe(2);
   });
 
   test('an earlier question is asked again as a new one', async ({ site: { open, model, send } }) => {

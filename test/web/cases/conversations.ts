@@ -11,10 +11,13 @@ export function conversations(test) {
     const { open, url, world, model, newAgent } = site;
     const agent = newAgent();
     model.otherwise = ({ text }) => ({ text: /number 3$/m.test(text) ? 'Un CAFÉ crème.' : 'An answer.' });
+    const route = (path) => url.replace('/?', `/api/agents/${agent}/${path}?`);
     for (let n = 1; n <= 205; n++) {
       const body = new FormData();
       body.set('text', `number ${n}`);
-      expect((await fetch(url.replace('/?', `/api/agents/${agent}/turns?`), { method: 'POST', body })).ok).toBe(true);
+      const { id } = await (await fetch(route('turns'), { method: 'POST', body })).json();
+      // A turn that ended during the paging would move to the top of the list.
+      expect(await (await fetch(route(`turns/${id}/events`))).text()).toContain('"type":"end"');
     }
     await eventually(() => model.requests.filter(({ text }) => /number \d+$/m.test(text)).length).toBe(205);
     const page = await open(`agent=${agent}`);
@@ -44,7 +47,13 @@ export function conversations(test) {
     await eventually(() => titles(page)).toEqual(['number 3']);
     await page.getByLabel('Search conversations').fill('%');
     await page.getByText('No conversation has those words.').waitFor();
-    await page.getByLabel('Search conversations').fill('');
+    process.kill(pid, 'SIGSTOP');
+    try {
+      await Promise.all([page.waitForRequest(/history/), page.getByLabel('Search conversations').fill('')]);
+      expect(await page.getByText('No conversations yet.').count()).toBe(0);
+    } finally {
+      process.kill(pid, 'SIGCONT');
+    }
     await page.getByText('1–50 of 205').waitFor();
 
     await page.getByLabel('Agent', { exact: true }).focus();

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { png } from '../../support/draw.ts';
-import { answered, ask, button, bytesBehind, expectNoViolations, widthOf } from '../harness.ts';
+import { answered, ask, button, bytesBehind, copyWith, expectNoViolations, widthOf } from '../harness.ts';
 
 export function outputs(test) {
   test('a picture of an answer can be enlarged, copied and saved, and is there after a reload', async ({ site }) => {
@@ -18,8 +18,7 @@ export function outputs(test) {
     expect(await bytesBehind(shown)).toEqual(sent);
     await expectNoViolations(page);
 
-    await button(page, 'Copy the picture').click();
-    await button(page, 'Copied').waitFor();
+    await copyWith(button(page, 'Copy the picture'));
 
     await shown.click();
     const dialog = page.getByRole('dialog', { name: 'board-marked.png' });

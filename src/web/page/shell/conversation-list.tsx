@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { list, listLoader, offset, PAGE_SIZE, words } from '../state/conversations.ts';
+import { list, listLoader, offset, PAGE_SIZE } from '../state/conversations.ts';
 import { place } from '../state/route.ts';
 import { IconButton } from '../widgets/icon-button.tsx';
 import { moveFocus } from '../widgets/move-focus.ts';
@@ -17,7 +17,7 @@ export function ConversationList(): JSX.Element {
     <nav aria-label="Conversations">
       <p class="muted" role="status">
         {!list.value && listLoader.fault.value && 'The conversations could not be loaded.'}
-        {list.value && !total && (words.value ? 'No conversation has those words.' : 'No conversations yet.')}
+        {list.value && !total && (list.value.words ? 'No conversation has those words.' : 'No conversations yet.')}
       </p>
       {/* Firefox would make what scrolls a stop of its own. */}
       <ul key={first} tabIndex={-1} onKeyDown={(event) => moveFocus(event, 'a')}>

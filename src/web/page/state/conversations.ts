@@ -11,8 +11,8 @@ export const PAGE_SIZE = 50;
 
 export const words = signal('');
 export const offset = signal(0);
-/** `undefined` until it has loaded. Its `offset` is that of these rows, and lags behind the one that is asked for. */
-export const list = signal<ConversationList & { offset: number }>();
+/** `undefined` until it has loaded. Its `words` and `offset` are those of these rows, and lag behind what is asked for. */
+export const list = signal<ConversationList & { words: string; offset: number }>();
 
 export const listLoader = new Loader(
   computed(() => ({ agent: agentName.value, words: words.value, offset: offset.value })),
@@ -20,7 +20,7 @@ export const listLoader = new Loader(
   (fresh) => {
     // The last row of a later page has been deleted.
     if (!fresh.conversations.length && offset.value) offset.value -= PAGE_SIZE;
-    else list.value = { ...fresh, offset: offset.value };
+    else list.value = { ...fresh, words: words.value, offset: offset.value };
   },
 );
 

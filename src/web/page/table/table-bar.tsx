@@ -5,6 +5,7 @@ import { needsLook } from '../../table/values.ts';
 import { focusMessage } from '../composer/focus.ts';
 import { downloadSheet } from '../state/download.ts';
 import { openOverlay } from '../state/route.ts';
+import { isSending } from '../state/sending.ts';
 import { finish, isRowBusy, restOf } from '../state/table-actions.ts';
 import type { ThreadRow, ThreadTable } from '../state/thread.ts';
 import { Icon } from '../widgets/icon.tsx';
@@ -24,7 +25,7 @@ export function TableBar({ table }: { table: ThreadTable }): JSX.Element {
       <p role="status">{summaryOf(table.rows)}</p>
       <span class="last row">
         {unfinished > 0 && (
-          <button type="button" class="primary" onClick={resume}>
+          <button type="button" class="primary" aria-disabled={isSending.value || undefined} onClick={resume}>
             <Icon name="play" />
             Finish {count(unfinished, 'file')}
           </button>

@@ -4,6 +4,7 @@ import { shortName } from '../../../files/inner-path.ts';
 import { lockedFile } from '../../../turn/report/locked.ts';
 import { focusMessage } from '../composer/focus.ts';
 import { askAllAgain } from '../state/asking.ts';
+import { isSending } from '../state/sending.ts';
 import type { ThreadTurn } from '../state/thread.ts';
 import { Icon } from '../widgets/icon.tsx';
 
@@ -15,6 +16,7 @@ export function PasswordForm({ turns }: { turns: ThreadTurn[] }): JSX.Element | 
   if (!first) return null;
   const submit = (event: JSX.TargetedSubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
+    if (isSending.value) return;
     const password = String(new FormData(event.currentTarget).get('password'));
     event.currentTarget.reset();
     focusMessage();
@@ -28,7 +30,7 @@ export function PasswordForm({ turns }: { turns: ThreadTurn[] }): JSX.Element | 
         <input name="password" type="password" required autocomplete="off" />
         <small>It is not stored. The agent forgets it when it stops.</small>
       </label>
-      <button type="submit" class="primary">
+      <button type="submit" class="primary" aria-disabled={isSending.value || undefined}>
         Unlock and ask again
       </button>
     </form>

@@ -5,6 +5,7 @@ import { focusMessage } from '../composer/focus.ts';
 import { isGranted } from '../state/agents.ts';
 import { askAgain, edit, grantAndAskAgain } from '../state/asking.ts';
 import { agentName } from '../state/route.ts';
+import { isSending } from '../state/sending.ts';
 import { lastId, type ThreadTurn } from '../state/thread.ts';
 import { CopyButton } from '../widgets/copy-button.tsx';
 import { Icon } from '../widgets/icon.tsx';
@@ -30,7 +31,12 @@ export function TurnActions({ turn }: { turn: ThreadTurn }): JSX.Element {
           <p>
             Let {agentName.value} read <code>{path}</code> from now on?
           </p>
-          <button type="button" class="primary" onClick={then(() => grantAndAskAgain(turn, path))}>
+          <button
+            type="button"
+            class="primary"
+            aria-disabled={isSending.value || undefined}
+            onClick={then(() => grantAndAskAgain(turn, path))}
+          >
             Allow and ask again
           </button>
         </div>
@@ -39,7 +45,13 @@ export function TurnActions({ turn }: { turn: ThreadTurn }): JSX.Element {
       <AskStronger turns={[turn]} />
       <div class="actions" data-last={isLast}>
         {answer && <CopyButton label="Copy the answer" text={answer} />}
-        <IconButton class="small" icon="retry" label="Retry" onClick={then(() => askAgain(turn))} />
+        <IconButton
+          class="small"
+          icon="retry"
+          label="Retry"
+          isOff={isSending.value}
+          onClick={then(() => askAgain(turn))}
+        />
         <IconButton class="small" icon="edit" label="Edit the question" onClick={then(() => edit(turn))} />
       </div>
     </>

@@ -33,7 +33,7 @@ function Items({ onAdd }: { onAdd(): void }): JSX.Element {
   const [revision, setRevision] = useState(now);
   useEffect(() => void (now && setRevision(now)), [now]);
   const { value, fault } = useLoaded(
-    () => getTimeline(agentName.value, { watch, words, limit }),
+    async () => ({ ...(await getTimeline(agentName.value, { watch, words, limit })), words }),
     [watch, words, limit, revision],
   );
   const { items = [], watches = [], hasEarlier = false } = value ?? {};
@@ -64,7 +64,7 @@ function Items({ onAdd }: { onAdd(): void }): JSX.Element {
       <p class="muted" role="status">
         {value &&
           !items.some(({ kind }) => kind === 'event') &&
-          (words ? 'No event has those words.' : 'No events yet.')}
+          (value.words ? 'No event has those words.' : 'No events yet.')}
       </p>
       <ol>
         {items.toReversed().map((item) => (
