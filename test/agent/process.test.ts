@@ -132,10 +132,12 @@ test("conversations run side by side, a conversation's turns in order, and a can
 });
 
 test('a turn ends at its limits on steps and time', async ({ world }) => {
-  await started(world, { limits: { max_steps: 3, turn_timeout_secs: 5 } });
+  await started(world, { limits: { max_steps: 3 } });
   world.server.otherwise = () => ({ calls: [['list_dir', { path: '.' }]] });
   expect((await world.send('Go.', { exit: 1 })).error.code).toBe('max-steps');
   expect(world.server.requests).toHaveLength(3);
+  world.agent({ limits: { turn_timeout_secs: 1 } });
+  await world.mur(['agent', 'restart', 'eye']);
   world.server.gate();
   expect((await world.send('Go.', { exit: 1 })).error.code).toBe('timeout');
 });

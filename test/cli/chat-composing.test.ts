@@ -127,7 +127,7 @@ test('/resume offers the conversations, and /retry replaces the last answer', as
 test('/retry sends a message that never arrived, and not the one before it', async ({ world }) => {
   const chat = await openChat(world);
   await chat.enter('One.');
-  await chat.shows('An answer.');
+  await chat.shows(/An answer\.\s+─/);
   await world.mur(['agent', 'stop', 'eye']);
   world.model('chat', { secret: 'env:NO_KEY' });
   await chat.enter('Two.');

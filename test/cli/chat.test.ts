@@ -41,7 +41,8 @@ test('pasted lines are one message, ↑ recalls it, and Tab completes a path', a
   const chat = await openChat(world);
   chat.paste('One.\nTwo.');
   chat.press('Enter');
-  await chat.shows('An answer.');
+  // Until the turn has ended, Ctrl+C would cancel it, and not clear the editor.
+  await chat.shows(/An answer\.\s+─/);
   expect(world.server.last.body.messages.at(-1).content).toMatch(/^One\.\nTwo\./);
   chat.press('Up');
   await chat.shows(/─\n One\.\n Two\.\n─/);

@@ -208,7 +208,7 @@ test('a restart answers the running turn, and ends the connection that its calle
   await gate.reached;
   const restart = world.mur(['agent', 'restart', 'eye']);
   const log = () => readFileSync(world.murPath('agents/eye/agent.log'), 'utf8');
-  await expect.poll(log, { timeout: 10_000 }).toContain('ending once');
+  await expect.poll(log).toContain('ending once');
   gate.open();
   const { status, headers } = await answer;
   await restart;

@@ -97,7 +97,7 @@ test('of a long text the model gets the passages that bear on each question, and
     note: expect.stringContaining('only passages'),
   });
   expect(world.server.last.text).toMatch(/Do not guess.*\[Text is left out here\.\].*7:40/s);
-  expect(world.server.last.text).not.toContain('6:15');
+  expect(world.server.last.text.replace(/\[Sent on .*?\]/g, '')).not.toContain('6:15');
   await world.send(['And when does the bakery open?', '--context', 'c']);
   expect(world.server.last.text).toContain('6:15');
 });

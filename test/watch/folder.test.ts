@@ -68,14 +68,20 @@ test('an unreadable subfolder is a fault, while the rest is taken with one syste
   world.file('locked/b.jpg', await yard());
   world.file('a.jpg', await yard());
   disk.locked = 'locked';
+  // The clock stays short of the rescan, so only the folder's own watch can tell of a file.
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
   const watch = follow(world.pics);
+  await expect.poll(() => watch.state).toBeDefined();
+  clock.mockReturnValue(2000);
   await expect.poll(() => watch.names, PATIENT).toEqual(['a.jpg']);
   expect(watch.state).toContain('locked cannot be read (EACCES)');
-  expect(watches() - before).toBe(2);
+  await expect.poll(() => watches() - before).toBe(2);
+  const picture = await yard();
   disk.locked = undefined;
-  world.file('c.jpg', await yard());
-  // Sooner than the rescan, so the folder's own watch has told of it.
-  await expect.poll(() => watch.state, { timeout: 6000 }).toBe('watching');
+  world.file('c.jpg', picture);
+  await expect.poll(() => watch.state).toBe('watching');
+  clock.mockReturnValue(4000);
   await expect.poll(() => watch.names.toSorted(), PATIENT).toEqual(['a.jpg', 'b.jpg', 'c.jpg']);
 });
 

@@ -82,7 +82,7 @@ test('a file that is renamed or overwritten while it waits is asked about as it 
   world.file('4.jpg', pictures[5]);
   for (const gate of gates) gate.open();
   const events = (await settled(world, 6)).slice(4);
-  expect(events.map(({ file, images }) => [basename(file), images[0].original.bytes])).toEqual([
+  expect(events.map(({ file, images }) => [basename(file), images[0].original.bytes]).sort()).toEqual([
     ['4.jpg', pictures[5].length],
     ['moved.jpg', pictures[4].length],
   ]);

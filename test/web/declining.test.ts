@@ -68,7 +68,7 @@ test('a decline hides its guess, and its button leads to an answer of a new mode
   await answered(page, 'A stronger answer.');
   expect(ollama.questions).toMatchObject([{ model: 'good:4b', pictures: [expect.anything()] }]);
   expect(ollama.questions[0].messages.at(-1).content).toContain('Is it safe to drive?');
-  expect(await page.locator('header .tag').innerText()).toBe('good:4b');
+  await eventually(() => page.locator('header .tag').innerText()).toBe('good:4b');
   expect(await page.locator('.replaced').count()).toBe(1);
 });
 

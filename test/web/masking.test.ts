@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { CARD, cellsAt, isMasked, screenOf, withOcr } from '../support/secrets.ts';
-import { answered, ask, attach, button, expectNoViolations, testsIn } from './harness.ts';
+import { answered, ask, attach, button, expectNoViolations, testsIn, widthOf } from './harness.ts';
 import { ownSite } from './own-site.ts';
 
 const test = await testsIn('chromium');
@@ -20,6 +20,7 @@ test('a picture is masked before it is sent, with the boxes that the user keeps 
   await expectNoViolations(page);
   await button(page, /^Uncover the e-mail address/).click();
 
+  await widthOf(page.getByAltText('The original')).toBeGreaterThan(0);
   const sheet = await page.locator('.sheet').boundingBox();
   const scale = sheet.width / (await page.getByAltText('The original').evaluate((image) => image.naturalWidth));
   const name = cellsAt(2, 0, 9);

@@ -60,7 +60,10 @@ export function composer(test) {
     await eventually(() => model.last?.text).toContain(`One ${kind}.`);
     await page.reload();
     await answered(page);
-    expect([await message(page).inputValue(), await page.locator('.chip').count()]).toEqual(['', 0]);
+    await eventually(async () => [await message(page).inputValue(), await page.locator('.chip').count()]).toEqual([
+      '',
+      0,
+    ]);
     expect(await page.locator('.question p').allInnerTexts()).toEqual([`One ${kind}.`]);
   });
 
@@ -120,8 +123,9 @@ export function composer(test) {
     await page.keyboard.press('Enter');
     expect(await focusOf(page)).toBe('Message');
 
-    model.gate();
+    const gate = model.gate();
     await ask(page, 'Think.');
+    await gate.reached;
     await button(page, 'Stop').waitFor();
     await button(page, 'New agent').press('Enter');
     await page.getByRole('dialog').waitFor();

@@ -42,9 +42,11 @@ export function endings(test) {
     const [agent, { server, url }] = [newAgent(), await serve(world)];
     try {
       const page = await open(`agent=${agent}`, url);
-      model.gate();
+      const gate = model.gate();
       await attach(page, world.file('a.png', await png()), world.file('cut.png', await cutPng()));
       await ask(page, 'Look.');
+      // A request that came after this case had ended would take the next one's answer.
+      await gate.reached;
       await page.getByText('On its way').waitFor();
       await page.getByText('did not see cut.png').waitFor();
       process.kill(
@@ -54,7 +56,7 @@ export function endings(test) {
       await eventually(() => page.getByRole('alert').allInnerTexts()).toEqual(
         expect.arrayContaining(alerts.map((alert) => expect.stringMatching(alert))),
       );
-      expect(await page.getByRole('alert').count()).toBe(alerts.length);
+      await eventually(() => page.getByRole('alert').count()).toBe(alerts.length);
     } finally {
       server.kill();
     }

@@ -34,7 +34,7 @@ export function setup(test) {
     await ask(page, 'Hello.');
     await answered(page, 'A stronger answer.');
     expect(ollama.questions.map(({ model }) => model)).toEqual(['<b>good:4b']);
-    expect(await page.locator('header .tag').innerText()).toBe(await defaultOf(world));
+    await eventually(() => page.locator('header .tag').innerText()).toBe(await defaultOf(world));
     expect(readFileSync(world.murPath('agents/eye/profile.yaml'), 'utf8')).not.toContain('model_ref');
   });
 
@@ -77,7 +77,7 @@ export function setup(test) {
     await button(page, /^good/).click();
     await button(page, 'Done').click();
     await page.getByRole('dialog').waitFor({ state: 'detached' });
-    expect(await page.getByLabel('Model').textContent()).toContain('The default (good:4b)');
+    await eventually(() => page.getByLabel('Model').textContent()).toContain('The default (good:4b)');
     expect(await defaultOf(world)).toBe('good:4b');
   });
 
