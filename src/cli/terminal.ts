@@ -10,6 +10,7 @@ export type Colour = keyof typeof COLOURS;
 const canDraw = Boolean(stderr.isTTY) && process.env.TERM !== 'dumb';
 const hasColour = canDraw && !process.env.NO_COLOR;
 const ERASE_LINE = '\r\x1b[K';
+const LINES_A_WRITE = 500;
 
 /** The line that is redrawn in place, below all else. */
 let status = '';
@@ -25,6 +26,12 @@ export function isOneOutput(): boolean {
 /** A result, on stdout. */
 export function print(text: string): void {
   write(`${text}\n`);
+}
+
+export function printLines(lines: Iterable<string>): void {
+  const waiting: string[] = [];
+  for (const line of lines) if (waiting.push(line) === LINES_A_WRITE) print(waiting.splice(0).join('\n'));
+  if (waiting.length) print(waiting.join('\n'));
 }
 
 export function printJson(value: unknown): void {

@@ -6,7 +6,7 @@ import { typedTables } from '../../src/cli/text/typed-cells.ts';
 import { linesOfFile } from '../../src/media/lines/file-lines.ts';
 import { turnedBack } from '../../src/media/lines/placed.ts';
 import { tablesOf, tablesOverPages } from '../../src/media/lines/tables/index.ts';
-import { alignedTextOf, markdownOf } from '../../src/media/lines/tables/written.ts';
+import { alignedLines, markdownOf } from '../../src/media/lines/tables/written.ts';
 import { joinedRows, joinTables } from '../../src/text/joined-tables.ts';
 import { passagesFor } from '../../src/turn/strategy/passages.ts';
 import { typedWords } from '../support/print.ts';
@@ -265,18 +265,15 @@ describe('no table is found in', () => {
 
 describe('writing', () => {
   test('plain text lines up wide characters', () => {
-    expect(
-      alignedTextOf(
-        pageWith(
-          [
-            ['Item', 'Out', 'In'],
-            ['抹茶', '', '4.00'],
-            ['Coffee', '12.50', ''],
-          ],
-          { align: 'lrr' },
-        ),
-      ),
-    ).toContain('Item      Out    In\n抹茶           4.00\nCoffee  12.50\n');
+    const rows = [
+      ['Item', 'Out', 'In'],
+      ['抹茶', '', '4.00'],
+      ['Coffee', '12.50', ''],
+    ];
+    const lines = pageWith(rows, { align: 'lrr' });
+    expect([...alignedLines(lines, tablesOf(lines))].join('\n')).toContain(
+      'Item      Out    In\n抹茶           4.00\nCoffee  12.50\n',
+    );
   });
 
   test('a cell stays text in Markdown', () => {

@@ -4,7 +4,7 @@ import { useLanguages } from '../../engine/models/ocr/index.ts';
 import { innerPath } from '../../files/inner-path.ts';
 import { tuneSharp } from '../../image/tuning.ts';
 import { type Table, tablesOverPages } from '../../media/lines/tables/index.ts';
-import { alignedTextOf, markdownOf } from '../../media/lines/tables/written.ts';
+import { alignedLines, markdownLines } from '../../media/lines/tables/written.ts';
 import { formatMoment } from '../../media/video/time-range.ts';
 import { publicPage, readFileText } from '../../text/file-text.ts';
 import { joinedRows, joinTables } from '../../text/joined-tables.ts';
@@ -17,7 +17,7 @@ import { inputOf } from '../input.ts';
 import { type PasswordFlags, passwordsOf } from '../passwords.ts';
 import { showProgress } from '../report.ts';
 import { type SelectionOptions, selectionOf } from '../selection.ts';
-import { print, printJson, printPageBreak, setStatus, tell, write } from '../terminal.ts';
+import { print, printJson, printLines, printPageBreak, setStatus, tell, write } from '../terminal.ts';
 import type { FoundTable } from './table-output.ts';
 
 interface TextOptions extends SelectionOptions, PasswordFlags {
@@ -71,22 +71,24 @@ export async function text(files: string[], options: TextOptions): Promise<void>
 
 async function outputFor({ json, markdown, tables, out }: TextOptions): Promise<Output> {
   if (tables || out !== undefined) return tablesOutput(out);
-  return json ? jsonOutput() : textOutput(markdown ? markdownOf : alignedTextOf);
+  return json ? jsonOutput() : textOutput(markdown ? markdownLines : alignedLines);
 }
 
-function textOutput(textOf: typeof markdownOf): Output {
+function textOutput(linesOf: typeof markdownLines): Output {
   const tablesOn = tablesOverPages();
-  let previous: string | undefined;
+  let isFirst = true;
+  let lastFrame: string | undefined;
   return {
     onPage({ page, at, inner, lines }, file) {
-      const words = textOf(lines, tablesOn({ page, at, lines }));
+      const tables = tablesOn({ page, at, lines });
+      const frame = at === undefined ? undefined : [...linesOf(lines, tables)].join('\n');
       // A frame is chosen for any change, such as a pointer that moves.
-      if (at !== undefined && page > 1 && words === previous) return;
-      if (previous !== undefined) printPageBreak();
+      if (frame !== undefined && page > 1 && frame === lastFrame) return;
+      if (!isFirst) printPageBreak();
       if (inner && page === 1) print(`[${innerPath(file, inner)}]`);
       if (at !== undefined) print(`[${formatMoment(at)}]`);
-      if (words) print(words);
-      previous = words;
+      printLines(linesOf(lines, tables));
+      [isFirst, lastFrame] = [false, frame];
     },
   };
 }

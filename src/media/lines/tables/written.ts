@@ -10,31 +10,42 @@ import { textsOf } from './table.ts';
 const MAX_COLUMN_WIDTH = 120;
 
 export function markdownOf(lines: Line[], tables: Table[] = tablesOf(lines)): string {
-  return written(lines, tables, markdownTable, '\n\n');
+  return [...markdownLines(lines, tables)].join('\n');
 }
 
-export function alignedTextOf(lines: Line[], tables: Table[] = tablesOf(lines)): string {
-  return written(lines, tables, alignedTable, '\n');
+/** One at a time, so that a long sheet can be printed without holding all its text. */
+export function* markdownLines(lines: Line[], tables: Table[]): Generator<string> {
+  let isFirst = true;
+  for (const part of partsOf(lines, tables)) {
+    if (!isFirst) yield '';
+    isFirst = false;
+    yield* typeof part === 'string' ? [part] : markdownTable(part);
+  }
 }
 
-function written(lines: Line[], tables: Table[], write: (table: Table) => string[], separator: string): string {
-  const parts: string[] = [];
+export function* alignedLines(lines: Line[], tables: Table[]): Generator<string> {
+  for (const part of partsOf(lines, tables)) yield* typeof part === 'string' ? [part] : alignedTable(part);
+}
+
+/** The tables, and the text between them. */
+function partsOf(lines: Line[], tables: Table[]): (string | Table)[] {
+  const parts: (string | Table)[] = [];
   let done = 0;
   for (const table of tables) {
-    parts.push(textOfLines(lines.slice(done, table.start)), write(table).join('\n'));
+    parts.push(textOfLines(lines.slice(done, table.start)), table);
     done = table.end;
   }
-  return [...parts, textOfLines(lines.slice(done))].filter(Boolean).join(separator);
+  return [...parts, textOfLines(lines.slice(done))].filter(Boolean);
 }
 
 /** Markdown needs a header, so a table without one gets the previous page's, or an empty one. */
-function markdownTable(table: Table): string[] {
+function* markdownTable(table: Table): Generator<string> {
   const texts = textsOf(table);
   const [first = []] = texts;
   const [header, body] = table.hasHeader
     ? [first, texts.slice(1)]
     : [table.carriedHeadings ?? first.map(() => ''), texts];
-  return [header, first.map(() => '---'), ...body].map(markdownRow);
+  for (const cells of [header, first.map(() => '---'), ...body]) yield markdownRow(cells);
 }
 
 export function markdownRow(cells: string[]): string {
@@ -47,22 +58,27 @@ function escaped(text: string): string {
   return text.replace(marks, '\\$&');
 }
 
-function alignedTable(table: Table): string[] {
+function* alignedTable(table: Table): Generator<string> {
   const rows = textsOf(table);
   const columns = (rows[0] ?? []).map((_, column) => {
-    const texts = rows.map((cells) => cells[column] ?? '').filter(Boolean);
-    const width = texts.reduce((widest, text) => Math.max(widest, widthOf(text)), 0);
-    const isFlushRight = column > 0 && 2 * texts.filter(figureKindOf).length >= texts.length;
+    let [width, filled, figures] = [0, 0, 0];
+    for (const { [column]: text } of rows) {
+      if (!text) continue;
+      width = Math.max(width, widthOf(text));
+      filled++;
+      if (figureKindOf(text)) figures++;
+    }
+    const isFlushRight = column > 0 && 2 * figures >= filled;
     return { width: Math.min(width, MAX_COLUMN_WIDTH), isFlushRight };
   });
-  return rows.map((cells) => {
+  for (const cells of rows) {
     const padded = columns.map(({ width, isFlushRight }, column) => {
       const text = cells[column] ?? '';
       const padding = ' '.repeat(Math.max(0, width - widthOf(text)));
       return isFlushRight ? padding + text : text + padding;
     });
-    return padded.join('  ').trimEnd();
-  });
+    yield padded.join('  ').trimEnd();
+  }
 }
 
 /** In the cells of a terminal. */
