@@ -23,7 +23,7 @@ import {
   type Scope,
 } from './page-index.ts';
 import { entryOf, textOfPage } from './page-text.ts';
-import { type PlainPage, type Ranked, rankPages, rankPassages } from './ranking.ts';
+import { type PlainPage, type Ranked, type RankOptions, rankPages, rankPassages } from './ranking.ts';
 import type { FileResult, Indexing } from './read-files.ts';
 import type { SkippedFile } from './result.ts';
 import { shareOfTerms, termSplitter } from './terms.ts';
@@ -114,12 +114,12 @@ export class Collection {
     return { pages, isWhole: !this.#hasDroppedPages };
   }
 
-  rank(limit: number): Promise<Ranking> {
+  rank(limit: number, options?: RankOptions): Promise<Ranking> {
     const scope: Scope = { hashes: this.#indexed, hasScenes: Boolean(this.#options.describe) };
     const most = Math.max(CANDIDATES, limit);
     const byWords = [...pagesWithTerms(termSplitter()(this.#question), scope, most), ...this.#namedPages()];
     const ranked = (pages: FoundPage[]): Ranking['pages'] =>
-      rankPages(pages, this.#question)
+      rankPages(pages, this.#question, options)
         .filter(({ score }) => score > 0)
         .slice(0, limit);
     return this.#holding(async () => {

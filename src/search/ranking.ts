@@ -23,13 +23,24 @@ const PAIR_WEIGHT = 0.5;
 const PASSAGE_CHARACTERS = 400;
 /** Texts on unrelated subjects seldom come this near. */
 const MIN_SIMILARITY = 0.25;
+/** A word or two come less near than a whole question does, even to a passage that has their subject in one sentence. */
+const WEAK_SIMILARITY = { least: 0.15, shareOfBest: 0.75 };
 /** In a fusion of rankings, a place counts 1 / (this + its rank). */
 const FUSION_OFFSET = 10;
 /** A table of contents has every subject's words, and no answer. */
 const CONTENTS_LINE = /^.*(?:\. ?){5,} *\w+$/gm;
 
+export interface RankOptions {
+  /** Where no page is clearly near in meaning, the nearest count all the same. For a list that its reader judges. */
+  takesWeakMatches?: boolean;
+}
+
 /** The best first, and equals in their own order. A page scores for all its words, its best passage and its title. */
-export function rankPages<Page extends PlainPage>(pages: Page[], question: string): (Page & Ranked)[] {
+export function rankPages<Page extends PlainPage>(
+  pages: Page[],
+  question: string,
+  { takesWeakMatches }: RankOptions = {},
+): (Page & Ranked)[] {
   const passages = pages.flatMap((page, index) => passagesOf(page.text).map(({ text }) => ({ index, text })));
   const ofBestPassage = pages.map(() => 0);
   const ofPassages = scoresOf(passages, question);
@@ -46,7 +57,12 @@ export function rankPages<Page extends PlainPage>(pages: Page[], question: strin
   const byMeaning = pages.map(({ title = '', similarities = [] }) =>
     shareIn(title) === 1 ? 1 : similarities.reduce((a, b) => Math.max(a, b), 0),
   );
-  return bestFirst(pages, byWords, byMeaning);
+  return bestFirst(pages, byWords, byMeaning, takesWeakMatches ? weakFloorOf(byMeaning) : MIN_SIMILARITY);
+}
+
+function weakFloorOf(similarities: number[]): number {
+  const best = similarities.reduce((a, b) => Math.max(a, b), 0);
+  return Math.min(MIN_SIMILARITY, Math.max(WEAK_SIMILARITY.least, WEAK_SIMILARITY.shareOfBest * best));
 }
 
 /** Runs of whole lines, each of which overlaps the next by half. The best first. */
@@ -82,9 +98,14 @@ function passagesOf(text: string): Passage[] {
 }
 
 /** The two kinds of score have no common scale, so their ranks are added. Words find what meaning misses: names and numbers. */
-function bestFirst<Item>(items: Item[], byWords: number[], similarities: number[]): (Item & { score: number })[] {
+function bestFirst<Item>(
+  items: Item[],
+  byWords: number[],
+  similarities: number[],
+  floor = MIN_SIMILARITY,
+): (Item & { score: number })[] {
   const words = reciprocalRanks(byWords);
-  const meaning = reciprocalRanks(similarities.map((it) => (it < MIN_SIMILARITY ? 0 : it)));
+  const meaning = reciprocalRanks(similarities.map((it) => (it < floor ? 0 : it)));
   return items
     .map((item, i) => ({ ...item, score: (words[i] ?? 0) + (meaning[i] ?? 0) }))
     .sort((a, b) => b.score - a.score);

@@ -37,7 +37,7 @@ export const searchFilesTool: BuiltInTool = defineTool({
         onProgress,
         onRead,
       });
-      const { pages, whyNoMeaning } = await collection.rank(MAX_PLACES);
+      const { pages, whyNoMeaning } = await collection.rank(MAX_PLACES, { takesWeakMatches: true });
       if (whyNoMeaning) onProgress?.({ type: 'notice', text: wordsAloneText(whyNoMeaning) });
 
       let room = maxTextBytes;

@@ -1,10 +1,11 @@
 // The real meaning model, which the first run downloads.
 import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { cachePath } from '../../src/base/home.ts';
 import { typedPdf } from '../support/pdf.ts';
-import { openWorld } from '../support/world.ts';
+import { openWorld, ROOT } from '../support/world.ts';
 
 const world = await openWorld();
 const PAGES = [
@@ -40,6 +41,12 @@ test('find --meaning finds a page that has no word of the question, and its vect
   rmSync(paths[2]);
   expect((await find()).stdout).toBe('');
   expect(vectorCount()).toBe(3);
+});
+
+test('a single word finds a page that has its subject in one sentence among others', async () => {
+  const lease = join(ROOT, 'examples/lease.pdf');
+  expect((await world.mur(['find', '--meaning', 'pets', lease, '--limit', '1'])).stdout).toContain('one cat');
+  expect((await world.mur(['find', '--meaning', 'astronomy', lease], { exit: null })).stdout).toBe('');
 });
 
 test('in one document, the page that is nearest in meaning is shown', async () => {

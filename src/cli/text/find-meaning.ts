@@ -18,7 +18,7 @@ export async function* findByMeaning(
 ): AsyncGenerator<Searched & { name: string }> {
   const describe = scenes ? await describer(options.signal) : undefined;
   const collection = await Collection.open(query, walked, { ...options, describe });
-  const { pages, whyNoMeaning } = await collection.rank(limit);
+  const { pages, whyNoMeaning } = await collection.rank(limit, { takesWeakMatches: true });
   if (whyNoMeaning) tell(wordsAloneText(whyNoMeaning));
   for (const { file: name, reason } of collection.skipped) {
     yield { name, hits: [], ...(reason === NOT_SEARCHED ? { isPassedOver: true } : { fault: reason }) };
