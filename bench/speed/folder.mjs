@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { byCpuTime } from './cpu-time.mjs';
 import { medians, timed } from './rig.mjs';
 import { prose, WALK } from './text.mjs';
 
@@ -40,24 +41,29 @@ export async function* folder(rig) {
   yield { what: 'its peak memory', ours: many.megabytes, base: few.megabytes, beside: '1,000', unit: 'MB' };
 
   const node = (...args) => timed(() => promisify(execFile)(process.execPath, args, { env: rig.env }));
-  const [ours, walk, start, embedding] = await medians(
-    async () => [
+  let reachedAt;
+  rig.answer = () => {
+    reachedAt = performance.now();
+    return 'Seen.';
+  };
+  const [answered, reached, walk, start, embedding] = await medians(async () => {
+    const askedAt = performance.now();
+    return [
       await timed(() => ask(large)),
+      reachedAt - askedAt,
       await node('-e', WALK, large),
       await node('-e', ''),
       (await timed(() => rig.mur('find', '--meaning', QUESTION, one))) -
         (await timed(() => rig.mur('find', 'heater', one))),
-    ],
-    5,
-  );
-  const beside = "three walks with a stat of each, Node's start and one embedding";
-  yield {
-    what: 'a question afterwards, to its answer',
-    ours,
+    ];
+  }, 5);
+  const bound = {
     base: 3 * (walk - start) + start + embedding,
-    beside,
+    beside: "three walks with a stat of each, Node's start and one embedding",
     unit: 'ms',
   };
+  if (!byCpuTime) yield { what: 'a question afterwards, until the model has it', ours: reached, ...bound };
+  yield { what: 'a question afterwards, to its answer', ours: answered, ...bound };
 }
 
 /** SCENES names a folder of pictures with a `questions.json`: `[{file, accept: [WORD]}]`. Each first word is searched for. */

@@ -26,7 +26,8 @@ export function fullPath(file: string): string {
 
 /** Changes when the file at a path does. The device is left out, since its number can change with each mount. */
 export function versionOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
-  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+  // A template would keep all its pieces in memory, for each file of a walk.
+  return [ino, size, mtimeMs, ctimeMs].join(' ');
 }
 
 /** Hashes the file only if its version is not that of `known`. */

@@ -74,13 +74,13 @@ export async function walk(names: string[], options: WalkOptions = {}): Promise<
       }
       if (isShallow && !isGiven) result.subfolders.push(name);
       if ((isShallow || isRepeat) && !isGiven) continue;
-      if (isGiven) result.roots.push(asFolder(path));
+      const [realFolder, folder] = [asFolder(path), asFolder(name)];
+      if (isGiven) result.roots.push(realFolder);
       const entries = readdirSync(path, { withFileTypes: true }).filter((it) => it.name !== FINDER_FILE);
       const children = entries.filter((it) => !it.name.startsWith('.'));
-      result.hidden += entries.filter((it) => it.name.startsWith('.') && allows(asFolder(path) + it.name)).length;
+      result.hidden += entries.filter((it) => it.name.startsWith('.') && allows(realFolder + it.name)).length;
       for (const child of children.sort((a, b) => compare(a.name, b.name)).reverse()) {
-        const real = child.isSymbolicLink() ? undefined : asFolder(path) + child.name;
-        pending.push({ name: asFolder(name) + child.name, path: real });
+        pending.push({ name: folder + child.name, path: child.isSymbolicLink() ? undefined : realFolder + child.name });
       }
     } catch (error) {
       if (listsEveryName && !isFolder) result.files.push({ name, path: resolve(name), version: '', isGiven });

@@ -1,5 +1,7 @@
 // The library's functions, behind the checks that a caller in plain JavaScript needs.
 
+// Loaded here, since a decoder that failed to load it would report its file as damaged.
+import 'sharp';
 import * as z from 'zod';
 import { failureOf } from '../base/errors.ts';
 import { fileAttachment, Looker } from '../look/looker.ts';

@@ -17,6 +17,7 @@ const ADD_EACH = 'Add --each to ask about each file alone.';
 export async function sortedOut(
   given: GivenFile[],
   { maxImages }: Traits,
+  beforeOpening?: () => Promise<void>,
 ): Promise<{ files: Attachment[]; folder?: FolderRequest }> {
   const folders = given.filter(({ name, isOnDisk }) => isOnDisk && isFolder(name));
   const named = given.filter((file) => !folders.includes(file));
@@ -33,7 +34,13 @@ export async function sortedOut(
   }
   if (!searched.size) return { files };
   const { folderOf } = await import('./folder.ts');
-  return { files, folder: await folderOf([...searched].map(({ name }) => name)) };
+  return {
+    files,
+    folder: await folderOf(
+      [...searched].map(({ name }) => name),
+      beforeOpening,
+    ),
+  };
 }
 
 function isDrawn({ name, isOnDisk }: GivenFile): boolean {

@@ -51,6 +51,8 @@ export interface LookerSettings {
   passwords?: Passwords;
   /** Mask secrets, whatever the model's entry says. */
   redact?: boolean;
+  /** Awaited before a file that is searched is opened. */
+  beforeOpening?(): Promise<void>;
 }
 
 export class Looker {
@@ -90,10 +92,12 @@ export class Looker {
     signal?: AbortSignal,
   ): Promise<RawResult> {
     const { model, format } = this;
-    const { dryRun, save, diff, options } = this.#settings;
+    const { dryRun, save, diff, options, beforeOpening } = this.#settings;
     const loader = this.newLoader();
     const limits = fitLimitsOf(model.capabilities.traits);
-    const { files, folder } = diff ? { files: given } : await sortedOut(given, model.capabilities.traits);
+    const { files, folder } = diff
+      ? { files: given }
+      : await sortedOut(given, model.capabilities.traits, beforeOpening);
     const compared = async (): Promise<RequestPart[]> =>
       (await import('./compared.ts')).comparedParts(files, loader, limits);
     const shown = diff ? await readingFor(model, compared) : files;

@@ -1,6 +1,6 @@
 import type { FitLimits } from '../image/limits.ts';
 import { noVideo } from '../image/unshowable.ts';
-import { type Fit, fit, type ShownPage } from './fit.ts';
+import type { Fit, ShownPage } from './fit.ts';
 import type { Masker } from './masker.ts';
 import type { View } from './picture.ts';
 import type { Source } from './source.ts';
@@ -22,5 +22,5 @@ export async function fitView(
   if (video)
     return (await import('./video/fit-frames.ts')).fitFrames(source, video, view, limits, control, chosen, shown);
   if (at?.[0]) throw noVideo();
-  return fit(source, view, limits, shown, masker);
+  return (await import('./fit.ts')).fit(source, view, limits, shown, masker);
 }

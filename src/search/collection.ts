@@ -82,7 +82,8 @@ export class Collection {
   #loose: FoundPage[] = [];
   #looseCharacters = 0;
   #hasDroppedPages = false;
-  readonly #held = new Set<string>();
+  /** The hashes of the files that this search has opened. */
+  readonly #opened = new Set<string>();
 
   private constructor(question: string, roots: string[], options: CollectionOptions) {
     this.#roots = roots;
@@ -99,7 +100,12 @@ export class Collection {
 
   /** Far quicker than `firstPages`, but it may miss a small excess. */
   isLargerThan(maxBytes: number): boolean {
-    return hasMoreLetters([...this.#indexed.keys()], maxBytes);
+    let room = maxBytes;
+    for (const { name } of this.#indexed.values()) {
+      room -= name.length;
+      if (room < 0) return true;
+    }
+    return hasMoreLetters([...this.#indexed.keys()], room);
   }
 
   /** The pages in the order of their files, until their text passes `maxBytes`. */
@@ -145,9 +151,12 @@ export class Collection {
 
   #namedPages(): PageKey[] {
     const shareIn = shareOfTerms(this.#question);
-    return [...this.#indexed]
-      .map(([sha256, { path }]) => ({ sha256, share: shareIn(this.#titleOf(path)) }))
-      .filter(({ share }) => share > 0)
+    const named: { sha256: string; share: number }[] = [];
+    this.#indexed.forEach(({ path }, sha256) => {
+      const share = shareIn(this.#titleOf(path));
+      if (share) named.push({ sha256, share });
+    });
+    return named
       .sort((a, b) => b.share - a.share)
       .slice(0, NAMED_CANDIDATES)
       .flatMap(({ sha256 }) =>
@@ -164,7 +173,7 @@ export class Collection {
   }
 
   async #holding<Result>(work: () => Promise<Result>): Promise<Result> {
-    const release = textCache.hold(this.#held);
+    const release = textCache.hold(this.#indexed, this.#opened);
     try {
       return await work();
     } finally {
@@ -177,12 +186,12 @@ export class Collection {
     for (const { name, error } of walk.unreadable) this.skipped.push({ file: name, reason: unreadable(error).message });
     const { hashes, gone } = indexedFiles(walk, 'loss');
     const unread: WalkedFile[] = [];
-    for (const file of walk.files) {
-      const sha256 = hashes.get(file.path);
+    walk.files.forEach((file, place) => {
+      const sha256 = hashes[place];
       if (sha256) this.#addIndexed(sha256, file);
       else if (sha256 === null && !file.isGiven) this.skipped.push({ file: file.name, reason: NOT_SEARCHED });
       else unread.push(file);
-    }
+    });
     try {
       if (unread.length) await this.#read(unread);
     } finally {
@@ -194,14 +203,13 @@ export class Collection {
 
   #addIndexed(sha256: string, file: WalkedFile): void {
     this.files++;
-    this.#held.add(sha256);
     if (!this.#indexed.has(sha256)) this.#indexed.set(sha256, file);
   }
 
   async #read(files: WalkedFile[]): Promise<void> {
     const { readFiles, indexSource } = await import('./read-files.ts');
     using writer = new IndexWriter();
-    const results = readFiles(files, this.#held, this.#options, async (source, options): Promise<ReadFile> => {
+    const results = readFiles(files, this.#opened, this.#options, async (source, options): Promise<ReadFile> => {
       const pages: IndexedPage[] = [];
       const indexing = await indexSource(source, writer, options, (page) => pages.push(page));
       return { ...indexing, sha256: source.sha256, pages };

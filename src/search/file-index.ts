@@ -10,13 +10,14 @@ import { textCache } from '../text/cache.ts';
 import type { PageLines } from '../text/result.ts';
 
 export interface Indexed {
-  /** The hash of each walked file that is indexed as it is now; `null` for one that is not searched. */
-  hashes: Map<string, string | null>;
+  /** For each walked file, its hash if it is indexed as it is now, or `null` if it is not searched. */
+  hashes: (string | null | undefined)[];
   /** The files that were indexed in the walked places, and are no longer there. */
   gone: string[];
 }
 
-type FileRow = [path: string, version: string, sha256: string | null, isWhole: number];
+/** A file that is not indexed whole has no version. */
+type FileColumns = [paths: string[], versions: (string | null)[], hashes: (string | null)[]];
 
 /** Not while masking: the index has lost each word's place, and a label above a value may be all that gives it away. */
 export function mayUseIndex(): boolean {
@@ -25,25 +26,41 @@ export function mayUseIndex(): boolean {
 
 /** A file with the gap that the caller `tells` of is left out, so that it is opened and told of at each search. */
 export function indexedFiles({ files, roots, missing }: Walk, tells: keyof Gaps): Indexed {
-  if (!mayUseIndex()) return { hashes: new Map(), gone: [] };
-  const versions = new Map(files.map(({ path, version }) => [path, version]));
-  const single = files.map(({ path }) => path).filter((path) => !roots.some((root) => path.startsWith(root)));
+  const indexed: Indexed = { hashes: files.map(() => undefined), gone: [] };
+  if (!mayUseIndex()) return indexed;
+  const places = new Map<string, number>();
+  const single: string[] = [];
+  files.forEach(({ path }, place) => {
+    places.set(path, place);
+    if (!roots.some((root) => path.startsWith(root))) single.push(path);
+  });
   const folders = [...roots, ...missing.map((path) => path + sep)];
   const ranges = [...folders.map((it) => [it, `${it}\u{10ffff}`]), ...[...single, ...missing].map((it) => [it, it])];
+  for (const [paths, versions, hashes] of filesIn(ranges, tells)) {
+    paths.forEach((path, row) => {
+      const place = places.get(path);
+      if (place === undefined) {
+        if (!isOnDisk(path)) indexed.gone.push(path);
+      } else if (files[place]?.version === versions[row]) indexed.hashes[place] = hashes[row];
+    });
+  }
+  return indexed;
+}
+
+/** For each range of paths. A column as one JSON text crosses from SQLite several times faster than rows would. */
+function filesIn(ranges: string[][], tells: keyof Gaps): FileColumns[] {
   const whole = `SELECT 1 FROM documents WHERE documents.sha256 = files.sha256 AND ${isCurrent('?3')} AND ${tells} IS NULL`;
+  const sql = `SELECT json_group_array(path) AS paths, json_group_array(sha256) AS hashes,
+      json_group_array(iif(sha256 IS NULL OR EXISTS (${whole}), version, NULL)) AS versions
+    FROM files WHERE path >= ?1 AND path <= ?2`;
   const ocr = ocrInUse();
-  // One JSON text crosses from SQLite several times faster than its rows would.
-  const rows = textCache.read((db): FileRow[] => {
-    const query = db.prepare(`SELECT json_group_array(
-        json_array(path, version, sha256, sha256 IS NULL OR EXISTS (${whole}))
-      ) AS json FROM files WHERE path >= ?1 AND path <= ?2`);
-    return ranges.flatMap((range) => JSON.parse(query.get(...range, ocr).json));
-  });
-  const unchanged = rows?.filter(([path, version, , isWhole]) => isWhole && versions.get(path) === version);
-  return {
-    hashes: new Map(unchanged?.map(([path, , sha256]) => [path, sha256])),
-    gone: rows?.map(([path]) => path).filter((path) => !versions.has(path) && !isOnDisk(path)) ?? [],
-  };
+  const columns = textCache.read((db) =>
+    ranges.map((range): FileColumns => {
+      const { paths, versions, hashes } = db.prepare(sql).get(...range, ocr);
+      return [JSON.parse(paths), JSON.parse(versions), JSON.parse(hashes)];
+    }),
+  );
+  return columns ?? [];
 }
 
 export function removeFiles(paths: string[]): void {

@@ -1,13 +1,14 @@
-// How near texts are to a question in meaning. Their vectors are kept in text.db, under the hash of their file.
+// How near texts are to a question in meaning.
 import { MurError } from '../base/errors.ts';
 import type { OnProgress } from '../base/progress.ts';
 import { embed, isMeaningInstalled } from '../engine/models/meaning/index.ts';
 import { DIMENSIONS, SCALE } from '../engine/models/meaning/protocol.ts';
 import type { Source } from '../media/source.ts';
 import { textCache } from '../text/cache.ts';
-import { type PageKey, pageById, SCENE, type Scope } from './page-index.ts';
-import { digestOf, textOfPage } from './page-text.ts';
+import { type PageKey, pageById, type Scope } from './page-index.ts';
+import { textOfPage } from './page-text.ts';
 import { type PlainPage, passageTexts, rankPages } from './ranking.ts';
+import { type OwnedText, scanVectors, storedVectors, storeVectors } from './vector-index.ts';
 
 /** About ten seconds of one core. Of more, only those that words rank highest are embedded for one question. */
 const MAX_NEW_PASSAGES = 1500;
@@ -18,13 +19,6 @@ const PROGRESS_AFTER_MS = 1000;
 export interface Control {
   signal?: AbortSignal;
   onProgress?: OnProgress;
-}
-
-/** Without a hash, or from a file with a password, its vectors are never stored. */
-export interface OwnedText {
-  text: string;
-  sha256?: string;
-  isProtected?: boolean;
 }
 
 /** One question, to which texts are compared. */
@@ -72,24 +66,18 @@ export class Meaning {
 
   /** The indexed pages that come nearest. Those without vectors get them first. */
   async nearestPages(hashes: string[], { hasScenes }: Scope, limit: number): Promise<PageKey[]> {
-    const sql = `SELECT id, data FROM pages LEFT JOIN vectors USING (sha256, digest)
-      WHERE sha256 IN (SELECT value FROM json_each(?)) AND (? OR page != ${SCENE})`;
-    const nearness = new Map<number, number>();
-    const note = (id: number, data: Int8Array): unknown =>
-      nearness.set(
-        id,
-        this.#similarities(data).reduce((a, b) => Math.max(a, b), 0),
-      );
-    const missing: number[] = [];
-    textCache.read((db) => {
-      for (const { id, data } of db.prepare(sql).iterate(JSON.stringify(hashes), Number(hasScenes))) {
-        if (data) note(id, signed(data));
-        else missing.push(id);
-      }
-    });
+    const nearest: { id: number; similarity: number }[] = [];
+    const note = (id: number, data: Int8Array, start = 0, end = data.length): void => {
+      let similarity = 0;
+      for (let at = start; at < end; at += DIMENSIONS)
+        similarity = Math.max(similarity, cosine(this.#vector, data, at));
+      if (similarity <= (nearest[limit - 1]?.similarity ?? -1)) return;
+      nearest.splice(nearest.findLastIndex((it) => it.similarity >= similarity) + 1, 0, { id, similarity });
+      nearest.splice(limit);
+    };
+    const missing = scanVectors(hashes, hasScenes, note);
     await this.#embed(textsOf(missing), missing.length, ({ id }, data) => note(id, data), { untilFull: true });
-    const best = [...nearness].sort(([, a], [, b]) => b - a).slice(0, limit);
-    return best.flatMap(([id]) => keyOf(id) ?? []);
+    return nearest.flatMap(({ id }) => keyOf(id) ?? []);
   }
 
   /** Stores the vectors as they come, so an interrupted search loses none. */
@@ -122,15 +110,15 @@ export class Meaning {
   }
 
   #similarities(vectors: Int8Array = new Int8Array()): number[] {
-    const question = this.#vector;
-    const cosines: number[] = [];
-    for (let start = 0; start < vectors.length; start += DIMENSIONS) {
-      let sum = 0;
-      for (let i = 0; i < DIMENSIONS; i++) sum += (question[i] ?? 0) * (vectors[start + i] ?? 0);
-      cosines.push(sum / SCALE ** 2);
-    }
-    return cosines;
+    return Array.from({ length: vectors.length / DIMENSIONS }, (_, i) => cosine(this.#vector, vectors, i * DIMENSIONS));
   }
+}
+
+/** Of the question's vector and the one that begins at `start`. */
+function cosine(question: Int8Array, vectors: Int8Array, start: number): number {
+  let sum = 0;
+  for (let i = 0; i < DIMENSIONS; i++) sum += (question[i] ?? 0) * (vectors[start + i] ?? 0);
+  return sum / SCALE ** 2;
 }
 
 /** For the pages of one file. It never waits for a download: without a working model, they come back as they are. */
@@ -195,26 +183,4 @@ function* textsOf(ids: number[]): Generator<PageKey & OwnedText> {
 
 function keyOf(id: number): PageKey | undefined {
   return textCache.read((db) => db.prepare('SELECT id, sha256 FROM pages WHERE id = ?').get(id));
-}
-
-function storedVectors({ sha256, text }: OwnedText): Int8Array | undefined {
-  const sql = 'SELECT data FROM vectors WHERE sha256 = ? AND digest = ?';
-  const row = sha256 && textCache.read((db) => db.prepare(sql).get(sha256, digestOf(text)));
-  return row ? signed(row.data) : undefined;
-}
-
-function storeVectors(embedded: { owner: OwnedText; data: Int8Array }[]): boolean {
-  const rows = embedded.flatMap(({ owner: { sha256, text, isProtected }, data }) =>
-    sha256 && !isProtected ? [[sha256, digestOf(text), Buffer.from(data.buffer, data.byteOffset, data.length)]] : [],
-  );
-  if (!rows.length) return true;
-  // The binding takes an empty blob for NULL.
-  const sql = "REPLACE INTO vectors VALUES (?, ?, coalesce(?, x''))";
-  return textCache.add((db) => {
-    for (const row of rows) db.prepare(sql).run(...row);
-  });
-}
-
-function signed({ buffer, byteOffset, length }: Uint8Array): Int8Array {
-  return new Int8Array(buffer, byteOffset, length);
 }

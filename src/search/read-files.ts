@@ -1,5 +1,7 @@
 // Reads files into the index, and searches them on the way.
 
+// Loaded here, since a decoder that failed to load it would report its file as damaged.
+import 'sharp';
 import { inOrder } from '../base/in-order.ts';
 import { isPrivateKey } from '../files/private-key.ts';
 import type { WalkedFile } from '../files/walk.ts';

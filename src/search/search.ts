@@ -16,13 +16,13 @@ export async function* search(
   for (const { name, error } of walk.unreadable) yield { name, hits: [], fault: unreadable(error).message };
 
   const { hashes, gone } = indexedFiles(walk, 'fault');
-  const held = new Set([...hashes.values()].filter((sha256) => sha256 !== null));
+  const held = new Set(hashes.filter((sha256) => typeof sha256 === 'string'));
   const release = textCache.hold(held);
   try {
-    const candidates = hashes.size ? candidatePages(query) : undefined;
+    const candidates = held.size ? candidatePages(query) : undefined;
     const unread: WalkedFile[] = [];
-    for (const file of walk.files) {
-      const sha256 = hashes.get(file.path);
+    for (const [place, file] of walk.files.entries()) {
+      const sha256 = hashes[place];
       const hits = sha256 && candidates && indexedHits(query, candidates.get(sha256));
       if (sha256 === null && !file.isGiven) yield { name: file.name, hits: [], isPassedOver: true };
       else if (!hits) unread.push(file);

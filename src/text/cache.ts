@@ -82,11 +82,13 @@ const MIGRATIONS = [
 /** The tables that hold what was read. */
 const BULK = ['prints', 'pages', 'vectors'];
 
+type Hashes = ReadonlySet<string> | ReadonlyMap<string, unknown>;
+
 export class TextCache {
   readonly #maxBytes: number;
   #opened?: { path: string; db: Database; inode?: number };
   /** For each running search, the hashes of its files. */
-  readonly #held = new Set<ReadonlySet<string>>();
+  readonly #held = new Set<Hashes[]>();
   /** Nothing could be deleted to make room, and nothing can until a search ends. */
   #isAllHeld = false;
 
@@ -167,10 +169,10 @@ export class TextCache {
   }
 
   /**
-   * Keeps these files, and those that join the set, until the function that it gives is called. Otherwise a search of
+   * Keeps these files, and those that join them, until the function that it gives is called. Otherwise a search of
    * more than fits would push out its own first files, and every later search would read them all again.
    */
-  hold(hashes: ReadonlySet<string>): () => void {
+  hold(...hashes: Hashes[]): () => void {
     this.#held.add(hashes);
     return () => {
       this.#held.delete(hashes);
@@ -181,7 +183,7 @@ export class TextCache {
   #makeRoom(db: Database): boolean {
     while (db.bytes > this.#maxBytes) {
       if (this.#isAllHeld) return false;
-      const held = JSON.stringify([...this.#held].flatMap((hashes) => [...hashes]));
+      const held = JSON.stringify([...this.#held].flat().flatMap((hashes) => [...hashes.keys()]));
       const oldest = BULK.flatMap((table) => {
         const sql = `SELECT sha256 FROM ${table} WHERE sha256 NOT IN (SELECT value FROM json_each(?)) ORDER BY rowid`;
         return db.prepare(`${sql} LIMIT 1`).get(held)?.sha256 ?? [];

@@ -10,6 +10,7 @@ import { hitsIn } from '../../src/search/match.ts';
 import { addPages, candidatePages, indexedHits } from '../../src/search/page-index.ts';
 import { entryOf } from '../../src/search/page-text.ts';
 import { rankPages } from '../../src/search/ranking.ts';
+import { scanVectors, storeVectors } from '../../src/search/vector-index.ts';
 import { TextCache, textCache } from '../../src/text/cache.ts';
 import { needsEveryFile } from '../../src/turn/input/needs-every-file.ts';
 import { claimsOf } from '../../src/turn/sources/claims.ts';
@@ -46,6 +47,41 @@ test('a page that is good by words and by meaning beats one that is best by eith
   ];
   const ranked = rankPages(pages, 'dentist');
   expect(ranked.map(({ page, score }) => score && page)).toEqual([3, 1, 2, 0]);
+});
+
+test.each([
+  [
+    [0.17, 0.22, 0.16],
+    [1, 0],
+  ],
+  [
+    [0.22, 0.6, 0.26],
+    [1, 2],
+  ],
+  [[0.1, 0.14], []],
+])('of pages as near as %j, a search lists %j', (similarities, expected) => {
+  const pages = similarities.map((similarity, page) => ({ page, text: 'text', similarities: [similarity] }));
+  const ranked = rankPages(pages, 'subject', { takesWeakMatches: true });
+  expect(ranked.filter(({ score }) => score).map(({ page }) => page)).toEqual(expected);
+});
+
+test('a scan gives each page of the chosen files its own vectors, and names the pages that have none', () => {
+  inNewHome();
+  const bytes = fc.int8Array({ maxLength: 6, min: -1, max: 1 });
+  const pages = fc.sample(fc.option(bytes), { seed: 1, numRuns: 900 }).map((data, i) => ({
+    id: i + 1,
+    owner: { sha256: `file ${i % 7}`, text: `page ${i}` },
+    data,
+  }));
+  addPages(pages.map(({ id, owner }) => entryOf({ page: id, isDrawn: false, lines: [owner] }, owner.sha256, id)));
+  storeVectors(pages.filter(({ data }) => data));
+
+  const hashes = ['file 5', 'file 0', 'file 3', 'file 2'];
+  const scanned = new Map();
+  const missing = scanVectors(hashes, false, (id, data, start, end) => scanned.set(id, data.slice(start, end)));
+  for (const id of missing) scanned.set(id, null);
+  const chosen = pages.filter(({ owner }) => hashes.includes(owner.sha256));
+  expect(scanned).toEqual(new Map(chosen.map(({ id, data }) => [id, data])));
 });
 
 test('the index gives the hits that a scan gives', () => {

@@ -1,7 +1,6 @@
 import { failureOf, MurError } from '../../base/errors.ts';
 import { useLanguages } from '../../engine/models/ocr/index.ts';
 import { isFolder } from '../../files/identity.ts';
-import { tuneSharp } from '../../image/tuning.ts';
 import { Looker } from '../../look/looker.ts';
 import { worded } from '../../look/raw-result.ts';
 import type { LookResult } from '../../look/result.ts';
@@ -35,6 +34,8 @@ export interface LookOptions extends QuestionFlags, SelectionOptions, EachOption
   lang?: string;
 }
 
+const loadSharp = once(async () => (await import('../../image/tuning.ts')).tuneSharp());
+
 export async function look(question: string, files: string[], options: LookOptions): Promise<void> {
   useLanguages(options.lang);
   const view = selectionOf(options);
@@ -49,7 +50,8 @@ export async function look(question: string, files: string[], options: LookOptio
   if (!files.length && !options.clipboard) {
     throw new MurError('usage', 'There is nothing to look at.', 'Name a file after the question, or give --clipboard.');
   }
-  tuneSharp();
+  // A question that the index of a folder answers may need no picture.
+  if (options.each || options.clipboard || !files.every(isFolder)) await loadSharp();
 
   if (options.each) {
     if (
@@ -128,6 +130,7 @@ async function lookerFor(options: LookOptions, passwords: Passwords): Promise<Lo
   const looker = await Looker.create({
     ...options,
     passwords,
+    beforeOpening: loadSharp,
     listsOutputs: options.json && !options.each,
     options: questionOptionsOf(options),
   });

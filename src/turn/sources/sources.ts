@@ -14,7 +14,6 @@ import { readPage } from '../../text/read-page.ts';
 import { withDigits, wordFor } from '../decline/number-words.ts';
 import { lastWithPictures } from '../input/history.ts';
 import { typedWords } from '../input/nameless.ts';
-import { readPictureText } from '../input/picture-text.ts';
 import type { Notice } from '../report/notice.ts';
 import { type Turn, type TurnState, withNotices } from '../state.ts';
 import { claimsOf } from './claims.ts';
@@ -50,7 +49,9 @@ export async function findSources(
   const given = state.searches.flatMap(({ pages }) => pages);
   for (const claim of claims) found.set(claim, await lookup.inPages(claim, given));
 
-  const pictures = missing().length ? await readPictureText(state, turn, { matters: holdsAny(missing()) }) : undefined;
+  const pictures = missing().length
+    ? await (await import('../input/picture-text.ts')).readPictureText(state, turn, { matters: holdsAny(missing()) })
+    : undefined;
   for (const claim of missing())
     found.set(claim, lookup.inPictures(claim, pictures ? [...pictures.documents, ...pictures.codes] : []));
 
