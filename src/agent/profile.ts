@@ -10,9 +10,9 @@ import type { UnknownKey } from '../base/unknown-keys.ts';
 import { formatVersion, YamlFile } from '../base/yaml.ts';
 import { McpEntry } from '../tools/mcp/entry.ts';
 import type { AgentFolder } from './folder.ts';
+import { DEFAULT_LIMITS } from './limits.ts';
 import { WatchEntry } from './watch-entry.ts';
 
-export const DEFAULT_LIMITS = { max_steps: 100, turn_timeout_secs: 1800, max_queue: 256 };
 export const LOOPBACK = '127.0.0.1';
 /** Timers overflow after 24 days. */
 const MAX_TIMEOUT_SECS = 2_000_000;

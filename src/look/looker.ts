@@ -1,6 +1,6 @@
 // One question about some files, with no agent: a single turn that can reach only those, and keeps no conversation.
 
-import { DEFAULT_LIMITS } from '../agent/profile.ts';
+import { DEFAULT_LIMITS } from '../agent/limits.ts';
 import type { Fit } from '../media/fit.ts';
 import { ImageLoader } from '../media/image-loader.ts';
 import type { Passwords } from '../media/locked.ts';
