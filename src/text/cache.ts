@@ -35,12 +35,12 @@ const MIGRATIONS = [
    DELETE FROM documents;
    DELETE FROM pages;`,
   `-- The index is built again, with Office files, mail, ZIPs, text files and codes, which it lacked.
-   DELETE FROM documents;
    DELETE FROM files WHERE sha256 IS NULL;
-   -- What could not be read of a document, and the OCR model and languages that failed on it.
-   ALTER TABLE documents ADD COLUMN fault TEXT;
-   ALTER TABLE documents ADD COLUMN loss TEXT;
-   ALTER TABLE documents ADD COLUMN ocr TEXT;
+   DROP TABLE documents;
+   -- 'fault' and 'loss' say what could not be read of it, and 'ocr' the model and languages that failed on it.
+   CREATE TABLE documents (
+     sha256 TEXT PRIMARY KEY, by TEXT NOT NULL, fault TEXT, loss TEXT, ocr TEXT
+   ) STRICT, WITHOUT ROWID;
    DROP TABLE pages;
    -- 'page' counts the pages of a document and then those of the files inside it; 0 is a picture's description.
    -- 'number' is the page in its own file. 'digest' is that of its text, and names its vectors.
