@@ -51,14 +51,20 @@ const STALLED = new Unshowable(
 
 /** A filter that logs each frame's number at the level of errors. That shows progress where no frame is put out. */
 export const HEARTBEAT = "select='1+print(n,16)'";
-const HEARTBEAT_LINE = /^(\[.*\] )?\d+\.0{6}$/;
-const MARK_LINE = /^(?:\[.*\] )?(\d+)\.50{5}$/;
+const NUMBER_LINE = /^(\[.*\] )?-?\d+\.\d{6}$/;
+/** The sign sets a mark apart from a message that lacks its line feed. */
+const MARK = /-(\d+)\.(25|50)0000$/;
+
+/** An expression that logs a frame's `number` as one that an output gets. Its value is never 0. */
+export function mark(output: keyof Ffmpeg['marks'], number: string): string {
+  return `print(-${number}-${output === 'main' ? 0.25 : 0.5},16)`;
+}
 
 export class Ffmpeg {
   /** The start of what it has written to stderr. */
   log = '';
-  /** The numbers that a filter has logged with a half added, to tell which frames it passed. */
-  readonly marks: number[] = [];
+  /** The numbers that filters have logged with `mark`. */
+  readonly marks: { main: number[]; side: number[] } = { main: [], side: [] };
   readonly #footage: Footage;
   readonly #job: Job;
 
@@ -94,9 +100,9 @@ export class Ffmpeg {
     let stalled = 0;
     let isAwaited = true;
     createInterface(stderr).on('line', (line) => {
-      const mark = MARK_LINE.exec(line)?.[1];
-      if (mark) this.marks.push(Number(mark));
-      else if (HEARTBEAT_LINE.test(line)) stalled = 0;
+      const [, number, fraction] = MARK.exec(line) ?? [];
+      if (number) this.marks[fraction === '25' ? 'main' : 'side'].push(Number(number));
+      if (NUMBER_LINE.test(line)) stalled = 0;
       else if (this.log.length < MAX_LOG_LENGTH) this.log += `${line}\n`;
     });
     const stop = (): void => {
@@ -130,6 +136,22 @@ export class Ffmpeg {
   /** The output in pieces of one length, all in one buffer. New ones would keep the garbage collector busy. */
   records(length: number): AsyncGenerator<Buffer> {
     return recordsOf(this.output(), length);
+  }
+
+  /** The same, each with its mark. That comes through another pipe, so it may be late. Equal pieces share a buffer. */
+  async *markedRecords(length: number): AsyncGenerator<[number, Buffer]> {
+    const { main } = this.marks;
+    const waiting: Buffer[] = [];
+    function* ready(): Generator<[number, Buffer]> {
+      while (main.length && waiting.length) yield [main.shift() as number, waiting.shift() as Buffer];
+    }
+    let copy = Buffer.alloc(0);
+    for await (const record of this.records(length)) {
+      if (!record.equals(copy)) copy = Buffer.from(record);
+      waiting.push(copy);
+      yield* ready();
+    }
+    yield* ready();
   }
 
   async *lines(): AsyncGenerator<string[]> {

@@ -3,9 +3,9 @@ import { cicpToSrgb } from '../../image/colour/cicp.ts';
 import { type Region, type Size, sameSize } from '../../image/geometry.ts';
 import { cropped, type Pixels, pipelineOf, pixelsOf, resized } from '../../image/pixels.ts';
 import type { Page } from '../decoders/page.ts';
-import { Ffmpeg, type Footage, HEARTBEAT, type Side } from './ffmpeg.ts';
+import { Ffmpeg, type Footage, HEARTBEAT, mark, type Side } from './ffmpeg.ts';
 import { type Probe, probe } from './probe.ts';
-import { selectLikely, selectNumbers, selectSamples } from './selects.ts';
+import { selectChanged, selectLikely, selectNumbers, selectSamples } from './selects.ts';
 import { inMilliseconds, type TimeRange } from './time-range.ts';
 import type { Frame, Keeper, Kept, Sample, Video } from './video.ts';
 
@@ -48,24 +48,29 @@ async function* samplesOf(
   const rate = step * SAMPLES_A_SECOND;
   const count = 1 + step * Math.ceil(inMilliseconds((to - from) * SAMPLES_A_SECOND));
   const shrink = [...crop, scale(size, 'area'), 'format=rgb24'];
-  // Shrinking costs most, so the frames that are passed over come as repeats of the one before.
-  const filters = step > 1 ? [SAME_SIZE, selectSamples(step), ...shrink, `fps=${rate}`] : shrink;
+  // Shrinking a frame and piping it cost most, so only those that may show something new come out.
+  const filters = [
+    ...(step > 1 ? [SAME_SIZE, selectSamples(step)] : []),
+    ...(movie.hasUsualPixels ? [selectChanged(rate, count - 1)] : []),
+    `select='${mark('main', 'pts')}'`,
+    'setpts=N',
+    ...shrink,
+  ];
   const kept: Kept[] = [];
   // Only where changes are measured anyway, and on pixels as they are: a kept frame must be what `framesOf` gives.
   const keeps = keeper && step > 1 && movie.hasUsualPixels;
   const side = keeps ? sideFor(movie, selectLikely(step, count - 1, keeper.most), keeper, kept) : undefined;
-  const ffmpeg = decoding(movie, { from, rate, length: count + step, count, filters, format: 'rgb24', side, signal });
-  let index = 0;
-  let rgb = Buffer.alloc(0);
-  for await (const record of ffmpeg.records(3 * size.width * size.height)) {
-    if (!record.equals(rgb)) rgb = Buffer.from(record);
-    const at = Math.min(to, inMilliseconds(from + index++ / rate));
-    yield { at, rgb, isDamaged: ffmpeg.log !== '' };
+  const ffmpeg = decoding(movie, { from, rate, length: count, count, filters, format: 'rgb24', side, signal });
+  const timeOf = (number: number): number => inMilliseconds(from + number / rate);
+  let passed = 0;
+  for await (const [number, rgb] of ffmpeg.markedRecords(3 * size.width * size.height)) {
+    passed = number + 1;
+    yield { at: Math.min(to, timeOf(number)), rgb, isDamaged: ffmpeg.log !== '' };
   }
   ffmpeg.checkFrameSize();
-  if (index < count) throw ffmpeg.failure;
-  if (kept.length !== ffmpeg.marks.length) return;
-  for (const [i, mark] of ffmpeg.marks.entries()) kept[i]?.(Math.min(movie.last, inMilliseconds(from + mark / rate)));
+  if (passed < count) throw ffmpeg.failure;
+  if (kept.length !== ffmpeg.marks.side.length) return;
+  for (const [i, number] of ffmpeg.marks.side.entries()) kept[i]?.(Math.min(movie.last, timeOf(number)));
 }
 
 function sideFor(movie: Movie, select: string, keeper: Keeper, kept: Kept[]): Decoding['side'] {
@@ -123,7 +128,7 @@ interface Decoding {
   /** How many frames the filters get. */
   length: number;
   filters: string[];
-  /** How many of them come out. */
+  /** How many of them come out, at most. */
   count: number;
   format: 'rgb24' | 'rgba';
   /** Other filters, which get the same frames. */

@@ -1,4 +1,5 @@
 // ffmpeg's `select` filters, which pass some of the frames. Pure.
+import { mark } from './ffmpeg.ts';
 
 /** A frame between two samples becomes one too if it differs this much from the frame before, by ffmpeg's measure. */
 const SUDDEN = 0.04;
@@ -16,7 +17,7 @@ export function selectSamples(step: number): string {
 
 /**
  * Passes the samples that are likely to be key frames: the first, the `last`, and up to `most` that show a change
- * after a calm. It logs the number of each, plus a half.
+ * after a calm. It marks each for the side output.
  */
 export function selectLikely(step: number, last: number, most: number): string {
   // ffmpeg's variables have numbers for names, and start as 0.
@@ -27,9 +28,20 @@ export function selectLikely(step: number, last: number, most: number): string {
     `st(${isPassed},ld(${isDue})*(${isSample(step)})*${mayPass})`,
     `if(${isSample(step)},st(${isDue},0))`,
     `if(ld(${isPassed}),st(${passed},ld(${passed})+1))`,
-    `if(ld(${isPassed})+eq(n,0)+eq(n,${last}),print(n+0.5,16))`,
+    `if(ld(${isPassed})+eq(n,0)+eq(n,${last}),${mark('side', 'n')})`,
   ];
   return `select='${steps.join(';')}'`;
+}
+
+/**
+ * Drops each frame whose pixels are exactly those of the one before, as most are on a screen. It passes the first, the
+ * `last`, and one a second to show progress. A frame's time must be its number over `rate`.
+ */
+export function selectChanged(rate: number, last: number): string {
+  const number = `round(t*${rate})`;
+  // A freeze that may last no time at all ends with every frame that differs.
+  const filter = 'freezedetect=noise=0:duration=0,metadata=select:key=lavfi.freezedetect.freeze_end';
+  return `${filter}:enable='mod(${number},${rate})*lt(${number},${last})'`;
 }
 
 /** Passes the frames with these numbers, which ascend. */
