@@ -105,6 +105,19 @@ onEachFfmpeg('frames', ({ isCurrent }) => {
     expect(isWhite).toEqual([false, true, false, false]);
   });
 
+  test.for([10, 30])('a still screen at %i frames a second is sampled only as it changes', async (rate, { world }) => {
+    vi.stubEnv('PATH', world.env.PATH);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    // Only the colour changes, and not the brightness.
+    const tint = "lutyuv=u=200:enable='between(t,1.45,1.75)'";
+    const input = ['-f', 'lavfi', '-i', `color=gray:160x90:r=${rate}:d=3.5`];
+    const source = await Source.of(readFileSync(await ffmpeg(world, 'a.mp4', input, '-vf', tint, H264, '-qp', '0')));
+    const video = await source.video();
+    const times = [];
+    for await (const { at } of video.samples([0, 3.4], { x: 0, y: 0, ...video.size }, video.size)) times.push(at);
+    expect(times).toEqual([0, 1, 1.5, 1.8, 2, 3, 3.4]);
+  });
+
   test('150 frames are decoded in one run, each at its time', async ({ world }) => {
     vi.stubEnv('PATH', world.env.PATH);
     onTestFinished(() => void vi.unstubAllEnvs());

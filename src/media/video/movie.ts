@@ -1,4 +1,5 @@
 // A video that ffmpeg decodes.
+import { availableParallelism } from 'node:os';
 import { cicpToSrgb } from '../../image/colour/cicp.ts';
 import { type Region, type Size, sameSize } from '../../image/geometry.ts';
 import { cropped, type Pixels, pipelineOf, pixelsOf, resized } from '../../image/pixels.ts';
@@ -14,6 +15,10 @@ const SAMPLES_A_SECOND = 10;
 const RESTART_PIXEL_SECONDS = 5_000_000;
 /** Keeps the first frame's size. ffmpeg measures a change at that size, and crashes if a window has shrunk since. */
 const SAME_SIZE = 'scale=iw:ih';
+/** Each decodes one frame ahead. With ffmpeg's own number, a core idles whenever the filters work on a frame. */
+const THREADS = Math.min(16, availableParallelism() + 4);
+/** Above 4K, frames take too much memory for that. */
+const MAX_PIXELS_FOR_THREADS = 9_000_000;
 
 export async function openMovie(footage: Footage, signal?: AbortSignal): Promise<Video> {
   const probed = await probe(footage, signal);
@@ -79,7 +84,12 @@ function sideFor(movie: Movie, select: string, keeper: Keeper, kept: Kept[]): De
     filters: wholeFrames(movie, select),
     length: 3 * size.width * size.height,
     async take(data) {
-      kept.push(await keeper.take(pageOf({ ...size, channels: 3, data }, movie)));
+      const pixels: Pixels = { ...size, channels: 3, data };
+      const page = pageOf(pixels, movie);
+      // A keeper draws it only once, so all of it needs no copy.
+      const draw: Page['draw'] = async (box, canvas) =>
+        sameSize(box, size) && sameSize(canvas, size) ? cicpToSrgb(pixels, movie.cicp) : page.draw(box, canvas);
+      kept.push(await keeper.take({ ...page, draw }));
     },
   };
 }
@@ -137,7 +147,7 @@ interface Decoding {
 }
 
 /** Going by what shows at a moment, and not by the number of a frame, keeps times true at a variable rate. */
-function decoding({ footage, track, seekPoints, hasUsualPixels }: Movie, job: Decoding): Ffmpeg {
+function decoding({ footage, track, size, seekPoints, hasUsualPixels }: Movie, job: Decoding): Ffmpeg {
   const { from, rate, length, filters, count, format, side, signal } = job;
   const seeks = seekPoints.some((point) => point > 0 && point <= from);
   const clock = [
@@ -157,14 +167,13 @@ function decoding({ footage, track, seekPoints, hasUsualPixels }: Movie, job: De
       ['-r', `${rate}`, '-pix_fmt', format, '-f', 'rawvideo'],
     ].flat();
   return new Ffmpeg(footage, {
-    // A window that is resized while it is recorded would start the filters, and so the clock, again.
     input: [
-      '-reinit_filter',
-      '0',
-      '-copyts',
-      '-start_at_zero',
-      ...(seeks ? ['-noaccurate_seek', '-ss', `${from}`] : []),
-    ],
+      ['-copyts', '-start_at_zero'],
+      size.width * size.height <= MAX_PIXELS_FOR_THREADS ? ['-threads', `${THREADS}`] : [],
+      // A window that is resized while it is recorded would start the filters, and so the clock, again.
+      ['-reinit_filter', '0'],
+      seeks ? ['-noaccurate_seek', '-ss', `${from}`] : [],
+    ].flat(),
     output: [...outputOf([HEARTBEAT, ...clock, ...filters]), '-frames:v', `${count}`],
     side: side && { ...side, output: outputOf([...clock, ...side.filters]) },
     signal,

@@ -1,4 +1,4 @@
-// ffmpeg's `select` filters, which pass some of the frames. Pure.
+// ffmpeg's `select` filters, which pass some of the frames.
 import { mark } from './ffmpeg.ts';
 
 /** A frame between two samples becomes one too if it differs this much from the frame before, by ffmpeg's measure. */

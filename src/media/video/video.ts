@@ -32,7 +32,7 @@ export interface Video {
 export interface Keeper {
   /** How many changes it has use for. */
   most: number;
-  /** Must not throw, or hold the page. */
+  /** Must not throw, hold the page, or draw it twice. */
   take(page: Page): Promise<Kept>;
 }
 
