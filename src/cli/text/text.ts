@@ -1,5 +1,6 @@
 import { MurError } from '../../base/errors.ts';
 import { count } from '../../base/format.ts';
+import { optimiseSparingly } from '../../base/jit.ts';
 import { useLanguages } from '../../engine/models/ocr/index.ts';
 import { innerPath } from '../../files/inner-path.ts';
 import { tuneSharp } from '../../image/tuning.ts';
@@ -53,6 +54,7 @@ export async function text(files: string[], options: TextOptions): Promise<void>
       { name: file, content: inputOf(file) },
       { ...selection, passwords, signal, onProgress: showProgress, onCached },
       (page) => {
+        if (page.page > 1) optimiseSparingly();
         hasText ||= page.lines.length > 0;
         hasSkipped ||= Boolean(page.skipped);
         output.onPage(page, file);
