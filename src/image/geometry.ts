@@ -44,6 +44,21 @@ export function union(a: Region, b: Region): Region {
   };
 }
 
+/** `union` in place, for loops over every character or word. */
+export function extend(a: Region, b: Region): void {
+  const right = Math.max(a.x + a.width, b.x + b.width);
+  const bottom = Math.max(a.y + a.height, b.y + b.height);
+  a.x = Math.min(a.x, b.x);
+  a.y = Math.min(a.y, b.y);
+  a.width = right - a.x;
+  a.height = bottom - a.y;
+}
+
+/** A spread would be slower, and give the copy another hidden class. */
+export function copyOf({ x, y, width, height }: Region): Region {
+  return { x, y, width, height };
+}
+
 export function holdsCentreOf(outer: Region, { x, y, width, height }: Region): boolean {
   const across = x + width / 2 - outer.x;
   const down = y + height / 2 - outer.y;

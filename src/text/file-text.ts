@@ -1,5 +1,6 @@
 // The text of a whole file, page by page.
 
+import pLimit from 'p-limit';
 import { type Failure, failureOf } from '../base/errors.ts';
 import { inOrder } from '../base/in-order.ts';
 import { innerPath } from '../files/inner-path.ts';
@@ -21,7 +22,9 @@ import type { PageLines, TextLine } from './result.ts';
 import type { ReadOptions, TextPage } from './text-page.ts';
 
 /** So that the decoder and OCR need not wait for each other. */
-const READ_AHEAD = 4;
+const PAGES_AT_ONCE = 5;
+/** While a page with pictures is read, so many of those after it may be finished. */
+const READ_AHEAD = 16;
 /** As a share of the area of the text that was read. */
 const SMALL_LOSS = 0.2;
 const MAX_NAMED = 5;
@@ -112,9 +115,15 @@ export async function pagesToRead(source: Source, ranges?: PageRange[]): Promise
 }
 
 /** In order, and in level memory. */
-export function readPages(source: Source, numbers: number[], options: ReadOptions): AsyncGenerator<PageResult> {
-  const read = (number: number): Promise<PageResult> => resultOf(number, readPage(source, number, options));
-  return withProgress(inOrder(numbers, read, READ_AHEAD), 'Reading pages', numbers.length, options);
+export async function* readPages(source: Source, numbers: number[], options: ReadOptions): AsyncGenerator<PageResult> {
+  const whenFree = pLimit(PAGES_AT_ONCE);
+  const read = (number: number): Promise<PageResult> =>
+    whenFree(() => resultOf(number, readPage(source, number, options)));
+  try {
+    yield* withProgress(inOrder(numbers, read, READ_AHEAD), 'Reading pages', numbers.length, options);
+  } finally {
+    whenFree.clearQueue();
+  }
 }
 
 /**

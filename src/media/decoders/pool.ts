@@ -25,6 +25,13 @@ const pool = new Tinypool({
 /** Jobs wait here and not in the pool, so that their time starts when a thread is free. */
 const whenFree = pLimit(THREADS);
 
+/** Starts a second thread beside the first, and not only when a job waits for it. `name` loads what it will need. */
+export function startTwoThreads(name: 'pdfStart'): void {
+  if (pool.threads.length) return;
+  // A failure shows in the jobs that follow.
+  for (let i = 0; i < 2; i++) inWorker(name, undefined).catch(() => {});
+}
+
 export function inWorker<Name extends keyof Tasks>(
   name: Name,
   job: Parameters<Tasks[Name]>[0],

@@ -61,6 +61,10 @@ export async function ico({ bytes }: Pick<Job, 'bytes'>): Promise<Pixels> {
   return opaqueUnlessMasked(rgba(entry));
 }
 
+export function pdfStart(): Promise<void> {
+  return withPdfium(() => {});
+}
+
 export function pdfPageCount({ file }: Pick<PageJob, 'file'>): Promise<number | Lock> {
   return withPdfium(({ pageCount }) => pageCount(file));
 }

@@ -44,6 +44,7 @@ export function blocksOf(placed: Placed[]): Placed[][] {
 /** The gaps of a band that have a long phrase on each side. */
 function gapsIn(band: Placed[]): Gutter[] {
   const gaps: Gutter[] = [];
+  if (band.length < 2) return gaps;
   let before: Placed | undefined;
   for (const it of band.toSorted((a, b) => a.left - b.left)) {
     if (before && it.left - before.right >= MIN_GUTTER * it.height && isLong(before) && isLong(it)) {

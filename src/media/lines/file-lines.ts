@@ -1,5 +1,5 @@
 // The words that a file holds for a page, as lines in reading order.
-import { enclosing, type Region, union } from '../../image/geometry.ts';
+import { copyOf, enclosing, extend, type Region } from '../../image/geometry.ts';
 import type { FileWord } from '../page-text.ts';
 import type { Line, Phrase } from './line.ts';
 import { type Edges, middleOf, upright } from './placed.ts';
@@ -19,16 +19,23 @@ export function linesOfFile(
     const near = [...directions.keys()].find((known) => Math.cos(((known - degrees) * Math.PI) / 180) > 0.999);
     directions.set(near ?? degrees, (directions.get(near ?? degrees) ?? []).concat(phrases));
   };
-  const body = words.filter(({ from }) => from !== 'note');
-  for (const direction of new Set(body.map(({ degrees = 0 }) => degrees))) {
-    const running = body.filter(({ degrees = 0 }) => degrees === direction);
-    add(direction, phrasesOf(running, direction));
-  }
+  const { body, notes } = grouped(words);
+  for (const [degrees, running] of body) add(degrees, phrasesOf(running, degrees));
   for (const { degrees, phrases } of recognized) if (phrases.length) add(degrees, phrases);
 
   const mainFirst = [...directions].sort(([, a], [, b]) => b.length - a.length);
-  const notes = words.filter(({ from }) => from === 'note').map(noteLine);
-  return [...mainFirst.flatMap(([degrees, phrases]) => linesOf(phrases, degrees, rules)), ...notes];
+  return [...mainFirst.flatMap(([degrees, phrases]) => linesOf(phrases, degrees, rules)), ...notes.map(noteLine)];
+}
+
+/** The notes, and the other words by their direction. */
+function grouped(words: FileWord[]): { body: Map<number, FileWord[]>; notes: FileWord[] } {
+  const body = new Map<number, FileWord[]>();
+  const notes: FileWord[] = [];
+  for (const word of words) {
+    if (word.from === 'note') notes.push(word);
+    else if (!body.get(word.degrees ?? 0)?.push(word)) body.set(word.degrees ?? 0, [word]);
+  }
+  return { body, notes };
 }
 
 function phrasesOf(words: FileWord[], degrees: number): Phrase[] {
@@ -37,13 +44,13 @@ function phrasesOf(words: FileWord[], degrees: number): Phrase[] {
   for (const { text, box, from, isStruck } of words) {
     const word = isStruck ? { text, box, isStruck } : { text, box };
     const edges = upright(box, degrees);
-    const phrase = phrases.at(-1);
+    const phrase = phrases[phrases.length - 1];
     if (phrase && before && !from && adjoins(before, edges)) {
       phrase.text += ` ${text}`;
-      phrase.box = union(phrase.box, box);
+      extend(phrase.box, box);
       phrase.words.push(word);
     } else {
-      phrases.push({ text, box, words: [word] });
+      phrases.push({ text, box: copyOf(box), words: [word] });
     }
     before = from ? undefined : edges;
   }

@@ -27,6 +27,12 @@ export function upright({ x, y, width, height }: Region, degrees: number): Edges
   return { left: turnedX - along / 2, right: turnedX + along / 2, top: turnedY - thickness / 2, height: thickness };
 }
 
+/** Runs for every phrase, and a spread is slow. */
+export function place(phrase: Phrase, degrees: number): Placed {
+  const { left, right, top, height } = upright(phrase.box, degrees);
+  return { phrase, left, right, top, height };
+}
+
 /** The box on the page around these edges. */
 export function turnedBack({ left, right, top, height }: Edges, degrees: number): Region {
   const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];

@@ -2,21 +2,22 @@
 import { enclosing, type Region, union } from '../../image/geometry.ts';
 import { blocksOf } from './columns.ts';
 import type { Line, Phrase } from './line.ts';
-import { bandsOf, type Edges, isRightToLeft, middleOf, type Placed, upright } from './placed.ts';
+import { bandsOf, type Edges, isRightToLeft, middleOf, type Placed, place, upright } from './placed.ts';
 
 /** Between the phrases of a line, so that cells can be told apart. */
 const SEPARATOR = '  ';
 
 /** `degrees` is the direction of the writing, clockwise from left to right. */
 export function linesOf(phrases: Phrase[], degrees = 0, rules: Region[] = []): Line[] {
-  const placed = phrases.map((phrase): Placed => ({ phrase, ...upright(phrase.box, degrees) }));
+  const placed = phrases.map((phrase) => place(phrase, degrees));
   const rows = blocksOf(placed).flatMap(bandsOf).flatMap(rowsOf);
   const level = rules.map((rule) => upright(rule, degrees)).filter(({ left, right, height }) => right - left > height);
-  return rows.map((row, i) => ({
-    ...lineOf(row),
-    ...(degrees !== 0 && { degrees }),
-    ...(isRuledOff(rows[i - 1]?.at(-1), row.at(-1), level) && { isUnderRule: true }),
-  }));
+  return rows.map((row, i) => {
+    const line = lineOf(row);
+    if (degrees) line.degrees = degrees;
+    if (isRuledOff(rows[i - 1]?.at(-1), row.at(-1), level)) line.isUnderRule = true;
+    return line;
+  });
 }
 
 /** A border runs the whole length of the text below it, and is longer than an underline of the text above. */
@@ -32,6 +33,7 @@ function isRuledOff(above: Edges | undefined, below: Edges | undefined, rules: E
 
 /** Each phrase continues the row whose end is most level with it, so rows survive a curled page. */
 function rowsOf(band: Placed[]): Placed[][] {
+  if (band.length === 1) return [band];
   const rows: { cells: Placed[]; last: Placed }[] = [];
   for (const cell of band.toSorted((a, b) => a.left - b.left)) {
     let best: (typeof rows)[number] | undefined;
@@ -57,11 +59,8 @@ function rise(a: Placed, b: Placed): number {
 function lineOf(row: Placed[]): Line {
   const phrases = row.map(({ phrase }) => phrase);
   if (phrases.length > 1 && isRightToLeft(phrases.map(({ text }) => text).join(''))) phrases.reverse();
-  const confidences = phrases.flatMap(({ confidence }) => confidence ?? []);
-  return {
-    text: phrases.map(({ text }) => text).join(SEPARATOR),
-    box: enclosing(phrases.map(({ box }): Region => box).reduce(union)),
-    ...(confidences.length > 0 && { confidence: Number(Math.min(...confidences).toFixed(3)) }),
-    phrases,
-  };
+  const text = phrases.map(({ text }) => text).join(SEPARATOR);
+  const box = enclosing(phrases.map(({ box }): Region => box).reduce(union));
+  const least = phrases.reduce((least, { confidence = Infinity }) => Math.min(least, confidence), Infinity);
+  return least === Infinity ? { text, box, phrases } : { text, box, confidence: Number(least.toFixed(3)), phrases };
 }

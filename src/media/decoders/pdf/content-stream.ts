@@ -5,6 +5,8 @@ import { constants, inflateRawSync, inflateSync } from 'node:zlib';
 const LIMIT = { maxOutputLength: 64 * 2 ** 20 };
 /** Ends a stream that its writer flushed and did not finish. */
 const FLUSHED = Buffer.from([0, 0, 0xff, 0xff]);
+/** Commands and simple strings, of which most streams consist. The bound keeps the matcher's stack small. */
+const PLAIN = /(?:[\0\t\n\f\r -$&')-HJ-~]+|\([^()\\]*\)){0,1000}/y;
 
 /** A stream with a filter that is not known here passes. */
 export function isDamagedContent(stored: Buffer, filters: string[]): boolean {
@@ -53,7 +55,11 @@ function hasBadSyntax(content: string): boolean {
     return found;
   };
   const [inString, endOfLine, endOfImage] = [/\\.|[()]/gs, /[\r\n]/g, /EI(?=\s*$|\s[\t\n\r -~]{8}|\s+Q\s*$)/g];
-  for (let found = next.exec(content); found; found = next.exec(content)) {
+  const findNext = (): RegExpExecArray | null => {
+    skip(PLAIN);
+    return next.exec(content);
+  };
+  for (let found = findNext(); found; found = findNext()) {
     if (found[0] === '(') {
       for (let depth = 1; depth; ) {
         const token = skip(inString)?.[0];

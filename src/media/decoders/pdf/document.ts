@@ -9,6 +9,8 @@ export interface PdfFile {
   sha256: string;
   bytes: Uint8Array;
   password?: string;
+  /** Two numbers that the workers share, so that only one of them checks all of it for damage. */
+  checks: Int32Array;
 }
 
 export type Lock = 'password' | 'handler';
@@ -26,8 +28,7 @@ export interface OpenPage {
   page: number;
   /** The page's place in the document, from 0. */
   index: number;
-  /** The same object for all pages, for as long as the document is open. */
-  source: { bytes: number };
+  file: PdfFile;
   /** In points, as it is displayed: cropped and turned. */
   size: Size;
   /** To the units of `region`. */
@@ -37,7 +38,6 @@ export interface OpenPage {
 interface OpenDocument {
   document: number;
   form: number;
-  source: OpenPage['source'];
   /** What PDFium reads from for as long as the document is open. */
   allocations: number[];
   /** PDFium drops a font with the last page that uses it. This one stays open so that the next finds its fonts. */
@@ -85,13 +85,13 @@ export function pageSize({ file, index }: PageJob): Size | undefined {
 
 export function withPage<Result>(job: PageJob, use: (page: OpenPage) => Result): Result {
   const open = opened(job.file);
-  const { document, form, source } = open;
+  const { document, form } = open;
   const size = pageSize(job);
   const page = size && pdfium.FPDF_LoadPage(document, job.index);
   if (!page) throw new Error(`page ${job.index + 1} cannot be read`);
   pdfium.FORM_OnAfterLoadPage(page, form);
   try {
-    return use({ document, form, page, index: job.index, source, size, matrix: displayMatrix(page) });
+    return use({ document, form, page, index: job.index, file: job.file, size, matrix: displayMatrix(page) });
   } finally {
     pdfium.FORM_OnBeforeClosePage(page, form);
     pdfium.FPDF_ClosePage(open.lastPage);
@@ -124,7 +124,6 @@ function load({ bytes, password = '' }: PdfFile): OpenDocument {
   return {
     document,
     form: pdfium.FPDFDOC_InitFormFillEnvironment(document, formInfo),
-    source: { bytes: bytes.length },
     allocations: [data, formInfo],
     lastPage: 0,
   };

@@ -11,17 +11,19 @@ let written: Buffer[] = [];
 /** `FPDF_FILEWRITE`: a version and a callback. */
 let writer = 0;
 
-/** For each open document: how many bytes were copied to check its pages, and the verdict on all of it. */
-const checks = new WeakMap<OpenPage['source'], { copied: number; isSound?: boolean }>();
+/** Places in a file's `checks`: how many bytes were copied to check its pages, and what is known of all of it. */
+const [COPIED, WHOLE] = [0, 1];
+const [UNTRIED, TRIED, SOUND] = [0, 1, 2];
 
-export function hasDamagedDrawing({ document, index, source }: OpenPage): boolean {
-  const check = checks.get(source) ?? { copied: 0 };
-  checks.set(source, check);
+export function hasDamagedDrawing({ document, index, file: { bytes, checks } }: OpenPage): boolean {
   // A page's copy has all that it shares with others, so after some pages one copy of all is cheaper.
-  if (check.copied > source.bytes) check.isSound ??= !hasDamagedStream(savedCopy(document));
-  if (check.isSound) return false;
+  const isDue = Atomics.load(checks, COPIED) > bytes.length;
+  if (isDue && Atomics.compareExchange(checks, WHOLE, UNTRIED, TRIED) === UNTRIED) {
+    if (!hasDamagedStream(savedCopy(document))) Atomics.store(checks, WHOLE, SOUND);
+  }
+  if (Atomics.load(checks, WHOLE) === SOUND) return false;
   const copy = savedCopy(document, index);
-  check.copied += copy.length;
+  if (!isDue) Atomics.add(checks, COPIED, copy.length);
   return hasDamagedStream(copy);
 }
 

@@ -8,7 +8,7 @@ import type { PdfPart } from '../../omissions.ts';
 import { whyUndecodable } from '../failures.ts';
 import { openJpeg } from '../native.ts';
 import type { Page } from '../page.ts';
-import { inWorker } from '../pool.ts';
+import { inWorker, startTwoThreads } from '../pool.ts';
 import type { PdfFile } from './document.ts';
 import { unpacked } from './packed-text.ts';
 
@@ -22,9 +22,11 @@ const OTHER_HANDLER =
 export async function openPdf({ bytes, sha256, passwords = [] }: MediaFile): Promise<Media> {
   // PDFium makes what it can of half a file, which may be a blank page.
   if (bytes.lastIndexOf('%%EOF') <= bytes.lastIndexOf('endobj')) throw cutShort('PDF');
+  startTwoThreads('pdfStart');
   const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
   shared.set(bytes);
-  const { file, pages } = await unlocked({ sha256, bytes: shared }, passwords);
+  const checks = new Int32Array(new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT));
+  const { file, pages } = await unlocked({ sha256, bytes: shared, checks }, passwords);
   if (!pages) throw undecodable('PDF', 'none of its pages can be read');
   checkPageCount(pages);
   const sizeOf = pageSizes(file);

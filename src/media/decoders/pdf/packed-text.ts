@@ -1,5 +1,6 @@
 // A page's text on its way between threads. Cloning its many small objects takes longer than reading them,
 // and so does writing the numbers of their boxes as JSON.
+import type { Region } from '../../../image/geometry.ts';
 import type { EmbeddedText, FileWord } from '../../page-text.ts';
 
 export interface PackedText {
@@ -38,11 +39,11 @@ export function packed({ words, ...page }: EmbeddedText): PackedText {
 export function unpacked({ letters, numbers, rest }: PackedText): EmbeddedText {
   const { traits, ...page }: Rest = JSON.parse(rest);
   const words: FileWord[] = [];
-  const number = (at: number): number => numbers[at] ?? 0;
-  for (let at = 0, start = 0; at < numbers.length; start = number(at), at += STRIDE) {
-    const box = { x: number(at + 1), y: number(at + 2), width: number(at + 3), height: number(at + 4) };
-    const [word, more] = [{ text: letters.slice(start, number(at)), box }, traits[words.length]];
-    words.push(more ? { ...word, ...more } : word);
+  for (let at = 0; at < numbers.length; at += STRIDE) {
+    const text = letters.slice(at && numbers[at - STRIDE], numbers[at]);
+    const box = { x: numbers[at + 1], y: numbers[at + 2], width: numbers[at + 3], height: numbers[at + 4] } as Region;
+    words.push({ text, box });
   }
+  for (const [index, more] of Object.entries(traits)) Object.assign(words[Number(index)] as FileWord, more);
   return { words, ...page };
 }

@@ -1,5 +1,5 @@
 // The words that a page shows, before they are judged.
-import { holdsCentreOf, type Region, union } from '../../../image/geometry.ts';
+import { copyOf, extend, holdsCentreOf, type Region, union } from '../../../image/geometry.ts';
 import { accentsOf } from './accents.ts';
 import { type ActualText, takeSpans } from './actual-text.ts';
 import type { OpenPage } from './document.ts';
@@ -89,9 +89,9 @@ export function runsOf(open: OpenPage, textPage: number, visibility: Visibility)
     } else if (last && follows === 'run' && isApart(last.box, box)) follows = 'space';
 
     let run = last;
-    if (run && follows === 'run' && run.font === font) run.box = union(run.box, box);
+    if (run && follows === 'run' && run.font === font) extend(run.box, box);
     else {
-      run = { text: '', box, font, start: index, follows, unmapped: [], isOverlay: shown.isOverlay };
+      run = { text: '', box: copyOf(box), font, start: index, follows, unmapped: [], isOverlay: shown.isOverlay };
       runs.push(run);
     }
     if (!span && !accented && pdfium.FPDFText_HasUnicodeMapError(textPage, index) > 0)

@@ -4,7 +4,7 @@ import { type Annotation, withAnnotations } from './annotations.ts';
 import type { OpenPage } from './document.ts';
 import { hasDamagedDrawing } from './drawing.ts';
 import { garbledFonts, knownText, mappedFonts } from './garbled.ts';
-import { degreesOut } from './matrix.ts';
+import { degreesOut, type Matrix } from './matrix.ts';
 import { OBJECT, objectsOf } from './objects.ts';
 import { patternsOf } from './patterns.ts';
 import { OUT, pdfium } from './pdfium.ts';
@@ -21,10 +21,9 @@ const GARBLED_SHARE = 1 / 3;
 export function textOf(open: OpenPage): EmbeddedText {
   const objects = objectsOf(open);
   const visibility = new Visibility(open, objects);
-  const { words, unreadable, isScanned } = withTextPage(open, (textPage) =>
+  const { words, unreadable, verdict, isScanned } = withTextPage(open, (textPage) =>
     wordsOf(runsOf(open, textPage, visibility), open, textPage),
   );
-  const verdict = verdictOn(words.filter(({ text }) => !text.includes(NAMELESS)).length, unreadable.length);
   const images = objects.flatMap(({ type, box }) => (type === OBJECT.image && box ? [box] : []));
   return withAnnotations(open, visibility, (annotations) => ({
     words: [...withStrikes(words, objects, annotations), ...annotations.flatMap(wordsOnTop)],
@@ -38,13 +37,24 @@ export function textOf(open: OpenPage): EmbeddedText {
   }));
 }
 
+type Words = Pick<EmbeddedText, 'words' | 'unreadable'>;
+
 function wordsOf(
   runs: Run[],
   { matrix }: OpenPage,
   textPage: number,
-): Pick<EmbeddedText, 'words' | 'unreadable' | 'isScanned'> {
-  const garbled = garbledFonts(runs, textPage);
-  const mapped = mappedFonts(runs);
+): Words & Pick<EmbeddedText, 'verdict' | 'isScanned'> {
+  const { words, unreadable } = joinRuns(runs, garbledFonts(runs, textPage), mappedFonts(runs), matrix, textPage);
+  const flawed = words.filter(({ text }) => text.includes(NAMELESS));
+  return {
+    words: inSpokenOrder(flawed.length ? words.filter(({ text }) => !isAllNameless(text)) : words),
+    unreadable: [...unreadable, ...flawed.map(({ box }) => box)],
+    verdict: verdictOn(words.length - flawed.length, unreadable.length + flawed.length),
+    isScanned: 2 * runs.filter(({ isOverlay }) => isOverlay).length > runs.length,
+  };
+}
+
+function joinRuns(runs: Run[], garbled: Set<number>, mapped: Set<number>, matrix: Matrix, textPage: number): Words {
   const words: FileWord[] = [];
   const unreadable: Region[] = [];
   let last: FileWord | undefined;
@@ -66,12 +76,7 @@ function wordsOf(
       words.push(last);
     }
   }
-  const flawed = words.filter(({ text }) => text.includes(NAMELESS));
-  return {
-    words: inSpokenOrder(flawed.length ? words.filter(({ text }) => !isAllNameless(text)) : words),
-    unreadable: [...unreadable, ...flawed.map(({ box }) => box)],
-    isScanned: 2 * runs.filter(({ isOverlay }) => isOverlay).length > runs.length,
-  };
+  return { words, unreadable };
 }
 
 function isAllNameless(text: string): boolean {

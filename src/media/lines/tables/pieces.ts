@@ -1,7 +1,7 @@
 // A line as the table finder sees it: pieces of text on a page that is turned upright.
 import { union } from '../../../image/geometry.ts';
 import type { Line, Phrase, Word } from '../line.ts';
-import { type Edges, middleOf, type Placed, upright } from '../placed.ts';
+import { type Edges, middleOf, type Placed, place, upright } from '../placed.ts';
 
 /** A phrase, or the part of one that lies in one column. */
 export type Piece = Placed;
@@ -23,7 +23,7 @@ const LEADER = /(?:[.·…_] ?){4,}$/;
 
 export function stripOf(line: Line): Strip {
   const { phrases, degrees = 0 } = line;
-  const all = phrases.map((phrase): Piece => ({ phrase, ...upright(phrase.box, degrees) }));
+  const all = phrases.map((phrase) => place(phrase, degrees));
   const pieces = all.flatMap((piece) => withoutLeaders(piece, degrees)).flatMap((piece) => parted(piece, degrees));
   return { line, pieces, middle: median(all.map(middleOf)), height: median(all.map(({ height }) => height)) };
 }
@@ -71,7 +71,7 @@ function areTwoNumbers(before: string, after: string, gap: number): boolean {
 export function partOf({ phrase }: Piece, words: Word[], degrees: number): Piece {
   const box = words.map((word) => word.box).reduce(union);
   const part: Phrase = { ...phrase, words, box, text: words.map(({ text }) => text).join(' ') };
-  return { phrase: part, ...upright(box, degrees) };
+  return place(part, degrees);
 }
 
 /** From the middle of one line to that of the next, in heights of a line. */
