@@ -1,8 +1,6 @@
 // The launcher's cache of compiled code.
-import { execFile } from 'node:child_process';
 import { copyFileSync, mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { expect } from 'vitest';
 import { typedPdf } from '../support/pdf.ts';
 import { ROOT, test } from '../support/world.ts';
@@ -15,9 +13,9 @@ test("a command that changes V8's flags leaves a cache that the next one takes",
   for (const name of ['package.json', 'node_modules', 'dist/commands', 'dist/decoder.js']) {
     symlinkSync(join(ROOT, name), join(root, name));
   }
-  const args = [join(root, 'dist/mur.cjs'), 'text', world.file('a.pdf', typedPdf(['One', 'Two', 'Three']))];
+  const args = ['text', world.file('a.pdf', typedPdf(['One', 'Two', 'Three']))];
   const cacheAfterRun = async () => {
-    const { stdout, stderr } = await promisify(execFile)(process.execPath, args, { env: world.env });
+    const { stdout, stderr } = await world.mur(args, { script: join(root, 'dist/mur.cjs') });
     expect([stdout, stderr.replace(/^Reading pages.*\n/gm, '')]).toEqual(['One\n\fTwo\n\fThree\n', '']);
     const folder = join(root, 'dist/compiled');
     return statSync(join(folder, readdirSync(folder)[0])).ino;
