@@ -110,12 +110,12 @@ onEachFfmpeg('frames', ({ isCurrent }) => {
     onTestFinished(() => void vi.unstubAllEnvs());
     // Only the colour changes, and not the brightness.
     const tint = "lutyuv=u=200:enable='between(t,1.45,1.75)'";
-    const input = ['-f', 'lavfi', '-i', `color=gray:160x90:r=${rate}:d=3.5`];
+    const input = ['-f', 'lavfi', '-i', `color=gray:160x90:r=${rate}:d=6.5`];
     const source = await Source.of(readFileSync(await ffmpeg(world, 'a.mp4', input, '-vf', tint, H264, '-qp', '0')));
     const video = await source.video();
     const times = [];
-    for await (const { at } of video.samples([0, 3.4], { x: 0, y: 0, ...video.size }, video.size)) times.push(at);
-    expect(times).toEqual([0, 1, 1.5, 1.8, 2, 3, 3.4]);
+    for await (const { at } of video.samples([0, 6.4], { x: 0, y: 0, ...video.size }, video.size)) times.push(at);
+    expect(times).toEqual([0, 1.5, 1.8, 5, 6.4]);
   });
 
   test('150 frames are decoded in one run, each at its time', async ({ world }) => {

@@ -49,8 +49,8 @@ const STALLED = new Unshowable(
   `ffmpeg made no progress on it for ${MAX_STALL_SECONDS} s, and was ended. Export it again, or update ffmpeg.`,
 );
 
-/** A filter that logs each frame's number at the level of errors. That shows progress where no frame is put out. */
-export const HEARTBEAT = "select='1+print(n,16)'";
+/** A filter that logs a frame's number once a second, at the level of errors. That shows progress where no frame is put out. */
+export const HEARTBEAT = "select='if(ld(0)-st(0,floor(time(0))),print(n,16));1'";
 const NUMBER_LINE = /^(\[.*\] )?-?\d+\.\d{6}$/;
 /** The sign sets a mark apart from a message that lacks its line feed. */
 const MARK = /-(\d+)\.(25|50)0000$/;

@@ -6,7 +6,7 @@ import { cropped, type Pixels, pipelineOf, pixelsOf, resized } from '../../image
 import type { Page } from '../decoders/page.ts';
 import { Ffmpeg, type Footage, HEARTBEAT, mark, type Side } from './ffmpeg.ts';
 import { type Probe, probe } from './probe.ts';
-import { selectChanged, selectLikely, selectNumbers, selectSamples } from './selects.ts';
+import { MEASURE_CHANGE, selectChanged, selectLikely, selectNumbers, selectSamples } from './selects.ts';
 import { inMilliseconds, type TimeRange } from './time-range.ts';
 import type { Frame, Keeper, Kept, Sample, Video } from './video.ts';
 
@@ -53,9 +53,10 @@ async function* samplesOf(
   const rate = step * SAMPLES_A_SECOND;
   const count = 1 + step * Math.ceil(inMilliseconds((to - from) * SAMPLES_A_SECOND));
   const shrink = [...crop, scale(size, 'area'), 'format=rgb24'];
+  const shared = step > 1 ? [SAME_SIZE, MEASURE_CHANGE] : [];
   // Shrinking a frame and piping it cost most, so only those that may show something new come out.
   const filters = [
-    ...(step > 1 ? [SAME_SIZE, selectSamples(step)] : []),
+    ...(step > 1 ? [selectSamples(step)] : []),
     ...(movie.hasUsualPixels ? [selectChanged(rate, count - 1)] : []),
     `select='${mark('main', 'pts')}'`,
     'setpts=N',
@@ -64,8 +65,8 @@ async function* samplesOf(
   const kept: Kept[] = [];
   // Only where changes are measured anyway, and on pixels as they are: a kept frame must be what `framesOf` gives.
   const keeps = keeper && step > 1 && movie.hasUsualPixels;
-  const side = keeps ? sideFor(movie, selectLikely(step, count - 1, keeper.most), keeper, kept) : undefined;
-  const ffmpeg = decoding(movie, { from, rate, length: count, count, filters, format: 'rgb24', side, signal });
+  const side = keeps ? sideFor(movie, selectLikely(step, rate, count - 1, keeper.most), keeper, kept) : undefined;
+  const ffmpeg = decoding(movie, { from, rate, length: count, count, shared, filters, format: 'rgb24', side, signal });
   const timeOf = (number: number): number => inMilliseconds(from + number / rate);
   let passed = 0;
   for await (const [number, rgb] of ffmpeg.markedRecords(3 * size.width * size.height)) {
@@ -137,6 +138,8 @@ interface Decoding {
   rate: number;
   /** How many frames the filters get. */
   length: number;
+  /** These come first, and their frames go to the `side` too. */
+  shared?: string[];
   filters: string[];
   /** How many of them come out, at most. */
   count: number;
@@ -148,7 +151,7 @@ interface Decoding {
 
 /** Going by what shows at a moment, and not by the number of a frame, keeps times true at a variable rate. */
 function decoding({ footage, track, size, seekPoints, hasUsualPixels }: Movie, job: Decoding): Ffmpeg {
-  const { from, rate, length, filters, count, format, side, signal } = job;
+  const { from, rate, length, shared = [], filters, count, format, side, signal } = job;
   const seeks = seekPoints.some((point) => point > 0 && point <= from);
   const clock = [
     // For all that may be kept during a scan, so that it comes out the same when it is decoded again.
@@ -161,11 +164,11 @@ function decoding({ footage, track, size, seekPoints, hasUsualPixels }: Movie, j
     // From ffmpeg 7, a limit on the output alone does not end the endless padding.
     `trim=end_frame=${length}`,
   ];
-  const outputOf = (graph: string[]): string[] =>
-    [
-      ['-map', `0:V:${track.index}`, '-vf', graph.join()],
-      ['-r', `${rate}`, '-pix_fmt', format, '-f', 'rawvideo'],
-    ].flat();
+  const start = `[0:V:${track.index}]${[HEARTBEAT, ...clock, ...shared].join()}`;
+  const graph = side
+    ? `${start},split[a][b];[a]${filters.join()}[main];[b]${side.filters.join()}[side]`
+    : `${start},${filters.join()}[main]`;
+  const outputOf = (label: string): string[] => ['-map', label, '-r', `${rate}`, '-pix_fmt', format, '-f', 'rawvideo'];
   return new Ffmpeg(footage, {
     input: [
       ['-copyts', '-start_at_zero'],
@@ -174,8 +177,8 @@ function decoding({ footage, track, size, seekPoints, hasUsualPixels }: Movie, j
       ['-reinit_filter', '0'],
       seeks ? ['-noaccurate_seek', '-ss', `${from}`] : [],
     ].flat(),
-    output: [...outputOf([HEARTBEAT, ...clock, ...filters]), '-frames:v', `${count}`],
-    side: side && { ...side, output: outputOf([...clock, ...side.filters]) },
+    output: ['-filter_complex', graph, ...outputOf('[main]'), '-frames:v', `${count}`],
+    side: side && { ...side, output: outputOf('[side]') },
     signal,
   });
 }
