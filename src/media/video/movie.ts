@@ -128,8 +128,10 @@ async function* framesOf(movie: Movie, times: number[], signal?: AbortSignal): A
   if (pending.length) throw ffmpeg.failure;
 }
 
-function wholeFrames({ size }: Movie, select: string): string[] {
-  return [select, 'setpts=N', scale(size, 'bicubic+accurate_rnd+full_chroma_int')];
+function wholeFrames({ size, hasUsualPixels }: Movie, select: string): string[] {
+  // By way of planar RGB, for which ffmpeg has vector code, the same pixels take half the time.
+  const planar = hasUsualPixels ? ['format=gbrp'] : [];
+  return [select, 'setpts=N', scale(size, 'bicubic+accurate_rnd+full_chroma_int'), ...planar];
 }
 
 interface Decoding {
