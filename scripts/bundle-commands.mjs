@@ -77,7 +77,7 @@ export async function bundleCommands(options) {
       external: [...options.external, '@img/sharp-*'],
       plugins: [onlyAction(action), sharpInside, ...plugins],
       define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__dirname' },
-      banner: { js: '(function (require, __dirname) {' },
+      banner: { js: '(function (require, __dirname, IS_CACHING) {' },
       footer: { js: '})' },
       logOverride: { 'require-resolve-not-external': 'silent' },
     });

@@ -46,6 +46,7 @@ function save(): void {
 /** For `diff`, 1 means that the pictures differ. */
 const hasFailed = (): boolean => Number(process.exitCode ?? 0) > (typed.startsWith('diff') ? 1 : 0);
 
+const isCaching = !cachedData || script.cachedDataRejected;
 // At the end, when all that was needed has been compiled; and not after a failure, which runs little.
-if (!cachedData || script.cachedDataRejected) process.once('exit', () => hasFailed() || tried(save));
-script.runInThisContext()(require, __dirname);
+if (isCaching) process.once('exit', () => hasFailed() || tried(save));
+script.runInThisContext()(require, __dirname, isCaching);

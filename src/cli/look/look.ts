@@ -34,6 +34,9 @@ export interface LookOptions extends QuestionFlags, SelectionOptions, EachOption
   lang?: string;
 }
 
+/** From the launcher: the code that this run compiles is kept for all later ones. */
+declare const IS_CACHING: boolean;
+
 const loadSharp = once(async () => (await import('../../image/tuning.ts')).tuneSharp());
 
 export async function look(question: string, files: string[], options: LookOptions): Promise<void> {
@@ -51,7 +54,7 @@ export async function look(question: string, files: string[], options: LookOptio
     throw new MurError('usage', 'There is nothing to look at.', 'Name a file after the question, or give --clipboard.');
   }
   // A question that the index of a folder answers may need no picture.
-  if (options.each || options.clipboard || !files.every(isFolder)) await loadSharp();
+  if (IS_CACHING || options.each || options.clipboard || !files.every(isFolder)) await loadSharp();
 
   if (options.each) {
     if (
