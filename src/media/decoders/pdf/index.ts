@@ -16,13 +16,15 @@ import { unpacked } from './packed-text.ts';
 const READABLE_SCALE = 2;
 /** A call to a worker costs as much as measuring this many pages. */
 const SIZES_A_CALL = 16;
+/** A smaller file is often a page or two, which one worker reads before a second has started. */
+const LIKELY_LONG_BYTES = 500_000;
 const OTHER_HANDLER =
   'The PDF is encrypted with a certificate or protected by DRM. Open it in the program that has its key, and save a copy without the protection.';
 
 export async function openPdf({ bytes, sha256, passwords = [] }: MediaFile): Promise<Media> {
   // PDFium makes what it can of half a file, which may be a blank page.
   if (bytes.lastIndexOf('%%EOF') <= bytes.lastIndexOf('endobj')) throw cutShort('PDF');
-  startTwoThreads('pdfStart');
+  if (bytes.length > LIKELY_LONG_BYTES) startTwoThreads('pdfStart');
   const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
   shared.set(bytes);
   const checks = new Int32Array(new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT));
