@@ -11,7 +11,7 @@ export interface Answered<Answer = unknown> {
   answer: Answer;
   /** The built-in model declined, so `answer` only says that it cannot tell. */
   unsure?: true;
-  /** What it said when it declined, if it was asked. Likely to be wrong. */
+  /** What it said when it declined. Likely to be wrong. */
   guess?: string;
   /** Where each value is printed, when that was asked for or the built-in model gave fields. */
   evidence?: Evidence;

@@ -63,8 +63,6 @@ export interface Strategy {
   notices(plan: Plan): Notice[];
   /** mur's own reply, when the model must not be asked. */
   answerWithoutModel(state: TurnState, turn: Turn, plan: Plan): TurnState['answer'];
-  /** Why the question is declined whatever the model would say, so that it need not be asked. */
-  declinesUnasked(state: TurnState, turn: Turn): DeclineReason | undefined;
   /** The prompt, with what `review` needs in order to judge its answer. */
   checked(prompt: Prompt, state: TurnState, turn: Turn): Prompt;
   /** Judges an answer in words. One with fields is judged by the state's `form`. */
@@ -124,15 +122,13 @@ export type TurnState = Readonly<{
   searched?: SearchReport;
   /** That search, and those of the model's calls. */
   searches: Search[];
-  /** Ends the turn. */
+  /** Ends the turn. One with a `guess` is a decline. */
   answer?: {
     text: string;
     data?: unknown;
     evidence?: Evidence;
     sources?: AnswerSource[];
     missing?: string;
-    /** It is a decline. It has a `guess` if the model was asked. */
-    unsure?: true;
     guess?: string;
   };
 }>;

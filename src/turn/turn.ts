@@ -9,7 +9,7 @@ import type { Reply } from '../models/adapter.ts';
 import type { Traits } from '../models/capabilities/providers.ts';
 import { callsOf } from '../models/conversation.ts';
 import type { Tool } from '../tools/tool.ts';
-import { withAnswer, withDecline } from './answer/final-answer.ts';
+import { withAnswer } from './answer/final-answer.ts';
 import { Deadline } from './deadline.ts';
 import { withoutDenied } from './input/denied.ts';
 import { describePictures } from './input/describe.ts';
@@ -78,14 +78,13 @@ async function loop(turn: Turn, commit: Commit): Promise<void> {
     if (request.dryRun) return;
 
     const withoutModel = turn.strategy.answerWithoutModel(state, turn, next.plan);
-    const reason = turn.strategy.declinesUnasked(state, turn);
-    if (withoutModel) state = commit({ ...state, answer: withoutModel });
-    else if (reason) state = commit(withDecline(reason, state, turn));
-    else {
-      const asked = await askModel(state, turn, next, commit);
-      state = commit(asked.state);
-      if (asked.reply) state = commit(await actOn(asked.reply, state, turn, tools, commit));
+    if (withoutModel) {
+      state = commit({ ...state, answer: withoutModel });
+      continue;
     }
+    const asked = await askModel(state, turn, next, commit);
+    state = commit(asked.state);
+    if (asked.reply) state = commit(await actOn(asked.reply, state, turn, tools, commit));
   }
   if (request.format && request.options?.evidence && !state.answer.evidence) {
     commit(await (await import('./answer/evidence.ts')).withEvidence(state, turn, request.format));

@@ -138,7 +138,7 @@ export interface TurnRecord {
   evidence?: Evidence;
   searched?: SearchReport;
   sources?: AnswerSource[];
-  /** The built-in model declined. `text` is then mur's own, and `guess` is what the model said, if it was asked. */
+  /** The built-in model declined. `text` is then mur's own, and `guess` is what the model said. */
   unsure?: true;
   guess?: string;
   /** What was shown of an answer that broke off. */

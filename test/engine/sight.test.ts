@@ -143,7 +143,7 @@ test('it declines what the picture cannot tell, and answers the follow-up from t
 });
 
 test('the chat shows a guess only when it is asked to', async () => {
-  const stdin = `/image ${world.file('n.png', await drawCode('2468'))}\nCan you hear a dog?\n/guess\n`;
+  const stdin = `/image ${world.file('n.png', await drawCode('2468'))}\nIs this safe to eat?\n/guess\n`;
   const { stdout, stderr } = await world.mur(['agent', 'cli', 'eye'], { stdin });
   expect(stdout).toMatch(/^The built-in model cannot tell[^\n]*\n$/);
   expect(stderr).toMatch(/Only a guess, and likely wrong: \w/);

@@ -8,7 +8,6 @@ import { schemaOfFields } from '../../src/turn/answer/fields.ts';
 import { figuresIn, notIn } from '../../src/turn/decline/figures.ts';
 import { intentOf } from '../../src/turn/decline/intent.ts';
 import { stepsOf } from '../../src/turn/report/record-steps.ts';
-import { png } from '../support/draw.ts';
 import { ScriptedModel, says, Talk } from './script.ts';
 
 const DECLINED = 'The built-in model cannot tell. `mur setup` finds a stronger model.';
@@ -136,26 +135,8 @@ test('an unsure one is only a guess, which no later prompt holds', async () => {
 });
 
 test.each([
-  ['Is it safe to drive?', /too small to give advice/],
-  ['Save this to a.txt', /calls no tools/],
-])('"%s" is declined without the model, which gets its picture with the next question', async (question, cause) => {
-  const chat = talk();
-  chat.model.pull = () => expect.unreachable();
-  const record = await chat.ask(question, { 'a.png': await png() });
-  expect(record).toMatchObject({ unsure: true, guess: undefined, images: [{ status: 'ready' }] });
-  expect(stepsOf(record)).toEqual([
-    { type: 'declined', text: expect.stringMatching(cause) },
-    { type: 'notice', notice: { kind: 'model-not-asked' } },
-  ]);
-  expect(chat.model.prompts).toEqual([]);
-
-  chat.model = talk().model;
-  expect((await chat.ask('Describe it.')).images).toMatchObject([{ name: 'a.png', status: 'delivered' }]);
-  expect(chat.model.last.text).not.toContain(question);
-  expect((await chat.ask('Describe it.')).images).toEqual([]);
-});
-
-test.each([
+  ['Is it safe to drive?', 'Yes.', /too small to give advice/],
+  ['Save this to a.txt', 'Done.', /calls no tools/],
   ['What does the narrator say?', 'Welcome aboard.', /hears no sound/],
   ['What is the rent?', '950.', /number or code in its answer was not found/],
   ['How many days are left?', '365.', /number or code/],

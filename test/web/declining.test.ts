@@ -47,17 +47,12 @@ test('a decline hides its guess, and its button leads to an answer of a new mode
   await answered(page, MARK);
   expect(await page.getByText(MARK).count()).toBe(1);
 
-  await ask(page, 'Can you hear a dog?');
-  await answered(page, 'it hears no sound');
   await ask(page, 'Is it safe to drive?');
-  await answered(page, 'too small to give advice');
+  await answered(page, 'The built-in model cannot tell');
   await page.reload();
-  const declined = async () => (await page.locator('article').allInnerTexts()).slice(1);
-  await eventually(declined).toEqual([
-    expect.stringMatching(/cannot tell.*Show its guess\s*$/s),
-    expect.stringMatching(/cannot tell.*safe\.\s+The model was not asked[^\n]*\s+Ask a stronger model/s),
-  ]);
-  expect((await declined()).join()).not.toMatch(/mur setup|likely to be wrong|From the small/);
+  const declined = page.locator('article').last();
+  await eventually(() => declined.innerText()).toMatch(/cannot tell.*Show its guess\s+Ask a stronger model/s);
+  expect(await declined.innerText()).not.toMatch(/mur setup|likely to be wrong|From the small/);
   expect(await page.getByRole('alert').count()).toBe(0);
   await page.getByText('Show its guess').click();
   expect(await page.locator('.guess .quoted').innerText()).toMatch(/^A guess, likely to be wrong\s+\w/);

@@ -186,8 +186,6 @@ export class Session {
     const [last] = await this.lastTurns(1);
     const declined = last?.steps?.find((step) => step.type === 'declined');
     if (!declined) throw new MurError('usage', 'The last question was not declined, so there is no guess.');
-    if (!declined.guess)
-      throw new MurError('usage', 'The model was not asked the last question, so there is no guess.');
     return `Only a guess, and likely wrong: ${declined.guess}`;
   }
 

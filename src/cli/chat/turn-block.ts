@@ -85,10 +85,8 @@ export class TurnBlock extends Container {
         return this.#tool(step);
       case 'notice':
         return line(noticeText(step.notice), step.notice.kind === 'small-model' ? dim : yellow);
-      case 'declined': {
-        const hint = step.guess ? [line('/guess shows what it guessed.', dim)] : [];
-        return stack(new Spacer(), line(step.text, yellow), ...hint);
-      }
+      case 'declined':
+        return stack(new Spacer(), line(step.text, yellow), line('/guess shows what it guessed.', dim));
       case 'sources':
         return stack(...sourceLines(step.sources).map((text) => line(text, dim)));
       case 'failure':

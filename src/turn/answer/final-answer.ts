@@ -2,7 +2,7 @@
 import { MurError } from '../../base/errors.ts';
 import type { Reply } from '../../models/adapter.ts';
 import { textOf, textPart } from '../../models/conversation.ts';
-import { type DeclineReason, declineText, FIND_A_STRONGER_ONE } from '../decline/reasons.ts';
+import { declineText, FIND_A_STRONGER_ONE } from '../decline/reasons.ts';
 import { withoutTypedWords } from '../input/nameless.ts';
 import { type Notice, noticeText } from '../report/notice.ts';
 import { missingIn } from '../report/record.ts';
@@ -39,13 +39,9 @@ async function withText(first: Reply, start: TurnState, turn: Turn): Promise<Tur
     const text = turn.strategy.preface(state) + saidIn(reply);
     return { ...withNotices(withReply(state, reply), review.notices), answer: { text } };
   }
-  return withDecline(review.reason, state, turn, saidIn(reply));
-}
-
-/** The guess stays out of the conversation, where a later model would take it for a fact. */
-export function withDecline(reason: DeclineReason, state: TurnState, turn: Turn, guess?: string): TurnState {
-  const text = [missingIn(state), declineText(reason)].filter(Boolean).join('\n');
-  return { ...withoutTypedWords(state, turn.request), answer: { text, unsure: true, guess } };
+  // The guess stays out of the conversation, where a later model would take it for a fact.
+  const text = [missingIn(state), declineText(review.reason)].filter(Boolean).join('\n');
+  return { ...withoutTypedWords(state, turn.request), answer: { text, guess: saidIn(reply) } };
 }
 
 function withData(reply: Reply, format: AnswerFormat, state: TurnState): TurnState {

@@ -5,7 +5,6 @@ import { lastWithPictures } from '../input/history.ts';
 import { typedWords } from '../input/nameless.ts';
 import type { Turn, TurnState } from '../state.ts';
 import { type Intent, intentOf } from './intent.ts';
-import type { DeclineReason } from './reasons.ts';
 
 export function intentOfTurn(state: TurnState, turn: Turn): Intent {
   if (turn.request.isDescription) return 'open';
@@ -14,15 +13,6 @@ export function intentOfTurn(state: TurnState, turn: Turn): Intent {
 
 export function isAboutVideo(state: TurnState, turn: Turn): boolean {
   return imageRefsIn(lastWithPictures(state, turn)).some(({ keyFrames }) => keyFrames);
-}
-
-/** With fields, each is judged alone. */
-export function declinesUnasked(state: TurnState, turn: Turn): DeclineReason | undefined {
-  if (turn.request.format) return undefined;
-  const intent = intentOfTurn(state, turn);
-  // A still picture may have what is said in writing. A video's captions may not be what is said.
-  const isBeyondIt = intent === 'action' || intent === 'advice' || (intent === 'sound' && isAboutVideo(state, turn));
-  return isBeyondIt ? intent : undefined;
 }
 
 export function checkedPrompt(prompt: Prompt, state: TurnState, turn: Turn): Prompt {

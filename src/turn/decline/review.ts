@@ -24,7 +24,7 @@ import { SMALL_EDGE } from '../strategy/read-for-model.ts';
 import { LEAST_CONFIDENCE } from './confidence.ts';
 import { figuresIn, notIn } from './figures.ts';
 import { asksForWriting } from './intent.ts';
-import { intentOfTurn } from './prompt.ts';
+import { intentOfTurn, isAboutVideo } from './prompt.ts';
 import type { DeclineReason } from './reasons.ts';
 import { proseIn, type Rereading, reread } from './reread.ts';
 import { isQuotedFromBestSentence, sentencesQuoted } from './support.ts';
@@ -68,6 +68,7 @@ function isSureOf({ confidence }: Reply, { secondLook }: TurnState): boolean {
 async function reviewAsItStands(reply: Reply, state: TurnState, turn: Turn): Promise<Review> {
   const intent = intentOfTurn(state, turn);
   const answer = textOf(reply.parts, '');
+  if (intent === 'action' || intent === 'advice') return { is: 'declined', reason: intent };
   if (intent === 'sound' && !(await isWritten(answer, state, turn))) return { is: 'declined', reason: intent };
   if (await lacksSource(answer, state, turn)) return { is: 'declined', reason: 'not-in-text' };
   if (intent === 'open') {
@@ -131,8 +132,9 @@ async function missingFromText(
   return { figures: notices.length ? [] : notIn(text, rest), notices };
 }
 
-/** In a letter or a screenshot of a chat, people "say" things too. */
+/** In a letter or a screenshot of a chat, people "say" things too. A video's captions may not be what is said. */
 async function isWritten(answer: string, state: TurnState, turn: Turn): Promise<boolean> {
+  if (isAboutVideo(state, turn)) return false;
   const wordsIn = (text: string): string[] => folded(text).match(/[\p{L}\d]+/gu) ?? [];
   const written = new Set(wordsIn(`${givenText(state, turn)}\n${(await textInPictures(state, turn)).text}`));
   return wordsIn(answer).every((word) => written.has(word));

@@ -40,14 +40,10 @@ export function lastFailed({ history, request }: Turn): TurnRecord[] {
   return failed.filter((record, i) => !record.excluded && !isReplaced(i) && wasForModel(record));
 }
 
-/** The pictures of failed or declined turns that the model has not seen. They get a receipt in the turn that delivers them. */
+/** Their pictures that the model has not seen. They get a receipt in the turn that delivers them. */
 export function undelivered(turn: Turn): ImageRef[] {
-  const { history } = turn;
-  const declined = history.slice(history.findLastIndex(({ unsure, guess }) => !unsure || guess) + 1);
-  return [...lastFailed(turn), ...declined].flatMap(({ messages, images }) => {
-    const lost = images.filter(
-      (it) => it.status === 'ready' || (it.status === 'withheld' && it.reason === 'turn-failed'),
-    );
+  return lastFailed(turn).flatMap(({ messages, images }) => {
+    const lost = images.filter((receipt) => receipt.status === 'withheld' && receipt.reason === 'turn-failed');
     return imageRefsIn(messages).filter(({ id }) => lost.some((receipt) => receipt.id === id));
   });
 }

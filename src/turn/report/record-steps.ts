@@ -19,13 +19,11 @@ import { advanced, type EventOf, failed, isSame, type Step, shownOf } from './st
 
 const MAX_SUBJECT_LENGTH = 300;
 const MAX_FAILURE_LENGTH = 1000;
-const NOT_ASKED: Step = { type: 'notice', notice: { kind: 'model-not-asked' } };
 
 /** The steps of a turn that has ended. */
 export function stepsOf(record: TurnRecord): Step[] {
   const { messages, images, sources, notices, error } = record;
-  // A picture that is still only ready is not on its way: the question was declined without the model.
-  const untold = new Set(images.filter(({ status }) => !(record.unsure && status === 'ready')));
+  const untold = new Set(images);
   const told = (picture: Picture): Step[] =>
     images
       .filter((receipt) => isSame(receipt, picture) && untold.delete(receipt))
@@ -77,13 +75,13 @@ function viewIn({ page, at, region }: Record<string, unknown>): View | undefined
 }
 
 /** The model's own words. What mur put before them, or in their place, repeats the receipts and notices. */
-function replyOf({ messages, text, unsure, guess, partialText, error, images, notices }: TurnRecord): Step[] {
+function replyOf({ messages, text, guess, partialText, error, images, notices }: TurnRecord): Step[] {
   const last = messages.at(-1);
   if (error) return said(partialText ?? '');
-  if (unsure) return [{ type: 'declined', text, guess }, ...(guess ? [] : [NOT_ASKED])];
+  if (guess !== undefined) return [{ type: 'declined', text, guess }];
   if (last?.role === 'assistant') return said(textOf(last.parts, '').trim());
   const isExplained = images.length > 0 || notices.some(({ kind }) => kind === 'file-not-shown');
-  return isExplained ? [NOT_ASKED] : said(text);
+  return isExplained ? [{ type: 'notice', notice: { kind: 'model-not-asked' } }] : said(text);
 }
 
 function said(text: string): Step[] {

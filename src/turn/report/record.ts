@@ -20,7 +20,7 @@ export function recordOf(state: TurnState, { request, history, model }: Turn, er
     evidence: answer?.evidence && withoutGridBoxes(answer.evidence, [...history, state], state),
     searched: state.searched,
     sources: answer?.sources,
-    unsure: answer?.unsure,
+    unsure: answer?.guess === undefined ? undefined : true,
     guess: answer?.guess,
     partialText: state.partialText || undefined,
     images,

@@ -17,7 +17,7 @@ export type Step =
   | EventOf<'text' | 'receipt' | 'notice' | 'output'>
   | ToolStep
   /** mur's words in place of an answer of the built-in model, which is the `guess`. */
-  | { type: 'declined'; text: string; guess?: string }
+  | { type: 'declined'; text: string; guess: string }
   | { type: 'sources'; sources: AnswerSource[] }
   | { type: 'failure'; text: string; canceled: boolean };
 

@@ -30,7 +30,6 @@ export const capableModel: Strategy = {
   messages: messagesFor,
   notices: () => [],
   answerWithoutModel: () => undefined,
-  declinesUnasked: () => undefined,
   checked: (prompt) => prompt,
   review: async () => ({ is: 'given', notices: [] }),
   preface: () => '',

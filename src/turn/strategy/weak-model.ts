@@ -11,7 +11,7 @@ import {
   textPart,
   textsOf,
 } from '../../models/conversation.ts';
-import { checkedPrompt, declinesUnasked } from '../decline/prompt.ts';
+import { checkedPrompt } from '../decline/prompt.ts';
 import { missingIn } from '../report/record.ts';
 import type { Plan } from '../request/plan.ts';
 import { joinUserMessages } from '../request/prompt.ts';
@@ -33,7 +33,6 @@ export const weakModel: Strategy = {
   messages: (plan) => joinUserMessages(namelessMessages(plan)),
   notices: ({ droppedPictures, fits }) => (droppedPictures ? [{ kind: 'earlier-dropped', kept: fits.size }] : []),
   answerWithoutModel,
-  declinesUnasked,
   checked: checkedPrompt,
   review: async (reply, state, turn) => (await import('../decline/review.ts')).reviewAnswer(reply, state, turn),
   preface(state) {
