@@ -5,6 +5,7 @@ import { stripsIn } from '../../../src/engine/models/ocr/ppocr/blobs.ts';
 import { decode, parseAlphabet } from '../../../src/engine/models/ocr/ppocr/ctc.ts';
 import { mergeScales } from '../../../src/engine/models/ocr/ppocr/detect.ts';
 import { directionOf } from '../../../src/engine/models/ocr/ppocr/direction.ts';
+import { elect } from '../../../src/engine/models/ocr/ppocr/proofread.ts';
 import { drawStrip } from '../../../src/engine/models/ocr/raster.ts';
 import { contains, degreesOf, turned } from '../../../src/engine/models/ocr/strip.ts';
 
@@ -117,5 +118,40 @@ describe('pixels', () => {
   ])('print of level %i on nothing gets a ground of %i', (ink, ground) => {
     const data = Uint8Array.of(9, 9, 9, 0, ink, ink, ink, 255);
     expect(opaque({ data, width: 2, height: 1, channels: 4 }).data).toEqual(grey(ground, ink));
+  });
+});
+
+describe('the vote on an unsure character', () => {
+  /** A character in brackets is unsure. */
+  const read = (text, shift = 0) =>
+    [...text.matchAll(/\[(.)\]|./g)].map(([all, unsure], i) => ({
+      text: unsure ?? all,
+      chance: unsure ? 0.5 : 0.95,
+      from: 10 * i + shift,
+      to: 10 * i + shift + 2,
+    }));
+
+  test.for([
+    ['two readings outvote it', '[2].28', ['8.28', '[8].28'], '8.28'],
+    ['one unsure reading does not', '[2].28', ['[2].28', '[8].28'], '2.28'],
+    ['a sure character stays', '2.2[8]', ['8.28', '8.28'], '2.28'],
+    ['a reading that drops it has no vote', 'Snack[s]', ['Snack', 'Snack'], 'Snacks'],
+  ])('%s', ([, first, others, elected]) => {
+    const readings = others.map((text) => read(text, 3));
+    expect(
+      elect(read(first), readings)
+        .map(({ text }) => text)
+        .join(''),
+    ).toBe(elected);
+  });
+
+  test('leaves it surer where all agree, and less sure where they differ', () => {
+    const chanceAfter = (...others) =>
+      elect(
+        read('[2]0'),
+        others.map((text) => read(text)),
+      )[0].chance;
+    expect(chanceAfter('20', '20')).toBeCloseTo(0.8);
+    expect(chanceAfter('[3]0', '[8]0')).toBeCloseTo(0.5 / 3);
   });
 });

@@ -4,13 +4,15 @@ import type { Region } from '../../../image/geometry.ts';
 export interface OcrWord {
   text: string;
   box: Region;
+  /** That of its least likely character, from 0 to 1. Only PP-OCR gives it. */
+  confidence?: number;
   /** The middle of each character, as a share of the word's length. Only PP-OCR gives it. */
   letters?: number[];
 }
 
 /** One run of text. A row of a table is usually several. */
 export interface Fragment extends OcrWord {
-  /** From 0 to 1. */
+  /** The mean over its characters, from 0 to 1. */
   confidence: number;
   words: OcrWord[];
 }

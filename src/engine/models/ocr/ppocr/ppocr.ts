@@ -15,7 +15,8 @@ import { findStrips } from './detect.ts';
 import { directionOf, flippedShare, isLong, type ReadStrip, runsAlong } from './direction.ts';
 import { type FallbackOcr, isForeign, separateForeign, UNSURE } from './foreign.ts';
 import { networkOf } from './network.ts';
-import { type Reading, recognise } from './recognise.ts';
+import { proofread } from './proofread.ts';
+import { type Reading, recognise, spell } from './recognise.ts';
 import { rewriteRecogniser } from './rewrite.ts';
 
 /** From this confidence on, a long strip is taken to run as the page does. */
@@ -43,10 +44,12 @@ export async function loadPpocr(weights: Weights): Promise<Ppocr> {
   const recognition = await openSession(rewriteRecogniser(recogniser));
   return {
     async read(page, signal, fallback) {
-      const read: ReadStrip = (strip) => recognise(networkOf(recognition, signal), alphabet, page, strip);
+      const reader = { network: networkOf(recognition, signal), alphabet, page };
       const strips = await findStrips(networkOf(detection, signal), page);
-      const { readings, direction } = await readStrips(strips, read);
-      return separateForeign(readings, direction, fallback);
+      const { readings, direction } = await readStrips(strips, (strip) => recognise(reader, strip));
+      const proofs: Reading[] = [];
+      for (const reading of readings) proofs.push(await proofread(reading, (...view) => spell(reader, ...view)));
+      return separateForeign(proofs, direction, fallback);
     },
     async release() {
       await detection.release();

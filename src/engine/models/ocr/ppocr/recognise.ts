@@ -23,6 +23,8 @@ const RULE = /^[=二ニ一*#\s-]{2,}$/;
 export interface Reading {
   strip: Strip;
   fragment: Fragment;
+  /** Those of each word, placed along the strip in pixels of the page. */
+  characters: Character[][];
   /** The letters that no character accounts for: their length in heights of the strip, and their share of all. */
   skipped: { length: number; share: number };
   sureWords: OcrWord[];
@@ -32,17 +34,37 @@ export interface Reading {
   flipped?: number;
 }
 
-export async function recognise(network: Network, alphabet: string[], page: Raster, strip: Strip): Promise<Reading> {
-  const steps = Math.max(4, Math.ceil((HEIGHT * strip.length) / strip.thickness / STEP));
+export interface Recogniser {
+  network: Network;
+  alphabet: string[];
+  page: Raster;
+}
+
+export async function recognise(recogniser: Recogniser, strip: Strip): Promise<Reading> {
+  const { characters, drawn } = await run(recogniser, strip, 1);
+  return readingOf(characters, strip, drawn);
+}
+
+/** Draws the strip `widening` times as wide. The characters are placed along it in pixels of the page. */
+export async function spell(recogniser: Recogniser, strip: Strip, widening: number): Promise<Character[]> {
+  const { characters, drawn } = await run(recogniser, strip, widening);
+  return scaled(characters, strip.length / drawn.width);
+}
+
+async function run(
+  { network, alphabet, page }: Recogniser,
+  strip: Strip,
+  widening: number,
+): Promise<{ characters: Character[]; drawn: Raster }> {
+  const steps = Math.max(4, Math.ceil((widening * HEIGHT * strip.length) / strip.thickness / STEP));
   const box = { x: 0, y: 0, width: steps * STEP, height: HEIGHT };
   const drawn = drawStrip(page, strip, box);
   const likeliest = await network(planesOf(drawn, box, NORMALISATION), box);
-  const characters = decode(likeliest, alphabet).map((one) => ({
-    ...one,
-    from: one.from * STEP,
-    to: one.to * STEP,
-  }));
-  return readingOf(characters, strip, drawn);
+  return { characters: scaled(decode(likeliest, alphabet), STEP), drawn };
+}
+
+function scaled(characters: Character[], scale: number): Character[] {
+  return characters.map((one) => ({ ...one, from: one.from * scale, to: one.to * scale }));
 }
 
 /** The characters' places are in the pixels of the `drawn` strip. */
@@ -53,7 +75,8 @@ function readingOf(characters: Character[], strip: Strip, drawn: Raster): Readin
     else all.push([]);
   }
   const groups = all.filter((group) => group.length);
-  const words = groups.map((group) => wordOf(group, strip, strip.length / drawn.width));
+  const placed = groups.map((group) => scaled(group, strip.length / drawn.width));
+  const words = placed.map((group) => wordOf(group, strip));
   const inked = groups.flat();
   const confidence = inked.reduce((sum, { chance }) => sum + chance, 0) / (inked.length || 1);
   const text = words.map((word) => word.text).join(' ');
@@ -68,6 +91,7 @@ function readingOf(characters: Character[], strip: Strip, drawn: Raster): Readin
   return {
     strip,
     fragment,
+    characters: placed,
     skipped,
     sureWords: words.filter((_, i) => isSure(groups[i])),
     isTexture: (confidence < 0.5 && ink.paperShare < LEAST_PAPER) || RULE.test(text) || (isDoubtful && ink.isPattern()),
@@ -75,12 +99,21 @@ function readingOf(characters: Character[], strip: Strip, drawn: Raster): Readin
 }
 
 /** A character shows at about its middle, so a word reaches half a character further each way. */
-function wordOf(characters: Character[], strip: Strip, scale: number): OcrWord {
-  const middles = characters.map(({ from, to }) => (scale * (from + to)) / 2);
+function wordOf(characters: Character[], strip: Strip): OcrWord {
+  const middles = characters.map(middleOf);
   const [first = 0, last = 0] = [middles[0], middles.at(-1)];
   const pitch = middles.length > 1 ? (last - first) / (middles.length - 1) : strip.thickness / 2;
   const reach = 0.7 * pitch;
   const [from, to] = [Math.max(0, first - reach), Math.min(strip.length, last + reach)];
   const letters = middles.map((middle) => Math.round((1000 * (middle - from)) / (to - from)) / 1000);
-  return { text: characters.map(({ text }) => text).join(''), box: boundsOf(stretchOf(strip, from, to)), letters };
+  return { ...spelled(characters), box: boundsOf(stretchOf(strip, from, to)), letters };
+}
+
+export function spelled(characters: Character[]): Pick<OcrWord, 'text' | 'confidence'> {
+  const least = Math.min(...characters.map(({ chance }) => chance));
+  return { text: characters.map(({ text }) => text).join(''), confidence: Math.round(1000 * least) / 1000 };
+}
+
+export function middleOf({ from, to }: Character): number {
+  return (from + to) / 2;
 }
