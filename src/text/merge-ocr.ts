@@ -3,6 +3,21 @@ import { holdsCentreOf, intersection, type Region, union } from '../image/geomet
 import type { Phrase } from '../media/lines/line.ts';
 import { type FileWord, NAMELESS } from '../media/page-text.ts';
 
+/** From this confidence on, OCR's word can test a scanner's; and so many words make a test. */
+const TEST = { confidence: 0.95, words: 4 };
+/** Such a word may be Cyrillic or Greek, and the scanner right. */
+const LOOKALIKES = /^[ABCEHIKMNOPTXYZaceopxy\p{sc=Greek}\p{P}]+$/u;
+
+/** Whether a scanner has most of the words wrong that OCR is sure of. Its other words are then no better. */
+export function isRefuted(scanned: FileWord[], phrases: Phrase[]): boolean {
+  const sure = phrases
+    .flatMap(({ words }) => words)
+    .filter(({ text, confidence = 0 }) => confidence >= TEST.confidence && text.length > 2 && !LOOKALIKES.test(text));
+  const scannedAt = (box: Region): string => scanned.flatMap((it) => (overlaps(it.box, box) ? it.text : [])).join('');
+  const shared = sure.filter(({ text, box }) => scannedAt(box).includes(text));
+  return sure.length >= TEST.words && shared.length < sure.length / 2;
+}
+
 /** Fills in the glyphs that the file does not name. The file's own letters are surer than OCR's, so they stay. */
 export function mended(word: FileWord, phrases: Phrase[]): FileWord {
   if (!word.text.includes(NAMELESS)) return word;

@@ -11,7 +11,7 @@ import { type EmbeddedText, type FileWord, NAMELESS } from '../media/page-text.t
 import type { Source } from '../media/source.ts';
 import type { Frame } from '../media/video/video.ts';
 import { cachedOcr } from './cached-ocr.ts';
-import { isUnknown, mended, withoutKnown } from './merge-ocr.ts';
+import { isRefuted, isUnknown, mended, withoutKnown } from './merge-ocr.ts';
 import { type Part, partsToRead } from './parts-to-read.ts';
 import { cachedCodes, codeCandidates, codeLines, scanCodes } from './read-codes.ts';
 import type { ReadOptions, TextPage } from './text-page.ts';
@@ -107,12 +107,14 @@ async function readWords(
       parts.map(({ region, isStamp }) => cachedOcr(source, number, page, { ...options, region, isStamp })),
     );
     const by = results.some((ocr) => engineOf(ocr) === 'tesseract') ? 'tesseract' : 'ppocr';
-    const isBetter =
-      isReadAgain && results.every((ocr) => ocr.by === 'ppocr' && ocr.unread.length <= ocr.fragments.length / 4);
     const seen = results.flatMap(({ fragments }) => fragments);
+    const isJunk = isReadAgain && isRefuted(words, seen);
+    const isBetter =
+      isJunk ||
+      (isReadAgain && results.every((ocr) => ocr.by === 'ppocr' && ocr.unread.length <= ocr.fragments.length / 4));
     // The scanner may have known a script that OCR lacks, so its words stay where OCR read none.
     const isNeeded = ({ from, box }: FileWord): boolean =>
-      Boolean(from) || results.some(({ unread }) => unread.some((region) => holdsCentreOf(region, box)));
+      Boolean(from) || (!isJunk && results.some(({ unread }) => unread.some((region) => holdsCentreOf(region, box))));
     const kept = isBetter ? words.filter(isNeeded) : words.map((word) => mended(word, seen));
     const recognized = results.map(({ fragments, degrees }, i) => ({
       phrases: fragments.flatMap((fragment) => withoutKnown(fragment, kept, parts[i]?.isStamp)),

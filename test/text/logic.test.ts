@@ -6,6 +6,7 @@ import { pagesWithin, parsePages, writePages } from '../../src/media/page-ranges
 import { compact, hitsIn } from '../../src/search/match.ts';
 import { namedPages } from '../../src/search/named-pages.ts';
 import { rankPages } from '../../src/search/ranking.ts';
+import { isRefuted } from '../../src/text/merge-ocr.ts';
 import { passagesFor } from '../../src/turn/strategy/passages.ts';
 import { typedWords } from '../support/print.ts';
 
@@ -33,6 +34,24 @@ describe('reading order', () => {
       expect(wordsIn(read(typedWords(page)).join(' '))).toEqual(wordsIn(page));
     };
     fc.assert(fc.property(pages, holds), { seed: 1 });
+  });
+});
+
+describe("a scanner's text", () => {
+  const refutes = (seen, scanned, confidence = 1) =>
+    isRefuted(
+      typedWords(scanned),
+      typedWords(seen).map((word) => ({ ...word, words: [{ ...word, confidence }] })),
+    );
+
+  test('is refuted where it has other words than OCR is sure of', () => {
+    expect(refutes('Harbour Books Quay Street', 'Hđrb؛ur Β٥٥ks Quay Sťr؛؛t')).toBe(true);
+    expect(refutes('Harbour Books Quay Street', 'Hđrb؛ur Books Quay Street')).toBe(false);
+    expect(refutes('Harbour Books Quay Street', 'Hđrb؛ur Β٥٥ks Quay Sťr؛؛t', 0.8)).toBe(false);
+  });
+
+  test('is not refuted by Cyrillic words that OCR takes for Latin', () => {
+    expect(refutes('MOCKBA KACCA CYMMA TOBAP', 'МОСКВА КАССА СУММА ТОВАР')).toBe(false);
   });
 });
 
