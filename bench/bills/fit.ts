@@ -20,7 +20,7 @@ import { type Choice, fitChoices } from './regression.ts';
 const FOLDS = 5;
 const DECAY = { rank: 1.2, check: 1 };
 /** The share of right values that may be marked. Names are the hardest, so they get the most. */
-const NEEDLESS_MARKS = { seller: 0.12, date: 0.012, total: 0.02 };
+const NEEDLESS_MARKS = { seller: 0.12, date: 0.005, total: 0.02 };
 
 const [folder = '.', flag] = process.argv.slice(2);
 const bills = await billsOf('fit', folder);

@@ -15,7 +15,7 @@ export const PRIORS: Record<Kind, Weights> = {
     recurs firstWordRecurs inHost equalsHost firstPlausible`,
     `noOwnWord titleWords formWords hasTitleOrForm sentenceWords site street postcode houseNumber digits short startsWithDigit
     long manyWords lowerCase oddMarks oddCase unfinished unsureOcr depth laterPage likeAddressee underAddress afterText
-    isLabel besideAmount stackUneven isTown partOfEchoed partOfLogo partOfFirm`,
+    unsureLetter endsSentence isLabel besideAmount stackUneven isTown partOfEchoed partOfLogo partOfFirm`,
   ),
   date: priors(
     'labelled labelledEnd hasTime recurs first',
@@ -25,6 +25,6 @@ export const PRIORS: Record<Kind, Weights> = {
     `labelledTotal labelledFinal labelledExactly labelledLoosely labelledPaid labelledPrice lastTotal largest recurs sumOfLines
     gross settled rounded typeSize hasCurrency`,
     `labelledPart summand reduced net tax unsettled tendered unrounded belowSubtotal noCents lacksCents mended neverLast inTable
-    inSentence suggested zero`,
+    unsureDigit inSentence suggested zero`,
   ),
 };

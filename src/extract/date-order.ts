@@ -23,6 +23,8 @@ const DOLLARS = /(?<![A-Z])\$ ?\d/;
 const WITH_DOLLAR_SIGN = ['AU', 'NZ', 'SG', 'HK', 'MX', 'AR', 'CL', 'CO', 'BR', 'MY'];
 /** Other countries have this too, so it only guides a guess. */
 const SALES_TAX = /\b(?:tax|gratuity)\W* {2}\d/i;
+/** The US has none, and so no "tax invoice" either. */
+const VALUE_ADDED_TAX = /\bVAT\b|\b(?:TAX INVOICE|Tax [Ii]nvoice)\b/;
 const ADDRESSEE = /\b(?:bill(?:ed)?|ship(?:ped)?|sold|deliver|invoice) to\b|\b(?:billing|shipping|delivery) address/i;
 const ADDRESS_LINES = 4;
 const WEEKDAY_LANGUAGES = 'en de fr es it pt nl sv da pl cs'.split(' ');
@@ -38,7 +40,7 @@ export function dateOrdersOf(dates: DateOnLine[], lines: string[], chosen?: Date
   const countries = [...countriesIn(lines)];
   const orders = countries.map((it) => (MIXED.includes(it) ? undefined : MONTH_FIRST.includes(it) ? 'mdy' : 'dmy'));
   const has = (pattern: RegExp): boolean => lines.some((text) => pattern.test(text));
-  const soundsAmerican = (has(DOLLARS) || has(SALES_TAX)) && !has(/\bVAT\b/);
+  const soundsAmerican = (has(DOLLARS) || has(SALES_TAX)) && !has(VALUE_ADDED_TAX);
   const signs = [soundsAmerican, orders.includes('mdy'), !orders.includes('dmy')];
   // Dollars speak against a country that has none, and the customer's country alone says nothing of the writer's.
   const isContradicted =

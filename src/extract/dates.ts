@@ -19,7 +19,7 @@ const LANGUAGES = 'en de fr es it pt nl sv da nb fi pl cs sk hu ro tr id ms ru u
 /** A year of two digits from here on is in the last century. */
 const PIVOT_YEAR = 70;
 
-const MISREAD_ZERO = /(?<!\p{L})O(?=\d[./-]\d)|(?<=\d[./-]2?)O(?=\d)/gu;
+const MISREAD_ZERO = /(?<!\p{L})O(?=\d[./-]\d)|(?<=\d[./-]2?)O(?=\d)|(?<=\d[./-]2)C(?=\d\d)/gu;
 const START = String.raw`(?<![\d]|\d[./-])`;
 /** A mark may join a date to its time, and OCR may drop the space between them. */
 const END = String.raw`(?:(?=[./-]?\d\d?:\d\d)|(?!\d|[./:-]\d))`;

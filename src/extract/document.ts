@@ -216,7 +216,7 @@ export function isStruck(place: TextLocation): boolean {
   return place.pieces.some(hasStrikes) && wordsAt(place).some((word) => word.isStruck);
 }
 
-function wordsAt(place: TextLocation): Word[] {
+export function wordsAt(place: TextLocation): Word[] {
   return phrasesAt(place).flatMap(({ phrase, within }) => {
     const words = spansIn(phrase.text, phrase.words).filter(([, it]) => it.start < within.end && it.end > within.start);
     return words.length ? words.map(([word]) => word) : [phrase];
@@ -226,6 +226,11 @@ function wordsAt(place: TextLocation): Word[] {
 /** From 0 to 1. A file's own text is certain. */
 export function confidenceOf(place: TextLocation): number {
   return Math.min(1, ...phrasesAt(place).map(({ phrase }) => phrase.confidence ?? 1));
+}
+
+/** From 0 to 1: how unsure OCR is of its least likely character. A mean hides one bad letter in a line. */
+export function uncertaintyOf(place: TextLocation): number {
+  return 1 - Math.min(...wordsAt(place).map(({ confidence = confidenceOf(place) }) => confidence), 1);
 }
 
 /** The height of its type, where that of the page's usual text is 1. */

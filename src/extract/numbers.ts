@@ -20,7 +20,7 @@ export const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|(?<!\p{L})(?:RM|Rs|Rp|kr|
 const FIGURE = /(?:(?<![\p{L}\d.,])[.,])?\d+(?:[.,'’]\d+)*/uy;
 /** A space may group thousands, or stand between two numbers. Both are kept. */
 const GROUPED = /[1-9]\d{0,2}(?:[ \u00a0\u2009\u202f]\d{3})+(?:[.,]\d+)?(?!\d)/y;
-const SPLIT_CENTS = /\d+(?:[.,] | [.,]?)\d\d(?![\d.,:/%-])/y;
+const SPLIT_CENTS = /(?<!\d:)\d+(?:[.,] | [.,]?)\d\d(?![\d.,:/%-])/y;
 /** As in `$24⁹⁹` and `24€⁹⁹`. One raised digit is a footnote's number. */
 const RAISED_CENTS = /^[.,\p{Sc}]?([⁰¹²³⁴-⁹]{2})(?![⁰¹²³⁴-⁹])/u;
 const MINUS = '[-−–‐‑‒－]';

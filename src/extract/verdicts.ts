@@ -3,8 +3,8 @@ import { distance } from 'fastest-levenshtein';
 import { asDate, daysOf } from './dates.ts';
 import { describePlace, type ParsedDocument, type TextLocation, textAt } from './document.ts';
 import type { Doubt } from './doubt.ts';
-import type { Field, Value } from './fields.ts';
-import { doubtAboutSeller } from './invoice/index.ts';
+import type { Value } from './fields.ts';
+import { doubtAboutSeller, isRespelledSeller } from './invoice/index.ts';
 import { isCustomer } from './invoice/letterhead.ts';
 import { amountSubject, isOtherAmount, textSubject } from './invoice/subjects.ts';
 import { locate, type Match, otherReading, type Wanted } from './locate/locate.ts';
@@ -42,7 +42,7 @@ export function verdictsOn(field: Value, documents: ParsedDocument[]): Verdict[]
       .toSorted((a, b) => isProposed(b) - isProposed(a))
       .map((match): Verdict => {
         const [flaw] = [
-          ...match.doubts.filter((it) => matters(it, field)),
+          ...match.doubts.filter((it) => matters(it, field, document)),
           ...flawsAsTotal(match, field, wanted, document),
         ];
         const isGrave = flaw && !['low-confidence', 'no-decimal-mark', 'no-time'].includes(flaw.kind);
@@ -104,7 +104,8 @@ function nearMisses({ date, number }: Wanted, { candidates }: Proposal): Verdict
     .map(({ place }) => ({ place, doubt: { kind: 'differs', text: textAt(place) } }));
 }
 
-function matters({ kind }: Doubt, field: Field): boolean {
+function matters({ kind }: Doubt, field: Value, document: ParsedDocument): boolean {
+  if (kind === 'differs') return textSubject(field) !== 'seller' || !isRespelledSeller(String(field.value), document);
   if (kind === 'struck-out') return !FORMER.test(field.name);
   if (kind === 'debit') return BALANCE.test(field.name);
   return kind !== 'other-sign' || !UNSIGNED.includes(amountSubject(field) ?? '');

@@ -1,19 +1,19 @@
 // What the text settles for a small model, and what it takes back from that model's answer.
 import { describe, expect, test } from 'vitest';
+import { checkAnswer } from '../../src/extract/decide.ts';
 import { followText } from '../../src/extract/follow.ts';
 import { proposedFields, settle as settleField } from '../../src/extract/settle.ts';
 import { schemaOfFields } from '../../src/turn/answer/fields.ts';
 import { typedDocument } from '../support/print.ts';
 
-const settle = (print, fields) =>
+const settle = (print, fields, unsure = undefined) =>
   Object.fromEntries(
-    [...proposedFields(schemaOfFields(fields), [typedDocument(print, { fromPixels: true })])].map(([key, it]) => [
-      key,
-      settleField(it),
-    ]),
+    [...proposedFields(schemaOfFields(fields), [typedDocument(print, { fromPixels: true, unsure })])].map(
+      ([key, it]) => [key, settleField(it)],
+    ),
   );
-const valuesOf = (print, fields) =>
-  Object.fromEntries(Object.entries(settle(print, fields)).map(([name, { value }]) => [name, value]));
+const valuesOf = (print, fields, unsure = undefined) =>
+  Object.fromEntries(Object.entries(settle(print, fields, unsure)).map(([name, { value }]) => [name, value]));
 
 test.for([
   ['what is left after change', 'Total    9.00\nTotal due    8.10\nCash    10.00\nChange    1.90', 8.1],
@@ -41,6 +41,10 @@ test.for([
   ['Hotel Nordlicht', 'Hotel Nordlicht - Hafenweg 3 - 24103 Kiel\nKunz Beratung GmbH\nRingstrasse 14\n10117 Berlin'],
   ['Mash Bar (West End)', 'Mash Bar (West\nEnd)\n91 Shandwick Road'],
   ['UAB "Baltas kiras"', 'UAB "Baltas kiras"\nPilies g. 4, Vilnius'],
+  ['salt and pepper Kiel Mitte GmbH', 'salt and pepper Kiel Mitte GmbH\nHafenweg 3\n24103 Kiel'],
+  ['Tram Lines S.A.', 'Tram Lines S.A. (TRALI S.A.)\n4 Mill Lane'],
+  ['Flying Fish', 'F1ying Fish\n4 Mill Lane'],
+  [null, 'Hafenweg 3\n24103 Kiel\nBAR-Betrag\nShip to'],
   ['The Butcher', 'The Butcher\nEnjoy Your Meal!\nTel 020 555 0100'],
   ['Blue Door Trading Ltd', 'Blue Door\nTrading Ltd\n4 Mill Lane'],
 ])('the seller is %s', ([vendor, head]) => {
@@ -230,6 +234,40 @@ test('a total that is one digit from the payment is doubted', () => {
   });
 });
 
+test('a total with an unsure digit gives way to the payment', () => {
+  const bill = 'Total    24.08\nCard    24.00';
+  expect(valuesOf(bill, 'total:number', ['24.08'])).toEqual({ total: 24 });
+  expect(valuesOf(bill, 'total:number', ['24.00'])).toEqual({ total: 24.08 });
+});
+
+test('the minutes of a time and a figure after them are no amount', () => {
+  expect(valuesOf('City Transit\nSingle ticket\nPrice    7,90\nTotal 15:24 55', 'total:number')).toEqual({
+    total: 7.9,
+  });
+});
+
+test('an unsure letter of a name follows the web address, and a sure one does not', () => {
+  const bill = 'Blua Heron\n4 Mill Lane\nTotal    4.50\nTell us at www.blueheronlistens.com';
+  expect(valuesOf(bill, 'vendor', ['Blua']).vendor).toBe('Blue Heron');
+  expect(valuesOf(bill, 'vendor', []).vendor).toBe('Blua Heron');
+});
+
+test('a sure word of a name is not spelled as in another language', () => {
+  const bill = 'Museo de las Ciencias S.A.\n4 Mill Lane\nTotal    4.50\nLes Ciencies\nVisita les Ciencies';
+  expect(valuesOf(bill, 'vendor', []).vendor).toBe('Museo de las Ciencias S.A.');
+});
+
+test('a name whose misread letter was mended from the bill needs no look', () => {
+  const bill = 'Tern Bakerv Ltd\n4 Mill Lane\nTotal    4.50\nBakery open daily\nBakery orders by phone';
+  const document = typedDocument(bill, { fromPixels: true, unsure: ['Bakerv'] });
+  const statusOf = (vendor) => checkAnswer({ vendor }, schemaOfFields('vendor'), [document])['/vendor'].status;
+  expect(['Tern Bakery Ltd', 'Tern Bakers Ltd'].map(statusOf)).toEqual(['found', 'doubtful']);
+});
+
+test('a tax invoice is not taken for an American one', () => {
+  expect(valuesOf('TAX INVOICE\n7-02-2023\nTax    1.89\nTotal    22.90', 'date:date')).toEqual({ date: '2023-02-07' });
+});
+
 test('a misread logo gives way to the name that the web address spells', () => {
   const bill = 'NORTH\nSTSR DINER\nNORTHSTAR DINER\n4 Mill Lane\nwww.northstardiner.com\nTotal    4.50';
   expect(valuesOf(bill, 'vendor').vendor).toBe('NORTHSTAR DINER');
@@ -252,6 +290,7 @@ test.for([
   ["Oct09'19 06:58PM", '2019-10-09'],
   ['Chk 1883  Aug2823 02:45P', '2023-08-28'],
   ['Table 1  Aug 31, 18 01:00 PM', '2018-08-31'],
+  ['Date:04/13/2C19', '2019-04-13'],
   ['Samstag, 07. MErz 2020', '2020-03-07'],
 ])('the date in "%s" is %s', ([line, date]) => {
   expect(valuesOf(`${line}\nTotal    4.50`, 'date:date')).toEqual({ date });

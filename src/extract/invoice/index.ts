@@ -40,6 +40,12 @@ export function proposeSeller(document: ParsedDocument): Proposal {
   return { candidates, doubt: isSure ? undefined : doubtAmong(rivals, { kind: 'weak-seller' }) };
 }
 
+/** Whether the name is the seller's with a misread letter mended, as the bill spells it elsewhere. */
+export function isRespelledSeller(name: string, document: ParsedDocument): boolean {
+  const [best] = isBill(document) ? rankSellers(document).ranked : [];
+  return best?.item.key === keyOf(name) && !best.checks.contested;
+}
+
 /** A bill has several true names, such as its brand and its firm. So a name is doubted only if it is none of them. */
 export function doubtAboutSeller(name: string, document: ParsedDocument): Doubt | undefined {
   if (!isBill(document)) return undefined;

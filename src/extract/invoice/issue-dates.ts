@@ -1,5 +1,14 @@
 // Which of a bill's dates is its own. That one often has no label, but a time of day, and is printed again.
-import { confidenceOf, dayOf, isStruck, type LocatedDate, lineOf, type ParsedDocument, textAt } from '../document.ts';
+import {
+  confidenceOf,
+  dayOf,
+  isStruck,
+  type LocatedDate,
+  lineOf,
+  type ParsedDocument,
+  textAt,
+  uncertaintyOf,
+} from '../document.ts';
 import { dateMeaning } from './meanings.ts';
 import type { Option, Ranked, Ranker } from './ranking.ts';
 
@@ -58,7 +67,7 @@ function optionsOf(document: ParsedDocument): Option<LocatedDate>[] {
     const checks = {
       recurs: all.length > 1,
       unlikely: features.bare || features.unlikelyYear,
-      unsureOcr: all.length === 1 ? Math.min(1, 5 * (1 - confidenceOf(item))) : 0,
+      unsureDigit: all.length === 1 ? 2 * uncertaintyOf(item) : 0,
     };
     return { item, features, checks };
   });

@@ -3,9 +3,10 @@
 import type { Region } from '../../image/geometry.ts';
 import type { CharRange } from '../char-range.ts';
 import { type DocumentPage, type Piece, phraseSpans, sharesColumn, type TextLocation } from '../document.ts';
+import { wordsOf } from '../labels.ts';
 import { findWords } from '../locate/words.ts';
 import { hasLegalForm, keyOf, legalFormEnd, withoutLegalForm } from './legal-forms.ts';
-import { isTitle } from './letterhead.ts';
+import { headWords, isTitle } from './letterhead.ts';
 import { BEFORE_NAME, entriesOf, SHARED_HOSTS } from './vocabulary.ts';
 
 export interface Name extends TextLocation {
@@ -95,11 +96,20 @@ function isLegalForm(text: string): boolean {
 }
 
 function nameIn(part: string): CharRange | undefined {
-  const formEnd = legalFormEnd(part);
-  const lead = (formEnd && RUNNING_TEXT.exec(part)?.[0].length) || 0;
+  // After its legal form, a name may have another in brackets.
+  const formEnd = legalFormEnd(part.replace(/\(.*/, '')) ?? legalFormEnd(part);
+  const lead = (formEnd && leadOf(part)) || 0;
   const { 0: name = '', index = 0 } = TRIMMED.exec(part.slice(lead, formEnd)) ?? {};
   const isName = /\p{L}.*\p{L}/u.test(name) && name.length <= MAX_LENGTH && !hostsIn(name).length;
   return isName ? { start: lead + index, end: formEnd ?? lead + index + name.length } : undefined;
+}
+
+/** The length of the sentence before a firm's name. A name may start in lower case too, as "salt and pepper Dining Ltd" does. */
+function leadOf(part: string): number {
+  const [lead = ''] = RUNNING_TEXT.exec(part) ?? [];
+  const { tags, unknown } = headWords.read(wordsOf(lead));
+  const hasOwnWords = unknown.length > 0 && unknown.length <= 2 && unknown.every(({ length }) => length > 3);
+  return hasOwnWords && [...tags.keys()].every((tag) => tag === 'article') ? 0 : lead.length;
 }
 
 /** What may be a name over several lines: a logo, or a long name whose last line has little more than its legal form. */

@@ -32,6 +32,8 @@ export interface Ranker<Item> {
   agree?(a: Item, b: Item): boolean;
   /** May put another option before the one with the best score. */
   winnerOf?(best: Ranked<Item>, ranked: Ranked<Item>[]): Ranked<Item>;
+  /** More checks, from the options that do not agree with the winner. */
+  rivalsOf?(winner: Ranked<Item>, rivals: Ranked<Item>[]): Features;
 }
 
 /** Keeps a share that is all but certain from outweighing the checks. */
@@ -47,12 +49,20 @@ export function rank<Item>(options: Option<Item>[], weights: Weights, { winnerOf
 }
 
 /** The winner's checks, with its score and the share of all options that agree with it. */
-export function checksOf<Item>(ranked: Ranked<Item>[], { agree }: Ranker<Item>): Features {
+export function checksOf<Item>(ranked: Ranked<Item>[], { agree, rivalsOf }: Ranker<Item>): Features {
   const [best] = ranked;
   if (!best) return {};
-  const share = ranked.reduce((sum, it) => sum + (it === best || agree?.(best.item, it.item) ? it.share : 0), 0);
+  const agrees = (it: Ranked<Item>): boolean => it === best || Boolean(agree?.(best.item, it.item));
+  const share = ranked.filter(agrees).reduce((sum, it) => sum + it.share, 0);
   const bounded = Math.min(Math.max(share, MARGIN), 1 - MARGIN);
-  return { ...best.checks, bias: 1, score: best.score / 4, share: Math.log(bounded / (1 - bounded)) };
+  const rivals = ranked.filter((it) => !agrees(it));
+  return {
+    ...best.checks,
+    ...rivalsOf?.(best, rivals),
+    bias: 1,
+    score: best.score / 4,
+    share: Math.log(bounded / (1 - bounded)),
+  };
 }
 
 export function isSure(checks: Features, { check, threshold }: Fitted): boolean {

@@ -1,6 +1,6 @@
 // What speaks for a piece of text as the seller's name, and what against it. `weights.json` says how much.
 import { distance } from 'fastest-levenshtein';
-import { boxOf, confidenceOf, type DocumentPage, textAt, typeSizeOf } from '../document.ts';
+import { boxOf, confidenceOf, type DocumentPage, textAt, typeSizeOf, uncertaintyOf } from '../document.ts';
 import { wordsOf } from '../labels.ts';
 import { lettersOf } from '../locate/words.ts';
 import { hasLegalForm, isSameName, keyOf, withoutLegalForm } from './legal-forms.ts';
@@ -77,6 +77,7 @@ export function featuresOf(seller: Seller, bill: Bill): Features {
 /** What its own words say. */
 function formOf({ place, name, key }: Seller): Features {
   const bare = withoutLegalForm(name);
+  const last = place.pieces.at(-1) ?? place.pieces[0];
   const count = wordsOf(bare).split(' ').length;
   const { tags, unknown } = headWords.read(wordsOf(bare));
   const share = (tag: Parameters<typeof tags.get>[0]): number => (tags.get(tag) ?? 0) / count;
@@ -100,10 +101,13 @@ function formOf({ place, name, key }: Seller): Features {
     oneWord: count === 1,
     manyWords: Math.min(4, Math.max(0, count - 4)) / 2,
     lowerCase: matches(/(^| )\p{Ll}/gu) > matches(/(^| )\p{Lu}/gu),
-    oddMarks: matches(/[^\p{sc=Latin}\d &'’.,()-]/gu) > 0,
+    oddMarks: matches(/[^\p{sc=Latin}\d &'’"“”„.,()-]/gu) > 0,
     oddCase: matches(/\p{Lu}{2}\p{Ll}\p{Lu}|\p{Ll}\p{Lu}{2}|\p{L}\d|[.,?]\p{L}(?!\.)/gu) > 0,
     unfinished: UNFINISHED.test(name),
     unsureOcr: Math.min(2, 8 * (1 - confidenceOf(place))),
+    unsureLetter: 2 * uncertaintyOf(place),
+    endsSentence:
+      /^[!?]|^\.$|^(,\D*)?,$/.test(place.page.lines[last.line]?.text.slice(last.end) ?? '') && !hasLegalForm(name),
     introduced: place.cutFrom === 'greeting' || isLabelledSeller(place),
     isHost: place.cutFrom === 'host',
     spelledOutHost: place.cutFrom === 'host' && !hostsIn(place.page.lines[place.pieces[0].line]?.text ?? '').length,

@@ -3,9 +3,10 @@ import { datesIn } from '../dates.ts';
 import { type ParsedDocument, type TextLocation, textAt, typeSizeOf } from '../document.ts';
 import { wordsOf } from '../labels.ts';
 import { hasLegalForm, isMisreading, isSameName, keyOf, withoutLegalForm } from './legal-forms.ts';
-import { headWords, isCustomer, isTitle } from './letterhead.ts';
+import { hasStreet, headWords, isCustomer, isTitle } from './letterhead.ts';
+import { readAmountLabel, textMeaning } from './meanings.ts';
 import { namesOfHosts, namesOn } from './names.ts';
-import type { Option, Ranked, Ranker } from './ranking.ts';
+import type { Features, Option, Ranked, Ranker } from './ranking.ts';
 import { AMOUNT, type Bill, billOf, featuresOf, type Seller, UNFINISHED, withRivalry } from './seller-features.ts';
 import { spellingOf } from './spelling.ts';
 
@@ -15,8 +16,17 @@ const MAX_PAGES = 2;
 const LOGO = { size: 1.25, unevenness: 1.8 };
 /** A longer form of the likeliest name is taken if it has these odds against it. */
 const WHOLE_ODDS = 0.15;
+/** The features that also tell whether the winner is right. */
+const ALSO_CHECKS = ['legalForm', 'recurs', 'firstLine', 'noOwnWord', 'typeSize', 'long'];
 
-export const sellers: Ranker<Seller> = { optionsOf, agree: (a, b) => isSameName(a.key, b.key), winnerOf };
+export const sellers: Ranker<Seller> = { optionsOf, agree: (a, b) => isSameName(a.key, b.key), winnerOf, rivalsOf };
+
+/** A brand and its firm are both right, so one as the rival of the other is no ground for doubt. */
+function rivalsOf({ features: own }: Ranked<Seller>, rivals: Ranked<Seller>[]): Features {
+  const isOtherName = ({ features }: Ranked<Seller>): boolean =>
+    Boolean((own.legalForm && features.inHead) || (own.inHead && features.legalForm));
+  return { brandOrFirm: 3 * rivals.filter(isOtherName).reduce((sum, { share }) => sum + share, 0) };
+}
 
 /** A whole name is right where a part of it would be, and not the other way round. */
 function winnerOf(best: Ranked<Seller>, ranked: Ranked<Seller>[]): Ranked<Seller> {
@@ -27,11 +37,15 @@ function winnerOf(best: Ranked<Seller>, ranked: Ranked<Seller>[]): Ranked<Seller
   const isWhole = ({ item, share, features }: Ranked<Seller>): boolean =>
     item.key.length > key.length &&
     item.key.includes(key) &&
+    !features.manyWords &&
+    !features.lowerCase &&
+    !features.sentenceWords &&
     !features.oddCase &&
     share >= WHOLE_ODDS * best.share &&
     !features.digits &&
     !features.long &&
-    Number(features.unsureOcr) < 1;
+    Number(features.unsureOcr) < 1 &&
+    Number(features.unsureLetter) < Number(best.features.unsureLetter) + 0.5;
   return (!best.features.legalForm && ranked.find(isWhole)) || best;
 }
 
@@ -46,16 +60,13 @@ function optionsOf(document: ParsedDocument): Option<Seller>[] {
   const named = all.filter((it) => mayBeName(it, bill));
   const options = named.map(({ isContested, ...item }) => {
     const features = featuresOf(item, bill);
+    const isEchoed = Boolean(features.recurs || features.inHost || features.isHost);
     const checks = {
+      ...Object.fromEntries(ALSO_CHECKS.map((name) => [name, Number(features[name])])),
       contested: isContested,
-      echoed: Boolean(features.recurs || features.inHost || features.isHost),
-      legalForm: Boolean(features.legalForm),
-      nearAddress: Boolean(features.nearAddress),
-      firstLine: Boolean(features.firstLine),
+      echoed: isEchoed,
       odd: Boolean(features.oddCase || features.oddMarks),
-      noOwnWord: Boolean(features.noOwnWord),
-      logoOnly: !features.recurs && !features.inHost ? Number(features.typeSize) : 0,
-      unsureOcr: features.recurs ? 0 : Number(features.unsureOcr),
+      unsureLetter: isEchoed ? 0 : Number(features.unsureLetter),
     };
     return { item, features, checks };
   });
@@ -67,11 +78,13 @@ function mayBeName(seller: Seller, bill: Bill): boolean {
   const { tags, unknown } = headWords.read(wordsOf(withoutLegalForm(name)));
   if (key.length < 2 || datesIn(name).length || AMOUNT.test(name) || !(unknown.length || tags.has('trade')))
     return false;
+  if (!readAmountLabel(wordsOf(name)).unknown.length || textMeaning(wordsOf(name)) === 'customer') return false;
   const stock = (tags.get('title') ?? 0) + (tags.get('form') ?? 0) + (tags.get('sentence') ?? 0);
   if (
     !hasLegalForm(name) &&
     (stock > unknown.length + (tags.get('trade') ?? 0) ||
       bill.towns.has(key) ||
+      (hasStreet(name) && /\p{L} \d{1,3}$/u.test(name)) ||
       (place.cutFrom !== 'greeting' && place.cutFrom !== 'host' && isTitle(name)))
   )
     return false;

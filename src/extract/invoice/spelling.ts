@@ -1,8 +1,9 @@
 // A name that OCR misread in one place is often printed again, in plainer type.
 import { distance } from 'fastest-levenshtein';
-import { type DocumentPage, type TextLocation, textAt, typeSizeOf } from '../document.ts';
+import { type DocumentPage, type TextLocation, textAt, typeSizeOf, uncertaintyOf, wordsAt } from '../document.ts';
 import { lettersOf, withoutLookAlikes } from '../locate/words.ts';
 import { headWords } from './letterhead.ts';
+import { hostsIn } from './names.ts';
 
 export interface Spelling {
   name: string;
@@ -30,18 +31,25 @@ const STEEPNESS = 6;
 /** A plural or a case ending makes another word. */
 const ENDING = /[sne]$/;
 const CONTESTED = 0.6;
+/** A word in plain type that OCR is this sure of is right, and a like one is another word or language. */
+const SURE = 0.97;
+/** A shorter name may be one letter from a web address by chance. */
+const HOST_LENGTH = 7;
 
 /** Gives each word of a name the spelling that the pages have most often and most clearly. */
 export function spellingOf(pages: DocumentPage[]): (place: TextLocation) => Spelling {
   const all = pages.flatMap(wordsOn);
+  const hosts = pages.flatMap(({ lines }) => lines.flatMap(({ text }) => hostsIn(text)));
   return (place) => {
     if (!place.page.fromPixels) return { name: textAt(place), isContested: false };
     const printed = withoutLookAlikes(textAt(place));
     const own = wordsIn(printed, 1);
     // Two words of one name may differ in a letter.
     const letters = new Set(own.map((it) => it.letters));
+    const sure = typeSizeOf(place) > LOGO.size ? [] : wordsAt(place).filter(({ confidence = 0 }) => confidence >= SURE);
     let isContested = false;
     const name = printed.replace(WORD, (text) => {
+      if (sure.some((it) => it.text.includes(text))) return text;
       const word = own.find((it) => it.text === text);
       const [best, second] = word
         ? spellingsOf(
@@ -53,8 +61,27 @@ export function spellingOf(pages: DocumentPage[]): (place: TextLocation) => Spel
       isContested ||= second.weight > CONTESTED * best.weight;
       return best.letters === word?.letters ? text : inCaseOf(text, best.text);
     });
-    return { name, isContested };
+    return { name: uncertaintyOf(place) > 1 - SURE ? spelledAsHost(name, hosts) : name, isContested };
   };
+}
+
+/** Mends the one letter in which a name differs from the start of a web or mail address. */
+function spelledAsHost(name: string, hosts: string[]): string {
+  const letters = [...name.matchAll(/[\p{L}\d]/gu)];
+  if (letters.length < HOST_LENGTH) return name;
+  const [nearest] = hosts
+    .map((host) => host.replace(/[^a-z\d]/g, ''))
+    .filter(({ length }) => length >= letters.length)
+    .map((host) =>
+      letters.flatMap(({ 0: own, index }, i) =>
+        lettersOf(own, true) === lettersOf(host.charAt(i), true) ? [] : { own, index, other: host.charAt(i) },
+      ),
+    )
+    .sort((a, b) => a.length - b.length);
+  const [slip, another] = nearest ?? [];
+  if (!slip || another) return name;
+  const letter = /\p{Lu}/u.test(slip.own) ? slip.other.toUpperCase() : slip.other;
+  return name.slice(0, slip.index) + letter + name.slice(slip.index + slip.own.length);
 }
 
 function wordsOn(page: DocumentPage): Word[] {

@@ -1,11 +1,13 @@
 // Which of a bill's amounts is its total. Labels alone do not tell: many say "total", and some are in no known language.
-import { confidenceOf, type ParsedDocument, textAt, typeSizeOf } from '../document.ts';
+import { distance } from 'fastest-levenshtein';
+import { confidenceOf, type ParsedDocument, textAt, typeSizeOf, uncertaintyOf } from '../document.ts';
 import { type Amount, amountsOf, isTotal } from './amounts.ts';
 import type { Option, Ranked, Ranker } from './ranking.ts';
 import { sumsOf } from './sums.ts';
 
 /** Cash is rounded by no more cents than this. */
 const MAX_ROUNDING = 5;
+const UNSURE_DIGIT = 0.2;
 /** A figure in a line of more words is part of a sentence. */
 const MAX_LINE_WORDS = 6;
 
@@ -18,13 +20,26 @@ function winnerOf(best: Ranked<Amount>, ranked: Ranked<Amount>[]): Ranked<Amount
     ({ item, features }) => features.rounded && Math.abs(item.cents - best.item.cents) <= MAX_ROUNDING,
   );
   if (rounded && best.features.unrounded) return rounded;
-  const labelled = ranked.filter(({ item, features }) => features.labelledExactly && item.cents && !features.noCents);
+  const meant = ranked.find((it) => isMisreadFor(best, it));
+  if (meant) return meant;
+  const labelled = ranked.filter(
+    ({ item, features }) => features.labelledExactly && item.cents && !features.noCents && !features.lacksCents,
+  );
   const settled = labelled.find(({ features }) => features.settled);
   if (settled && !best.features.settled && !best.features.recurs) return settled;
   // An item's name may have the word too.
   const isItem = best.features.reduced || best.features.summand;
   const stands = best.features.labelledExactly || best.checks.confirmed || (best.features.labelledTotal && !isItem);
   return stands ? best : (labelled[0] ?? best);
+}
+
+/** A lone amount with an unsure digit, where the sums or the payment have another digit. */
+function isMisreadFor(lone: Ranked<Amount>, { item, features, checks }: Ranked<Amount>): boolean {
+  const [own, other] = [String(lone.item.cents), String(item.cents)];
+  const isBacked = checks.confirmed || (features.labelledPaid && !features.tendered);
+  const isUnsure =
+    !lone.checks.confirmed && Number(lone.features.unsureDigit) > Math.max(UNSURE_DIGIT, Number(features.unsureDigit));
+  return Boolean(isBacked) && isUnsure && own.length === other.length && distance(own, other) === 1;
 }
 
 function optionsOf(document: ParsedDocument): Option<Amount>[] {
@@ -60,6 +75,7 @@ function optionsOf(document: ParsedDocument): Option<Amount>[] {
     const isBelowSubtotal = cents + MAX_ROUNDING < subtotal && !hasDiscount;
     // What was handed over, less the change, comes to another amount.
     const isUnsettled = sums.settled.size > 0 && !nearby(cents).some((it) => sums.settled.has(it));
+    const uncertainty = all.slice(0, 10).reduce((least, { number }) => Math.min(least, uncertaintyOf(number)), 1);
     const features = {
       bias: 1,
       labelledTotal: has(isPlainTotal),
@@ -80,7 +96,8 @@ function optionsOf(document: ParsedDocument): Option<Amount>[] {
       largest: Math.abs(cents - largest) <= MAX_ROUNDING,
       shareOfLargest: Math.min(1, cents / (largest || 1)),
       onlyAmount: bySize.size === 1,
-      recurs: Math.log(Math.min(all.length, 5)),
+      recurs: Math.log(Math.min(all.filter(({ number }) => !number.isMended).length || 1, 5)),
+      unsureDigit: uncertainty,
       sumOfLines: sums.ofLines.has(cents),
       summand: sums.summands.has(cents),
       reduced: sums.reduced.has(cents),
@@ -108,7 +125,7 @@ function optionsOf(document: ParsedDocument): Option<Amount>[] {
     const checks = {
       confirmed: addsUp || all.length > 1,
       labelled: has(isTotal),
-      unsureOcr: all.length === 1 ? Math.min(1, 5 * (1 - confidenceOf(item.number))) : 0,
+      unsureDigit: addsUp || all.length > 1 ? 0 : 2 * uncertainty,
     };
     return { item, features, checks };
   });

@@ -103,7 +103,7 @@ export const HEAD_WORDS = {
     offnungszeiten, filiale, eur, euro, commande, serveur, tafel, kassa, mesa, fecha, pedido, cif, nif, telf, oib, nip, org,
     transaction, transaccion, electronica, purchases, regular, passenger, valid, geldig, gultig, klasse, class, aantal,
     omschrijving, prijs, bedrag, menge, preis, precio, importe, descripcion, bezeichnung, chk, tbl, name, address, adresa, de caisse,
-    master, supplied by, powered by, mr, mrs, ms, herr, herrn, frau`,
+    im haus, ausser haus, sur place, a emporter, shipping, method, tfno, agente, master, supplied by, powered by, mr, mrs, ms, herr, herrn, frau`,
   /** Words of a sentence, such as a greeting or a slogan. */
   sentence: `thank, thanks, welcome, please, you, your, we, our, us, is, are, for, with, this, not, visit, enjoy, have, get, free,
     survey, feedback, rewards, careers, win, how, now, join, since, danke, dank, vielen, willkommen, herzlich, bitte, wir, sie, ihr, ihre, ihren, ich, fur, ist,
@@ -126,7 +126,8 @@ export const HEAD_WORDS = {
 };
 
 /** A title may be a compound, such as "Gastrechnung". */
-export const TITLE_ENDINGS = 'beleg, rechnung, quittung, schein, ticket, factuur, kvitto, faktura';
+export const TITLE_ENDINGS =
+  'beleg, rechnung, quittung, schein, ticket, factuur, kvitto, faktura, 收据, 收據, 发票, 發票, 小票, 单, 單, 領収書, 領収証';
 
 /** A street's name is one word in these languages. */
 export const STREET_ENDINGS =
@@ -135,7 +136,7 @@ export const STREET_ENDINGS =
 /** In any case, with or without their dots. */
 export const LEGAL_FORMS = `sdn bhd, son bhd, sdn 8hd, sdn bho, sdn, bhd, berhad, s/b, pte ltd, pty ltd, pvt ltd, private limited, co ltd, ltd, limited, llc,
   llp, plc, plt, inc, corp, corporation, gmbh & co kg, gmbh, mbh, & co kg, ohg, gbr, e.k, sarl, s.a.r.l, s.a.s, s.r.l, s.p.a,
-  ltda, sp z o o, spol s r o, s.r.o, d.o.o, d.d, a.s, b.v, n.v, s.a.u, s.l.u, s.a, s.l`;
+  ltda, sp z o o, spol s r o, s.r.o, d.o.o, d.d, a.s, b.v, n.v, s.a.u, s.l.u, s.a, s.l, s.c`;
 /** Without their capitals these are common words. */
 export const SHORT_LEGAL_FORMS = 'AG, KG, UG, SE, BV, NV, SA, SAS, SL, SLU, SRL, AB, AS, Oy, OÜ, ApS, SB';
 

@@ -45,7 +45,7 @@ export function lettersOf(text: string, fromPixels: boolean): string {
 /** A name as OCR read it, with each such shape as the letter that fits its word. */
 export function withoutLookAlikes(text: string): string {
   return text
-    .replace(/(?<=\p{Ll})[I1](?=\p{Ll})/gu, 'l')
+    .replace(/(?<=\p{Ll})[I1](?=\p{Ll})|(?<=\p{L})1(?=\p{Ll}{2})|(?<=\p{Ll})1(?=\p{L}{2})/gu, 'l')
     .replace(/(?<=\p{Lu})0(?=\p{Lu})|(?<![\p{L}\d])0(?=\p{L}{3})/gu, 'O')
     .replace(/(?<=\p{Ll}[. ](?:0\.)?)0(?=\.(?!\d\d|[1-9])|$)/gu, 'o')
     .replace(/(?<=\p{Lu})[l1](?=\p{Lu})|(?<=\p{Lu}{2})[[\]|l](?!\p{Ll})/gu, 'I');
