@@ -217,8 +217,11 @@ describe('a model that gets no secrets', () => {
       ['find_text', { path, query: 'Tr0ub4dor' }],
       ['show_image', { path, marks: [{ text: 'Tr0ub4dor' }] }],
     ];
-    world.server.steps.push({ calls }, { text: 'Try Tr0ub4dor.' });
-    const { outputs } = await say('How do I get on?', '--image', path, '--image', rows);
+    const region = { x: 0, y: 0, width: 200, height: 100 };
+    const zoomIntoDrawing = ({ text }) => ({ calls: [['view_image', { id: text.match(/img_\w+/g).at(-1), region }]] });
+    world.server.steps.push({ calls }, zoomIntoDrawing, { text: 'Try Tr0ub4dor.' });
+    const { outputs, images } = await say('How do I get on?', '--image', path, '--image', rows);
+    expect(images.at(-1)).toMatchObject({ source: 'view_image', name: outputs[0].name });
 
     world.model('chat', { vision: { redact: true } });
     await withOcr(world);
