@@ -90,7 +90,8 @@ function turnLine({ updatedAt, asked, record }: StoredTurn): string {
 
 /** A model that saw a secret may have repeated it without its label, where no rule finds it. */
 function answerOf(record: TurnRecord | undefined, words: string): string {
-  return activeMasker() && record && !record.masked ? UNMASKED : brief(words);
+  const neverBegan = record?.error && !record.messages.length;
+  return activeMasker() && record && !record.masked && !neverBegan ? UNMASKED : brief(words);
 }
 
 /** Quoted, so that words which a camera saw cannot pass for a line of the result. */

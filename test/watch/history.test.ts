@@ -3,6 +3,8 @@ import { AgentFolder } from '../../src/agent/folder.ts';
 import { HistorySearch } from '../../src/agent/history-search.ts';
 import { Recorder } from '../../src/agent/recorder.ts';
 import { Conversations } from '../../src/agent/store/conversations.ts';
+import { masker } from '../../src/mask/masker.ts';
+import { whileMasking } from '../../src/media/masker.ts';
 import { test } from '../support/world.ts';
 
 const DAY = 86_400_000;
@@ -38,6 +40,14 @@ test('a search finds a guess, and lists what nobody has judged', ({ world }) => 
   visit('skipped', { error: { code: 'not-asked', message: 'Over the limit.' } });
   expect(found('woman')).toEqual(['guessed', 'failed', 'skipped']);
   expect(found('tell')).toEqual(['failed', 'skipped']);
+});
+
+test('a model that gets no secrets is told why an event was not asked about', ({ world }) => {
+  const { conversations, visit } = open(world);
+  visit('unmasked', { text: 'A fox.' });
+  visit('skipped', { error: { code: 'not-asked', message: 'Over the limit.' } });
+  const result = whileMasking(masker, () => new HistorySearch(conversations, 30).search({}, 9000));
+  expect(result.match(/porch: .*/g)).toEqual([expect.stringContaining('left out'), 'porch: "Over the limit."']);
 });
 
 test('a jump of the clock deletes nothing, and what retention does delete leaves one gap', ({ world }) => {
