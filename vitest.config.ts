@@ -4,6 +4,6 @@ import { defineConfig } from 'vitest/config';
 const env = { ANTHROPIC_BASE_URL: '', OPENAI_BASE_URL: '', OLLAMA_HOST: '' };
 
 // Most tests start real processes, so the limits only catch hangs.
-const test = { env, include: ['test/**/*.test.ts'], testTimeout: 180_000, hookTimeout: 180_000, maxWorkers: 2 };
+const limits = { testTimeout: 180_000, hookTimeout: 180_000, expect: { poll: { timeout: 60_000 } } };
 
-export default defineConfig({ test: { ...test, expect: { poll: { timeout: 60_000 } } } });
+export default defineConfig({ test: { env, include: ['test/**/*.test.ts'], maxWorkers: 2, ...limits } });

@@ -34,13 +34,8 @@ export async function sortedOut(
   }
   if (!searched.size) return { files };
   const { folderOf } = await import('./folder.ts');
-  return {
-    files,
-    folder: await folderOf(
-      [...searched].map(({ name }) => name),
-      beforeOpening,
-    ),
-  };
+  const names = [...searched].map(({ name }) => name);
+  return { files, folder: await folderOf(names, beforeOpening) };
 }
 
 function isDrawn({ name, isOnDisk }: GivenFile): boolean {

@@ -23,7 +23,7 @@ import type { ReadOptions, TextPage } from './text-page.ts';
 
 /** So that the decoder and OCR need not wait for each other. */
 const PAGES_AT_ONCE = 5;
-/** While a page with pictures is read, so many of those after it may be finished. */
+/** A slow page, such as a scan, does not hold up this many pages after it. */
 const READ_AHEAD = 16;
 /** As a share of the area of the text that was read. */
 const SMALL_LOSS = 0.2;

@@ -3,8 +3,10 @@ import { holdsCentreOf, intersection, type Region, union } from '../image/geomet
 import type { Phrase } from '../media/lines/line.ts';
 import { type FileWord, NAMELESS } from '../media/page-text.ts';
 
-/** From this confidence on, OCR's word can test a scanner's; and so many words make a test. */
-const TEST = { confidence: 0.95, words: 4 };
+/** From this confidence on, a word of OCR's is trusted over a scanner's. */
+const SURE = 0.95;
+/** Fewer words say too little of a whole page. */
+const MIN_SURE_WORDS = 4;
 /** Such a word may be Cyrillic or Greek, and the scanner right. */
 const LOOKALIKES = /^[ABCEHIKMNOPTXYZaceopxy\p{sc=Greek}\p{P}]+$/u;
 
@@ -12,10 +14,10 @@ const LOOKALIKES = /^[ABCEHIKMNOPTXYZaceopxy\p{sc=Greek}\p{P}]+$/u;
 export function isRefuted(scanned: FileWord[], phrases: Phrase[]): boolean {
   const sure = phrases
     .flatMap(({ words }) => words)
-    .filter(({ text, confidence = 0 }) => confidence >= TEST.confidence && text.length > 2 && !LOOKALIKES.test(text));
+    .filter(({ text, confidence = 0 }) => confidence >= SURE && text.length > 2 && !LOOKALIKES.test(text));
   const scannedAt = (box: Region): string => scanned.flatMap((it) => (overlaps(it.box, box) ? it.text : [])).join('');
   const shared = sure.filter(({ text, box }) => scannedAt(box).includes(text));
-  return sure.length >= TEST.words && shared.length < sure.length / 2;
+  return sure.length >= MIN_SURE_WORDS && shared.length < sure.length / 2;
 }
 
 /** Fills in the glyphs that the file does not name. The file's own letters are surer than OCR's, so they stay. */

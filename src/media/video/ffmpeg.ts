@@ -55,7 +55,7 @@ const NUMBER_LINE = /^(\[.*\] )?-?\d+\.\d{6}$/;
 /** The sign sets a mark apart from a message that lacks its line feed. */
 const MARK = /-(\d+)\.(25|50)0000$/;
 
-/** An expression that logs a frame's `number` as one that an output gets. Its value is never 0. */
+/** An expression that logs that this output gets the frame `number`: -7.25 for the main one, -7.5 for the side. Never 0. */
 export function mark(output: keyof Ffmpeg['marks'], number: string): string {
   return `print(-${number}-${output === 'main' ? 0.25 : 0.5},16)`;
 }

@@ -22,7 +22,10 @@ export interface Video {
   isCut: boolean;
   /** Which of its video tracks this is, from 0. */
   track: { index: number; count: number };
-  /** Small copies of `box` through the span, in order. What shows for a tenth of a second is among them, and a flash. */
+  /**
+   * Small copies of `box` through the span, in order. What shows for a tenth of a second is among them, and a flash.
+   * One that repeats the one before may be left out, but never the last.
+   */
   samples(span: TimeRange, box: Region, size: Size, signal?: AbortSignal, keeper?: Keeper): AsyncIterable<Sample>;
   /** What shows at each of the times, which ascend. */
   frames(times: number[], signal?: AbortSignal): AsyncIterable<Frame>;
