@@ -2,6 +2,7 @@
 import { holdsCentreOf, intersection, type Region, union } from '../image/geometry.ts';
 import type { Phrase } from '../media/lines/line.ts';
 import { type FileWord, NAMELESS } from '../media/page-text.ts';
+import { folded } from './folded.ts';
 
 /** From this confidence on, a word of OCR's is trusted over a scanner's. */
 const SURE = 0.95;
@@ -16,7 +17,7 @@ export function isRefuted(scanned: FileWord[], phrases: Phrase[]): boolean {
     .flatMap(({ words }) => words)
     .filter(({ text, confidence = 0 }) => confidence >= SURE && text.length > 2 && !LOOKALIKES.test(text));
   const scannedAt = (box: Region): string => scanned.flatMap((it) => (overlaps(it.box, box) ? it.text : [])).join('');
-  const shared = sure.filter(({ text, box }) => scannedAt(box).includes(text));
+  const shared = sure.filter(({ text, box }) => folded(scannedAt(box)).includes(folded(text)));
   return sure.length >= MIN_SURE_WORDS && shared.length < sure.length / 2;
 }
 

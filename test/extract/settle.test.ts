@@ -249,7 +249,12 @@ test('the minutes of a time and a figure after them are no amount', () => {
 test('an unsure letter of a name follows the web address, and a sure one does not', () => {
   const bill = 'Blua Heron\n4 Mill Lane\nTotal    4.50\nTell us at www.blueheronlistens.com';
   expect(valuesOf(bill, 'vendor', ['Blua']).vendor).toBe('Blue Heron');
-  expect(valuesOf(bill, 'vendor', []).vendor).toBe('Blua Heron');
+  expect(valuesOf(bill, 'vendor', ['Heron']).vendor).toBe('Blua Heron');
+});
+
+test('a name keeps its end, though the web address goes on otherwise', () => {
+  const bill = 'Marios Pizza\n4 Mill Lane\nTotal    4.50\nwww.mariospizzeria.com';
+  expect(valuesOf(bill, 'vendor', ['Pizza']).vendor).toBe('Marios Pizza');
 });
 
 test('a sure word of a name is not spelled as in another language', () => {

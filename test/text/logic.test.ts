@@ -46,6 +46,7 @@ describe("a scanner's text", () => {
 
   test('is refuted where it has other words than OCR is sure of', () => {
     expect(refutes('Harbour Books Quay Street', 'Hđrb؛ur Β٥٥ks Quay Sťr؛؛t')).toBe(true);
+    expect(refutes("Joe's Café Quay Street", 'Joe’s Cafe QUAY STREET')).toBe(false);
     expect(refutes('Harbour Books Quay Street', 'Hđrb؛ur Books Quay Street')).toBe(false);
     expect(refutes('Harbour Books Quay Street', 'Hđrb؛ur Β٥٥ks Quay Sťr؛؛t', 0.8)).toBe(false);
   });

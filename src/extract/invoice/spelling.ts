@@ -1,6 +1,6 @@
 // A name that OCR misread in one place is often printed again, in plainer type.
 import { distance } from 'fastest-levenshtein';
-import { type DocumentPage, type TextLocation, textAt, typeSizeOf, uncertaintyOf, wordsAt } from '../document.ts';
+import { type DocumentPage, type TextLocation, textAt, typeSizeOf, wordsAt } from '../document.ts';
 import { lettersOf, withoutLookAlikes } from '../locate/words.ts';
 import { headWords } from './letterhead.ts';
 import { hostsIn } from './names.ts';
@@ -61,14 +61,22 @@ export function spellingOf(pages: DocumentPage[]): (place: TextLocation) => Spel
       isContested ||= second.weight > CONTESTED * best.weight;
       return best.letters === word?.letters ? text : inCaseOf(text, best.text);
     });
-    return { name: uncertaintyOf(place) > 1 - SURE ? spelledAsHost(name, hosts) : name, isContested };
+    const unsure = wordsAt(place).filter(({ confidence = 1 }) => confidence < SURE);
+    return {
+      name: spelledAsHost(
+        name,
+        hosts,
+        unsure.map(({ text }) => text),
+      ),
+      isContested,
+    };
   };
 }
 
-/** Mends the one letter in which a name differs from the start of a web or mail address. */
-function spelledAsHost(name: string, hosts: string[]): string {
+/** Mends the one letter in which a name differs from the start of a web or mail address, if its word is `unsure`. */
+function spelledAsHost(name: string, hosts: string[], unsure: string[]): string {
   const letters = [...name.matchAll(/[\p{L}\d]/gu)];
-  if (letters.length < HOST_LENGTH) return name;
+  if (letters.length < HOST_LENGTH || !unsure.length) return name;
   const [nearest] = hosts
     .map((host) => host.replace(/[^a-z\d]/g, ''))
     .filter(({ length }) => length >= letters.length)
@@ -79,7 +87,9 @@ function spelledAsHost(name: string, hosts: string[]): string {
     )
     .sort((a, b) => a.length - b.length);
   const [slip, another] = nearest ?? [];
-  if (!slip || another) return name;
+  // At the name's end, the address may only go on with another word.
+  if (!slip || another || letters.slice(-2).some(({ index }) => index === slip.index)) return name;
+  if (!unsure.includes(name.split(' ')[name.slice(0, slip.index).split(' ').length - 1] ?? '')) return name;
   const letter = /\p{Lu}/u.test(slip.own) ? slip.other.toUpperCase() : slip.other;
   return name.slice(0, slip.index) + letter + name.slice(slip.index + slip.own.length);
 }
