@@ -15,7 +15,7 @@ export const PRIORS: Record<Kind, Weights> = {
     recurs firstWordRecurs inHost equalsHost firstPlausible`,
     `noOwnWord titleWords formWords hasTitleOrForm sentenceWords site street postcode houseNumber digits short startsWithDigit
     long manyWords lowerCase oddMarks oddCase unfinished unsureOcr depth laterPage likeAddressee underAddress afterText
-    unsureLetter endsSentence isLabel besideAmount stackUneven isTown partOfEchoed partOfLogo partOfFirm`,
+    unsureLogo afterComma unsureLetter endsSentence isLabel besideAmount stackUneven isTown partOfEchoed partOfLogo partOfFirm`,
   ),
   date: priors(
     'labelled labelledEnd hasTime recurs first',

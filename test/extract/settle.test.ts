@@ -174,6 +174,12 @@ describe('a name', () => {
     expect(sellerOf('Blua Heron', 1, 'Thank you for visiting Blue Heron').value).toBe('Blue Heron');
   });
 
+  test('is not a logo that OCR is unsure of, where plain type has a name', () => {
+    const bill = `TRENBAX\nTern Bakery\n${ADDRESS}`;
+    const document = typedDocument(bill, { fromPixels: true, large: 1, unsure: ['TRENBAX'] });
+    expect(settleField(proposedFields(schemaOfFields('vendor'), [document]).get('vendor')).value).toBe('Tern Bakery');
+  });
+
   test('is no rival to itself in a shorter form', () => {
     expect(sellerOf('TOM FINCH\nTom Finch Restaurant', 1)).toEqual({ value: expect.stringMatching(/^tom finch/i) });
   });

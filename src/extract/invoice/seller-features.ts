@@ -133,6 +133,8 @@ function placeOf({ place }: Seller, { pages, lines, bodyStart }: Bill): Features
     inHead: isInHead,
     laterPage: !isFirstPage,
     typeSize: isInHead ? Math.min(1.5, Math.max(-0.5, size)) : 0,
+    unsureLogo: isInHead ? 2 * Math.min(1.5, Math.max(0, size)) * uncertaintyOf(place) : 0,
+    afterComma: isInHead && /^\D*,$/.test(page.lines[line - 1]?.text ?? ''),
     centred: isInHead && isCentred(place),
     overAddress: isAddress(below) || hasHouseNumber(below),
     nearAddress: [below, ...further].some(isAddress),
@@ -205,9 +207,10 @@ export function withRivalry(options: Option<Seller>[]): Option<Seller>[] {
     other.item.key.length > item.key.length && other.item.key.includes(item.key);
   return options.map((option) => {
     const wholes = plausible.filter((other) => isPartOf(option, other));
+    const isFirst =
+      plausible[0]?.item.place.pieces[0].line === option.item.place.pieces[0].line && plausible.includes(option);
     const rivalry = {
-      firstPlausible:
-        plausible[0]?.item.place.pieces[0].line === option.item.place.pieces[0].line && plausible.includes(option),
+      firstPlausible: isFirst,
       largestType: plausible.includes(option) && Number(option.features.typeSize) >= largest - 0.1,
       partOfEchoed: wholes.some(({ features }) => features.recurs || features.equalsHost),
       partOfLogo: wholes.some(({ features }) => features.stackLarge && Number(features.stackUneven) < 0.4),

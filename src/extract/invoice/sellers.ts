@@ -16,6 +16,8 @@ const MAX_PAGES = 2;
 const LOGO = { size: 1.25, unevenness: 1.8 };
 /** A longer form of the likeliest name is taken if it has these odds against it. */
 const WHOLE_ODDS = 0.15;
+/** If its weakest letter is less sure by this much, the longer form has taken in a misread logo. */
+const WHOLE_UNSURE = 0.5;
 /** The features that also tell whether the winner is right. */
 const ALSO_CHECKS = ['legalForm', 'recurs', 'firstLine', 'noOwnWord', 'typeSize', 'long'];
 
@@ -45,7 +47,7 @@ function winnerOf(best: Ranked<Seller>, ranked: Ranked<Seller>[]): Ranked<Seller
     !features.digits &&
     !features.long &&
     Number(features.unsureOcr) < 1 &&
-    Number(features.unsureLetter) < Number(best.features.unsureLetter) + 0.5;
+    Number(features.unsureLetter) < Number(best.features.unsureLetter) + WHOLE_UNSURE;
   return (!best.features.legalForm && ranked.find(isWhole)) || best;
 }
 
