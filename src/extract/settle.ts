@@ -64,7 +64,8 @@ export function proposedFields(
 }
 
 /** Where the model agrees, a doubt is cleared. Where it reads another printed value, the doubt names both. */
-export function settle({ field, candidates, doubt }: Proposed, opinion?: Opinion): Settled {
+export function settle(proposed: Proposed, opinion?: Opinion): Settled {
+  const { field, candidates, doubt } = proposed;
   const [best] = candidates;
   if (!best) return { value: null, doubt };
   const value = written(best, field);
@@ -78,11 +79,15 @@ export function settle({ field, candidates, doubt }: Proposed, opinion?: Opinion
     const whole = doubt && String(read.value).length > String(value).length ? written(read, field) : value;
     return { value: whole, doubt: doubt?.kind === 'zero-total' ? doubt : undefined };
   }
-  // Asked for a seller, the model is as sure of a waiter, a dish or the customer.
-  if (textSubject(field) === 'seller') return { value, doubt };
+  if (!mayDispute(proposed)) return { value, doubt };
   if (!doubt && confidence < LEAST_CONFIDENCE.toDispute) return { value };
   const disputed: Doubt = { kind: 'disputed', said: textAt(read.place), text: textAt(best.place) };
   return { value: doubt ? written(read, field) : value, doubt: disputed };
+}
+
+/** Asked for a seller, the model is as sure of a waiter, a dish or the customer. */
+export function mayDispute(proposed?: Proposed): boolean {
+  return !proposed || textSubject(proposed.field) !== 'seller';
 }
 
 function candidateFor(said: unknown, candidates: Candidate[]): Candidate | undefined {

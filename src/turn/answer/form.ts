@@ -8,7 +8,7 @@ import { followText } from '../../extract/follow.ts';
 import { proposedLists } from '../../extract/list-fields.ts';
 import type { ListRow } from '../../extract/lists/index.ts';
 import type { Evidence } from '../../extract/result.ts';
-import { type Proposed, proposedFields, type Settled, settle } from '../../extract/settle.ts';
+import { mayDispute, type Proposed, proposedFields, type Settled, settle } from '../../extract/settle.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
 import { type Sifted, withoutUnsure } from '../decline/values.ts';
 
@@ -49,8 +49,9 @@ export class Form {
     const all = Object.entries(isObject(schema.properties) ? schema.properties : {});
     const fields = all.filter(([key]) => !this.#lists.has(key));
     const isAnyFromText = this.#proposed.size + this.#lists.size > 0;
-    // A list takes the model minutes, so where there is nothing else to ask, it is asked for an empty one.
-    const token = fields[0] ?? [all[0]?.[0] ?? '', { type: 'array', maxItems: 0 }];
+    const [first = ''] = fields[0] ?? all[0] ?? [];
+    // Where its opinion would change nothing, as of a list or a sure seller, the model gets its quickest question.
+    const token = fields[0] && mayDispute(this.#proposed.get(first)) ? fields[0] : [first, { type: 'boolean' }];
     const open = fields.filter(([key]) => !this.#proposed.has(key));
     const doubtful = fields.filter(
       ([key]) => this.#proposed.get(key)?.doubt && this.#proposed.get(key)?.candidates.length,
