@@ -56,7 +56,7 @@ export class Form {
     const doubtful = fields.filter(
       ([key]) => this.#proposed.get(key)?.doubt && this.#proposed.get(key)?.candidates.length,
     );
-    // The model always looks, as the receipt says. With nothing left open, it gives a second opinion on one field.
+    // The model always looks, as the receipt says. With nothing left open, it is asked about one field.
     const asked = open.length || doubtful.length ? [...open, ...doubtful] : [token];
     const required = [schema.required].flat().filter((name) => asked.some(([key]) => key === name));
     this.schema = isAnyFromText ? { ...schema, properties: Object.fromEntries(asked), required } : schema;
