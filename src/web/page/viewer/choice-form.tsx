@@ -4,15 +4,6 @@ import type { Attachment } from '../state/attachments.ts';
 import { putAttachment } from '../state/draft.ts';
 import { closeOverlay } from '../state/route.ts';
 import { describeSelection } from './selection.ts';
-import type { Pages } from './use-pages.ts';
-
-/** What the picker gives to the choice of pages, and to that of a time. */
-export interface ChoiceProps {
-  attachment: Attachment;
-  sha256: string;
-  pages: Pages;
-  zoom: number;
-}
 
 interface Props {
   attachment: Attachment;

@@ -4,12 +4,13 @@ import { useState } from 'preact/hooks';
 import { count } from '../../../base/format.ts';
 import type { Region } from '../../../image/geometry.ts';
 import { formatRanges, PAGES_FORM, pagesWithin, parsePages, rangesOf } from '../../../media/page-ranges.ts';
-import { ChoiceField, ChoiceForm, type ChoiceProps } from './choice-form.tsx';
+import type { OpenAttachment } from './attachment-dialog.tsx';
+import { ChoiceField, ChoiceForm } from './choice-form.tsx';
 import { PageRail } from './page-rail.tsx';
 import { RegionFields } from './region-fields.tsx';
 import { RegionPane } from './region-pane.tsx';
 
-export function PagesChoice({ attachment, sha256, pages, zoom }: ChoiceProps): JSX.Element {
+export function PagesChoice({ attachment, sha256, pages, zoom }: OpenAttachment): JSX.Element {
   const [selection, setSelection] = useState(attachment.view ?? {});
   const [typed, setTyped] = useState(formatRanges(selection.pages ?? []));
   const { page, size } = pages;

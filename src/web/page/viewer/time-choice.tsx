@@ -2,12 +2,13 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatMoment, formatSpan, parseSpan, SPAN_FORM, type TimeRange } from '../../../media/video/time-range.ts';
-import { ChoiceField, ChoiceForm, type ChoiceProps } from './choice-form.tsx';
+import type { OpenAttachment } from './attachment-dialog.tsx';
+import { ChoiceField, ChoiceForm } from './choice-form.tsx';
 import { RegionFields } from './region-fields.tsx';
 import { RegionPane } from './region-pane.tsx';
 import { Scrubber } from './scrubber.tsx';
 
-export function TimeChoice({ attachment, sha256, pages, zoom }: ChoiceProps): JSX.Element {
+export function TimeChoice({ attachment, sha256, pages, zoom }: OpenAttachment): JSX.Element {
   const { view = {} } = attachment;
   const [typed, setTyped] = useState(view.at ? formatSpan(view.at) : '');
   const [region, setRegion] = useState(view.region);
