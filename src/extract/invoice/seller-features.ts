@@ -207,10 +207,9 @@ export function withRivalry(options: Option<Seller>[]): Option<Seller>[] {
     other.item.key.length > item.key.length && other.item.key.includes(item.key);
   return options.map((option) => {
     const wholes = plausible.filter((other) => isPartOf(option, other));
-    const isFirst =
-      plausible[0]?.item.place.pieces[0].line === option.item.place.pieces[0].line && plausible.includes(option);
     const rivalry = {
-      firstPlausible: isFirst,
+      firstPlausible:
+        plausible[0]?.item.place.pieces[0].line === option.item.place.pieces[0].line && plausible.includes(option),
       largestType: plausible.includes(option) && Number(option.features.typeSize) >= largest - 0.1,
       partOfEchoed: wholes.some(({ features }) => features.recurs || features.equalsHost),
       partOfLogo: wholes.some(({ features }) => features.stackLarge && Number(features.stackUneven) < 0.4),

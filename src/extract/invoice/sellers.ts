@@ -80,7 +80,8 @@ function mayBeName(seller: Seller, bill: Bill): boolean {
   const { tags, unknown } = headWords.read(wordsOf(withoutLegalForm(name)));
   if (key.length < 2 || datesIn(name).length || AMOUNT.test(name) || !(unknown.length || tags.has('trade')))
     return false;
-  if (!readAmountLabel(wordsOf(name)).unknown.length || textMeaning(wordsOf(name)) === 'customer') return false;
+  const label = wordsOf(name);
+  if (!readAmountLabel(label).unknown.length || textMeaning(label) === 'customer') return false;
   const stock = (tags.get('title') ?? 0) + (tags.get('form') ?? 0) + (tags.get('sentence') ?? 0);
   if (
     !hasLegalForm(name) &&

@@ -46,7 +46,8 @@ export function spellingOf(pages: DocumentPage[]): (place: TextLocation) => Spel
     const own = wordsIn(printed, 1);
     // Two words of one name may differ in a letter.
     const letters = new Set(own.map((it) => it.letters));
-    const sure = typeSizeOf(place) > LOGO.size ? [] : wordsAt(place).filter(({ confidence = 0 }) => confidence >= SURE);
+    const read = wordsAt(place);
+    const sure = typeSizeOf(place) > LOGO.size ? [] : read.filter(({ confidence = 0 }) => confidence >= SURE);
     let isContested = false;
     const name = printed.replace(WORD, (text) => {
       if (sure.some((it) => it.text.includes(text))) return text;
@@ -61,15 +62,8 @@ export function spellingOf(pages: DocumentPage[]): (place: TextLocation) => Spel
       isContested ||= second.weight > CONTESTED * best.weight;
       return best.letters === word?.letters ? text : inCaseOf(text, best.text);
     });
-    const unsure = wordsAt(place).filter(({ confidence = 1 }) => confidence < SURE);
-    return {
-      name: spelledAsHost(
-        name,
-        hosts,
-        unsure.map(({ text }) => text),
-      ),
-      isContested,
-    };
+    const unsure = read.filter(({ confidence = 1 }) => confidence < SURE).map(({ text }) => text);
+    return { name: spelledAsHost(name, hosts, unsure), isContested };
   };
 }
 

@@ -122,10 +122,11 @@ function optionsOf(document: ParsedDocument): Option<Amount>[] {
       laterPage: isOnly(({ number }) => number.page !== document.pages[0]),
       zero: !cents,
     };
+    const confirmed = addsUp || all.length > 1;
     const checks = {
-      confirmed: addsUp || all.length > 1,
+      confirmed,
       labelled: has(isTotal),
-      unsureDigit: addsUp || all.length > 1 ? 0 : 2 * uncertainty,
+      unsureDigit: confirmed ? 0 : 2 * uncertainty,
     };
     return { item, features, checks };
   });
