@@ -61,11 +61,13 @@ function storedPart(part: AskedPart, picture: Picture | undefined, loader: Image
     return { type: 'attachment', name: textFile, content: Buffer.from(text.replace(/^.*\n/, '')) };
   }
   const sound = picture && !isWithheld(picture) ? picture : undefined;
-  const { sha256, view = sound?.view } = part;
+  const { sha256, provenance, view = sound?.view } = part;
   const why =
     picture && isWithheld(picture)
       ? new Unshowable(picture.reason, picture.detail)
       : new Unshowable('not-found', 'It did not arrive the first time. Send it again.');
-  const content = sha256 ? loader.stored(sha256) : (): Promise<never> => Promise.reject(why);
-  return { type: 'attachment', name: part.filename, view, content, ...(sha256 && { sha256 }) };
+  const content = sha256
+    ? loader.stored({ sha256, provenance: provenance ?? 'original' })
+    : (): Promise<never> => Promise.reject(why);
+  return { type: 'attachment', name: part.filename, view, content, provenance, ...(sha256 && { sha256 }) };
 }

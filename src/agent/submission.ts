@@ -5,6 +5,7 @@ import type { Files } from '../access/files.ts';
 import type { ImageLoader } from '../media/image-loader.ts';
 import type { Passwords } from '../media/locked.ts';
 import type { Selection } from '../media/picture.ts';
+import type { Provenance } from '../media/provenance.ts';
 import type { Opened } from '../media/read.ts';
 import type { RequestPart, TurnRequest } from '../turn/types.ts';
 import type { Asked, AskedPart, EventFacts } from './store/turn.ts';
@@ -17,7 +18,7 @@ export interface Link {
 }
 
 /** A part of an earlier question. `sha256` names stored bytes, so that a file that is withheld can be tried once more. */
-export type StoredPart = RequestPart & { sha256?: string };
+export type StoredPart = RequestPart & { sha256?: string; provenance?: Provenance };
 
 export type SubmittedPart = StoredPart | Link;
 
@@ -57,7 +58,10 @@ export function askedIn(submission: Submission): Asked {
 
 function askedPartOf(part: SubmittedPart): AskedPart {
   if (part.type === 'text') return { text: part.text };
-  return { filename: part.name, view: part.view, ...('sha256' in part && { sha256: part.sha256 }) };
+  const { name: filename, view } = part;
+  return part.type === 'link'
+    ? { filename, view }
+    : { filename, view, sha256: part.sha256, provenance: part.provenance };
 }
 
 interface Openers {
@@ -82,7 +86,7 @@ export function spoolParts(
     if (part.type === 'text' || !Buffer.isBuffer(part.content)) return [part, asked];
     const sha256 = loader.spool(part.content);
     return [
-      { ...part, content: loader.stored(sha256) },
+      { ...part, content: loader.stored({ sha256, provenance: part.provenance ?? 'original' }) },
       { ...asked, sha256 },
     ];
   });

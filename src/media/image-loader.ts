@@ -10,8 +10,9 @@ import { DiskFile } from './disk-file.ts';
 import type { Fit } from './fit.ts';
 import { fitView } from './fit-view.ts';
 import { Locked, type Passwords } from './locked.ts';
-import { alreadyMasked, type Masker } from './masker.ts';
+import { activeMasker, alreadyMasked, type Masker } from './masker.ts';
 import { type ImageRef, type Origin, type Picture, type View, withholdFor } from './picture.ts';
+import { checkMaskable } from './provenance.ts';
 import { contentOf, type FileContent, inMemory, type OpenedFile } from './read.ts';
 import type { ImageFacts } from './receipt.ts';
 import { hash, Source } from './source.ts';
@@ -30,6 +31,8 @@ export type Bytes = Buffer | (() => Promise<Buffer>);
 
 /** What can be opened. A function is called when its turn comes, and a file that it gives is closed after use. */
 export type Input = Buffer | Source | (() => Promise<FileContent | Source | OpenedFile>);
+
+type Stored = Pick<ImageRef, 'sha256' | 'provenance' | 'isProtected'>;
 
 interface Admitted {
   picture: Picture;
@@ -84,14 +87,12 @@ export class ImageLoader {
     return this.#openFile(content, signal);
   }
 
-  /** A stored original, of any turn. Throws `Unshowable` when it has gone. */
-  async sourceOf(
-    { sha256, isProtected }: Pick<ImageRef, 'sha256' | 'isProtected'>,
-    signal?: AbortSignal,
-  ): Promise<Source> {
+  /** A stored original, of any turn. Throws `Unshowable` when it has gone, or would have to be masked and cannot be. */
+  async sourceOf({ sha256, provenance, isProtected }: Stored, signal?: AbortSignal): Promise<Source> {
+    if (activeMasker()) checkMaskable(provenance);
     const drawing = isProtected && this.#fitCache.protectedImages.get(sha256);
-    if (drawing) return new Source(drawing, { sha256, isFromProtected: true });
-    const known = { sha256, passwords: this.passwords };
+    if (drawing) return new Source(drawing, { sha256, provenance, isFromProtected: true });
+    const known = { sha256, provenance, passwords: this.passwords };
     return this.#documents.get(sha256) ?? this.#held(await Source.of(await this.store.get(sha256, signal), known));
   }
 
@@ -122,17 +123,12 @@ export class ImageLoader {
 
   /** Throws `Unshowable` only when the stored original has gone, is locked again, or cannot be masked. */
   async fit(image: ImageRef, limits: FitLimits, control: Control = {}, masker?: Masker): Promise<Fit> {
+    if (masker) checkMaskable(image.provenance);
     if (image.isProtected) await this.#checkUnlocked(image, control);
     const stored = (): Promise<Source> => this.sourceOf(image, control.signal);
+    const masking = masker && image.provenance === 'masked-drawing' ? alreadyMasked(masker) : masker;
     const anew = (source: Source): Promise<Fit> =>
-      fitView(
-        source,
-        image.view,
-        limits,
-        control,
-        image.keyFrames,
-        masker && image.isMasked ? alreadyMasked(masker) : masker,
-      );
+      fitView(source, image.view, limits, control, image.keyFrames, masking);
     // The frames of a view are always the same, unless a question has named some.
     const content = image.sha256 + (image.keyFrames?.added ? image.keyFrames.times.join() : '');
     return this.#fitOnce(masker ? `${content} masked` : content, image.view, limits, () =>
@@ -155,9 +151,9 @@ export class ImageLoader {
     return sha256;
   }
 
-  /** A function of its own, so that the closure holds the hash and nothing of its caller's. */
-  stored(sha256: string): Input {
-    return () => this.sourceOf({ sha256 });
+  /** A function of its own, so that the closure holds these facts and nothing of its caller's. */
+  stored({ sha256, provenance, isProtected }: Stored): Input {
+    return () => this.sourceOf({ sha256, provenance, isProtected });
   }
 
   async #admitDrawn(
@@ -183,10 +179,10 @@ export class ImageLoader {
   }
 
   #stored(file: Source, { source, name }: Origin, original: ImageFacts, view: View): ImageRef {
-    const { sha256 } = file;
+    const { sha256, provenance } = file;
     if (file.unstorable) this.#fitCache.protectedImages.set(sha256, file.unstorable);
     else file.saveTo(this.store);
-    return { id: idOf(sha256, view), source, name, sha256, original, view } as ImageRef;
+    return { id: idOf(sha256, view), source, name, sha256, original, provenance, view } as ImageRef;
   }
 
   /** Opens `input`, and runs `work` once there is memory for a file of that size. */
@@ -196,7 +192,7 @@ export class ImageLoader {
       const source = await this.open(input, signal);
       // A large file that the store has is read again later, so that it takes no memory while it waits.
       const isReread = source.byteLength > LARGE_FILE_BYTES && !source.isDocument && this.store.has(source.sha256);
-      const waiting = isReread ? this.stored(source.sha256) : source;
+      const waiting = isReread ? this.stored({ sha256: source.sha256, provenance: source.provenance }) : source;
       const bytes = DECODER_BYTES + 2 * source.byteLength;
       return limiter.reserve(bytes, async () => work(await this.open(waiting, signal)), signal);
     });

@@ -4,6 +4,7 @@ import type { Region } from '../image/geometry.ts';
 import { OutOfRange, type Reason, Unshowable } from '../image/unshowable.ts';
 import { Locked } from './locked.ts';
 import type { PageRange } from './page-ranges.ts';
+import type { Provenance } from './provenance.ts';
 import type { ImageFacts, WithheldReceipt } from './receipt.ts';
 import type { TimeRange } from './video/time-range.ts';
 import type { KeyFrames } from './video/video.ts';
@@ -35,14 +36,13 @@ export interface ImageRef extends Origin {
   id: string;
   sha256: string;
   original: ImageFacts;
+  provenance: Provenance;
   /** Its region is clipped to the page. */
   view: View;
   /** Set for a video. */
   keyFrames?: KeyFrames;
   /** It took a password to open, so neither its text nor its drawn pages may be stored. */
   isProtected?: true;
-  /** We drew it from a masked page, so it need not be read for secrets again. */
-  isMasked?: true;
 }
 
 export type Picture = ImageRef | WithheldReceipt;

@@ -15,6 +15,7 @@ import { Nesting } from './nesting.ts';
 import type { Omission } from './omissions.ts';
 import { HTML, whyNotAPicture } from './other-types.ts';
 import type { EmbeddedText } from './page-text.ts';
+import type { Provenance } from './provenance.ts';
 import type { Store } from './store.ts';
 import type { Video } from './video/video.ts';
 
@@ -30,6 +31,7 @@ interface Known {
   passwords?: Passwords;
   /** It was drawn from a file with a password, and is as secret as that. */
   isFromProtected?: boolean;
+  provenance?: Provenance;
 }
 
 /**
@@ -40,6 +42,7 @@ export class Source {
   readonly sha256: string;
   readonly type: FileType;
   readonly byteLength: number;
+  readonly provenance: Provenance;
   /** The bytes of a drawing of a file with a password, which only memory may hold. */
   readonly unstorable?: Buffer;
   readonly #content: FileContent;
@@ -50,7 +53,7 @@ export class Source {
   #media?: Promise<Media>;
   #video?: Promise<Video | undefined>;
 
-  /** Throws `Unshowable`. Use `of`, unless the file is known to be a picture. */
+  /** For a picture that we drew. Throws `Unshowable`. */
   constructor(content: FileContent, known: Known = {}) {
     const [head, byteLength] = content instanceof DiskFile ? [content.head, content.bytes] : [content, content.length];
     const { type = sniff(head), nesting = nestings.get(head) ?? new Nesting(), passwords = [] } = known;
@@ -60,6 +63,7 @@ export class Source {
     this.sha256 = known.sha256 ?? hash(head);
     this.type = type;
     this.byteLength = byteLength;
+    this.provenance = known.provenance ?? 'unmasked-drawing';
     this.unstorable = known.isFromProtected ? head : undefined;
     this.#content = content;
     this.#nesting = nesting;
@@ -68,8 +72,9 @@ export class Source {
     this.#open = () => kind.open({ type, sha256: this.sha256, bytes: head, content, nesting, passwords });
   }
 
-  /** Throws `Unshowable`. */
-  static async of(content: FileContent, known: Known = {}, signal?: AbortSignal): Promise<Source> {
+  /** For a file that came to us, or from the store. Throws `Unshowable`. */
+  static async of(content: FileContent, given: Known = {}, signal?: AbortSignal): Promise<Source> {
+    const known: Known = { provenance: 'original', ...given };
     if (Buffer.isBuffer(content)) return new Source(content, { ...known, type: await typeOf(content) });
     return new Source(content, { ...known, sha256: known.sha256 ?? (await content.sha256(signal)) });
   }

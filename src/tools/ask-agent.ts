@@ -3,9 +3,12 @@ import { messageOf } from '../base/errors.ts';
 import { MAX_PICTURES_A_MESSAGE } from '../image/limits.ts';
 import { Unshowable } from '../image/unshowable.ts';
 import type { Bytes } from '../media/image-loader.ts';
+import { activeMasker } from '../media/masker.ts';
 import { legendOf, type Output, SHOW_IMAGE } from '../media/output.ts';
 import { type View, withhold } from '../media/picture.ts';
+import type { Provenance } from '../media/provenance.ts';
 import type { Receipt } from '../media/receipt.ts';
+import { Source } from '../media/source.ts';
 import { type Content, picturePart, textPart } from '../models/conversation.ts';
 import { type BuiltInTool, defineTool, failure, type ToolContext, UNKNOWN_ID } from './tool.ts';
 
@@ -14,7 +17,7 @@ const MAX_CHAIN = 5;
 
 export interface AgentRequest {
   text: string;
-  files: { name: string; content: Bytes; view?: View }[];
+  files: { name: string; content: Bytes; view?: View; provenance?: Provenance }[];
   /** The agents that asked on the way, the first one first. */
   via: string[];
 }
@@ -95,7 +98,11 @@ async function handedOver(
 ): Promise<Content[]> {
   const { name, content, note } = output;
   const about = `[${agent} shows you ${name}. Your user sees it only if you show it with show_image.]`;
-  const picture = await admit(content, { source: SOURCE, name });
+  // A masked turn masks it now, like the agent's words. One that is masked later must get neither.
+  const provenance = activeMasker() ? 'original' : 'unmasked-drawing';
+  const drawing = async (): Promise<Source> =>
+    new Source(Buffer.isBuffer(content) ? content : await content(), { provenance });
+  const picture = await admit(drawing, { source: SOURCE, name });
   return [textPart([about, ...legendOf(output), ...(note ? [note] : [])].join('\n')), picturePart(picture)];
 }
 

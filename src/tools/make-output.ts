@@ -54,7 +54,10 @@ export async function makeOutput(
   });
 
   const name = nameOf(target.path, view, marks.length > 0, mimeType);
-  const drawing = new Source(data, { isFromProtected: await source.isProtected() });
+  const drawing = new Source(data, {
+    isFromProtected: await source.isProtected(),
+    provenance: masker ? 'masked-drawing' : 'unmasked-drawing',
+  });
   const picture = await context.admit(drawing, { source: SHOW_IMAGE, name });
   if (isWithheld(picture)) return showing(picture);
   const lines = [
@@ -67,10 +70,7 @@ export async function makeOutput(
   const note = describeOmissions(omissions, 'terminal').join(' ');
   const output = { ...(marks.length > 0 && { marks }), ...(note && { note }) };
   return {
-    parts: [
-      textPart(lines.join('\n')),
-      { type: 'picture', picture: { ...picture, ...(masker && { isMasked: true }) }, path, output },
-    ],
+    parts: [textPart(lines.join('\n')), { type: 'picture', picture, path, output }],
     isError: false,
     settles: target.place?.path,
     paths: path ? [path] : [],

@@ -6,6 +6,7 @@ import type { Grant } from '../image/unshowable.ts';
 import type { Bytes, Input } from '../media/image-loader.ts';
 import type { Passwords } from '../media/locked.ts';
 import { isWithheld, type Origin, type Picture, type View } from '../media/picture.ts';
+import type { Provenance } from '../media/provenance.ts';
 import type { Source } from '../media/source.ts';
 import type { ToolSpec } from '../models/adapter.ts';
 import { type Content, type PicturePart, picturePart, textPart } from '../models/conversation.ts';
@@ -38,6 +39,7 @@ export interface ToolContext {
 export interface Recalled {
   name: string;
   view: View;
+  provenance: Provenance;
   content: Bytes;
   /** For `admit`, and saves opening it again. */
   opened?: Input;

@@ -96,10 +96,11 @@ function toolContext(state: TurnState, turn: Turn): ToolContext {
     recall: (id) => {
       const image = find(id);
       if (!image) return undefined;
-      const { name, view, sha256 } = image;
+      const { name, view, sha256, provenance } = image;
       return {
         name,
         view,
+        provenance,
         path: originOf(image, [...(older?.withPicture(id)?.messages ?? []), ...recent()]),
         content: async () => inMemory(await loader.store.get(sha256, signal)),
         opened: () => loader.sourceOf(image, signal),

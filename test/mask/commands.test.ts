@@ -240,7 +240,10 @@ describe('a model that gets no secrets', () => {
     expect(JSON.stringify(body)).not.toContain('Tr0ub4dor');
     expect(text).toMatch(/How do I get on\?.*\[masked password\],guests.*before secrets were masked/s);
     expect(pictures).toHaveLength(1);
-    expect(first.notices).toEqual([expect.stringContaining('from before masking')]);
+    expect(first.notices).toEqual([
+      expect.stringContaining('from before masking'),
+      expect.stringContaining('drawn without masking'),
+    ]);
 
     expect((await say('Thanks.')).notices).toBeUndefined();
     expect(world.server.last.text).toContain('Guests.');

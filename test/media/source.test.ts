@@ -102,7 +102,12 @@ test('the time for a decode starts only when a thread is free for it', async () 
 test('large files that wait in the store for their turn are all admitted, with a small one', async () => {
   const loader = newLoader();
   const small = await png();
-  const large = [1, 2, 3].map((n) => loader.stored(loader.spool(Buffer.concat([small, Buffer.alloc(9 * 2 ** 20, n)]))));
+  const large = [1, 2, 3].map((n) =>
+    loader.stored({
+      sha256: loader.spool(Buffer.concat([small, Buffer.alloc(9 * 2 ** 20, n)])),
+      provenance: 'original',
+    }),
+  );
   const pictures = await Promise.all([...large, small].map((input) => loader.admit(input, ORIGIN, LIMITS)));
   expect(new Set(pictures.map(({ id }) => id)).size).toBe(4);
   expect(pictures.filter((picture) => 'reason' in picture)).toEqual([]);

@@ -1,5 +1,6 @@
 // A turn as the database holds it.
 import type { Selection } from '../../media/picture.ts';
+import type { Provenance } from '../../media/provenance.ts';
 import type { QuestionOptions } from '../../turn/question.ts';
 import type { TurnRecord } from '../../turn/types.ts';
 
@@ -30,8 +31,8 @@ export interface EventFacts {
 export type AskedPart =
   /** Earlier versions stored an attached text file as text, with its name in `textFile`. */
   | { text: string; nameless?: string; textFile?: string }
-  /** `sha256` names the stored bytes, if they came with the message. */
-  | { filename: string; sha256?: string; view?: Selection };
+  /** `sha256` names the stored bytes, if they came with the message. An original has no `provenance`. */
+  | { filename: string; sha256?: string; view?: Selection; provenance?: Provenance };
 
 export interface StoredTurn {
   id: string;

@@ -43,7 +43,10 @@ export async function exhibitsOf(comparison: Comparison, { maxEdge, maxTiles }: 
     const [what, name] = hasPages ? [`Page ${it.page} of B`, `differences-${it.page}.png`] : ['B', 'differences.png'];
     const drawn = await overviewOf(comparison, it, maxEdge);
     if (!drawn) continue;
-    const content = new Source(drawn, { isFromProtected: await b.file.isProtected() });
+    const content = new Source(drawn, {
+      isFromProtected: await b.file.isProtected(),
+      provenance: activeMasker() ? 'masked-drawing' : 'unmasked-drawing',
+    });
     exhibits.push(`${what}, with numbered boxes drawn round the regions:`, { source: b.source, name, content });
   }
   // Many added pages must not crowd out the changes on the others.

@@ -40,7 +40,14 @@ const Part = z.object({
   filename: text,
   mimeType: text,
   mediaType: text,
-  metadata: z.object({ mimeType: text, withheld: Unsent.optional(), view: Selection.optional() }).nullish(),
+  metadata: z
+    .object({
+      mimeType: text,
+      withheld: Unsent.optional(),
+      view: Selection.optional(),
+      provenance: z.literal('unmasked-drawing').optional().catch(undefined),
+    })
+    .nullish(),
 });
 type Part = z.infer<typeof Part>;
 
@@ -123,7 +130,7 @@ class PartParser {
     }
     if (Buffer.isBuffer(base64)) return [{ ...this.#bytes(name, base64, type), view: metadata?.view }];
     if (typeof base64 === 'string' && (base64 || !url)) {
-      return [{ ...this.#file(name, base64, type), view: metadata?.view }];
+      return [{ ...this.#file(name, base64, type), view: metadata?.view, provenance: metadata?.provenance }];
     }
     if (url && (DATA_URL_PREFIX.test(url) || holdsPicture(url))) return [this.#file(name, url, type)];
     if (url) return [{ ...this.#link(name, url), view: metadata?.view }];

@@ -28,6 +28,8 @@ export interface FileMetadata {
   /** The part has no bytes, because the sender could not read the file. */
   withheld?: { reason: Reason; detail: string };
   view?: Selection;
+  /** Another agent drew it. A sender can only make masking stricter, so no other provenance is taken. */
+  provenance?: 'unmasked-drawing';
 }
 
 /** On a finished task, and on its last status update. */

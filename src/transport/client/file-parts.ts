@@ -4,6 +4,7 @@ import { MAX_MESSAGE_BYTES, type SizeLimit } from '../../image/limits.ts';
 import { Unshowable } from '../../image/unshowable.ts';
 import { sizeLimitOf, typeByName } from '../../media/file-type.ts';
 import type { Selection } from '../../media/picture.ts';
+import type { Provenance } from '../../media/provenance.ts';
 import type { FileMetadata } from '../a2a/metadata.ts';
 
 /** For the JSON around the message. */
@@ -12,6 +13,7 @@ const ENVELOPE_BYTES = 256 * 1024;
 export interface OutgoingFile {
   name: string;
   view?: Selection;
+  provenance?: Provenance;
   /** Throws `Unshowable`. It may refuse a file past the limit before reading it. */
   read(limit: SizeLimit): Promise<Buffer>;
 }
@@ -20,7 +22,7 @@ export interface OutgoingFile {
 export async function fileParts(files: OutgoingFile[], text: string): Promise<object[]> {
   const parts: { filename: string; raw: string; metadata: FileMetadata }[] = [];
   let room = ((MAX_MESSAGE_BYTES - ENVELOPE_BYTES - Buffer.byteLength(text)) * 3) / 4;
-  for (const { name: filename, view, read } of files) {
+  for (const { name: filename, view, provenance, read } of files) {
     try {
       const bytes = await read({
         bytes: room,
@@ -29,7 +31,8 @@ export async function fileParts(files: OutgoingFile[], text: string): Promise<ob
       });
       if (bytes.length > room) throw tooLarge(filename, bytes.length, room);
       room -= bytes.length;
-      parts.push({ filename, raw: bytes.toString('base64'), metadata: { view } });
+      const metadata = { view, ...(provenance === 'unmasked-drawing' && { provenance }) };
+      parts.push({ filename, raw: bytes.toString('base64'), metadata });
     } catch (error) {
       if (!(error instanceof Unshowable)) throw error;
       parts.push({ filename, raw: '', metadata: { withheld: { reason: error.reason, detail: error.message } } });

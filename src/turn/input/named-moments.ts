@@ -28,7 +28,7 @@ export async function withNamedMoments(state: TurnState, turn: Turn, traits: Tra
   if (state.messages.flatMap(picturesOf).length || state.unopened.some(({ is }) => is === 'picture')) return state;
   const video = imageRefsIn(turn.history.flatMap(({ excluded, messages }) => (excluded ? [] : messages))).at(-1);
   if (!video?.keyFrames) return state;
-  const content = turn.loader.stored(video.sha256);
+  const content = turn.loader.stored(video);
   const pictures = namedWithin(video, WHOLE, textOf(turn.request.parts.filter(isTyped))).map((at) =>
     turn.loader.admit(content, video, fitLimitsOf(traits), { region: video.view.region, at }, turn),
   );

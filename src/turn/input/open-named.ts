@@ -90,7 +90,7 @@ function admitAgain(image: ImageRef, turn: Turn): Promise<PicturePart> {
     .flatMap(({ messages }) => messages.flatMap(picturesOf))
     .findLast(({ picture }) => picture.id === image.id);
   const view = { ...image.view, pages: (earlier?.document ?? earlier?.contents)?.ranges };
-  return admitWhole({ content: turn.loader.stored(image.sha256), view }, image, admissionOf(turn));
+  return admitWhole({ content: turn.loader.stored(image), view }, image, admissionOf(turn));
 }
 
 async function readText(place: ResolvedPath, maxBytes: number, { files }: Turn): Promise<Given> {
