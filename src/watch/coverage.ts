@@ -8,13 +8,19 @@ const MARK_EVERY_MS = 5 * SECOND;
 /** Between two ticks, this much time means that the process did not run. */
 const JUMP_MS = 20 * SECOND;
 const JUMPED = 'The machine was asleep, or its clock jumped ahead.';
+/** How many of its earlier reasons a gap names. */
+const MAX_EARLIER = 3;
 
 interface Outage {
   since: Date;
   cause: GapCause;
   reason: string;
+  /** Its other reasons, each once and the latest first. */
+  earlier: string[];
   /** Absent until the gap has been written, which a full disk delays. */
   gapId?: string;
+  /** The reasons as the timeline has them. */
+  written?: string;
 }
 
 export class Coverage {
@@ -54,11 +60,16 @@ export class Coverage {
     return isBack;
   }
 
-  /** The gap starts when the source last worked, and keeps its first reason. */
+  /** The gap starts when the source last worked. It stays one gap when its reason changes, since reasons may alternate. */
   failed(reason: string): void {
-    if (reason !== this.#outage?.reason) this.#log(reason);
-    if (this.#outage?.gapId && this.#outage.cause === 'fault') this.#outage.reason = reason;
-    else this.#begin('fault', reason);
+    const outage = this.#outage;
+    if (reason === outage?.reason) return;
+    this.#log(reason);
+    if (outage?.cause !== 'fault') this.#begin('fault', reason);
+    else {
+      const earlier = [outage.reason, ...outage.earlier].filter((it) => it !== reason).slice(0, MAX_EARLIER);
+      this.#record({ ...outage, reason, earlier });
+    }
   }
 
   stopped(): void {
@@ -81,13 +92,19 @@ export class Coverage {
     const step = Date.now() - this.#tickedAt;
     this.#tickedAt += step;
     if (step < -JUMP_MS) this.#log(`the clock was turned back by ${Math.round(-step / SECOND)} s`);
-    if (step > JUMP_MS && this.#watchedAt && !this.#outage) this.#begin('stopped', JUMPED);
+    if (step <= JUMP_MS) return;
+    if (this.#outage?.cause === 'fault') this.failed(JUMPED);
+    else if (this.#watchedAt && !this.#outage) this.#begin('stopped', JUMPED);
   }
 
   #begin(cause: GapCause, reason: string): void {
     const before = this.#outage;
     const since = before ? (before.gapId ? new Date() : before.since) : (this.#watchedAt ?? new Date());
-    this.#outage = { since, cause, reason };
+    this.#record({ since, cause, reason, earlier: [] });
+  }
+
+  #record(outage: Outage): void {
+    this.#outage = outage;
     try {
       this.#writeGap();
     } catch {
@@ -97,6 +114,11 @@ export class Coverage {
 
   #writeGap(): void {
     const outage = this.#outage;
-    if (outage) outage.gapId ??= this.#timeline.turnOver(this.#watch, outage.since, outage);
+    if (!outage) return;
+    const { since, cause, earlier, gapId } = outage;
+    const reason = [outage.reason, ...(earlier.length ? ['Before that:', ...earlier] : [])].join(' ');
+    if (!gapId) outage.gapId = this.#timeline.turnOver(this.#watch, since, { cause, reason });
+    else if (reason !== outage.written) this.#timeline.setReason(gapId, reason);
+    outage.written = reason;
   }
 }

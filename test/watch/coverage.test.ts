@@ -62,3 +62,39 @@ test('a gap that cannot be written is written later, from its true start', ({ wo
   coverage.watching();
   expect(gaps()).toEqual([[0, 9000, 'The disk is full.']]);
 });
+
+test('an outage whose reason changes is one gap, which names the present reason first', ({ world }) => {
+  const { timeline, coverage, gaps } = open(world);
+  coverage.failed('No stream.');
+  const { revision } = timeline;
+  coverage.failed('No answer.');
+  expect(gaps()).toEqual([[0, Number.NaN, 'No answer. Before that: No stream.']]);
+  expect(timeline.revision).not.toBe(revision);
+
+  for (let i = 0; i < 50; i++) for (const reason of ['No answer.', 'No stream.']) coverage.failed(reason);
+  vi.setSystemTime(5000);
+  coverage.watching();
+  coverage.failed('No login.');
+  expect(gaps()).toEqual([
+    [0, 5000, 'No stream. Before that: No answer.'],
+    [5000, Number.NaN, 'No login.'],
+  ]);
+});
+
+test('a gap names only its last few reasons, and sleep is one', ({ world }) => {
+  const { coverage, gaps } = open(world);
+  for (const reason of ['A.', 'B.', 'C.', 'D.']) coverage.failed(reason);
+  vi.setSystemTime(3_600_000);
+  coverage.watching();
+  expect(gaps()).toEqual([[0, 3_600_000, 'The machine was asleep, or its clock jumped ahead. Before that: D. C. B.']]);
+});
+
+test('a reason that cannot be written is written later', ({ world }) => {
+  const { db, coverage, gaps } = open(world);
+  coverage.failed('No stream.');
+  db.exec('PRAGMA query_only = ON');
+  coverage.failed('No answer.');
+  db.exec('PRAGMA query_only = OFF');
+  coverage.tick();
+  expect(gaps()).toEqual([[0, Number.NaN, 'No answer. Before that: No stream.']]);
+});

@@ -68,9 +68,10 @@ export class Timeline {
     return this.#db.prepare('SELECT watch, since FROM watches ORDER BY watch').all();
   }
 
-  /** Changes when a gap opens or closes. */
+  /** Changes when a gap opens, closes or gets another reason. */
   get revision(): string {
-    return Object.values(this.#db.prepare('SELECT count(*), count(until) FROM gaps').get()).join();
+    const query = 'SELECT count(*), count(until), group_concat(reason) FILTER (WHERE until IS NULL) FROM gaps';
+    return Object.values(this.#db.prepare(query).get()).join();
   }
 
   /** Called whenever an event's turn is saved. A watch's event is due to be asked until it has been settled. */
@@ -106,6 +107,10 @@ export class Timeline {
       this.markWatched(watch, at);
     });
     return id;
+  }
+
+  setReason(gapId: string, reason: string): void {
+    this.#db.prepare('UPDATE gaps SET reason = ? WHERE id = ?').run(reason, gapId);
   }
 
   /** For an agent that was killed: each watch has a gap from when it was last known to work. */
