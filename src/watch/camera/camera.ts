@@ -12,7 +12,8 @@ import type { Timing } from './pace.ts';
 import { type Visit, Visits } from './visits.ts';
 
 const MAX_FRAMES = 4;
-const STARVED = "The camera's frames came too slowly, or not at all. The network or this machine may be overloaded.";
+const STARVED =
+  "The camera's frames came too slowly, or not at all. The camera, the network or this machine may be overloaded.";
 
 export interface Shot {
   /** May be the same buffer again, for a scene that has not changed. */

@@ -1,4 +1,4 @@
-// Whether a stream is decoded about as fast as it happens. Where it is not, a visit may pass unseen. Pure.
+// Whether a camera's frames keep up with the time that passes. Where they do not, a visit may pass unseen. Pure.
 import { SECOND } from '../../base/duration.ts';
 
 /** The decoded frames must cover this share of the time that passes. */

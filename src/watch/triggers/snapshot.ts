@@ -6,6 +6,7 @@ import { parseDuration, SECOND } from '../../base/duration.ts';
 import { networkCause, redirectOf, request } from '../../base/http.ts';
 import { readStream } from '../../media/read.ts';
 import { cameraTrigger } from '../camera/camera.ts';
+import { Pace, type Timing } from '../camera/pace.ts';
 import { Login } from '../login.ts';
 import { NoAnswer, type Trigger } from '../trigger.ts';
 
@@ -18,10 +19,19 @@ export function snapshotTrigger(url: URL, entry: WatchEntry): Trigger {
   const login = new Login(url);
   const everyMs = parseDuration(entry.every ?? USUAL_EVERY) ?? 0;
   return cameraTrigger(entry, async function* (signal) {
+    const pace = new Pace(everyMs);
+    // The pace goes by when each request can start, so an answer within `everyMs` is never late.
+    const timingOfRequestAt = (ms: number): Timing => {
+      pace.see(ms, ms);
+      return pace.take(ms);
+    };
+    // The first answer counts too, or a slow camera would pass for mended after each failure.
+    timingOfRequestAt(performance.now());
     for (;;) {
-      const began = performance.now();
-      yield { bytes: await fetchSnapshot(login, signal), timing: 'in-time' };
-      await sleep(Math.max(0, began + everyMs - performance.now()), undefined, { signal });
+      const due = performance.now() + everyMs;
+      const bytes = await fetchSnapshot(login, signal);
+      yield { bytes, timing: timingOfRequestAt(Math.max(due, performance.now())) };
+      await sleep(Math.max(0, due - performance.now()), undefined, { signal });
     }
   });
 }
