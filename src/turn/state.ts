@@ -167,8 +167,9 @@ export function withUserParts(state: TurnState, parts: Content[]): TurnState {
 }
 
 export function withNotices(state: TurnState, notices: Notice[]): TurnState {
-  const fresh = notices.filter((notice) => !state.notices.some((known) => sameNotice(known, notice)));
-  return fresh.length ? { ...state, notices: [...state.notices, ...fresh] } : state;
+  const all = [...state.notices];
+  for (const notice of notices) if (!all.some((known) => sameNotice(known, notice))) all.push(notice);
+  return all.length > state.notices.length ? { ...state, notices: all } : state;
 }
 
 export function withUsage(state: TurnState, { input_tokens, output_tokens }: Usage): TurnState {
