@@ -98,7 +98,7 @@ async function handedOver(
 ): Promise<Content[]> {
   const { name, content, note } = output;
   const about = `[${agent} shows you ${name}. Your user sees it only if you show it with show_image.]`;
-  // A masked turn masks it now, like the agent's words. One that is masked later must get neither.
+  // The output is treated like the agent's words: a masked turn masks both now, and later masking leaves both out.
   const provenance = activeMasker() ? 'original' : 'unmasked-drawing';
   const drawing = async (): Promise<Source> =>
     new Source(Buffer.isBuffer(content) ? content : await content(), { provenance });

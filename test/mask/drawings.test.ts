@@ -3,6 +3,9 @@
 import { expect, vi } from 'vitest';
 import { noFiles } from '../../src/access/files.ts';
 import { parseRecord, serializeRecord } from '../../src/agent/store/record-format.ts';
+import { ImageLoader } from '../../src/media/image-loader.ts';
+import { Source } from '../../src/media/source.ts';
+import { fitLimitsOf } from '../../src/models/capabilities/providers.ts';
 import { imageRefsIn } from '../../src/models/conversation.ts';
 import { toolsFor } from '../../src/tools/table.ts';
 import { numbered, png } from '../support/draw.ts';
@@ -90,6 +93,14 @@ test('a masking describer gets no drawing of a model that does not mask', async 
   await use(talk, 'show_image', { path: 'a.png', region: REGION }, { 'a.png': await png() });
   expect(describer.prompts.flatMap(({ images }) => images)).toMatchObject([{ width: 200, height: 120 }]);
   expect(talk.model.last.text).toMatch(WITHHELD);
+});
+
+test('a large drawing, which is read again from the store while it waits, stays a drawing', async () => {
+  const [loader, bytes] = [ImageLoader.inMemory(), Buffer.concat([await png(), Buffer.alloc(9 * 2 ** 20)])];
+  loader.spool(bytes);
+  const limits = fitLimitsOf(masking().capabilities.traits);
+  const { provenance } = await loader.admit(new Source(bytes), { source: 'show_image', name: 'a.png' }, limits);
+  expect(provenance).toBe('unmasked-drawing');
 });
 
 test('what was drawn with masking goes on being shown, and so does a zoom into it', async () => {

@@ -6,7 +6,7 @@ import { serving } from '../support/world.ts';
 vi.mock('node:timers/promises', () => ({ setTimeout: async (ms) => vi.advanceTimersByTime(ms) }));
 afterEach(() => vi.useRealTimers());
 
-/** What a watch is told by a camera whose answers take so many seconds: `+` for watched, `-` for a gap. */
+/** What a watch is told by a camera whose answers take so many seconds: `+` is watched, `-` a gap, and nothing undecided. */
 async function reportsOf(seconds, every?) {
   vi.useFakeTimers({ toFake: ['performance'] });
   const [picture, waits] = [await yard(), [...seconds]];
