@@ -1,10 +1,9 @@
 // Decodes QR and bar codes with ZXing. It blocks, so it runs in a worker.
 import { isUtf8 } from 'node:buffer';
-import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { prepareZXingModule, type ReadResult, readBarcodes } from 'zxing-wasm/reader';
 import { type Region, union } from '../../image/geometry.ts';
 import type { Pixels } from '../../image/pixels.ts';
+import { instantiating } from './wasm.ts';
 
 export interface Code {
   /** Such as `QR code` or `EAN-13`. */
@@ -29,8 +28,7 @@ const NAMES: Partial<Record<ReadResult['format'], string>> = {
 };
 
 // Without its binary, the library would fetch one from the web.
-const wasm = await readFile(createRequire(import.meta.url).resolve('zxing-wasm/reader/zxing_reader.wasm'));
-prepareZXingModule({ overrides: { wasmBinary: new Uint8Array(wasm).buffer } });
+prepareZXingModule({ overrides: { instantiateWasm: instantiating('zxing-wasm/reader/zxing_reader.wasm') } });
 
 export async function codesIn(pixels: Pixels): Promise<Code[]> {
   const { width, height } = pixels;

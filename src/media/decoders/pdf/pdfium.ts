@@ -1,5 +1,6 @@
 // PDFium's C API, compiled to WebAssembly. The package's own classes reach too little of it.
 import { PDFiumModule } from '@hyzyla/pdfium';
+import { instantiating } from '../wasm.ts';
 
 /** The functions that we call. Their headers are in PDFium's `public/` folder. Handles and pointers are numbers. */
 type Name =
@@ -34,7 +35,9 @@ type Name =
 export type CFunction = (...args: number[]) => number;
 
 /** The package's types leave most of this out. */
-const module = withQuickLookups(await PDFiumModule({})) as unknown as {
+const module = withQuickLookups(
+  await PDFiumModule({ instantiateWasm: instantiating('@hyzyla/pdfium/pdfium.wasm') }),
+) as unknown as {
   HEAPU8: Uint8Array;
   HEAPU32: Uint32Array;
   HEAPF32: Float32Array;
