@@ -1,7 +1,7 @@
 import { open, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
-import { ANY_SERVER_TYPES } from '../../src/image/limits.ts';
+import { ANY_SERVER_TYPES, MAX_DECODE_SECONDS } from '../../src/image/limits.ts';
 import { prepareImage } from '../../src/index.ts';
 import { caption, receiptFor } from '../../src/media/captions.ts';
 import { inWorker } from '../../src/media/decoders/pool.ts';
@@ -90,13 +90,26 @@ test.for([
 
 test('the time for a decode starts only when a thread is free for it', async () => {
   const bytes = await bmp();
-  const timeout = vi.spyOn(AbortSignal, 'timeout');
+  const timer = vi.spyOn(globalThis, 'setTimeout');
+  const started = () => timer.mock.calls.filter(([, ms]) => ms === MAX_DECODE_SECONDS * 1000).length;
   const jobs = Array.from({ length: 20 }, () => inWorker('bmp', { bytes }));
   await Promise.race(jobs);
-  expect(timeout.mock.calls.length).toBeLessThan(10);
+  expect(started()).toBeLessThan(10);
   await Promise.all(jobs);
-  expect(timeout).toHaveBeenCalledTimes(20);
-  timeout.mockRestore();
+  expect(started()).toBe(20);
+  timer.mockRestore();
+});
+
+test('a decode that passes its time is ended, and the next one is not', async () => {
+  const bytes = await bmp();
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  const late = inWorker('bmp', { bytes });
+  // No answer of a thread comes between promises.
+  while (!vi.getTimerCount()) await Promise.resolve();
+  vi.advanceTimersByTime(MAX_DECODE_SECONDS * 1000);
+  vi.useRealTimers();
+  await expect(late).rejects.toThrow('aborted');
+  expect((await inWorker('bmp', { bytes })).channels).toBe(4);
 });
 
 test('large files that wait in the store for their turn are all admitted, with a small one', async () => {

@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import pLimit from 'p-limit';
@@ -36,8 +37,15 @@ export function inWorker<Name extends keyof Tasks>(
   name: Name,
   job: Parameters<Tasks[Name]>[0],
 ): ReturnType<Tasks[Name]> {
-  const run = (): Promise<unknown> => pool.run(job, { name, signal: AbortSignal.timeout(MAX_DECODE_SECONDS * 1000) });
+  const run = (): Promise<unknown> => runInTime(name, job);
   // What broke the thread may have been an earlier file.
   const again = (error: unknown): Promise<unknown> => (systemCode(error) === 'crash' ? run() : Promise.reject(error));
   return whenFree(() => run().catch(again)) as ReturnType<Tasks[Name]>;
+}
+
+/** `AbortSignal.timeout` is slow to make, and outlives its job. A long PDF has a job for each page. */
+function runInTime(name: string, job: unknown): Promise<unknown> {
+  const signal = new EventEmitter();
+  const timer = setTimeout(() => signal.emit('abort'), MAX_DECODE_SECONDS * 1000);
+  return pool.run(job, { name, signal }).finally(() => clearTimeout(timer));
 }
