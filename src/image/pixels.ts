@@ -1,6 +1,10 @@
 import sharp, { type Sharp } from 'sharp';
 import type { Region, Size } from './geometry.ts';
+import { noteSharpLoaded } from './late-tuning.ts';
 import { MAX_DECODE_SECONDS } from './limits.ts';
+import { tuneSharp } from './tuning.ts';
+
+noteSharpLoaded(tuneSharp);
 
 /** Eight bits a channel: RGB, or RGBA with straight alpha. */
 export interface Pixels extends Size {

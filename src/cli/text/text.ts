@@ -3,7 +3,7 @@ import { count } from '../../base/format.ts';
 import { optimiseSparingly } from '../../base/jit.ts';
 import { useLanguages } from '../../engine/models/ocr/index.ts';
 import { innerPath } from '../../files/inner-path.ts';
-import { tuneSharp } from '../../image/tuning.ts';
+import { tuneSharpOnceLoaded } from '../../image/late-tuning.ts';
 import { type Table, tablesOverPages } from '../../media/lines/tables/index.ts';
 import { alignedLines, markdownLines } from '../../media/lines/tables/written.ts';
 import { formatMoment } from '../../media/video/time-range.ts';
@@ -37,9 +37,13 @@ interface Output {
   onEnd?(): Promise<void>;
 }
 
+/** From the launcher: the code that this run compiles is kept for all later ones. */
+declare const IS_CACHING: boolean;
+
 export async function text(files: string[], options: TextOptions): Promise<void> {
   useLanguages(options.lang);
-  tuneSharp();
+  tuneSharpOnceLoaded();
+  if (IS_CACHING) await import('../../image/pixels.ts');
   const selection = selectionOf(options);
   const output = await outputFor(options);
   const passwords = await withTypedPasswords(files, await passwordsOf(options));

@@ -6,7 +6,6 @@ import { Locked, type Passwords } from '../../locked.ts';
 import type { Media, MediaFile } from '../../media.ts';
 import type { PdfPart } from '../../omissions.ts';
 import { whyUndecodable } from '../failures.ts';
-import { openJpeg } from '../native.ts';
 import type { Page } from '../page.ts';
 import { inWorker, startTwoThreads } from '../pool.ts';
 import type { PdfFile } from './document.ts';
@@ -32,6 +31,8 @@ export async function openPdf({ bytes, sha256, passwords = [] }: MediaFile): Pro
   if (!pages) throw undecodable('PDF', 'none of its pages can be read');
   checkPageCount(pages);
   const sizeOf = pageSizes(file);
+  // Asked for beside its text, the size of an only page would start a second worker. A failure shows with the page.
+  await sizeOf(0).catch(() => {});
   return {
     isProtected: file.password !== undefined,
     pages: { count: pages, page: async (number) => openPage(file, number - 1, await sizeOf(number - 1)) },
@@ -85,6 +86,9 @@ function openPage(file: PdfFile, index: number, size: Size): Page {
 }
 
 async function areWhole(jpegs: Uint8Array[]): Promise<boolean> {
+  if (!jpegs.length) return true;
+  // It loads sharp, which a PDF's own text does not need.
+  const { openJpeg } = await import('../native.ts');
   try {
     for (const { buffer, byteOffset, length } of jpegs) {
       const page = await (await openJpeg(Buffer.from(buffer, byteOffset, length))).page(1);
