@@ -63,11 +63,13 @@ async function cached<Value>(path: string, make: () => Promise<Value>): Promise<
 async function textOf(path: string): Promise<{ pages: DocumentPage[]; isUnread: boolean }> {
   const source = await new ImageLoader(new MemoryStore()).open(readFileSync(path));
   const text = { pages: [] as DocumentPage[], isUnread: false };
+  const scannedOn = await source.createdOn();
   const options = { depth: 'figures', distrustsScanners: true } as const;
   for await (const { number, page, fault } of readPages(source, await pagesToRead(source), options)) {
     text.isUnread ||= Boolean(fault);
-    if (page?.lines.length)
-      text.pages.push({ image: path, page: number, fromPixels: page.by !== 'file', lines: page.lines });
+    if (!page?.lines.length) continue;
+    const fromPixels = page.by !== 'file';
+    text.pages.push({ image: path, page: number, fromPixels, ...(fromPixels && { scannedOn }), lines: page.lines });
   }
   return text;
 }

@@ -30,10 +30,15 @@ const ADDRESS_LINES = 4;
 const WEEKDAY_LANGUAGES = 'en de fr es it pt nl sv da pl cs'.split(' ');
 /** A Sunday. */
 const WEEK_START = Date.UTC(2000, 0, 2);
+const RECENT_DAYS = 31;
 const DAY_MS = 24 * 3600 * 1000;
 
-/** By the document's own dates and weekdays, else as the user `chose`, else by its country. */
-export function dateOrdersOf(dates: DateOnLine[], lines: string[], chosen?: DateOrder): DateOrders {
+/** By the document's own dates and weekdays, else as the user chose, else by its country, else by the day of its scan. */
+export function dateOrdersOf(
+  dates: DateOnLine[],
+  lines: string[],
+  { chosen, scannedOn }: { chosen?: DateOrder; scannedOn?: string },
+): DateOrders {
   const ambiguous = dates.filter(({ readings: { dmy, mdy } }) => dmy && mdy && dmy !== mdy);
   const dateOrder = orderOf(dates) ?? theOnly(ambiguous.flatMap(orderByWeekday)) ?? chosen;
   if (dateOrder || !ambiguous.length) return { dateOrder };
@@ -46,10 +51,22 @@ export function dateOrdersOf(dates: DateOnLine[], lines: string[], chosen?: Date
   const isContradicted =
     has(DOLLARS) && orders.includes('dmy') && !countries.some((it) => WITH_DOLLAR_SIGN.includes(it));
   const isWriters = !has(ADDRESSEE) || countriesIn(withoutAddressee(lines)).size > 0;
-  return {
-    dateOrder: isWriters && !isContradicted ? theOnly(orders) : undefined,
-    likelyDateOrder: signs.filter(Boolean).length > 1 ? 'mdy' : undefined,
-  };
+  const byCountry = isWriters && !isContradicted ? theOnly(orders) : undefined;
+  const likelyDateOrder = signs.filter(Boolean).length > 1 ? 'mdy' : undefined;
+  return { dateOrder: byCountry ?? orderByScan(ambiguous, scannedOn, likelyDateOrder), likelyDateOrder };
+}
+
+/**
+ * A receipt is mostly scanned within weeks, and never before it is printed. A recent day is not enough by itself,
+ * since people also scan a year's receipts at once: the other day must be after the scan, or against the `likely` order.
+ */
+function orderByScan(dates: DateInText[], scannedOn = '', likely?: DateOrder): DateOrder | undefined {
+  const agesIn = (order: DateOrder): number[] =>
+    dates.map(({ readings }) => (Date.parse(scannedOn) - Date.parse(readings[order] ?? '')) / DAY_MS);
+  const isRecent = (order: DateOrder): boolean => agesIn(order).every((age) => age >= 0 && age <= RECENT_DAYS);
+  const isFuture = (order: DateOrder): boolean => agesIn(order).every((age) => age < 0);
+  const recent = theOnly(ORDERS.filter(isRecent));
+  return recent === likely || ORDERS.some(isFuture) ? recent : undefined;
 }
 
 function withoutAddressee(lines: string[]): string[] {

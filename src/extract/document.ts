@@ -14,6 +14,8 @@ export interface DocumentPage {
   page: number;
   at?: number;
   fromPixels: boolean;
+  /** The day of the scan or photo, as `YYYY-MM-DD`. */
+  scannedOn?: string;
   lines: Line[];
 }
 
@@ -82,7 +84,7 @@ export function documentOf(pages: DocumentPage[], dateOrder?: DateOrder): Parsed
     ...dateOrdersOf(
       onLines,
       pages.flatMap(({ lines }) => lines.map(({ text }) => text)),
-      dateOrder,
+      { chosen: dateOrder, scannedOn: pages[0]?.scannedOn },
     ),
     decimalMark: otherMark ? undefined : mark,
   };

@@ -69,6 +69,8 @@ export interface Media {
   text?(page: number): Promise<EmbeddedText>;
   /** In place of all the above, for a file that is read and not drawn. */
   contents?: Contents;
+  /** The day on which a scanner or a camera made it, as `YYYY-MM-DD`, if it says so. */
+  createdOn?(): Promise<string | undefined>;
   /** It took a password to open. */
   isProtected?: boolean;
 }

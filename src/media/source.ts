@@ -132,6 +132,10 @@ export class Source {
     return this.#use((media) => media.text?.(within(media, number)));
   }
 
+  createdOn(): Promise<string | undefined> {
+    return this.#use((media) => media.createdOn?.());
+  }
+
   /** Empty for a file that is drawn. */
   contents(number: number): Promise<ContentsPage> {
     return this.#use(async (media) => {

@@ -285,6 +285,24 @@ describe('03/04/2024', () => {
     expect(foundOf('Date    03/04/2024 Mittwoch')).toEqual([APRIL]);
     expect(foundOf('Las Vegas, NV 89109\nDate    03/04/2024', { dateOrder: 'dmy' })).toEqual([APRIL]);
   });
+
+  test.for([
+    ['2024-03-04', '', [MARCH]],
+    ['2024-03-20', '', [MARCH]],
+    ['2024-04-20', '', []],
+    ['2024-03-01', '', []],
+    ['2025-01-15', '', []],
+    ['2024-00-00', '', []],
+    ['2024-03-20', '10115 Berlin, Deutschland', [APRIL]],
+  ])('scanned on %s, with %j, is %j', ([scannedOn, line, days]) => {
+    expect(foundOf(`${line}\nDate    03/04/2024`, { scannedOn })).toEqual(days);
+  });
+});
+
+test('dollars settle the month as first if that day was shortly before the scan', () => {
+  const statusAt = (scannedOn) =>
+    checkOne('Date    12/06/2019\nTotal    $18.00', 'date:date', '2019-12-06', { scannedOn }).status;
+  expect(['2019-12-21', '2020-03-01'].map(statusAt)).toEqual(['found', 'doubtful']);
 });
 
 test("a card terminal's year comes first where the bill has that day too", () => {

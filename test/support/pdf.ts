@@ -8,7 +8,10 @@ export const print = (text, x = 20, y = 200, font = 'F', size = 20) =>
   `BT /${font} ${size} Tf ${x} ${y} Td ${text} Tj ET\n`;
 
 /** Of 400×300 points. `objects` are numbered from 6. The other options go into the dictionary of that name. */
-export function onePage(content, { catalog = '', page = '', fonts = '', resources = '', objects = [] } = {}) {
+export function onePage(
+  content,
+  { catalog = '', page = '', fonts = '', resources = '', trailer = '', objects = [] } = {},
+) {
   const all = [
     `<</Type/Catalog/Pages 2 0 R${catalog}>>`,
     '<</Type/Pages/Count 1/Kids[3 0 R]>>',
@@ -17,7 +20,7 @@ export function onePage(content, { catalog = '', page = '', fonts = '', resource
     '<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>',
     ...objects,
   ];
-  return fileOf(all);
+  return fileOf(all, trailer);
 }
 
 /** A font's claim that each ASCII code stands for `unicodeOf(code)`. */
@@ -44,7 +47,7 @@ export function typedPdf(pages) {
   return fileOf(all);
 }
 
-function fileOf(objects) {
+function fileOf(objects, trailer = '') {
   const body = objects.map((object, i) => `${i + 1} 0 obj\n${object}\nendobj\n`).join('');
-  return Buffer.from(`%PDF-1.7\n${body}trailer\n<</Root 1 0 R>>\n%%EOF\n`, 'latin1');
+  return Buffer.from(`%PDF-1.7\n${body}trailer\n<</Root 1 0 R${trailer}>>\n%%EOF\n`, 'latin1');
 }

@@ -15,13 +15,16 @@ export const typedWords = (text, large = 0) =>
   });
 
 /** A form feed starts a new page. With `unsure`, OCR is unsure of these words, and sure of all others. */
-export function typedDocument(text, { fromPixels = false, dateOrder = undefined, large = 0, unsure = undefined } = {}) {
+export function typedDocument(
+  text,
+  { fromPixels = false, dateOrder = undefined, large = 0, unsure = undefined, scannedOn = undefined } = {},
+) {
   const pageOf = (text, i) => {
     const lines = linesOfFile(typedWords(text, large));
     for (const word of unsure ? lines.flatMap(({ phrases }) => phrases.flatMap(({ words }) => words)) : []) {
       word.confidence = unsure.includes(word.text) ? 0.6 : 1;
     }
-    return { image: 'img_1', page: i + 1, fromPixels, lines };
+    return { image: 'img_1', page: i + 1, fromPixels, scannedOn, lines };
   };
   return documentOf(text.split('\f').map(pageOf), dateOrder);
 }

@@ -69,6 +69,10 @@ export function pdfPageCount({ file }: Pick<PageJob, 'file'>): Promise<number | 
   return withPdfium(({ pageCount }) => pageCount(file));
 }
 
+export function pdfCreatedOn({ file }: Pick<PageJob, 'file'>): Promise<string | undefined> {
+  return withPdfium(({ createdOn }) => createdOn(file));
+}
+
 /** Of `count` pages from that of the job. One that cannot be read has none. */
 export function pdfPageSizes({ file, index, count }: PageJob & { count: number }): Promise<(Size | undefined)[]> {
   return withPdfium(({ pageSize }) => Array.from({ length: count }, (_, i) => pageSize({ file, index: index + i })));

@@ -1,7 +1,7 @@
 // Raster pictures, still or animated.
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: signatures are bytes
 import type { Pages } from '../decoders/page.ts';
-import type { FileType, MediaKind } from '../media.ts';
+import type { FileType, Media, MediaKind } from '../media.ts';
 
 interface ImageType extends FileType {
   signature: RegExp;
@@ -48,7 +48,8 @@ export const image: MediaKind<ImageType> = {
   sniff: (head) => TYPES.findLast(({ signature }) => signature.test(head)),
   async open({ type: { decode, player }, bytes }) {
     const pages = await decode(bytes);
-    if (!player || pages.count <= 1) return { pages };
-    return { pages, video: async (signal) => (await import('../video/animation.ts'))[player](bytes, pages, signal) };
+    const still: Media = { pages, createdOn: async () => (await import('../decoders/exif.ts')).dayTaken(bytes) };
+    if (!player || pages.count <= 1) return still;
+    return { ...still, video: async (signal) => (await import('../video/animation.ts'))[player](bytes, pages, signal) };
   },
 };

@@ -119,7 +119,9 @@ async function readSubject(
         number,
         page: { at, lines, by },
       } = result;
-      const page = { image: image.id, page: number, at, fromPixels: by !== 'file', lines };
+      const fromPixels = by !== 'file';
+      const scannedOn = fromPixels ? await source.createdOn() : undefined;
+      const page = { image: image.id, page: number, at, fromPixels, scannedOn, lines };
       if (numbers.length <= MAX_WHOLE_PAGES || shown.includes(number) || matters?.(page)) pages.push(page);
       else dropped++;
     }

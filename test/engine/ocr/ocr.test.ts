@@ -119,6 +119,35 @@ describe('PP-OCR', () => {
     expect(await lastLines()).toEqual(codes);
   });
 
+  test('the day of a photo or a scan tells day from month', async ({ machine, world }) => {
+    machine.has(engineFolder());
+    machine.publish();
+    world.model();
+    const drawn = sharp(await drawLines(['Date 03/04/2024', 'Total 34.73'])).jpeg();
+    const jpeg = await drawn.clone().toBuffer();
+    const picture = stream(
+      jpeg,
+      '/Subtype/Image/Width 560/Height 130/ColorSpace/DeviceRGB/BitsPerComponent 8/Filter/DCTDecode',
+    );
+    const files = {
+      'undated.jpg': jpeg,
+      'photo.jpg': await drawn.withExif({ IFD2: { DateTimeOriginal: '2024:03:09 18:30:00' } }).toBuffer(),
+      'scan.pdf': onePage('400 0 0 93 0 100 cm /I Do', {
+        resources: '/XObject<</I 6 0 R>>',
+        objects: [picture, "<</CreationDate(D:20240309183000+01'00')>>"],
+        trailer: '/Info 7 0 R',
+      }),
+    };
+    const statuses = [];
+    for (const [name, bytes] of Object.entries(files)) {
+      world.server.steps.push({ text: '{"date":"2024-03-04"}' });
+      const flags = ['--fields', 'date:date', '--evidence', '--json'];
+      const { stdout } = await world.mur(['look', 'Read.', world.file(name, bytes), ...flags]);
+      statuses.push(JSON.parse(stdout).evidence['/date'].status);
+    }
+    expect(statuses).toEqual(['doubtful', 'found', 'found']);
+  });
+
   test('reads text as people really save it', async ({ machine }) => {
     machine.has(engineFolder());
     machine.publish('main');

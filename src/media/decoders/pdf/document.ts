@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Size } from '../../../image/geometry.ts';
 import { displayMatrix, type Matrix } from './matrix.ts';
-import { allocate, bytesAt, floatOut, OUT, pdfium } from './pdfium.ts';
+import { allocate, bytesAt, cString, floatOut, OUT, pdfium, textFrom } from './pdfium.ts';
 
 /** The bytes are shared, so any worker can be given any page at no cost. It reads them only to open the document. */
 export interface PdfFile {
@@ -48,6 +48,7 @@ interface OpenDocument {
 const LOCKS: Record<number, Lock> = { 4: 'password', 5: 'handler' };
 /** `FPDF_FORMFILLINFO`: a version, and callbacks that we leave empty. */
 const FORM_INFO = { bytes: 256, version: 2 };
+const CREATION_DATE = cString('CreationDate');
 
 class Encrypted extends Error {
   readonly lock: Lock;
@@ -75,6 +76,12 @@ export function pageCount(file: PdfFile): number | Lock {
     if (error instanceof Encrypted) return error.lock;
     throw error;
   }
+}
+
+/** As `YYYY-MM-DD`, from the PDF's `D:YYYYMMDDhhmmss`. */
+export function createdOn(file: PdfFile): string | undefined {
+  const written = textFrom(pdfium.FPDF_GetMetaText, opened(file).document, CREATION_DATE);
+  return /^(?:D:)?(\d{4})(\d\d)(\d\d)/.exec(written)?.slice(1).join('-');
 }
 
 /** Does not parse what is on the page. */

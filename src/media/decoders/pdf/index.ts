@@ -36,6 +36,7 @@ export async function openPdf({ bytes, sha256, passwords = [] }: MediaFile): Pro
   return {
     isProtected: file.password !== undefined,
     pages: { count: pages, page: async (number) => openPage(file, number - 1, await sizeOf(number - 1)) },
+    createdOn: () => inWorker('pdfCreatedOn', { file }),
     text: async (number) => unpacked(await inWorker('pdfText', { file, index: number - 1 })),
   };
 }

@@ -19,6 +19,7 @@ type Name =
   | `FPDFPageObjMark_${'GetName' | 'GetParamBlobValue'}`
   | `FPDF_${'CreateNewDocument' | 'ImportPagesByIndex' | 'SaveAsCopy'}`
   | `FPDFGlyphPath_${'CountGlyphSegments' | 'GetGlyphPathSegment'}`
+  | 'FPDF_GetMetaText'
   | 'FPDFText_IsGenerated'
   | `FPDFFormObj_${'CountObjects' | 'GetObject'}`
   | `FPDFClipPath_${'CountPaths' | 'CountPathSegments' | 'GetPathSegment'}`
