@@ -19,8 +19,8 @@ import { type Choice, fitChoices } from './regression.ts';
 
 const FOLDS = 5;
 const DECAY = { rank: 1.2, check: 1 };
-/** The share of right values that may be marked. Names are the hardest, so they get the most. */
-const NEEDLESS_MARKS = { seller: 0.12, date: 0.005, total: 0.02 };
+/** The share of right values that may be marked. Names are the hardest, and the model clears many of their marks. */
+const NEEDLESS_MARKS = { seller: 0.16, date: 0.005, total: 0.02 };
 
 const [folder = '.', flag] = process.argv.slice(2);
 const bills = await billsOf('fit', folder);
@@ -60,7 +60,9 @@ function fit<Item>(kind: Kind, ranker: Ranker<Item>, read: (item: Item, bill: Bi
   );
   const rated = winners.map((it) => ({ ...it, probability: it.values.length ? probabilityOf(it.features, check) : 0 }));
   const right = rated.filter((it) => it.isRight).sort((a, b) => a.probability - b.probability);
-  const threshold = Number(right[Math.floor(NEEDLESS_MARKS[kind] * right.length)].probability.toFixed(3));
+  // A bill without candidates has no probability, and would pull the threshold to 0.
+  const chosen = right.filter(({ values }) => values.length);
+  const threshold = Number(chosen[Math.floor(NEEDLESS_MARKS[kind] * chosen.length)].probability.toFixed(3));
 
   const wrong = rated.filter((it) => !it.isRight);
   const unmarked = wrong.filter(({ probability }) => probability >= threshold);

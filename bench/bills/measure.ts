@@ -2,7 +2,7 @@
 // Usage: npm run measure-bills -- FOLDER. Runs dist/mur.cjs, or $MUR_BIN. See docs/evidence.md.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { isRight, isSroie, KINDS, type Labels, labelOf, labelsOf } from './bills.ts';
+import { isRight, KINDS, type Labels, labelOf, labelsOf } from './bills.ts';
 
 const FIELDS = { seller: 'vendor', date: 'date', total: 'total' };
 
@@ -43,9 +43,10 @@ function report(title: string, bills: Labels[]): void {
   });
 }
 
-const bills = labelsOf('test');
-report(
-  'Everyday bills',
-  bills.filter((bill) => !isSroie(bill)),
-);
-report('SROIE', bills.filter(isSroie));
+const SETS = { 'Everyday bills': 'my-receipts/', 'Photos of restaurant bills': 'SRD/', SROIE: 'ICDAR' };
+for (const [title, folder] of Object.entries(SETS)) {
+  report(
+    title,
+    labelsOf('test').filter(({ file }) => file.startsWith(folder)),
+  );
+}

@@ -14,7 +14,7 @@ export const PRIORS: Record<Kind, Weights> = {
     `legalForm trade introduced isHost spelledOutHost firstLine inHead typeSize centred overAddress nearAddress beforeAddress
     recurs firstWordRecurs inHost equalsHost firstPlausible`,
     `noOwnWord titleWords formWords hasTitleOrForm sentenceWords site street postcode houseNumber digits short startsWithDigit
-    long manyWords lowerCase oddMarks oddCase unfinished unsureOcr depth laterPage likeAddressee underAddress afterText
+    long manyWords lowerCase oddMarks oddCase unfinished unsureOcr depth laterPage likeAddressee underAddress afterAddress afterText
     unsureLogo afterComma unsureLetter endsSentence isLabel besideAmount stackUneven isTown partOfEchoed partOfLogo partOfFirm`,
   ),
   date: priors(

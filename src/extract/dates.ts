@@ -26,8 +26,8 @@ const END = String.raw`(?:(?=[./-]?\d\d?:\d\d)|(?!\d|[./:-]\d))`;
 const YEAR = String.raw`(?<year>(?:19|20)\d\d|\d\d)`;
 const LONG_YEAR = String.raw`(?<year>(?:19|20)\d\d)`;
 const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er|º)?`;
-/** OCR may take an O for a zero. */
-const MONTH = String.raw`(?<name>\p{L}{3,12}|(?<!\d)0[ck]t\p{L}*|n0v\p{L}*)\.?`;
+/** OCR may take an O for a zero, and the l of `Jul15` for a one. */
+const MONTH = String.raw`(?<name>\p{L}{3,12}|(?<!\d)0[ck]t\p{L}*|n0v\p{L}*|ju1(?=\d\d\D))\.?`;
 const GAP = String.raw`(?: de | of | del |[\s,./'’-]{0,3})`;
 
 /** The year before each era's first: those of Japan, by name and by initial, and that of Taiwan. */
@@ -53,11 +53,13 @@ const FORMS = [
   String.raw`(?:${START}|(?<=\d{4}-|[./]\d\d-))(?<first>\d\d?) ?(?<mark>[-/.]) ?(?<second>\d\d?) ?\k<mark> ?${YEAR}(?:${END}|(?=-\d\d?[./]))`,
   // Between the other parts of a reference, as in `K1/28.07.2021/27662`.
   String.raw`(?<=\d[/-])(?<first>\d\d)(?<mark>\.)(?<second>\d\d)\.${LONG_YEAR}(?!\d)`,
-  // In `Table 1  Aug 31, 18`, the 1 is no day.
-  String.raw`${START}${DAY}${GAP}${MONTH}${GAP}${YEAR}${END}(?!(?<!\d{4}), (?:20)?\d\d(?![\d:.]))`,
+  // As C's `ctime` writes it: `Sun Jun 24 20:49:53 2018`.
+  String.raw`(?<!\p{L})${MONTH} {1,2}${DAY} {1,2}\d\d:\d\d:\d\d (?:[a-z]{3,4} )?${LONG_YEAR}${END}`,
+  // In `Table 1  Aug 31, 18` and `#2 Aug 31'18`, the first number is no day.
+  String.raw`${START}${DAY}${GAP}${MONTH}${GAP}${YEAR}${END}(?!(?<!\d{4})(?:, |['’])(?:20)?\d\d(?![\d:.]))`,
   String.raw`(?<!\p{L})${MONTH}${GAP}${DAY}[\s,./'’-]{1,3}${YEAR}${END}`,
-  // OCR drops the apostrophe of `Aug28'23`. The time after it tells that 2023 is not meant as a year.
-  String.raw`(?<!\p{L})${MONTH}(?<day>\d\d)(?<year>\d\d)(?= {1,2}\d\d?:\d\d)`,
+  // OCR drops the apostrophe of `Aug28'23`, or takes it for a colon. The time after it tells that 2023 is not meant as a year.
+  String.raw`(?<!\p{L})${MONTH}(?<day>\d\d):?(?<year>\d\d)(?= {1,2}\d\d?:\d\d)`,
   `${START}${LONG_YEAR}${GAP}${MONTH}${GAP}${DAY}${END}`,
   String.raw`(?<!\w)(?<year>20\d\d)(?<month>\d\d)(?<day>\d\d)(?!\w)`,
   String.raw`(?<!\w)(?<first>\d\d)(?<second>\d\d)(?<year>20\d\d)(?!\w)`,
@@ -145,7 +147,7 @@ const monthNames = new Map<string, string[]>();
 
 /** By its name, or by three letters or more of it. */
 function monthNamed(written: string): string | undefined {
-  const word = folded(written).replace('0', 'o').replace(/^mrz$/, 'marz').replace(/^mrt$/, 'maart');
+  const word = folded(written).replace('0', 'o').replace('1', 'l').replace(/^mrz$/, 'marz').replace(/^mrt$/, 'maart');
   for (const language of LANGUAGES) {
     const names = monthNames.get(language) ?? monthsIn(language);
     monthNames.set(language, names);

@@ -21,6 +21,19 @@ export interface Proposal {
   isAbsent?: boolean;
 }
 
+export interface Settled {
+  value: string | number | null;
+  /** Why a person should look at it all the same. */
+  doubt?: Doubt;
+}
+
+/** What the built-in model makes of the field. */
+export interface Opinion {
+  value: unknown;
+  /** The model's own, from 0 to 1. */
+  confidence?: number;
+}
+
 /** Places under the field's own label, the likeliest first. Several lines of tax are each a right answer. */
 export function labelledCandidates<Place extends TextLocation>(
   places: Place[],

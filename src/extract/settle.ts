@@ -6,27 +6,16 @@ import { type ParsedDocument, textAt } from './document.ts';
 import type { Doubt } from './doubt.ts';
 import { branchesOf, type Field, fieldOf } from './fields.ts';
 import { isSameName, keyOf } from './invoice/legal-forms.ts';
+import { settleSeller } from './invoice/seller-opinion.ts';
 import { textSubject } from './invoice/subjects.ts';
 import { wordsOf } from './labels.ts';
 import { asNumber, numberOf } from './numbers.ts';
-import type { Candidate, Proposal } from './proposal.ts';
+import type { Candidate, Opinion, Proposal, Settled } from './proposal.ts';
 import { kindOf, propose } from './propose.ts';
 
 /** A field that the text can answer without a model. */
 export interface Proposed extends Proposal {
   field: Field;
-}
-
-export interface Settled {
-  value: string | number | null;
-  /** Why a person should look at it all the same. */
-  doubt?: Doubt;
-}
-
-export interface Opinion {
-  value: unknown;
-  /** The model's own, from 0 to 1. */
-  confidence?: number;
 }
 
 /** A schema with any other keyword might refuse what the text has. */
@@ -68,6 +57,7 @@ export function settle(proposed: Proposed, opinion?: Opinion): Settled {
   const { field, candidates, doubt } = proposed;
   const [best] = candidates;
   if (!best) return { value: null, doubt };
+  if (isSeller(proposed)) return settleSeller(proposed, best, opinion);
   const value = written(best, field);
   const { value: said, confidence = 1 } = opinion ?? {};
   const read = candidateFor(said, candidates);
@@ -75,19 +65,17 @@ export function settle(proposed: Proposed, opinion?: Opinion): Settled {
   const isGuess = confidence < LEAST_CONFIDENCE.toCount;
   if (isGuess && (isRead(best, said) || read.odds < CLOSE_ODDS)) return { value, doubt };
   if (isRead(best, said)) {
-    // The model may have seen that a name goes on in the next line.
+    // The model may have seen that a text goes on in the next line.
     const whole = doubt && String(read.value).length > String(value).length ? written(read, field) : value;
     return { value: whole, doubt: doubt?.kind === 'zero-total' ? doubt : undefined };
   }
-  if (!mayDispute(proposed)) return { value, doubt };
   if (!doubt && confidence < LEAST_CONFIDENCE.toDispute) return { value };
   const disputed: Doubt = { kind: 'disputed', said: textAt(read.place), text: textAt(best.place) };
   return { value: doubt ? written(read, field) : value, doubt: disputed };
 }
 
-/** Asked for a seller, the model is as sure of a waiter, a dish or the customer. */
-export function mayDispute(proposed?: Proposed): boolean {
-  return !proposed || textSubject(proposed.field) !== 'seller';
+export function isSeller(proposed?: Proposed): boolean {
+  return proposed !== undefined && textSubject(proposed.field) === 'seller';
 }
 
 function candidateFor(said: unknown, candidates: Candidate[]): Candidate | undefined {

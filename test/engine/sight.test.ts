@@ -214,6 +214,23 @@ test('--fields reads a receipt into a table', async () => {
   expect(stderr).toContain('may invent');
 });
 
+test('a seller that the text leaves in doubt is read in the letterhead', async () => {
+  const rows = ['Blue Heron', 'Window Seat', ...Array(30).fill(''), 'Soup 4.50', 'Total 4.50'];
+  const print = rows.map((row, i) => `<text x="30" y="${60 + 44 * i}">${row}</text>`).join('');
+  const body = `<rect width="100%" height="100%" fill="#fff"/><g font-family="DejaVu Sans" font-size="30">${print}</g>`;
+  const file = world.file(
+    'till.png',
+    await sharp(svg(420, 1600, body))
+      .png()
+      .toBuffer(),
+  );
+  const { stdout } = await world.mur(['look', 'Read this.', file, '--fields', 'vendor, total:number', '--json']);
+  expect(JSON.parse(stdout)).toMatchObject({
+    answer: { vendor: 'Blue Heron' },
+    evidence: { '/vendor': { status: 'found' } },
+  });
+});
+
 test('with no way to the hub, the first use fails with the cause and the remedy', async () => {
   const offline = await openWorld();
   offline.server.close();

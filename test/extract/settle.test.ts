@@ -28,6 +28,10 @@ test.for([
   ['on a later page', 'Subtotal    30.00\fVAT    4.73\nTotal EUR    34,73', 34.73],
   ['what a ticket says was paid', 'Parkhaus Nord\nbezahlt    4,50 EUR', 4.5],
   ["a ticket's one price", 'City Transit\nSingle fare\nPrice    2.80', 2.8],
+  ['under a short label', 'Net    9.99\nTOTL    10.94\nCASH    11.00\nCHNG    .06', 10.94],
+  ["a hotel's payment, without its minus", 'Room    90.00\nTax    9.00\nBalance    0.00\nTotal    -99.00', 99],
+  ['a refund, with its minus', 'Coat    -90.00\nTax    -9.00\nTotal    -99.00\nBalance    0.00', -99],
+  ['no telephone number', 'Importe:    5,80\nIVA incluido\n900 46 10 46', 5.8],
   ['the total, and not a bare amount', 'Amount    40.00\nTotal    32.00', 32],
 ])('the total is %s', ([, print, total]) => {
   expect(valuesOf(print, 'total:number')).toEqual({ total });
@@ -75,6 +79,20 @@ test.for([
 
 test('a month with a zero for its O is read', () => {
   expect(valuesOf('14 0ct 18\nTotal    4.50', 'date:date')).toEqual({ date: '2018-10-14' });
+});
+
+test.for([
+  ['SUN JUN 24 20:49:53 2018', '2018-06-24'],
+  ["20:57 #02 MAY.21'19 REG2", '2019-05-21'],
+  ["Ju115'17 04:07PM", '2017-07-15'],
+  ['Ju116:17 08:15PM', '2017-07-16'],
+])("a till's %s is %s", ([line, date]) => {
+  expect(valuesOf(`${line}\nTotal    4.50`, 'date:date')).toEqual({ date });
+});
+
+test('a word of a name keeps a letter that another word lacks', () => {
+  const bill = 'Garden Palace\n4 Mill Lane\nTotal    4.50\nPlace your card here\nPlace orders by phone';
+  expect(valuesOf(bill, 'vendor', ['Palace']).vendor).toBe('Garden Palace');
 });
 
 test('a date under a name that means nothing here is left to the model', () => {
@@ -207,6 +225,40 @@ describe("the model's opinion", () => {
     const seller = proposedFields(schemaOfFields('vendor'), [bill]).get('vendor');
     expect(seller.candidates.map(({ value }) => value)).toContain('Ashley Marsh');
     expect(settleField(seller, { value: 'Ashley Marsh', confidence: 0.9 })).toEqual({ value: 'Harbour Books Ltd' });
+  });
+
+  describe('of a seller in doubt', () => {
+    const bill = typedDocument('Blue Heron\nQuay Side Cafe\nTotal    4.50\nAshley Marsh');
+    const seller = proposedFields(schemaOfFields('vendor'), [bill]).get('vendor');
+    const [best, rival] = [...new Set(seller.candidates.map(({ value }) => value))];
+    const settled = (value, confidence) => settleField(seller, { value, confidence });
+
+    test('clears the doubt if it reads the same name', () => {
+      expect(seller.doubt).toBeDefined();
+      expect(settled(`${best.toUpperCase()}.`, 0.9)).toEqual({ value: best });
+    });
+
+    test('takes another likely name, and names both', () => {
+      expect(settled(`${rival}.`, 0.9)).toEqual({ value: rival, doubt: { kind: 'disputed', said: rival, text: best } });
+    });
+
+    test.for([
+      ['a guess', best, 0.3],
+      ['the trade alone', 'Cafe', 0.99],
+      ['the waiter', 'Ashley Marsh', 0.99],
+      ['a name that is not printed', 'Corner Stores', 0.99],
+    ])('changes nothing with %s', ([, value, confidence]) => {
+      expect(settled(value, confidence)).toEqual({ value: best, doubt: seller.doubt });
+    });
+  });
+
+  test('mends a letter that OCR is unsure of, and keeps the mark', () => {
+    const bill = typedDocument('HE WREN\nTotal    4.50', { fromPixels: true, unsure: ['HE'] });
+    const seller = proposedFields(schemaOfFields('vendor'), [bill]).get('vendor');
+    expect(settleField(seller, { value: 'THE WREN.', confidence: 0.9 })).toEqual({
+      value: 'THE WREN',
+      doubt: { kind: 'disputed', said: 'THE WREN', text: 'HE WREN' },
+    });
   });
 
   test('counts for nothing if it is a guess, or is not printed', () => {

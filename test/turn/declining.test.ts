@@ -8,6 +8,7 @@ import { schemaOfFields } from '../../src/turn/answer/fields.ts';
 import { figuresIn, notIn } from '../../src/turn/decline/figures.ts';
 import { intentOf } from '../../src/turn/decline/intent.ts';
 import { stepsOf } from '../../src/turn/report/record-steps.ts';
+import { typedPdf } from '../support/pdf.ts';
 import { ScriptedModel, says, Talk } from './script.ts';
 
 const DECLINED = 'The built-in model cannot tell. `mur setup` finds a stronger model.';
@@ -191,6 +192,36 @@ test('an open request streams, and its numbers that are not printed are named', 
     { type: 'text', text: 'A lease of 1998, for 905 a month.' },
   ]);
   expect(notices).toEqual([{ kind: 'not-printed', figures: ['1998'] }, { kind: 'small-model' }]);
+});
+
+describe('a seller in doubt', () => {
+  const BILL = typedPdf(['Blue Heron\nWindow Seat\nSoup                    4.50\nTotal                   4.50']);
+
+  async function ask(view, ...answers) {
+    const conversation = talk(rated('{"vendor":true}', {}), ...answers);
+    const parts = [textPart('Read this.'), { type: 'attachment', name: 'a.pdf', content: BILL, view }];
+    const format = await AnswerFormat.compile(schemaOfFields('vendor'));
+    const { evidence } = await conversation.ask('', {}, { parts, format });
+    const pictures = conversation.model.prompts.map(({ messages }) => messages[0].parts[0]);
+    return { status: evidence['/vendor'].status, pictures };
+  }
+
+  test('is settled by a second look, at the top of the page', async () => {
+    const { status, pictures } = await ask({}, rated('Blue Heron.', 0.95));
+    expect(status).toBe('found');
+    expect(pictures.map(({ width, height }) => width > height)).toEqual([false, true]);
+  });
+
+  test('stays marked after two unsure answers', async () => {
+    const { status, pictures } = await ask({}, rated('Blue Heron.', 0.3), rated('Blue Heron.', 0.4));
+    expect([status, pictures.length]).toEqual(['doubtful', 3]);
+  });
+
+  test('shows the model nothing outside the region that the user chose', async () => {
+    const view = { region: { x: 30, y: 28, width: 200, height: 64 } };
+    const { pictures } = await ask(view, rated('Blue Heron.', 0.95));
+    expect(pictures[1].width / pictures[1].height).toBeGreaterThan(2.5);
+  });
 });
 
 describe('fields', () => {

@@ -69,7 +69,9 @@ function mayBeAmount(number: LocatedNumber): boolean {
   const reading = labelOfAmount(number);
   if (SERIAL.test(text.slice(start, end)) && (label.isAbove || !isTotal(reading))) return false;
   const endsLine = !/\d|\p{L}{4}/u.test(text.slice(end));
-  if (kind === 'money') return !number.isMended || (endsLine && (label.words !== '' || Boolean(number.hasCurrency)));
+  // A line of figures alone, such as `900 46 10 46`, is a telephone number.
+  const isLabelled = label.words !== '' && !(label.isAbove && /\d $/.test(text.slice(0, start)));
+  if (kind === 'money') return !number.isMended || (endsLine && (isLabelled || Boolean(number.hasCurrency)));
   if (label.isAbove || !endsLine || /#|\b(no|nr|id)\b\W*$/i.test(label.text)) return false;
   return reading.meaning ? reading.meaning !== 'paid' && reading.meaning !== 'count' : reading.tags.has('price');
 }

@@ -1,6 +1,7 @@
 // What the lines around a name are: an address, a way to reach somebody, or the label of a party.
+import { enclosing, type Region, union } from '../../image/geometry.ts';
 import { folded } from '../../text/folded.ts';
-import { boxOf, sharesColumn, type TextLocation, textAt } from '../document.ts';
+import { boxOf, type DocumentPage, sharesColumn, type TextLocation, textAt } from '../document.ts';
 import { wordsOf } from '../labels.ts';
 import { Lexicon } from './lexicon.ts';
 import { textMeaning } from './meanings.ts';
@@ -19,6 +20,25 @@ const HOUSE_NUMBER = /\p{L}{4}[.,]? ?\d{1,3} ?\p{L}?(?:$| ?[,/-])|^\d{1,5}[a-z]?
 const CONTACT = /\d[\d ()./-]{7,}\d|www\.|@\w/i;
 /** A name, a street and a town with its postcode, on one line. */
 const RETURN_ADDRESS = /^\p{L}\D{5,80}\d{1,4}.{0,12}[ ,·•|–-]\S{0,3}\d{3,5} .{0,3}\p{L}/u;
+
+/** In widths of the page's text. A logo that OCR did not read stands above the first line. */
+const LETTERHEAD = { above: 0.25, height: 0.8, margin: 0.02 };
+/** The model cannot read a page that is turned further. */
+const MAX_DEGREES = 20;
+
+/** The top of an upright page, as wide as its text. It may reach past the page's edge. */
+export function letterheadOf({ lines }: DocumentPage): Region | undefined {
+  const { degrees = 0 } = lines[0] ?? {};
+  if (!lines.length || Math.min(Math.abs(degrees), 360 - degrees) > MAX_DEGREES) return undefined;
+  const { x, y, width } = lines.map(({ box }) => box).reduce(union);
+  const { above, height, margin } = LETTERHEAD;
+  return enclosing({
+    x: x - margin * width,
+    y: Math.max(0, y - above * width),
+    width: (1 + 2 * margin) * width,
+    height: height * width,
+  });
+}
 
 /** Whether it says what kind of paper this is. The last word decides, as in "Guest Receipt". */
 export function isTitle(text: string): boolean {

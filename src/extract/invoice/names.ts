@@ -141,6 +141,8 @@ function continuationOn(page: DocumentPage, line: number, column: Region): Piece
   if (!span || !part || part.start > span.start + 2) return undefined;
   const [text, rest] = [row.text.slice(part.start, part.end), row.text.slice(part.end, span.end)];
   if (/\d/.test(text) || (/^ ?\d/.test(rest) && !hasLegalForm(text))) return undefined;
+  // A comma after it shows a town or a street.
+  if (rest.startsWith(',') && !hasLegalForm(text)) return undefined;
   if (withoutLegalForm(text).trim().split(' ').length > STACK.words) return undefined;
   const start = /^[(&]/.test(span.phrase.text) ? span.start : part.start;
   return { line, start, end: rest.startsWith(')') ? part.end + 1 : part.end };

@@ -19,22 +19,44 @@ const WHOLE_ODDS = 0.15;
 /** If its weakest letter is less sure by this much, the longer form has taken in a misread logo. */
 const WHOLE_UNSURE = 0.5;
 /** The features that also tell whether the winner is right. */
-const ALSO_CHECKS = ['legalForm', 'recurs', 'firstLine', 'noOwnWord', 'typeSize', 'long'];
+const ALSO_CHECKS = ['legalForm', 'firstLine', 'noOwnWord'];
+/** Of two spellings of a name, the one whose weakest letter is surer by this much is taken. */
+const SURER = 0.2;
+/** What a misread logo or Greek leaves in a name. */
+const STRAY_MARK = /[^\p{sc=Latin}\p{sc=Han}\d &'’"“”„.,()®™°+!-]/u;
 
-export const sellers: Ranker<Seller> = { optionsOf, agree: (a, b) => isSameName(a.key, b.key), winnerOf, rivalsOf };
+export const sellers: Ranker<Seller> = { optionsOf, agree, winnerOf, rivalsOf };
 
-/** A brand and its firm are both right, so one as the rival of the other is no ground for doubt. */
+/** One name holds the other, is its initials, or starts with the same word, as a chain's country and branch do. */
+function agree(a: Seller, b: Seller): boolean {
+  const wordsIn = ({ name }: Seller): string => wordsOf(withoutLegalForm(name));
+  const initialsOf = (seller: Seller): string => keyOf(wordsIn(seller).replace(/(\S)\S* ?/gu, '$1'));
+  const [first = '', other] = [a, b].map((seller) => headWords.read(wordsIn(seller)).unknown[0]);
+  return (
+    isSameName(a.key, b.key) ||
+    initialsOf(a) === b.key ||
+    initialsOf(b) === a.key ||
+    (first.length > 2 && first === other)
+  );
+}
+
+/** A brand, its firm and the name in its web address are all right, so one as another's rival is no ground for doubt. */
 function rivalsOf({ features: own }: Ranked<Seller>, rivals: Ranked<Seller>[]): Features {
   const isOtherName = ({ features }: Ranked<Seller>): boolean =>
-    Boolean((own.legalForm && features.inHead) || (own.inHead && features.legalForm));
+    Boolean(
+      (own.legalForm && features.inHead) ||
+        (own.inHead && (features.legalForm || features.isHost || features.equalsHost)),
+    );
   return { brandOrFirm: 3 * rivals.filter(isOtherName).reduce((sum, { share }) => sum + share, 0) };
 }
 
 /** A whole name is right where a part of it would be, and not the other way round. */
 function winnerOf(best: Ranked<Seller>, ranked: Ranked<Seller>[]): Ranked<Seller> {
   const { key } = best.item;
-  // A logo's letters are easily misread, and a web address spells them plainly.
-  const spelledOut = ranked.find(({ item, features }) => features.equalsHost && isMisreading(item.key, key));
+  // A logo's letters are easily misread, and a web address or a line under it spells them plainly.
+  const isPlainer = ({ equalsHost, inHead, unsureLetter }: Features): boolean =>
+    Boolean(equalsHost || (inHead && Number(unsureLetter) < Number(best.features.unsureLetter) - SURER));
+  const spelledOut = ranked.find(({ item, features }) => isPlainer(features) && isMisreading(item.key, key));
   if (spelledOut && !best.features.equalsHost && !best.features.recurs) return spelledOut;
   const isWhole = ({ item, share, features }: Ranked<Seller>): boolean =>
     item.key.length > key.length &&
@@ -67,7 +89,7 @@ function optionsOf(document: ParsedDocument): Option<Seller>[] {
       ...Object.fromEntries(ALSO_CHECKS.map((name) => [name, Number(features[name])])),
       contested: isContested,
       echoed: isEchoed,
-      odd: Boolean(features.oddCase || features.oddMarks),
+      odd: Boolean(features.oddCase) || STRAY_MARK.test(item.name),
       unsureLetter: isEchoed ? 0 : Number(features.unsureLetter),
     };
     return { item, features, checks };

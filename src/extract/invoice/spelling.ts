@@ -32,7 +32,9 @@ const STEEPNESS = 6;
 const ENDING = /[sne]$/;
 const CONTESTED = 0.6;
 /** A word in plain type that OCR is this sure of is right, and a like one is another word or language. */
-const SURE = 0.97;
+const SURE = 0.9;
+/** A web address is the same name for certain, so it mends a word that OCR is surer of. */
+const SURE_AGAINST_HOST = 0.97;
 /** A shorter name may be one letter from a web address by chance. */
 const HOST_LENGTH = 7;
 
@@ -62,7 +64,7 @@ export function spellingOf(pages: DocumentPage[]): (place: TextLocation) => Spel
       isContested ||= second.weight > CONTESTED * best.weight;
       return best.letters === word?.letters ? text : inCaseOf(text, best.text);
     });
-    const unsure = read.filter(({ confidence = 1 }) => confidence < SURE).map(({ text }) => text);
+    const unsure = read.filter(({ confidence = 1 }) => confidence < SURE_AGAINST_HOST).map(({ text }) => text);
     return { name: spelledAsHost(name, hosts, unsure), isContested };
   };
 }
@@ -112,7 +114,9 @@ function spellingsOf(word: Word, all: Word[]): Word[] {
     const [shorter = '', longer = ''] = [letters, other.letters].sort((a, b) => a.length - b.length);
     const isCut = longer.startsWith(shorter) || longer.endsWith(shorter);
     if (isCut && (longer.replace(ENDING, '') === shorter || /['’]/.test(word.text + other.text))) return false;
-    return (letters.length >= DISTINCT_LENGTH && !isCut) || other.neighbours.some((it) => neighbours.includes(it));
+    // OCR drops letters far more often than it adds one, so "Place" says nothing against "Palace".
+    const isDistinct = letters.length >= DISTINCT_LENGTH && other.letters.length >= letters.length && !isCut;
+    return isDistinct || other.neighbours.some((it) => neighbours.includes(it));
   };
   const variants = all.filter(isVariant);
   if (!variants.length || !headWords.read(letters).unknown.length) return [];

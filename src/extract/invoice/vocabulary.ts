@@ -2,7 +2,7 @@
 
 export const AMOUNT_WORDS = {
   /** OCR knows only some Greek letters, and gives Latin ones for the others. */
-  total: `total, totals, totaal, totale, totalt, totali, ttl, tl, sum, summe, summa, suma, somme, gesamt, insgesamt,
+  total: `total, totals, totaal, totale, totalt, totali, totl, ttl, tl, sum, summe, summa, suma, somme, gesamt, insgesamt,
     ukupno, skupaj, celkem, spolu, celkom, razem, toplam, osszesen, yhteensa, i alt, kokku, is viso, viso, kopa, jumlah,
     итого, всего, συνολο, σynoλo, σynoao, ynoao, zynono, eynono, 合计, 合計, 总计, 總計, 总额, 總額, 總數, 합계`,
   /** May be that of an item, or of a payment. */
@@ -25,7 +25,7 @@ export const AMOUNT_WORDS = {
   rounded: 'rounded',
   rounding: 'round, rounding, rnd, adj, adjustment, rundung, arrondi, afronding, redondeo, avrundning, zaokrouhleni',
   count: 'qty, quantity, item, items, count, number of, pcs, point, points, pts, anzahl, menge, aantal, punkte, guests',
-  change: `change, ruckgeld, rueckgeld, wechselgeld, zuruck, rendu, monnaie, wisselgeld, terug, cambio, devolucion, resto,
+  change: `change, chng, ruckgeld, rueckgeld, wechselgeld, zuruck, rendu, monnaie, wisselgeld, terug, cambio, devolucion, resto,
     troco, tillbaka, vaxel, reszta, vraceno, povrat, graza, tagasi, baki, ρεστα, 找零, 找續`,
   balance: 'balance, saldo, solde',
   tip: 'tip, tips, gratuity, trinkgeld, pourboire, fooi, propina, mancia, gorjeta, dricks, napiwek, spropitne, napojnica',

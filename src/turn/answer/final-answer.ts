@@ -55,8 +55,17 @@ function withData(reply: Reply, format: AnswerFormat, state: TurnState): TurnSta
 }
 
 /** The built-in model is not asked to correct itself, since it would give the same answer again. */
-function withFilledForm(reply: Reply, form: Form, format: AnswerFormat, start: TurnState, turn: Turn): TurnState {
-  const said = { json: saidIn(reply), confidence: reply.confidence };
+async function withFilledForm(
+  reply: Reply,
+  form: Form,
+  format: AnswerFormat,
+  before: TurnState,
+  turn: Turn,
+): Promise<TurnState> {
+  const page = form.pageOfUnsureSeller;
+  const named = page && (await (await import('./ask-seller.ts')).askForSeller(page, before, turn));
+  const start = named?.usages.reduce(withUsage, before) ?? before;
+  const said = { json: saidIn(reply), confidence: reply.confidence, seller: named?.opinion };
   const whole = format.read(form.complete(said));
   if ('problem' in whole) throw misfit(whole.problem);
   const { data, evidence, unsure } = form.checked(whole.data, said);

@@ -2,24 +2,27 @@
 import { isObject, type JsonSchema, pointerTo } from '../../base/json-schema.ts';
 import { parseJsonExactly } from '../../base/long-numbers.ts';
 import { checkAnswer } from '../../extract/decide.ts';
-import type { ParsedDocument } from '../../extract/document.ts';
+import type { DocumentPage, ParsedDocument } from '../../extract/document.ts';
 import { doubtText } from '../../extract/doubt.ts';
 import { followText } from '../../extract/follow.ts';
 import { proposedLists } from '../../extract/list-fields.ts';
 import type { ListRow } from '../../extract/lists/index.ts';
+import type { Opinion, Settled } from '../../extract/proposal.ts';
 import type { Evidence } from '../../extract/result.ts';
-import { mayDispute, type Proposed, proposedFields, type Settled, settle } from '../../extract/settle.ts';
+import { isSeller, type Proposed, proposedFields, settle } from '../../extract/settle.ts';
 import type { Traits } from '../../models/capabilities/providers.ts';
 import { type Sifted, withoutUnsure } from '../decline/values.ts';
 
 /** One tile of the built-in model, which takes a fifth of the time of its largest picture. */
-const LOW_DETAIL: Partial<Traits> = { maxEdge: 512, lowDetail: true };
+export const LOW_DETAIL: Partial<Traits> = { maxEdge: 512, lowDetail: true };
 
 /** The model's part of the answer. */
 export interface Said {
   json: string;
   /** By the pointer of each value. */
   confidence?: Record<string, number>;
+  /** The name that it read in the letterhead. */
+  seller?: Opinion;
 }
 
 export class Form {
@@ -29,6 +32,8 @@ export class Form {
   readonly limits?: Partial<Traits>;
   /** The text of every page proposes every field, so no value is missing for want of a picture. */
   readonly isAllFromText: boolean;
+  /** Set when the text leaves the seller in doubt. The model is then shown this page's letterhead. */
+  readonly pageOfUnsureSeller?: DocumentPage;
   readonly #whole: JsonSchema;
   readonly #documents: ParsedDocument[];
   readonly #isUnread: boolean;
@@ -50,12 +55,12 @@ export class Form {
     const fields = all.filter(([key]) => !this.#lists.has(key));
     const isAnyFromText = this.#proposed.size + this.#lists.size > 0;
     const [first = ''] = fields[0] ?? all[0] ?? [];
-    // Where its opinion would change nothing, as of a list or a sure seller, the model gets its quickest question.
-    const token = fields[0] && mayDispute(this.#proposed.get(first)) ? fields[0] : [first, { type: 'boolean' }];
+    // Where its opinion would change nothing, as of a list or a seller, the model gets its quickest question.
+    const token = fields[0] && !isSeller(this.#proposed.get(first)) ? fields[0] : [first, { type: 'boolean' }];
     const open = fields.filter(([key]) => !this.#proposed.has(key));
-    const doubtful = fields.filter(
-      ([key]) => this.#proposed.get(key)?.doubt && this.#proposed.get(key)?.candidates.length,
-    );
+    const unsure = new Map([...this.#proposed].filter(([, { doubt, candidates }]) => doubt && candidates.length));
+    const doubtful = fields.filter(([key]) => unsure.has(key) && !isSeller(unsure.get(key)));
+    this.pageOfUnsureSeller = [...unsure.values()].some(isSeller) ? documents[0]?.pages[0] : undefined;
     // The model always looks, as the receipt says. With nothing left open, it is asked about one field.
     const asked = open.length || doubtful.length ? [...open, ...doubtful] : [token];
     const required = [schema.required].flat().filter((name) => asked.some(([key]) => key === name));
@@ -86,13 +91,16 @@ export class Form {
     return withoutUnsure({ data, evidence: this.#evidenceFor(data, said) }, this.#whole, Object.fromEntries(own));
   }
 
-  #settle({ json, confidence = {} }: Said): Map<string, Settled> {
+  #settle({ json, confidence = {}, seller }: Said): Map<string, Settled> {
     const data = parseJsonExactly(json);
     const opinions = isObject(data) ? data : {};
     return new Map(
       [...this.#proposed].map(([key, proposed]) => [
         key,
-        settle(proposed, { value: opinions[key], confidence: confidence[pointerTo('', key)] }),
+        settle(
+          proposed,
+          isSeller(proposed) ? seller : { value: opinions[key], confidence: confidence[pointerTo('', key)] },
+        ),
       ]),
     );
   }

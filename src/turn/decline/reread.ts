@@ -1,10 +1,11 @@
 // Among several passages, a small model mixes up what they say. Asked about one, it quotes it, and is nearly as sure of
 // a wrong passage as of the right one. So each is asked about alone, and the quoted sentences decide among the answers.
-import { type Prompt, Refusal, type Reply, type Usage } from '../../models/adapter.ts';
+import type { Reply, Usage } from '../../models/adapter.ts';
 import { textOf, textPart } from '../../models/conversation.ts';
 import { similaritiesTo } from '../../search/meaning.ts';
 import { shareOfTerms } from '../../search/terms.ts';
 import { maskerFor } from '../masking.ts';
+import { askBriefly } from '../request/ask-briefly.ts';
 import type { Turn } from '../state.ts';
 import { quoteOf } from '../strategy/passages.ts';
 import { LEAST_CONFIDENCE } from './confidence.ts';
@@ -62,13 +63,10 @@ export function proseIn(text: string): string[] {
   return passages.filter((it) => it.length >= PASSAGE_CHARACTERS.least && !readsAsTable(it));
 }
 
-async function askAbout(passage: string, question: string, { model, signal }: Turn): Promise<Reply> {
-  const masker = await maskerFor(model);
+async function askAbout(passage: string, question: string, turn: Turn): Promise<Reply> {
+  const masker = await maskerFor(turn.model);
   const parts = [quoteOf(passage), question].map((text) => textPart(masker?.text(text) ?? text));
-  const prompt: Prompt = { system: '', messages: [{ role: 'user', parts }], tools: [], question };
-  return model.ask({ ...prompt, maxTokens: MAX_ANSWER_TOKENS }, { signal }).catch((error: unknown) => {
-    throw error instanceof Refusal ? model.explain(error) : error;
-  });
+  return askBriefly(parts, question, turn, { maxTokens: MAX_ANSWER_TOKENS });
 }
 
 /** Minus infinity for an answer that no sentence holds, or that was cut off. */
