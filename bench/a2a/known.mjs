@@ -1,4 +1,4 @@
-// The cases that fail, by a part of their names, and why. docs/serving.md has the same reasons at more length.
+// The cases that fail, by a part of their names, and why.
 export const KNOWN = {
   '1.0': [
     {

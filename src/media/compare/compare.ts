@@ -98,6 +98,8 @@ export function hasOneSize(a: Side, b: Side): boolean {
 
 async function sideOf({ source, name, open }: Candidate, number: number): Promise<Drawn> {
   const file = await open();
+  if (await file.has('contents'))
+    throw new Unshowable('unsupported', 'Only pictures and pages are compared. Export it as a PDF, and give that.');
   if (!(await file.has('pages')))
     throw new Unshowable('unsupported', 'Videos are not compared. Compare a frame of each.');
   const { size, vectorScale = 1, omissions: always = [], draw } = await file.page(number);
