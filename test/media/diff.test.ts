@@ -62,6 +62,11 @@ test('--page names the pages that it leaves out, and a bad file is no verdict', 
   expect(fates(await diff(world, screen(), cutPng(), 3))).toEqual(['damaged']);
 });
 
+test('a text is refused as one, and not as a video', async ({ world }) => {
+  const result = await diff(world, screen(), Buffer.from('Shopping list'), 3);
+  expect(JSON.stringify(result)).toContain('Only pictures and pages are compared.');
+});
+
 test('look --diff and compare_images give the list, the marked picture and both sides', async ({ world }) => {
   world.model();
   world.agent();
