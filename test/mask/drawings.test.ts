@@ -49,6 +49,22 @@ test('a zoom into a drawing from before the loaded history is withheld, and one 
   expect(notices).toContainEqual(expect.objectContaining({ kind: 'earlier-not-shown', name: 'a-shown.png' }));
 });
 
+test('a drawing that was saved and opened again by its path is withheld', async () => {
+  const talk = talkWith();
+  await use(talk, 'show_image', { path: 'a.png', region: REGION }, { 'a.png': await png() });
+  const saved = await talk.store.get(imageRefsIn(talk.history[0].messages).at(-1).sha256);
+  talk.setting.files = {
+    denies: () => false,
+    locate: async (path) => ({ path, real: path }),
+    open: async () => saved,
+    read: async () => saved,
+  };
+  expect(await use(talk, 'view_image', { path: '/outputs/a-shown.png' })).toBeDefined();
+  talk.model = masking();
+  await talk.ask('And now?');
+  expect(talk.model.last.images).toHaveLength(1);
+});
+
 test.for([
   ['view_image', (id) => ({ id })],
   ['show_image', (id) => ({ id })],

@@ -2,7 +2,14 @@
 // or is another model's retelling, so no rule can find a secret in it. Only what can be masked anew from its source stays.
 
 import { isWithheld } from '../../media/picture.ts';
-import { type Content, type Message, mapPictures, notePart, type PicturePart } from '../../models/conversation.ts';
+import {
+  type Content,
+  imageRefsIn,
+  type Message,
+  mapPictures,
+  notePart,
+  type PicturePart,
+} from '../../models/conversation.ts';
 import { withOnly } from '../request/contents.ts';
 import type { TurnRecord } from '../types.ts';
 import type { Earlier } from './denied.ts';
@@ -13,21 +20,37 @@ const LEFT_OUT: Message = {
 };
 
 export function withoutUnmasked({ history, older, ...rest }: Earlier): Earlier {
+  const drawings = drawingsIn(history);
   const withPicture = (id: string): TurnRecord | undefined => {
     const record = older?.withPicture(id);
-    return record && maskable(record);
+    return record && maskable(record, drawings);
   };
-  return { ...rest, history: history.map(maskable), older: older && { ...older, withPicture } };
+  return { ...rest, history: history.map((it) => maskable(it, drawings)), older: older && { ...older, withPicture } };
+}
+
+function drawingsIn(history: TurnRecord[]): Set<string> {
+  const images = imageRefsIn(history.flatMap(({ messages }) => messages));
+  return new Set(images.flatMap(({ provenance, sha256 }) => (provenance === 'unmasked-drawing' ? sha256 : [])));
+}
+
+/** A drawing that was saved, and that a tool then opened by its path, is known by its hash. */
+function asDrawing(part: PicturePart, drawings: Set<string>): PicturePart {
+  const { picture } = part;
+  if (isWithheld(picture) || picture.source === 'message' || !drawings.has(picture.sha256)) return part;
+  return { ...part, picture: { ...picture, provenance: 'unmasked-drawing' } };
 }
 
 /** The user's words and the pictures, as one message. The loader withholds those that were drawn without masking. */
-function maskable(record: TurnRecord): TurnRecord {
+function maskable(record: TurnRecord, drawings: Set<string>): TurnRecord {
   if (record.masked || !record.messages.length) return record;
   const parts = record.messages.flatMap((message, i) =>
     message.role === 'assistant' ? [] : message.parts.filter((part) => isKept(part, i === 0)),
   );
   const answer = record.messages.at(-1)?.role === 'assistant' && !record.error ? [LEFT_OUT] : [];
-  const messages = [...mapPictures([{ role: 'user', parts }], withoutText), ...answer];
+  const messages = [
+    ...mapPictures([{ role: 'user', parts }], (part) => asDrawing(withoutText(part), drawings)),
+    ...answer,
+  ];
   return { ...record, messages, partialText: undefined };
 }
 
