@@ -2,6 +2,9 @@
 import { folded } from '../text/folded.ts';
 import { countriesIn } from './countries.ts';
 import { type DateInText, orderOf } from './dates.ts';
+import { Lexicon } from './invoice/lexicon.ts';
+import { DATE_WORDS } from './invoice/vocabulary.ts';
+import { wordsOf } from './labels.ts';
 import type { DateOrder } from './result.ts';
 
 export interface DateOrders {
@@ -30,8 +33,14 @@ const ADDRESS_LINES = 4;
 const WEEKDAY_LANGUAGES = 'en de fr es it pt nl sv da pl cs'.split(' ');
 /** A Sunday. */
 const WEEK_START = Date.UTC(2000, 0, 2);
+const TIME = /\d:\d\d/;
+const CENTS = /\d[.,]\d\d(?![\d.,/-])/;
+/** An item, the total, and the tax or the payment. */
+const MIN_AMOUNTS = 3;
 const RECENT_DAYS = 31;
 const DAY_MS = 24 * 3600 * 1000;
+
+const dateWords = new Lexicon(DATE_WORDS);
 
 /** By the document's own dates and weekdays, else as the user chose, else by its country, else by the day of its scan. */
 export function dateOrdersOf(
@@ -53,7 +62,22 @@ export function dateOrdersOf(
   const isWriters = !has(ADDRESSEE) || countriesIn(withoutAddressee(lines)).size > 0;
   const byCountry = isWriters && !isContradicted ? theOnly(orders) : undefined;
   const likelyDateOrder = signs.filter(Boolean).length > 1 ? 'mdy' : undefined;
-  return { dateOrder: byCountry ?? orderByScan(ambiguous, scannedOn, likelyDateOrder), likelyDateOrder };
+  const byScan = isTillReceipt(dates, lines) ? orderByScan(dates, scannedOn, likelyDateOrder) : undefined;
+  return { dateOrder: byCountry ?? byScan, likelyDateOrder };
+}
+
+/** It has one day, which is that of its printing. An invoice, a ticket or a voucher may name a day to come. */
+function isTillReceipt(dates: DateOnLine[], lines: string[]): boolean {
+  const hasOtherLabel = ({ line, start }: DateOnLine): boolean => {
+    const { tags } = dateWords.read(wordsOf(line.slice(0, start)));
+    return [...tags.keys()].some((tag) => tag !== 'issued');
+  };
+  return (
+    new Set(dates.map(({ readings }) => readings.dmy)).size === 1 &&
+    !dates.some(hasOtherLabel) &&
+    lines.some((text) => TIME.test(text)) &&
+    lines.filter((text) => CENTS.test(text)).length >= MIN_AMOUNTS
+  );
 }
 
 /**

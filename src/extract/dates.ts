@@ -54,7 +54,7 @@ const FORMS = [
   // Between the other parts of a reference, as in `K1/28.07.2021/27662`.
   String.raw`(?<=\d[/-])(?<first>\d\d)(?<mark>\.)(?<second>\d\d)\.${LONG_YEAR}(?!\d)`,
   // As C's `ctime` writes it: `Sun Jun 24 20:49:53 2018`.
-  String.raw`(?<!\p{L})${MONTH} {1,2}${DAY} {1,2}\d\d:\d\d:\d\d (?:[a-z]{3,4} )?${LONG_YEAR}${END}`,
+  String.raw`(?<=\b(?:sun|mon|tue|wed|thu|fri|sat) )${MONTH} {1,2}${DAY} {1,2}\d\d:\d\d:\d\d (?:[a-z]{3,4} )?${LONG_YEAR}${END}`,
   // In `Table 1  Aug 31, 18` and `#2 Aug 31'18`, the first number is no day.
   String.raw`${START}${DAY}${GAP}${MONTH}${GAP}${YEAR}${END}(?!(?<!\d{4})(?:, |['’])(?:20)?\d\d(?![\d:.]))`,
   String.raw`(?<!\p{L})${MONTH}${GAP}${DAY}[\s,./'’-]{1,3}${YEAR}${END}`,

@@ -15,6 +15,7 @@ const PLAIN = {
   unread: 'Some of the text could not be read.',
   'no-seller': "No line could be told to be the seller's name.",
   'zero-total': 'It is zero, as is the balance of a bill that was paid.',
+  'maybe-payment': 'Its minus may be that of a payment, and not of a refund.',
   'below-subtotal': 'It is less than the subtotal.',
   'not-what-was-paid': 'The payment less the change comes to another amount.',
   'no-cents': 'It has no cents, while other amounts do.',

@@ -23,6 +23,9 @@ const PLAIN_KEYWORDS = ['type', 'format', 'title', 'description', 'anyOf'];
 /** The model's confidence below which it is guessing, and below which it does not dispute what the text is sure of. */
 const LEAST_CONFIDENCE = { toCount: 0.4, toDispute: 0.65 };
 
+/** These doubts are not about which figure is meant, so the model cannot clear them by reading it too. */
+const ABOUT_MEANING: Doubt['kind'][] = ['zero-total', 'maybe-payment'];
+
 /** Even a guess breaks a tie, for a candidate with these odds against the likeliest. */
 const CLOSE_ODDS = 0.15;
 
@@ -67,7 +70,7 @@ export function settle(proposed: Proposed, opinion?: Opinion): Settled {
   if (isRead(best, said)) {
     // The model may have seen that a text goes on in the next line.
     const whole = doubt && String(read.value).length > String(value).length ? written(read, field) : value;
-    return { value: whole, doubt: doubt?.kind === 'zero-total' ? doubt : undefined };
+    return { value: whole, doubt: doubt && ABOUT_MEANING.includes(doubt.kind) ? doubt : undefined };
   }
   if (!doubt && confidence < LEAST_CONFIDENCE.toDispute) return { value };
   const disputed: Doubt = { kind: 'disputed', said: textAt(read.place), text: textAt(best.place) };

@@ -257,6 +257,8 @@ test.each([
   ).toEqual(amounts);
 });
 
+const AMOUNTS = 'Soup    18.00\nTotal    18.00\nCard    18.00';
+
 describe('03/04/2024', () => {
   const [MARCH, APRIL] = ['2024-03-04', '2024-04-03'];
   const foundOf = (text, options?) =>
@@ -295,13 +297,22 @@ describe('03/04/2024', () => {
     ['2024-00-00', '', []],
     ['2024-03-20', '10115 Berlin, Deutschland', [APRIL]],
   ])('scanned on %s, with %j, is %j', ([scannedOn, line, days]) => {
-    expect(foundOf(`${line}\nDate    03/04/2024`, { scannedOn })).toEqual(days);
+    expect(foundOf(`${line}\nDate    03/04/2024 12:30\n${AMOUNTS}`, { scannedOn })).toEqual(days);
+  });
+
+  test.for([
+    `Invoice of 18 March 2024 12:30\nDate    03/04/2024\n${AMOUNTS}`,
+    `Printed 12:30\nDue date    03/04/2024\n${AMOUNTS}`,
+    `Date    03/04/2024\n${AMOUNTS}`,
+    'Hamlet\nDate    03/04/2024 19:30\nPrice    25.00',
+  ])('may be after the scan in %j', (text) => {
+    expect(foundOf(text, { scannedOn: '2024-03-20' })).toEqual([]);
   });
 });
 
 test('dollars settle the month as first if that day was shortly before the scan', () => {
   const statusAt = (scannedOn) =>
-    checkOne('Date    12/06/2019\nTotal    $18.00', 'date:date', '2019-12-06', { scannedOn }).status;
+    checkOne(`Date    12/06/2019 12:30\n${AMOUNTS}\nTip    $0.00`, 'date:date', '2019-12-06', { scannedOn }).status;
   expect(['2019-12-21', '2020-03-01'].map(statusAt)).toEqual(['found', 'doubtful']);
 });
 

@@ -29,8 +29,6 @@ test.for([
   ['what a ticket says was paid', 'Parkhaus Nord\nbezahlt    4,50 EUR', 4.5],
   ["a ticket's one price", 'City Transit\nSingle fare\nPrice    2.80', 2.8],
   ['under a short label', 'Net    9.99\nTOTL    10.94\nCASH    11.00\nCHNG    .06', 10.94],
-  ["a hotel's payment, without its minus", 'Room    90.00\nTax    9.00\nBalance    0.00\nTotal    -99.00', 99],
-  ['a refund, with its minus', 'Coat    -90.00\nTax    -9.00\nTotal    -99.00\nBalance    0.00', -99],
   ['no telephone number', 'Importe:    5,80\nIVA incluido\n900 46 10 46', 5.8],
   ['the total, and not a bare amount', 'Amount    40.00\nTotal    32.00', 32],
 ])('the total is %s', ([, print, total]) => {
@@ -83,6 +81,7 @@ test('a month with a zero for its O is read', () => {
 
 test.for([
   ['SUN JUN 24 20:49:53 2018', '2018-06-24'],
+  ['24 Jun 18 20:49:53 POS 2001', '2018-06-24'],
   ["20:57 #02 MAY.21'19 REG2", '2019-05-21'],
   ["Ju115'17 04:07PM", '2017-07-15'],
   ['Ju116:17 08:15PM', '2017-07-16'],
@@ -108,6 +107,14 @@ test('a total that the other amounts speak against is doubted', () => {
   expect(settle('Room    650.00\nAmount due    0.00', 'amount due:number')['amount due'].doubt).toEqual({
     kind: 'zero-total',
   });
+});
+
+test('a minus that may be a payment is doubted, even if the model reads the figure too', () => {
+  const totalOf = (text) => proposedFields(schemaOfFields('total:number'), [typedDocument(text)]).get('total');
+  const account = totalOf('Room    90.00\nTax    9.00\nBalance    0.00\nTotal    -99.00');
+  expect(settleField(account, { value: 99 })).toEqual({ value: -99, doubt: { kind: 'maybe-payment' } });
+  const refund = totalOf('Coat    -90.00\nTax    -9.00\nTotal    -99.00\nBalance    0.00');
+  expect(settleField(refund)).toEqual({ value: -99 });
 });
 
 test('text that is no bill settles nothing', () => {
@@ -245,6 +252,7 @@ describe("the model's opinion", () => {
     test.for([
       ['a guess', best, 0.3],
       ['the trade alone', 'Cafe', 0.99],
+      ['a name with another word before it', `Old ${best}`, 0.99],
       ['the waiter', 'Ashley Marsh', 0.99],
       ['a name that is not printed', 'Corner Stores', 0.99],
     ])('changes nothing with %s', ([, value, confidence]) => {

@@ -96,8 +96,7 @@ function proposeTotal({ name }: Field, document: ParsedDocument): Proposal {
       ? isTotal(it) || it.tags.has('total')
       : isPlainTotal(it) && it.number.kind === 'money' && !it.tags.has('net') && !it.unknown.length;
   // A payment is often printed with a minus.
-  const isSigned = (it: Amount): boolean => isTotal(it) && !paysAccount(it, amountsOf(document));
-  const read = (it: Amount): number => (isSigned(it) ? numberOf(it.number) : Math.abs(numberOf(it.number)));
+  const read = (it: Amount): number => (isTotal(it) ? numberOf(it.number) : Math.abs(numberOf(it.number)));
   // An old price and a new one are alike in size, unlike a total and its tax.
   const isAsLikely = (it: Amount): boolean => isBeside(it) && isTotal(it) && 2 * it.cents > first.item.cents;
   const weighed = candidatesOf(
@@ -120,17 +119,19 @@ function proposeTotal({ name }: Field, document: ParsedDocument): Proposal {
   return {
     candidates,
     doubt: value
-      ? (contradiction(first) ?? otherPayment(first, ranked) ?? (isSettled ? undefined : weak))
+      ? (contradiction(first) ??
+        otherPayment(first, ranked) ??
+        settledAccount(first, amountsOf(document)) ??
+        (isSettled ? undefined : weak))
       : { kind: 'zero-total' },
   };
 }
 
-/** A hotel's account ends in the payment, with a minus, that brings its charges to a balance of zero. That is no refund. */
-function paysAccount({ cents, number }: Amount, all: Amount[]): boolean {
-  if (!number.isNegative) return false;
-  const charges = all.filter((it) => it.cents && it.cents !== cents);
+/** A hotel's account may end in the payment, with a minus, that brings its charges to a balance of zero. */
+function settledAccount({ item }: Ranked<Amount>, all: Amount[]): Doubt | undefined {
   const isBalanced = all.some((it) => it.tags.has('balance') && !it.cents);
-  return isBalanced && charges.length > 1 && charges.every((it) => !it.number.isNegative);
+  const hasRefund = all.some((it) => it.number.isNegative && it.cents !== item.cents);
+  return item.number.isNegative && isTotal(item) && isBalanced && !hasRefund ? { kind: 'maybe-payment' } : undefined;
 }
 
 /** A lone total that the bill's other amounts speak against was probably misread. The fit has too few to learn this. */

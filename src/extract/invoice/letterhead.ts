@@ -3,6 +3,7 @@ import { enclosing, type Region, union } from '../../image/geometry.ts';
 import { folded } from '../../text/folded.ts';
 import { boxOf, type DocumentPage, sharesColumn, type TextLocation, textAt } from '../document.ts';
 import { wordsOf } from '../labels.ts';
+import { withoutLegalForm } from './legal-forms.ts';
 import { Lexicon } from './lexicon.ts';
 import { textMeaning } from './meanings.ts';
 import { entriesOf, HEAD_WORDS, STREET_ENDINGS, TITLE_ENDINGS } from './vocabulary.ts';
@@ -38,6 +39,11 @@ export function letterheadOf({ lines }: DocumentPage): Region | undefined {
     width: (1 + 2 * margin) * width,
     height: height * width,
   });
+}
+
+/** The first word of a name that not every such firm has, as it has "Pizzeria" or "Ltd". */
+export function firstOwnWord(name: string): string | undefined {
+  return headWords.read(wordsOf(withoutLegalForm(name))).unknown[0];
 }
 
 /** Whether it says what kind of paper this is. The last word decides, as in "Guest Receipt". */

@@ -3,7 +3,7 @@ import { datesIn } from '../dates.ts';
 import { type ParsedDocument, type TextLocation, textAt, typeSizeOf } from '../document.ts';
 import { wordsOf } from '../labels.ts';
 import { hasLegalForm, isMisreading, isSameName, keyOf, withoutLegalForm } from './legal-forms.ts';
-import { hasStreet, headWords, isCustomer, isTitle } from './letterhead.ts';
+import { firstOwnWord, hasStreet, headWords, isCustomer, isTitle } from './letterhead.ts';
 import { readAmountLabel, textMeaning } from './meanings.ts';
 import { namesOfHosts, namesOn } from './names.ts';
 import type { Features, Option, Ranked, Ranker } from './ranking.ts';
@@ -29,9 +29,8 @@ export const sellers: Ranker<Seller> = { optionsOf, agree, winnerOf, rivalsOf };
 
 /** One name holds the other, is its initials, or starts with the same word, as a chain's country and branch do. */
 function agree(a: Seller, b: Seller): boolean {
-  const wordsIn = ({ name }: Seller): string => wordsOf(withoutLegalForm(name));
-  const initialsOf = (seller: Seller): string => keyOf(wordsIn(seller).replace(/(\S)\S* ?/gu, '$1'));
-  const [first = '', other] = [a, b].map((seller) => headWords.read(wordsIn(seller)).unknown[0]);
+  const initialsOf = ({ name }: Seller): string => keyOf(wordsOf(withoutLegalForm(name)).replace(/(\S)\S* ?/gu, '$1'));
+  const [first = '', other] = [firstOwnWord(a.name), firstOwnWord(b.name)];
   return (
     isSameName(a.key, b.key) ||
     initialsOf(a) === b.key ||

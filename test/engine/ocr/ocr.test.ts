@@ -123,16 +123,16 @@ describe('PP-OCR', () => {
     machine.has(engineFolder());
     machine.publish();
     world.model();
-    const drawn = sharp(await drawLines(['Date 03/04/2024', 'Total 34.73'])).jpeg();
+    const drawn = sharp(await drawLines(['Date 03/04/2024 12:30', 'Soup 4.50', 'Total 4.50', 'Card 4.50'])).jpeg();
     const jpeg = await drawn.clone().toBuffer();
     const picture = stream(
       jpeg,
-      '/Subtype/Image/Width 560/Height 130/ColorSpace/DeviceRGB/BitsPerComponent 8/Filter/DCTDecode',
+      '/Subtype/Image/Width 560/Height 230/ColorSpace/DeviceRGB/BitsPerComponent 8/Filter/DCTDecode',
     );
     const files = {
       'undated.jpg': jpeg,
       'photo.jpg': await drawn.withExif({ IFD2: { DateTimeOriginal: '2024:03:09 18:30:00' } }).toBuffer(),
-      'scan.pdf': onePage('400 0 0 93 0 100 cm /I Do', {
+      'scan.pdf': onePage('400 0 0 164 0 100 cm /I Do', {
         resources: '/XObject<</I 6 0 R>>',
         objects: [picture, "<</CreationDate(D:20240309183000+01'00')>>"],
         trailer: '/Info 7 0 R',
