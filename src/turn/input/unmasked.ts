@@ -28,8 +28,11 @@ export function withoutUnmasked({ history, older, ...rest }: Earlier): Earlier {
   return { ...rest, history: history.map((it) => maskable(it, drawings)), older: older && { ...older, withPicture } };
 }
 
+/** Zooms are left out, since an old record does not say whether one is into a drawing or into an original. */
 function drawingsIn(history: TurnRecord[]): Set<string> {
-  const images = imageRefsIn(history.flatMap(({ messages }) => messages));
+  const images = imageRefsIn(history.flatMap(({ messages }) => messages)).filter(
+    ({ source }) => source !== 'view_image',
+  );
   return new Set(images.flatMap(({ provenance, sha256 }) => (provenance === 'unmasked-drawing' ? sha256 : [])));
 }
 
