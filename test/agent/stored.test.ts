@@ -41,7 +41,7 @@ test('a home of format 1 opens whole, and goes on', async ({ world }) => {
   expect(world.server.last.pictures).toHaveLength(3);
 });
 
-test.for([2, 3, 4, 5])('a home of format %i opens whole, and goes on', async (version, { world }) => {
+test.for([2, 3, 4, 5, '5-records-4'])('a home of format %s opens whole, and goes on', async (version, { world }) => {
   cpSync(join(ROOT, `test/fixtures/home-v${version}`), world.murPath(), { recursive: true });
   world.model();
   expect((await world.mur(['agent', 'start', 'eye'])).stderr).toBe('');
