@@ -6,7 +6,8 @@ export function endings(test) {
   test.for([
     ['Stop', 'The turn was canceled.', 'The turn was canceled.'],
     ['agent stop', 'The agent was stopped during this turn.', 'The agent was stopped during this turn.'],
-    ['kill -9', 'ended before it answered', 'The agent ended during this turn.'],
+    // The page may read the stored turn before it hears of the crash. Both tell the same.
+    ['kill -9', /ended before it answered|ended during this turn/, 'The agent ended during this turn.'],
   ])('after %s, the text and the receipts stay, also after a reload', async ([how, atOnce, later], { site }) => {
     const { open, world, model, newAgent } = site;
     const agent = newAgent();
