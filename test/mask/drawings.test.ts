@@ -65,6 +65,26 @@ test('a drawing that was saved and opened again by its path is withheld', async 
   expect(talk.model.last.images).toHaveLength(1);
 });
 
+test('so is one that a turn of another conversation drew, saved and opened', async () => {
+  const talk = talkWith();
+  await use(talk, 'show_image', { path: 'a.png', region: REGION }, { 'a.png': await png() });
+  const [record] = talk.history.splice(0);
+  const drawing = imageRefsIn(record.messages).at(-1);
+  const reopened = {
+    ...drawing,
+    id: 'img_0badf11e',
+    source: 'view_image',
+    name: '/a-shown.png',
+    provenance: 'original',
+  };
+  record.messages[0].parts.push({ type: 'picture', picture: reopened });
+  talk.setting.older = { count: 0, withPicture: () => record };
+  talk.model = masking();
+  await use(talk, 'view_image', { id: reopened.id });
+  expect(talk.model.last.images).toEqual([]);
+  expect(talk.model.last.text).toContain('drawn without masking');
+});
+
 test.for([
   ['view_image', (id) => ({ id })],
   ['show_image', (id) => ({ id })],

@@ -23,7 +23,7 @@ export function withoutUnmasked({ history, older, ...rest }: Earlier): Earlier {
   const drawings = drawingsIn(history);
   const withPicture = (id: string): TurnRecord | undefined => {
     const record = older?.withPicture(id);
-    return record && maskable(record, drawings);
+    return record && maskable(record, drawingsIn([...history, record]));
   };
   return { ...rest, history: history.map((it) => maskable(it, drawings)), older: older && { ...older, withPicture } };
 }
