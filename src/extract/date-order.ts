@@ -5,6 +5,7 @@ import { type DateInText, orderOf } from './dates.ts';
 import { Lexicon } from './invoice/lexicon.ts';
 import { DATE_WORDS } from './invoice/vocabulary.ts';
 import { wordsOf } from './labels.ts';
+import { AMOUNT } from './numbers.ts';
 import type { DateOrder } from './result.ts';
 
 export interface DateOrders {
@@ -34,7 +35,6 @@ const WEEKDAY_LANGUAGES = 'en de fr es it pt nl sv da pl cs'.split(' ');
 /** A Sunday. */
 const WEEK_START = Date.UTC(2000, 0, 2);
 const TIME = /\d:\d\d/;
-const CENTS = /\d[.,]\d\d(?![\d.,/-])/;
 /** An item, the total, and the tax or the payment. */
 const MIN_AMOUNTS = 3;
 const RECENT_DAYS = 31;
@@ -62,8 +62,8 @@ export function dateOrdersOf(
   const isWriters = !has(ADDRESSEE) || countriesIn(withoutAddressee(lines)).size > 0;
   const byCountry = isWriters && !isContradicted ? theOnly(orders) : undefined;
   const likelyDateOrder = signs.filter(Boolean).length > 1 ? 'mdy' : undefined;
-  const byScan = isTillReceipt(dates, lines) ? orderByScan(dates, scannedOn, likelyDateOrder) : undefined;
-  return { dateOrder: byCountry ?? byScan, likelyDateOrder };
+  if (byCountry || !scannedOn || !isTillReceipt(dates, lines)) return { dateOrder: byCountry, likelyDateOrder };
+  return { dateOrder: orderByScan(dates, scannedOn, likelyDateOrder), likelyDateOrder };
 }
 
 /** It has one day, which is that of its printing. An invoice, a ticket or a voucher may name a day to come. */
@@ -76,7 +76,7 @@ function isTillReceipt(dates: DateOnLine[], lines: string[]): boolean {
     new Set(dates.map(({ readings }) => readings.dmy)).size === 1 &&
     !dates.some(hasOtherLabel) &&
     lines.some((text) => TIME.test(text)) &&
-    lines.filter((text) => CENTS.test(text)).length >= MIN_AMOUNTS
+    lines.filter((text) => AMOUNT.test(text)).length >= MIN_AMOUNTS
   );
 }
 
@@ -84,7 +84,7 @@ function isTillReceipt(dates: DateOnLine[], lines: string[]): boolean {
  * A receipt is mostly scanned within weeks, and never before it is printed. A recent day is not enough by itself,
  * since people also scan a year's receipts at once: the other day must be after the scan, or against the `likely` order.
  */
-function orderByScan(dates: DateInText[], scannedOn = '', likely?: DateOrder): DateOrder | undefined {
+function orderByScan(dates: DateInText[], scannedOn: string, likely?: DateOrder): DateOrder | undefined {
   const agesIn = (order: DateOrder): number[] =>
     dates.map(({ readings }) => (Date.parse(scannedOn) - Date.parse(readings[order] ?? '')) / DAY_MS);
   const isRecent = (order: DateOrder): boolean => agesIn(order).every((age) => age >= 0 && age <= RECENT_DAYS);

@@ -17,6 +17,9 @@ export interface NumberInText extends CharRange {
 
 export const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|(?<!\p{L})(?:RM|Rs|Rp|kr|kn|Kč|Kc|zł|Ft|Fr|Euro?|EURO|HRK|USD|EUR|GBP|CHF|JPY|CNY|INR|MYR|SGD|AUD|CAD|NZD|HKD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|AED)\.?(?!\p{L}))`;
 
+/** Text that has an amount with cents. */
+export const AMOUNT = /\d[.,]\d\d(?![\d.,/-])/;
+
 const FIGURE = /(?:(?<![\p{L}\d.,])[.,])?\d+(?:[.,'’]\d+)*/uy;
 /** A space may group thousands, or stand between two numbers. Both are kept. */
 const GROUPED = /[1-9]\d{0,2}(?:[ \u00a0\u2009\u202f]\d{3})+(?:[.,]\d+)?(?!\d)/y;

@@ -51,6 +51,7 @@ export class Source {
   readonly #passwords: Passwords;
   readonly #open: () => Promise<Media>;
   #media?: Promise<Media>;
+  #createdOn?: Promise<string | undefined>;
   #video?: Promise<Video | undefined>;
 
   /** For a picture that we drew. Throws `Unshowable`. */
@@ -133,7 +134,8 @@ export class Source {
   }
 
   createdOn(): Promise<string | undefined> {
-    return this.#use((media) => media.createdOn?.());
+    this.#createdOn ??= this.#use((media) => media.createdOn?.());
+    return this.#createdOn;
   }
 
   /** Empty for a file that is drawn. */

@@ -3,6 +3,7 @@ import { distance } from 'fastest-levenshtein';
 import { boxOf, confidenceOf, type DocumentPage, textAt, typeSizeOf, uncertaintyOf } from '../document.ts';
 import { wordsOf } from '../labels.ts';
 import { lettersOf } from '../locate/words.ts';
+import { AMOUNT } from '../numbers.ts';
 import { hasLegalForm, isSameName, keyOf, withoutLegalForm } from './legal-forms.ts';
 import {
   around,
@@ -43,7 +44,6 @@ const HEAD_LINES = 12;
 const MAX_HOSTS = 8;
 /** It ends or starts in the middle of a name. */
 export const UNFINISHED = /(&|\b(and|of|und|et|de|the)|\([^)]*)$|^[(&]|^[^(]*\)/i;
-export const AMOUNT = /\d[.,]\d\d(?![\d.,/-])/;
 
 export function billOf(pages: DocumentPage[]): Bill {
   const lines = pages.flatMap((page) =>

@@ -2,12 +2,13 @@
 import { datesIn } from '../dates.ts';
 import { type ParsedDocument, type TextLocation, textAt, typeSizeOf } from '../document.ts';
 import { wordsOf } from '../labels.ts';
+import { AMOUNT } from '../numbers.ts';
 import { hasLegalForm, isMisreading, isSameName, keyOf, withoutLegalForm } from './legal-forms.ts';
 import { firstOwnWord, hasStreet, headWords, isCustomer, isTitle } from './letterhead.ts';
 import { readAmountLabel, textMeaning } from './meanings.ts';
 import { namesOfHosts, namesOn } from './names.ts';
 import type { Features, Option, Ranked, Ranker } from './ranking.ts';
-import { AMOUNT, type Bill, billOf, featuresOf, type Seller, UNFINISHED, withRivalry } from './seller-features.ts';
+import { type Bill, billOf, featuresOf, type Seller, UNFINISHED, withRivalry } from './seller-features.ts';
 import { spellingOf } from './spelling.ts';
 
 /** The back of a receipt may have the only logo. */
